@@ -1,0 +1,63 @@
+"""Solved tables kept on disk and in memory. Whatever goes wrong here only costs time."""
+
+import os
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from diceshell.common.errors import FileError
+from diceshell.common.work import Progress, unwatched
+from diceshell.common.writing import write_file
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+def cache_folder() -> Path:
+    """Return the user's cache folder, or the one that DICESHELL_CACHE names."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("DICESHELL_CACHE") or user_cache_path("diceshell")).absolute()
+
+
+def _checksum(name: str, data: bytes) -> bytes:
+    """Sum the name too, so that a renamed file is not taken for another table."""
+    return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(4, "big")
+
+
+def fetch(name: str, size: int) -> bytes | None:
+    """Return the `size` bytes stored under `name`, unless they are missing or damaged."""
+    try:
+        with (cache_folder() / name).open("rb") as file:
+            checksum, data = file.read(4), file.read(size + 1)
+    except OSError:
+        return None
+    return data if len(data) == size and checksum == _checksum(name, data) else None
+
+
+def store(name: str, data: bytes) -> None:
+    """Keep `data` under `name` if the folder can be written."""
+    with suppress(OSError, FileError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        write_file(cache_folder() / name, _checksum(name, data) + data)
+
+
+class Remembered(Generic[Key, Value]):
+    """Like `functools.lru_cache` for a solver, but its progress callback is not in the key."""
+
+    _KEPT = 4
+
+    def __init__(self, solve: Callable[[Key, Progress], Value]) -> None:
+        """Wrap `solve`."""
+        self._solve = solve
+        self._solved: dict[Key, Value] = {}
+
+    def __call__(self, key: Key, progress: Progress = unwatched) -> Value:
+        """Return the answer for `key`, solving on first need."""
+        answer = self._solved.get(key)
+        if answer is None:
+            answer = self._solve(key, progress)
+            self._solved = dict([*self._solved.items(), (key, answer)][-self._KEPT :])
+        return answer

@@ -1,0 +1,45 @@
+"""The errors that users see, and the help that goes into them."""
+
+from collections.abc import Collection, Iterable
+
+
+class DiceError(ValueError):
+    """Input that was refused. The message says what was wrong and what would work."""
+
+
+class FileError(DiceError):
+    """A file that could not be read or written."""
+
+
+def quoted(text: str, longest: int = 40) -> str:
+    """Quote a user's text for a message, cutting it short if it is long."""
+    return f"'{text}'" if len(text) <= longest else f"'{text[:longest]}...'"
+
+
+def listed(items: Iterable[str], conjunction: str = "or") -> str:
+    """Join items as a sentence does: `a, b or c`."""
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """Return the choice that `word` most likely misspells, if any."""
+    from difflib import get_close_matches
+
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    matches = get_close_matches(word[:64].lower(), by_lower_case, 1, cutoff)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def unknown(what: str, word: str, choices: Collection[str], advice: str = "") -> DiceError:
+    """Build the error for a word that is none of `choices`."""
+    guess = nearest(word, choices)
+    advice = f"did you mean {guess}?" if guess else advice or f"use {listed(choices)}"
+    return DiceError(f"unknown {what} {quoted(word)}; {advice}")
+
+
+def choose(what: str, word: str, choices: Collection[str]) -> str:
+    """Return the choice that `word` names in any letter case."""
+    if word.lower() not in choices:
+        raise unknown(what, word, choices)
+    return word.lower()

@@ -1,0 +1,56 @@
+"""Players' names: which are allowed, which are the same, and how they sort."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from diceshell.common.errors import DiceError, quoted
+from diceshell.common.limits import MAX_NAME, MAX_PLAYERS
+
+# Persian, Indic scripts and emoji need the two joiners, although they print nothing.
+_JOINERS = "\u200c\u200d"
+_UNPRINTABLE = {"Cc", "Cf", "Cs", "Co"}
+# These letters carry their mark inside them, so Unicode cannot take it off.
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "æ": "ae", "œ": "oe"})
+
+
+def clean_name(text: str) -> str:
+    """Return `text` as a name, with its spacing tidied."""
+    name = unicodedata.normalize("NFC", " ".join(text.split()))
+    if not name.strip(_JOINERS + " "):
+        raise DiceError("a name cannot be empty; type one such as Amy")
+    if len(name) > MAX_NAME:
+        raise DiceError(f"a name has at most {MAX_NAME} characters; this one has {len(name):,}")
+    for char in name:
+        if char == "\ufffd" or (
+            unicodedata.category(char) in _UNPRINTABLE and char not in _JOINERS
+        ):
+            raise DiceError("a name may hold only printable characters")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Return what two names share if they differ only in letter case or spacing."""
+    return unicodedata.normalize("NFC", " ".join(name.split()).upper().casefold())
+
+
+def alphabetical_key(name: str) -> str:
+    """Return the key that sorts names ignoring case and accents."""
+    letters = unicodedata.normalize("NFKD", name_key(name))
+    return "".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN_LETTERS)
+
+
+def alphabetical_seats(names: Sequence[str]) -> list[int]:
+    """Return the seats in the alphabetical order of their names."""
+    return sorted(range(len(names)), key=lambda seat: alphabetical_key(names[seat]))
+
+
+def check_seating(names: Sequence[str]) -> None:
+    """Refuse too many players, or two with one name."""
+    if len(names) > MAX_PLAYERS:
+        raise DiceError(f"a table seats at most {MAX_PLAYERS} players")
+    seated: dict[str, str] = {}
+    for name in names:
+        key = name_key(name)
+        if key in seated:
+            raise DiceError(f"{quoted(seated[key])} is already at the table; pick another name")
+        seated[key] = name

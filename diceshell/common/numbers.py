@@ -1,0 +1,52 @@
+"""Whole numbers as people write and read them."""
+
+import re
+
+from diceshell.common.errors import DiceError, quoted
+
+_GROUPED = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*")
+_SCIENTIFIC = re.compile(r"([0-9]+)(?:\.([0-9]+))?e\+?([0-9]{1,3})", re.IGNORECASE)
+_LONGEST = 100
+
+
+def _whole_number(text: str) -> int | None:
+    """Read `1000`, `1,000`, `1_000` or `1e3`."""
+    if len(text) > _LONGEST:
+        return None
+    if _GROUPED.fullmatch(text):
+        return int(text.replace(",", ""))
+    if match := _SCIENTIFIC.fullmatch(text):
+        whole, fraction, exponent = match.groups("")
+        number, rest = divmod(int(whole + fraction) * 10 ** int(exponent), 10 ** len(fraction))
+        return None if rest else int(number)
+    return None
+
+
+def _out_of_range(what: str, value: object, low: int, high: int) -> DiceError:
+    """Build the error that names the range."""
+    return DiceError(
+        f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(str(value))}"
+    )
+
+
+def parse_count(text: str, what: str, low: int, high: int) -> int:
+    """Read a typed whole number from `low` to `high`."""
+    number = _whole_number(text.strip())
+    if number is None or not low <= number <= high:
+        raise _out_of_range(what, text, low, high)
+    return number
+
+
+def check_count(value: object, what: str, low: int, high: int) -> int:
+    """Return `value` as an int if it is an integer (NumPy's too) from `low` to `high`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise _out_of_range(what, value, low, high)
+    number: int = value.__index__()
+    if not low <= number <= high:
+        raise _out_of_range(what, value, low, high)
+    return number
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Write `1 game` or `1,000 games`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

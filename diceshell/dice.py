@@ -1,0 +1,148 @@
+"""Seeded and scripted dice.
+
+A die is a pure function of the seed, the game, the turn and its place in the turn, so any game
+can be played without the ones before it. Saved transcripts depend on this mapping: it is
+written out in docs/dice.md and must never change.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, product, repeat
+from typing import TYPE_CHECKING
+
+from diceshell.common.errors import DiceError, quoted
+from diceshell.common.limits import MAX_GAME_NUMBER, MAX_GAMES, MAX_SEED
+from diceshell.common.numbers import check_count
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+__all__ = ["scripted", "seeded_game", "seeded_hand"]
+
+Faces = Iterator[int]
+"""The faces that one turn may throw."""
+GameDice = Iterator[Faces]
+"""The dice of a game: fresh faces for each turn."""
+
+FACES = (1, 2, 3, 4, 5, 6)
+MASK = 2**64 - 1
+# The constants of SplitMix64.
+STEP = 0x9E3779B97F4A7C15
+_FIRST_FACTOR = 0xBF58476D1CE4E5B9
+_SECOND_FACTOR = 0x94D049BB133111EB
+
+DICE_A_WORD = 12
+DIVISOR = 2**64 // 6**DICE_A_WORD + 1
+"""A mixed word divided by this has twelve digits in base 6: twelve dice."""
+WORD_STEP = (STEP << 32) & MASK
+"""From one word of a turn to its next."""
+
+_TABLE_STREAM = 1
+_HAND_STREAM = 2
+_FOUR_DICE = tuple(product(FACES, repeat=4))
+
+
+def mix(state: int) -> int:
+    """Scramble 64 bits with the two multiplying rounds of SplitMix64."""
+    state &= MASK
+    state = (state ^ state >> 30) * _FIRST_FACTOR & MASK
+    return (state ^ state >> 27) * _SECOND_FACTOR & MASK
+
+
+def mix_many(states: "NDArray[np.uint64]") -> "NDArray[np.uint64]":
+    """Apply `mix` to every element, giving a new array."""
+    words = states >> 30
+    words ^= states
+    words *= _FIRST_FACTOR
+    words ^= words >> 27
+    words *= _SECOND_FACTOR
+    return words
+
+
+def _game_key(seed: int, stream: int, game: int) -> int:
+    """Return the state from which a game's first turn draws."""
+    return mix(mix(seed + stream * STEP) + game * STEP)
+
+
+def game_keys(seed: int, games: range) -> "NDArray[np.uint64]":
+    """Return the keys of many table games at once."""
+    import numpy as np
+
+    states = np.arange(len(games), dtype=np.uint64)
+    states *= STEP
+    states += (mix(seed + _TABLE_STREAM * STEP) + games.start * STEP) & MASK
+    return mix_many(states)
+
+
+def _turn_faces(state: int) -> Faces:
+    """Yield the endless faces of the turn that starts from `state`."""
+    while True:
+        twelve = mix(state) // DIVISOR
+        yield from _FOUR_DICE[twelve // 6**8]
+        yield from _FOUR_DICE[twelve // 6**4 % 6**4]
+        yield from _FOUR_DICE[twelve % 6**4]
+        state += WORD_STEP
+
+
+def _checked_key(seed: int, stream: int, game: int) -> int:
+    """Return a game's key, refusing a seed or number out of range."""
+    seed = check_count(seed, "the seed", 0, MAX_SEED)
+    return _game_key(seed, stream, check_count(game, "the game's number", 1, MAX_SEED))
+
+
+def game_numbers(seed: int, first: int, games: int) -> tuple[int, range]:
+    """Check a request for `games` games from number `first`; return the seed and their numbers."""
+    first = check_count(first, "the first game's number", 1, MAX_GAME_NUMBER)
+    games = check_count(games, "the number of games", 1, MAX_GAMES)
+    return check_count(seed, "the seed", 0, MAX_SEED), range(first, first + games)
+
+
+def seeded_game(seed: int, game: int = 1) -> GameDice:
+    """Return the dice of table game number `game` after `seed SEED`."""
+    return map(_turn_faces, count(_checked_key(seed, _TABLE_STREAM, game), STEP))
+
+
+def seeded_turn(seed: int, game: int, turn: int) -> Faces:
+    """Return the faces of one turn, counted from 0, of a table game."""
+    return _turn_faces(_game_key(seed, _TABLE_STREAM, game) + turn * STEP)
+
+
+def seeded_hand(seed: int, hand: int = 1) -> Faces:
+    """Return the faces of one-hand Yahtzee game number `hand` after `seed SEED`."""
+    return _turn_faces(_checked_key(seed, _HAND_STREAM, hand))
+
+
+def scripted(faces: Iterable[int]) -> GameDice:
+    """Return dice that show `faces` in order, turn after turn."""
+
+    def checked() -> Faces:
+        """Yield the faces, and complain if more are wanted."""
+        yield from map(check_face, faces)
+        raise DiceError("the scripted dice ran out before the game ended")
+
+    return repeat(checked())
+
+
+def rigged(queue: Faces, dice: GameDice) -> GameDice:
+    """Return `dice` with the faces of `queue` standing in for its first throws."""
+
+    def turn(faces: Faces) -> Faces:
+        """Replace, not delay, so that a die's place in its turn still decides its face."""
+        for face in faces:
+            yield next(queue, face)
+
+    return map(turn, dice)
+
+
+def check_face(face: int) -> int:
+    """Return `face` if a die can show it."""
+    return check_count(face, "a face", 1, 6)
+
+
+def parse_faces(text: str) -> tuple[int, ...]:
+    """Read faces written as `6 6 5`, `6,6,5` or `665`."""
+    digits = list(chain.from_iterable(text.replace(",", " ").split()))
+    for digit in digits:
+        if digit not in "123456":
+            raise DiceError(f"a face is a digit from 1 to 6, not {quoted(digit)}")
+    return tuple(map(int, digits))
