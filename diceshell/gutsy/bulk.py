@@ -1,0 +1,229 @@
+"""Plays the same games as `rules`, tens of thousands at a time, in NumPy.
+
+Each column, or lane, holds one game, and all lanes play a round together. A lane whose game
+ends takes the next game, so the arrays stay full until the block runs out.
+"""
+
+from collections.abc import Callable, Generator
+from functools import lru_cache
+from threading import Event
+
+import numpy as np
+from numpy.typing import NDArray
+
+from diceshell.common.work import blocks, in_parallel, thread_count
+from diceshell.dice import STEP, game_keys
+from diceshell.gutsy import packed
+from diceshell.gutsy.one_turn import expected_rounds
+from diceshell.gutsy.optimal import solution
+from diceshell.gutsy.packed import POINTS_SHIFT, Packed, Words
+from diceshell.gutsy.strategies import Strategy, target
+from diceshell.gutsy.table import Table
+from diceshell.gutsy.tally import Statistics
+
+Rows = NDArray[np.int64]
+"""A line for each of game, winner, rounds, then each seat's total and throws; a column a game."""
+
+# Wide enough that a NumPy call outweighs its overhead, narrow enough to stay in the cache.
+LANES = 2**16
+_MOST_CELLS = 2**19
+_TURNS_A_BLOCK = 2**25
+_CELLS_OF_ROWS = 2**19
+
+
+@lru_cache(maxsize=128)
+def target_table(strategy: Strategy, goal: int) -> Packed:
+    """Return a strategy's target by own total and, if that matters, the rival's."""
+    rivals = range(1 if strategy.ignores_rivals else goal)
+    return np.array([[target(strategy, own, r, goal) for r in rivals] for own in range(goal)])
+
+
+class _Block:
+    """Plays a run of games and counts them."""
+
+    def __init__(self, table: Table, seed: int, games: range, with_rows: bool) -> None:
+        """Deal the first games to the lanes."""
+        self._table = table
+        self._strategies = table.strategies
+        self._seed = seed
+        self._games = games
+        seats = len(table.players)
+        self._dealt = lanes = min(len(games), LANES, _MOST_CELLS // seats)
+        self._round = 0
+        self._states = game_keys(seed, games[:lanes])
+        self._sums = np.zeros((seats, lanes), np.int64)
+        self._spilled: Packed | None = None
+        self._faces = np.zeros((seats, 6), np.int64)
+        self._turns = [0] * seats
+        self._wins = [0] * seats
+        self._winner_throws = 0
+        self._uncounted: list[list[Packed]] = [[] for _ in range(seats)]
+        self.rows = np.empty((3 + 2 * seats, len(games)), np.int64) if with_rows else None
+        # For the rows: each lane's place in the block, and the round before its game began.
+        self._origins = np.array([np.arange(lanes), np.zeros(lanes, np.int64)])
+
+    def play(self, abandoned: Event) -> Statistics:
+        """Play to the end, unless nobody wants the result any more."""
+        goal = self._table.goal
+        safe = packed.safe_turns(max(s.level or goal for s in self._strategies))
+        while len(self._states) and not abandoned.is_set():
+            self._round += 1
+            self._refill(self._play_round())
+            if not safe or self._round % safe == 0:
+                self._count_finished()
+                if not safe or np.bitwise_or.reduce(self._sums, axis=None) & packed.HALF_FULL:
+                    self._spill()
+        self._count_finished()
+        return Statistics(
+            len(self._games),
+            tuple(self._faces.sum(axis=0).tolist()),
+            tuple(self._wins),
+            tuple(self._faces.sum(axis=1).tolist()),
+            tuple((self._turns - self._faces[:, 0]).tolist()),
+            self._winner_throws,
+        )
+
+    def _play_round(self) -> Packed:
+        """Give every seat a turn in every lane; return the lanes whose game ended."""
+        playing = np.ones(len(self._states), bool)
+        ended = []
+        still_playing = len(playing)
+        for seat, sums in enumerate(self._sums):
+            sums += self._play_turns(seat)
+            self._states += STEP
+            self._turns[seat] += still_playing
+            won = sums >= self._table.goal << POINTS_SHIFT
+            won &= playing
+            lanes = won.nonzero()[0]
+            if len(lanes):
+                playing ^= won
+                still_playing -= len(lanes)
+                self._finish(seat, lanes)
+            ended.append(lanes)
+        return np.concatenate(ended)
+
+    def _play_turns(self, seat: int) -> Packed:
+        """Play this seat's turn in every lane."""
+        strategy, goal = self._strategies[seat], self._table.goal
+        if strategy.kind == "risk":
+            return packed.play_turns(self._states, strategy.level)
+        situations = self._sums[seat] >> POINTS_SHIFT
+        if not strategy.ignores_rivals:
+            situations *= goal
+            others = (self._sums[:seat], self._sums[seat + 1 :])
+            leading = np.maximum(*(rows.max(axis=0, initial=0) for rows in others))
+            # A lane won earlier in this round is past the goal; its turn is thrown away.
+            situations += np.minimum(leading >> POINTS_SHIFT, goal - 1)
+        if strategy.kind == "optimal":
+            return _optimal_turns(self._states, situations, goal)
+        return packed.play_turns(self._states, target_table(strategy, goal).take(situations))
+
+    def _finish(self, winner: int, lanes: Packed) -> None:
+        """Set aside the games that `winner` has just won."""
+        sums = self._sums.take(lanes, axis=1)
+        self._uncounted[winner].append(sums)
+        self._wins[winner] += len(lanes)
+        if self._spilled is not None:
+            self._winner_throws += int(self._spilled[winner, lanes].sum())
+        if self.rows is not None:
+            places, starts = self._origins.take(lanes, axis=1)
+            rows = np.empty((len(self.rows), len(lanes)), np.int64)
+            rows[0], rows[1], rows[2] = places + self._games.start, winner, self._round - starts
+            rows[3::2], rows[4::2] = sums >> POINTS_SHIFT, packed.throw_counts(sums)
+            if self._spilled is not None:
+                rows[4::2] += self._spilled.take(lanes, axis=1)
+            self.rows[:, places] = rows
+
+    def _count_finished(self) -> None:
+        """Count the games set aside; doing many at once saves calls."""
+        for winner, finished in enumerate(self._uncounted):
+            if finished:
+                faces = packed.face_sums(np.concatenate(finished, axis=1))
+                self._faces += faces
+                self._winner_throws += int(faces[winner].sum())
+                finished.clear()
+
+    def _spill(self) -> None:
+        """Empty the packed counts of the running games before any can overflow."""
+        if not len(self._states):
+            return
+        self._faces += packed.face_sums(self._sums)
+        throws = packed.throw_counts(self._sums)
+        self._spilled = throws if self._spilled is None else self._spilled + throws
+        self._sums &= ~packed.COUNTS
+
+    def _refill(self, free: Packed) -> None:
+        """Deal new games to the free lanes, and drop those for which none is left."""
+        if not len(free):
+            return
+        games = self._games[self._dealt : self._dealt + len(free)]
+        reused, spare = free[: len(games)], free[len(games) :]
+        if games:
+            self._states[reused] = game_keys(self._seed, games)
+            for sums in self._sums:
+                sums[reused] = 0
+            if self._spilled is not None:
+                self._spilled[:, reused] = 0
+            if self.rows is not None:
+                self._origins[0, reused] = np.arange(self._dealt, self._dealt + len(games))
+                self._origins[1, reused] = self._round
+            self._dealt += len(games)
+        if len(spare):
+            kept = np.ones(len(self._states), bool)
+            kept[spare] = False
+            self._keep(kept.nonzero()[0])
+
+    def _keep(self, lanes: Packed) -> None:
+        """Narrow the arrays to these lanes."""
+        self._states = self._states.take(lanes)
+        self._sums = self._sums.take(lanes, axis=1)
+        if self._spilled is not None:
+            self._spilled = self._spilled.take(lanes, axis=1)
+        if self.rows is not None:
+            self._origins = self._origins.take(lanes, axis=1)
+
+
+def _optimal_turns(states: Words, situations: Packed, goal: int) -> Packed:
+    """Play optimal turns, whose stops are not simply "this sum or more".
+
+    A throw can jump over a narrow band of stops. Such a turn is played again, with the same
+    dice, to the next stop.
+    """
+    next_stop = solution(goal).next_stop
+    starts = situations * next_stop.shape[2]
+    turns = packed.play_turns(states, next_stop.take(starts).astype(np.int64))
+    points = turns >> POINTS_SHIFT
+    lanes = ((next_stop.take(starts + points) > points) & (points > 0)).nonzero()[0]
+    while len(lanes):
+        targets = next_stop.take(starts[lanes] + (turns[lanes] >> POINTS_SHIFT))
+        turns[lanes] = packed.play_turns(states[lanes], targets.astype(np.int64))
+        points = turns[lanes] >> POINTS_SHIFT
+        lanes = lanes[(next_stop.take(starts[lanes] + points) > points) & (points > 0)]
+    return turns
+
+
+def _block_size(table: Table, games: int, with_rows: bool) -> int:
+    """Size a block to take a moment, since an interrupted one is lost whole."""
+    seats = len(table.players)
+    size = max(int(_TURNS_A_BLOCK / seats / expected_rounds(table)), _MOST_CELLS // seats // 8)
+    if with_rows:
+        size = min(size, _CELLS_OF_ROWS // seats)
+    return min(size, max(-(-games // thread_count()), LANES // 4))
+
+
+def play_blocks(
+    table: Table, seed: int, games: range, write_rows: Callable[[Rows], bytes] | None = None
+) -> Generator[tuple[Statistics, bytes], None, None]:
+    """Yield the counts of `games` block by block, with the rows as `write_rows` puts them."""
+    abandoned = Event()
+
+    def play(numbers: range) -> tuple[Statistics, bytes]:
+        """Play one block, on a worker thread."""
+        block = _Block(table, seed, numbers, write_rows is not None)
+        statistics = block.play(abandoned)
+        if write_rows is None or block.rows is None or abandoned.is_set():
+            return statistics, b""
+        return statistics, write_rows(block.rows)
+
+    size = _block_size(table, len(games), write_rows is not None)
+    return in_parallel(play, blocks(games, size), abandoned)

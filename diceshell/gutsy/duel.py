@@ -1,0 +1,81 @@
+"""The exact chances of two automatic players who may watch each other's totals.
+
+As in `optimal`, pairs of totals are taken in falling order of their sum; here the strategies
+are given, so the two equations that a lost turn ties together are solved just once.
+"""
+
+import numpy as np
+
+from diceshell.common.work import Progress
+from diceshell.gutsy.bulk import target_table
+from diceshell.gutsy.one_turn import endings
+from diceshell.gutsy.optimal import Chances, Totals, diagonal, solution
+from diceshell.gutsy.strategies import Strategy
+
+
+class _Banks:
+    """The sums that a strategy may bank from any pair of totals, and their chances."""
+
+    def __init__(self, strategy: Strategy, goal: int) -> None:
+        """Tabulate the strategy."""
+        self._next_stop = None
+        if strategy.kind == "optimal":
+            self._next_stop = solution(goal).next_stop
+            return
+        self._targets = np.broadcast_to(target_table(strategy, goal), (goal, goal))
+        self._chances = np.zeros((6, self._targets.max() + 1))
+        for target in np.unique(target_table(strategy, goal)).tolist():
+            self._chances[:, target] = [ending.chance for ending in endings(target)[1:]]
+
+    def __call__(self, own: Totals, rival: Totals) -> tuple[Totals, Chances]:
+        """Return the sums and their chances, a column for each pair of totals."""
+        if self._next_stop is None:
+            targets = self._targets[own, rival]
+            return targets + np.arange(6)[:, None], self._chances[:, targets]
+        next_stop = self._next_stop[own, rival].T
+        sums = np.arange(len(next_stop))[:, None]
+        throws = next_stop != sums
+        chances = np.zeros(next_stop.shape)
+        chances[0] = 1
+        for points in throws.any(axis=1).nonzero()[0].tolist():
+            chances[points + 2 : points + 7] += chances[points] * throws[points] / 6
+        return sums, chances * ~throws
+
+
+class Duels:
+    """Plays one strategy, in a given seat, against any number of others at once."""
+
+    def __init__(self, strategy: Strategy, rivals: list[Strategy], goal: int) -> None:
+        """Prepare `strategy` to meet each of `rivals`."""
+        self._goal = goal
+        self._mine = _Banks(strategy, goal)
+        self._theirs = [_Banks(rival, goal) for rival in rivals]
+
+    def solve(self, progress: Progress) -> tuple[Chances, Chances]:
+        """Return the chance to beat each rival when opening, and when playing second."""
+        goal = self._goal
+        # Both are indexed by rival, my total and theirs, and hold my chance to win. The last
+        # row or column stands for every total that has won.
+        my_turn = np.zeros((len(self._theirs), goal + 1, goal + 1))
+        their_turn = np.zeros_like(my_turn)
+        their_turn[:, goal] = 1
+        rivals = np.arange(len(self._theirs))[:, None, None]
+        sums = range(2 * goal - 2, -1, -1)
+        for done, total in enumerate(sums):
+            mine = diagonal(total, goal)
+            theirs = mine[::-1]
+            points, chances = self._mine(mine, theirs)
+            i_bank = chances.sum(axis=0)
+            after_mine = (chances * their_turn[:, np.minimum(mine + points, goal), theirs]).sum(1)
+            banks = [rival(theirs, mine) for rival in self._theirs]
+            points, chances = (np.array(part) for part in zip(*banks, strict=True))
+            they_bank = chances.sum(axis=1)
+            after_theirs = (chances * my_turn[rivals, mine, np.minimum(theirs + points, goal)]).sum(
+                1
+            )
+            someone_banks = i_bank + (1 - i_bank) * they_bank
+            opening = (after_mine + (1 - i_bank) * after_theirs) / someone_banks
+            my_turn[:, mine, theirs] = opening
+            their_turn[:, mine, theirs] = after_theirs + (1 - they_bank) * opening
+            progress(done + 1, len(sums))
+        return my_turn[:, 0, 0], their_turn[:, 0, 0]

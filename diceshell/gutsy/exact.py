@@ -1,0 +1,153 @@
+"""Exact answers about Gutsy: who wins, which risk factor is best, and what to do now.
+
+NumPy is imported only when one is asked for.
+"""
+
+from typing import Literal, NamedTuple
+
+from diceshell.common.errors import DiceError
+from diceshell.common.limits import MAX_GOAL, MAX_RISK, MAX_SOLVED_GOAL
+from diceshell.common.numbers import check_count
+from diceshell.common.work import Progress, unwatched
+from diceshell.gutsy.one_turn import expected_rounds
+from diceshell.gutsy.strategies import OPTIMAL, Strategy, check_solvable
+from diceshell.gutsy.table import GOAL, Table, check_automatic
+
+_DUELS_AT_ONCE = 2**21
+
+
+class PlayerOdds(NamedTuple):
+    """One seat's chance to win, and its long-run A figure where that is known."""
+
+    name: str
+    win: float
+    throws_to_risk: float | None
+
+
+class Odds(NamedTuple):
+    """The seats' odds, and the long-run A(goal) where that is known."""
+
+    players: tuple[PlayerOdds, ...]
+    throws_to_win: float | None
+
+
+class BestRisk(NamedTuple):
+    """The best risk factor for a seat, and the chance to win with each."""
+
+    best: int
+    risks: dict[int, float]
+
+
+class Option(NamedTuple):
+    """A move, and the chance to win after it under best play."""
+
+    action: Literal["throw", "hold"]
+    value: float
+
+
+def prepare(table: Table, progress: Progress = unwatched) -> None:
+    """Solve optimal play now, with progress, if the table needs it."""
+    if OPTIMAL in table.strategies:
+        from diceshell.gutsy.optimal import solution
+
+        solution(table.goal, progress)
+
+
+def _is_race(table: Table) -> bool:
+    """Say which exact method suits a table, or refuse if none does."""
+    check_automatic(table)
+    if all(strategy.ignores_rivals for strategy in table.strategies):
+        return True
+    if len(table.players) != 2:
+        raise DiceError(
+            "with pace or optimal, exact answers need exactly two players; "
+            "run 1e6 gives a close estimate"
+        )
+    return False
+
+
+def _first_horizon(table: Table) -> int:
+    """Guess how many rounds cover nearly every game."""
+    rounds = expected_rounds(table)
+    return int(rounds * (8 if rounds < 200 else 16)) + 32
+
+
+def odds(table: Table, *, progress: Progress = unwatched) -> Odds:
+    """Return each seat's chance to win, and the long-run averages where they are known."""
+    from diceshell.gutsy import duel, race
+
+    if _is_race(table):
+        courses = race.Race(table.goal).courses(table.strategies, _first_horizon(table), progress)
+        wins, to_risk, to_win = race.figures(courses)
+        return Odds(tuple(map(PlayerOdds, table.names, wins, to_risk)), to_win)
+    prepare(table, progress)
+    first, second = table.strategies
+    win = float(duel.Duels(first, [second], table.goal).solve(progress)[0][0])
+    return Odds(tuple(map(PlayerOdds, table.names, (win, 1 - win), (None, None))), None)
+
+
+def _with_risk(table: Table, seat: int, risk: int) -> Table:
+    """Return the table with a risk factor in `seat`."""
+    words = [str(risk if at == seat else word) for at, word in enumerate(table.strategies)]
+    return Table(zip(table.names, words, strict=True), table.goal)
+
+
+def _race_chances(table: Table, seat: int, progress: Progress) -> list[float]:
+    """Try every risk factor against players who ignore it."""
+    from diceshell.gutsy.race import Race, gets_turn
+
+    race = Race(table.goal)
+    # The highest risk makes the longest games, so its rounds are enough for all the others.
+    slowest = _with_risk(table, seat, table.goal)
+    plays = gets_turn(race.courses(slowest.strategies, _first_horizon(slowest), unwatched))[seat]
+    chances = []
+    for risk in range(1, table.goal + 1):
+        finishes = race.course(Strategy("risk", risk), len(plays)).finishes
+        chances.append(float((finishes * plays).sum()))
+        progress(risk, table.goal)
+    return chances
+
+
+def _duel_chances(table: Table, seat: int, progress: Progress) -> list[float]:
+    """Try every risk factor against one player who watches it."""
+    from diceshell.gutsy.duel import Duels
+
+    goal = table.goal
+    if goal > MAX_SOLVED_GOAL:
+        raise DiceError(f"against pace, best handles goals up to {MAX_SOLVED_GOAL}; try odds")
+    prepare(table, progress)
+    risks = [Strategy("risk", risk) for risk in range(1, goal + 1)]
+    chances: list[float] = []
+    while batch := risks[len(chances) : len(chances) + _DUELS_AT_ONCE // goal**2]:
+        opening, second = Duels(table.strategies[1 - seat], batch, goal).solve(unwatched)
+        chances += (1 - (second if seat == 0 else opening)).clip(0, 1).tolist()
+        progress(len(chances), goal)
+    return chances
+
+
+def best_risk(table: Table, seat: int, *, progress: Progress = unwatched) -> BestRisk:
+    """Return the chance to win with each risk factor up to the goal in `seat`, counted from 0."""
+    if len(table.players) < 2:
+        raise DiceError("a lone player wins with any risk factor; add a rival first")
+    seat = check_count(seat, "the seat", 0, len(table.players) - 1)
+    table = _with_risk(table, seat, 1)
+    method = _race_chances if _is_race(table) else _duel_chances
+    risks = dict(enumerate(method(table, seat, progress), 1))
+    # Rounding lets the lowest of equally good risk factors win.
+    return BestRisk(max(risks, key=lambda risk: round(risks[risk], 12)), risks)
+
+
+def hint(
+    own: int, rival: int, turn: int, *, goal: int = GOAL, progress: Progress = unwatched
+) -> tuple[Option, ...]:
+    """Rank throwing and holding, best first, with `turn` points not yet banked."""
+    from diceshell.gutsy.optimal import action_chances, solution
+
+    goal = check_count(goal, "the goal", 1, MAX_GOAL)
+    check_solvable(goal)
+    own = check_count(own, "your total", 0, goal - 1)
+    rival = check_count(rival, "the rival's total", 0, goal - 1)
+    turn = check_count(turn, "the turn's sum", 0, MAX_RISK + 5)
+    throw, hold = action_chances(solution(goal, progress), own, rival, turn)
+    options = Option("hold", hold), Option("throw", throw)
+    return options if hold >= throw else options[::-1]

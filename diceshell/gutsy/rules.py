@@ -1,0 +1,58 @@
+"""The rules of Gutsy, one throw at a time. Every faster method is tested against this."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle
+from typing import NamedTuple
+
+from diceshell.common.errors import DiceError
+from diceshell.dice import GameDice
+from diceshell.gutsy.strategies import Stops, stopping_rule
+from diceshell.gutsy.table import Table, check_automatic
+
+
+class Turn(NamedTuple):
+    """A finished turn: `points` is 0 if a 1 fell, and `total` includes them."""
+
+    seat: int
+    faces: tuple[int, ...]
+    points: int
+    total: int
+
+
+def throw_turn(faces: Iterable[int], stops: Stops) -> tuple[tuple[int, ...], int]:
+    """Throw until a 1 falls or the player stops; return the throws and their points."""
+    thrown = []
+    points = 0
+    for face in faces:
+        thrown.append(face)
+        if face == 1:
+            return tuple(thrown), 0
+        points += face
+        if stops(points):
+            return tuple(thrown), points
+    raise DiceError("the dice ran out before the turn ended")
+
+
+def rival_total(totals: Sequence[int], seat: int) -> int:
+    """Return the total of the leading other player, or 0 when alone."""
+    return max((*totals[:seat], *totals[seat + 1 :]), default=0)
+
+
+def play_turn(table: Table, totals: Sequence[int], seat: int, faces: Iterable[int]) -> Turn:
+    """Play the turn of an automatic player."""
+    strategy = table.players[seat].strategy
+    rival = 0 if strategy.ignores_rivals else rival_total(totals, seat)
+    thrown, points = throw_turn(faces, stopping_rule(strategy, totals[seat], rival, table.goal))
+    return Turn(seat, thrown, points, totals[seat] + points)
+
+
+def play_game(table: Table, dice: GameDice) -> Iterator[Turn]:
+    """Yield the turns of a game as they are played. The last one is the winner's."""
+    check_automatic(table)
+    totals = [0] * len(table.players)
+    for seat, faces in zip(cycle(range(len(totals))), dice):
+        turn = play_turn(table, totals, seat, faces)
+        yield turn
+        if turn.total >= table.goal:
+            return
+        totals[seat] = turn.total

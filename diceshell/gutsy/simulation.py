@@ -1,0 +1,34 @@
+"""Playing many seeded games by whichever engine is quicker; both give the same counts."""
+
+from functools import reduce
+
+from diceshell.dice import game_numbers, seeded_game
+from diceshell.gutsy.exact import prepare
+from diceshell.gutsy.one_turn import check_finishes, expected_throws
+from diceshell.gutsy.rules import play_game
+from diceshell.gutsy.table import Table, check_automatic
+from diceshell.gutsy.tally import Statistics, game_statistics, no_statistics, pool
+
+# Below these, importing NumPy or stepping nearly empty arrays costs more than it saves.
+_FEWEST_BULK_THROWS = 150_000
+_FEWEST_BULK_GAMES = 100
+
+
+def bulk_pays(table: Table, games: int) -> bool:
+    """Whether the bulk simulator would finish sooner than the plain engine."""
+    return games >= _FEWEST_BULK_GAMES and games * expected_throws(table) >= _FEWEST_BULK_THROWS
+
+
+def simulate(table: Table, games: int, *, seed: int, first: int = 1) -> Statistics:
+    """Play `games` games after `seed SEED`, from game number `first`, and pool their counts."""
+    check_automatic(table)
+    check_finishes(table)
+    seed, numbers = game_numbers(seed, first, games)
+    prepare(table)
+    if bulk_pays(table, len(numbers)):
+        from diceshell.gutsy.bulk import play_blocks
+
+        counts = (statistics for statistics, _ in play_blocks(table, seed, numbers))
+    else:
+        counts = (game_statistics(table, play_game(table, seeded_game(seed, n))) for n in numbers)
+    return reduce(pool, counts, no_statistics(table))

@@ -1,0 +1,60 @@
+"""Who plays Gutsy, and to what goal."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from diceshell.common.errors import DiceError
+from diceshell.common.limits import MAX_GOAL
+from diceshell.common.names import check_seating, clean_name
+from diceshell.common.numbers import check_count
+from diceshell.gutsy.strategies import HUMAN, OPTIMAL, Strategy, check_solvable, parse_strategy
+
+GOAL = 101
+
+
+class Player(NamedTuple):
+    """One seat at the table."""
+
+    name: str
+    strategy: Strategy
+
+
+@dataclass(frozen=True, init=False)
+class Table:
+    """Players in seat order, as in `Table({"Amy": 20, "Ben": "hold25"}, goal=100)`."""
+
+    players: tuple[Player, ...]
+    goal: int
+
+    def __init__(
+        self,
+        players: Mapping[str, int | str] | Iterable[tuple[str, int | str]] = (),
+        goal: int = GOAL,
+    ) -> None:
+        """Check and seat the players."""
+        pairs = players.items() if isinstance(players, Mapping) else players
+        seated = tuple(Player(clean_name(name), parse_strategy(word)) for name, word in pairs)
+        object.__setattr__(self, "players", seated)
+        object.__setattr__(self, "goal", check_count(goal, "the goal", 1, MAX_GOAL))
+        check_seating(self.names)
+        if OPTIMAL in self.strategies:
+            check_solvable(self.goal)
+
+    @property
+    def names(self) -> list[str]:
+        """The names in seat order."""
+        return [player.name for player in self.players]
+
+    @property
+    def strategies(self) -> list[Strategy]:
+        """The strategies in seat order."""
+        return [player.strategy for player in self.players]
+
+
+def check_automatic(table: Table) -> None:
+    """Refuse a table that cannot play by itself."""
+    if not table.players:
+        raise DiceError("the table has no players")
+    if HUMAN in table.strategies:
+        raise DiceError("a human's choices cannot be computed; seat automatic players only")
