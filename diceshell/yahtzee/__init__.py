@@ -1,0 +1,53 @@
+"""Yahtzee: the one-hand game and the scorecard game. See docs/api.md."""
+
+from diceshell.yahtzee.advice import (
+    HandHint,
+    HandOdds,
+    Option,
+    hand_hint,
+    hand_odds,
+    optimal_mean,
+    scorecard_hint,
+)
+from diceshell.yahtzee.boxes import BOXES, box_points
+from diceshell.yahtzee.card import Card
+from diceshell.yahtzee.game import play_game
+from diceshell.yahtzee.hands import (
+    Hand,
+    best_hand,
+    n_of_a_kind,
+    num_pairs,
+    roll_all_dice,
+    roll_one_die,
+    roll_these_again,
+    tally,
+)
+from diceshell.yahtzee.records import Record, Statistics
+from diceshell.yahtzee.simulation import simulate
+from diceshell.yahtzee.table import Table
+
+__all__ = [
+    "BOXES",
+    "Card",
+    "Hand",
+    "HandHint",
+    "HandOdds",
+    "Option",
+    "Record",
+    "Statistics",
+    "Table",
+    "best_hand",
+    "box_points",
+    "hand_hint",
+    "hand_odds",
+    "n_of_a_kind",
+    "num_pairs",
+    "optimal_mean",
+    "play_game",
+    "roll_all_dice",
+    "roll_one_die",
+    "roll_these_again",
+    "scorecard_hint",
+    "simulate",
+    "tally",
+]

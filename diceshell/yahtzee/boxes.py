@@ -1,0 +1,78 @@
+"""The thirteen boxes: what they are called, and what five dice score in each."""
+
+import re
+from collections.abc import Sequence
+
+from diceshell.common.errors import DiceError, listed, quoted, unknown
+from diceshell.yahtzee.hands import check_dice, tally
+
+UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
+LOWER = (
+    "three-of-a-kind",
+    "four-of-a-kind",
+    "full-house",
+    "small-straight",
+    "large-straight",
+    "yahtzee",
+    "chance",
+)
+BOXES = UPPER + LOWER
+FIXED_POINTS = {"full-house": 25, "small-straight": 30, "large-straight": 40, "yahtzee": 50}
+
+_OTHER_NAMES = {
+    "ones": "1 1s aces ace",
+    "twos": "2 2s deuces",
+    "threes": "3 3s treys",
+    "fours": "4 4s",
+    "fives": "5 5s",
+    "sixes": "6 6s",
+    "three-of-a-kind": "3k 3x 3kind 3oak 3ofakind threekind trips",
+    "four-of-a-kind": "4k 4x 4kind 4oak 4ofakind fourkind quads",
+    "full-house": "fh house",
+    "small-straight": "ss sm sms smstraight lowstraight shortstraight",
+    "large-straight": "ls lg lgs lgstraight highstraight longstraight bigstraight",
+    "yahtzee": "5k 5ofakind fiveofakind yatzy",
+}
+
+
+def _squeezed(text: str) -> str:
+    """Drop the case and the separators that do not matter in a box's name."""
+    return re.sub(r"[-_.\s]", "", text.lower())
+
+
+def parse_box(text: str) -> str:
+    """Read a box from its name, a usual other name, or the start of just one name."""
+    word = _squeezed(text)
+    for box in BOXES:
+        if word in (_squeezed(box), *_OTHER_NAMES.get(box, "").split()):
+            return box
+    matches = [box for box in BOXES if word and _squeezed(box).startswith(word)]
+    if len(matches) > 1:
+        raise DiceError(f"{quoted(text)} could be {listed(matches)}; type more of it")
+    if not matches:
+        raise unknown("box", text, BOXES)
+    return matches[0]
+
+
+def _longest_run(counts: Sequence[int]) -> int:
+    """Return the length of the longest run of faces that all show."""
+    return max(map(len, "".join("x" if count else " " for count in counts).split()))
+
+
+def box_points(box: str, dice: Sequence[int]) -> int:
+    """Return what five dice score in a box, jokers aside."""
+    box = box if box in BOXES else parse_box(box)
+    counts = tally(check_dice(dice))
+    if box in UPPER:
+        face = UPPER.index(box) + 1
+        return face * counts[face - 1]
+    fits = {
+        "three-of-a-kind": max(counts) >= 3,
+        "four-of-a-kind": max(counts) >= 4,
+        "full-house": 3 in counts and 2 in counts,
+        "small-straight": _longest_run(counts) >= 4,
+        "large-straight": _longest_run(counts) == 5,
+        "yahtzee": 5 in counts,
+        "chance": True,
+    }
+    return FIXED_POINTS.get(box, sum(dice)) if fits[box] else 0

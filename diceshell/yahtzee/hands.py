@@ -1,0 +1,106 @@
+"""The rules of one-hand Yahtzee: rolling five dice, and ranking them."""
+
+from collections.abc import Collection, Sequence
+from enum import IntEnum
+
+from diceshell.common.errors import DiceError, quoted, unknown
+from diceshell.dice import FACES, Faces, check_face
+
+LETTERS = "abcde"
+ROLLS = 3
+
+Dice = tuple[int, ...]
+
+
+class Hand(IntEnum):
+    """The hands by rank. There are no straights, and a full house beats four of a kind."""
+
+    NOTHING = 0
+    ONE_PAIR = 1
+    TWO_PAIR = 2
+    THREE_OF_A_KIND = 3
+    FOUR_OF_A_KIND = 4
+    FULL_HOUSE = 5
+    YAHTZEE = 6
+
+    @property
+    def word(self) -> str:
+        """The name that users type, such as `full-house`."""
+        return self.name.lower().replace("_", "-")
+
+
+HANDS = {hand.word: hand for hand in reversed(Hand)}
+
+
+def parse_hand(text: str) -> Hand:
+    """Read a hand's name, written with hyphens or spaces."""
+    word = "-".join(text.lower().split())
+    if word not in HANDS:
+        raise unknown("hand", text, HANDS)
+    return HANDS[word]
+
+
+def parse_letters(text: str) -> str:
+    """Return the dice that `text` names as letters in order, each once."""
+    for char in text:
+        if char.lower() not in (*LETTERS, " ", ","):
+            raise DiceError(f"{quoted(char)} is not a die; use the letters a to e, such as ace")
+    return "".join(letter for letter in LETTERS if letter in text.lower())
+
+
+def check_dice(dice: Collection[int]) -> Dice:
+    """Return `dice` as a tuple if they are five faces."""
+    if len(dice) != len(LETTERS):
+        raise DiceError(f"a roll is five faces, such as 11623, not {len(dice):,}")
+    return tuple(map(check_face, dice))
+
+
+def roll_one_die(faces: Faces) -> int:
+    """Take the next face."""
+    face = next(faces, None)
+    if face is None:
+        raise DiceError("the dice ran out before the roll ended")
+    return check_face(face)
+
+
+def roll_all_dice(faces: Faces) -> Dice:
+    """Roll five dice."""
+    return tuple(roll_one_die(faces) for _ in LETTERS)
+
+
+def roll_these_again(dice: Sequence[int], letters: str, faces: Faces) -> Dice:
+    """Roll the dice that `letters` names; new faces fill in from a to e."""
+    chosen = parse_letters(letters)
+    return tuple(
+        roll_one_die(faces) if letter in chosen else die
+        for letter, die in zip(LETTERS, check_dice(dice), strict=True)
+    )
+
+
+def tally(dice: Sequence[int]) -> tuple[int, ...]:
+    """Count the ones, twos, and so on to the sixes."""
+    return tuple(dice.count(face) for face in FACES)
+
+
+def n_of_a_kind(dice: Sequence[int], n: int) -> bool:
+    """Whether some face shows exactly `n` times."""
+    return n in tally(dice)
+
+
+def num_pairs(dice: Sequence[int]) -> int:
+    """Count the faces that show exactly twice."""
+    return tally(dice).count(2)
+
+
+def best_hand(dice: Sequence[int]) -> Hand:
+    """Return the highest hand that five dice make."""
+    dice = check_dice(dice)
+    if n_of_a_kind(dice, 5):
+        return Hand.YAHTZEE
+    if n_of_a_kind(dice, 3) and num_pairs(dice) == 1:
+        return Hand.FULL_HOUSE
+    if n_of_a_kind(dice, 4):
+        return Hand.FOUR_OF_A_KIND
+    if n_of_a_kind(dice, 3):
+        return Hand.THREE_OF_A_KIND
+    return (Hand.NOTHING, Hand.ONE_PAIR, Hand.TWO_PAIR)[num_pairs(dice)]

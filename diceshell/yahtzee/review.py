@@ -1,0 +1,83 @@
+"""Looks back over a scorecard game: what each human's choices cost, and what was luck."""
+
+from typing import NamedTuple
+
+from diceshell.yahtzee.card import Position
+from diceshell.yahtzee.coach import Move, points_to_come
+from diceshell.yahtzee.game import LiveGame
+from diceshell.yahtzee.hands import LETTERS, Dice
+from diceshell.yahtzee.keeps import rerolls, row_of
+
+
+class Mistake(NamedTuple):
+    """A choice that lost expected points."""
+
+    round: int
+    dice: Dice
+    rerolls: int
+    played: str
+    best: str
+    cost: float
+
+
+class Review(NamedTuple):
+    """One human's game. `expected` is the final score once the game is over."""
+
+    name: str
+    optimal_mean: float
+    expected: float
+    mistakes: tuple[Mistake, ...]
+
+    @property
+    def choices(self) -> float:
+        """The expected points that the choices gained: never above 0."""
+        return 0.0 - sum(mistake.cost for mistake in self.mistakes)
+
+    @property
+    def luck(self) -> float:
+        """The rest of the distance from the optimal mean, which the dice decided."""
+        return self.expected - self.optimal_mean - self.choices
+
+
+def _mistake(before: LiveGame, after: LiveGame) -> Mistake | None:
+    """Judge the move that led from one game to the next."""
+    dice = before.rolls.dice
+    if after.rolls.made:
+        played = Move(None, after.rolls.made[-1].letters)
+        kept = (
+            die for letter, die in zip(LETTERS, dice, strict=True) if letter not in played.letters
+        )
+        # Rerolls that keep the same faces are ranked under one spelling.
+        ranked_as = Move(None, rerolls(dice)[row_of(kept)])
+    else:
+        played = ranked_as = Move(after.turns[-1].score.box)
+    ranked = before.ranked_moves()
+    best, best_value = ranked[0]
+    cost = best_value - dict(ranked)[ranked_as]
+    if not cost:
+        return None
+    return Mistake(before.round, dice, before.rolls.left, str(played), str(best), cost)
+
+
+def review(game: LiveGame) -> list[Review]:
+    """Review every human of a game, finished or not."""
+    table = game.table
+    mistakes: dict[int, list[Mistake]] = {
+        seat: [] for seat, strategy in enumerate(table.strategies) if strategy == "human"
+    }
+    before = LiveGame.start(table)
+    for move in game.moves():
+        after = before.after(move)
+        if before.awaits_human and (mistake := _mistake(before, after)):
+            mistakes[before.seat].append(mistake)
+        before = after
+    mean = points_to_come(table.joker, Position())
+    reviews = []
+    for seat, made in mistakes.items():
+        card = game.cards[seat]
+        in_turn = seat == game.seat and game.rolls.made
+        to_come = (
+            game.ranked_moves()[0][1] if in_turn else points_to_come(table.joker, card.position)
+        )
+        reviews.append(Review(table.names[seat], mean, card.total + to_come, tuple(made)))
+    return reviews

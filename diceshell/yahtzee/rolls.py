@@ -1,0 +1,57 @@
+"""The up to three rolls of a one-hand game or of a scorecard turn."""
+
+import re
+from typing import NamedTuple
+
+from diceshell.common.errors import DiceError, quoted
+from diceshell.dice import Faces
+from diceshell.yahtzee.hands import LETTERS, ROLLS, Dice, roll_all_dice, roll_these_again
+
+
+class Roll(NamedTuple):
+    """The dice that were thrown, and all five as they then lay."""
+
+    letters: str
+    dice: Dice
+
+
+class Rolls(NamedTuple):
+    """The rolls made so far."""
+
+    made: tuple[Roll, ...] = ()
+
+    @property
+    def dice(self) -> Dice:
+        """The dice as they lie now."""
+        return self.made[-1].dice
+
+    @property
+    def left(self) -> int:
+        """How many rolls may still be made."""
+        return ROLLS - len(self.made)
+
+    @property
+    def thrown(self) -> int:
+        """How many dice have been thrown."""
+        return sum(len(roll.letters) for roll in self.made)
+
+    def roll(self, letters: str, faces: Faces) -> "Rolls":
+        """Return the rolls with one more. The first throws all five dice."""
+        dice = roll_these_again(self.dice, letters, faces) if self.made else roll_all_dice(faces)
+        return Rolls((*self.made, Roll(letters, dice)))
+
+    def moves(self) -> list[str]:
+        """Write each roll down as the letters thrown and their new faces: `cde=454`."""
+        return [
+            f"{letters}={''.join(str(dice[LETTERS.index(letter)]) for letter in letters)}"
+            for letters, dice in self.made
+        ]
+
+    def after(self, move: str) -> "Rolls":
+        """Return the rolls after one written by `moves`."""
+        match = re.fullmatch(r"(a?b?c?d?e?)=([1-6]*)", move)
+        if match and len(match[1]) == len(match[2]) and self.left:
+            letters, faces = match.groups()
+            if self.made or letters == LETTERS:
+                return self.roll(letters, map(int, faces))
+        raise DiceError(f"{quoted(move)} is not a legal roll at its place in the game")
