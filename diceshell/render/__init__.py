@@ -1,0 +1,1 @@
+"""Turns the engines' values into text, CSV and pictures. Nothing here prints."""

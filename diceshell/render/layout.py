@@ -1,0 +1,97 @@
+"""The two styles, columns that align in any script, and bar charts."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+STYLES = {
+    "standard": "upper-case names, four decimals, aligned columns",
+    "classic": "the well-known sample output: names as typed, whole averages",
+}
+SHOW_LEVELS = {
+    "rounds": "every turn, and the scores after each round",
+    "turns": "every turn",
+    "games": "each game's result",
+    "final": "only the final results",
+    "none": "nothing",
+}
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_LONGEST_BAR = 40
+_SHORTEST_BAR = 5
+
+
+class Screen(NamedTuple):
+    """What the output can hold."""
+
+    width: int = 80
+    blocks: bool = True
+
+
+def shows(level: str, detail: str) -> bool:
+    """Whether a `--show` level includes what the level `detail` adds."""
+    levels = list(SHOW_LEVELS)
+    return levels.index(level) <= levels.index(detail)
+
+
+def shown_names(names: Sequence[str], style: str) -> list[str]:
+    """Return the players' names as a style prints them."""
+    return [name if style == "classic" else name.upper() for name in names]
+
+
+def decimals(value: float | None) -> str:
+    """Write a probability or an average."""
+    return "n/a" if value is None else f"{value:.4f}"
+
+
+def display_width(text: str) -> int:
+    """Return how many terminal columns `text` takes."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(0, int(wcswidth(text)))
+
+
+def columns(rows: Sequence[Sequence[object]], left: int = 1) -> str:
+    """Align a table: the first `left` columns to the left, the others to the right."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(display_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(at: int, cell: str) -> str:
+        """Fill a cell to its column's width."""
+        gap = " " * (widths[at] - display_width(cell))
+        return cell + gap if at < left else gap + cell
+
+    return "".join("  ".join(map(padded, range(len(row)), row)).rstrip() + "\n" for row in cells)
+
+
+def _bar(length: float, screen: Screen) -> str:
+    """Draw a bar so many columns long."""
+    if not screen.blocks:
+        return "#" * round(length)
+    whole, eighths = divmod(round(length * 8), 8)
+    return "█" * whole + _EIGHTHS[eighths]
+
+
+def chart(rows: Sequence[Sequence[object]], values: Sequence[float], screen: Screen) -> str:
+    """Align a table with a heading, and draw a bar after each other row if there is room."""
+    heading, *lines = columns(rows).splitlines()
+    width = max(map(display_width, (heading, *lines)))
+    room = min(_LONGEST_BAR, screen.width - width - 3)
+    scale = room / (max(values) or 1) if room >= _SHORTEST_BAR else 0
+    barred = (
+        f"{line}{' ' * (width - display_width(line))}  {_bar(value * scale, screen)}".rstrip()
+        for line, value in zip(lines, values, strict=True)
+    )
+    return "\n".join((heading, *barred, ""))
+
+
+def prose(text: str, screen: Screen) -> str:
+    """Wrap paragraphs to the screen. An indented paragraph is left as it is."""
+    width = max(20, min(screen.width, 80) - 1)
+    paragraphs = (
+        part if part.startswith(" ") else textwrap.fill(part, width, break_on_hyphens=False)
+        for part in text.strip("\n").split("\n\n")
+    )
+    return "\n\n".join(paragraphs) + "\n"

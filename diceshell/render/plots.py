@@ -1,0 +1,110 @@
+"""Bar charts as PNG or SVG pictures, through matplotlib."""
+
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from diceshell.common.errors import DiceError
+from diceshell.gutsy import BestRisk, Odds, Table, TurnOdds
+from diceshell.render.layout import decimals, shown_names
+from diceshell.render.one_hand import hand_name
+from diceshell.yahtzee import Hand, HandOdds
+
+_COLOURS = ("#3b75af", "#e08a2e")
+_MOST_LABELLED_BARS = 14
+
+
+class Plot(NamedTuple):
+    """One or two named series of bars. Bars at numbers lie on a scale; `marked` stands out."""
+
+    title: str
+    x_label: str
+    y_label: str
+    places: Sequence[str | int]
+    series: Mapping[str, Sequence[float]]
+    marked: int | None = None
+
+
+def odds_plot(table: Table, odds: Odds, style: str) -> Plot:
+    """Picture each seat's chance to win."""
+    players = zip(shown_names(table.names, style), table.strategies, strict=True)
+    return Plot(
+        f"Exact chance to win Gutsy to {table.goal}",
+        "Player (strategy), in seat order",
+        "Chance to win",
+        [f"{name} ({strategy})" for name, strategy in players],
+        {"": [player.win for player in odds.players]},
+    )
+
+
+def turn_plot(risk: int, odds: TurnOdds) -> Plot:
+    """Picture what one turn scores."""
+    title = f"One turn at risk factor {risk}: mean {decimals(odds.mean)}"
+    points = [str(n) for n in odds.points]
+    return Plot(title, "Points", "Chance", points, {"": list(odds.points.values())})
+
+
+def best_plot(name: str, best: BestRisk) -> Plot:
+    """Picture the chance to win with each risk factor."""
+    title = f"Best risk factor for {name}: {best.best}, winning {decimals(best.risks[best.best])}"
+    series = {"": list(best.risks.values())}
+    return Plot(title, "Risk factor", "Chance to win", list(best.risks), series, best.best - 1)
+
+
+def hands_plot(odds: HandOdds) -> Plot:
+    """Picture the chances of the one-hand game."""
+    series = {
+        "On the first roll": list(odds.first_roll.values()),
+        "This or better in three rolls": list(odds.or_better.values()),
+    }
+    return Plot("One-hand Yahtzee", "Hand", "Chance", [hand_name(hand) for hand in Hand], series)
+
+
+def picture_format(path: Path) -> str:
+    """Return the format that a file's name asks for, if it can be drawn here."""
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise DiceError("--plot needs a file name that ends in .png or .svg")
+    if find_spec("matplotlib") is None:
+        raise DiceError(
+            "--plot needs matplotlib, the plot extra; in the diceshell folder, with the Python "
+            'that runs the shell, type: python -m pip install ".[plot]"'
+        )
+    return path.suffix.lower().removeprefix(".")
+
+
+def draw(plot: Plot, file_format: str) -> bytes:
+    """Return the picture's file."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    # Names stay text: a `$` starts no formula, and an SVG keeps letters that the font lacks.
+    with rc_context({"text.parse_math": False, "svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        figure = Figure(figsize=(9, 5), dpi=120, layout="constrained")
+        axes = figure.subplots()
+        labels = [place for place in plot.places if isinstance(place, str)]
+        places = [at if labels else int(place) for at, place in enumerate(plot.places)]
+        width = 0.8 / len(plot.series)
+        for at, (name, values) in enumerate(plot.series.items()):
+            offset = (at - (len(plot.series) - 1) / 2) * width
+            centres = [place + offset for place in places]
+            bars = axes.bar(centres, values, width, label=name, color=_COLOURS[at])
+            if plot.marked is not None:
+                bars[plot.marked].set_color(_COLOURS[1])
+            if len(places) <= _MOST_LABELLED_BARS:
+                axes.bar_label(bars, fmt="%.4f", fontsize=9, padding=2)
+        if labels:
+            crowded = len(labels) * max(map(len, labels)) > 110
+            size = min(10, 600 / len(labels))
+            axes.set_xticks(places, labels, rotation=90 if crowded else 0, fontsize=size)
+        if len(plot.series) > 1:
+            axes.legend(frameon=False)
+        axes.set(title=plot.title, xlabel=plot.x_label, ylabel=plot.y_label, axisbelow=True)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(axis="y", alpha=0.3)
+        picture = io.BytesIO()
+        figure.savefig(picture, format=file_format)
+    return picture.getvalue()
