@@ -1,0 +1,1 @@
+"""Transcripts: files that read like the screen, replayed against the real prompt."""

@@ -1,0 +1,18 @@
+"""What the shell and a replay agree on.
+
+The prompt redraws its line as it likes, so its text cannot be waited for. The shell instead
+brackets each command's output with the invisible OSC 133 marks that terminals know.
+"""
+
+PROMPT = "dice> "
+REPLAY_FLAG = "--under-replay"
+
+MARK_OPENS, MARK_CLOSES = "\x1b]133;", "\x07"
+OUTPUT_STARTS = f"{MARK_OPENS}C{MARK_CLOSES}"
+COMMAND_ENDS = f"{MARK_OPENS}D;{{}}{MARK_CLOSES}"
+QUESTION = "Q;"
+
+
+def question_mark(question: str) -> str:
+    """Return the mark, our own and only for replays, that says what the shell is asking."""
+    return f"{MARK_OPENS}{QUESTION}{question}{MARK_CLOSES}"

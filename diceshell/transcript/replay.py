@@ -1,0 +1,133 @@
+"""Replays transcripts, and reports or repairs what differs."""
+
+import os
+import shutil
+import tempfile
+from itertools import islice
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from diceshell.common.errors import DiceError, FileError
+from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
+from diceshell.common.reading import explained, printable, read_text
+from diceshell.common.writing import write_file
+from diceshell.terminal import require_terminals
+from diceshell.transcript.driver import Driver, Reply, start_shell
+from diceshell.transcript.format import Step, Transcript, files_folder, parse
+from diceshell.transcript.marks import PROMPT
+from diceshell.transcript.matching import hunks, matches, updated
+
+TIMEOUT = 60
+
+
+class Result(NamedTuple):
+    """How one transcript fared, and the lines that say so."""
+
+    outcome: Literal["passed", "failed", "updated"]
+    report: str
+
+
+def transcripts_under(path: Path) -> list[Path]:
+    """Return the transcripts in a folder, leaving out the files that they start with."""
+    found = []
+    for folder, folders, files in os.walk(path):
+        folders[:] = [name for name in folders if not name.endswith(".files") and name[0] != "."]
+        found += [Path(folder, name) for name in files if name.endswith(".txt")]
+    return sorted(found)
+
+
+def find_transcripts(path: Path) -> list[Path]:
+    """Return what to replay for a path. An empty folder stands for itself, and fails."""
+    require_terminals()
+    with explained("read", path):
+        path.stat()
+    return transcripts_under(path) or [path]
+
+
+def _answer_at(body: list[str], start: int, reply: Reply, question: str) -> int | None:
+    """Find the line that answers a question, past any output that happens to start like it."""
+    asked = (at for at in range(start, len(body)) if body[at].startswith(question))
+    lookalikes = sum(line.startswith(question) for line in reply.lines)
+    candidates = list(islice(asked, lookalikes + 1))
+    fitting = (at for at in candidates if matches(body[start:at], reply.lines))
+    return next(fitting, candidates[-1] if candidates else None)
+
+
+def _replay_step(driver: Driver, step: Step) -> list[str]:
+    """Type a command and its answers; return its body as it would have to be."""
+    body: list[str] = []
+    reply, start = driver.enter(step.command), 0
+    while reply.question is not None:
+        question = reply.question.rstrip()
+        at = _answer_at(step.body, start, reply, question)
+        if at is None:
+            said = f"after '{reply.lines[-1]}' " if reply.lines else ""
+            raise DiceError(f"{said}the shell asks '{question}', but no line answers that")
+        body += [*updated(step.body[start:at], reply.lines), step.body[at]]
+        reply, start = driver.enter(step.body[at].removeprefix(question).strip()), at + 1
+    return body + updated(step.body[start:], reply.lines)
+
+
+def _replay_steps(path: Path, steps: list[Step], timeout: float) -> tuple[list[Step], str]:
+    """Return the steps as they really went, and what stopped the rest, if anything."""
+    replayed: list[Step] = []
+    with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
+        if files_folder(path).is_dir():
+            with explained("copy", files_folder(path)):
+                _copy_files(files_folder(path), Path(scratch))
+        with start_shell(Path(scratch)) as terminal:
+            driver = Driver(terminal, timeout)
+            for step in steps:
+                try:
+                    replayed.append(step._replace(body=_replay_step(driver, step)))
+                except DiceError as error:
+                    return replayed, f"{path}:{step.number}: {step.line[:80]}: {error}"
+    return replayed, ""
+
+
+def _copy_files(source: Path, scratch: Path) -> None:
+    """Copy a transcript's files, writable whatever they were; links stay links."""
+    shutil.copytree(source, scratch, True, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    for folder, _, _ in os.walk(scratch):
+        os.chmod(folder, 0o700)
+
+
+def _diff(path: Path, old: list[Step], new: list[Step]) -> list[str]:
+    """Return a unified diff of the steps that differ."""
+    lines: list[str] = []
+    drift = 0
+    for was, now in zip(old, new, strict=False):
+        if was.body != now.body:
+            lines += hunks(
+                [was.line, *was.body], [now.line, *now.body], was.number, was.number + drift
+            )
+            drift += len(now.body) - len(was.body)
+    return [f"--- {path} (expected)", f"+++ {path} (actual)", *lines] if lines else []
+
+
+def _result(outcome: Literal["passed", "failed", "updated"], path: Path, *lines: str) -> Result:
+    """Write a transcript's line and the details under it."""
+    label = {"passed": "ok", "failed": "FAIL", "updated": "updated"}[outcome]
+    return Result(outcome, "".join(f"{printable(line)}\n" for line in (f"{label} {path}", *lines)))
+
+
+def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> Result:
+    """Replay one transcript in a fresh shell. With `update`, rewrite what differs."""
+    if path.is_dir():
+        return _result("failed", path, "no transcript (*.txt) is under this folder")
+    try:
+        transcript = parse(read_text(path, MAX_TRANSCRIPT))
+        if not any(step.command and step.command[0] != "#" for step in transcript.steps):
+            return _result("failed", path, f"no command: no line starts with '{PROMPT}' and one")
+        steps, obstacle = _replay_steps(path, transcript.steps, timeout)
+        diff = _diff(path, transcript.steps, steps)
+        if obstacle or (diff and not update):
+            return _result("failed", path, *diff, *filter(None, [obstacle]))
+        if diff:
+            data = str(Transcript(transcript.description, steps)).encode()
+            if len(data) > MAX_TRANSCRIPT:
+                raise FileError(f"it would grow past {MAX_TRANSCRIPT // MEBIBYTE} MiB")
+            write_file(path, data)
+    except FileError as error:
+        return _result("failed", path, str(error))
+    return _result("updated", path, *diff) if diff else _result("passed", path)
