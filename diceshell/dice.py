@@ -51,7 +51,9 @@ def mix(state: int) -> int:
 
 def mix_many(states: "NDArray[np.uint64]") -> "NDArray[np.uint64]":
     """Apply `mix` to every element, giving a new array."""
-    words = states >> 30
+    import numpy as np
+
+    words: NDArray[np.uint64] = np.right_shift(states, 30)
     words ^= states
     words *= _FIRST_FACTOR
     words ^= words >> 27

@@ -44,10 +44,15 @@ def alphabetical_seats(names: Sequence[str]) -> list[int]:
     return sorted(range(len(names)), key=lambda seat: alphabetical_key(names[seat]))
 
 
+def check_room(players: int) -> None:
+    """Refuse too many players."""
+    if players > MAX_PLAYERS:
+        raise DiceError(f"a table seats at most {MAX_PLAYERS} players")
+
+
 def check_seating(names: Sequence[str]) -> None:
     """Refuse too many players, or two with one name."""
-    if len(names) > MAX_PLAYERS:
-        raise DiceError(f"a table seats at most {MAX_PLAYERS} players")
+    check_room(len(names))
     seated: dict[str, str] = {}
     for name in names:
         key = name_key(name)

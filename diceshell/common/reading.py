@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -65,7 +65,9 @@ def explained(verb: str, name: object) -> Iterator[None]:
         raise FileError(f"cannot {verb} {printable(str(name))[:200]}: {cause}") from error
 
 
-def stream_lines(stream: io.BufferedReader, name: str, longest: int = MAX_LINE) -> Iterator[str]:
+def stream_lines(
+    stream: io.BufferedReader, name: str, longest: int = MAX_LINE
+) -> Generator[str, None, None]:
     """Yield a stream's lines without their ends, one at a time."""
     with explained("read", name), _decoded(stream) as text:
         for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):

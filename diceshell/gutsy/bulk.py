@@ -22,7 +22,7 @@ from diceshell.gutsy.table import Table
 from diceshell.gutsy.tally import Statistics
 
 Rows = NDArray[np.int64]
-"""A line for each of game, winner, rounds, then each seat's total and throws; a column a game."""
+"""A column a game: its number, winner, rounds and throws, then each seat's total and throws."""
 
 # Wide enough that a NumPy call outweighs its overhead, narrow enough to stay in the cache.
 LANES = 2**16
@@ -58,7 +58,7 @@ class _Block:
         self._wins = [0] * seats
         self._winner_throws = 0
         self._uncounted: list[list[Packed]] = [[] for _ in range(seats)]
-        self.rows = np.empty((3 + 2 * seats, len(games)), np.int64) if with_rows else None
+        self.rows = np.empty((4 + 2 * seats, len(games)), np.int64) if with_rows else None
         # For the rows: each lane's place in the block, and the round before its game began.
         self._origins = np.array([np.arange(lanes), np.zeros(lanes, np.int64)])
 
@@ -129,9 +129,10 @@ class _Block:
             places, starts = self._origins.take(lanes, axis=1)
             rows = np.empty((len(self.rows), len(lanes)), np.int64)
             rows[0], rows[1], rows[2] = places + self._games.start, winner, self._round - starts
-            rows[3::2], rows[4::2] = sums >> POINTS_SHIFT, packed.throw_counts(sums)
+            rows[4::2], rows[5::2] = sums >> POINTS_SHIFT, packed.throw_counts(sums)
             if self._spilled is not None:
-                rows[4::2] += self._spilled.take(lanes, axis=1)
+                rows[5::2] += self._spilled.take(lanes, axis=1)
+            rows[3] = rows[5::2].sum(axis=0)
             self.rows[:, places] = rows
 
     def _count_finished(self) -> None:

@@ -46,7 +46,7 @@ class LiveGame(NamedTuple):
         """Whether the automatic player whose turn it is stops here."""
         strategy = self.table.players[self.seat].strategy
         stops = stopping_rule(strategy, *self.standing, self.table.goal)
-        return bool(self.faces) and stops(sum(self.faces))
+        return stops(sum(self.faces))
 
     def throw(self, face: int) -> "LiveGame":
         """Return the game after a throw that shows `face`."""

@@ -33,7 +33,7 @@ class Course(NamedTuple):
     @property
     def unfinished(self) -> Chances:
         """The chance of not having finished before each round, and after the last."""
-        return np.maximum(0, 1 - np.concatenate(([0], self.finishes.cumsum())))
+        return (1 - np.concatenate(([0.0], self.finishes.cumsum()))).clip(0)
 
 
 class Figures(NamedTuple):

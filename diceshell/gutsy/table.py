@@ -55,6 +55,8 @@ class Table:
 def check_automatic(table: Table) -> None:
     """Refuse a table that cannot play by itself."""
     if not table.players:
-        raise DiceError("the table has no players")
+        raise DiceError("the table has no players; seat one first")
     if HUMAN in table.strategies:
-        raise DiceError("a human's choices cannot be computed; seat automatic players only")
+        raise DiceError(
+            "a human's choices cannot be computed; seat automatic players only, or use run"
+        )

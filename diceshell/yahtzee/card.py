@@ -14,6 +14,7 @@ JOKER_RULES = {
     "free": "any open box may be used",
 }
 UPPER_GOAL = 63
+HIGHEST_UPPER = 105
 UPPER_BONUS = 35
 YAHTZEE_BONUS = 100
 
@@ -142,7 +143,7 @@ def checked_position(open_boxes: Iterable[str], upper: int, bonus: bool) -> Posi
         raise DiceError("a position needs at least one open box")
     if bonus and "yahtzee" in named:
         raise DiceError("the yahtzee box cannot both be open and hold 50; list the open boxes")
-    upper = check_count(upper, "the upper points", 0, 105)
+    upper = check_count(upper, "the upper points", 0, HIGHEST_UPPER)
     filled = tuple(face for face, box in enumerate(UPPER, 1) if box not in named)
     if upper not in upper_sums(filled):
         boxes = listed((UPPER[face - 1] for face in filled), "and") if filled else "no box"

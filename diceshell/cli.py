@@ -1,0 +1,178 @@
+"""The command line: its arguments, and the exit status."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NoReturn
+
+from diceshell import __version__
+from diceshell.common.errors import DiceError, FileError
+from diceshell.common.reading import open_bytes, standard_input, stream_lines
+from diceshell.shell.command import Failure, Quit
+from diceshell.shell.commands import command_table
+from diceshell.shell.commands.general import command_help
+from diceshell.shell.commands.settings import parse_seed
+from diceshell.shell.commands.storage import start_recording, stop_recording
+from diceshell.shell.context import Context
+from diceshell.shell.files import Files
+from diceshell.shell.output import Output
+from diceshell.shell.script import ScriptFrontEnd
+from diceshell.shell.state import fresh_state
+from diceshell.shell.words import Word
+from diceshell.transcript.marks import REPLAY_FLAG
+
+DONE, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
+_TOOLS = ("replay", "check")
+
+
+class _Parser(argparse.ArgumentParser):
+    """An argument parser whose errors look like all the others."""
+
+    def error(self, message: str) -> NoReturn:
+        """Refuse the command line."""
+        raise Failure(f"{message}; see diceshell --help", UNUSABLE)
+
+
+def _parser() -> _Parser:
+    """Describe the command line."""
+    parser = _Parser(
+        prog="diceshell",
+        usage="%(prog)s [-c COMMANDS | -f FILE] [--seed N] [--record FILE [--force]]\n"
+        "       %(prog)s replay PATH...\n"
+        "       %(prog)s check FILE...",
+        description="Play, simulate, solve and check Gutsy and Yahtzee. On a terminal it opens the "
+        "dice> prompt; otherwise it runs standard input as a script.",
+        epilog="replay and check each have a --help of their own.",
+        allow_abbrev=False,
+    )
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("-c", metavar="COMMANDS", help="run these commands, separated by ;")
+    source.add_argument("-f", metavar="FILE", help="run a script")
+    parser.add_argument("--seed", metavar="N", help="start the dice from this seed")
+    parser.add_argument("--record", metavar="FILE", help="write a transcript")
+    parser.add_argument("--force", action="store_true", help="let --record replace a file")
+    parser.add_argument("--version", action="version", version=f"diceshell {__version__}")
+    parser.add_argument(REPLAY_FLAG, dest="replayed", action="store_true", help=argparse.SUPPRESS)
+    return parser
+
+
+def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
+    """Run `replay` or `check`, which report their own failures."""
+    context = Context(fresh_state(), command_table(), ScriptFrontEnd(out), out, Files())
+    command = context.commands.find(name)
+    if {"-h", "--help"} & set(arguments):
+        out.write(command_help(command, out.screen))
+        return DONE
+    words = [
+        Word(part)
+        for argument in arguments
+        for part in (argument.split("=", 1) if argument.startswith("--") else [argument])
+    ]
+    try:
+        command.run(context, command.parse(words)._replace(on_command_line=True))
+    except Failure as failure:
+        return failure.status
+    except DiceError as error:
+        raise Failure(str(error), UNUSABLE) from error
+    return DONE
+
+
+def _run_script(context: Context, front: ScriptFrontEnd, options: argparse.Namespace) -> None:
+    """Run `-c`, `-f` or standard input."""
+    if options.c is not None:
+        for line in front.remembered(iter(options.c.split("\n"))):
+            context.execute(line.removesuffix("\r"))
+        return
+    piped = options.f in (None, "-")
+    name = "standard input" if piped else options.f
+    try:
+        stream = standard_input() if piped else open_bytes(Path(name))
+        with stream, closing(stream_lines(stream, name)) as lines:
+            context.run_script(front.remembered(lines), name)
+    except FileError as error:
+        raise Failure(str(error), UNUSABLE) from error
+
+
+def _run_shell(options: argparse.Namespace, out: Output) -> None:
+    """Start the shell behind the front end that suits the input."""
+    script = ScriptFrontEnd(out)
+    files = Files(Path.cwd().resolve() if options.replayed else None)
+    context = Context(fresh_state(), command_table(), script, out, files)
+    try:
+        if options.seed is not None:
+            context.state = fresh_state(parse_seed(options.seed))
+        if options.record is not None:
+            start_recording(context, options.record, options.force)
+    except DiceError as error:
+        raise Failure(str(error), UNUSABLE) from error
+    try:
+        if options.c is None and options.f is None and os.isatty(0):
+            from diceshell.shell.prompt import PromptFrontEnd
+
+            context.front = prompt = PromptFrontEnd(out, options.replayed)
+            out.use_colour()
+            prompt.run(context)
+        else:
+            _run_script(context, script, options)
+    except Quit:
+        pass
+    finally:
+        stop_recording(context)
+
+
+def _prepare_process() -> None:
+    """Make odd encodings harmless, and let a closed window end the shell in good order."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda number, frame: sys.exit(128 + number))
+    # Nothing here multiplies matrices, and starting BLAS threads slows the import of NumPy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def _drop_results() -> None:
+    """Point standard output nowhere, so that Python's last flush cannot fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _run(arguments: Sequence[str], out: Output) -> int:
+    """Do what the command line says, and report what stops it."""
+    try:
+        if arguments and arguments[0].lower() in _TOOLS:
+            return _run_tool(arguments[0], arguments[1:], out)
+        _run_shell(_parser().parse_args(arguments), out)
+    except KeyboardInterrupt as interrupt:
+        out.interrupted(interrupt)
+        return INTERRUPTED
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        out.error(error)
+        return error.status if isinstance(error, Failure) else FAILED
+    finally:
+        out.results.flush()
+    return DONE
+
+
+def main() -> int:
+    """Run diceshell, and return its exit status."""
+    _prepare_process()
+    out = Output(sys.stdout, sys.stderr)
+    try:
+        return _run(sys.argv[1:], out)
+    except BrokenPipeError:
+        _drop_results()
+        return DONE
+    except OSError as error:
+        _drop_results()
+        with suppress(OSError):
+            out.error(error)
+        return FAILED

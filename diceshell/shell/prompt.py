@@ -1,0 +1,126 @@
+"""The terminal front end, on prompt_toolkit."""
+
+from collections import deque
+from collections.abc import Sequence
+from functools import cached_property
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.history import DummyHistory, InMemoryHistory
+
+from diceshell import __version__
+from diceshell.common.reading import printable
+from diceshell.render.layout import prose
+from diceshell.shell.command import Quit
+from diceshell.shell.completion import ShellCompleter
+from diceshell.shell.context import Context, Declined
+from diceshell.shell.history import SavedHistory
+from diceshell.shell.output import Output, is_capable_terminal, terminal_width
+from diceshell.shell.toolbar import toolbar_text
+from diceshell.transcript.marks import COMMAND_ENDS, OUTPUT_STARTS, PROMPT, question_mark
+
+_BANNER = f"""
+diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee.
+
+  Gutsy    new gutsy; addplayer Amy 20; addplayer Ben 25; run 10
+  Yahtzee  yahtzee, then reroll ace; or yahtzee full
+
+Tab completes, help lists the commands, and Ctrl-D quits.
+"""
+
+
+class PromptFrontEnd:
+    """Reads commands and answers from a person, or from a replay that stands in for one."""
+
+    interactive = True
+
+    def __init__(self, out: Output, replayed: bool) -> None:
+        """Keep a replay away from the user's history."""
+        self._out = out
+        self._replayed = replayed
+        self._history = InMemoryHistory() if replayed else SavedHistory(out.warn)
+        self._pasted: deque[str] = deque()
+
+    def history(self) -> Sequence[str]:
+        """Return the lines entered so far, in earlier shells too."""
+        return self._history.get_strings()
+
+    @cached_property
+    def _questions(self) -> PromptSession[str]:
+        """The prompt for answers, which stay out of the history."""
+        return PromptSession(history=DummyHistory())
+
+    def _mark(self, mark: str) -> None:
+        """Tell the terminal, or a replay, where output starts and ends."""
+        if is_capable_terminal(self._out.results):
+            self._out.results.write(mark)
+        self._out.results.flush()
+
+    def _read(self, session: PromptSession[str], message: str) -> str:
+        """Read one line. The lines of a paste are taken one by one, as if they were typed."""
+        if self._pasted:
+            self._out.results.write(f"{message}{printable(self._pasted[0])}\n")
+        else:
+            self._pasted.extend(session.prompt(message).removesuffix("\n").split("\n"))
+        return self._pasted.popleft()
+
+    def answer(self, question: str) -> str | None:
+        """Ask a question; Ctrl-D ends the input."""
+        if self._replayed:
+            self._mark(question_mark(question))
+        try:
+            return self._read(self._questions, question)
+        except EOFError:
+            return None
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt("Left the dialogue.") from None
+        finally:
+            self._mark(OUTPUT_STARTS)
+
+    def _execute(self, context: Context, line: str) -> int:
+        """Run a line, report what went wrong, and return its status."""
+        try:
+            context.execute(line)
+        except Quit:
+            raise
+        except Declined:
+            return 1
+        except KeyboardInterrupt as interrupt:
+            self._out.interrupted(interrupt)
+            return 130
+        except Exception as error:
+            self._out.error(error)
+            return 1
+        return 0
+
+    def run(self, context: Context) -> None:
+        """Prompt for commands until the user leaves."""
+
+        def toolbar() -> str:
+            """Describe the state as it is now."""
+            width = terminal_width(self._out.results)
+            return toolbar_text(context.state, context.recorder is not None, width)
+
+        session: PromptSession[str] = PromptSession(
+            history=self._history,
+            completer=ShellCompleter(context),
+            complete_while_typing=False,
+            auto_suggest=AutoSuggestFromHistory(),
+            bottom_toolbar=toolbar,
+        )
+        self._out.results.write(prose(_BANNER, self._out.screen))
+        while True:
+            try:
+                self._out.results.flush()
+                line = self._read(session, PROMPT)
+                if isinstance(self._history, SavedHistory):
+                    self._history.report_failure()
+                self._mark(OUTPUT_STARTS)
+                status = self._execute(context, line)
+                if status:
+                    self._pasted.clear()
+                self._mark(COMMAND_ENDS.format(status))
+            except KeyboardInterrupt:
+                self._pasted.clear()
+            except EOFError:
+                return
