@@ -5,7 +5,7 @@ import signal
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from diceshell.common.errors import DiceError
 
@@ -30,8 +30,7 @@ class Terminal:
         import pexpect
 
         try:
-            # Typed loosely because the stubs leave out ptyproc.
-            self._child: Any = pexpect.spawn(
+            child = pexpect.spawn(
                 command[0],
                 list(command[1:]),
                 cwd=str(folder) if folder else None,
@@ -42,6 +41,8 @@ class Terminal:
         except (pexpect.ExceptionPexpect, OSError) as error:
             cause = getattr(error, "strerror", None) or "it was not found, or is not executable"
             raise DiceError(f"cannot run {command[0]}: {cause.lower()}") from error
+        # Typed loosely, because the stubs leave out ptyproc.
+        self._child = cast(Any, child)
         self._child.delaybeforesend = None
         self._child.ptyproc.delayafterclose = 0
         self.ended = False

@@ -1,0 +1,1 @@
+"""Reads the output of other people's Gutsy and Yahtzee programs, and judges it."""

@@ -1,0 +1,121 @@
+"""Reads ahead in a Gutsy log for the seats, the risk factors and the goal.
+
+These are printed only after the turns that they govern. They are printed many times, too, so
+they are put to a vote, and one misprint is then a fault of its own line alone.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from diceshell.checker.gutsy_events import (
+    Average,
+    Event,
+    GameHeading,
+    Restart,
+    Row,
+    Seated,
+    StatisticsHeading,
+    TurnLine,
+    Winner,
+)
+from diceshell.common.limits import MAX_PLAYERS
+from diceshell.common.names import name_key
+from diceshell.gutsy.table import GOAL
+
+_ENOUGH_GAMES = 5
+_ENOUGH_VOTES = 3
+
+
+class Setup(NamedTuple):
+    """A table as far as it is known. Names are keys; `first_game` is the first one's number."""
+
+    seats: tuple[str, ...]
+    risks: dict[str, int]
+    goal: int = GOAL
+    first_game: int = 1
+    games: int | None = None
+
+
+class _Ballot:
+    """The evidence from one run of a program."""
+
+    def __init__(self) -> None:
+        """Start with none."""
+        self._risks: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self._goals: Counter[int] = Counter()
+        self._first_games: Counter[int] = Counter()
+        self._orders: list[dict[str, None]] = [{}]
+        self._seated: dict[str, None] = {}
+        self._games = 0
+        self._last: Event | None = None
+
+    @property
+    def decided(self) -> bool:
+        """Whether more evidence would add nothing."""
+        return len(self._orders) > _ENOUGH_GAMES and all(
+            self._risks[name].total() >= _ENOUGH_VOTES for name in self._orders[0]
+        )
+
+    def _vote(self, votes: Counter[int], value: int | None) -> None:
+        """Count a vote, but not endless different ones."""
+        if value is not None and (value in votes or len(votes) < MAX_PLAYERS):
+            votes[value] += 1
+
+    def _vote_risk(self, name: str, risk: int | None) -> None:
+        """Count a mention of a player's risk factor."""
+        if len(self._risks) < 4 * MAX_PLAYERS:
+            self._vote(self._risks[name_key(name)], risk)
+
+    def add(self, event: Event | None) -> None:
+        """Take in an event; None stands for the end."""
+        last, self._last = self._last, event
+        # Players' averages may be nameless too, but the goal's comes last.
+        if isinstance(last, Average) and not last.name and not isinstance(event, Average):
+            self._vote(self._goals, last.label)
+        match event:
+            case TurnLine() if len(self._orders) <= _ENOUGH_GAMES:
+                if len(self._orders[-1]) < MAX_PLAYERS:
+                    self._orders[-1][name_key(event.name)] = None
+            case Seated() if len(self._seated) < MAX_PLAYERS:
+                self._seated[name_key(event.name)] = None
+                self._vote_risk(event.name, event.risk)
+            case Row():
+                self._vote_risk(event.name, event.risk)
+            case Average() if event.name and event.label != GOAL:
+                self._vote_risk(event.name, event.label)
+        if isinstance(event, GameHeading | Winner) and self._orders[-1]:
+            self._orders.append({})
+        self._games += isinstance(event, GameHeading)
+        numbered = isinstance(event, GameHeading | StatisticsHeading) and event.number
+        if numbered is not False and numbered is not None and 0 < self._games <= 2:
+            self._vote(self._first_games, numbered - self._games + 1)
+
+    def result(self) -> Setup:
+        """Return what most of the evidence says."""
+        self.add(None)
+        orders = Counter(tuple(order) for order in self._orders)
+        seats = max(orders, key=lambda order: (len(order), orders[order]))
+        if set(seats) <= set(self._seated):
+            seats = tuple(self._seated)
+        risks = {name: votes.most_common(1)[0][0] for name, votes in self._risks.items() if votes}
+        goal = max(self._goals, key=lambda n: (self._goals[n], n == GOAL), default=GOAL)
+        first = max(self._first_games, key=lambda n: (self._first_games[n], n == 1), default=1)
+        return Setup(seats, risks, goal, first)
+
+
+def survey(events: Iterable[Event]) -> Iterator[Setup]:
+    """Yield the setup of each run in a log, reading no further than it must."""
+    ballot: _Ballot | None = _Ballot()
+    for event in events:
+        if isinstance(event, Restart):
+            if ballot:
+                yield ballot.result()
+            ballot = _Ballot()
+        elif ballot:
+            ballot.add(event)
+            if isinstance(event, GameHeading | Winner) and ballot.decided:
+                yield ballot.result()
+                ballot = None
+    if ballot:
+        yield ballot.result()

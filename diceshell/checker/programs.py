@@ -1,0 +1,197 @@
+"""Checks a program by playing it: the answers that it is given, and the verdict."""
+
+import io
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+
+from diceshell.checker import gutsy, yahtzee
+from diceshell.checker.conversation import Ending, converse
+from diceshell.checker.findings import MET, NOT_MET, Finding, Findings, Report
+from diceshell.checker.gutsy_survey import Setup
+from diceshell.checker.logs import NOT_UNDERSTOOD, cleaned, judge
+from diceshell.common.errors import DiceError
+from diceshell.common.limits import MAX_TRANSCRIPT
+from diceshell.common.reading import printable, stream_lines
+from diceshell.terminal import require_terminals
+
+# The first name is in lower case and sorts last, so both mistakes of ordering show.
+_TABLE = Setup(("zoe", "amy"), {"zoe": 20, "amy": 25}, games=50)
+_GUTSY_ANSWERS = (
+    ("players", "2"),
+    ("games", "50"),
+    ("name", "zoe"),
+    ("risk", "20"),
+    ("name", "Amy"),
+    ("risk", "25"),
+)
+_TOPICS = {
+    "risk": r"risk|stop|min\w+m|factor",
+    "name": r"name",
+    "games": r"\bgames\b",
+    "players": r"\bplayers\b",
+}
+# Between them, these runs keep and reroll every die, and keep all five once.
+_YAHTZEE_ANSWERS = (("ace", "bd"), ("b", ""), ("abcde", "d"))
+_FINISHES = "The program runs to its end"
+_REFUSES = "A table of 0 players is refused"
+_CRASH_REPORT = re.compile(rb"Traceback \(most|Exception in thread|Unhandled exception|panicked at")
+
+
+class _Script:
+    """Gives each question the next answer on its topic, or just the next if it is unclear."""
+
+    def __init__(self, answers: Iterable[tuple[str, str]]) -> None:
+        """Hold the answers in their usual order."""
+        self._answers = list(answers)
+        self._given: set[str] = set()
+        self.satisfied = False
+
+    @property
+    def finished(self) -> bool:
+        """Whether every answer has been given."""
+        return not self._answers
+
+    def _topic(self, question: str) -> str | None:
+        """Return what a question asks for."""
+        return next((t for t, words in _TOPICS.items() if re.search(words, question, re.I)), None)
+
+    def answer(self, question: str, certain: bool) -> str | None:
+        """Return what to type."""
+        topics = [topic for topic, _ in self._answers]
+        topic = self._topic(question)
+        if topic not in topics and not (certain and topics):
+            return None
+        topic, typed = self._answers.pop(topics.index(topic) if topic in topics else 0)
+        self._given.add(topic)
+        return typed
+
+
+class _NoPlayers(_Script):
+    """Enters 0 players, and is satisfied when asked for their number again."""
+
+    def __init__(self) -> None:
+        """Be ready for the number of games too, which may be asked before the refusal."""
+        super().__init__([("players", "0"), ("games", "1")])
+
+    def answer(self, question: str, certain: bool) -> str | None:
+        """Return what to type."""
+        again = self._topic(question) == "players" or re.search("again|invalid", question, re.I)
+        self.satisfied = bool(again and "players" in self._given)
+        return None if self.satisfied else super().answer(question, certain)
+
+
+class _Rerolls(_Script):
+    """Answers `Which to roll again?`, however often it is asked."""
+
+    def __init__(self, answers: Iterable[str]) -> None:
+        """Hold the letters to type."""
+        super().__init__(("reroll", letters) for letters in answers)
+        self._spare = 3
+
+    def _topic(self, question: str) -> str | None:
+        """Recognise the one question."""
+        return "reroll" if re.search("again|reroll|which", question, re.IGNORECASE) else None
+
+    def answer(self, question: str, certain: bool) -> str | None:
+        """Return what to type. A program that asks too often is answered, to show its rolls."""
+        if self.finished and self._spare and self._topic(question):
+            self._spare -= 1
+            return "a"
+        return super().answer(question, certain)
+
+
+def _trouble(ending: Ending, complete: bool) -> str:
+    """Say how a run failed. An odd exit status alone is forgiven if the output is all there."""
+    if (
+        ending.trouble
+        or not ending.status
+        or (complete and not _CRASH_REPORT.search(ending.output))
+    ):
+        return ending.trouble
+    last = printable(ending.output.decode(errors="replace").strip().rpartition("\n")[2][-100:])
+    return f"the program crashed with exit status {ending.status}, after '{last}'"
+
+
+def _refusal(command: list[str], timeout: float) -> str:
+    """Enter 0 players; return what is wrong with the reaction, if anything."""
+    ending = converse(command, _NoPlayers(), timeout)
+    after = re.split(rb"0\r?\n", ending.output, maxsplit=1)[-1]
+    if re.search(rb"game starting|statistics|'s turn|winner", after, re.IGNORECASE):
+        return "the program starts to play"
+    return _trouble(ending, complete=True)
+
+
+def _lines(output: bytes) -> Iterator[tuple[int, str]]:
+    """Read a screen as a log."""
+    screen = io.BytesIO(output.replace(b"\r\r\n", b"\n"))
+    return cleaned(stream_lines(io.BufferedReader(screen), "the output", MAX_TRANSCRIPT))
+
+
+def _verdict(name: str, game: str, endings: list[Ending]) -> Report:
+    """Judge the screens of some runs as one log, and the way the last one ended."""
+    output = b"".join(ending.output for ending in endings)
+    complete = bool(re.search(rb"(?i)final|game over", endings[-1].output))
+    trouble = _trouble(endings[-1], complete)
+    if trouble:
+        # The game that was cut short is not held against the program a second time.
+        ends = list(re.finditer(rb"(?im)^.{0,40}(?:winner|game over).*\n", output[: 2**18]))
+        judged = (
+            output
+            if complete and not endings[-1].endless
+            else output[: ends[-1].end() if ends else 0]
+        )
+    else:
+        judged = output
+    setup = _TABLE._replace(games=None) if trouble else _TABLE
+    _, findings = judge(lambda: _lines(judged), game, setup)
+    if not findings and not trouble:
+        return Report(name, error=NOT_UNDERSTOOD[game])
+    requirements = gutsy.REQUIREMENTS if game == "gutsy" else yahtzee.REQUIREMENTS
+    report = (findings or Findings(requirements)).report(name, game)
+    # The output is gone once the check ends, so each fault quotes its line.
+    wanted = {fault.line for fault in report.faults}
+    shown = {number: text for number, text in _lines(judged) if number in wanted}
+    faults = [Finding(n, f"{message} [{shown.get(n, '')[:120]}]") for n, message in report.faults]
+    faults += [Finding(max(1, len(output.splitlines())), printable(trouble))] * bool(trouble)
+    return report._replace(
+        faults=tuple(faults),
+        fault_count=report.fault_count + bool(trouble),
+        notes=() if trouble else report.notes,
+        checklist=((_FINISHES, NOT_MET if trouble else MET), *report.checklist),
+    )
+
+
+def _check_gutsy(name: str, command: list[str], timeout: float) -> Report:
+    """Play fifty games, then try a table with no players."""
+    report = _verdict(name, "gutsy", [converse(command, _Script(_GUTSY_ANSWERS), timeout)])
+    if report.error or report.checklist[0][1] == NOT_MET:
+        return report
+    complaint = _refusal(command, timeout)
+    notes = [Finding(1, f"0 players are not refused: {complaint}")] * bool(complaint)
+    checklist = (*report.checklist, (_REFUSES, NOT_MET if complaint else MET))
+    return report._replace(notes=(*report.notes, *notes), checklist=checklist)
+
+
+def _check_yahtzee(name: str, command: list[str], timeout: float) -> Report:
+    """Play a few hands, up to the first run that ends badly."""
+    endings: list[Ending] = []
+    for answers in _YAHTZEE_ANSWERS:
+        ending = converse(command, _Rerolls(answers), timeout)
+        endings.append(ending._replace(output=ending.output.rstrip() + b"\n"))
+        if _trouble(ending, b"game over" in ending.output.lower()):
+            break
+    return _verdict(name, "yahtzee", endings)
+
+
+def check_program(line: str, game: str, timeout: float) -> Report:
+    """Run the program that `line` names, split as a system shell would, and judge it."""
+    require_terminals()
+    name = printable(line)
+    try:
+        command = shlex.split(line)
+        if not command:
+            raise DiceError("there is no program to run")
+        return (_check_gutsy if game == "gutsy" else _check_yahtzee)(name, command, timeout)
+    except ValueError as error:
+        return Report(name, error=str(error))
