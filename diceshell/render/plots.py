@@ -75,14 +75,17 @@ def picture_format(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def draw(plot: Plot, file_format: str) -> bytes:
-    """Return the picture's file."""
+def draw(plot: Plot, file_format: str) -> tuple[bytes, bool]:
+    """Return the picture's file, and whether it lacks letters that the font does not have."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     # Names stay text: a `$` starts no formula, and an SVG keeps letters that the font lacks.
-    with rc_context({"text.parse_math": False, "svg.fonttype": "none"}), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with (
+        rc_context({"text.parse_math": False, "svg.fonttype": "none"}),
+        warnings.catch_warnings(record=True) as complaints,
+    ):
+        warnings.simplefilter("always")
         figure = Figure(figsize=(9, 5), dpi=120, layout="constrained")
         axes = figure.subplots()
         labels = [place for place in plot.places if isinstance(place, str)]
@@ -107,4 +110,5 @@ def draw(plot: Plot, file_format: str) -> bytes:
         axes.grid(axis="y", alpha=0.3)
         picture = io.BytesIO()
         figure.savefig(picture, format=file_format)
-    return picture.getvalue()
+    lacking = any("Glyph" in str(complaint.message) for complaint in complaints)
+    return picture.getvalue(), lacking and file_format == "png"

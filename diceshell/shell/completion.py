@@ -6,6 +6,9 @@ from contextlib import suppress
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.enums import DEFAULT_BUFFER
+from prompt_toolkit.filters import has_completions, has_focus
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable
@@ -88,3 +91,25 @@ class ShellCompleter(Completer):
             if choice.lower().startswith(current.text.lower()):
                 typed = choice if choice in options else as_typed(choice)
                 yield Completion(typed, current.start - len(line), choice, meaning)
+
+
+def tab_binding() -> KeyBindings:
+    """Make Tab take a lone completion at once.
+
+    prompt_toolkit completes in the background, so keys typed right after Tab could overtake it.
+    """
+    bindings = KeyBindings()
+
+    @bindings.add("tab", filter=has_focus(DEFAULT_BUFFER) & ~has_completions)
+    def complete(event: KeyPressEvent) -> None:
+        """Insert the only completion, or open the menu."""
+        buffer = event.current_buffer
+        asked = CompleteEvent(completion_requested=True)
+        found = list(buffer.completer.get_completions(buffer.document, asked))
+        if len(found) == 1:
+            buffer.apply_completion(found[0])
+            buffer.insert_text("" if found[0].display_text.endswith(os.sep) else " ")
+        else:
+            buffer.start_completion(insert_common_part=True)
+
+    return bindings

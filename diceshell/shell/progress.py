@@ -11,6 +11,8 @@ from diceshell.shell.output import terminal_width
 
 _DELAY = 0.8
 _REFRESH = 0.2
+# Room for the ^C that a terminal echoes after the bar.
+_ECHO = 2
 _COUNTING = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt}, {rate_fmt}, {remaining} left"
 _SOLVING = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
 
@@ -43,7 +45,7 @@ class _Bar(Thread):
                 done,
                 total or 1,
                 time.monotonic() - self._began,
-                ncols=min(terminal_width(self._stream), 80) - 1,
+                ncols=max(10, min(terminal_width(self._stream), 80) - _ECHO - 1),
                 prefix=self._label,
                 ascii="utf" not in (self._stream.encoding or "").lower(),
                 unit=f" {self._unit}",
@@ -53,7 +55,7 @@ class _Bar(Thread):
             self._draw(line.ljust(drawn))
             drawn = max(drawn, len(line))
             self.finished.wait(_REFRESH)
-        self._draw(" " * drawn + "\r")
+        self._draw(" " * (drawn + _ECHO) + "\r")
 
     def _draw(self, line: str) -> None:
         """Overwrite the current line."""

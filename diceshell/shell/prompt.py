@@ -12,7 +12,7 @@ from diceshell import __version__
 from diceshell.common.reading import printable
 from diceshell.render.layout import prose
 from diceshell.shell.command import Quit
-from diceshell.shell.completion import ShellCompleter
+from diceshell.shell.completion import ShellCompleter, tab_binding
 from diceshell.shell.context import Context, Declined
 from diceshell.shell.history import SavedHistory
 from diceshell.shell.output import Output, is_capable_terminal, terminal_width
@@ -105,6 +105,7 @@ class PromptFrontEnd:
             history=self._history,
             completer=ShellCompleter(context),
             complete_while_typing=False,
+            key_bindings=tab_binding(),
             auto_suggest=AutoSuggestFromHistory(),
             bottom_toolbar=toolbar,
         )

@@ -27,14 +27,15 @@ def _table_and_moves(state: State) -> tuple[str, str]:
 
 
 def toolbar_text(state: State, recording: bool, width: int) -> str:
-    """Fit the toolbar on one line, shortening the table before anything else."""
+    """Write the toolbar on one line if it fits, and otherwise on two."""
     table, moves = _table_and_moves(state)
     flags = " | manual dice" * (state.settings.dice == "manual") + " | recording" * recording
-    tail = f" | seed {state.dice.seed}{flags} | next: {moves}"
-    room = max(12, width - len(tail) - 1)
-    if display_width(table) > room:
-        table = table[:room]
-        while display_width(table) > room - 3:
+    rest = f"seed {state.dice.seed}{flags} | next: {moves}"
+    if display_width(f"{table} | {rest}") < width:
+        return f"{table} | {rest}"
+    if display_width(table) >= width:
+        table = table[:width]
+        while table and display_width(f"{table}...") >= width:
             table = table[:-1]
         table += "..."
-    return table + tail
+    return f"{table}\n{rest}"

@@ -24,20 +24,25 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    """Find the transcripts, and add their folders to what pytest collects."""
+    """Find the transcripts, and add their folders to what pytest collects.
+
+    An option that stands in the project's settings is read from the project's root, and gives
+    way when particular tests are asked for.
+    """
+    typed = any(str(argument).startswith(_OPTION) for argument in config.invocation_params.args)
+    here = config.invocation_params.dir
+    given = [(here / argument.split("::")[0]).resolve() for argument in config.args]
     found: list[Path] = []
     for name in config.getoption(_OPTION):
         from diceshell.transcript.replay import transcripts_under
 
-        folder = (config.invocation_params.dir / name).resolve()
+        folder = ((here if typed else config.rootpath) / name).resolve()
         transcripts = [folder] if folder.is_file() else transcripts_under(folder)
         if not transcripts:
             raise pytest.UsageError(f"{_OPTION}: no transcript (*.txt) is under {name}")
         found += transcripts
-        given = [
-            (config.invocation_params.dir / arg.split("::")[0]).resolve() for arg in config.args
-        ]
-        if not any(folder.is_relative_to(path) or path.is_relative_to(folder) for path in given):
+        wanted = typed or config.args_source != config.ArgsSource.ARGS
+        if wanted and not any(folder.is_relative_to(path) for path in given):
             config.args.append(str(folder))
     config.stash[_TRANSCRIPTS] = frozenset(path.resolve() for path in found)
 

@@ -41,7 +41,10 @@ def _delivering(compute: Callable[[Context, Call], _Answer]) -> Callable[[Contex
             file_format = plots.picture_format(path)
         answer = compute(context, call)
         if path:
-            write_file(path, plots.draw(answer.plot, file_format))
+            picture, lacking = plots.draw(answer.plot, file_format)
+            write_file(path, picture)
+            if lacking:
+                context.out.warn("the font lacks some letters of a name; an .svg keeps them")
         if call.has("--json"):
             context.out.write_json(answer.document)
         else:
