@@ -16,6 +16,7 @@ _AFTER_QUESTION = 0.03
 _AFTER_OTHER = 1.0
 _QUESTION_END = re.compile(r"[:?>]\W{0,3}$")
 _ANY_KEY = re.compile(r"(?:press|hit)\b.{0,20}\b(?:key|enter|return)", re.IGNORECASE)
+LAST_BLOCK = re.compile(rb"final stat|for \d+ games|game over", re.IGNORECASE)
 _PLAY_AGAIN = re.compile(r"play again|another (?:game|round)|\by/n\b", re.IGNORECASE)
 
 
@@ -60,8 +61,7 @@ def _reply(player: Player, line: str, certain: bool) -> str | None:
 
 def _is_last_pause(output: bytearray, line: str) -> bool:
     """Whether a program asks for a key with its results already printed."""
-    ended = re.search(rb"final stat|game over", output[-2000:], re.IGNORECASE)
-    return bool(ended and _ANY_KEY.search(line))
+    return bool(LAST_BLOCK.search(output[-2000:]) and _ANY_KEY.search(line))
 
 
 def converse(command: Sequence[str], player: Player, timeout: float) -> Ending:

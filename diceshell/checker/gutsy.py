@@ -216,10 +216,9 @@ class _Run:
         rows, self._rows = self._rows, []
         if "final table" in self._seen:
             return
-        at_end = following is None or (
-            isinstance(following, events.StatisticsHeading) and following.final
-        )
-        alone = "table of wins" not in self._earlier and (at_end or self.results.pooled.games > 1)
+        leads_final = isinstance(following, events.StatisticsHeading) and following.final
+        several = self.results.pooled.games > 1
+        alone = "table of wins" not in self._earlier and (leads_final or several)
         final = "table of wins" in self._seen or self._final_heading or alone
         self._seen.add("final table" if final else "table of wins")
         self.results.table(rows, final)

@@ -128,7 +128,8 @@ class Reader:
 
     def _turn(self, turn: TurnLine, text: str) -> list[Event]:
         """Return the events of a turn, or none if it was only a sentence about turns."""
-        if not turn.faces and not (self._known(turn.name) and re.search(r"=.*\d", text)):
+        of_a_player = self._known(turn.name) or "total" in text.lower()
+        if not turn.faces and not (of_a_player and re.search(r"= ?\d", text)):
             return []
         restart = self._restart(turn.line) if self._closed else []
         self._spelling(turn.name)
@@ -137,7 +138,7 @@ class Reader:
 
     def _other_line(self, number: int, text: str, tidy: bool) -> list[Event]:
         """Return the events of a line that is not a turn. `tidy` says its spaces were single."""
-        if self._table and (row := self._row(number, text)):
+        if self._table and not re.fullmatch(r"Game \d+", text) and (row := self._row(number, text)):
             return [row]
         found: Sequence[Share | Average | Winner | Banner | GameHeading | StatisticsHeading]
         if single := lines.average(number, text) or self._winner(number, text):

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from diceshell.checker import gutsy, yahtzee
-from diceshell.checker.conversation import Ending, converse
+from diceshell.checker.conversation import LAST_BLOCK, Ending, converse
 from diceshell.checker.findings import MET, NOT_MET, Finding, Findings, Report
 from diceshell.checker.gutsy_survey import Setup
 from diceshell.checker.logs import NOT_UNDERSTOOD, cleaned, judge
@@ -131,7 +131,7 @@ def _lines(output: bytes) -> Iterator[tuple[int, str]]:
 def _verdict(name: str, game: str, endings: list[Ending]) -> Report:
     """Judge the screens of some runs as one log, and the way the last one ended."""
     output = b"".join(ending.output for ending in endings)
-    complete = bool(re.search(rb"(?i)final|game over", endings[-1].output))
+    complete = bool(LAST_BLOCK.search(endings[-1].output))
     trouble = _trouble(endings[-1], complete)
     if trouble:
         # The game that was cut short is not held against the program a second time.
@@ -179,7 +179,7 @@ def _check_yahtzee(name: str, command: list[str], timeout: float) -> Report:
     for answers in _YAHTZEE_ANSWERS:
         ending = converse(command, _Rerolls(answers), timeout)
         endings.append(ending._replace(output=ending.output.rstrip() + b"\n"))
-        if _trouble(ending, b"game over" in ending.output.lower()):
+        if _trouble(ending, bool(LAST_BLOCK.search(ending.output))):
             break
     return _verdict(name, "yahtzee", endings)
 

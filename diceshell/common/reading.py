@@ -2,8 +2,9 @@
 
 import codecs
 import io
+import re
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -17,13 +18,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-# A byte that is not UTF-8 arrives as a surrogate and is read as Windows-1252. Deciding byte
-# by byte needs no look ahead, so a pipe is read as it comes.
-_REPAIRS = {
-    **{0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)},
-    **dict.fromkeys((0xDCA0, 0xA0, 0x2007, 0x202F), " "),
-    0xFEFF: "",
-}
+_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
+_INVISIBLE = {**dict.fromkeys((0xA0, 0x2007, 0x202F), " "), 0xFEFF: ""}
 _CONTROLS = {
     **dict.fromkeys((*range(32), *range(127, 160), *range(0xD800, 0xE000)), "\ufffd"),
     **dict.fromkeys((*range(0x202A, 0x202F), *range(0x2066, 0x206A)), "\ufffd"),
@@ -31,9 +27,18 @@ _CONTROLS = {
 }
 
 
-def _repaired(text: str) -> str:
-    """Resolve Windows-1252 bytes, no-break spaces and stray byte-order marks."""
-    return text if text.isascii() else text.translate(_REPAIRS)
+def _repaired(line: str) -> str:
+    """Resolve Windows-1252, no-break spaces and stray byte-order marks.
+
+    Bytes that are not UTF-8 arrive as surrogates, and mark their line as Windows-1252. Deciding
+    line by line needs no look ahead, so a pipe is read as it comes.
+    """
+    if line.isascii():
+        return line
+    if _NOT_UTF_8.search(line):
+        with suppress(UnicodeEncodeError):
+            line = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+    return line.translate(_INVISIBLE)
 
 
 def printable(text: str) -> str:
@@ -97,4 +102,4 @@ def read_text(path: Path, limit: int) -> str:
         data = stream.read(limit + 1)
     if len(data) > limit:
         raise FileError(f"{path} is over the limit of {limit // MEBIBYTE} MiB")
-    return _repaired(_decoded(io.BufferedReader(io.BytesIO(data))).read())
+    return "".join(map(_repaired, _decoded(io.BufferedReader(io.BytesIO(data)))))

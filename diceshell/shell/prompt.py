@@ -1,7 +1,7 @@
 """The terminal front end, on prompt_toolkit."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from prompt_toolkit import PromptSession
@@ -46,9 +46,38 @@ class PromptFrontEnd:
         return self._history.get_strings()
 
     @cached_property
-    def _questions(self) -> PromptSession[str]:
-        """The prompt for answers, which stay out of the history."""
-        return PromptSession(history=DummyHistory())
+    def _read_answer(self) -> Callable[[str], str]:
+        """What reads answers, which stay out of the history."""
+        if not is_capable_terminal(self._out.results):
+            return input
+        return PromptSession[str](history=DummyHistory()).prompt
+
+    def _read_plainly(self, prompt: str) -> str:
+        """Read a command where nothing can be drawn, with the terminal's own line editing."""
+        line = input(prompt)
+        if line.strip():
+            self._history.append_string(line)
+        return line
+
+    def _command_reader(self, context: Context) -> Callable[[str], str]:
+        """Return what reads commands."""
+        if not is_capable_terminal(self._out.results):
+            return self._read_plainly
+
+        def toolbar() -> str:
+            """Describe the state as it is now."""
+            width = terminal_width(self._out.results)
+            return toolbar_text(context.state, context.recorder is not None, width)
+
+        session: PromptSession[str] = PromptSession(
+            history=self._history,
+            completer=ShellCompleter(context),
+            complete_while_typing=False,
+            key_bindings=tab_binding(),
+            auto_suggest=AutoSuggestFromHistory(),
+            bottom_toolbar=toolbar,
+        )
+        return session.prompt
 
     def _mark(self, mark: str) -> None:
         """Tell the terminal, or a replay, where output starts and ends."""
@@ -56,12 +85,12 @@ class PromptFrontEnd:
             self._out.results.write(mark)
         self._out.results.flush()
 
-    def _read(self, session: PromptSession[str], message: str) -> str:
+    def _read(self, reader: Callable[[str], str], message: str) -> str:
         """Read one line. The lines of a paste are taken one by one, as if they were typed."""
         if self._pasted:
             self._out.results.write(f"{message}{printable(self._pasted[0])}\n")
         else:
-            self._pasted.extend(session.prompt(message).removesuffix("\n").split("\n"))
+            self._pasted.extend(reader(message).removesuffix("\n").split("\n"))
         return self._pasted.popleft()
 
     def answer(self, question: str) -> str | None:
@@ -69,7 +98,7 @@ class PromptFrontEnd:
         if self._replayed:
             self._mark(question_mark(question))
         try:
-            return self._read(self._questions, question)
+            return self._read(self._read_answer, question)
         except EOFError:
             return None
         except KeyboardInterrupt:
@@ -95,25 +124,12 @@ class PromptFrontEnd:
 
     def run(self, context: Context) -> None:
         """Prompt for commands until the user leaves."""
-
-        def toolbar() -> str:
-            """Describe the state as it is now."""
-            width = terminal_width(self._out.results)
-            return toolbar_text(context.state, context.recorder is not None, width)
-
-        session: PromptSession[str] = PromptSession(
-            history=self._history,
-            completer=ShellCompleter(context),
-            complete_while_typing=False,
-            key_bindings=tab_binding(),
-            auto_suggest=AutoSuggestFromHistory(),
-            bottom_toolbar=toolbar,
-        )
+        read_command = self._command_reader(context)
         self._out.results.write(prose(_BANNER, self._out.screen))
         while True:
             try:
                 self._out.results.flush()
-                line = self._read(session, PROMPT)
+                line = self._read(read_command, PROMPT)
                 if isinstance(self._history, SavedHistory):
                     self._history.report_failure()
                 self._mark(OUTPUT_STARTS)

@@ -1,0 +1,36 @@
+import os
+import tempfile
+
+import pytest
+from helpers import Shell
+from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["pytester"]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Keep every test, and every shell that one starts, away from the user's own folders."""
+    home = tempfile.TemporaryDirectory(prefix="diceshell-tests-")
+    config.add_cleanup(home.cleanup)
+    os.environ.update(DICESHELL_CACHE=f"{home.name}/cache", XDG_STATE_HOME=f"{home.name}/state")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def shell(folder):
+    return Shell()

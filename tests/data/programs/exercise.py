@@ -1,0 +1,107 @@
+"""Both games as a student might write them. Usage: exercise.py GAME [FLAW]"""
+
+import os
+import random
+import sys
+import time
+
+game, flaw = (*sys.argv[1:], "")[:2]
+random.seed(1)
+HANDS = {"5": "Yahtzee!", "32": "Full house.", "41": "Four of a kind.", "311": "Three of a kind."}
+HANDS |= {"221": "Two pair.", "2111": "One pair.", "11111": "Nothing!"}
+
+
+def ask(question):
+    return input("> " if flaw == "bare-prompts" else question)
+
+
+def misbehave():
+    if flaw == "hang":
+        with open("pid", "w") as file:
+            file.write(str(os.getpid()))
+        time.sleep(600)
+    if flaw == "crash":
+        raise ZeroDivisionError
+    if flaw == "abort":
+        os.kill(os.getpid(), 9)
+    while flaw == "endless":
+        print("again and again " * 50)
+
+
+def print_figures(players, faces, throws, banked, to_win):
+    for face in range(1, 7):
+        print(f"P({face}): {faces.count(face) / len(faces):.4f}")
+    for name, risk in players:
+        print(f"{name} - A({risk}) = {throws.count(name) / (banked.count(name) or 1e99):.4f}")
+    print(f"A(101) = {to_win:.4f}")
+
+
+def print_wins(players, winners):
+    print("Final Table\nPlayer  Risk Factor  Times Won")
+    for name, risk in players:
+        print(name, risk, winners.count(name))
+
+
+def play_gutsy_game(players, faces, throws, banked):
+    totals = dict.fromkeys(dict(players), 0)
+    while True:
+        for name, risk in players:
+            turn = [random.randint(1, 6)]
+            while turn[-1] != 1 and sum(turn) < risk + (flaw == "overshoot"):
+                turn.append(random.randint(1, 6))
+            points = 0 if turn[-1] == 1 else sum(turn)
+            totals[name] += points
+            faces += turn
+            throws += [name] * len(turn)
+            banked += [name] * bool(points)
+            print(f"{name}'s turn:", *turn, f"={points}. Accumulated total={totals[name]}.", end="")
+            print(f" Throws={len(turn)}")
+            if totals[name] >= 101:
+                return name
+
+
+def gutsy():
+    count = int(ask("Please type in the number of players: "))
+    while count < 1 and flaw != "accepts-nobody":
+        count = int(input("Please type in the number of players: "))
+    games = int(ask("Please type in the number of games: "))
+    players = [
+        (ask("Name: ").upper(), int(ask("Minimum number to stop in a turn: ")))
+        for _ in range(count)
+    ]
+    print("***** GAME STARTING *****")
+    pooled, winners, to_win = ([], [], []), [], 0
+    for number in range(1, games + 1 if players else 0):
+        print(f"Game {number}")
+        counts = [], [], []
+        winners.append(play_gutsy_game(players, *counts))
+        print(f"***** Winner: {winners[-1]} *****\nGame {number} - Statistics")
+        print_figures(players, *counts, counts[1].count(winners[-1]))
+        print_wins(players, winners)
+        to_win += counts[1].count(winners[-1])
+        pooled = [old + new for old, new in zip(pooled, counts, strict=True)]
+        misbehave()
+    players = players if flaw == "unsorted" else sorted(players)
+    print_wins(players, winners)
+    print(f"Final Statistics for {games} Games")
+    print_figures(players, *pooled, to_win / games)
+
+
+def yahtzee():
+    print("WELCOME TO Yahtzee!")
+    dice, again = {}, "abcde"
+    for roll in range(4 if flaw == "four-rolls" else 3):
+        if roll:
+            again = ask("Which to roll again? ") + "e" * (flaw == "rerolls-kept")
+            misbehave()
+        dice |= {letter: random.randint(1, 6) for letter in again}
+        print("Dice:", *(f"  ({letter}) {face}" for letter, face in dice.items()), sep="\n")
+        faces = list(dice.values())
+        print(HANDS["".join(sorted((str(faces.count(f)) for f in set(faces)), reverse=True))])
+    print("GAME OVER")
+
+
+{"gutsy": gutsy, "yahtzee": yahtzee}[game]()
+if flaw == "pauses":
+    print("Press any key to continue . . .")
+    time.sleep(600)

@@ -1,0 +1,116 @@
+"""Ways to drive the shell from a test."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+
+from diceshell import DiceError, gutsy
+from diceshell.shell.commands import command_table
+from diceshell.shell.context import Context
+from diceshell.shell.files import Files
+from diceshell.shell.output import Output
+from diceshell.shell.state import fresh_state
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+DICESHELL = [sys.executable, "-m", "diceshell"]
+
+
+class Shell:
+    """A shell in this process, whose questions are answered from a list."""
+
+    interactive = False
+
+    def __init__(self, seed=0, confined_to=None):
+        self.answers = []
+        self.out = Output(io.StringIO(), io.StringIO())
+        self.context = Context(
+            fresh_state(seed), command_table(), self, self.out, Files(confined_to)
+        )
+
+    def answer(self, question):
+        answer = self.answers.pop(0) if self.answers else None
+        if isinstance(answer, BaseException):
+            raise answer
+        return answer
+
+    def history(self):
+        return []
+
+    @property
+    def state(self):
+        return self.context.state
+
+    @property
+    def messages(self):
+        return self.out.messages.getvalue()
+
+    def __call__(self, line, *answers):
+        """Run a line and return its results."""
+        self.answers = list(answers)
+        self.out.results, self.out.messages = io.StringIO(), io.StringIO()
+        self.context.execute(line)
+        return self.out.results.getvalue()
+
+    def attempt(self, line, *answers):
+        """Run a line and return its results, or its error."""
+        try:
+            return self(line, *answers)
+        except DiceError as error:
+            return f"error: {error}"
+
+    def json(self, line):
+        return json.loads(self(f"{line} --json"))
+
+    def refuses(self, line, message):
+        before = self.state
+        with pytest.raises(DiceError, match=message):
+            self(line)
+        assert self.state == before
+
+
+def run_cli(*arguments, stdin=b"", **environment):
+    """Run the real program; its streams come back as text."""
+    done = subprocess.run(
+        [*DICESHELL, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        env=os.environ | {"PYTHONUTF8": "1"} | environment,
+        timeout=300,
+    )
+    return subprocess.CompletedProcess(
+        done.args, done.returncode, done.stdout.decode(), done.stderr.decode()
+    )
+
+
+def table_of(*strategies, goal=101):
+    return gutsy.Table({f"P{seat}": word for seat, word in enumerate(strategies)}, goal)
+
+
+# Lines that between them reach every kind of state, and are refused in some states.
+OPENINGS = st.sampled_from(
+    [
+        "addplayer Amy 20; addplayer Ben 25",
+        "new gutsy --goal 12; addplayer Amy human; addplayer Bot hold8; run 3",
+        "new gutsy --goal 9; addplayer Amy human; addplayer Ben human; rig 665142; run 2",
+        "new scorecard; addplayer Amy; addplayer Bot greedy; rig 66666; run 2",
+        "yahtzee full; score 1; score 2; score 3; score 4; score 5; score 6; score 3k; score 4k; "
+        "score fh; score ss; score ls",
+        "new scorecard --joker free; addplayer A greedy; addplayer B greedy",
+        "yahtzee",
+    ]
+)
+MOVES = st.sampled_from(
+    [
+        *["throw", "hold", "undo", "reroll ab", "score chance", "score yahtzee"] * 3,
+        *("reroll", "yahtzee", "run", "run 3 --show games", "rig 616", "rig clear", "seed 5"),
+        *("stats", "stats --json", "stats yahtzee", "card", "players", "set style classic"),
+        *("addplayer Cat", "addplayer Zoë 10", "removeplayer Amy", "nonsense", "play yahtzee"),
+    ]
+)
