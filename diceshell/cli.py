@@ -15,14 +15,11 @@ from diceshell.common.errors import DiceError, FileError
 from diceshell.common.reading import open_bytes, standard_input, stream_lines
 from diceshell.shell.command import Failure, Quit
 from diceshell.shell.commands import command_table
-from diceshell.shell.commands.general import command_help
-from diceshell.shell.commands.settings import parse_seed
-from diceshell.shell.commands.storage import start_recording, stop_recording
 from diceshell.shell.context import Context
 from diceshell.shell.files import Files
 from diceshell.shell.output import Output
 from diceshell.shell.script import ScriptFrontEnd
-from diceshell.shell.state import fresh_state
+from diceshell.shell.state import fresh_state, parse_seed
 from diceshell.shell.words import Word
 from diceshell.transcript.marks import REPLAY_FLAG
 
@@ -63,7 +60,9 @@ def _parser() -> _Parser:
 
 def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
     """Run `replay` or `check`, which report their own failures."""
-    context = Context(fresh_state(), command_table(), ScriptFrontEnd(out), out, Files())
+    from diceshell.shell.commands.general import command_help
+
+    context = Context(fresh_state(), command_table, ScriptFrontEnd(out), out, Files())
     command = context.commands.find(name)
     if {"-h", "--help"} & set(arguments):
         out.write(command_help(command, out.screen))
@@ -102,11 +101,13 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
     """Start the shell behind the front end that suits the input."""
     script = ScriptFrontEnd(out)
     files = Files(Path.cwd().resolve() if options.replayed else None)
-    context = Context(fresh_state(), command_table(), script, out, files)
+    context = Context(fresh_state(), command_table, script, out, files)
     try:
         if options.seed is not None:
             context.state = fresh_state(parse_seed(options.seed))
         if options.record is not None:
+            from diceshell.shell.commands.storage import start_recording
+
             start_recording(context, options.record, options.force)
     except DiceError as error:
         raise Failure(str(error), UNUSABLE) from error
@@ -122,14 +123,17 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
     except Quit:
         pass
     finally:
-        stop_recording(context)
+        context.stop_recording()
 
 
 def _prepare_process() -> None:
     """Make odd encodings harmless, and let a closed window end the shell in good order."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # The shell flushes when it matters; PYTHONUNBUFFERED would only slow long runs.
+            stream.reconfigure(
+                errors="replace", write_through=False, line_buffering=stream.isatty()
+            )
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:

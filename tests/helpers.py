@@ -30,9 +30,7 @@ class Shell:
     def __init__(self, seed=0, confined_to=None):
         self.answers = []
         self.out = Output(io.StringIO(), io.StringIO())
-        self.context = Context(
-            fresh_state(seed), command_table(), self, self.out, Files(confined_to)
-        )
+        self.context = Context(fresh_state(seed), command_table, self, self.out, Files(confined_to))
 
     def answer(self, question):
         answer = self.answers.pop(0) if self.answers else None

@@ -15,13 +15,15 @@ from diceshell.gutsy import bulk, packed, play_game, pool, simulation
 from diceshell.gutsy.optimal import solution
 from diceshell.gutsy.rules import throw_turn
 from diceshell.gutsy.tally import summarise
+from diceshell.gutsy.trace import traced_games
 
 STRATEGIES = st.one_of(st.integers(1, 45), st.integers(1, 45).map("hold{}".format), st.just("pace"))
 SEEDS = st.integers(0, 2**64 - 1)
 
 
 def assert_same_games(table, seed, games, lanes):
-    plain = [summarise(table, play_game(table, seeded_game(seed, n))) for n in games]
+    turns = [list(play_game(table, seeded_game(seed, n))) for n in games]
+    plain = [summarise(table, game) for game in turns]
     rows = [
         [n, game.winner, game.rounds, sum(game.statistics.throws)]
         + [x for pair in zip(game.totals, game.statistics.throws, strict=True) for x in pair]
@@ -30,6 +32,7 @@ def assert_same_games(table, seed, games, lanes):
     with patch.object(bulk, "LANES", lanes):
         blocks = list(bulk.play_blocks(table, seed, games, lambda rows: rows.T.tobytes()))
     assert reduce(pool, (b[0] for b in blocks)) == reduce(pool, (g.statistics for g in plain))
+    assert list(traced_games(table, seed, games, lanes)) == turns
     assert b"".join(b[1] for b in blocks) == np.array(rows, np.int64).tobytes()
 
 
@@ -114,7 +117,8 @@ def test_splits_threads_levels_and_rigged_dice_change_nothing(words, seed, runs,
         patch.object(bulk, "LANES", 8),
     ):
         fast(f"{setup}; rig {rig}; " + "; ".join(f"run {n} --show none" for n in runs))
+        traced = Shell(seed)(f"{setup}; rig {rig}; run {sum(runs)} --show turns")
     with patch("diceshell.shell.commands.runs._goes_stepwise", lambda context: True):
         text = stepwise(f"{setup}; rig {rig}; run {sum(runs)} --show turns")
     assert fast.state == plain.state
-    assert text == plain.out.results.getvalue()
+    assert text == traced == plain.out.results.getvalue()

@@ -50,7 +50,8 @@ def test_the_diff_has_the_files_line_numbers(folder):
 def test_update_keeps_the_description_answers_and_wildcards(folder):
     before = (
         "About.\ndice> addplayer Amy\nMinimum number to stop in a turn: 20\nWrong\n\n"
-        "dice> rig 6666 6666 6666 6666 6666; run\n[..] rigged.\n***** [..] *****\n...\nA(101) = 0\ndice> seed\n[..]1\n"
+        "dice> rig 6666 6666 6666 6666 6666; run\n[..] rigged.\n"
+        "***** [..] *****\n...\nA(101) = 0\ndice> seed\n[..]1\n"
     )
     assert replayed(folder, before, update=True).outcome == "updated"
     after = before.replace("Wrong", "Added Amy (20) in seat 1.").replace("[..]1", "0")

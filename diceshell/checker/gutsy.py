@@ -1,17 +1,17 @@
 """Checks a Gutsy log: works out which game or block each line belongs to, and has it judged."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import takewhile
 
 from diceshell.checker import gutsy_events as events
 from diceshell.checker.findings import Findings
 from diceshell.checker.gutsy_figures import Auditor
 from diceshell.checker.gutsy_reader import Reader
-from diceshell.checker.gutsy_referee import Referee, key_of
+from diceshell.checker.gutsy_referee import Referee
 from diceshell.checker.gutsy_results import Results
 from diceshell.checker.gutsy_survey import Setup, survey
 from diceshell.checker.ledger import Ledger
 from diceshell.common.limits import MAX_PLAYERS
+from diceshell.common.names import name_key
 from diceshell.gutsy.table import GOAL
 
 REQUIREMENTS = {
@@ -152,7 +152,7 @@ class _Run:
         """Pass a turn to its game. Where games have no headings, a fresh total starts one."""
         referee = self._referee
         if referee and "heading" not in self._seen and (referee.is_won or referee.winner_named):
-            opens = key_of(turn.name) == self._seats[0] and turn.total in (None, turn.points)
+            opens = name_key(turn.name) == self._seats[0] and turn.total in (None, turn.points)
             referee = None if opens or referee.winner_named else referee
         (referee or self._start_game()).turn(turn)
         findings = self._findings
@@ -160,7 +160,7 @@ class _Run:
             findings.note("blocks", turn.line, "this turn lacks its sum, total or throws", "turn")
         if turn.name != turn.name.upper():
             findings.note("upper", turn.line, f"the name {turn.name} is not in upper case")
-        if key_of(turn.name) in self._setup.risks:
+        if name_key(turn.name) in self._setup.risks:
             findings.checked.add("risk")
         else:
             findings.skipped(f"where {turn.name} stops; give --player NAME=RISK")
@@ -259,9 +259,12 @@ def check(log: Callable[[], Iterator[tuple[int, str]]], given: Setup) -> Finding
     auditor = Auditor(findings)
     stream = Reader().events(log())
     faces, line = [0] * 6, 1
-    for setup in survey(Reader().events(log())):
-        run = _Run(_with_given(setup, given), findings, auditor)
-        for event in takewhile(lambda event: not isinstance(event, events.Restart), stream):
+    setups, restarted = survey(Reader().events(log())), True
+    while restarted:
+        run, restarted = _Run(_with_given(next(setups), given), findings, auditor), False
+        for event in stream:
+            if restarted := isinstance(event, events.Restart):
+                break
             run.take(event)
             line = event.line
         run.finish()

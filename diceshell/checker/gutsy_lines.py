@@ -126,6 +126,7 @@ def loose_turn(number: int, text: str) -> TurnLine | None:
     return TurnLine(number, False, name, thrown, **_turn_figures(text[dice.end() :]))
 
 
+@lru_cache(maxsize=2**14)
 def _figure(text: str) -> Figure:
     """Read a number with a decimal point, a decimal comma or a percent sign."""
     digits = text.replace(",", ".").rstrip(" %")

@@ -13,8 +13,6 @@ from diceshell.gutsy.rules import throw_turn
 
 Fault = tuple[str, str]
 
-key_of = lru_cache(maxsize=1024)(name_key)
-
 
 @lru_cache(maxsize=2**14)
 def _dice_fault(faces: tuple[int, ...], printed: int | None, risk: int | None) -> Fault | None:
@@ -107,7 +105,7 @@ class Referee:
 
     def turn(self, turn: TurnLine) -> None:
         """Judge a turn, and count it."""
-        key, faces, ledger = key_of(turn.name), turn.faces, self.ledger
+        key, faces, ledger = name_key(turn.name), turn.faces, self.ledger
         order = self._order_fault(turn, key)
         self.last_turn = turn
         if not faces or key not in self._seats:
@@ -130,16 +128,20 @@ class Referee:
             if 1 <= face <= 6:
                 ledger.faces[face - 1] += 1
         misprinted = dice is not None and dice[0] != "risk"
-        ledger.doubtful_faces += abs(throws - len(faces)) + misprinted * len(faces)
-        ledger.throws[key] = ledger.throws[key].plus(spanning(throws, len(faces)))
-        banked = Span(0, 1) if misprinted else spanning(points > 0)
+        # Turns after the win may or may not have been counted.
+        doubtful = misprinted or self._late
+        ledger.doubtful_faces += abs(throws - len(faces)) + doubtful * len(faces)
+        ledger.throws[key] = ledger.throws[key].plus(
+            spanning(throws, 0 if self._late else len(faces))
+        )
+        banked = Span(0, 1) if doubtful else spanning(points > 0)
         ledger.banked[key] = ledger.banked[key].plus(banked)
         if not self._first_home and min(self._totals[key], default=0) >= self._setup.goal:
             self._first_home = turn
 
     def round_row(self, row: Row) -> None:
         """Judge a row of the scores after a round."""
-        key = key_of(row.name)
+        key = name_key(row.name)
         known = (self._points.get(key, set()), self._totals.get(key, {0}))
         for what, printed, right in zip(("sums", "totals"), row.figures, known, strict=True):
             # A player who has not moved in the winning round may be shown with 0.
@@ -158,7 +160,7 @@ class Referee:
         self.winner_named = True
         if self.last_turn is None:
             return
-        key, last = key_of(named.name), key_of(self.last_turn.name)
+        key, last = name_key(named.name), name_key(self.last_turn.name)
         self._findings.checked.add("winner")
         self._winners = {key} if key in self._seats else {last}
         if self._may_have_won(key) and (key == last or self._late or not self._totals[key]):
@@ -176,7 +178,7 @@ class Referee:
         ledger.games = 1
         home = self._first_home or turn
         winners = self._winners | {
-            key_of(t.name) for t in [home] if t and self._may_have_won(key_of(t.name))
+            name_key(t.name) for t in [home] if t and self._may_have_won(name_key(t.name))
         }
         if turn and not winners:
             message = f"the game ends here; nobody has reached {self._setup.goal} yet"

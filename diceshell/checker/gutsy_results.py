@@ -6,10 +6,9 @@ from itertools import pairwise
 from diceshell.checker.findings import MOST_FAULTS, Findings
 from diceshell.checker.gutsy_events import Average, Row, Share
 from diceshell.checker.gutsy_figures import Auditor
-from diceshell.checker.gutsy_referee import key_of
 from diceshell.checker.gutsy_survey import Setup
 from diceshell.checker.ledger import Ledger, spanning
-from diceshell.common.names import alphabetical_key
+from diceshell.common.names import alphabetical_key, name_key
 
 _BLIND = "figures and wins that rest on turns which are missing or out of order"
 
@@ -30,7 +29,7 @@ class Results:
 
     def check_risk(self, line: int, name: str, printed: int | None) -> None:
         """Judge a mention of a risk factor. The same misprint is reported once."""
-        risk = self._setup.risks.get(key_of(name))
+        risk = self._setup.risks.get(name_key(name))
         if printed is not None and risk not in (None, printed):
             self._mislabel(
                 line, name, printed, f"the risk factor {printed} for {name}; it is {risk}"
@@ -55,7 +54,7 @@ class Results:
         """Judge a table of the wins so far."""
         if final:
             self._check_order(rows)
-        if not {key_of(row.name) for row in rows} >= set(self._seats):
+        if not {name_key(row.name) for row in rows} >= set(self._seats):
             self._findings.note(
                 "blocks", rows[0].line, "a player is missing from this table", "row"
             )
@@ -64,7 +63,7 @@ class Results:
             return
         self._findings.checked.add("wins")
         for line, name, _, (printed, *_) in rows:
-            key, wins = key_of(name), printed or 0
+            key, wins = name_key(name), printed or 0
             low, high = self.pooled.wins[key]
             if not low <= wins <= high and not low <= wins - self._win_errors.get(key, 0) <= high:
                 self._win_errors[key] = wins - low
@@ -74,7 +73,7 @@ class Results:
         """Return whose A figure this is: a player's key, nothing for the goal's, or None."""
         risks, goal = self._setup.risks, self._setup.goal
         if average.name:
-            key = key_of(average.name)
+            key = name_key(average.name)
             return "" if is_last and average.label == goal != risks.get(key) else key
         owners = [key for key in self._seats if risks.get(key) == average.label]
         if average.label == goal or (is_last and not owners):

@@ -48,6 +48,7 @@ class _Ballot:
         self._orders: list[dict[str, None]] = [{}]
         self._seated: dict[str, None] = {}
         self._games = 0
+        self._numbering = True
         self._last: Event | None = None
 
     @property
@@ -88,8 +89,10 @@ class _Ballot:
             self._orders.append({})
         self._games += isinstance(event, GameHeading)
         numbered = isinstance(event, GameHeading | StatisticsHeading) and event.number
-        if numbered is not False and numbered is not None and 0 < self._games <= 2:
+        if numbered is not False and numbered is not None and self._numbering and self._games:
             self._vote(self._first_games, numbered - self._games + 1)
+        # After final statistics, games may have been played without being shown.
+        self._numbering &= not (isinstance(event, StatisticsHeading) and event.final)
 
     def result(self) -> Setup:
         """Return what most of the evidence says."""

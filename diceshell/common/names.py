@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MAX_NAME, MAX_PLAYERS
@@ -28,6 +29,7 @@ def clean_name(text: str) -> str:
     return name
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """Return what two names share if they differ only in letter case or spacing."""
     return unicodedata.normalize("NFC", " ".join(name.split()).upper().casefold())

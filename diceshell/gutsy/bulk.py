@@ -44,7 +44,6 @@ class _Block:
     def __init__(self, table: Table, seed: int, games: range, with_rows: bool) -> None:
         """Deal the first games to the lanes."""
         self._table = table
-        self._strategies = table.strategies
         self._seed = seed
         self._games = games
         seats = len(table.players)
@@ -65,7 +64,7 @@ class _Block:
     def play(self, abandoned: Event) -> Statistics:
         """Play to the end, unless nobody wants the result any more."""
         goal = self._table.goal
-        safe = packed.safe_turns(max(s.level or goal for s in self._strategies))
+        safe = packed.safe_turns(max(s.level or goal for s in self._table.strategies))
         while len(self._states) and not abandoned.is_set():
             self._round += 1
             self._refill(self._play_round())
@@ -89,7 +88,7 @@ class _Block:
         ended = []
         still_playing = len(playing)
         for seat, sums in enumerate(self._sums):
-            sums += self._play_turns(seat)
+            sums += seat_turns(self._table, seat, self._states, self._sums)
             self._states += STEP
             self._turns[seat] += still_playing
             won = sums >= self._table.goal << POINTS_SHIFT
@@ -101,22 +100,6 @@ class _Block:
                 self._finish(seat, lanes)
             ended.append(lanes)
         return np.concatenate(ended)
-
-    def _play_turns(self, seat: int) -> Packed:
-        """Play this seat's turn in every lane."""
-        strategy, goal = self._strategies[seat], self._table.goal
-        if strategy.kind == "risk":
-            return packed.play_turns(self._states, strategy.level)
-        situations = self._sums[seat] >> POINTS_SHIFT
-        if not strategy.ignores_rivals:
-            situations *= goal
-            others = (self._sums[:seat], self._sums[seat + 1 :])
-            leading = np.maximum(*(rows.max(axis=0, initial=0) for rows in others))
-            # A lane won earlier in this round is past the goal; its turn is thrown away.
-            situations += np.minimum(leading >> POINTS_SHIFT, goal - 1)
-        if strategy.kind == "optimal":
-            return _optimal_turns(self._states, situations, goal)
-        return packed.play_turns(self._states, target_table(strategy, goal).take(situations))
 
     def _finish(self, winner: int, lanes: Packed) -> None:
         """Set aside the games that `winner` has just won."""
@@ -182,6 +165,22 @@ class _Block:
             self._spilled = self._spilled.take(lanes, axis=1)
         if self.rows is not None:
             self._origins = self._origins.take(lanes, axis=1)
+
+
+def seat_turns(table: Table, seat: int, states: Words, sums: Packed) -> Packed:
+    """Play one seat's turn in every lane, given every seat's packed sums."""
+    strategy, goal = table.players[seat].strategy, table.goal
+    if strategy.kind == "risk":
+        return packed.play_turns(states, strategy.level)
+    situations = sums[seat] >> POINTS_SHIFT
+    if not strategy.ignores_rivals:
+        situations *= goal
+        leading = np.maximum(sums[:seat].max(0, initial=0), sums[seat + 1 :].max(0, initial=0))
+        # A lane won earlier in this round is past the goal; its turn is thrown away.
+        situations += np.minimum(leading >> POINTS_SHIFT, goal - 1)
+    if strategy.kind == "optimal":
+        return _optimal_turns(states, situations, goal)
+    return packed.play_turns(states, target_table(strategy, goal).take(situations))
 
 
 def _optimal_turns(states: Words, situations: Packed, goal: int) -> Packed:

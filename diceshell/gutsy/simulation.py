@@ -4,7 +4,7 @@ from functools import reduce
 
 from diceshell.dice import game_numbers, seeded_game
 from diceshell.gutsy.exact import prepare
-from diceshell.gutsy.one_turn import check_finishes, expected_throws
+from diceshell.gutsy.one_turn import check_finishes, expected_rounds, expected_throws
 from diceshell.gutsy.rules import play_game
 from diceshell.gutsy.table import Table, check_automatic
 from diceshell.gutsy.tally import Statistics, game_statistics, no_statistics, pool
@@ -12,11 +12,18 @@ from diceshell.gutsy.tally import Statistics, game_statistics, no_statistics, po
 # Below these, importing NumPy or stepping nearly empty arrays costs more than it saves.
 _FEWEST_BULK_THROWS = 150_000
 _FEWEST_BULK_GAMES = 100
+_TRACED_TURNS = 2**15
 
 
 def bulk_pays(table: Table, games: int) -> bool:
     """Whether the bulk simulator would finish sooner than the plain engine."""
     return games >= _FEWEST_BULK_GAMES and games * expected_throws(table) >= _FEWEST_BULK_THROWS
+
+
+def traced_at_once(table: Table) -> int:
+    """Return how many games can be kept turn by turn in little memory; 0 if too few to pay."""
+    games = int(_TRACED_TURNS / len(table.players) / expected_rounds(table))
+    return games if games >= _FEWEST_BULK_GAMES else 0
 
 
 def simulate(table: Table, games: int, *, seed: int, first: int = 1) -> Statistics:

@@ -1,7 +1,7 @@
 """The two styles, columns that align in any script, and bar charts."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 STYLES = {
@@ -42,6 +42,11 @@ def shown_names(names: Sequence[str], style: str) -> list[str]:
 def decimals(value: float | None) -> str:
     """Write a probability or an average."""
     return "n/a" if value is None else f"{value:.4f}"
+
+
+def digits(faces: Iterable[int]) -> str:
+    """Write faces as they are typed: `11666`."""
+    return "".join(map(str, faces))
 
 
 def display_width(text: str) -> int:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from diceshell.common.names import alphabetical_seats
 from diceshell.common.numbers import counted
-from diceshell.render.layout import Screen, chart, columns, decimals, shown_names
+from diceshell.render.layout import Screen, chart, columns, decimals, digits, shown_names
 from diceshell.render.one_hand import dice_text, kept_faces
 from diceshell.yahtzee.advice import Option
 from diceshell.yahtzee.boxes import BOXES, LOWER, UPPER
@@ -22,11 +22,6 @@ if TYPE_CHECKING:
 _BAND = 25
 # Scores outside these are rare, and share the histogram's end bands.
 _LOWEST_BAND, _HIGHEST_BAND = 100, 450
-
-
-def digits(dice: Dice) -> str:
-    """Write dice as they are typed: `11666`."""
-    return "".join(map(str, dice))
 
 
 def score_text(score: Score) -> str:

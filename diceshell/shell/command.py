@@ -26,6 +26,12 @@ def paths(context: "Context", words: Sequence[str]) -> Choices:
     return {}
 
 
+def command_names(context: "Context", words: Sequence[str]) -> Choices:
+    """Offer the commands."""
+    named = {} if words else context.commands.by_name
+    return {name: command.summary for name, command in named.items() if name.isalpha()}
+
+
 def first_word(choices: Choices) -> Offer:
     """Offer `choices` for the first word only."""
     return lambda context, words: {} if words else choices

@@ -12,8 +12,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable
-from diceshell.shell.command import Choices, Command, Offer, paths
-from diceshell.shell.commands.general import command_names
+from diceshell.shell.command import Choices, Command, Offer, command_names, paths
 from diceshell.shell.context import Context
 from diceshell.shell.words import Word, as_typed, split_line
 

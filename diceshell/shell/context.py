@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from diceshell.common.errors import DiceError
@@ -47,16 +48,33 @@ class Context:
     """The state, the output and the other services of one running shell."""
 
     def __init__(
-        self, state: State, commands: CommandTable, front: FrontEnd, out: Output, files: Files
+        self,
+        state: State,
+        commands: Callable[[], CommandTable],
+        front: FrontEnd,
+        out: Output,
+        files: Files,
     ) -> None:
         """Put a shell together."""
         self.state = state
-        self.commands = commands
+        self._commands = commands
         self.front = front
         self.out = out
         self.files = files
         self.recorder: Recorder | None = None
         self._scripts: list[Iterator[tuple[int, str]]] = []
+
+    @cached_property
+    def commands(self) -> CommandTable:
+        """The command table, which is built on first use."""
+        return self._commands()
+
+    def stop_recording(self) -> None:
+        """Finish the recording, if there is one."""
+        recorder, self.recorder = self.recorder, None
+        if recorder is not None:
+            recorder.close()
+            self.out.note(f"Recorded {recorder.path}.")
 
     def execute(self, line: str) -> None:
         """Run the commands of a line, up to the first that fails."""

@@ -19,7 +19,7 @@ from diceshell.common.limits import (
     MEBIBYTE,
 )
 from diceshell.dice import parse_faces
-from diceshell.render.layout import SHOW_LEVELS
+from diceshell.render.layout import SHOW_LEVELS, digits
 from diceshell.shell.document import Node
 from diceshell.shell.state import SETTINGS, DicePosition, OneHand, Settings, State
 from diceshell.shell.tables.gutsy import GutsySitting
@@ -32,11 +32,6 @@ FORMAT = 1
 
 AnySitting = Sitting[Any, Any, Any]
 _GAMES: dict[str, type[AnySitting]] = {"gutsy": GutsySitting, "scorecard": ScorecardSitting}
-
-
-def _digits(faces: bytes) -> str:
-    """Write rigged faces."""
-    return "".join(map(str, faces))
 
 
 def _written(game: Live | None) -> str | None:
@@ -65,7 +60,7 @@ def _encode_table(sitting: AnySitting) -> dict[str, object]:
     undo = sitting.undo and {
         **_encode_play(sitting.undo.before),
         "number": sitting.undo.number,
-        "marks": [{"moves": moves, "rigged": _digits(used)} for moves, used in sitting.undo.marks],
+        "marks": [{"moves": moves, "rigged": digits(used)} for moves, used in sitting.undo.marks],
     }
     return {
         "game": sitting.name,
@@ -80,12 +75,12 @@ def encode(state: State) -> bytes:
     """Return a save file."""
     hand = state.hand and {
         "moves": " ".join(state.hand.rolls.moves()),
-        "rigged": list(map(_digits, state.hand.rigged)),
+        "rigged": list(map(digits, state.hand.rigged)),
     }
     document = {
         "format": FORMAT,
         "settings": state.settings._asdict(),
-        "dice": state.dice._asdict() | {"rigged": _digits(state.dice.rigged)},
+        "dice": state.dice._asdict() | {"rigged": digits(state.dice.rigged)},
         "hands": state.hands,
         "hand": hand,
         "table": state.sitting and _encode_table(state.sitting),

@@ -1,13 +1,17 @@
 """Everything that the shell remembers. It is immutable, so a failed command changes nothing."""
 
 import os
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from diceshell.common.errors import DiceError
+from diceshell.common.limits import MAX_SEED
+from diceshell.common.numbers import parse_count
 from diceshell.render.layout import STYLES
-from diceshell.shell.tables.sitting import Sitting
-from diceshell.yahtzee.hands import Hand
-from diceshell.yahtzee.rolls import Rolls
+
+# The games are not imported until a command needs them, which keeps the start quick.
+if TYPE_CHECKING:
+    from diceshell.shell.tables.sitting import Sitting
+    from diceshell.yahtzee.rolls import Rolls
 
 SETTINGS = {
     "style": STYLES,
@@ -34,7 +38,7 @@ class DicePosition(NamedTuple):
 class OneHand(NamedTuple):
     """The latest one-hand game, with the rigged faces that each reroll used, for undo."""
 
-    rolls: Rolls
+    rolls: "Rolls"
     rigged: tuple[bytes, ...] = ()
 
 
@@ -43,9 +47,9 @@ class State(NamedTuple):
 
     dice: DicePosition
     settings: Settings = Settings()
-    sitting: Sitting[Any, Any, Any] | None = None
+    sitting: "Sitting[Any, Any, Any] | None" = None
     hand: OneHand | None = None
-    hands: tuple[int, ...] = (0,) * len(Hand)
+    hands: tuple[int, ...] = (0,) * 7
 
     @property
     def open_hand(self) -> OneHand | None:
@@ -53,11 +57,16 @@ class State(NamedTuple):
         return self.hand if self.hand and self.hand.rolls.left else None
 
     @property
-    def table(self) -> Sitting[Any, Any, Any]:
+    def table(self) -> "Sitting[Any, Any, Any]":
         """The current table, which must exist."""
         if self.sitting is None:
             raise DiceError("there is no table yet; type new gutsy or new scorecard")
         return self.sitting
+
+
+def parse_seed(text: str) -> int:
+    """Read a typed seed."""
+    return parse_count(text, "the seed", 0, MAX_SEED)
 
 
 def fresh_state(seed: int | None = None) -> State:

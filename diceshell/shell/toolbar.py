@@ -1,8 +1,7 @@
 """The bottom toolbar: the table, the seed and what can be typed next."""
 
 from diceshell.common.numbers import counted
-from diceshell.render.layout import display_width, shown_names
-from diceshell.render.scorecard import digits
+from diceshell.render.layout import digits, display_width, shown_names
 from diceshell.shell.state import State
 
 

@@ -1,23 +1,26 @@
 """The commands, a module for each topic, and the table that holds them all."""
 
 from diceshell.shell.command import CommandTable
-from diceshell.shell.commands import (
-    answers,
-    coaching,
-    dialogues,
-    general,
-    moves,
-    one_hand,
-    players,
-    runs,
-    settings,
-    storage,
-    tools,
-)
 
 
 def command_table() -> CommandTable:
     """Return every command, grouped as `help` lists them."""
+    # Importing these takes a third as long as prompt_toolkit does, so the first prompt does not
+    # wait for it.
+    from diceshell.shell.commands import (
+        answers,
+        coaching,
+        dialogues,
+        general,
+        moves,
+        one_hand,
+        players,
+        runs,
+        settings,
+        storage,
+        tools,
+    )
+
     return CommandTable(
         {
             "Tables": (*players.COMMANDS, *runs.COMMANDS),

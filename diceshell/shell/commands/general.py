@@ -1,7 +1,7 @@
 """Commands about the shell itself: help, rules, source, history and quit."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import closing
 
 from diceshell.common.errors import choose
@@ -9,7 +9,7 @@ from diceshell.common.limits import MAX_GAMES
 from diceshell.common.numbers import parse_count
 from diceshell.common.reading import open_bytes, printable, stream_lines
 from diceshell.render.layout import Screen, prose
-from diceshell.shell.command import Call, Choices, Command, Quit, first_word, paths
+from diceshell.shell.command import Call, Command, Quit, command_names, first_word, paths
 from diceshell.shell.commands.rulebook import GAMES, RULES
 from diceshell.shell.context import Context
 
@@ -52,12 +52,6 @@ def _help(context: Context, call: Call) -> None:
         summaries = ((command.name, command.summary) for command in commands)
         context.out.write(f"{group}\n{_definitions(summaries, width, screen)}\n")
     context.out.write(prose("Type help COMMAND for more. A ; separates commands.", screen))
-
-
-def command_names(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the commands."""
-    named = {} if words else context.commands.by_name
-    return {name: command.summary for name, command in named.items() if name.isalpha()}
 
 
 def _rules(context: Context, call: Call) -> None:

@@ -3,17 +3,12 @@
 from collections.abc import Sequence
 
 from diceshell.common.errors import DiceError, choose
-from diceshell.common.limits import MAX_RIGGED, MAX_SEED
-from diceshell.common.numbers import counted, parse_count
+from diceshell.common.limits import MAX_RIGGED
+from diceshell.common.numbers import counted
 from diceshell.dice import parse_faces
 from diceshell.shell.command import Call, Choices, Command, first_word
 from diceshell.shell.context import Context
-from diceshell.shell.state import SETTINGS, DicePosition, State
-
-
-def parse_seed(text: str) -> int:
-    """Read a typed seed."""
-    return parse_count(text, "the seed", 0, MAX_SEED)
+from diceshell.shell.state import SETTINGS, DicePosition, State, parse_seed
 
 
 def _seed(context: Context, call: Call) -> None:

@@ -4,7 +4,7 @@ from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_SAVE
 from diceshell.common.reading import read_text
 from diceshell.common.writing import write_file
-from diceshell.render.scorecard import digits
+from diceshell.render.layout import digits
 from diceshell.shell.command import FORCE, Call, Command, Option, paths
 from diceshell.shell.context import Context
 from diceshell.shell.state import fresh_state
@@ -56,14 +56,6 @@ def start_recording(context: Context, name: str, force: bool) -> None:
     context.execute(f"seed {state.dice.seed}")
 
 
-def stop_recording(context: Context) -> None:
-    """Finish the recording, if there is one."""
-    recorder, context.recorder = context.recorder, None
-    if recorder is not None:
-        recorder.close()
-        context.out.note(f"Recorded {recorder.path}.")
-
-
 def _record(context: Context, call: Call) -> None:
     """Start or end a recording."""
     if context.recorder:
@@ -72,7 +64,7 @@ def _record(context: Context, call: Call) -> None:
     if call.word(0) == "off":
         if context.recorder is None:
             raise DiceError("nothing is being recorded; record FILE starts")
-        stop_recording(context)
+        context.stop_recording()
     elif context.recorder:
         raise DiceError(f"{context.recorder.path} is being recorded; type record off first")
     else:

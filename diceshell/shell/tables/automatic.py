@@ -32,25 +32,25 @@ def _games(
     sitting, dice = context.state.table, context.state.dice
     narrator = sitting.narrator(context.state.settings.style, show)
     queue = iter(dice.rigged)
-    pooled = sitting.statistics
-    number, last = dice.games + 1, dice.games + games
-    may_use_bulk = not shows(show, "games")
-    while number <= last:
-        if may_use_bulk and not length_hint(queue):
-            may_use_bulk = False
-            if sitting.bulk_pays(last - number):
-                # The last game is left to the plain engine, so that there is one to look at.
-                blocks = sitting.play_bulk(dice.seed, range(number, last), pooled, with_rows)
-                with closing(blocks):
-                    for played in blocks:
-                        pooled = played.statistics
-                        yield played, 0
-                number = last
-        seeded = seeded_game(dice.seed, number)
-        faces = rigged(queue, seeded) if length_hint(queue) else seeded
-        played = narrator.play(faces, pooled, context.out.write, with_rows)
-        pooled, number = played.statistics, number + 1
-        yield played, length_hint(queue)
+    pooled, write = sitting.statistics, context.out.write
+    first = dice.games + 1 - pooled.games
+    last = dice.games + games
+    bulk_tried = False
+    while (number := first + pooled.games) <= last:
+        if not bulk_tried and not length_hint(queue):
+            bulk_tried = True
+            # The last game is left to the plain engine, so that there is one to look at.
+            blocks = narrator.play_bulk(dice.seed, range(number, last), pooled, write, with_rows)
+            with closing(blocks):
+                for played in blocks:
+                    pooled = played.statistics
+                    yield played, 0
+        else:
+            seeded = seeded_game(dice.seed, number)
+            faces = rigged(queue, seeded) if length_hint(queue) else seeded
+            played = narrator.play(faces, pooled, write, with_rows)
+            pooled = played.statistics
+            yield played, length_hint(queue)
 
 
 def _commit(context: Context, kept: _Kept) -> int:

@@ -86,13 +86,45 @@ class _Narrator(Narrator[Statistics, LiveGame]):
         self, dice: GameDice, pooled: Statistics, write: Write, with_row: bool
     ) -> Played[Statistics, LiveGame]:
         """Play one game of automatic players, writing it out as it goes."""
+        return self._told(play_game(self._table, dice), pooled, write, with_row)
+
+    def _told(
+        self, turns: Iterable[Turn], pooled: Statistics, write: Write, with_row: bool
+    ) -> Played[Statistics, LiveGame]:
+        """Write a game out and count it."""
         write(self.heading(pooled.games + 1))
-        turns = play_game(self._table, dice)
-        game = summarise(self._table, self._written(turns, write) if self._turns else turns)
+        if isinstance(turns, list) and self._turns and not self._rounds:
+            write("".join(map(self._report.turn, turns)))
+        elif self._turns:
+            turns = self._written(turns, write)
+        game = summarise(self._table, turns)
         pooled = pool(pooled, game.statistics)
         if self._games:
             write(self._report.ending(game.statistics, pooled))
         return Played(pooled, _row(self._table, pooled.games, game) if with_row else b"")
+
+    def play_bulk(
+        self, seed: int, games: range, pooled: Statistics, write: Write, with_rows: bool
+    ) -> Generator[Played[Statistics, LiveGame], None, None]:
+        """Play all of these seeded games if that is quicker in bulk, and otherwise none."""
+        table = self._table
+        if not simulation.bulk_pays(table, len(games)):
+            return
+        from diceshell.gutsy.bulk import play_blocks
+        from diceshell.gutsy.trace import traced_games
+        from diceshell.render.bulk_csv import RowWriter
+
+        if not self._games:
+            writer = RowWriter(table.names, pooled.games + 1 - games.start) if with_rows else None
+            with closing(play_blocks(table, seed, games, writer)) as blocks:
+                for counts, rows in blocks:
+                    pooled = pool(pooled, counts)
+                    yield Played(pooled, rows)
+        elif at_once := simulation.traced_at_once(table):
+            for turns in traced_games(table, seed, games, at_once):
+                played = self._told(turns, pooled, write, with_rows)
+                pooled = played.statistics
+                yield played
 
 
 class GutsySitting(Sitting[Table, Statistics, LiveGame]):
@@ -148,24 +180,6 @@ class GutsySitting(Sitting[Table, Statistics, LiveGame]):
     def counted(self, game: LiveGame) -> Played[Statistics, LiveGame]:
         """Add a finished game to the statistics."""
         return Played(pool(self.statistics, game_statistics(self.table, game.turns)), b"")
-
-    def bulk_pays(self, games: int) -> bool:
-        """Whether so many unseen games are quicker in bulk."""
-        return simulation.bulk_pays(self.table, games)
-
-    def play_bulk(
-        self, seed: int, games: range, pooled: Statistics, with_rows: bool
-    ) -> Generator[Played[Statistics, LiveGame], None, None]:
-        """Play many games, a block at a time."""
-        from diceshell.gutsy.bulk import play_blocks
-        from diceshell.render.bulk_csv import RowWriter
-
-        offset = pooled.games + 1 - games.start
-        writer = RowWriter(self.table.names, offset) if with_rows else None
-        with closing(play_blocks(self.table, seed, games, writer)) as blocks:
-            for counts, rows in blocks:
-                pooled = pool(pooled, counts)
-                yield Played(pooled, rows)
 
     def csv_heading(self) -> list[str]:
         """Return the names of the CSV columns."""

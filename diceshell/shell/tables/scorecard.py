@@ -10,7 +10,7 @@ from typing import Self
 from diceshell.common.work import Progress
 from diceshell.dice import GameDice
 from diceshell.render import scorecard as render
-from diceshell.render.layout import Screen, shown_names, shows
+from diceshell.render.layout import Screen, digits, shown_names, shows
 from diceshell.render.spreadsheet import csv_row
 from diceshell.shell.document import Node
 from diceshell.shell.tables.sitting import Draw, Narrator, Played, Sitting, Write
@@ -83,6 +83,21 @@ class _Narrator(Narrator[Statistics, LiveGame]):
         totals = [card.total for card in game.cards]
         return Played(pooled, _row(self._table, pooled.games, totals) if with_row else b"", game)
 
+    def play_bulk(
+        self, seed: int, games: range, pooled: Statistics, write: Write, with_rows: bool
+    ) -> Generator[Played[Statistics, LiveGame], None, None]:
+        """Play all of these seeded games if they are many and unseen, and otherwise none."""
+        if shows(self._show, "games") or len(games) < _FEWEST_BULK_GAMES:
+            return
+        from diceshell.yahtzee.bulk import play_blocks
+
+        with closing(play_blocks(self._table, seed, games)) as blocks:
+            for counts, totals in blocks:
+                numbered = enumerate(totals if with_rows else [], pooled.games + 1)
+                rows = b"".join(_row(self._table, *game) for game in numbered)
+                pooled = pool(pooled, counts)
+                yield Played(pooled, rows)
+
 
 class ScorecardSitting(Sitting[Table, Statistics, LiveGame]):
     """A scorecard table."""
@@ -130,7 +145,7 @@ class ScorecardSitting(Sitting[Table, Statistics, LiveGame]):
 
     def roll(self, game: LiveGame, letters: str, draw: Draw) -> LiveGame:
         """Roll these dice for the player whose turn it is."""
-        lying = f" (from {render.digits(game.rolls.dice)})" if game.rolls.made else ""
+        lying = f" (from {digits(game.rolls.dice)})" if game.rolls.made else ""
         question = f"Faces of {' '.join(letters)} for {self.table.names[game.seat]}{lying}: "
         faces = draw(len(game.turns), game.rolls.thrown, len(letters), question)
         return game.roll(letters, iter(faces))
@@ -143,23 +158,6 @@ class ScorecardSitting(Sitting[Table, Statistics, LiveGame]):
     def counted(self, game: LiveGame) -> Played[Statistics, LiveGame]:
         """Add a finished game to the statistics."""
         return Played(pool(self.statistics, game_statistics(game.cards)), b"", game)
-
-    def bulk_pays(self, games: int) -> bool:
-        """Whether so many unseen games are quicker in bulk."""
-        return games >= _FEWEST_BULK_GAMES
-
-    def play_bulk(
-        self, seed: int, games: range, pooled: Statistics, with_rows: bool
-    ) -> Generator[Played[Statistics, LiveGame], None, None]:
-        """Play many games, a block at a time."""
-        from diceshell.yahtzee.bulk import play_blocks
-
-        with closing(play_blocks(self.table, seed, games)) as blocks:
-            for counts, totals in blocks:
-                numbered = enumerate(totals if with_rows else [], pooled.games + 1)
-                rows = b"".join(_row(self.table, *game) for game in numbered)
-                pooled = pool(pooled, counts)
-                yield Played(pooled, rows)
 
     def csv_heading(self) -> list[str]:
         """Return the names of the CSV columns."""
@@ -193,7 +191,7 @@ class ScorecardSitting(Sitting[Table, Statistics, LiveGame]):
     def situation(self, game: LiveGame, style: str) -> tuple[str, str]:
         """Return the round, the dice and the totals, and a human's moves."""
         names = shown_names(self.table.names, style)
-        dice = f": {render.digits(game.rolls.dice)}" if game.rolls.made else ""
+        dice = f": {digits(game.rolls.dice)}" if game.rolls.made else ""
         totals = ", ".join(f"{n} {card.total}" for n, card in zip(names, game.cards, strict=True))
         moves = f"{'reroll, ' * bool(game.rolls.left)}score, hint, card"
         return f"round {game.round}, {names[game.seat]}{dice} | {totals}", moves

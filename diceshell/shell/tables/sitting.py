@@ -106,6 +106,12 @@ class Narrator(ABC, Generic[CountsT, LiveT]):
     ) -> Played[CountsT, LiveT]:
         """Play one game of automatic players, writing it out as it goes."""
 
+    @abstractmethod
+    def play_bulk(
+        self, seed: int, games: range, pooled: CountsT, write: Write, with_rows: bool
+    ) -> Generator[Played[CountsT, LiveT], None, None]:
+        """Play all of these seeded games if that is quicker in bulk, and otherwise none."""
+
 
 @dataclass(frozen=True)
 class Sitting(ABC, Generic[TableT, CountsT, LiveT]):
@@ -178,16 +184,6 @@ class Sitting(ABC, Generic[TableT, CountsT, LiveT]):
     @abstractmethod
     def counted(self, game: LiveT) -> Played[CountsT, LiveT]:
         """Add a finished game to the statistics."""
-
-    @abstractmethod
-    def bulk_pays(self, games: int) -> bool:
-        """Whether so many unseen games are quicker in bulk."""
-
-    @abstractmethod
-    def play_bulk(
-        self, seed: int, games: range, pooled: CountsT, with_rows: bool
-    ) -> Generator[Played[CountsT, LiveT], None, None]:
-        """Play many games, a block at a time."""
 
     @abstractmethod
     def csv_heading(self) -> list[str]:
