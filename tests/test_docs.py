@@ -1,0 +1,50 @@
+"""The manual's examples are real, and it covers the whole product."""
+
+import doctest
+import re
+
+import pytest
+from helpers import ROOT
+
+from diceshell import dice, gutsy, yahtzee
+from diceshell.shell.commands import command_table
+from diceshell.transcript.replay import replay_file
+
+PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+
+
+def pages_with(text):
+    return pytest.mark.parametrize("page", [p for p in PAGES if text in PAGES[p]], ids=lambda p: p.name)
+
+
+@pages_with("```text")
+def test_shell_examples_replay(page, tmp_path):
+    (tmp_path / "page.txt").write_text("".join(re.findall(r"(?s)```text\n(.*?)```", PAGES[page])), "utf-8")
+    result = replay_file(tmp_path / "page.txt")
+    assert result.outcome == "passed", result.report
+
+
+@pages_with("```python")
+def test_python_examples_run(page):
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 0) == (0, True)
+
+
+@pages_with("](")
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([^)#]+)", PAGES[page]):
+        assert (page.parent / target).exists()
+
+
+def test_every_command_is_documented_and_has_a_transcript():
+    transcripts = "".join(path.read_text("utf-8") for path in ROOT.glob("transcripts/*/*.txt"))
+    for name, command in command_table().by_name.items():
+        assert f"`{name}" in PAGES[ROOT / "docs" / "commands.md"]
+        assert re.search(rf"(?m)^dice> {re.escape(name)}( |$)", transcripts), name
+        assert all(option.name in "".join(PAGES.values()) for option in command.options)
+
+
+@pytest.mark.parametrize("module", [dice, gutsy, yahtzee])
+def test_every_public_name_is_documented(module):
+    for name in module.__all__:
+        assert re.search(rf"`{name}\b", PAGES[ROOT / "docs" / "api.md"]), name
