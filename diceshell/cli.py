@@ -127,7 +127,10 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
 
 
 def _prepare_process() -> None:
-    """Make odd encodings harmless, and let a closed window end the shell in good order."""
+    """Make odd or closed streams harmless, and let a closed window end the shell in good order."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w")))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # The shell flushes when it matters; PYTHONUNBUFFERED would only slow long runs.

@@ -206,6 +206,8 @@ TURN = r"(\w+)'s turn: ([\d ]+) =(\d+)\. Accumulated total=(\d+)\. Throws=(\d+)"
         (r"(?m)^(\w+) +(\d+) +(\d+)$", r"| \1 | \2 | \3 |"),
         (r"^", "On each player's turn: a 1 ends it.\nHow many players? How many games? "),
         (r"\n", "\n\nGood luck!\n"),
+        (r"^", "In a player's turn: 1 ends it.\nFor example, Bob's turn: 3 4 =7. Total=7\n"),
+        (r"P\((\d)\)", r"Probability of rolling a \1"),
     ],
 )
 def test_other_layouts_are_understood_in_full(pattern, layout):

@@ -34,6 +34,12 @@ def test_one_mistake_is_one_fault_at_its_line(old, new, message):
     assert message in text
 
 
+@pytest.mark.parametrize("die", list(re.finditer(r"(?<=\) )\d", GOOD)), ids=lambda die: die.start())
+def test_one_misprinted_die_is_never_more_than_one_fault(die):
+    results = [report(GOOD[: die.start()] + face + GOOD[die.end() :]) for face in "123456"]
+    assert {result.fault_count for result in results} == {0, 1}
+
+
 def test_a_wrong_number_of_rolls():
     last_roll = GOOD[GOOD.rindex("Which") : GOOD.index("GAME OVER")]
     assert [text for _, text in report(GOOD.replace(last_roll, "")).faults] == [

@@ -1,6 +1,7 @@
 """The real program, as a script runs it."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -66,6 +67,13 @@ def test_exit_status(folder, arguments, status):
     done = run_cli(*arguments)
     assert done.returncode == status
     assert len(re.findall("^error: ", done.stderr, re.MULTILINE)) == bool(status)
+
+
+def test_a_closed_standard_output_is_no_error():
+    done = subprocess.run(
+        [*DICESHELL, "-c", "help"], preexec_fn=lambda: os.close(1), stderr=subprocess.PIPE
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_version_and_help():

@@ -10,16 +10,22 @@ from diceshell import dice, gutsy, yahtzee
 from diceshell.shell.commands import command_table
 from diceshell.transcript.replay import replay_file
 
-PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {
+    page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
 
 
 def pages_with(text):
-    return pytest.mark.parametrize("page", [p for p in PAGES if text in PAGES[p]], ids=lambda p: p.name)
+    return pytest.mark.parametrize(
+        "page", [p for p in PAGES if text in PAGES[p]], ids=lambda p: p.name
+    )
 
 
 @pages_with("```text")
 def test_shell_examples_replay(page, tmp_path):
-    (tmp_path / "page.txt").write_text("".join(re.findall(r"(?s)```text\n(.*?)```", PAGES[page])), "utf-8")
+    (tmp_path / "page.txt").write_text(
+        "".join(re.findall(r"(?s)```text\n(.*?)```", PAGES[page])), "utf-8"
+    )
     result = replay_file(tmp_path / "page.txt")
     assert result.outcome == "passed", result.report
 

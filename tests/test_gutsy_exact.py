@@ -166,6 +166,11 @@ def test_simulations_land_around_the_exact_values(strategies):
         assert counts.winner_throws / counts.games == pytest.approx(exact.throws_to_win, rel=0.005)
 
 
+def test_the_largest_table_and_goal_are_answered():
+    players, _ = odds(table_of(*[20, 25, "hold30", 100] * 25, goal=1000))
+    assert sum(player.win for player in players) == pytest.approx(1, abs=1e-9)
+
+
 def test_tables_that_almost_never_end_get_an_answer_or_a_refusal():
     assert first_wins(200, 200) == pytest.approx(0.5, abs=1e-4)
     assert first_wins(1000, 20) == pytest.approx(0, abs=1e-15)

@@ -132,12 +132,14 @@ def completions(shell, text):
         ("hint scorecard 11666 --open ones,ch", ["hint scorecard 11666 --open ones,chance"]),
         ("load my", ['load "my game.json"']),
         ("source su", ["source sub/"]),
+        ("source ol", ['source "old games/']),
         ("run --csv sub/", ["run --csv sub/a.csv"]),
         ("run # --s", []),
     ],
 )
 def test_completion(shell, folder, text, expected):
     (folder / "sub").mkdir()
+    (folder / "old games").mkdir()
     (folder / "sub" / "a.csv").touch()
     (folder / "my game.json").touch()
     shell("addplayer Mary Ann 20; yahtzee")

@@ -191,6 +191,15 @@ def test_optimal_play_lands_around_the_published_figures():
     assert record.upper_bonuses / games == pytest.approx(0.6812, abs=0.0065)
 
 
+@pytest.mark.parametrize(
+    ("show", "turns", "cards"),
+    [("rounds", 13, 13), ("turns", 13, 1), ("games", 0, 1), ("final", 0, 0)],
+)
+def test_show_levels(shell, show, turns, cards):
+    text = shell(f"new scorecard; addplayer Greg greedy; run --show {show}")
+    assert (text.count("GREG: "), text.count("Upper total")) == (turns, cards)
+
+
 def test_a_tie_is_shared(shell):
     shell(f"new scorecard; addplayer A greedy; addplayer B greedy; rig {'6' * 400}")
     assert "Tie: A & B" in shell("run --csv tie.csv")

@@ -13,7 +13,9 @@ from diceshell.terminal import Terminal
 _MOST_OUTPUT = 4 * MEBIBYTE
 # How long a program must be silent to count as waiting: after a question, and after other text.
 _AFTER_QUESTION = 0.03
-_AFTER_OTHER = 1.0
+_AFTER_OTHER = 0.5
+# Time spent waiting to answer is not the program's, but that excuse must end somewhere.
+_MOST_EXCUSED = 60
 _QUESTION_END = re.compile(r"[:?>]\W{0,3}$")
 _ANY_KEY = re.compile(r"(?:press|hit)\b.{0,20}\b(?:key|enter|return)", re.IGNORECASE)
 LAST_BLOCK = re.compile(rb"final stat|for \d+ games|game over", re.IGNORECASE)
@@ -69,6 +71,7 @@ def converse(command: Sequence[str], player: Player, timeout: float) -> Ending:
     output, echo_ends = bytearray(), 0
     heard = time.monotonic()
     deadline = heard + timeout
+    latest = deadline + _MOST_EXCUSED
     with Terminal(command, os.environ) as terminal:
         while time.monotonic() < deadline and len(output) <= _MOST_OUTPUT:
             status = terminal.exit_status()
@@ -86,6 +89,7 @@ def converse(command: Sequence[str], player: Player, timeout: float) -> Ending:
                 if player.satisfied or (typed == "" and _is_last_pause(output, line)):
                     return Ending(bytes(output))
                 if typed is not None:
+                    deadline = min(latest, deadline + time.monotonic() - heard)
                     terminal.send(f"{typed}\n")
                     echo_ends, heard = len(output) + len(f"{typed}\r\n"), time.monotonic()
     if len(output) > _MOST_OUTPUT:

@@ -261,11 +261,13 @@ def check(log: Callable[[], Iterator[tuple[int, str]]], given: Setup) -> Finding
     faces, line = [0] * 6, 1
     setups, restarted = survey(Reader().events(log())), True
     while restarted:
-        run, restarted = _Run(_with_given(next(setups), given), findings, auditor), False
+        found, restarted = next(setups), False
+        run = _Run(_with_given(found, given), findings, auditor)
         for event in stream:
             if restarted := isinstance(event, events.Restart):
                 break
-            run.take(event)
+            if not found.introduction:
+                run.take(event)
             line = event.line
         run.finish()
         faces = [a + b for a, b in zip(faces, run.results.pooled.faces, strict=True)]

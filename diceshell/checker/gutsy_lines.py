@@ -34,9 +34,7 @@ _TURN_STARTS = [
 ]
 _NAME_PREFIX = re.compile(r"(?:round|turn) ?\d+ ?[:.)-] ?(?=.)", re.IGNORECASE)
 _DICE = re.compile(
-    r"(?:(?:dice|rolls|rolled):? ?)?[\[(]? ?(-?\d++(?:(?:[ ,+|]++-?| ?- ?)\d++)*+)"
-    # In "a 1 ends it", the number is part of a sentence.
-    r"(?!\D*+$(?<=[a-z]{3})|\D*+$(?<=[a-z]{2}[.!]))",
+    r"(?:(?:dice|rolls|rolled):? ?)?[\[(]? ?(-?\d++(?:(?:[ ,+|]++-?| ?- ?)\d++)*+)",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"(?<!\d)-?\d+")
@@ -49,7 +47,9 @@ CONTINUES_TURN = re.compile(
 
 _VALUE = r"(-?(?:\d++(?:[.,]\d++)?|\.\d++)(?: ?%)?|n/?a|-?nan|-?inf\w*|undefined|none|-++(?!\d))"
 _SHARE = re.compile(
-    rf"\b(?:p|pr|prob\w*+)(?: of)? ?[(\[]? ?(\d++) ?[)\]]?(?: ?[:=]++| is)? ?(?<=\D){_VALUE}", re.I
+    r"\b(?:p|pr|prob\w*+)(?: of)?(?: \w{3,6}ing)?(?: a)?"
+    rf" ?[(\[]? ?(\d++) ?[)\]]?(?: ?[:=]++| is)? ?(?<=\D){_VALUE}",
+    re.I,
 )
 _AVERAGE = re.compile(
     rf"(?:(.{{1,110}}?)\s?)??\b(?:a|avg|average) ?[(\[] ?(\w++) ?[)\]]"

@@ -129,7 +129,9 @@ class Reader:
     def _turn(self, turn: TurnLine, text: str) -> list[Event]:
         """Return the events of a turn, or none if it was only a sentence about turns."""
         of_a_player = self._known(turn.name) or "total" in text.lower()
-        if not turn.faces and not (of_a_player and re.search(r"= ?\d", text)):
+        garbled = of_a_player and re.search(r"= ?\d", text)
+        sentence = len(turn.faces) == 1 and not of_a_player and re.search(r"[a-z]{2}\W*+$", text)
+        if sentence or not (turn.faces or garbled):
             return []
         restart = self._restart(turn.line) if self._closed else []
         self._spelling(turn.name)

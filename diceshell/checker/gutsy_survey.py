@@ -28,13 +28,17 @@ _ENOUGH_VOTES = 3
 
 
 class Setup(NamedTuple):
-    """A table as far as it is known. Names are keys; `first_game` is the first one's number."""
+    """A table as far as it is known. Names are keys; `first_game` is the first one's number.
+
+    `introduction` marks a few turns that come before the real start, as examples.
+    """
 
     seats: tuple[str, ...]
     risks: dict[str, int]
     goal: int = GOAL
     first_game: int = 1
     games: int | None = None
+    introduction: bool = False
 
 
 class _Ballot:
@@ -50,6 +54,7 @@ class _Ballot:
         self._games = 0
         self._numbering = True
         self._last: Event | None = None
+        self.has_games = False
 
     @property
     def decided(self) -> bool:
@@ -71,6 +76,7 @@ class _Ballot:
     def add(self, event: Event | None) -> None:
         """Take in an event; None stands for the end."""
         last, self._last = self._last, event
+        self.has_games |= isinstance(event, GameHeading | Winner | Average | Row)
         # Players' averages may be nameless too, but the goal's comes last.
         if isinstance(last, Average) and not last.name and not isinstance(event, Average):
             self._vote(self._goals, last.label)
@@ -113,7 +119,7 @@ def survey(events: Iterable[Event]) -> Iterator[Setup]:
     for event in events:
         if isinstance(event, Restart):
             if ballot:
-                yield ballot.result()
+                yield ballot.result()._replace(introduction=not ballot.has_games)
             ballot = _Ballot()
         elif ballot:
             ballot.add(event)

@@ -31,12 +31,21 @@ class _Roll:
         self.hand: tuple[int, str] | None = None
         self.asked = False
         self.answer: str | None = None
+        # After a fault, the dice as they would be without it.
+        self.mended: dict[str, int] = {}
 
     @property
     def faces(self) -> list[int]:
         """The faces, if they are five that dice can show."""
         faces = [face for face, _ in self.dice.values()]
         return faces if len(faces) == len(LETTERS) and all(1 <= f <= 6 for f in faces) else []
+
+    @property
+    def names_its_hand(self) -> bool:
+        """Whether the printed hand fits the dice, either as printed or as mended."""
+        mended = [self.mended.get(letter, face) for letter, (face, _) in self.dice.items()]
+        named = lines.named_hand(self.hand[1]) if self.hand else None
+        return named in (best_hand(self.faces), best_hand(mended))
 
 
 class _Judge:
@@ -115,21 +124,30 @@ class _Judge:
         else:
             (number, text), right = roll.hand, best_hand(roll.faces)
             findings.checked.add("hands")
-            if lines.named_hand(text) != right:
+            if not roll.names_its_hand:
                 dice = " ".join(map(str, roll.faces))
                 findings.fault("hands", number, f"printed '{text}'; {dice} is '{hand_line(right)}'")
-            elif not lines.is_synonym(text, hand_line(right)):
+            elif not roll.mended and not lines.is_synonym(text, hand_line(right)):
                 self._expect(number, text, hand_line(right), "hands")
 
     def _judge_kept(self, before: _Roll, after: _Roll) -> None:
         """Judge the dice that an answer kept."""
         self.findings.checked.add("kept")
-        for letter, (face, number) in after.dice.items():
-            kept, _ = before.dice[letter]
-            if letter not in (before.answer or "") and face != kept:
-                message = f"printed {face} for die ({letter}); it was kept, so it is still {kept}"
-                self.findings.fault("kept", number, message)
+        kept = {x: face for x, (face, _) in before.dice.items() if x not in (before.answer or "")}
+        now = {letter: after.dice[letter][0] for letter in kept}
+        changed = [x for x in kept if now[x] not in (kept[x], before.mended.get(x))]
+        if not changed:
+            return
+        if before.hand and not before.names_its_hand:
+            # If these faces explain the earlier wrong hand, the misprint was there, and is told.
+            before.mended |= now
+            if before.names_its_hand:
                 return
+        after.mended, letter = kept, changed[0]
+        message = (
+            f"printed {now[letter]} for die ({letter}); it was kept, so it is still {kept[letter]}"
+        )
+        self.findings.fault("kept", after.dice[letter][1], message)
 
     def end_game(self, game_over: int | None) -> None:
         """Judge the game whose rolls were gathered, given the line of its `GAME OVER`."""
@@ -139,7 +157,6 @@ class _Judge:
         # A piped run shows no answers, so an empty one counts only beside one that is shown.
         answers_shown = any(roll.answer for roll in rolls)
         for before, roll in zip([None, *rolls], rolls, strict=False):
-            self._judge_roll(roll)
             thrown = LETTERS
             if before:
                 thrown = before.answer or ""
@@ -149,6 +166,7 @@ class _Judge:
                     findings.skipped("kept dice, where the log does not show the answer")
                 if not before.asked:
                     findings.note("blocks", roll.line, f"'{QUESTION}' is missing", "asked")
+            self._judge_roll(roll)
             for letter, (face, _) in roll.dice.items():
                 if letter in thrown and roll.faces:
                     self.thrown[face - 1] += 1

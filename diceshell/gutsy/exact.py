@@ -9,7 +9,6 @@ from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_RISK, MAX_SOLVED_GOAL
 from diceshell.common.numbers import check_count
 from diceshell.common.work import Progress, unwatched
-from diceshell.gutsy.one_turn import expected_rounds
 from diceshell.gutsy.strategies import OPTIMAL, Strategy, check_solvable
 from diceshell.gutsy.table import GOAL, Table, check_automatic
 
@@ -66,23 +65,16 @@ def _is_race(table: Table) -> bool:
     return False
 
 
-def _first_horizon(table: Table) -> int:
-    """Guess how many rounds cover nearly every game."""
-    rounds = expected_rounds(table)
-    return int(rounds * (8 if rounds < 200 else 16)) + 32
-
-
 def odds(table: Table, *, progress: Progress = unwatched) -> Odds:
     """Return each seat's chance to win, and the long-run averages where they are known."""
     from diceshell.gutsy import duel, race
 
     if _is_race(table):
-        courses = race.Race(table.goal).courses(table.strategies, _first_horizon(table), progress)
-        wins, to_risk, to_win = race.figures(courses)
+        wins, to_risk, to_win = race.figures(race.follow_all(table, progress))
         return Odds(tuple(map(PlayerOdds, table.names, wins, to_risk)), to_win)
     prepare(table, progress)
     first, second = table.strategies
-    win = float(duel.Duels(first, [second], table.goal).solve(progress)[0][0])
+    win = float(duel.Duels(first, [second], table.goal).solve(progress)[0][0].clip(0, 1))
     return Odds(tuple(map(PlayerOdds, table.names, (win, 1 - win), (None, None))), None)
 
 
@@ -94,17 +86,18 @@ def _with_risk(table: Table, seat: int, risk: int) -> Table:
 
 def _race_chances(table: Table, seat: int, progress: Progress) -> list[float]:
     """Try every risk factor against players who ignore it."""
-    from diceshell.gutsy.race import Race, gets_turn
+    from diceshell.gutsy import race
 
-    race = Race(table.goal)
+    goal = table.goal
     # The highest risk makes the longest games, so its rounds are enough for all the others.
-    slowest = _with_risk(table, seat, table.goal)
-    plays = gets_turn(race.courses(slowest.strategies, _first_horizon(slowest), unwatched))[seat]
+    plays = race.gets_turn(race.follow_all(_with_risk(table, seat, goal), unwatched))[seat]
+    risks = (Strategy("risk", risk) for risk in range(1, goal + 1))
+    plans = [(risk, min(len(plays), race.rounds_alone(risk, goal))) for risk in risks]
+    race.check_affordable(plans, goal)
     chances = []
-    for risk in range(1, table.goal + 1):
-        finishes = race.course(Strategy("risk", risk), len(plays)).finishes
-        chances.append(float((finishes * plays).sum()))
-        progress(risk, table.goal)
+    for strategy, rounds in plans:
+        chances.append(race.win_chance(race.follow(strategy, goal, rounds), plays))
+        progress(len(chances), goal)
     return chances
 
 

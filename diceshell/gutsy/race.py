@@ -5,21 +5,26 @@ finishes then, the seats before it have not finished by then, and those after it
 finished a round earlier.
 """
 
-from collections.abc import Sequence
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from diceshell.common.errors import DiceError
 from diceshell.common.work import Progress
-from diceshell.gutsy.one_turn import bank_chance, endings
+from diceshell.gutsy.one_turn import bank_chance, endings, expected_rounds
 from diceshell.gutsy.optimal import Chances
 from diceshell.gutsy.strategies import Strategy, target
+from diceshell.gutsy.table import Table
 
 # The chance that a game outlasts the rounds that are followed.
 _NEGLIGIBLE = 1e-12
 _MOST_ROUNDS = 2**20
 _MOST_WORK = 10**8
+# Keeping a course costs about as much as following this many totals, and bounds the memory.
+_KEEPING = 20
 
 
 class Course(NamedTuple):
@@ -54,72 +59,70 @@ def _lingering(arrivals: Chances, stay: float) -> Chances:
     return present
 
 
-class Race:
-    """Computes courses to one goal, within a budget that turns a hang into a refusal."""
+def follow(strategy: Strategy, goal: int, rounds: int) -> Course:
+    """Follow a player through `rounds`, taking their totals in rising order."""
+    course = Course(*np.zeros((4, rounds)))
+    # For each total: the chance of reaching it after each round, and the throws so far.
+    arrivals: defaultdict[int, Chances] = defaultdict(lambda: np.zeros((2, rounds + 1)))
+    arrivals[0][0, 0] = 1
+    for total in range(goal):
+        if total not in arrivals:
+            continue
+        chance, thrown = arrivals.pop(total)[:, :-1]
+        stop = target(strategy, total, 0, goal)
+        lost, *banked = endings(stop)
+        stay = 1 - bank_chance(stop)
+        here = _lingering(chance, stay)
+        thrown[1:] += lost.throws * here[:-1]
+        thrown = _lingering(thrown, stay)
+        course.throws[:] += here * sum(ending.throws for ending in endings(stop))
+        course.banks[:] += here * bank_chance(stop)
+        for ending in banked:
+            if ending.chance:
+                reached = arrivals[min(total + ending.points, goal)]
+                reached[0, 1:] += here * ending.chance
+                reached[1, 1:] += thrown * ending.chance + here * ending.throws
+    course.finishes[:], course.throws_to_finish[:] = arrivals[goal][:, 1:]
+    return course
 
-    def __init__(self, goal: int) -> None:
-        """Start with the whole budget."""
-        self._goal = goal
-        self._work = 0
 
-    def course(self, strategy: Strategy, rounds: int) -> Course:
-        """Follow a player through `rounds`, taking their totals in rising order."""
-        course = Course(*np.zeros((4, rounds)))
-        # For each total: the chance of reaching it after each round, and the throws so far.
-        arrivals = {0: np.zeros((2, rounds + 1))}
-        arrivals[0][0, 0] = 1
-        for total in range(self._goal):
-            if total not in arrivals:
-                continue
-            self._spend(rounds)
-            chance, thrown = arrivals.pop(total)[:, :-1]
-            stop = target(strategy, total, 0, self._goal)
-            lost, *banked = endings(stop)
-            stay = 1 - bank_chance(stop)
-            here = _lingering(chance, stay)
-            thrown[1:] += lost.throws * here[:-1]
-            thrown = _lingering(thrown, stay)
-            course.throws[:] += here * sum(ending.throws for ending in endings(stop))
-            course.banks[:] += here * bank_chance(stop)
-            for ending in banked:
-                if ending.chance:
-                    reached = min(total + ending.points, self._goal)
-                    if reached not in arrivals:
-                        arrivals[reached] = np.zeros((2, rounds + 1))
-                    arrivals[reached][0, 1:] += here * ending.chance
-                    arrivals[reached][1, 1:] += thrown * ending.chance + here * ending.throws
-        course.finishes[:], course.throws_to_finish[:] = arrivals[self._goal][:, 1:]
-        return course
+def check_affordable(plans: Iterable[tuple[Strategy, int]], goal: int) -> None:
+    """Refuse at once if following these strategies for so many rounds would take too long."""
+    work = 0
+    for strategy, rounds in plans:
+        # After n banked turns, a total has at most 5n + 1 different values.
+        totals = sum(5 * n + 1 for n in range(-(-goal // strategy.level)))
+        work += (min(totals, goal) + _KEEPING) * rounds
+        if rounds > _MOST_ROUNDS or work > _MOST_WORK:
+            raise DiceError(
+                "games at this table last too many rounds for an exact answer; "
+                "seat a player with a lower risk factor"
+            )
 
-    def _spend(self, rounds: int) -> None:
-        """Refuse once the answer would take more than a few seconds."""
-        self._work += rounds
-        if rounds > _MOST_ROUNDS or self._work > _MOST_WORK:
-            raise too_long()
 
-    def courses(
-        self, strategies: Sequence[Strategy], rounds: int, progress: Progress
-    ) -> list[Course]:
-        """Follow everyone for `rounds`, and twice as long until the game is surely over."""
-        distinct = set(strategies)
-        if rounds * len(strategies) > 4 * _MOST_ROUNDS:
-            raise too_long()
+def rounds_alone(strategy: Strategy, goal: int) -> int:
+    """Return a number of rounds after which a lone player has all but surely finished."""
+    stop = target(strategy, 0, 0, goal)
+    banks = math.ceil(goal / stop)
+    # The far tail of a gamma distribution, which is what waiting for so many banks comes to.
+    return math.ceil((banks + 7 * math.sqrt(banks) + 22) / bank_chance(stop))
+
+
+def follow_all(table: Table, progress: Progress) -> list[Course]:
+    """Follow everyone for a likely number of rounds, and twice as many until the game is over."""
+    alone = min(rounds_alone(strategy, table.goal) for strategy in table.strategies)
+    rounds = min(alone, math.ceil(30 * expected_rounds(table)))
+    distinct = set(table.strategies)
+    while True:
+        check_affordable(((strategy, rounds) for strategy in table.strategies), table.goal)
         followed = {}
         for strategy in distinct:
-            followed[strategy] = self.course(strategy, rounds)
+            followed[strategy] = follow(strategy, table.goal, rounds)
             progress(len(followed), len(distinct))
-        courses = [followed[strategy] for strategy in strategies]
+        courses = [followed[strategy] for strategy in table.strategies]
         if np.prod([course.unfinished[-1] for course in courses]) < _NEGLIGIBLE + rounds * 1e-15:
             return courses
-        return self.courses(strategies, 2 * rounds, progress)
-
-
-def too_long() -> DiceError:
-    """Build the refusal for a table that would almost never end."""
-    return DiceError(
-        "games at this table last too many rounds for an exact answer; "
-        "seat a player with a lower risk factor"
-    )
+        rounds *= 2
 
 
 def gets_turn(courses: Sequence[Course]) -> list[Chances]:
@@ -131,11 +134,16 @@ def gets_turn(courses: Sequence[Course]) -> list[Chances]:
     return list(before * after)
 
 
+def win_chance(course: Course, plays: Chances) -> float:
+    """Return a seat's chance to win, given the chances that it gets each turn."""
+    return min(1.0, float((course.finishes * plays[: len(course.finishes)]).sum()))
+
+
 def figures(courses: Sequence[Course]) -> Figures:
     """Put the players' courses together."""
     wins, to_risk, to_win = [], [], 0.0
     for course, plays in zip(courses, gets_turn(courses), strict=True):
-        wins.append(float((course.finishes * plays).sum()))
+        wins.append(win_chance(course, plays))
         banks = (course.banks * plays).sum()
         to_risk.append(float((course.throws * plays).sum() / banks) if banks else None)
         to_win += float((course.throws_to_finish * plays).sum())

@@ -89,6 +89,8 @@ class ShellCompleter(Completer):
         for choice, meaning in {**choices, **options}.items():
             if choice.lower().startswith(current.text.lower()):
                 typed = choice if choice in options else as_typed(choice)
+                # A folder's quote stays open, so that the path can go on.
+                typed = typed[: typed.rfind(os.sep) + 1] if choice.endswith(os.sep) else typed
                 yield Completion(typed, current.start - len(line), choice, meaning)
 
 
