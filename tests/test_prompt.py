@@ -10,6 +10,8 @@ import pyte
 import pytest
 from helpers import DICESHELL
 
+from diceshell.shell.interrupts import whole_imports
+
 TAB, ENTER, UP, RIGHT, CTRL_C, CTRL_D, CTRL_R = (
     "\t",
     "\r",
@@ -133,6 +135,19 @@ def test_ctrl_c_in_a_long_run_keeps_whole_games(open_window, shell):
     assert "games/s" not in window.text
     window.enter("run 5 --show final", "Final Statistics")
     assert shell(f"seed 7; addplayer Amy 20; run {games + 5}") in window.text
+
+
+def test_ctrl_c_lets_an_import_finish(folder, monkeypatch):
+    (folder / "fragile.py").write_text(
+        "import signal\nsignal.raise_signal(signal.SIGINT)\nWHOLE = 1"
+    )
+    monkeypatch.syspath_prepend(folder)
+    with pytest.raises(KeyboardInterrupt), whole_imports():
+        import fragile
+
+        while True:
+            time.sleep(0.01)
+    assert fragile.WHOLE
 
 
 def test_ctrl_c_leaves_a_dialogue(open_window):

@@ -15,6 +15,7 @@ from diceshell.shell.command import Quit
 from diceshell.shell.completion import ShellCompleter, tab_binding
 from diceshell.shell.context import Context, Declined
 from diceshell.shell.history import SavedHistory
+from diceshell.shell.interrupts import whole_imports
 from diceshell.shell.output import Output, is_capable_terminal, terminal_width
 from diceshell.shell.toolbar import toolbar_text
 from diceshell.transcript.marks import COMMAND_ENDS, OUTPUT_STARTS, PROMPT, question_mark
@@ -109,7 +110,8 @@ class PromptFrontEnd:
     def _execute(self, context: Context, line: str) -> int:
         """Run a line, report what went wrong, and return its status."""
         try:
-            context.execute(line)
+            with whole_imports():
+                context.execute(line)
         except Quit:
             raise
         except Declined:
