@@ -156,6 +156,12 @@ def test_a_misprinted_face_in_a_lost_turn_shows_once_in_the_shares():
     assert fault_lines(GOOD.replace("3 2 1 =0.", "3 4 1 =0.", 1)) == [line_of(GOOD, "P(2)")]
 
 
+def test_a_winner_named_after_the_statistics_is_still_judged():
+    moved = re.sub(r"(\*+ Winner.*\n)((?:.+\n)+)", r"\2\1", GOOD)
+    assert fault_lines(moved + "Winner: ZOE\n") == []
+    assert fault_lines(moved.replace("Winner: AMY", "Winner: ZOE", 1)) == [line_of(moved, "Winner")]
+
+
 def test_a_log_cut_short_is_not_passed():
     assert "nobody has reached 101" in report("\n".join(GOOD.split("\n")[:8])).faults[0].message
 
@@ -206,6 +212,7 @@ TURN = r"(\w+)'s turn: ([\d ]+) =(\d+)\. Accumulated total=(\d+)\. Throws=(\d+)"
         (r"(?m)^(\w+) +(\d+) +(\d+)$", r"| \1 | \2 | \3 |"),
         (r"^", "On each player's turn: a 1 ends it.\nHow many players? How many games? "),
         (r"\n", "\n\nGood luck!\n"),
+        (r"(Throws=3)\n", r"\1\nUpdating stats\n"),
         (r"^", "In a player's turn: 1 ends it.\nFor example, Bob's turn: 3 4 =7. Total=7\n"),
         (r"P\((\d)\)", r"Probability of rolling a \1"),
     ],

@@ -56,7 +56,9 @@ class _Run:
         self._setup, self._findings = setup, findings
         self._seats = list(setup.seats)
         self.results = Results(setup, self._seats, findings, auditor)
+        # The referee of the game being played, and of the latest one even after it has ended.
         self._referee: Referee | None = None
+        self._latest: Referee | None = None
         self._last_game: Ledger | None = None
         self._number = setup.first_game - 1
         self._line = 0
@@ -83,9 +85,9 @@ class _Run:
                 self._row(event)
             case events.GameHeading():
                 self._heading(event)
-            case events.Winner() if self._referee and not self._referee.winner_named:
+            case events.Winner() if self._latest and self._awaits_winner:
                 self._seen.add("winner")
-                self._referee.winner(event)
+                self._latest.winner(event)
             case events.StatisticsHeading() if self._started:
                 self._statistics_heading(event)
             case events.TableHeading() if self._started:
@@ -104,6 +106,11 @@ class _Run:
         """Whether a game has begun; before that, everything is introduction."""
         return bool(self._referee or self._last_game)
 
+    @property
+    def _awaits_winner(self) -> bool:
+        """Whether a winner named now is the latest game's, and not the overall one."""
+        return not (self._final_heading or self._seen & {"winner", "final table"})
+
     def _miss(self, parts: Iterable[str], whose: str) -> None:
         """Note the parts that were not printed."""
         for part in parts:
@@ -118,7 +125,7 @@ class _Run:
         self._earlier |= self._seen
         self._seen, self._final_heading, self._game_heading = set(), False, False
         self._number += 1
-        self._referee = Referee(self._setup, self._seats, self._findings)
+        self._referee = self._latest = Referee(self._setup, self._seats, self._findings)
         return self._referee
 
     def _end_game(self) -> None:
@@ -164,13 +171,16 @@ class _Run:
             findings.checked.add("risk")
         else:
             findings.skipped(f"where {turn.name} stops; give --player NAME=RISK")
-        for requirement, figure in zip(("sums", "totals", "throws"), turn[-3:], strict=True):
+        for requirement, figure in (
+            ("sums", turn.points),
+            ("totals", turn.total),
+            ("throws", turn.throws),
+        ):
             if figure is not None:
                 findings.checked.add(requirement)
 
     def _statistics_heading(self, heading: events.StatisticsHeading) -> None:
         """Learn whose figures come next."""
-        self._end_game()
         self._final_heading, self._game_heading = heading.final, not heading.final
         if "final statistics" not in self._seen:
             count = self._number + (heading.final and self._setup.first_game == 0)
@@ -180,8 +190,12 @@ class _Run:
         """Add to the open block of figures; a label that comes again opens the next block."""
         self._end_game()
         first = self._figures[0] if self._figures else None
-        repeats = isinstance(figure, events.Share) and isinstance(first, events.Share)
-        if (repeats and first and figure[2] == first[2]) or len(self._figures) > 4 * MAX_PLAYERS:
+        repeats = (
+            isinstance(figure, events.Share)
+            and isinstance(first, events.Share)
+            and figure.face == first.face
+        )
+        if repeats or len(self._figures) > 4 * MAX_PLAYERS:
             self._end_block()
         self._figures.append(figure)
 

@@ -93,12 +93,16 @@ class _Ballot:
                 self._vote_risk(event.name, event.label)
         if isinstance(event, GameHeading | Winner) and self._orders[-1]:
             self._orders.append({})
-        self._games += isinstance(event, GameHeading)
-        numbered = isinstance(event, GameHeading | StatisticsHeading) and event.number
-        if numbered is not False and numbered is not None and self._numbering and self._games:
-            self._vote(self._first_games, numbered - self._games + 1)
+        if isinstance(event, GameHeading | StatisticsHeading) and self._numbering:
+            self._vote_first_game(event)
+
+    def _vote_first_game(self, heading: GameHeading | StatisticsHeading) -> None:
+        """Count what a heading's number implies for the number of the log's first game."""
+        self._games += isinstance(heading, GameHeading)
+        if heading.number is not None and self._games:
+            self._vote(self._first_games, heading.number - self._games + 1)
         # After final statistics, games may have been played without being shown.
-        self._numbering &= not (isinstance(event, StatisticsHeading) and event.final)
+        self._numbering = not (isinstance(heading, StatisticsHeading) and heading.final)
 
     def result(self) -> Setup:
         """Return what most of the evidence says."""

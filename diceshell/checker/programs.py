@@ -35,6 +35,9 @@ _TOPICS = {
 _YAHTZEE_ANSWERS = (("ace", "bd"), ("b", ""), ("abcde", "d"))
 _FINISHES = "The program runs to its end"
 _REFUSES = "A table of 0 players is refused"
+_GAME_END = re.compile(rb"(?im)^.{0,40}(?:winner|game over).*\n")
+# Fifty games fit well within this; a runaway program's thousands add nothing.
+_MOST_JUDGED = 2**18
 _CRASH_REPORT = re.compile(rb"Traceback \(most|Exception in thread|Unhandled exception|panicked at")
 
 
@@ -103,11 +106,8 @@ class _Rerolls(_Script):
 
 def _trouble(ending: Ending, complete: bool) -> str:
     """Say how a run failed. An odd exit status alone is forgiven if the output is all there."""
-    if (
-        ending.trouble
-        or not ending.status
-        or (complete and not _CRASH_REPORT.search(ending.output))
-    ):
+    forgiven = complete and not _CRASH_REPORT.search(ending.output)
+    if ending.trouble or not ending.status or forgiven:
         return ending.trouble
     last = printable(ending.output.decode(errors="replace").strip().rpartition("\n")[2][-100:])
     return f"the program crashed with exit status {ending.status}, after '{last}'"
@@ -128,21 +128,19 @@ def _lines(output: bytes) -> Iterator[tuple[int, str]]:
     return cleaned(stream_lines(io.BufferedReader(screen), "the output", MAX_TRANSCRIPT))
 
 
+def _whole_games(output: bytes) -> bytes:
+    """Drop the game that was cut short, so that it is not held against the program twice."""
+    ends = [line.end() for line in _GAME_END.finditer(output[:_MOST_JUDGED])]
+    return output[: max(ends, default=0)]
+
+
 def _verdict(name: str, game: str, endings: list[Ending]) -> Report:
     """Judge the screens of some runs as one log, and the way the last one ended."""
     output = b"".join(ending.output for ending in endings)
     complete = bool(LAST_BLOCK.search(endings[-1].output))
     trouble = _trouble(endings[-1], complete)
-    if trouble:
-        # The game that was cut short is not held against the program a second time.
-        ends = list(re.finditer(rb"(?im)^.{0,40}(?:winner|game over).*\n", output[: 2**18]))
-        judged = (
-            output
-            if complete and not endings[-1].endless
-            else output[: ends[-1].end() if ends else 0]
-        )
-    else:
-        judged = output
+    cut_short = endings[-1].endless or (trouble and not complete)
+    judged = _whole_games(output) if cut_short else output
     setup = _TABLE._replace(games=None) if trouble else _TABLE
     _, findings = judge(lambda: _lines(judged), game, setup)
     if not findings and not trouble:
