@@ -173,6 +173,8 @@ def test_colour(open_window, environment, colour):
 def test_a_dumb_terminal_gets_no_escape_codes(open_window):
     window = open_window(TERM="dumb")
     window.enter("odds turn 20", "####")
+    window.press(f"addplayer{ENTER}", "^Name:$")
+    window.press(CTRL_C, r"^Name:.*\nLeft the dialogue.\ndice>$")
     assert b"\x1b" not in window.raw
 
 

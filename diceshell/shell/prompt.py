@@ -30,6 +30,15 @@ Tab completes, help lists the commands, and Ctrl-D quits.
 """
 
 
+def _plain_input(prompt: str) -> str:
+    """Read a line without drawing anything, and end the line even after Ctrl-C or Ctrl-D."""
+    try:
+        return input(prompt)
+    except (KeyboardInterrupt, EOFError):
+        print()
+        raise
+
+
 class PromptFrontEnd:
     """Reads commands and answers from a person, or from a replay that stands in for one."""
 
@@ -50,12 +59,12 @@ class PromptFrontEnd:
     def _read_answer(self) -> Callable[[str], str]:
         """What reads answers, which stay out of the history."""
         if not is_capable_terminal(self._out.results):
-            return input
+            return _plain_input
         return PromptSession[str](history=DummyHistory()).prompt
 
     def _read_plainly(self, prompt: str) -> str:
         """Read a command where nothing can be drawn, with the terminal's own line editing."""
-        line = input(prompt)
+        line = _plain_input(prompt)
         if line.strip():
             self._history.append_string(line)
         return line

@@ -38,7 +38,11 @@ class ScriptFrontEnd:
         self._out.results.flush()
         if self._answers is None:
             self._answers = stream_lines(standard_input(), "standard input")
-        line = next(self._answers, None)
+        try:
+            line = next(self._answers, None)
+        except KeyboardInterrupt:
+            self._out.results.write("\n")
+            raise
         if line is None or not (os.isatty(0) and self._out.results.isatty()):
             self._out.results.write(f"{printable(line or '').strip()}\n")
         return line
