@@ -141,6 +141,17 @@ def test_a_missing_or_repeated_turn_is_one_fault(turn):
     assert fault_lines("\n".join(lines[: at + 1] + lines[at:])) == [at + 2]
 
 
+def test_a_misprinted_name_is_one_fault_and_seats_nobody():
+    for turn in re.finditer(r"(?:ZOE|AMY)'s turn", GOOD):
+        text = f"{GOOD[: turn.start()]}ZOF's turn{GOOD[turn.end() :]}"
+        assert fault_lines(text) == [line_of(text, "ZOF")]
+
+
+def test_a_winner_who_is_no_player_is_a_fault_without_the_stars_too():
+    text = GOOD.replace("***** Winner: AMY *****", "Winner: BOB", 1)
+    assert fault_lines(text) == [line_of(text, "BOB")]
+
+
 def test_a_late_winner_is_one_fault():
     total = re.findall(r"ZOE's.*total=(\d+)", GOOD[: GOOD.index("***** Winner")])[-1]
     late = f"ZOE's turn: 1 =0. Accumulated total={total}. Throws=1\n***** Winner"

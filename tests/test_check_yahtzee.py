@@ -66,6 +66,12 @@ def test_other_layouts_are_understood_in_full(pattern, layout):
     assert len(report(re.sub(pattern, layout, GOOD.replace("(c) 1", "(c) 2", 1))).faults) == 1
 
 
+def test_an_answer_that_cannot_be_read_is_not_taken_for_an_empty_one():
+    text = (DATA / "examples" / "yahtzee-2.out").read_text().replace("again? d", "again? just d")
+    result = report(text)
+    assert (result.faults, len(result.unchecked)) == ((), 1)
+
+
 def test_a_synonym_is_right_even_under_strict():
     assert report((DATA / "logs" / "yahtzee-piped.log").read_text()).strict().status == 0
 

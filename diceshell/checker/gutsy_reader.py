@@ -172,7 +172,7 @@ class Reader:
         return [event]
 
     def _winner(self, number: int, text: str) -> Winner | None:
-        """Read the naming of a winner. Outside its usual form, the name must be a player's."""
+        """Read the naming of a winner. Unless it plainly is one, the name must be a player's."""
         if match := re.fullmatch(r"\*{5} Winner: (.+) \*{5}", text):
             return Winner(number, True, self._known(match[1]) or match[1])
         match = _WINNER.fullmatch(text) if re.search("w[io]+n", text, re.IGNORECASE) else None
@@ -180,6 +180,8 @@ class Reader:
             return None
         named = match[1] or match[2]
         name = self._known(named) or self._known(re.split(r" with |[,(!]", named)[0])
+        if not name and (plain := re.fullmatch(r"\W*+winner: ?([^\W\d]++)\W*+", text, re.I)):
+            name = plain[1]
         return Winner(number, False, name) if name else None
 
     def _table_start(self, number: int, text: str) -> list[Event]:

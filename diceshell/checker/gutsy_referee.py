@@ -62,19 +62,28 @@ class Referee:
         """Whether a player may have reached the goal."""
         return max(self._totals.get(key, {0}), default=self._setup.goal) >= self._setup.goal
 
+    def _mover(self, name: str) -> str:
+        """Return whose turn a line holds. At a full table, a strange name is a misprint."""
+        key, seats = name_key(name), self._seats
+        if key in seats:
+            return key
+        if self._setup.all_seated or len(seats) >= MAX_PLAYERS:
+            return seats[self._next_seat]
+        if self._next_seat == 0 and (self.last_turn or not seats):
+            self._next_seat = len(seats)
+        seats.append(key)
+        return key
+
     def _order_fault(self, turn: TurnLine, key: str) -> Fault | None:
         """Check that it is this player's turn, and that the game is still on."""
         seats, expected = self._seats, self._next_seat
-        if key not in seats and len(seats) < MAX_PLAYERS:
-            expected = len(seats) if expected == 0 and (self.last_turn or not seats) else expected
-            seats.append(key)
-        seat = seats.index(key) if key in seats else expected
+        seat = seats.index(key)
         self._next_seat = (seat + 1) % len(seats)
         if self._first_home and not self._late:
             self._late = True
             home = self._first_home
             return "winner", f"play goes on; {home.name} had already won on line {home.line}"
-        if seat == expected and key in seats:
+        if seat == expected and key == name_key(turn.name):
             return None
         # A line may be missing, so nothing that depends on it can be held against the log.
         self.ledger.blind = True
@@ -105,13 +114,14 @@ class Referee:
 
     def turn(self, turn: TurnLine) -> None:
         """Judge a turn, and count it."""
-        key, faces, ledger = name_key(turn.name), turn.faces, self.ledger
+        key, faces, ledger = self._mover(turn.name), turn.faces, self.ledger
         order = self._order_fault(turn, key)
+        if key != name_key(turn.name):
+            turn = turn._replace(name=key.upper())
         self.last_turn = turn
-        if not faces or key not in self._seats:
+        if not faces:
             ledger.blind = True
-            if key in self._seats:
-                self._totals[key] = set()
+            self._totals[key] = set()
             self._findings.fault("faces", turn.line, "this turn cannot be read; list its throws")
             return
         risk = self._setup.risks.get(key)
@@ -176,10 +186,9 @@ class Referee:
         """Close the game, and return its counts."""
         ledger, turn = self.ledger, self.last_turn
         ledger.games = 1
-        home = self._first_home or turn
-        winners = self._winners | {
-            name_key(t.name) for t in [home] if t and self._may_have_won(name_key(t.name))
-        }
+        home, winners = self._first_home or turn, set(self._winners)
+        if home and self._may_have_won(name_key(home.name)):
+            winners.add(name_key(home.name))
         if turn and not winners:
             message = f"the game ends here; nobody has reached {self._setup.goal} yet"
             self._findings.fault("winner", turn.line, message)

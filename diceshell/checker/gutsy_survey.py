@@ -30,7 +30,8 @@ _ENOUGH_VOTES = 3
 class Setup(NamedTuple):
     """A table as far as it is known. Names are keys; `first_game` is the first one's number.
 
-    `introduction` marks a few turns that come before the real start, as examples.
+    `introduction` marks a few turns that come before the real start, as examples. `all_seated`
+    says that play was seen to come round, so that no further player can exist.
     """
 
     seats: tuple[str, ...]
@@ -39,6 +40,7 @@ class Setup(NamedTuple):
     first_game: int = 1
     games: int | None = None
     introduction: bool = False
+    all_seated: bool = False
 
 
 class _Ballot:
@@ -49,7 +51,8 @@ class _Ballot:
         self._risks: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._goals: Counter[int] = Counter()
         self._first_games: Counter[int] = Counter()
-        self._orders: list[dict[str, None]] = [{}]
+        # For each game, the players in the order of their first turns, and how many each had.
+        self._orders: list[Counter[str]] = [Counter()]
         self._seated: dict[str, None] = {}
         self._games = 0
         self._numbering = True
@@ -83,7 +86,7 @@ class _Ballot:
         match event:
             case TurnLine() if len(self._orders) <= _ENOUGH_GAMES:
                 if len(self._orders[-1]) < MAX_PLAYERS:
-                    self._orders[-1][name_key(event.name)] = None
+                    self._orders[-1][name_key(event.name)] += 1
             case Seated() if len(self._seated) < MAX_PLAYERS:
                 self._seated[name_key(event.name)] = None
                 self._vote_risk(event.name, event.risk)
@@ -92,7 +95,7 @@ class _Ballot:
             case Average() if event.name and event.label != GOAL:
                 self._vote_risk(event.name, event.label)
         if isinstance(event, GameHeading | Winner) and self._orders[-1]:
-            self._orders.append({})
+            self._orders.append(Counter())
         if isinstance(event, GameHeading | StatisticsHeading) and self._numbering:
             self._vote_first_game(event)
 
@@ -107,14 +110,15 @@ class _Ballot:
     def result(self) -> Setup:
         """Return what most of the evidence says."""
         self.add(None)
-        orders = Counter(tuple(order) for order in self._orders)
-        seats = max(orders, key=lambda order: (len(order), orders[order]))
+        # A game that was won in its first round may not show everyone.
+        whole = Counter(tuple(order) for order in self._orders if order.total() > len(order))
+        seats = max(map(tuple, self._orders), key=lambda order: (whole[order], len(order)))
         if set(seats) <= set(self._seated):
             seats = tuple(self._seated)
         risks = {name: votes.most_common(1)[0][0] for name, votes in self._risks.items() if votes}
         goal = max(self._goals, key=lambda n: (self._goals[n], n == GOAL), default=GOAL)
         first = max(self._first_games, key=lambda n: (self._first_games[n], n == 1), default=1)
-        return Setup(seats, risks, goal, first)
+        return Setup(seats, risks, goal, first, all_seated=whole[seats] > 1)
 
 
 def survey(events: Iterable[Event]) -> Iterator[Setup]:

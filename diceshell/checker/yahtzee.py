@@ -86,9 +86,9 @@ class _Judge:
         elif not self._take_dice(number, text) and roll:
             if not roll.asked and not roll.hand and lines.named_hand(text) is not None:
                 roll.hand = number, text
-            elif roll.asked and not roll.answer:
+            elif roll.answer == "" and (asked or not text.startswith("Dice")):
                 # Either output ran on after the question, or the answer made no sense.
-                roll.answer = "" if text.startswith("Dice") and not asked else None
+                roll.answer = None
 
     def _take_dice(self, number: int, text: str) -> bool:
         """Add the dice of a line, if it has any, to the current roll or a new one."""
