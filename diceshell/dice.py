@@ -7,7 +7,7 @@ written out in docs/dice.md and must never change.
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, product, repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MAX_GAME_NUMBER, MAX_GAMES, MAX_SEED
@@ -51,9 +51,7 @@ def mix(state: int) -> int:
 
 def mix_many(states: "NDArray[np.uint64]") -> "NDArray[np.uint64]":
     """Apply `mix` to every element, giving a new array."""
-    import numpy as np
-
-    words: NDArray[np.uint64] = np.right_shift(states, 30)
+    words = cast("NDArray[np.uint64]", states >> 30)
     words ^= states
     words *= _FIRST_FACTOR
     words ^= words >> 27

@@ -10,7 +10,6 @@ from diceshell.checker.gutsy_referee import Referee
 from diceshell.checker.gutsy_results import Results
 from diceshell.checker.gutsy_survey import Setup, survey
 from diceshell.checker.ledger import Ledger
-from diceshell.common.limits import MAX_PLAYERS
 from diceshell.common.names import name_key
 from diceshell.gutsy.table import GOAL
 
@@ -104,7 +103,7 @@ class _Run:
     @property
     def _started(self) -> bool:
         """Whether a game has begun; before that, everything is introduction."""
-        return bool(self._referee or self._last_game)
+        return self._latest is not None
 
     @property
     def _awaits_winner(self) -> bool:
@@ -195,7 +194,7 @@ class _Run:
             and isinstance(first, events.Share)
             and figure.face == first.face
         )
-        if repeats or len(self._figures) > 4 * MAX_PLAYERS:
+        if repeats or len(self._figures) > events.MOST_KEPT:
             self._end_block()
         self._figures.append(figure)
 
@@ -221,7 +220,7 @@ class _Run:
         if self._table and not self._table.of_wins:
             if self._referee:
                 self._referee.round_row(row)
-        elif len(self._rows) < 4 * MAX_PLAYERS:
+        elif len(self._rows) < events.MOST_KEPT:
             self._end_game()
             self._rows.append(row)
 

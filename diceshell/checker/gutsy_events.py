@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+from diceshell.common.limits import MAX_PLAYERS
+
+MOST_KEPT = 4 * MAX_PLAYERS
+"""How many names, rows or figures are held at once, so that any log leaves memory flat."""
+
 
 class Restart(NamedTuple):
     """What follows is a new run of the program, perhaps with other players."""

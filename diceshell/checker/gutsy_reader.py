@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 
 from diceshell.checker import gutsy_lines as lines
 from diceshell.checker.gutsy_events import (
+    MOST_KEPT,
     Average,
     Banner,
     Event,
@@ -18,7 +19,6 @@ from diceshell.checker.gutsy_events import (
     TurnLine,
     Winner,
 )
-from diceshell.common.limits import MAX_PLAYERS
 from diceshell.common.names import name_key
 
 _MOST_TURN_LINES = 5
@@ -58,7 +58,7 @@ class Reader:
         self._typed_name = ""
         self._played = self._closed = self._announced = False
         self._table: TableHeading | None = None
-        self._columns = 0
+        self._has_columns = False
 
     def events(self, log: Iterable[tuple[int, str]]) -> Iterator[Event]:
         """Yield the events of numbered lines that are stripped and not blank."""
@@ -116,7 +116,7 @@ class Reader:
 
     def _spelling(self, name: str) -> str:
         """Return the first spelling of this name, which is remembered if it is new."""
-        if len(self._names) > 4 * MAX_PLAYERS:
+        if len(self._names) > MOST_KEPT:
             return self._names.get(name_key(name), name)
         return self._names.setdefault(name_key(name), name)
 
@@ -186,9 +186,10 @@ class Reader:
 
     def _table_start(self, number: int, text: str) -> list[Event]:
         """Read a table's title, or its line of column names."""
-        lower, titled = text.lower(), self._table is not None and not self._columns
+        lower, titled = text.lower(), self._table is not None and not self._has_columns
         if _TABLE_TITLE.fullmatch(text):
-            self._table, self._columns = TableHeading(number, text == "Final Table", True), 0
+            self._table = TableHeading(number, text == "Final Table", True)
+            self._has_columns = False
             return [self._table]
         if not re.fullmatch(r"\W*+(?:players?|names?)\b\D{4,60}", lower):
             return []
@@ -196,7 +197,7 @@ class Reader:
         if not of_wins and not (titled or re.search(r"risk.*points.*total", lower)):
             return []
         self._table = TableHeading(number, text in _EXACT_COLUMNS, of_wins or "total" not in lower)
-        self._columns = 1
+        self._has_columns = True
         return [self._table]
 
     def _row(self, number: int, text: str) -> Row | None:

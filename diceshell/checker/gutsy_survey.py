@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from diceshell.checker.gutsy_events import (
+    MOST_KEPT,
     Average,
     Event,
     GameHeading,
@@ -73,7 +74,7 @@ class _Ballot:
 
     def _vote_risk(self, name: str, risk: int | None) -> None:
         """Count a mention of a player's risk factor."""
-        if len(self._risks) < 4 * MAX_PLAYERS:
+        if len(self._risks) < MOST_KEPT:
             self._vote(self._risks[name_key(name)], risk)
 
     def add(self, event: Event | None) -> None:

@@ -48,11 +48,11 @@ def _detect(log: Log) -> str | None:
 
 def judge(log: Log, game: str | None, given: Setup) -> tuple[str | None, Findings | None]:
     """Return the game in a log, and the findings if it was understood."""
-    first = game or _detect(log)
-    # A stray line can mislead the detection, so the other game gets a try too.
-    for candidate in (
-        [game] if game else [first or "gutsy", "gutsy" if first == "yahtzee" else "yahtzee"]
-    ):
+    candidates = [game] if game else ["gutsy", "yahtzee"]
+    # A stray line can mislead the detection, so it only decides which game is tried first.
+    if not game and _detect(log) == "yahtzee":
+        candidates.reverse()
+    for candidate in candidates:
         findings = gutsy.check(log, given) if candidate == "gutsy" else yahtzee.check(log())
         if findings:
             return candidate, findings

@@ -192,14 +192,15 @@ def _optimal_turns(states: Words, situations: Packed, goal: int) -> Packed:
     next_stop = solution(goal).next_stop
     starts = situations * next_stop.shape[2]
     turns = packed.play_turns(states, next_stop.take(starts).astype(np.int64))
-    points = turns >> POINTS_SHIFT
-    lanes = ((next_stop.take(starts + points) > points) & (points > 0)).nonzero()[0]
-    while len(lanes):
-        targets = next_stop.take(starts[lanes] + (turns[lanes] >> POINTS_SHIFT))
-        turns[lanes] = packed.play_turns(states[lanes], targets.astype(np.int64))
-        points = turns[lanes] >> POINTS_SHIFT
-        lanes = lanes[(next_stop.take(starts[lanes] + points) > points) & (points > 0)]
-    return turns
+    lanes = np.arange(len(turns))
+    while True:
+        points = turns.take(lanes) >> POINTS_SHIFT
+        targets = next_stop.take(starts.take(lanes) + points).astype(np.int64)
+        jumped = (targets > points) & (points > 0)
+        lanes = lanes[jumped]
+        if not len(lanes):
+            return turns
+        turns[lanes] = packed.play_turns(states[lanes], targets[jumped])
 
 
 def _block_size(table: Table, games: int, with_rows: bool) -> int:

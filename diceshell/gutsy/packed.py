@@ -21,7 +21,6 @@ Words = NDArray[np.uint64]
 
 POINTS_SHIFT = 52
 COUNTS = (1 << POINTS_SHIFT) - 1
-_POINTS_FIELD = 2**11 - 1
 _GOES_ON = -(1 << 63)
 # The shift and the largest value of the field that counts each face.
 _FIELDS = ((45, 127), (0, 511), (9, 511), (18, 511), (27, 511), (36, 511))

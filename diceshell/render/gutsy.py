@@ -31,7 +31,7 @@ class Report:
         self._seats = range(len(self._names))
         apostrophe, self._dash, self._gap = ("’", "–", "") if self._classic else ("'", "-", "\n")
         self._turn_starts = [f"{name}{apostrophe}s turn:" for name in self._names]
-        # Win counts are never wider than their heading until a billion, so this part is fixed.
+        # Only the last column of the table of wins changes from game to game.
         self._wins_rows = self._rows([("Player", "Risk Factor"), *self._players()]).splitlines()
 
     def _players(self) -> list[tuple[str, str]]:

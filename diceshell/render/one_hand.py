@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from diceshell.common.numbers import counted
 from diceshell.render.layout import Screen, chart, columns, decimals
 from diceshell.yahtzee.advice import HandHint, HandOdds
-from diceshell.yahtzee.hands import LETTERS, Dice, Hand, best_hand
+from diceshell.yahtzee.hands import LETTERS, Dice, Hand, best_hand, kept_dice
 
 WELCOME = "WELCOME TO Yahtzee!\n"
 QUESTION = "Which to roll again?"
@@ -37,8 +37,7 @@ def roll_text(dice: Dice) -> str:
 
 def kept_faces(action: str, dice: Dice) -> str:
     """Write the faces that a `reroll ...` action leaves on the table."""
-    letters = action.removeprefix("reroll")
-    kept = sorted(die for letter, die in zip(LETTERS, dice, strict=True) if letter not in letters)
+    kept = kept_dice(dice, action.removeprefix("reroll"))
     return " ".join(map(str, kept)) or "none"
 
 

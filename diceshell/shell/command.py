@@ -170,8 +170,8 @@ class CommandTable:
             for name in (command.name, *command.aliases)
         }
 
-    def find(self, name: str, advice: str = "type help to list the commands") -> Command:
+    def find(self, name: str) -> Command:
         """Return the command with this name in any letter case."""
         if name.lower() not in self.by_name:
-            raise unknown("command", name, self.by_name, advice)
+            raise unknown("command", name, self.by_name, "type help to list the commands")
         return self.by_name[name.lower()]

@@ -7,7 +7,6 @@ file cannot hold a position that the rules would not allow.
 import json
 from dataclasses import replace
 from functools import reduce
-from typing import Any
 
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import (
@@ -24,13 +23,12 @@ from diceshell.shell.document import Node
 from diceshell.shell.state import SETTINGS, DicePosition, OneHand, Settings, State
 from diceshell.shell.tables.gutsy import GutsySitting
 from diceshell.shell.tables.scorecard import ScorecardSitting
-from diceshell.shell.tables.sitting import Live, Mark, Sitting, Undo
+from diceshell.shell.tables.sitting import AnySitting, Live, Mark, Undo
 from diceshell.yahtzee.hands import Hand, best_hand
 from diceshell.yahtzee.rolls import Rolls
 
 FORMAT = 1
 
-AnySitting = Sitting[Any, Any, Any]
 _GAMES: dict[str, type[AnySitting]] = {"gutsy": GutsySitting, "scorecard": ScorecardSitting}
 
 

@@ -1,7 +1,7 @@
 """Everything that the shell remembers. It is immutable, so a failed command changes nothing."""
 
 import os
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_SEED
@@ -10,7 +10,7 @@ from diceshell.render.layout import STYLES
 
 # The games are not imported until a command needs them, which keeps the start quick.
 if TYPE_CHECKING:
-    from diceshell.shell.tables.sitting import Sitting
+    from diceshell.shell.tables.sitting import AnySitting
     from diceshell.yahtzee.rolls import Rolls
 
 SETTINGS = {
@@ -47,7 +47,7 @@ class State(NamedTuple):
 
     dice: DicePosition
     settings: Settings = Settings()
-    sitting: "Sitting[Any, Any, Any] | None" = None
+    sitting: "AnySitting | None" = None
     hand: OneHand | None = None
     hands: tuple[int, ...] = (0,) * 7
 
@@ -57,7 +57,7 @@ class State(NamedTuple):
         return self.hand if self.hand and self.hand.rolls.left else None
 
     @property
-    def table(self) -> "Sitting[Any, Any, Any]":
+    def table(self) -> "AnySitting":
         """The current table, which must exist."""
         if self.sitting is None:
             raise DiceError("there is no table yet; type new gutsy or new scorecard")

@@ -77,6 +77,12 @@ def roll_these_again(dice: Sequence[int], letters: str, faces: Faces) -> Dice:
     )
 
 
+def kept_dice(dice: Sequence[int], letters: str) -> Dice:
+    """Return, in rising order, the faces that stay when `letters` are rolled again."""
+    pairs = zip(LETTERS, dice, strict=True)
+    return tuple(sorted(die for letter, die in pairs if letter not in letters))
+
+
 def tally(dice: Sequence[int]) -> tuple[int, ...]:
     """Count the ones, twos, and so on to the sixes."""
     return tuple(dice.count(face) for face in FACES)

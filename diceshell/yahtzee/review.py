@@ -5,7 +5,7 @@ from typing import NamedTuple
 from diceshell.yahtzee.card import Position
 from diceshell.yahtzee.coach import Move, points_to_come
 from diceshell.yahtzee.game import LiveGame
-from diceshell.yahtzee.hands import LETTERS, Dice
+from diceshell.yahtzee.hands import Dice, kept_dice
 from diceshell.yahtzee.keeps import rerolls, row_of
 
 
@@ -44,11 +44,8 @@ def _mistake(before: LiveGame, after: LiveGame) -> Mistake | None:
     dice = before.rolls.dice
     if after.rolls.made:
         played = Move(None, after.rolls.made[-1].letters)
-        kept = (
-            die for letter, die in zip(LETTERS, dice, strict=True) if letter not in played.letters
-        )
         # Rerolls that keep the same faces are ranked under one spelling.
-        ranked_as = Move(None, rerolls(dice)[row_of(kept)])
+        ranked_as = Move(None, rerolls(dice)[row_of(kept_dice(dice, played.letters))])
     else:
         played = ranked_as = Move(after.turns[-1].score.box)
     ranked = before.ranked_moves()

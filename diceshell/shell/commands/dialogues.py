@@ -10,13 +10,11 @@ from diceshell.shell.command import Call, Command, first_word
 from diceshell.shell.commands import one_hand
 from diceshell.shell.commands.options import SHOW_OPTION, show_level
 from diceshell.shell.commands.players import RISK_QUESTION, ask_name
-from diceshell.shell.commands.rulebook import GAMES, RULES
+from diceshell.shell.commands.rulebook import CLASSIC_GAMES, RULES
 from diceshell.shell.commands.runs import parse_games, run_games
 from diceshell.shell.context import Context
 from diceshell.shell.tables.gutsy import GutsySitting
 from diceshell.yahtzee.hands import parse_letters
-
-_DIALOGUES = {game: GAMES[game] for game in ("gutsy", "yahtzee")}
 
 
 def _play_gutsy(context: Context, show: str) -> None:
@@ -47,7 +45,7 @@ def _play_yahtzee(context: Context) -> None:
 def _play(context: Context, call: Call) -> None:
     """Hold a game's dialogue."""
     call.needs(1, "type play gutsy or play yahtzee")
-    if choose("dialogue", call.words[0], _DIALOGUES) == "gutsy":
+    if choose("dialogue", call.words[0], CLASSIC_GAMES) == "gutsy":
         _play_gutsy(context, show_level(call, "turns"))
     else:
         call.only("play yahtzee")
@@ -63,7 +61,7 @@ COMMANDS = (
         _play,
         most=1,
         options=(SHOW_OPTION,),
-        offer=first_word(_DIALOGUES),
+        offer=first_word(CLASSIC_GAMES),
         details="Ctrl-C leaves the dialogue. The table of play gutsy becomes the current one.",
     ),
 )

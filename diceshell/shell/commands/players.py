@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from diceshell.common.errors import DiceError, choose, nearest, quoted, unknown
 from diceshell.common.limits import MAX_GOAL
@@ -16,14 +15,14 @@ from diceshell.shell.commands.rulebook import GAMES
 from diceshell.shell.context import Context
 from diceshell.shell.tables.gutsy import GutsySitting
 from diceshell.shell.tables.scorecard import ScorecardSitting
-from diceshell.shell.tables.sitting import Sitting
+from diceshell.shell.tables.sitting import AnySitting
 
 RISK_QUESTION = "Minimum number to stop in a turn: "
 TWO_PLAYER_NOTE = "Optimal play is exact only for two players; here the leader counts as the rival."
 _STRATEGY_WORDS = ("hold", "pace", "optimal", "human", "greedy")
 
 
-def _sit_down(context: Context, sitting: Sitting[Any, Any, Any], news: str) -> None:
+def _sit_down(context: Context, sitting: AnySitting, news: str) -> None:
     """Make `sitting` the current table, and say what that costs."""
     context.confirm_discard()
     old = context.state.sitting
@@ -36,7 +35,7 @@ def _new(context: Context, call: Call) -> None:
     """Open an empty table, or deal a hand."""
     call.needs(1, "type new gutsy, new scorecard or new yahtzee")
     game = choose("game", call.words[0], GAMES)
-    sitting: Sitting[Any, Any, Any]
+    sitting: AnySitting
     if game == "yahtzee":
         call.only("new yahtzee")
         one_hand.deal(context)
@@ -88,7 +87,7 @@ def _addplayer(context: Context, call: Call) -> None:
     name, strategy = _name_and_strategy(call.words)
     name = _free_name(name, taken) if call.words else ask_name(context, taken)
 
-    def seated(word: str) -> Sitting[Any, Any, Any]:
+    def seated(word: str) -> AnySitting:
         """Return the table with the new player on it."""
         return sitting.seated([*sitting.players, (name, word)])
 
@@ -103,7 +102,7 @@ def _addplayer(context: Context, call: Call) -> None:
         context.out.note(TWO_PLAYER_NOTE)
 
 
-def find_seat(sitting: Sitting[Any, Any, Any], words: Sequence[str]) -> int:
+def find_seat(sitting: AnySitting, words: Sequence[str]) -> int:
     """Return the seat of the player whom `words` name."""
     names = [name for name, _ in sitting.players]
     if not names:

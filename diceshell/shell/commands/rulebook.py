@@ -5,6 +5,8 @@ GAMES = {
     "yahtzee": "one hand: five dice, three rolls",
     "scorecard": "the full Yahtzee game of 13 turns",
 }
+CLASSIC_GAMES = {game: GAMES[game] for game in ("gutsy", "yahtzee")}
+"""The two that are set as exercises: they have a dialogue, and the checker reads them."""
 
 RULES = {
     "gutsy": """

@@ -10,7 +10,7 @@ from diceshell.common.numbers import counted
 from diceshell.common.writing import write_file
 from diceshell.gutsy.strategies import parse_risk
 from diceshell.shell.command import FORCE, JSON, Call, Command, Failure, Option, first_word, paths
-from diceshell.shell.commands.rulebook import GAMES
+from diceshell.shell.commands.rulebook import CLASSIC_GAMES
 from diceshell.shell.context import Context
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
     from diceshell.checker.findings import Report
 
-_CHECKED_GAMES = {game: GAMES[game] for game in ("gutsy", "yahtzee")}
 _PROGRAM_TIMEOUT = 10
 
 
@@ -69,7 +68,7 @@ def _reports(context: Context, call: Call) -> "Iterator[Report]":
     from diceshell.checker.programs import check_program
 
     programs, risks = call.options.get("--program", []), _given_risks(call)
-    game = call.choice("--game", "game", _CHECKED_GAMES, "") if call.has("--game") else None
+    game = call.choice("--game", "game", CLASSIC_GAMES, "") if call.has("--game") else None
     timeout = _timeout(call, _PROGRAM_TIMEOUT)
     if not call.on_command_line and (programs or "-" in call.words):
         raise DiceError("--program and - work only on the command line: diceshell check ...")
@@ -142,7 +141,7 @@ COMMANDS = (
                 "--game",
                 "gutsy or yahtzee (default: detect it)",
                 "GAME",
-                first_word(_CHECKED_GAMES),
+                first_word(CLASSIC_GAMES),
             ),
             Option("--program", "command line only: run and answer this", "COMMAND", repeats=True),
             Option(

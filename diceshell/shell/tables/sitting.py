@@ -72,7 +72,7 @@ class Mark(NamedTuple):
 class Undo(NamedTuple):
     """The sitting just before the latest human move, its game's number, and that game's marks."""
 
-    before: "Sitting[Any, Any, Any]"
+    before: "AnySitting"
     number: int
     marks: tuple[Mark, ...]
 
@@ -217,3 +217,6 @@ class Sitting(ABC, Generic[TableT, CountsT, LiveT]):
     @abstractmethod
     def loaded_statistics(self, saved: Node) -> CountsT:
         """Read statistics from a save file, refusing counts that no games could give."""
+
+
+AnySitting = Sitting[Any, Any, Any]
