@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import time
 from contextlib import ExitStack
 
@@ -10,7 +11,7 @@ import pyte
 import pytest
 from helpers import DICESHELL
 
-from diceshell.shell.interrupts import whole_imports
+from diceshell.shell.interrupts import deferred_interrupts
 
 TAB, ENTER, UP, RIGHT, CTRL_C, CTRL_D, CTRL_R = (
     "\t",
@@ -142,12 +143,23 @@ def test_ctrl_c_lets_an_import_finish(folder, monkeypatch):
         "import signal\nsignal.raise_signal(signal.SIGINT)\nWHOLE = 1"
     )
     monkeypatch.syspath_prepend(folder)
-    with pytest.raises(KeyboardInterrupt), whole_imports():
+    with pytest.raises(KeyboardInterrupt), deferred_interrupts():
         import fragile
 
         while True:
             time.sleep(0.01)
     assert fragile.WHOLE
+
+
+def test_ctrl_c_is_not_lost_in_a_finaliser():
+    class Litter:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt), deferred_interrupts():
+        Litter()
+        for _ in range(3000):
+            time.sleep(0.01)
 
 
 def test_ctrl_c_leaves_a_dialogue(open_window):
@@ -176,6 +188,27 @@ def test_a_dumb_terminal_gets_no_escape_codes(open_window):
     window.press(f"addplayer{ENTER}", "^Name:$")
     window.press(CTRL_C, r"^Name:.*\nLeft the dialogue.\ndice>$")
     assert b"\x1b" not in window.raw
+
+
+def test_ctrl_c_at_a_plain_prompt_is_quiet_when_a_collection_is_due(open_window, folder):
+    (folder / "sitecustomize.py").write_text("import gc\ngc.set_threshold(1)")
+    window = open_window(TERM="dumb", PYTHONPATH=str(folder))
+    window.press(f"addplayer{ENTER}", "^Name:$")
+    window.press(CTRL_C, r"Left the dialogue.\ndice>$")
+    window.press(CTRL_C, r"^dice>.*\n(?s:.*)dice>.*\n(?s:.*)dice>$")
+    assert window.leave(CTRL_D) == 0
+    assert "Traceback" not in window.text
+
+
+@pytest.mark.parametrize("terminal", ["dumb", "xterm"])
+def test_typed_bytes_that_are_not_utf_8_do_not_end_the_session(open_window, terminal):
+    window = open_window(TERM=terminal, PYTHONIOENCODING="utf-8:strict")
+    window.enter("addplayer Amy 20", "Added Amy")
+    window.press(b"addplayer Zo\xe9 20\r", "Added Zoé")
+    window.press(f"addplayer{ENTER}", "^Name:$")
+    window.press(b"Ren\xe9e\r", "^Minimum number.*:$")
+    window.enter("25", "Added Renée")
+    window.enter("players", "1 +AMY +20")
 
 
 def test_charts_fit_a_narrow_window(open_window):

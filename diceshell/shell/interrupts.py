@@ -1,10 +1,12 @@
-"""Holds Ctrl-C back during an import.
+"""Holds Ctrl-C back at the moments when it would do harm or be lost.
 
 Commands import their libraries on first use, and a half-imported NumPy cannot be imported again,
-which would cripple the rest of the session.
+which would cripple the rest of the session. And Python only prints an exception that is raised in
+a finaliser, so the command would run on.
 """
 
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Timer
@@ -13,21 +15,37 @@ from types import FrameType
 _RETRY = 0.02
 
 
+def _interrupt_later() -> None:
+    """Press Ctrl-C again in a moment."""
+    Timer(_RETRY, signal.raise_signal, [signal.SIGINT]).start()
+
+
 def _interrupt(number: int, frame: FrameType | None) -> None:
     """Raise KeyboardInterrupt now, or try again in a moment if an import is under way."""
     while frame is not None:
         if frame.f_code.co_filename.startswith("<frozen importlib"):
-            Timer(_RETRY, signal.raise_signal, [number]).start()
+            _interrupt_later()
             return
         frame = frame.f_back
     raise KeyboardInterrupt
 
 
 @contextmanager
-def whole_imports() -> Iterator[None]:
-    """Let imports finish before Ctrl-C takes effect in this block."""
+def deferred_interrupts() -> Iterator[None]:
+    """Let imports and finalisers end before Ctrl-C takes effect in this block."""
+    report = sys.unraisablehook
+
+    def rescue(lost: "sys.UnraisableHookArgs") -> None:
+        """Repeat a Ctrl-C that Python could not raise, and report anything else."""
+        if lost.exc_type is KeyboardInterrupt:
+            _interrupt_later()
+        else:
+            report(lost)
+
     previous = signal.signal(signal.SIGINT, _interrupt)
+    sys.unraisablehook = rescue
     try:
         yield
     finally:
+        sys.unraisablehook = report
         signal.signal(signal.SIGINT, previous)

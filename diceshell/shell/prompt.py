@@ -1,5 +1,6 @@
 """The terminal front end, on prompt_toolkit."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -15,7 +16,7 @@ from diceshell.shell.command import Quit
 from diceshell.shell.completion import ShellCompleter, tab_binding
 from diceshell.shell.context import Context, Declined
 from diceshell.shell.history import SavedHistory
-from diceshell.shell.interrupts import whole_imports
+from diceshell.shell.interrupts import deferred_interrupts
 from diceshell.shell.output import Output, is_capable_terminal, terminal_width
 from diceshell.shell.toolbar import toolbar_text
 from diceshell.transcript.marks import COMMAND_ENDS, OUTPUT_STARTS, PROMPT, question_mark
@@ -31,9 +32,16 @@ Tab completes, help lists the commands, and Ctrl-D quits.
 
 
 def _plain_input(prompt: str) -> str:
-    """Read a line without drawing anything, and end the line even after Ctrl-C or Ctrl-D."""
+    """Read a line without drawing anything, and end the line even after Ctrl-C or Ctrl-D.
+
+    The built-in `input` will not do: it fails on a byte outside the terminal's encoding, and on
+    Python 3.13 it prints a traceback if Ctrl-C comes when a garbage collection is due.
+    """
     try:
-        return input(prompt)
+        print(prompt, end="", flush=True)
+        if not (line := sys.stdin.buffer.readline()):
+            raise EOFError
+        return line.decode(sys.stdin.encoding, "surrogateescape").rstrip("\r\n")
     except (KeyboardInterrupt, EOFError):
         print()
         raise
@@ -119,7 +127,7 @@ class PromptFrontEnd:
     def _execute(self, context: Context, line: str) -> int:
         """Run a line, report what went wrong, and return its status."""
         try:
-            with whole_imports():
+            with deferred_interrupts():
                 context.execute(line)
         except Quit:
             raise
