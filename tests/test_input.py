@@ -159,3 +159,16 @@ def test_half_typed_input_never_breaks_completion(opening, line):
     shell(opening)
     for end in range(min(len(line), 40) + 1):
         assert all(completions(shell, line[:end]).values())
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("hint --for full house", "--for; write full-house"),
+        ("hint yahtzee 11623 --for Three of a kind", "--for; write three-of-a-kind"),
+        ("hint scorecard 11666 --open ones,large straight,chance", "--open; write large-straight"),
+    ],
+)
+def test_a_name_split_by_a_space_is_explained(shell, line, advice):
+    shell("yahtzee")
+    shell.refuses(line, advice)

@@ -116,8 +116,20 @@ def _any_scorecard_position(context: Context, call: Call, dice: Dice) -> None:
     _give(context, call, options, scorecard.hint_text(options, dice, banked))
 
 
+def _refuse_split_names(call: Call) -> None:
+    """Explain `--for full house`, where the option has taken only the first word of a name."""
+    strays = {word.lower().split(",")[0] for word in call.words}
+    for option, names in (("--for", HANDS), ("--open", yahtzee.BOXES)):
+        taken = call.value(option).lower().split(",")[-1]
+        for name in names:
+            first, *others = name.split("-")
+            if first == taken and others and others[0] in strays:
+                raise DiceError(f"a space ends the value of {option}; write {name}")
+
+
 def _hint(context: Context, call: Call) -> None:
     """Advise on the game in play, or on any position."""
+    _refuse_split_names(call)
     if not call.words:
         _hint_in_play(context, call)
         return
