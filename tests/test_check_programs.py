@@ -59,6 +59,12 @@ def test_a_bad_ending_is_one_fault(game, flaw, message):
     assert message in fault.message
 
 
+def test_a_crash_is_quoted_without_its_colours():
+    program = r"print('\x1b[1;35mValueError\x1b[0m: oops'); raise SystemExit(1)"
+    (fault,) = check_program(shlex.join([sys.executable, "-c", program]), "gutsy", 60).faults
+    assert fault.message.endswith("after 'ValueError: oops'")
+
+
 def test_a_hanging_program_is_ended(folder):
     (fault,) = checked("gutsy", "hang", timeout=3).faults
     assert "hangs" in fault.message

@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from diceshell.checker.logs import uncoloured
 from diceshell.common.limits import MEBIBYTE
 from diceshell.terminal import Terminal
 
@@ -46,9 +47,9 @@ class Ending(NamedTuple):
     endless: bool = False
 
 
-def _last_line(output: bytearray) -> str:
+def last_line(output: bytes | bytearray) -> str:
     """Return the last line that is not blank, without colours."""
-    text = re.sub(r"\x1b\[[0-9;?]*+.", "", output[-500:].decode(errors="replace"))
+    text = uncoloured(output[-500:].decode(errors="replace"))
     return text.rstrip().rpartition("\n")[2].strip()
 
 
@@ -84,7 +85,7 @@ def converse(command: Sequence[str], player: Player, timeout: float) -> Ending:
             elif terminal.ended:
                 time.sleep(_AFTER_QUESTION / 10)
             elif len(output) > echo_ends or (output and time.monotonic() - heard > _AFTER_OTHER):
-                line = _last_line(output) if len(output) > echo_ends else ""
+                line = last_line(output) if len(output) > echo_ends else ""
                 typed = _reply(player, line, time.monotonic() - heard > _AFTER_OTHER)
                 if player.satisfied or (typed == "" and _is_last_pause(output, line)):
                     return Ending(bytes(output))
@@ -97,6 +98,6 @@ def converse(command: Sequence[str], player: Player, timeout: float) -> Ending:
             f"the program never stops printing; it was ended after {_MOST_OUTPUT // MEBIBYTE} MiB"
         )
         return Ending(bytes(output), trouble, endless=True)
-    last = f"after '{_last_line(output)[-60:]}'" if output.strip() else "without printing"
+    last = f"after '{last_line(output)[-60:]}'" if output.strip() else "without printing"
     trouble = f"the program hangs {last}; it was ended after {timeout:g} seconds"
     return Ending(bytes(output), trouble)

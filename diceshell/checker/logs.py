@@ -26,11 +26,15 @@ NOT_UNDERSTOOD = {
 }
 
 
+def uncoloured(text: str) -> str:
+    """Drop colours and other escape codes."""
+    return _ESCAPE_CODES.sub("", text) if "\x1b" in text else text
+
+
 def cleaned(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
     """Number the lines, and drop colours, indentation and blank lines."""
     for number, line in enumerate(lines, 1):
-        line = _ESCAPE_CODES.sub("", line) if "\x1b" in line else line
-        if text := printable(line.strip()[:_LONGEST_READ]).strip():
+        if text := printable(uncoloured(line).strip()[:_LONGEST_READ]).strip():
             yield number, text
 
 

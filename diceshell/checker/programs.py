@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from diceshell.checker import gutsy, yahtzee
-from diceshell.checker.conversation import LAST_BLOCK, Ending, converse
+from diceshell.checker.conversation import LAST_BLOCK, Ending, converse, last_line
 from diceshell.checker.findings import MET, NOT_MET, Finding, Findings, Report
 from diceshell.checker.gutsy_survey import Setup
 from diceshell.checker.logs import NOT_UNDERSTOOD, cleaned, judge
@@ -109,7 +109,7 @@ def _trouble(ending: Ending, complete: bool) -> str:
     forgiven = complete and not _CRASH_REPORT.search(ending.output)
     if ending.trouble or not ending.status or forgiven:
         return ending.trouble
-    last = printable(ending.output.decode(errors="replace").strip().rpartition("\n")[2][-100:])
+    last = printable(last_line(ending.output)[-100:])
     return f"the program crashed with exit status {ending.status}, after '{last}'"
 
 
