@@ -9,7 +9,7 @@ import numpy as np
 from diceshell.common.work import Progress
 from diceshell.gutsy.bulk import target_table
 from diceshell.gutsy.one_turn import endings
-from diceshell.gutsy.optimal import Chances, Totals, diagonal, solution
+from diceshell.gutsy.optimal import Chances, Totals, diagonals, solution
 from diceshell.gutsy.strategies import Strategy
 
 
@@ -39,7 +39,10 @@ class _Banks:
         chances[0] = 1
         for points in throws.any(axis=1).nonzero()[0].tolist():
             chances[points + 2 : points + 7] += chances[points] * throws[points] / 6
-        return sums, chances * ~throws
+        chances *= ~throws
+        # Most sums are never banked, and each would cost a look-up for every rival.
+        banked = chances.any(axis=1)
+        return sums[banked], chances[banked]
 
 
 class Duels:
@@ -60,10 +63,7 @@ class Duels:
         their_turn = np.zeros_like(my_turn)
         their_turn[:, goal] = 1
         rivals = np.arange(len(self._theirs))[:, None, None]
-        sums = range(2 * goal - 2, -1, -1)
-        for done, total in enumerate(sums):
-            mine = diagonal(total, goal)
-            theirs = mine[::-1]
+        for mine, theirs in diagonals(goal, progress):
             points, chances = self._mine(mine, theirs)
             i_bank = chances.sum(axis=0)
             after_mine = (chances * their_turn[:, np.minimum(mine + points, goal), theirs]).sum(1)
@@ -77,5 +77,4 @@ class Duels:
             opening = (after_mine + (1 - i_bank) * after_theirs) / someone_banks
             my_turn[:, mine, theirs] = opening
             their_turn[:, mine, theirs] = after_theirs + (1 - they_bank) * opening
-            progress(done + 1, len(sums))
         return my_turn[:, 0, 0], their_turn[:, 0, 0]

@@ -6,6 +6,7 @@ linear in the other's once the stops are fixed, so we fix them, solve the two eq
 the stops again, and repeat until nothing moves: policy iteration.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -30,9 +31,13 @@ class Solution(NamedTuple):
     next_stop: NDArray[np.uint8]
 
 
-def diagonal(total: int, goal: int) -> Totals:
-    """Return the own totals of the pairs that add up to `total`; reversed, the rivals'."""
-    return np.arange(max(0, total - goal + 1), min(total, goal - 1) + 1)
+def diagonals(goal: int, progress: Progress) -> Iterator[tuple[Totals, Totals]]:
+    """Yield the own and the rival's totals of all pairs with one sum, the highest sum first."""
+    sums = range(2 * goal - 2, -1, -1)
+    for done, total in enumerate(sums, 1):
+        own = np.arange(max(0, total - goal + 1), min(total, goal - 1) + 1)
+        yield own, own[::-1]
+        progress(done, len(sums))
 
 
 def _hold_chances(win: Chances, own: Totals, rival: Totals) -> Chances:
@@ -69,10 +74,7 @@ def _solve(goal: int, progress: Progress) -> Solution:
     win = np.full((goal, goal), 0.5)
     next_stop = np.empty((goal, goal, goal + 6), np.uint8)
     next_stop[:] = np.arange(goal + 6)
-    sums = range(2 * goal - 2, -1, -1)
-    for done, total in enumerate(sums):
-        own = diagonal(total, goal)
-        rival = own[::-1]
+    for own, rival in diagonals(goal, progress):
         hold = _hold_chances(win, own, rival)
         chances = win[np.minimum(own + 1, goal - 1), rival]
         change = 1.0
@@ -86,7 +88,6 @@ def _solve(goal: int, progress: Progress) -> Solution:
         win[own, rival] = chances
         stops = np.where(holds, np.arange(len(holds))[:, None], len(holds))
         next_stop[own, rival, : len(holds)] = np.minimum.accumulate(stops[::-1])[::-1].T
-        progress(done + 1, len(sums))
     return Solution(win, next_stop)
 
 
