@@ -11,6 +11,8 @@ import pytest
 from hypothesis import strategies as st
 
 from diceshell import DiceError, gutsy
+from diceshell.checker.gutsy_survey import Setup
+from diceshell.checker.logs import cleaned, judge
 from diceshell.shell.commands import command_table
 from diceshell.shell.context import Context
 from diceshell.shell.files import Files
@@ -85,6 +87,15 @@ def run_cli(*arguments, stdin=b"", **environment):
     return subprocess.CompletedProcess(
         done.args, done.returncode, done.stdout.decode(), done.stderr.decode()
     )
+
+
+def report(text, **risks):
+    game, findings = judge(lambda: cleaned(iter(text.split("\n"))), None, Setup((), risks))
+    return findings.report("log", game) if findings else None
+
+
+def line_of(text, fragment):
+    return text[: text.index(fragment)].count("\n") + 1
 
 
 def table_of(*strategies, goal=101):

@@ -2,13 +2,12 @@ import json
 import re
 
 import pytest
-from helpers import DATA, Shell, run_cli
+from helpers import DATA, Shell, line_of, report, run_cli
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from diceshell.checker.findings import MOST_FAULTS
-from diceshell.checker.gutsy_survey import Setup
-from diceshell.checker.logs import check_log, cleaned, judge
+from diceshell.checker.logs import check_log
 
 NAMES = ["zoe", "Amy", "Émile", "Mary Ann", "O'Brien", "山田", "Player 1", "Game", "R2-D2", "=A(1)"]
 TABLES = st.dictionaries(st.sampled_from(NAMES), st.integers(1, 35), min_size=1, max_size=4)
@@ -23,17 +22,8 @@ def own_output(players, style="standard", seed=0, runs="run 3", goal=101):
 GOOD = own_output({"zoe": 20, "Amy": 25})
 
 
-def report(text, **risks):
-    game, findings = judge(lambda: cleaned(iter(text.split("\n"))), None, Setup((), risks))
-    return findings.report("log", game) if findings else None
-
-
 def fault_lines(text):
     return [fault.line for fault in report(text).faults]
-
-
-def line_of(text, fragment):
-    return text[: text.index(fragment)].count("\n") + 1
 
 
 @pytest.mark.parametrize(

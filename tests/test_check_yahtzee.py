@@ -1,10 +1,9 @@
 import re
 
 import pytest
-from helpers import DATA, Shell
+from helpers import DATA, Shell, line_of, report
 from hypothesis import given
 from hypothesis import strategies as st
-from test_check_gutsy import line_of, report
 
 GOOD = (DATA / "examples" / "yahtzee-4.out").read_text()
 

@@ -72,6 +72,10 @@ class Findings:
         self._notes.setdefault(topic or requirement, Finding(line, message))
         self._note_counts[topic or requirement] += 1
 
+    def unusual(self, line: int, usual: str, topic: str) -> None:
+        """Note a line that is not written in the `usual` way."""
+        self.note("wording", line, f"spacing, punctuation or spelling differs from: {usual}", topic)
+
     def skipped(self, what: str) -> None:
         """List something that could not be checked."""
         if len(self._unchecked) < MOST_FAULTS:

@@ -12,6 +12,7 @@ from diceshell.checker.gutsy_survey import Setup, survey
 from diceshell.checker.ledger import Ledger
 from diceshell.common.names import name_key
 from diceshell.gutsy.table import GOAL
+from diceshell.render.gutsy import OPENING
 
 REQUIREMENTS = {
     "faces": "Every throw is shown, and is from 1 to 6",
@@ -35,7 +36,7 @@ REQUIREMENTS = {
     "die": "The die looks fair",
 }
 _USUAL_FORMS: dict[type, str] = {
-    events.Banner: "***** GAME STARTING *****",
+    events.Banner: OPENING.strip(),
     events.GameHeading: "Game 1",
     events.TurnLine: "AMY's turn: 6 5 =11. Accumulated total=11. Throws=2",
     events.Winner: "***** Winner: AMY *****",
@@ -97,8 +98,7 @@ class _Run:
                 return
         self._line = event.line
         if not isinstance(event, events.Row) and not event.exact:
-            usual = f"spacing, punctuation or spelling differs from: {_USUAL_FORMS[type(event)]}"
-            self._findings.note("wording", event.line, usual, type(event).__name__)
+            self._findings.unusual(event.line, _USUAL_FORMS[type(event)], type(event).__name__)
 
     @property
     def _started(self) -> bool:

@@ -15,6 +15,7 @@ from diceshell.checker.gutsy_events import (
     StatisticsHeading,
     TurnLine,
 )
+from diceshell.render.gutsy import OPENING
 
 _LARGEST = 10**30
 _EXACT_TURN = re.compile(
@@ -175,5 +176,5 @@ def heading(number: int, text: str) -> Banner | GameHeading | StatisticsHeading 
         exact = bool(_EXACT_STATISTICS.fullmatch(text))
         return StatisticsHeading(number, exact, final, whole(numbers[0]) if numbers else None)
     if len(words) <= 3 and re.search(r"games? st\w*t|starting", text, re.IGNORECASE):
-        return Banner(number, text == "***** GAME STARTING *****")
+        return Banner(number, text == OPENING.strip())
     return None

@@ -61,8 +61,7 @@ class _Judge:
     def _expect(self, number: int, text: str, usual: str, topic: str) -> None:
         """Note a line that is not written in the usual way."""
         if text != usual.strip():
-            message = f"spacing, punctuation or spelling differs from: {usual.strip()}"
-            self.findings.note("wording", number, message, topic)
+            self.findings.unusual(number, usual.strip(), topic)
 
     def take(self, number: int, text: str) -> None:
         """Read a line."""

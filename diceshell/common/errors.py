@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+_LONGEST_QUOTE = 40
+
 
 class DiceError(ValueError):
     """Input that was refused. The message says what was wrong and what would work."""
@@ -11,9 +13,14 @@ class FileError(DiceError):
     """A file that could not be read or written."""
 
 
-def quoted(text: str, longest: int = 40) -> str:
+def quoted(text: str) -> str:
     """Quote a user's text for a message, cutting it short if it is long."""
-    return f"'{text}'" if len(text) <= longest else f"'{text[:longest]}...'"
+    return f"'{text}'" if len(text) <= _LONGEST_QUOTE else f"'{text[:_LONGEST_QUOTE]}...'"
+
+
+def cause_of(error: Exception) -> str:
+    """Return the system's reason for an error, to follow a colon."""
+    return (getattr(error, "strerror", None) or str(error)).lower()
 
 
 def listed(items: Iterable[str], conjunction: str = "or") -> str:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-Z_95 = 1.959963984540054
+_Z_95 = 1.959963984540054
 
 
 class Interval(NamedTuple):
@@ -21,8 +21,9 @@ class Fairness(NamedTuple):
     p: float
 
 
-def share_interval(hits: float, trials: int, z: float = Z_95) -> Interval:
-    """Return Wilson's score interval, which stays sensible near 0 and 1."""
+def share_interval(hits: float, trials: int) -> Interval:
+    """Return Wilson's 95% score interval, which stays sensible near 0 and 1."""
+    z = _Z_95
     centre = (hits + z * z / 2) / (trials + z * z)
     reach = z * math.sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z)
     return Interval(max(0.0, centre - reach), min(1.0, centre + reach))

@@ -47,6 +47,6 @@ def check_count(value: object, what: str, low: int, high: int) -> int:
     return number
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
+def counted(number: int, noun: str) -> str:
     """Write `1 game` or `1,000 games`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number:,} {noun if number == 1 else noun + 's'}"

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from diceshell.common.errors import FileError
+from diceshell.common.errors import FileError, cause_of
 from diceshell.common.limits import MAX_LINE, MEBIBYTE
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
@@ -66,8 +66,7 @@ def explained(verb: str, name: object) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        cause = (error.strerror or str(error)).lower()
-        raise FileError(f"cannot {verb} {printable(str(name))[:200]}: {cause}") from error
+        raise FileError(f"cannot {verb} {printable(str(name))[:200]}: {cause_of(error)}") from error
 
 
 def stream_lines(

@@ -6,6 +6,8 @@ from pathlib import Path
 from platformdirs import user_state_path
 from prompt_toolkit.history import FileHistory
 
+from diceshell.common.errors import cause_of
+
 
 class SavedHistory(FileHistory):
     """A history file that warns once, and carries on, if it cannot be used."""
@@ -22,7 +24,7 @@ class SavedHistory(FileHistory):
         try:
             return list(super().load_history_strings())
         except OSError as error:
-            self._failure = error.strerror or str(error)
+            self._failure = cause_of(error)
             return []
 
     def store_string(self, string: str) -> None:
@@ -31,10 +33,10 @@ class SavedHistory(FileHistory):
             Path(str(self.filename)).parent.mkdir(parents=True, exist_ok=True)
             super().store_string(string)
         except (OSError, UnicodeError) as error:
-            self._failure = getattr(error, "strerror", None) or str(error)
+            self._failure = cause_of(error)
 
     def report_failure(self) -> None:
         """Give the one warning. It waits until now, when no prompt is being drawn."""
         if self._failure and not self._warned:
             self._warned = True
-            self._warn(f"history is not kept in {self.filename!s}: {self._failure.lower()}")
+            self._warn(f"history is not kept in {self.filename!s}: {self._failure}")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import TextIO
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
 from diceshell.render.layout import Screen
 
@@ -29,7 +29,7 @@ def error_line(error: Exception) -> str:
     if isinstance(error, DiceError):
         message = str(error)
     elif isinstance(error, OSError):
-        message = (error.strerror or str(error)).lower()
+        message = cause_of(error)
     else:
         message = f"a fault in diceshell stopped this command; please report it: {error!r}"
     return f"error: {printable(message)}"

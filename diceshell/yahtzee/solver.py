@@ -32,8 +32,9 @@ def reachable_states() -> tuple[Indices, NDArray[np.bool_]]:
         hopeless[open_bits, : max(0, UPPER_GOAL - 5 * (sum(FACES) - sum(filled)))] = True
     states = np.arange(STATES)
     states = states[(states & BONUS_BIT == 0) | (states & BOX_BITS[YAHTZEE] == 0)]
-    states = states[reachable[states // 128 % len(reachable), states % BONUS_BIT]]
-    return states, hopeless[states // 128 % len(reachable), states % BONUS_BIT]
+    upper_half = states // BOX_BITS[0] % len(reachable), states % BONUS_BIT
+    kept = reachable[upper_half]
+    return states[kept], hopeless[upper_half][kept]
 
 
 def _solve_batch(future: Values, joker: str, states: Indices) -> int:
@@ -49,7 +50,7 @@ def solve(joker: str, progress: Progress) -> Values:
     hopeless_states = states[hopeless]
     states = np.union1d(states[~hopeless], hopeless_states | UPPER_GOAL)
     future = np.zeros(STATES)
-    open_counts = np.bitwise_count(states // 128)
+    open_counts = np.bitwise_count(states // BOX_BITS[0])
     done = int((open_counts == 0).sum())
     for open_boxes in range(1, len(BOXES) + 1):
         level = states[open_counts == open_boxes]

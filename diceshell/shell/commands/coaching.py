@@ -26,6 +26,7 @@ _POSITIONS = {
     "yahtzee": "any dice in the one-hand game",
     "scorecard": "any dice and any card",
 }
+_SOLVING_YAHTZEE = "Solving Yahtzee, just this once"
 
 
 def _give(context: Context, call: Call, options: Sequence[tuple[str, float]], text: str) -> None:
@@ -53,7 +54,7 @@ def _hand_hint(context: Context, call: Call, dice: Dice, rerolls: int) -> None:
 
 def _solve_scorecard(context: Context, joker: str) -> None:
     """Have the coach's table ready."""
-    with context.progress("Solving Yahtzee, just this once") as progress:
+    with context.progress(_SOLVING_YAHTZEE) as progress:
         yahtzee.optimal_mean(joker=joker, progress=progress)
 
 
@@ -101,7 +102,7 @@ def _any_scorecard_position(context: Context, call: Call, dice: Dice) -> None:
     call.only("hint scorecard", "--json", "--rerolls", "--open", "--upper", "--bonus", "--joker")
     named = call.value("--open", ",".join(yahtzee.BOXES)).split(",")
     boxes = [box for box in named if box.strip()]
-    with context.progress("Solving Yahtzee, just this once") as progress:
+    with context.progress(_SOLVING_YAHTZEE) as progress:
         options = yahtzee.scorecard_hint(
             dice,
             rerolls=call.number("--rerolls", 0, 2, 2),

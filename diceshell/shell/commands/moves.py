@@ -81,8 +81,7 @@ def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
 def _card(context: Context, call: Call) -> None:
     """Show the scorecards of the current game, or of the last."""
     sitting = scorecard_table(context, "card")
-    if not sitting.players:
-        raise DiceError("the table has no players; seat one with addplayer")
+    sitting.check_seated()
     game = sitting.game or sitting.finished or sitting.new_game()
     if call.has("--json"):
         context.out.write_json(text.cards_json(game))

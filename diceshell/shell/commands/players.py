@@ -104,9 +104,8 @@ def _addplayer(context: Context, call: Call) -> None:
 
 def find_seat(sitting: AnySitting, words: Sequence[str]) -> int:
     """Return the seat of the player whom `words` name."""
+    sitting.check_seated()
     names = [name for name, _ in sitting.players]
-    if not names:
-        raise DiceError("the table has no players; seat one with addplayer")
     if not words:
         raise DiceError(f"name a player, such as {names[0]}")
     keys, wanted = [name_key(name) for name in names], " ".join(words)

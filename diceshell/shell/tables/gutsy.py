@@ -65,8 +65,9 @@ class _Narrator(Narrator[Statistics, LiveGame]):
 
     def ending(self, game: LiveGame, pooled: Statistics) -> str:
         """Close a game."""
-        counts = game_statistics(self._table, game.turns)
-        return self._report.ending(counts, pooled) if self._games else ""
+        if not self._games:
+            return ""
+        return self._report.ending(game_statistics(self._table, game.turns), pooled)
 
     def final(self, pooled: Statistics) -> str:
         """Close the run."""
@@ -93,6 +94,7 @@ class _Narrator(Narrator[Statistics, LiveGame]):
     ) -> Played[Statistics, LiveGame]:
         """Write a game out and count it."""
         write(self.heading(pooled.games + 1))
+        # A traced game is already whole, and one write is quicker than one for each turn.
         if isinstance(turns, list) and self._turns and not self._rounds:
             write("".join(map(self._report.turn, turns)))
         elif self._turns:

@@ -66,10 +66,10 @@ class _Narrator(Narrator[Statistics, LiveGame]):
 
     def final(self, pooled: Statistics) -> str:
         """Close the run."""
-        text = "\n" * shows(self._show, "games") + render.final_text(
-            self._table, pooled, self._style
-        )
-        return text if shows(self._show, "final") else ""
+        if not shows(self._show, "final"):
+            return ""
+        gap = "\n" * shows(self._show, "games")
+        return gap + render.final_text(self._table, pooled, self._style)
 
     def play(
         self, dice: GameDice, pooled: Statistics, write: Write, with_row: bool

@@ -9,6 +9,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
+from diceshell.common.errors import DiceError
 from diceshell.common.work import Progress
 from diceshell.dice import GameDice
 from diceshell.render.layout import Screen
@@ -143,6 +144,11 @@ class Sitting(ABC, Generic[TableT, CountsT, LiveT]):
     def has_dice(self) -> bool:
         """Whether five lettered dice lie before a human."""
         return False
+
+    def check_seated(self) -> None:
+        """Refuse an empty table."""
+        if not self.players:
+            raise DiceError("the table has no players; seat one with addplayer")
 
     def replayed(self, moves: Iterable[str]) -> LiveT:
         """Return the game that these written moves make."""
