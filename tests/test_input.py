@@ -85,6 +85,11 @@ def test_input_that_ends_in_mid_dialogue_uses_no_dice(shell):
     shell.refuses("play yahtzee", "input ended")
 
 
+def test_a_misspelt_rig_clear_is_explained_and_keeps_the_queue(shell):
+    shell("rig 123")
+    shell.refuses("rig claer", "did you mean clear")
+
+
 def test_limits_on_lines_and_tables(shell):
     shell.refuses("rig " + "6" * 2**20, "1 MiB")
     shell("; ".join(f"addplayer P{n} 20" for n in range(100)))

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from diceshell.common.errors import DiceError, choose
+from diceshell.common.errors import DiceError, choose, nearest
 from diceshell.common.limits import MAX_RIGGED
 from diceshell.common.numbers import counted
 from diceshell.dice import parse_faces
 from diceshell.shell.command import Call, Choices, Command, first_word
 from diceshell.shell.context import Context
 from diceshell.shell.state import SETTINGS, DicePosition, State, parse_seed
+
+_RIG_WORDS = {"clear": "empty the queue"}
 
 
 def _seed(context: Context, call: Call) -> None:
@@ -32,8 +34,12 @@ def _rig(context: Context, call: Call) -> None:
     if not call.words:
         context.out.write(f"{' '.join(map(str, dice.rigged)) or 'No faces are rigged.'}\n")
         return
-    clear = call.word(0) == "clear" and len(call.words) == 1
-    queue = b"" if clear else dice.rigged + bytes(parse_faces(" ".join(call.words)))
+    text = " ".join(call.words)
+    if len(call.words) == 1 and nearest(text, _RIG_WORDS):
+        choose("word", text, _RIG_WORDS)
+        queue = b""
+    else:
+        queue = dice.rigged + bytes(parse_faces(text))
     if len(queue) > MAX_RIGGED:
         raise DiceError(f"at most {MAX_RIGGED:,} faces can wait; rig clear empties the queue")
     context.state = context.state._replace(dice=dice._replace(rigged=queue))
@@ -80,7 +86,7 @@ COMMANDS = (
         "rig 6 6 5",
         _rig,
         most=None,
-        offer=first_word({"clear": "empty the queue"}),
+        offer=first_word(_RIG_WORDS),
         details="Any game throws them first; then seeded dice resume. Alone, it shows the queue.",
     ),
     Command(
