@@ -13,14 +13,15 @@ from typing import NoReturn
 from diceshell import __version__
 from diceshell.common.errors import DiceError, FileError
 from diceshell.common.reading import open_bytes, standard_input, stream_lines
-from diceshell.shell.command import Failure, Quit
-from diceshell.shell.commands import command_table
-from diceshell.shell.context import Context
-from diceshell.shell.files import Files
-from diceshell.shell.output import Output
-from diceshell.shell.script import ScriptFrontEnd
-from diceshell.shell.state import fresh_state, parse_seed
-from diceshell.shell.words import Word
+from diceshell.shell.catalog import load_catalog
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.exceptions import CommandFailed, Quit
+from diceshell.shell.core.files import Files
+from diceshell.shell.core.interpreter import run_line, run_script
+from diceshell.shell.core.output import Output
+from diceshell.shell.core.state import fresh_state, parse_seed
+from diceshell.shell.core.words import Word
+from diceshell.shell.frontends.script import ScriptFrontEnd
 from diceshell.transcript.marks import REPLAY_FLAG
 
 DONE, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
@@ -32,7 +33,7 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         """Refuse the command line."""
-        raise Failure(f"{message}; see diceshell --help", UNUSABLE)
+        raise CommandFailed(f"{message}; see diceshell --help", UNUSABLE)
 
 
 def _parser() -> _Parser:
@@ -60,10 +61,10 @@ def _parser() -> _Parser:
 
 def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
     """Run `replay` or `check`, which report their own failures."""
-    from diceshell.shell.commands.general import command_help
+    from diceshell.shell.commands.help import command_help
 
-    context = Context(fresh_state(), command_table, ScriptFrontEnd(out), out, Files())
-    command = context.commands.find(name)
+    context = Context(fresh_state(), load_catalog, ScriptFrontEnd(out), out, Files())
+    command = context.catalog.find_command(name)
     if {"-h", "--help"} & set(arguments):
         out.write(command_help(command, out.screen))
         return DONE
@@ -74,48 +75,48 @@ def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
     ]
     try:
         command.run(context, command.parse(words)._replace(on_command_line=True))
-    except Failure as failure:
+    except CommandFailed as failure:
         return failure.status
     except DiceError as error:
-        raise Failure(str(error), UNUSABLE) from error
+        raise CommandFailed(str(error), UNUSABLE) from error
     return DONE
 
 
 def _run_script(context: Context, front: ScriptFrontEnd, options: argparse.Namespace) -> None:
     """Run `-c`, `-f` or standard input."""
     if options.c is not None:
-        for line in front.remembered(iter(options.c.split("\n"))):
-            context.execute(line.removesuffix("\r"))
+        for line in front.keeping_history(iter(options.c.split("\n"))):
+            run_line(context, line.removesuffix("\r"))
         return
     piped = options.f in (None, "-")
     name = "standard input" if piped else options.f
     try:
         stream = standard_input() if piped else open_bytes(Path(name))
         with stream, closing(stream_lines(stream, name)) as lines:
-            context.run_script(front.remembered(lines), name)
+            run_script(context, front.keeping_history(lines), name)
     except FileError as error:
-        raise Failure(str(error), UNUSABLE) from error
+        raise CommandFailed(str(error), UNUSABLE) from error
 
 
 def _run_shell(options: argparse.Namespace, out: Output) -> None:
     """Start the shell behind the front end that suits the input."""
     script = ScriptFrontEnd(out)
     files = Files(Path.cwd().resolve() if options.replayed else None)
-    context = Context(fresh_state(), command_table, script, out, files)
+    context = Context(fresh_state(), load_catalog, script, out, files)
     try:
         if options.seed is not None:
             context.state = fresh_state(parse_seed(options.seed))
         if options.record is not None:
-            from diceshell.shell.commands.storage import start_recording
+            from diceshell.shell.commands.files import start_recording
 
             start_recording(context, options.record, options.force)
     except DiceError as error:
-        raise Failure(str(error), UNUSABLE) from error
+        raise CommandFailed(str(error), UNUSABLE) from error
     try:
         if options.c is None and options.f is None and os.isatty(0):
-            from diceshell.shell.prompt import PromptFrontEnd
+            from diceshell.shell.frontends.prompt import PromptFrontEnd
 
-            context.front = prompt = PromptFrontEnd(out, options.replayed)
+            context.front_end = prompt = PromptFrontEnd(out, options.replayed)
             out.use_colour()
             prompt.run(context)
         else:
@@ -163,7 +164,7 @@ def _run(arguments: Sequence[str], out: Output) -> int:
         raise
     except Exception as error:
         out.error(error)
-        return error.status if isinstance(error, Failure) else FAILED
+        return error.status if isinstance(error, CommandFailed) else FAILED
     finally:
         out.results.flush()
     return DONE

@@ -98,7 +98,18 @@ def game_numbers(seed: int, first: int, games: int) -> tuple[int, range]:
 
 
 def seeded_game(seed: int, game: int = 1) -> GameDice:
-    """Return the dice of table game number `game` after `seed SEED`."""
+    """Return the dice that the shell throws in one table game.
+
+    Args:
+        seed: From 0 to 2**64 - 1, as for the `seed` command.
+        game: The game's number, counted from 1.
+
+    Returns:
+        An endless iterator that gives each turn its own faces, for `play_game`.
+
+    Raises:
+        DiceError: If the seed or the number is out of range.
+    """
     return map(_turn_faces, count(_checked_key(seed, _TABLE_STREAM, game), STEP))
 
 
@@ -108,12 +119,33 @@ def seeded_turn(seed: int, game: int, turn: int) -> Faces:
 
 
 def seeded_hand(seed: int, hand: int = 1) -> Faces:
-    """Return the faces of one-hand Yahtzee game number `hand` after `seed SEED`."""
+    """Return the faces that the shell throws in one game of one-hand Yahtzee.
+
+    Args:
+        seed: From 0 to 2**64 - 1, as for the `seed` command.
+        hand: The hand's number, counted from 1.
+
+    Returns:
+        An endless iterator of faces.
+
+    Raises:
+        DiceError: If the seed or the number is out of range.
+    """
     return _turn_faces(_checked_key(seed, _HAND_STREAM, hand))
 
 
 def scripted(faces: Iterable[int]) -> GameDice:
-    """Return dice that show `faces` in order, turn after turn."""
+    """Return dice that show the given faces in order, turn after turn.
+
+    Args:
+        faces: Numbers from 1 to 6.
+
+    Returns:
+        Dice for `play_game`.
+
+    Raises:
+        DiceError: During play, if a face is impossible or the faces run out.
+    """
 
     def checked() -> Faces:
         """Yield the faces, and complain if more are wanted."""

@@ -25,7 +25,6 @@ class Terminal:
     def __init__(
         self, command: Sequence[str], environment: Mapping[str, str], folder: Path | None = None
     ) -> None:
-        """Start the program, with no system shell in between."""
         require_terminals()
         import pexpect
 

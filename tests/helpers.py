@@ -11,13 +11,15 @@ import pytest
 from hypothesis import strategies as st
 
 from diceshell import DiceError, gutsy
-from diceshell.checker.gutsy_survey import Setup
-from diceshell.checker.logs import cleaned, judge
-from diceshell.shell.commands import command_table
-from diceshell.shell.context import Context
-from diceshell.shell.files import Files
-from diceshell.shell.output import Output
-from diceshell.shell.state import fresh_state
+from diceshell.checker.exercise import Given
+from diceshell.checker.logs import cleaned, judge_log
+from diceshell.checker.requirement import NotUnderstood
+from diceshell.shell.catalog import load_catalog
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.files import Files
+from diceshell.shell.core.interpreter import run_line
+from diceshell.shell.core.output import Output
+from diceshell.shell.core.state import fresh_state
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -32,7 +34,7 @@ class Shell:
     def __init__(self, seed=0, confined_to=None):
         self.answers = []
         self.out = Output(io.StringIO(), io.StringIO())
-        self.context = Context(fresh_state(seed), command_table, self, self.out, Files(confined_to))
+        self.context = Context(fresh_state(seed), load_catalog, self, self.out, Files(confined_to))
 
     def answer(self, question):
         answer = self.answers.pop(0) if self.answers else None
@@ -55,7 +57,7 @@ class Shell:
         """Run a line and return its results."""
         self.answers = list(answers)
         self.out.results, self.out.messages = io.StringIO(), io.StringIO()
-        self.context.execute(line)
+        run_line(self.context, line)
         return self.out.results.getvalue()
 
     def attempt(self, line, *answers):
@@ -90,8 +92,11 @@ def run_cli(*arguments, stdin=b"", **environment):
 
 
 def report(text, **risks):
-    game, findings = judge(lambda: cleaned(iter(text.split("\n"))), None, Setup((), risks))
-    return findings.report("log", game) if findings else None
+    """Judge a log; None if it is not understood."""
+    try:
+        return judge_log("log", lambda: cleaned(iter(text.split("\n"))), None, Given(risks))
+    except NotUnderstood:
+        return None
 
 
 def line_of(text, fragment):
@@ -122,4 +127,22 @@ MOVES = st.sampled_from(
         *("stats", "stats --json", "stats yahtzee", "card", "players", "set style classic"),
         *("addplayer Cat", "addplayer Zoë 10", "removeplayer Amy", "nonsense", "play yahtzee"),
     ]
+)
+COMMANDS = load_catalog().commands
+KEYWORDS = "gutsy yahtzee scorecard full turn Amy human hold5 chance clear style"
+OPTIONS = sorted(
+    {option.name for command in COMMANDS.values() for option in command.all_options.values()}
+)
+WORDS = st.one_of(
+    st.sampled_from(OPTIONS),
+    st.sampled_from(KEYWORDS.split()),
+    st.sampled_from(
+        ["0", "1", "20", "-1", "1e999", "11666", "''", '"', "²", "٣", "9" * 5000, "~x", "."]
+    ),
+    st.text(st.characters(exclude_characters=";0123456789"), max_size=6),
+)
+# A recording is a service, not state, and has its own tests.
+NAMES = st.sampled_from(sorted(set(COMMANDS) - {"record"}))
+LINES = st.builds(
+    lambda name, words: " ".join([name, *words]), NAMES | WORDS, st.lists(WORDS, max_size=4)
 )

@@ -4,7 +4,7 @@ from itertools import islice, pairwise
 import pytest
 
 from diceshell import DiceError
-from diceshell.common.intervals import fairness, share_interval
+from diceshell.common.intervals import fairness
 from diceshell.dice import rigged, scripted, seeded_game, seeded_hand
 
 
@@ -79,10 +79,3 @@ def test_scripted_dice_refuse_a_bad_face_and_running_out():
         next(next(scripted([7])))
     with pytest.raises(DiceError, match="ran out"):
         next(next(scripted([])))
-
-
-def test_interval_and_die_test_match_textbook_values():
-    assert share_interval(50, 100) == pytest.approx((0.40383, 0.59617), abs=1e-5)
-    assert share_interval(0, 10) == pytest.approx((0, 0.27753), abs=1e-5)
-    assert fairness([5, 8, 9, 8, 10, 20]) == pytest.approx((13.4, 0.019905), abs=1e-6)
-    assert fairness([1] * 6) is None

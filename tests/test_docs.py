@@ -7,7 +7,7 @@ import pytest
 from helpers import ROOT
 
 from diceshell import dice, gutsy, yahtzee
-from diceshell.shell.commands import command_table
+from diceshell.shell.catalog import load_catalog
 from diceshell.transcript.replay import replay_file
 
 PAGES = {
@@ -16,6 +16,7 @@ PAGES = {
 
 
 def pages_with(text):
+    assert any(text in page for page in PAGES.values())
     return pytest.mark.parametrize(
         "page", [p for p in PAGES if text in PAGES[p]], ids=lambda p: p.name
     )
@@ -44,10 +45,12 @@ def test_links_lead_somewhere(page):
 
 def test_every_command_is_documented_and_has_a_transcript():
     transcripts = "".join(path.read_text("utf-8") for path in ROOT.glob("transcripts/*/*.txt"))
-    for name, command in command_table().by_name.items():
+    for name, command in load_catalog().commands.items():
         assert f"`{name}" in PAGES[ROOT / "docs" / "commands.md"]
         assert re.search(rf"(?m)^dice> {re.escape(name)}( |$)", transcripts), name
-        assert all(option.name in "".join(PAGES.values()) for option in command.options)
+        assert all(
+            option.name in "".join(PAGES.values()) for option in command.all_options.values()
+        )
 
 
 @pytest.mark.parametrize("module", [dice, gutsy, yahtzee])

@@ -49,7 +49,6 @@ class Findings:
     """Collects a report against a checklist of requirements, which have short keys."""
 
     def __init__(self, requirements: Mapping[str, str]) -> None:
-        """Start with nothing checked."""
         self._requirements = requirements
         self.checked: set[str] = set()
         self._broken: set[str] = set()

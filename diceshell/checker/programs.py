@@ -5,18 +5,18 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 
-from diceshell.checker import gutsy, yahtzee
 from diceshell.checker.conversation import LAST_BLOCK, Ending, converse, last_line
-from diceshell.checker.findings import MET, NOT_MET, Finding, Findings, Report
-from diceshell.checker.gutsy_survey import Setup
-from diceshell.checker.logs import NOT_UNDERSTOOD, cleaned, judge
+from diceshell.checker.exercise import Given
+from diceshell.checker.logs import EXERCISES, cleaned, judge_log
+from diceshell.checker.report import MET, NOT_MET, Entry, Report, judge
+from diceshell.checker.requirement import NotUnderstood
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_TRANSCRIPT
 from diceshell.common.reading import printable, stream_lines
 from diceshell.terminal import require_terminals
 
 # The first name is in lower case and sorts last, so both mistakes of ordering show.
-_TABLE = Setup(("zoe", "amy"), {"zoe": 20, "amy": 25}, games=50)
+_TABLE = Given({"zoe": 20, "amy": 25}, ("zoe", "amy"), games=50)
 _GUTSY_ANSWERS = (
     ("players", "2"),
     ("games", "50"),
@@ -45,7 +45,6 @@ class _Script:
     """Gives each question the next answer on its topic, or just the next if it is unclear."""
 
     def __init__(self, answers: Iterable[tuple[str, str]]) -> None:
-        """Hold the answers in their usual order."""
         self._answers = list(answers)
         self._given: set[str] = set()
         self.satisfied = False
@@ -74,7 +73,6 @@ class _NoPlayers(_Script):
     """Enters 0 players, and is satisfied when asked for their number again."""
 
     def __init__(self) -> None:
-        """Be ready for the number of games too, which may be asked before the refusal."""
         super().__init__([("players", "0"), ("games", "1")])
 
     def answer(self, question: str, certain: bool) -> str | None:
@@ -88,7 +86,6 @@ class _Rerolls(_Script):
     """Answers `Which to roll again?`, however often it is asked."""
 
     def __init__(self, answers: Iterable[str]) -> None:
-        """Hold the letters to type."""
         super().__init__(("reroll", letters) for letters in answers)
         self._spare = 3
 
@@ -142,16 +139,18 @@ def _verdict(name: str, game: str, endings: list[Ending]) -> Report:
     cut_short = endings[-1].endless or (trouble and not complete)
     judged = _whole_games(output) if cut_short else output
     setup = _TABLE._replace(games=None) if trouble else _TABLE
-    _, findings = judge(lambda: _lines(judged), game, setup)
-    if not findings and not trouble:
-        return Report(name, error=NOT_UNDERSTOOD[game])
-    requirements = gutsy.REQUIREMENTS if game == "gutsy" else yahtzee.REQUIREMENTS
-    report = (findings or Findings(requirements)).report(name, game)
+    try:
+        report = judge_log(name, lambda: _lines(judged), game, setup)
+    except NotUnderstood as error:
+        if not trouble:
+            return Report(name, error=str(error))
+        report = judge(name, game, EXERCISES[game].requirements, [])
     # The output is gone once the check ends, so each fault quotes its line.
     wanted = {fault.line for fault in report.faults}
     shown = {number: text for number, text in _lines(judged) if number in wanted}
-    faults = [Finding(n, f"{message} [{shown.get(n, '')[:120]}]") for n, message in report.faults]
-    faults += [Finding(max(1, len(output.splitlines())), printable(trouble))] * bool(trouble)
+    faults = [Entry(n, f"{message} [{shown.get(n, '')[:120]}]") for n, message in report.faults]
+    if trouble:
+        faults.append(Entry(max(1, len(output.splitlines())), printable(trouble)))
     return report._replace(
         faults=tuple(faults),
         fault_count=report.fault_count + bool(trouble),
@@ -166,7 +165,7 @@ def _check_gutsy(name: str, command: list[str], timeout: float) -> Report:
     if report.error or report.checklist[0][1] == NOT_MET:
         return report
     complaint = _refusal(command, timeout)
-    notes = [Finding(1, f"0 players are not refused: {complaint}")] * bool(complaint)
+    notes = [Entry(1, f"0 players are not refused: {complaint}")] if complaint else []
     checklist = (*report.checklist, (_REFUSES, NOT_MET if complaint else MET))
     return report._replace(notes=(*report.notes, *notes), checklist=checklist)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from diceshell.checker.findings import NOT_CHECKED, Report
-from diceshell.common.numbers import counted
+from diceshell.checker.report import NOT_CHECKED, Report
+from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable
 from diceshell.render.layout import columns
 from diceshell.render.spreadsheet import csv_row
@@ -18,9 +18,9 @@ def report_text(report: Report) -> str:
         return f"{path}: {printable(report.error)}\n"
     lines = [f"{path}:{line}: {message}" for line, message in report.faults]
     if unlisted := report.fault_count - len(report.faults):
-        lines.append(f"{path}: {counted(unlisted, 'more fault')} not listed")
+        lines.append(f"{path}: {pluralize(unlisted, 'more fault')} not listed")
     lines += [f"{path}:{line}: note: {message}" for line, message in report.notes]
-    faults, notes = counted(report.fault_count, "fault"), counted(len(report.notes), "note")
+    faults, notes = pluralize(report.fault_count, "fault"), pluralize(len(report.notes), "note")
     lines.append(f"{path}: {report.game}, {faults}, {notes}")
     lines += [f"  {state:{len(NOT_CHECKED)}}  {text}" for text, state in report.checklist]
     lines += [f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.unchecked]

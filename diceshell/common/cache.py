@@ -1,4 +1,4 @@
-"""Solved tables kept on disk and in memory. Whatever goes wrong here only costs time."""
+"""Keeps solved tables on disk and in memory. If the cache fails, they are solved again."""
 
 import os
 import zlib
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from diceshell.common.errors import FileError
-from diceshell.common.work import Progress, unwatched
+from diceshell.common.progress import Progress, no_progress
 from diceshell.common.writing import write_file
 
 Key = TypeVar("Key")
@@ -23,7 +23,7 @@ def cache_folder() -> Path:
 
 
 def _checksum(name: str, data: bytes) -> bytes:
-    """Sum the name too, so that a renamed file is not taken for another table."""
+    """Return a CRC of the data and its name, so that a renamed file fails the check too."""
     return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(4, "big")
 
 
@@ -44,17 +44,16 @@ def store(name: str, data: bytes) -> None:
         write_file(cache_folder() / name, _checksum(name, data) + data)
 
 
-class Remembered(Generic[Key, Value]):
+class CachedSolver(Generic[Key, Value]):
     """Like `functools.lru_cache` for a solver, but its progress callback is not in the key."""
 
     _KEPT = 4
 
     def __init__(self, solve: Callable[[Key, Progress], Value]) -> None:
-        """Wrap `solve`."""
         self._solve = solve
         self._solved: dict[Key, Value] = {}
 
-    def __call__(self, key: Key, progress: Progress = unwatched) -> Value:
+    def __call__(self, key: Key, progress: Progress = no_progress) -> Value:
         """Return the answer for `key`, solving on first need."""
         answer = self._solved.get(key)
         if answer is None:

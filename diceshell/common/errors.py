@@ -1,4 +1,4 @@
-"""The errors that users see, and the help that goes into them."""
+"""The exceptions that users see, and helpers for writing their messages."""
 
 from collections.abc import Collection, Iterable
 
@@ -23,13 +23,13 @@ def cause_of(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()
 
 
-def listed(items: Iterable[str], conjunction: str = "or") -> str:
+def join_words(items: Iterable[str], conjunction: str = "or") -> str:
     """Join items as a sentence does: `a, b or c`."""
     *others, last = items
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
-def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+def closest_match(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """Return the choice that `word` most likely misspells, if any."""
     from difflib import get_close_matches
 
@@ -38,15 +38,17 @@ def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
     return by_lower_case[matches[0]] if matches else None
 
 
-def unknown(what: str, word: str, choices: Collection[str], advice: str = "") -> DiceError:
+def unknown_word_error(
+    what: str, word: str, choices: Collection[str], advice: str = ""
+) -> DiceError:
     """Build the error for a word that is none of `choices`."""
-    guess = nearest(word, choices)
-    advice = f"did you mean {guess}?" if guess else advice or f"use {listed(choices)}"
+    guess = closest_match(word, choices)
+    advice = f"did you mean {guess}?" if guess else advice or f"use {join_words(choices)}"
     return DiceError(f"unknown {what} {quoted(word)}; {advice}")
 
 
 def choose(what: str, word: str, choices: Collection[str]) -> str:
     """Return the choice that `word` names in any letter case."""
     if word.lower() not in choices:
-        raise unknown(what, word, choices)
+        raise unknown_word_error(what, word, choices)
     return word.lower()

@@ -31,7 +31,7 @@ def clean_name(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
-    """Return what two names share if they differ only in letter case or spacing."""
+    """Return a key that is equal for names that differ only in letter case or spacing."""
     return unicodedata.normalize("NFC", " ".join(name.split()).upper().casefold())
 
 

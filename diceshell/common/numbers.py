@@ -1,4 +1,4 @@
-"""Whole numbers as people write and read them."""
+"""Parses, checks and writes whole numbers."""
 
 import re
 
@@ -47,6 +47,6 @@ def check_count(value: object, what: str, low: int, high: int) -> int:
     return number
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     """Write `1 game` or `1,000 games`."""
     return f"{number:,} {noun if number == 1 else noun + 's'}"

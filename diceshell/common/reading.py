@@ -1,24 +1,18 @@
 """The one reader of text files, however they were saved."""
 
-import codecs
 import io
 import re
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
 
 from diceshell.common.errors import FileError, cause_of
 from diceshell.common.limits import MAX_LINE, MEBIBYTE
 
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# A stream's encoding is judged from its start: this much of a file, or a pipe's first delivery.
+_SAMPLE = MEBIBYTE
+_SMALLEST_CUT = 4096
 _INVISIBLE = {**dict.fromkeys((0xA0, 0x2007, 0x202F), " "), 0xFEFF: ""}
 _CONTROLS = {
     **dict.fromkeys((*range(32), *range(127, 160), *range(0xD800, 0xE000)), "\ufffd"),
@@ -27,39 +21,40 @@ _CONTROLS = {
 }
 
 
-def _repaired(line: str) -> str:
-    """Resolve Windows-1252, no-break spaces and stray byte-order marks.
+def encoding_of(data: bytes, name: object) -> str:
+    """Return the encoding in which `data`, from the file `name`, was saved."""
+    from charset_normalizer import from_bytes  # Importing it would slow the start.
 
-    Bytes that are not UTF-8 arrive as surrogates, and mark their line as Windows-1252. Deciding
-    line by line needs no look ahead, so a pipe is read as it comes.
-    """
-    if line.isascii():
-        return line
-    if _NOT_UTF_8.search(line):
-        with suppress(UnicodeEncodeError):
-            line = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-    return line.translate(_INVISIBLE)
+    # Logs are full of digits and symbols, which the default threshold would take for noise.
+    match = from_bytes(
+        data, threshold=3, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise FileError(f"{name} is not text, or not in UTF-8, UTF-16, UTF-32 or Windows-1252")
+    return match.encoding
+
+
+def plain_spaces(text: str) -> str:
+    """Turn no-break spaces into spaces, and drop byte-order marks."""
+    return text if text.isascii() else text.translate(_INVISIBLE)
 
 
 def printable(text: str) -> str:
     """Return one line that is safe to show: nothing in it can steer a terminal."""
-    return text if text.isprintable() else _repaired(text).translate(_CONTROLS)
+    return text if text.isprintable() else plain_spaces(text).translate(_CONTROLS)
 
 
-def _decoded(stream: io.BufferedReader) -> IO[str]:
-    """Wrap bytes as text in the encoding that their start reveals."""
-    start = stream.peek(4)[:4]
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return io.TextIOWrapper(stream, encoding, "replace")
-    for zeros, encoding in ((start[1::2], "utf-16-le"), (start[::2], "utf-16-be")):
-        if zeros == b"\0\0" and start.count(0) == 2:
-            return io.TextIOWrapper(stream, encoding, "replace")
-    return io.TextIOWrapper(stream, "utf-8", "surrogateescape")
+def _sample(stream: io.BufferedReader) -> bytes:
+    """Return the start of a stream without using it up, and without half a character."""
+    sample = stream.peek(_SAMPLE)
+    end = len(sample)
+    while end >= _SMALLEST_CUT and (end % 4 or sample[end - 1] > 127):
+        end -= 1
+    return sample[:end]
 
 
 @contextmanager
-def explained(verb: str, name: object) -> Iterator[None]:
+def as_file_error(verb: str, name: object) -> Iterator[None]:
     """Turn the system's refusal to `verb` a file into a FileError."""
     try:
         yield
@@ -73,32 +68,42 @@ def stream_lines(
     stream: io.BufferedReader, name: str, longest: int = MAX_LINE
 ) -> Generator[str, None, None]:
     """Yield a stream's lines without their ends, one at a time."""
-    with explained("read", name), _decoded(stream) as text:
+    with as_file_error("read", name):
+        encoding = encoding_of(_sample(stream), name)
+    with as_file_error("read", name), io.TextIOWrapper(stream, encoding, "replace") as text:
         for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
             line = line.removesuffix("\n")
             if len(line) > longest:
                 raise FileError(
                     f"line {number} of {name} is over the limit of {longest // MEBIBYTE} MiB"
                 )
-            yield _repaired(line)
+            yield plain_spaces(line)
 
 
 def open_bytes(path: Path) -> io.BufferedReader:
     """Open a file for `stream_lines`."""
-    with explained("read", path):
-        return path.open("rb")
+    with as_file_error("read", path):
+        return io.BufferedReader(io.FileIO(path), _SAMPLE)
 
 
 def standard_input() -> io.BufferedReader:
     """Open standard input for `stream_lines`; closing it leaves the real one open."""
-    with explained("read", "standard input"):
-        return open(0, "rb", closefd=False)
+    with as_file_error("read", "standard input"):
+        return io.BufferedReader(io.FileIO(0, closefd=False), _SAMPLE)
 
 
 def read_text(path: Path, limit: int) -> str:
     """Read a whole file of at most `limit` bytes, with `\\n` for every line end."""
-    with open_bytes(path) as stream, explained("read", path):
+    with open_bytes(path) as stream, as_file_error("read", path):
         data = stream.read(limit + 1)
     if len(data) > limit:
         raise FileError(f"{path} is over the limit of {limit // MEBIBYTE} MiB")
-    return "".join(map(_repaired, _decoded(io.BufferedReader(io.BytesIO(data)))))
+    return plain_spaces(io.TextIOWrapper(io.BytesIO(data), encoding_of(data, path)).read())
+
+
+def typed_text(line: str) -> str:
+    """Return a line from a terminal, decoding afresh any bytes that were not in its encoding."""
+    if not re.search("[\udc80-\udcff]", line):
+        return line
+    data = line.encode("utf-8", "surrogateescape")
+    return data.decode(encoding_of(data, "the line"))

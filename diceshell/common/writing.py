@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from diceshell.common.errors import DiceError, FileError
-from diceshell.common.reading import explained
+from diceshell.common.reading import as_file_error
 
 
 def check_target(path: Path, force: bool) -> None:
     """Refuse to write over anything but an ordinary file, and over that only with `force`."""
-    with explained("write", path):
+    with as_file_error("write", path):
         if not path.exists():
             return
         if not path.is_file():
@@ -22,12 +22,12 @@ def check_target(path: Path, force: bool) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Yield a new file beside `path`, which takes its place if the block ends well."""
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """Yield a temporary file, and rename it to `path` unless the block raises an exception."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{target.name[:40]}.{os.urandom(4).hex()}.part"
     try:
-        with explained("write", path):
+        with as_file_error("write", path):
             with draft.open("xb") as file:
                 with suppress(FileNotFoundError):
                     draft.chmod(target.stat().st_mode & 0o777)
@@ -42,5 +42,5 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def write_file(path: Path, data: bytes) -> None:
     """Put `data` in the place of `path`, all or nothing."""
-    with replacing(path) as file:
+    with atomic_write(path) as file:
         file.write(data)

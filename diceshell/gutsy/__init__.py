@@ -4,8 +4,8 @@ from diceshell.gutsy.exact import BestRisk, Odds, Option, PlayerOdds, best_risk,
 from diceshell.gutsy.one_turn import TurnOdds, turn_odds
 from diceshell.gutsy.rules import Turn, play_game
 from diceshell.gutsy.simulation import simulate
+from diceshell.gutsy.statistics import Statistics, game_statistics, pool
 from diceshell.gutsy.table import Table
-from diceshell.gutsy.tally import Statistics, game_statistics, pool
 
 __all__ = [
     "BestRisk",

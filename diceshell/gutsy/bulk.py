@@ -11,15 +11,15 @@ from threading import Event
 import numpy as np
 from numpy.typing import NDArray
 
-from diceshell.common.work import blocks, in_parallel, thread_count
+from diceshell.common.threads import in_parallel, split_range, thread_count
 from diceshell.dice import STEP, game_keys
 from diceshell.gutsy import packed
 from diceshell.gutsy.one_turn import expected_rounds
-from diceshell.gutsy.optimal import solution
 from diceshell.gutsy.packed import POINTS_SHIFT, Packed, Words
-from diceshell.gutsy.strategies import Strategy, target
+from diceshell.gutsy.solver import StopTable
+from diceshell.gutsy.statistics import Statistics
+from diceshell.gutsy.strategies import Strategy
 from diceshell.gutsy.table import Table
-from diceshell.gutsy.tally import Statistics
 
 Rows = NDArray[np.int64]
 """A column a game: its number, winner, rounds and throws, then each seat's total and throws."""
@@ -35,14 +35,18 @@ _CELLS_OF_ROWS = 2**19
 def target_table(strategy: Strategy, goal: int) -> Packed:
     """Return a strategy's target by own total and, if that matters, the rival's."""
     rivals = range(1 if strategy.ignores_rivals else goal)
-    return np.array([[target(strategy, own, r, goal) for r in rivals] for own in range(goal)])
+    return np.array([[strategy.target(own, r, goal) for r in rivals] for own in range(goal)])
+
+
+def _highest_target(strategy: Strategy, goal: int) -> int:
+    """Return the highest sum that a strategy ever throws for."""
+    return goal if strategy.kind.stop_table else int(target_table(strategy, goal).max())
 
 
 class _Block:
     """Plays a run of games and counts them."""
 
     def __init__(self, table: Table, seed: int, games: range, with_rows: bool) -> None:
-        """Deal the first games to the lanes."""
         self._table = table
         self._seed = seed
         self._games = games
@@ -51,7 +55,7 @@ class _Block:
         self._round = 0
         self._states = game_keys(seed, games[:lanes])
         self._sums = np.zeros((seats, lanes), np.int64)
-        self._spilled: Packed | None = None
+        self._unpacked_throws: Packed | None = None
         self._faces = np.zeros((seats, 6), np.int64)
         self._turns = [0] * seats
         self._wins = [0] * seats
@@ -62,16 +66,16 @@ class _Block:
         self._origins = np.array([np.arange(lanes), np.zeros(lanes, np.int64)])
 
     def play(self, abandoned: Event) -> Statistics:
-        """Play to the end, unless nobody wants the result any more."""
+        """Play all the games and return their counts. Stop early if `abandoned` is set."""
         goal = self._table.goal
-        safe = packed.safe_turns(max(s.level or goal for s in self._table.strategies))
+        safe = packed.safe_turns(max(_highest_target(s, goal) for s in self._table.strategies))
         while len(self._states) and not abandoned.is_set():
             self._round += 1
             self._refill(self._play_round())
             if not safe or self._round % safe == 0:
                 self._count_finished()
                 if not safe or np.bitwise_or.reduce(self._sums, axis=None) & packed.HALF_FULL:
-                    self._spill()
+                    self._unpack_counts()
         self._count_finished()
         return Statistics(
             len(self._games),
@@ -102,24 +106,24 @@ class _Block:
         return np.concatenate(ended)
 
     def _finish(self, winner: int, lanes: Packed) -> None:
-        """Set aside the games that `winner` has just won."""
+        """Save the final counts of the lanes that `winner` has just won, to be added up later."""
         sums = self._sums.take(lanes, axis=1)
         self._uncounted[winner].append(sums)
         self._wins[winner] += len(lanes)
-        if self._spilled is not None:
-            self._winner_throws += int(self._spilled[winner, lanes].sum())
+        if self._unpacked_throws is not None:
+            self._winner_throws += int(self._unpacked_throws[winner, lanes].sum())
         if self.rows is not None:
             places, starts = self._origins.take(lanes, axis=1)
             rows = np.empty((len(self.rows), len(lanes)), np.int64)
             rows[0], rows[1], rows[2] = places + self._games.start, winner, self._round - starts
             rows[4::2], rows[5::2] = sums >> POINTS_SHIFT, packed.throw_counts(sums)
-            if self._spilled is not None:
-                rows[5::2] += self._spilled.take(lanes, axis=1)
+            if self._unpacked_throws is not None:
+                rows[5::2] += self._unpacked_throws.take(lanes, axis=1)
             rows[3] = rows[5::2].sum(axis=0)
             self.rows[:, places] = rows
 
     def _count_finished(self) -> None:
-        """Count the games set aside; doing many at once saves calls."""
+        """Add up the counts that `_finish` saved; doing many at once needs fewer calls."""
         for winner, finished in enumerate(self._uncounted):
             if finished:
                 faces = packed.face_sums(np.concatenate(finished, axis=1))
@@ -127,13 +131,15 @@ class _Block:
                 self._winner_throws += int(faces[winner].sum())
                 finished.clear()
 
-    def _spill(self) -> None:
-        """Empty the packed counts of the running games before any can overflow."""
+    def _unpack_counts(self) -> None:
+        """Move the packed counts of running games into plain integers before they overflow."""
         if not len(self._states):
             return
         self._faces += packed.face_sums(self._sums)
         throws = packed.throw_counts(self._sums)
-        self._spilled = throws if self._spilled is None else self._spilled + throws
+        self._unpacked_throws = (
+            throws if self._unpacked_throws is None else self._unpacked_throws + throws
+        )
         self._sums &= ~packed.COUNTS
 
     def _refill(self, free: Packed) -> None:
@@ -146,8 +152,8 @@ class _Block:
             self._states[reused] = game_keys(self._seed, games)
             for sums in self._sums:
                 sums[reused] = 0
-            if self._spilled is not None:
-                self._spilled[:, reused] = 0
+            if self._unpacked_throws is not None:
+                self._unpacked_throws[:, reused] = 0
             if self.rows is not None:
                 self._origins[0, reused] = np.arange(self._dealt, self._dealt + len(games))
                 self._origins[1, reused] = self._round
@@ -161,8 +167,8 @@ class _Block:
         """Narrow the arrays to these lanes."""
         self._states = self._states.take(lanes)
         self._sums = self._sums.take(lanes, axis=1)
-        if self._spilled is not None:
-            self._spilled = self._spilled.take(lanes, axis=1)
+        if self._unpacked_throws is not None:
+            self._unpacked_throws = self._unpacked_throws.take(lanes, axis=1)
         if self.rows is not None:
             self._origins = self._origins.take(lanes, axis=1)
 
@@ -170,26 +176,25 @@ class _Block:
 def seat_turns(table: Table, seat: int, states: Words, sums: Packed) -> Packed:
     """Play one seat's turn in every lane, given every seat's packed sums."""
     strategy, goal = table.players[seat].strategy, table.goal
-    if strategy.kind == "risk":
-        return packed.play_turns(states, strategy.level)
+    if strategy.ignores_totals:
+        return packed.play_turns(states, strategy.target(0, 0, goal))
     situations = sums[seat] >> POINTS_SHIFT
     if not strategy.ignores_rivals:
         situations *= goal
         leading = np.maximum(sums[:seat].max(0, initial=0), sums[seat + 1 :].max(0, initial=0))
         # A lane won earlier in this round is past the goal; its turn is thrown away.
         situations += np.minimum(leading >> POINTS_SHIFT, goal - 1)
-    if strategy.kind == "optimal":
-        return _optimal_turns(states, situations, goal)
+    if (stops := strategy.stop_table(goal)) is not None:
+        return _turns_by_table(states, situations, stops)
     return packed.play_turns(states, target_table(strategy, goal).take(situations))
 
 
-def _optimal_turns(states: Words, situations: Packed, goal: int) -> Packed:
-    """Play optimal turns, whose stops are not simply "this sum or more".
+def _turns_by_table(states: Words, situations: Packed, next_stop: StopTable) -> Packed:
+    """Play turns whose stops are not simply "this sum or more".
 
     A throw can jump over a narrow band of stops. Such a turn is played again, with the same
     dice, to the next stop.
     """
-    next_stop = solution(goal).next_stop
     starts = situations * next_stop.shape[2]
     turns = packed.play_turns(states, next_stop.take(starts).astype(np.int64))
     lanes = np.arange(len(turns))
@@ -204,7 +209,7 @@ def _optimal_turns(states: Words, situations: Packed, goal: int) -> Packed:
 
 
 def _block_size(table: Table, games: int, with_rows: bool) -> int:
-    """Size a block to take a moment, since an interrupted one is lost whole."""
+    """Return how many games to play in one block. Ctrl-C loses a block, so it must be quick."""
     seats = len(table.players)
     size = max(int(_TURNS_A_BLOCK / seats / expected_rounds(table)), _MOST_CELLS // seats // 8)
     if with_rows:
@@ -227,4 +232,4 @@ def play_blocks(
         return statistics, write_rows(block.rows)
 
     size = _block_size(table, len(games), write_rows is not None)
-    return in_parallel(play, blocks(games, size), abandoned)
+    return in_parallel(play, split_range(games, size), abandoned)

@@ -1,26 +1,24 @@
 """The exact chances of two automatic players who may watch each other's totals.
 
-As in `optimal`, pairs of totals are taken in falling order of their sum; here the strategies
+As in `solver`, pairs of totals are taken in falling order of their sum; here the strategies
 are given, so the two equations that a lost turn ties together are solved just once.
 """
 
 import numpy as np
 
-from diceshell.common.work import Progress
+from diceshell.common.progress import Progress
 from diceshell.gutsy.bulk import target_table
 from diceshell.gutsy.one_turn import endings
-from diceshell.gutsy.optimal import Chances, Totals, diagonals, solution
+from diceshell.gutsy.solver import Chances, Totals, diagonals
 from diceshell.gutsy.strategies import Strategy
 
 
-class _Banks:
+class _BankedSums:
     """The sums that a strategy may bank from any pair of totals, and their chances."""
 
     def __init__(self, strategy: Strategy, goal: int) -> None:
-        """Tabulate the strategy."""
-        self._next_stop = None
-        if strategy.kind == "optimal":
-            self._next_stop = solution(goal).next_stop
+        self._next_stop = strategy.stop_table(goal)
+        if self._next_stop is not None:
             return
         self._targets = np.broadcast_to(target_table(strategy, goal), (goal, goal))
         self._chances = np.zeros((6, self._targets.max() + 1))
@@ -49,10 +47,9 @@ class Duels:
     """Plays one strategy, in a given seat, against any number of others at once."""
 
     def __init__(self, strategy: Strategy, rivals: list[Strategy], goal: int) -> None:
-        """Prepare `strategy` to meet each of `rivals`."""
         self._goal = goal
-        self._mine = _Banks(strategy, goal)
-        self._theirs = [_Banks(rival, goal) for rival in rivals]
+        self._mine = _BankedSums(strategy, goal)
+        self._theirs = [_BankedSums(rival, goal) for rival in rivals]
 
     def solve(self, progress: Progress) -> tuple[Chances, Chances]:
         """Return the chance to beat each rival when opening, and when playing second."""

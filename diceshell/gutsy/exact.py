@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_RISK, MAX_SOLVED_GOAL
 from diceshell.common.numbers import check_count
-from diceshell.common.work import Progress, unwatched
-from diceshell.gutsy.strategies import OPTIMAL, Strategy, check_solvable
+from diceshell.common.progress import Progress, no_progress
+from diceshell.gutsy.strategies import check_solvable, parse_strategy
 from diceshell.gutsy.table import GOAL, Table, check_automatic
 
 _DUELS_AT_ONCE = 2**21
@@ -44,16 +44,14 @@ class Option(NamedTuple):
     value: float
 
 
-def prepare(table: Table, progress: Progress = unwatched) -> None:
-    """Solve optimal play now, with progress, if the table needs it."""
-    if OPTIMAL in table.strategies:
-        from diceshell.gutsy.optimal import solution
-
-        solution(table.goal, progress)
+def prepare(table: Table, progress: Progress = no_progress) -> None:
+    """Work out the players' tables of stops now, while progress can be shown."""
+    for strategy in table.strategies:
+        strategy.stop_table(table.goal, progress)
 
 
 def _is_race(table: Table) -> bool:
-    """Say which exact method suits a table, or refuse if none does."""
+    """Return True if `race` solves this table and False if `duel` does; refuse any other."""
     check_automatic(table)
     if all(strategy.ignores_rivals for strategy in table.strategies):
         return True
@@ -65,12 +63,23 @@ def _is_race(table: Table) -> bool:
     return False
 
 
-def odds(table: Table, *, progress: Progress = unwatched) -> Odds:
-    """Return each seat's chance to win, and the long-run averages where they are known."""
+def odds(table: Table, *, progress: Progress = no_progress) -> Odds:
+    """Compute each seat's exact chance to win.
+
+    Args:
+        table: Any number of risk factors and holdN, or any two automatic players.
+        progress: Called now and then with the steps done and the steps in all.
+
+    Returns:
+        Each seat's odds. The A figures are None if a player watches the rival's total.
+
+    Raises:
+        DiceError: If the table has no exact answer, or finding it would take too long.
+    """
     from diceshell.gutsy import duel, race
 
     if _is_race(table):
-        wins, to_risk, to_win = race.figures(race.follow_all(table, progress))
+        wins, to_risk, to_win = race.figures(race.table_curves(table, progress))
         return Odds(tuple(map(PlayerOdds, table.names, wins, to_risk)), to_win)
     prepare(table, progress)
     first, second = table.strategies
@@ -90,13 +99,13 @@ def _race_chances(table: Table, seat: int, progress: Progress) -> list[float]:
 
     goal = table.goal
     # The highest risk makes the longest games, so its rounds are enough for all the others.
-    plays = race.gets_turn(race.follow_all(_with_risk(table, seat, goal), unwatched))[seat]
-    risks = (Strategy("risk", risk) for risk in range(1, goal + 1))
+    plays = race.gets_turn(race.table_curves(_with_risk(table, seat, goal), no_progress))[seat]
+    risks = (parse_strategy(risk) for risk in range(1, goal + 1))
     plans = [(risk, min(len(plays), race.rounds_alone(risk, goal))) for risk in risks]
     race.check_affordable(plans, goal)
     chances = []
     for strategy, rounds in plans:
-        chances.append(race.win_chance(race.follow(strategy, goal, rounds), plays))
+        chances.append(race.win_chance(race.solo_curves(strategy, goal, rounds), plays))
         progress(len(chances), goal)
     return chances
 
@@ -109,17 +118,29 @@ def _duel_chances(table: Table, seat: int, progress: Progress) -> list[float]:
     if goal > MAX_SOLVED_GOAL:
         raise DiceError(f"against pace, best handles goals up to {MAX_SOLVED_GOAL}; try odds")
     prepare(table, progress)
-    risks = [Strategy("risk", risk) for risk in range(1, goal + 1)]
+    risks = [parse_strategy(risk) for risk in range(1, goal + 1)]
     chances: list[float] = []
     while batch := risks[len(chances) : len(chances) + _DUELS_AT_ONCE // goal**2]:
-        opening, second = Duels(table.strategies[1 - seat], batch, goal).solve(unwatched)
+        opening, second = Duels(table.strategies[1 - seat], batch, goal).solve(no_progress)
         chances += (1 - (second if seat == 0 else opening)).clip(0, 1).tolist()
         progress(len(chances), goal)
     return chances
 
 
-def best_risk(table: Table, seat: int, *, progress: Progress = unwatched) -> BestRisk:
-    """Return the chance to win with each risk factor up to the goal in `seat`, counted from 0."""
+def best_risk(table: Table, seat: int, *, progress: Progress = no_progress) -> BestRisk:
+    """Try every risk factor up to the goal in one seat, with the other players unchanged.
+
+    Args:
+        table: Two or more players, as for `odds`.
+        seat: The seat to change, counted from 0.
+        progress: Called now and then with the steps done and the steps in all.
+
+    Returns:
+        The best risk factor, and the chance to win with each.
+
+    Raises:
+        DiceError: If there is no such seat, or the table has no exact answer.
+    """
     if len(table.players) < 2:
         raise DiceError("a lone player wins with any risk factor; add a rival first")
     seat = check_count(seat, "the seat", 0, len(table.players) - 1)
@@ -131,10 +152,24 @@ def best_risk(table: Table, seat: int, *, progress: Progress = unwatched) -> Bes
 
 
 def hint(
-    own: int, rival: int, turn: int, *, goal: int = GOAL, progress: Progress = unwatched
+    own: int, rival: int, turn: int, *, goal: int = GOAL, progress: Progress = no_progress
 ) -> tuple[Option, ...]:
-    """Rank throwing and holding, best first, with `turn` points not yet banked."""
-    from diceshell.gutsy.optimal import action_chances, solution
+    """Say whether to throw or to hold in a two-player game.
+
+    Args:
+        own: The player's banked total.
+        rival: The other player's total.
+        turn: The points thrown in this turn and not yet banked.
+        goal: The total that wins, up to 250.
+        progress: Called now and then with the steps done and the steps in all.
+
+    Returns:
+        Both moves, the better first, each with its chance to win if both then play best.
+
+    Raises:
+        DiceError: If a number is out of range.
+    """
+    from diceshell.gutsy.solver import action_chances, solution
 
     goal = check_count(goal, "the goal", 1, MAX_GOAL)
     check_solvable(goal)

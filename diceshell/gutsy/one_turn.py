@@ -1,16 +1,17 @@
 """What one turn scores, exactly, and from that how long a game lasts."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_RISK, MAX_THROWS_A_GAME
 from diceshell.common.numbers import check_count
+from diceshell.gutsy.strategies import HUMAN, Strategy
 from diceshell.gutsy.table import Table
 
-# pace, optimal and sensible humans all stop at about this sum.
-_USUAL_TARGET = 20
+# A sensible human stops at about this sum.
+_HUMAN_TARGET = 20
 
 
 class Ending(NamedTuple):
@@ -38,7 +39,7 @@ def _sums_passed() -> tuple[Ending, ...]:
 
 
 def _arrival(points: int, sources: list[Ending] | tuple[Ending, ...]) -> Ending:
-    """Land on `points` by one more throw from any of `sources`."""
+    """Return the chance and throws of reaching `points` by one throw from any of `sources`."""
     chance = sum(source.chance for source in sources) / 6
     return Ending(points, chance, sum(source.throws for source in sources) / 6 + chance)
 
@@ -61,18 +62,36 @@ def bank_chance(target: int) -> float:
 
 
 def turn_odds(risk: int) -> TurnOdds:
-    """Return what one turn scores with this risk factor."""
+    """Compute what one turn scores.
+
+    Args:
+        risk: The sum at which the player holds, from 1 to 1,000.
+
+    Returns:
+        The chance of each score, 0 included, and the mean score.
+
+    Raises:
+        DiceError: If the risk factor is out of range.
+    """
     risk = check_count(risk, "the risk factor", 1, MAX_RISK)
     points = {ending.points: ending.chance for ending in endings(risk) if ending.chance}
     return TurnOdds(points, sum(score * chance for score, chance in points.items()))
 
 
-def _targets(table: Table) -> list[int]:
-    """Return the sum at which each seat usually stops."""
-    return [
-        level if kind == "risk" else min(level or _USUAL_TARGET, table.goal)
-        for kind, level in table.strategies
-    ]
+def _usual_target(strategy: Strategy, own: int, goal: int) -> int:
+    """Return the sum at which a player stops when level with the rival."""
+    return min(_HUMAN_TARGET, goal - own) if strategy == HUMAN else strategy.target(own, own, goal)
+
+
+@lru_cache(maxsize=1024)
+def _bank_chances(strategy: Strategy, goal: int) -> list[float]:
+    """Return the chance of each banked turn on a player's typical way to the goal."""
+    chances, own = [], 0
+    while own < goal:
+        target = _usual_target(strategy, own, goal)
+        chances.append(bank_chance(target))
+        own += target + 2
+    return chances
 
 
 def expected_rounds(table: Table) -> float:
@@ -80,17 +99,16 @@ def expected_rounds(table: Table) -> float:
 
     Players who win with a single banked turn count as one, since their chances add up.
     """
-    rounds, sudden = math.inf, 0.0
-    for target in _targets(table):
-        rounds = min(rounds, math.ceil(table.goal / (target + 2)) / bank_chance(target))
-        if target >= table.goal:
-            sudden += bank_chance(target)
-    return max(1.0, min(rounds, 1 / sudden if sudden else math.inf))
+    players = [_bank_chances(strategy, table.goal) for strategy in table.strategies]
+    rounds = min(sum(1 / chance for chance in chances) for chances in players)
+    sudden_win = sum(chances[0] for chances in players if len(chances) == 1)
+    return max(1.0, min(rounds, 1 / sudden_win if sudden_win else math.inf))
 
 
 def expected_throws(table: Table) -> float:
     """Estimate the throws of one game."""
-    a_round = sum(ending.throws for target in _targets(table) for ending in endings(target))
+    targets = (_usual_target(strategy, 0, table.goal) for strategy in table.strategies)
+    a_round = sum(ending.throws for target in targets for ending in endings(target))
     return expected_rounds(table) * a_round
 
 

@@ -27,7 +27,7 @@ _FIELDS = ((45, 127), (0, 511), (9, 511), (18, 511), (27, 511), (36, 511))
 _ONE = 1 << _FIELDS[0][0]
 _SIX_DICE = 6**6
 # Six dice give at most 36 points, so all higher needs behave alike.
-_FAR = 37
+_OUT_OF_REACH = 37
 
 HALF_FULL = sum((largest + 1) // 2 << shift for shift, largest in _FIELDS)
 """The top bit of every count."""
@@ -57,7 +57,7 @@ def face_sums(packed: Packed) -> Packed:
     return sums
 
 
-def _kept(turns: Packed) -> Packed:
+def _unless_lost(turns: Packed) -> Packed:
     """Return masks that wipe out the points of the turns in which a 1 fell."""
     return ~((turns & _ONE) * -(1 << (POINTS_SHIFT - _FIELDS[0][0])))
 
@@ -73,22 +73,22 @@ def _outcomes(dice: int, need: int) -> Packed:
     for face in range(2, 7):
         thrown = (face << POINTS_SHIFT) + (1 << _FIELDS[face - 1][0])
         table[face - 1] = _outcomes(dice - 1, max(0, need - face)) + thrown
-    table &= _kept(table)
+    table &= _unless_lost(table)
     return table.ravel()
 
 
 @cache
 def _all_outcomes() -> Packed:
     """Return the outcomes of six dice for every need."""
-    return np.array([_outcomes(6, need) for need in range(_FAR + 1)])
+    return np.array([_outcomes(6, need) for need in range(_OUT_OF_REACH + 1)])
 
 
 def _look_up(needs: Packed | int, dice: Words) -> Packed:
     """Play six dice for each turn."""
     # The indices are always in range, and "wrap" is NumPy's quickest way to trust them.
     if isinstance(needs, int):
-        return _outcomes(6, min(needs, _FAR)).take(dice.view(np.int64), mode="wrap")
-    index = np.minimum(needs, _FAR)
+        return _outcomes(6, min(needs, _OUT_OF_REACH)).take(dice.view(np.int64), mode="wrap")
+    index = np.minimum(needs, _OUT_OF_REACH)
     index *= _SIX_DICE
     index += dice.view(np.int64)
     return _all_outcomes().take(index, mode="wrap")
@@ -111,7 +111,7 @@ def play_turns(states: Words, targets: Packed | int) -> Packed:
         unfinished &= ~_GOES_ON
         stops = targets if isinstance(targets, int) else targets.take(going)
         later = _look_up(stops - (unfinished >> POINTS_SHIFT), dice)
-        unfinished &= _kept(later)
+        unfinished &= _unless_lost(later)
         unfinished += later
         turns[going] = unfinished
         still = (later < 0).nonzero()[0]

@@ -1,8 +1,8 @@
 """Exact answers for players who never look at each other: risk factors and holdN.
 
-Each has a course of its own, described by curves over the rounds. A seat wins in a round if it
-finishes then, the seats before it have not finished by then, and those after it had not
-finished a round earlier.
+Each can be worked out alone, as curves that give its chances round by round. A seat wins in a
+round if it finishes then, the seats before it have not finished by then, and those after it had
+not finished a round earlier.
 """
 
 import math
@@ -13,22 +13,29 @@ from typing import NamedTuple
 import numpy as np
 
 from diceshell.common.errors import DiceError
-from diceshell.common.work import Progress
+from diceshell.common.progress import Progress
 from diceshell.gutsy.one_turn import bank_chance, endings, expected_rounds
-from diceshell.gutsy.optimal import Chances
-from diceshell.gutsy.strategies import Strategy, target
+from diceshell.gutsy.solver import Chances
+from diceshell.gutsy.strategies import Strategy
 from diceshell.gutsy.table import Table
 
 # The chance that a game outlasts the rounds that are followed.
 _NEGLIGIBLE = 1e-12
 _MOST_ROUNDS = 2**20
 _MOST_WORK = 10**8
-# Keeping a course costs about as much as following this many totals, and bounds the memory.
-_KEEPING = 20
+# Keeping curves costs about as much as following this many totals, and bounds the memory.
+_WORK_TO_KEEP_CURVES = 20
 
 
-class Course(NamedTuple):
-    """One player alone, round by round. Counts of throws are weighted by their chance."""
+class SoloCurves(NamedTuple):
+    """A lone player's figures in each round. Counts of throws are weighted by their chance.
+
+    Attributes:
+        finishes: The chance of reaching the goal in that round.
+        throws_to_finish: All throws so far, if the goal is reached in that round.
+        throws: The throws made in that round.
+        banks: The chance of banking in that round.
+    """
 
     finishes: Chances
     throws_to_finish: Chances
@@ -49,7 +56,7 @@ class Figures(NamedTuple):
     throws_to_win: float
 
 
-def _lingering(arrivals: Chances, stay: float) -> Chances:
+def _staying(arrivals: Chances, stay: float) -> Chances:
     """Return `present[t] = arrivals[t] + stay * present[t - 1]`, by doubling the reach."""
     present = arrivals.copy()
     reach = 1
@@ -59,9 +66,9 @@ def _lingering(arrivals: Chances, stay: float) -> Chances:
     return present
 
 
-def follow(strategy: Strategy, goal: int, rounds: int) -> Course:
-    """Follow a player through `rounds`, taking their totals in rising order."""
-    course = Course(*np.zeros((4, rounds)))
+def solo_curves(strategy: Strategy, goal: int, rounds: int) -> SoloCurves:
+    """Compute the curves of a player who plays alone for so many rounds."""
+    curves = SoloCurves(*np.zeros((4, rounds)))
     # For each total: the chance of reaching it after each round, and the throws so far.
     arrivals: defaultdict[int, Chances] = defaultdict(lambda: np.zeros((2, rounds + 1)))
     arrivals[0][0, 0] = 1
@@ -69,30 +76,30 @@ def follow(strategy: Strategy, goal: int, rounds: int) -> Course:
         if total not in arrivals:
             continue
         chance, thrown = arrivals.pop(total)[:, :-1]
-        stop = target(strategy, total, 0, goal)
+        stop = strategy.target(total, 0, goal)
         lost, *banked = endings(stop)
         stay = 1 - bank_chance(stop)
-        here = _lingering(chance, stay)
+        here = _staying(chance, stay)
         thrown[1:] += lost.throws * here[:-1]
-        thrown = _lingering(thrown, stay)
-        course.throws[:] += here * sum(ending.throws for ending in endings(stop))
-        course.banks[:] += here * bank_chance(stop)
+        thrown = _staying(thrown, stay)
+        curves.throws[:] += here * sum(ending.throws for ending in endings(stop))
+        curves.banks[:] += here * bank_chance(stop)
         for ending in banked:
             if ending.chance:
                 reached = arrivals[min(total + ending.points, goal)]
                 reached[0, 1:] += here * ending.chance
                 reached[1, 1:] += thrown * ending.chance + here * ending.throws
-    course.finishes[:], course.throws_to_finish[:] = arrivals[goal][:, 1:]
-    return course
+    curves.finishes[:], curves.throws_to_finish[:] = arrivals[goal][:, 1:]
+    return curves
 
 
 def check_affordable(plans: Iterable[tuple[Strategy, int]], goal: int) -> None:
-    """Refuse at once if following these strategies for so many rounds would take too long."""
+    """Refuse at once if the curves of these strategies would take too long to compute."""
     work = 0
     for strategy, rounds in plans:
         # After n banked turns, a total has at most 5n + 1 different values.
-        totals = sum(5 * n + 1 for n in range(-(-goal // strategy.level)))
-        work += (min(totals, goal) + _KEEPING) * rounds
+        totals = sum(5 * n + 1 for n in range(-(-goal // strategy.target(0, 0, goal))))
+        work += (min(totals, goal) + _WORK_TO_KEEP_CURVES) * rounds
         if rounds > _MOST_ROUNDS or work > _MOST_WORK:
             raise DiceError(
                 "games at this table last too many rounds for an exact answer; "
@@ -102,14 +109,14 @@ def check_affordable(plans: Iterable[tuple[Strategy, int]], goal: int) -> None:
 
 def rounds_alone(strategy: Strategy, goal: int) -> int:
     """Return a number of rounds after which a lone player has all but surely finished."""
-    stop = target(strategy, 0, 0, goal)
+    stop = strategy.target(0, 0, goal)
     banks = math.ceil(goal / stop)
     # The far tail of a gamma distribution, which is what waiting for so many banks comes to.
     return math.ceil((banks + 7 * math.sqrt(banks) + 22) / bank_chance(stop))
 
 
-def follow_all(table: Table, progress: Progress) -> list[Course]:
-    """Follow everyone for a likely number of rounds, and twice as many until the game is over."""
+def table_curves(table: Table, progress: Progress) -> list[SoloCurves]:
+    """Compute every seat's curves, over enough rounds that the game is all but surely over."""
     alone = min(rounds_alone(strategy, table.goal) for strategy in table.strategies)
     rounds = min(alone, math.ceil(30 * expected_rounds(table)))
     distinct = set(table.strategies)
@@ -117,34 +124,34 @@ def follow_all(table: Table, progress: Progress) -> list[Course]:
         check_affordable(((strategy, rounds) for strategy in table.strategies), table.goal)
         followed = {}
         for strategy in distinct:
-            followed[strategy] = follow(strategy, table.goal, rounds)
+            followed[strategy] = solo_curves(strategy, table.goal, rounds)
             progress(len(followed), len(distinct))
-        courses = [followed[strategy] for strategy in table.strategies]
-        if np.prod([course.unfinished[-1] for course in courses]) < _NEGLIGIBLE + rounds * 1e-15:
-            return courses
+        all_curves = [followed[strategy] for strategy in table.strategies]
+        if np.prod([curves.unfinished[-1] for curves in all_curves]) < _NEGLIGIBLE + rounds * 1e-15:
+            return all_curves
         rounds *= 2
 
 
-def gets_turn(courses: Sequence[Course]) -> list[Chances]:
+def gets_turn(all_curves: Sequence[SoloCurves]) -> list[Chances]:
     """For each seat, the chance that no other has finished before its turn in each round."""
-    unfinished = np.array([course.unfinished for course in courses])
+    unfinished = np.array([curves.unfinished for curves in all_curves])
     ones = np.ones((1, unfinished.shape[1] - 1))
     before = np.concatenate((ones, unfinished[:-1, 1:])).cumprod(axis=0)
     after = np.concatenate((ones, unfinished[:0:-1, :-1])).cumprod(axis=0)[::-1]
     return list(before * after)
 
 
-def win_chance(course: Course, plays: Chances) -> float:
+def win_chance(curves: SoloCurves, plays: Chances) -> float:
     """Return a seat's chance to win, given the chances that it gets each turn."""
-    return min(1.0, float((course.finishes * plays[: len(course.finishes)]).sum()))
+    return min(1.0, float((curves.finishes * plays[: len(curves.finishes)]).sum()))
 
 
-def figures(courses: Sequence[Course]) -> Figures:
-    """Put the players' courses together."""
+def figures(all_curves: Sequence[SoloCurves]) -> Figures:
+    """Combine the seats' curves into the chances to win and the A figures."""
     wins, to_risk, to_win = [], [], 0.0
-    for course, plays in zip(courses, gets_turn(courses), strict=True):
-        wins.append(win_chance(course, plays))
-        banks = (course.banks * plays).sum()
-        to_risk.append(float((course.throws * plays).sum() / banks) if banks else None)
-        to_win += float((course.throws_to_finish * plays).sum())
+    for curves, plays in zip(all_curves, gets_turn(all_curves), strict=True):
+        wins.append(win_chance(curves, plays))
+        banks = (curves.banks * plays).sum()
+        to_risk.append(float((curves.throws * plays).sum() / banks) if banks else None)
+        to_win += float((curves.throws_to_finish * plays).sum())
     return Figures(wins, to_risk, to_win)

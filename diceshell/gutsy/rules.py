@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
 from diceshell.dice import GameDice
-from diceshell.gutsy.strategies import Stops, stopping_rule
+from diceshell.gutsy.strategies import StoppingRule
 from diceshell.gutsy.table import Table, check_automatic
 
 
@@ -19,7 +19,7 @@ class Turn(NamedTuple):
     total: int
 
 
-def throw_turn(faces: Iterable[int], stops: Stops) -> tuple[tuple[int, ...], int]:
+def throw_turn(faces: Iterable[int], stops: StoppingRule) -> tuple[tuple[int, ...], int]:
     """Throw until a 1 falls or the player stops; return the throws and their points."""
     thrown = []
     points = 0
@@ -42,12 +42,23 @@ def play_turn(table: Table, totals: Sequence[int], seat: int, faces: Iterable[in
     """Play the turn of an automatic player."""
     strategy = table.players[seat].strategy
     rival = 0 if strategy.ignores_rivals else rival_total(totals, seat)
-    thrown, points = throw_turn(faces, stopping_rule(strategy, totals[seat], rival, table.goal))
+    thrown, points = throw_turn(faces, strategy.stopping_rule(totals[seat], rival, table.goal))
     return Turn(seat, thrown, points, totals[seat] + points)
 
 
 def play_game(table: Table, dice: GameDice) -> Iterator[Turn]:
-    """Yield the turns of a game as they are played. The last one is the winner's."""
+    """Play one game of Gutsy, turn by turn.
+
+    Args:
+        table: The players, who must all be automatic.
+        dice: From `dice.seeded_game` or `dice.scripted`.
+
+    Returns:
+        An iterator of the turns. The last one is the winner's.
+
+    Raises:
+        DiceError: If a human is seated, or the dice run out.
+    """
     check_automatic(table)
     totals = [0] * len(table.players)
     for seat, faces in zip(cycle(range(len(totals))), dice):

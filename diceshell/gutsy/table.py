@@ -8,7 +8,7 @@ from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL
 from diceshell.common.names import check_seating, clean_name
 from diceshell.common.numbers import check_count
-from diceshell.gutsy.strategies import HUMAN, OPTIMAL, Strategy, check_solvable, parse_strategy
+from diceshell.gutsy.strategies import HUMAN, Strategy, check_solvable, parse_strategy
 
 GOAL = 101
 
@@ -22,7 +22,20 @@ class Player(NamedTuple):
 
 @dataclass(frozen=True, init=False)
 class Table:
-    """Players in seat order, as in `Table({"Amy": 20, "Ben": "hold25"}, goal=100)`."""
+    """The players of a Gutsy game in seat order, and the goal.
+
+    Args:
+        players: Names with their strategies, as a dict or as pairs. A strategy is a risk factor
+            such as 20, or a word such as "hold25", "pace" or "optimal".
+        goal: The total that wins, up to 1,000.
+
+    Raises:
+        DiceError: If a name, a strategy or the goal is not allowed.
+
+    Example:
+        >>> Table({"Amy": 20, "Ben": "hold25"}, goal=100).names
+        ['Amy', 'Ben']
+    """
 
     players: tuple[Player, ...]
     goal: int
@@ -32,13 +45,12 @@ class Table:
         players: Mapping[str, int | str] | Iterable[tuple[str, int | str]] = (),
         goal: int = GOAL,
     ) -> None:
-        """Check and seat the players."""
         pairs = players.items() if isinstance(players, Mapping) else players
         seated = tuple(Player(clean_name(name), parse_strategy(word)) for name, word in pairs)
         object.__setattr__(self, "players", seated)
         object.__setattr__(self, "goal", check_count(goal, "the goal", 1, MAX_GOAL))
         check_seating(self.names)
-        if OPTIMAL in self.strategies:
+        if any(strategy.kind.stop_table for strategy in self.strategies):
             check_solvable(self.goal)
 
     @property

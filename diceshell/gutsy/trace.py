@@ -6,7 +6,7 @@ from itertools import count, islice, pairwise
 
 import numpy as np
 
-from diceshell.common.work import blocks
+from diceshell.common.threads import split_range
 from diceshell.dice import DICE_A_WORD, DIVISOR, STEP, game_keys, mix_many, seeded_turn
 from diceshell.gutsy.bulk import seat_turns
 from diceshell.gutsy.packed import COUNTS, POINTS_SHIFT, Packed, throw_counts
@@ -45,7 +45,7 @@ def _log(table: Table, seed: int, games: range) -> Packed:
 
 def traced_games(table: Table, seed: int, games: range, at_once: int) -> Iterator[list[Turn]]:
     """Yield the turns of each game, exactly as `play_game` would."""
-    for block in blocks(games, at_once):
+    for block in split_range(games, at_once):
         places, numbers, dice, outcomes, totals = _log(table, seed, block)
         throws = throw_counts(outcomes)
         known = np.minimum(throws, DICE_A_WORD)

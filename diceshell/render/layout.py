@@ -28,7 +28,7 @@ class Screen(NamedTuple):
     blocks: bool = True
 
 
-def shows(level: str, detail: str) -> bool:
+def level_includes(level: str, detail: str) -> bool:
     """Whether a `--show` level includes what the level `detail` adds."""
     levels = list(SHOW_LEVELS)
     return levels.index(level) <= levels.index(detail)
@@ -56,6 +56,16 @@ def display_width(text: str) -> int:
     from wcwidth import wcswidth
 
     return max(0, int(wcswidth(text)))
+
+
+def shorten(text: str, width: int) -> str:
+    """Cut `text` to at most `width` columns, ending it with dots if anything is lost."""
+    if display_width(text) <= width:
+        return text
+    text = text[: max(0, width)]
+    while text and display_width(text) + 3 > width:
+        text = text[:-1]
+    return f"{text}..."
 
 
 def columns(rows: Sequence[Sequence[object]], left: int = 1) -> str:
@@ -92,7 +102,7 @@ def chart(rows: Sequence[Sequence[object]], values: Sequence[float], screen: Scr
     return "\n".join((heading, *barred, ""))
 
 
-def prose(text: str, screen: Screen) -> str:
+def wrap_paragraphs(text: str, screen: Screen) -> str:
     """Wrap paragraphs to the screen. An indented paragraph is left as it is."""
     width = max(20, min(screen.width, 80) - 1)
     paragraphs = (

@@ -8,10 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
-from diceshell.gutsy import BestRisk, Odds, Table, TurnOdds
-from diceshell.render.layout import decimals, shown_names
-from diceshell.render.one_hand import hand_name
-from diceshell.yahtzee import Hand, HandOdds
 
 _COLOURS = ("#3b75af", "#e08a2e")
 _MOST_LABELLED_BARS = 14
@@ -26,41 +22,6 @@ class Plot(NamedTuple):
     places: Sequence[str | int]
     series: Mapping[str, Sequence[float]]
     marked: int | None = None
-
-
-def odds_plot(table: Table, odds: Odds, style: str) -> Plot:
-    """Picture each seat's chance to win."""
-    players = zip(shown_names(table.names, style), table.strategies, strict=True)
-    return Plot(
-        f"Exact chance to win Gutsy to {table.goal}",
-        "Player (strategy), in seat order",
-        "Chance to win",
-        [f"{name} ({strategy})" for name, strategy in players],
-        {"": [player.win for player in odds.players]},
-    )
-
-
-def turn_plot(risk: int, odds: TurnOdds) -> Plot:
-    """Picture what one turn scores."""
-    title = f"One turn at risk factor {risk}: mean {decimals(odds.mean)}"
-    points = [str(n) for n in odds.points]
-    return Plot(title, "Points", "Chance", points, {"": list(odds.points.values())})
-
-
-def best_plot(name: str, best: BestRisk) -> Plot:
-    """Picture the chance to win with each risk factor."""
-    title = f"Best risk factor for {name}: {best.best}, winning {decimals(best.risks[best.best])}"
-    series = {"": list(best.risks.values())}
-    return Plot(title, "Risk factor", "Chance to win", list(best.risks), series, best.best - 1)
-
-
-def hands_plot(odds: HandOdds) -> Plot:
-    """Picture the chances of the one-hand game."""
-    series = {
-        "On the first roll": list(odds.first_roll.values()),
-        "This or better in three rolls": list(odds.or_better.values()),
-    }
-    return Plot("One-hand Yahtzee", "Hand", "Chance", [hand_name(hand) for hand in Hand], series)
 
 
 def picture_format(path: Path) -> str:

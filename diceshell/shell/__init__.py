@@ -1,1 +1,1 @@
-"""The shell: one command table behind a terminal front end and a script front end."""
+"""The shell. From the top down: front ends, commands, games, table play, and the core."""

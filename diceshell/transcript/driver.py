@@ -47,7 +47,6 @@ class Driver:
     """A conversation with one shell, which waits on its marks and never sleeps."""
 
     def __init__(self, terminal: Terminal, timeout: float) -> None:
-        """Allow each command `timeout` seconds."""
         self._terminal = terminal
         self._timeout = timeout
         self._unread = bytearray()

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from diceshell.common.errors import DiceError, FileError
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
-from diceshell.common.reading import explained, printable, read_text
+from diceshell.common.reading import as_file_error, printable, read_text
 from diceshell.common.writing import write_file
 from diceshell.terminal import require_terminals
 from diceshell.transcript.driver import Driver, Reply, start_shell
@@ -39,7 +39,7 @@ def transcripts_under(path: Path) -> list[Path]:
 def find_transcripts(path: Path) -> list[Path]:
     """Return what to replay for a path. An empty folder stands for itself, and fails."""
     require_terminals()
-    with explained("read", path):
+    with as_file_error("read", path):
         path.stat()
     return transcripts_under(path) or [path]
 
@@ -73,7 +73,7 @@ def _replay_steps(path: Path, steps: list[Step], timeout: float) -> tuple[list[S
     replayed: list[Step] = []
     with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
         if files_folder(path).is_dir():
-            with explained("copy", files_folder(path)):
+            with as_file_error("copy", files_folder(path)):
                 _copy_files(files_folder(path), Path(scratch))
         with start_shell(Path(scratch)) as terminal:
             driver = Driver(terminal, timeout)

@@ -1,6 +1,8 @@
 """Yahtzee: the one-hand game and the scorecard game. See docs/api.md."""
 
-from diceshell.yahtzee.advice import (
+from diceshell.yahtzee.boxes import BOXES, box_points
+from diceshell.yahtzee.card import Card
+from diceshell.yahtzee.exact import (
     HandHint,
     HandOdds,
     Option,
@@ -9,8 +11,6 @@ from diceshell.yahtzee.advice import (
     optimal_mean,
     scorecard_hint,
 )
-from diceshell.yahtzee.boxes import BOXES, box_points
-from diceshell.yahtzee.card import Card
 from diceshell.yahtzee.game import play_game
 from diceshell.yahtzee.hands import (
     Hand,
@@ -22,8 +22,8 @@ from diceshell.yahtzee.hands import (
     roll_these_again,
     tally,
 )
-from diceshell.yahtzee.records import Record, Statistics
 from diceshell.yahtzee.simulation import simulate
+from diceshell.yahtzee.statistics import Record, Statistics
 from diceshell.yahtzee.table import Table
 
 __all__ = [

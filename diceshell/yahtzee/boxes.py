@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from diceshell.common.errors import DiceError, listed, quoted, unknown
+from diceshell.common.errors import DiceError, join_words, quoted, unknown_word_error
 from diceshell.yahtzee.hands import check_dice, tally
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
@@ -48,9 +48,9 @@ def parse_box(text: str) -> str:
             return box
     matches = [box for box in BOXES if word and _squeezed(box).startswith(word)]
     if len(matches) > 1:
-        raise DiceError(f"{quoted(text)} could be {listed(matches)}; type more of it")
+        raise DiceError(f"{quoted(text)} could be {join_words(matches)}; type more of it")
     if not matches:
-        raise unknown("box", text, BOXES)
+        raise unknown_word_error("box", text, BOXES)
     return matches[0]
 
 
@@ -60,7 +60,18 @@ def _longest_run(counts: Sequence[int]) -> int:
 
 
 def box_points(box: str, dice: Sequence[int]) -> int:
-    """Return what five dice score in a box, jokers aside."""
+    """Score five dice in a box, jokers aside.
+
+    Args:
+        box: One of `BOXES`, or a usual short name such as "fh".
+        dice: Five faces from 1 to 6.
+
+    Returns:
+        The points, which are 0 if the dice do not fit the box.
+
+    Raises:
+        DiceError: If the box is unknown, or `dice` is not five faces.
+    """
     box = box if box in BOXES else parse_box(box)
     counts = tally(check_dice(dice))
     if box in UPPER:

@@ -9,17 +9,17 @@ from threading import Event
 import numpy as np
 from numpy.typing import NDArray
 
-from diceshell.common.work import blocks, in_parallel
+from diceshell.common.threads import in_parallel, split_range
 from diceshell.dice import DICE_A_WORD, DIVISOR, MASK, STEP, WORD_STEP, game_keys, mix_many
-from diceshell.yahtzee import keeps, worth
+from diceshell.yahtzee import keeps, turn_values
 from diceshell.yahtzee.boxes import BOXES, UPPER
 from diceshell.yahtzee.card import UPPER_BONUS, UPPER_GOAL, YAHTZEE_BONUS, Position
-from diceshell.yahtzee.coach import outlook
+from diceshell.yahtzee.coach import future_values
 from diceshell.yahtzee.keeps import KEEPS, ROLLS, ROW, Indices
-from diceshell.yahtzee.records import Record, Statistics
 from diceshell.yahtzee.solver import BATCH
+from diceshell.yahtzee.statistics import Record, Statistics
 from diceshell.yahtzee.table import Table
-from diceshell.yahtzee.worth import BONUS_BIT, BOX_BITS, YAHTZEE
+from diceshell.yahtzee.turn_values import BONUS_BIT, BOX_BITS, YAHTZEE
 
 _MISSING = np.array([5 - len(keep) for keep in KEEPS])
 _ALIKE_FACE = np.array([roll[0] - 1 if len(set(roll)) == 1 else -1 for roll in ROLLS])
@@ -39,7 +39,6 @@ class _Turns:
     """One seat's turn in every game of a block."""
 
     def __init__(self, dice_states: NDArray[np.uint64]) -> None:
-        """Draw more dice than a turn can use."""
         words = np.array([mix_many(dice_states), mix_many(dice_states + WORD_STEP)]) // DIVISOR
         places = 6 ** np.arange(DICE_A_WORD - 1, -1, -1)[:, None]
         self._faces = np.concatenate(words.astype(np.int64)[:, None] // places % 6)
@@ -57,9 +56,9 @@ class _Turns:
     def play(self, states: Indices, strategy: str, joker: str) -> tuple[Indices, Indices]:
         """Return the final rolls and the boxes chosen for them."""
         games = self._games
-        worths = worth.outcome_worths(states, outlook(strategy, joker))
-        five_alike = worth.five_alike_worths(worths, states, joker)
-        final = worth.roll_worths(worths, five_alike)
+        by_outcome = turn_values.outcome_values(states, future_values(strategy, joker))
+        five_alike = turn_values.five_alike_values(by_outcome, states, joker)
+        final = turn_values.best_box_values(by_outcome, five_alike)
         rolls = self._roll(np.full_like(games, ROW[()]))
         stopped = np.zeros(len(games), bool)
         for keep_values in reversed(keeps.keep_values(final)):
@@ -71,7 +70,9 @@ class _Turns:
             rolls = self._roll(np.where(stopped, rolls, choices[best, games]))
         faces = _ALIKE_FACE[rolls]
         values = np.where(
-            faces >= 0, five_alike[:, faces, games], worths[worth.OUTCOME[:, rolls], games]
+            faces >= 0,
+            five_alike[:, faces, games],
+            by_outcome[turn_values.OUTCOME[:, rolls], games],
         )
         return rolls, keeps.first_best(values)
 
@@ -81,7 +82,7 @@ def _play_seat(
 ) -> tuple[Indices, Record]:
     """Return a seat's total in each game, and its record without the wins."""
     keys = game_keys(seed, games)
-    states = np.full(len(games), worth.state_of(Position()))
+    states = np.full(len(games), turn_values.state_of(Position()))
     boxes = np.zeros((len(BOXES), len(games)), np.int64)
     extras = np.zeros_like(states)
     for turn in range(seat, len(BOXES) * len(table.names), len(table.names)):
@@ -92,7 +93,9 @@ def _play_seat(
         faces = _ALIKE_FACE[rolls]
         is_joker = (faces >= 0) & (states & BOX_BITS[YAHTZEE] == 0)
         in_full = is_joker & (states & BOX_BITS[faces] == 0)
-        points = np.where(in_full, worth.JOKER_POINTS[box, faces], worth.POINTS[box, rolls])
+        points = np.where(
+            in_full, turn_values.JOKER_POINTS[box, faces], turn_values.POINTS[box, rolls]
+        )
         boxes[box, np.arange(len(games))] = points
         extras += is_joker & (states & BONUS_BIT != 0)
         states += np.minimum(points * (box < len(UPPER)), UPPER_GOAL - states % BONUS_BIT)
@@ -126,4 +129,4 @@ def play_blocks(
             records.append(record._replace(wins=wins))
         return Statistics(len(numbers), tuple(records)), totals.T.tolist()
 
-    return in_parallel(play, blocks(games, BATCH), abandoned)
+    return in_parallel(play, split_range(games, BATCH), abandoned)

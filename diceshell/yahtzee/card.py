@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from diceshell.common.errors import DiceError, listed
+from diceshell.common.errors import DiceError, join_words
 from diceshell.common.numbers import check_count
 from diceshell.yahtzee.boxes import BOXES, FIXED_POINTS, LOWER, UPPER, box_points, parse_box
 from diceshell.yahtzee.hands import Dice
@@ -15,6 +15,7 @@ JOKER_RULES = {
 }
 UPPER_GOAL = 63
 HIGHEST_UPPER = 105
+HIGHEST_SCORE = 1575
 UPPER_BONUS = 35
 YAHTZEE_BONUS = 100
 
@@ -62,7 +63,9 @@ class Position(NamedTuple):
             points = FIXED_POINTS.get(box, points)
         reaches_goal = box in UPPER and self.upper < UPPER_GOAL <= self.upper + points
         extra_yahtzee = self.bonus and self.is_joker(dice)
-        return Score(box, points, UPPER_BONUS * reaches_goal, YAHTZEE_BONUS * extra_yahtzee)
+        return Score(
+            box, points, UPPER_BONUS if reaches_goal else 0, YAHTZEE_BONUS if extra_yahtzee else 0
+        )
 
     def scores(self, dice: Dice, joker: str) -> list[Score]:
         """Return what each legal box would bring."""
@@ -72,7 +75,7 @@ class Position(NamedTuple):
         """Return the position once `score` is written down."""
         return Position(
             tuple(box for box in self.open if box != score.box),
-            min(UPPER_GOAL, self.upper + score.points * (score.box in UPPER)),
+            min(UPPER_GOAL, self.upper + score.points) if score.box in UPPER else self.upper,
             self.bonus or (score.box == "yahtzee" and score.points > 0),
         )
 
@@ -82,11 +85,11 @@ class Position(NamedTuple):
         if box in legal:
             return
         if box not in self.open:
-            raise DiceError(f"{box} is already filled; you can score {listed(legal)}")
+            raise DiceError(f"{box} is already filled; you can score {join_words(legal)}")
         rule = "its own upper box while that" if legal[0] in UPPER else "a lower box while one"
         raise DiceError(
             f"five of a kind is a forced joker now that yahtzee is filled: it must go in {rule} "
-            f"is open, so score {listed(legal)}"
+            f"is open, so score {join_words(legal)}"
         )
 
 
@@ -146,6 +149,6 @@ def checked_position(open_boxes: Iterable[str], upper: int, bonus: bool) -> Posi
     upper = check_count(upper, "the upper points", 0, HIGHEST_UPPER)
     filled = tuple(face for face, box in enumerate(UPPER, 1) if box not in named)
     if upper not in upper_sums(filled):
-        boxes = listed((UPPER[face - 1] for face in filled), "and") if filled else "no box"
+        boxes = join_words((UPPER[face - 1] for face in filled), "and") if filled else "no box"
         raise DiceError(f"{upper} upper points are impossible with {boxes} filled in that half")
     return Position(tuple(box for box in BOXES if box in named), min(upper, UPPER_GOAL), bonus)

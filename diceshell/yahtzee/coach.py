@@ -1,7 +1,6 @@
 """Values every legal move of a scorecard turn; automatic players take the first."""
 
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,28 +8,18 @@ from diceshell.yahtzee import keeps
 from diceshell.yahtzee.card import Position
 from diceshell.yahtzee.hands import Dice
 from diceshell.yahtzee.keeps import Values
+from diceshell.yahtzee.rolls import Move
 from diceshell.yahtzee.solver import solution
-from diceshell.yahtzee.worth import STATES, final_values, state_of
-
-
-class Move(NamedTuple):
-    """Scoring a box, or, with no box, rolling `letters` again."""
-
-    box: str | None = None
-    letters: str = ""
-
-    def __str__(self) -> str:
-        """Return the command to type."""
-        return f"score {self.box}" if self.box else f"reroll {self.letters}".strip()
+from diceshell.yahtzee.turn_values import STATES, final_values, state_of
 
 
 @cache
 def _no_future() -> Values:
-    """Return the outlook of a player who thinks only of this turn."""
+    """Return a value of 0 for every state, for a player who thinks only of this turn."""
     return np.zeros(STATES)
 
 
-def outlook(strategy: str, joker: str) -> Values:
+def future_values(strategy: str, joker: str) -> Values:
     """Return what each state is worth to a player of this strategy."""
     return _no_future() if strategy == "greedy" else solution(joker)
 
@@ -39,7 +28,7 @@ def outlook(strategy: str, joker: str) -> Values:
 def _keep_values(strategy: str, joker: str, position: Position) -> tuple[Values, Values]:
     """Value the keeps of a turn once, for all of its rolls."""
     states = np.array([state_of(position)])
-    return keeps.keep_values(final_values(states, outlook(strategy, joker), joker))
+    return keeps.keep_values(final_values(states, future_values(strategy, joker), joker))
 
 
 def points_to_come(joker: str, position: Position) -> float:
@@ -51,7 +40,7 @@ def rank_moves(
     strategy: str, joker: str, position: Position, dice: Dice, rerolls: int
 ) -> list[tuple[Move, float]]:
     """Return the legal moves, best first. Ties go to scoring now, then to keeping more dice."""
-    future = outlook(strategy, joker)
+    future = future_values(strategy, joker)
     moves = [
         (Move(score.box), score.gain + future[state_of(position.after(score))])
         for score in position.scores(dice, joker)

@@ -1,18 +1,15 @@
 """The scorecard game, a move at a time."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, quoted
-from diceshell.dice import Faces, GameDice
+from diceshell.common.history import History
+from diceshell.dice import GameDice
 from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.card import Card, Score
-from diceshell.yahtzee.hands import LETTERS
-from diceshell.yahtzee.rolls import Rolls
-from diceshell.yahtzee.table import Table
-
-if TYPE_CHECKING:
-    from diceshell.yahtzee.coach import Move
+from diceshell.yahtzee.hands import LETTERS, roll_one_die
+from diceshell.yahtzee.rolls import Move, Rolls
+from diceshell.yahtzee.table import Table, check_automatic
 
 
 class Turn(NamedTuple):
@@ -24,16 +21,17 @@ class Turn(NamedTuple):
     total: int
 
 
-class LiveGame(NamedTuple):
-    """The finished turns, the cards they give, and the rolls of the turn being played."""
+class GameInProgress(NamedTuple):
+    """The moves so far, the turns and cards that they make, and the turn being played."""
 
     table: Table
     cards: tuple[Card, ...]
-    turns: tuple[Turn, ...] = ()
+    moves: History[str] = History()
+    turns: History[Turn] = History()
     rolls: Rolls = Rolls()
 
     @classmethod
-    def start(cls, table: Table) -> "LiveGame":
+    def start(cls, table: Table) -> "GameInProgress":
         """Return a game before its first roll."""
         return cls(table, (Card(),) * len(table.names))
 
@@ -46,6 +44,16 @@ class LiveGame(NamedTuple):
     def round(self) -> int:
         """The round being played, counted from 1."""
         return len(self.turns) // len(self.cards) + 1
+
+    @property
+    def thrown(self) -> int:
+        """How many dice this turn has thrown."""
+        return self.rolls.thrown
+
+    @property
+    def totals(self) -> list[int]:
+        """Each seat's points so far."""
+        return [card.total for card in self.cards]
 
     @property
     def over(self) -> bool:
@@ -64,24 +72,20 @@ class LiveGame(NamedTuple):
             return []
         return self.cards[self.seat].position.scores(self.rolls.dice, self.table.joker)
 
-    def ranked_moves(self, strategy: str = "optimal") -> "list[tuple[Move, float]]":
+    def ranked_moves(self, strategy: str = "optimal") -> list[tuple[Move, float]]:
         """Return the legal moves with their values to a player of this strategy, best first."""
-        from diceshell.yahtzee.coach import rank_moves
+        from diceshell.yahtzee.coach import rank_moves  # NumPy would slow the start.
 
         position = self.cards[self.seat].position
         return rank_moves(strategy, self.table.joker, position, self.rolls.dice, self.rolls.left)
 
-    def automatic_move(self) -> tuple[str | None, str]:
-        """Return the box to score, or None and the letters to roll, where no human decides."""
+    def automatic_move(self) -> Move:
+        """Return the next move where no human decides: the first roll, or a strategy's choice."""
         if not self.rolls.made:
-            return None, LETTERS
+            return Move(letters=LETTERS)
         return self.ranked_moves(self.table.strategies[self.seat])[0][0]
 
-    def roll(self, letters: str, faces: Faces) -> "LiveGame":
-        """Return the game after a roll."""
-        return self._replace(rolls=self.rolls.roll(letters, faces))
-
-    def score(self, box: str) -> "LiveGame":
+    def _score(self, box: str) -> "GameInProgress":
         """Return the game after the dice are scored in `box`, if that is legal."""
         cards = list(self.cards)
         position = cards[self.seat].position
@@ -89,42 +93,35 @@ class LiveGame(NamedTuple):
         score = position.score(box, self.rolls.dice)
         cards[self.seat] = Card((*cards[self.seat].scores, score))
         turn = Turn(self.seat, self.rolls, score, cards[self.seat].total)
-        return LiveGame(self.table, tuple(cards), (*self.turns, turn))
+        return GameInProgress(self.table, tuple(cards), self.moves, self.turns.plus(turn))
 
-    def moves(self) -> list[str]:
-        """Write the game down: each roll as `Rolls.moves` has it, and each box by name."""
-        finished = (move for turn in self.turns for move in (*turn.rolls.moves(), turn.score.box))
-        return [*finished, *self.rolls.moves()]
-
-    def after(self, move: str) -> "LiveGame":
-        """Return the game after a move written by `moves`."""
+    def after(self, move: str) -> "GameInProgress":
+        """Return the game after a move, which is a box or a roll such as `cde=454`."""
         if self.over or (move in BOXES and not self.rolls.made):
             raise DiceError(f"{quoted(move)} is not a legal move at its place in the game")
-        return self.score(move) if move in BOXES else self._replace(rolls=self.rolls.after(move))
-
-
-def check_automatic(table: Table) -> None:
-    """Refuse a table that cannot play by itself."""
-    if not table.names or "human" in table.strategies:
-        raise DiceError("seat at least one player, and only optimal or greedy ones")
-
-
-def play_turns(table: Table, dice: GameDice) -> Iterator[LiveGame]:
-    """Yield a game of automatic players after each turn."""
-    check_automatic(table)
-    game = LiveGame.start(table)
-    for faces in dice:
-        box, letters = game.automatic_move()
-        while box is None:
-            game = game.roll(letters, faces)
-            box, letters = game.automatic_move()
-        game = game.score(box)
-        yield game
-        if game.over:
-            return
+        game = self._replace(moves=self.moves.plus(move))
+        return game._score(move) if move in BOXES else game._replace(rolls=self.rolls.after(move))
 
 
 def play_game(table: Table, dice: GameDice) -> tuple[Card, ...]:
-    """Play one game of automatic players, and return their cards in seat order."""
-    *_, game = play_turns(table, dice)
+    """Play one scorecard game.
+
+    Args:
+        table: The players, who must all be automatic.
+        dice: From `dice.seeded_game` or `dice.scripted`.
+
+    Returns:
+        Each seat's finished card.
+
+    Raises:
+        DiceError: If a human is seated, or the dice run out.
+    """
+    check_automatic(table)
+    game = GameInProgress.start(table)
+    while not game.over:
+        faces = next(dice)
+        while (move := game.automatic_move()).box is None:
+            thrown = "".join(str(roll_one_die(faces)) for _ in move.letters)
+            game = game.after(f"{move.letters}={thrown}")
+        game = game.after(move.box)
     return game.cards

@@ -12,7 +12,7 @@ def _final_hands() -> Values:
     return np.eye(len(Hand))[[best_hand(roll) for roll in ROLLS]]
 
 
-def _worth(aim: Hand | None) -> Values:
+def _final_values(aim: Hand | None) -> Values:
     """Return what each final roll is worth: its rank, or 1 if it reaches `aim`."""
     ranks = np.array([[best_hand(roll)] for roll in ROLLS], float)
     return ranks if aim is None else (ranks >= aim).astype(float)
@@ -27,7 +27,7 @@ def rank_rerolls(
     dice: Dice, rerolls: int, aim: Hand | None
 ) -> tuple[list[tuple[str, float]], list[float]]:
     """Return the rerolls best first, and each final hand's chance after the best one."""
-    values = keeps.keep_values(_worth(aim))
+    values = keeps.keep_values(_final_values(aim))
     chances = keeps.average_rolls(_final_hands())
     if rerolls == 2:
         last_keeps = [_ranked_keeps(roll, values[0])[0][0] for roll in ROLLS]
@@ -44,4 +44,4 @@ def first_roll_chances() -> list[float]:
 
 def best_value(aim: Hand | None) -> float:
     """Return the best chance of `aim` or better in three rolls, or the best mean rank."""
-    return float(keeps.opening_value(_worth(aim))[0])
+    return float(keeps.opening_value(_final_values(aim))[0])

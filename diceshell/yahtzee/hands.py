@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from diceshell.common.errors import DiceError, quoted, unknown
+from diceshell.common.errors import DiceError, quoted, unknown_word_error
 from diceshell.dice import FACES, Faces, check_face
 
 LETTERS = "abcde"
@@ -36,7 +36,7 @@ def parse_hand(text: str) -> Hand:
     """Read a hand's name, written with hyphens or spaces."""
     word = "-".join(text.lower().split())
     if word not in HANDS:
-        raise unknown("hand", text, HANDS)
+        raise unknown_word_error("hand", text, HANDS)
     return HANDS[word]
 
 
@@ -56,7 +56,17 @@ def check_dice(dice: Collection[int]) -> Dice:
 
 
 def roll_one_die(faces: Faces) -> int:
-    """Take the next face."""
+    """Roll one die.
+
+    Args:
+        faces: Where new faces come from, such as `dice.seeded_hand(0)`.
+
+    Returns:
+        The next face.
+
+    Raises:
+        DiceError: If the faces run out, or one is not from 1 to 6.
+    """
     face = next(faces, None)
     if face is None:
         raise DiceError("the dice ran out before the roll ended")
@@ -64,12 +74,34 @@ def roll_one_die(faces: Faces) -> int:
 
 
 def roll_all_dice(faces: Faces) -> Dice:
-    """Roll five dice."""
+    """Roll five dice.
+
+    Args:
+        faces: Where new faces come from, such as `dice.seeded_hand(0)`.
+
+    Returns:
+        The faces of dice a to e.
+
+    Raises:
+        DiceError: If the faces run out, or one is not from 1 to 6.
+    """
     return tuple(roll_one_die(faces) for _ in LETTERS)
 
 
 def roll_these_again(dice: Sequence[int], letters: str, faces: Faces) -> Dice:
-    """Roll the dice that `letters` names; new faces fill in from a to e."""
+    """Roll some of five dice again.
+
+    Args:
+        dice: Five faces from 1 to 6.
+        letters: The dice to roll, such as "ace".
+        faces: Where new faces come from, such as `dice.seeded_hand(0)`.
+
+    Returns:
+        All five dice. The new faces fill in from a to e.
+
+    Raises:
+        DiceError: If a letter is not from a to e, a face is impossible, or the faces run out.
+    """
     chosen = parse_letters(letters)
     return tuple(
         roll_one_die(faces) if letter in chosen else die
@@ -84,22 +116,58 @@ def kept_dice(dice: Sequence[int], letters: str) -> Dice:
 
 
 def tally(dice: Sequence[int]) -> tuple[int, ...]:
-    """Count the ones, twos, and so on to the sixes."""
+    """Count how many dice show each face.
+
+    Args:
+        dice: Faces from 1 to 6.
+
+    Returns:
+        Six counts, from the ones to the sixes.
+    """
     return tuple(dice.count(face) for face in FACES)
 
 
 def n_of_a_kind(dice: Sequence[int], n: int) -> bool:
-    """Whether some face shows exactly `n` times."""
+    """Look for a face that shows on exactly `n` dice.
+
+    Args:
+        dice: Faces from 1 to 6.
+        n: How many must be alike.
+
+    Returns:
+        Whether there is such a face.
+    """
     return n in tally(dice)
 
 
 def num_pairs(dice: Sequence[int]) -> int:
-    """Count the faces that show exactly twice."""
+    """Count the pairs.
+
+    Args:
+        dice: Faces from 1 to 6.
+
+    Returns:
+        How many faces show on exactly two dice.
+    """
     return tally(dice).count(2)
 
 
 def best_hand(dice: Sequence[int]) -> Hand:
-    """Return the highest hand that five dice make."""
+    """Name the highest hand that five dice make.
+
+    Args:
+        dice: Five faces from 1 to 6.
+
+    Returns:
+        The hand, whose value is its rank.
+
+    Raises:
+        DiceError: If `dice` is not five faces.
+
+    Example:
+        >>> best_hand([4, 4, 4, 5, 5]).word
+        'full-house'
+    """
     dice = check_dice(dice)
     if n_of_a_kind(dice, 5):
         return Hand.YAHTZEE

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from diceshell.yahtzee.card import Position
-from diceshell.yahtzee.coach import Move, points_to_come
-from diceshell.yahtzee.game import LiveGame
+from diceshell.yahtzee.coach import points_to_come
+from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import Dice, kept_dice
 from diceshell.yahtzee.keeps import rerolls, row_of
+from diceshell.yahtzee.rolls import Move
 
 
 class Mistake(NamedTuple):
@@ -39,7 +40,7 @@ class Review(NamedTuple):
         return self.expected - self.optimal_mean - self.choices
 
 
-def _mistake(before: LiveGame, after: LiveGame) -> Mistake | None:
+def _mistake(before: GameInProgress, after: GameInProgress) -> Mistake | None:
     """Judge the move that led from one game to the next."""
     dice = before.rolls.dice
     if after.rolls.made:
@@ -56,14 +57,14 @@ def _mistake(before: LiveGame, after: LiveGame) -> Mistake | None:
     return Mistake(before.round, dice, before.rolls.left, str(played), str(best), cost)
 
 
-def review(game: LiveGame) -> list[Review]:
+def review_game(game: GameInProgress) -> list[Review]:
     """Review every human of a game, finished or not."""
     table = game.table
     mistakes: dict[int, list[Mistake]] = {
         seat: [] for seat, strategy in enumerate(table.strategies) if strategy == "human"
     }
-    before = LiveGame.start(table)
-    for move in game.moves():
+    before = GameInProgress.start(table)
+    for move in game.moves:
         after = before.after(move)
         if before.awaits_human and (mistake := _mistake(before, after)):
             mistakes[before.seat].append(mistake)

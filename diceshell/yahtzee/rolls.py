@@ -8,6 +8,17 @@ from diceshell.dice import Faces
 from diceshell.yahtzee.hands import LETTERS, ROLLS, Dice, roll_all_dice, roll_these_again
 
 
+class Move(NamedTuple):
+    """Scoring a box, or, with no box, rolling `letters` again."""
+
+    box: str | None = None
+    letters: str = ""
+
+    def __str__(self) -> str:
+        """Return the command to type."""
+        return f"score {self.box}" if self.box else f"reroll {self.letters}".strip()
+
+
 class Roll(NamedTuple):
     """The dice that were thrown, and all five as they then lay."""
 

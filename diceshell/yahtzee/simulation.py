@@ -2,22 +2,34 @@
 
 from functools import reduce
 
-from diceshell.common.work import Progress, unwatched
+from diceshell.common.progress import Progress, no_progress
 from diceshell.dice import game_numbers
-from diceshell.yahtzee.advice import optimal_mean
-from diceshell.yahtzee.game import check_automatic
-from diceshell.yahtzee.records import Statistics, no_statistics, pool
-from diceshell.yahtzee.table import Table
+from diceshell.yahtzee.exact import optimal_mean
+from diceshell.yahtzee.statistics import Statistics, no_statistics, pool
+from diceshell.yahtzee.table import Table, check_automatic
 
 
-def prepare(table: Table, progress: Progress = unwatched) -> None:
+def prepare(table: Table, progress: Progress = no_progress) -> None:
     """Solve the game now, with progress, if the table needs it."""
     if "optimal" in table.strategies:
         optimal_mean(joker=table.joker, progress=progress)
 
 
 def simulate(table: Table, games: int, *, seed: int, first: int = 1) -> Statistics:
-    """Play `games` games after `seed SEED`, from game number `first`, and pool their counts."""
+    """Play many seeded scorecard games: the same games as `run` plays in the shell.
+
+    Args:
+        table: The players, who must all be automatic.
+        games: How many games to play.
+        seed: From 0 to 2**64 - 1, as for the `seed` command.
+        first: The number of the first game, so that a run can be continued.
+
+    Returns:
+        The number of games, and a record for each seat.
+
+    Raises:
+        DiceError: If a human is seated, or a number is out of range.
+    """
     from diceshell.yahtzee.bulk import play_blocks
 
     check_automatic(table)

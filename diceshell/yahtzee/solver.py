@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diceshell.common import cache
-from diceshell.common.work import Progress, in_parallel
+from diceshell.common.progress import Progress
+from diceshell.common.threads import in_parallel
 from diceshell.dice import FACES
 from diceshell.yahtzee.boxes import BOXES, UPPER
 from diceshell.yahtzee.card import UPPER_GOAL, upper_sums
 from diceshell.yahtzee.keeps import Indices, Values, opening_value
-from diceshell.yahtzee.worth import BONUS_BIT, BOX_BITS, STATES, YAHTZEE, final_values
+from diceshell.yahtzee.turn_values import BONUS_BIT, BOX_BITS, STATES, YAHTZEE, final_values
 
 # Raise this whenever the meaning or the layout of the table changes.
 _CACHE_VERSION = 1
@@ -73,4 +74,4 @@ def _fetch_or_solve(joker: str, progress: Progress) -> Values:
     return future
 
 
-solution = cache.Remembered(_fetch_or_solve)
+solution = cache.CachedSolver(_fetch_or_solve)

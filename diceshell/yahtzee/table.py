@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from diceshell.common.errors import choose
+from diceshell.common.errors import DiceError, choose
 from diceshell.common.names import check_seating, clean_name
 from diceshell.yahtzee.card import JOKER_RULES
 
@@ -21,7 +21,19 @@ def parse_strategy(word: str) -> str:
 
 @dataclass(frozen=True, init=False)
 class Table:
-    """Players in seat order, as in `Table({"Amy": "optimal"}, joker="free")`."""
+    """The players of a scorecard game in seat order, and the joker rule.
+
+    Args:
+        players: Names with their strategies, "optimal" or "greedy", as a dict or as pairs.
+        joker: "forced" or "free".
+
+    Raises:
+        DiceError: If a name, a strategy or the joker rule is not allowed.
+
+    Example:
+        >>> Table({"Amy": "optimal"}, joker="free").names
+        ('Amy',)
+    """
 
     names: tuple[str, ...]
     strategies: tuple[str, ...]
@@ -30,9 +42,14 @@ class Table:
     def __init__(
         self, players: Mapping[str, str] | Iterable[tuple[str, str]] = (), joker: str = "forced"
     ) -> None:
-        """Check and seat the players."""
         pairs = list(players.items() if isinstance(players, Mapping) else players)
         object.__setattr__(self, "names", tuple(clean_name(name) for name, _ in pairs))
         object.__setattr__(self, "strategies", tuple(parse_strategy(word) for _, word in pairs))
         object.__setattr__(self, "joker", choose("joker rule", joker, JOKER_RULES))
         check_seating(self.names)
+
+
+def check_automatic(table: Table) -> None:
+    """Refuse a table that cannot play by itself."""
+    if not table.names or "human" in table.strategies:
+        raise DiceError("seat at least one player, and only optimal or greedy ones")

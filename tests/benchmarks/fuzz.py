@@ -15,6 +15,8 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
+from diceshell.checker.exercise import Given
+
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from helpers import DATA, ROOT, Shell
@@ -25,8 +27,8 @@ from diceshell import DiceError
 from diceshell.checker import reporting
 from diceshell.checker.logs import check_log
 from diceshell.common.reading import read_text
-from diceshell.shell.command import Quit
-from diceshell.shell.completion import ShellCompleter
+from diceshell.shell.core.exceptions import Quit
+from diceshell.shell.frontends.completion import ShellCompleter
 from diceshell.transcript.format import parse
 from diceshell.transcript.matching import hunks, matches, updated
 
@@ -79,7 +81,7 @@ def transcript(path):
 
 
 def log(path):
-    reporting.report_text(check_log(path, None, {}).strict()).encode()
+    reporting.report_text(check_log(path, None, Given({})).strict()).encode()
 
 
 def save(path):

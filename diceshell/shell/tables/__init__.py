@@ -1,1 +1,1 @@
-"""The games that are played at a table, behind one interface, and how they are run."""
+"""Seats players and runs games at a table, whichever game the table plays."""

@@ -1,4 +1,4 @@
-"""A run that needs nobody: automatic players and the shell's own dice."""
+"""Runs games that need nobody: automatic players, and the shell's own dice."""
 
 from collections.abc import Generator
 from contextlib import ExitStack, closing
@@ -7,32 +7,29 @@ from operator import length_hint
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from diceshell.common.numbers import counted
-from diceshell.common.writing import replacing
+from diceshell.common.numbers import pluralize
+from diceshell.common.writing import atomic_write
 from diceshell.dice import rigged, seeded_game
-from diceshell.render.gutsy import OPENING
-from diceshell.render.layout import shows
+from diceshell.render.phrases import OPENING
 from diceshell.render.spreadsheet import csv_row
-from diceshell.shell.context import Context
-from diceshell.shell.tables.sitting import Played
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.simulator import FinishedGames, Simulator
 
 
-class _Kept(NamedTuple):
-    """The whole games so far. It is replaced in one step, so Ctrl-C cannot split a game."""
+class _Checkpoint(NamedTuple):
+    """The run up to its last whole game. It is replaced in one step, so Ctrl-C cannot split it."""
 
-    played: Played[Any, Any]
+    finished: FinishedGames[Any, Any]
     rigged_left: int
     csv_size: int
 
 
-def _games(
-    context: Context, games: int, show: str, with_rows: bool
-) -> Generator[tuple[Played[Any, Any], int], None, None]:
+def _play(
+    context: Context, simulator: Simulator[Any, Any, Any], games: int
+) -> Generator[tuple[FinishedGames[Any, Any], int], None, None]:
     """Yield the results as they grow, each with the number of rigged faces left."""
-    sitting, dice = context.state.table, context.state.dice
-    narrator = sitting.narrator(context.state.settings.style, show)
+    dice, pooled = context.state.dice, context.session.statistics
     queue = iter(dice.rigged)
-    pooled, write = sitting.statistics, context.out.write
     first = dice.games + 1 - pooled.games
     last = dice.games + games
     bulk_tried = False
@@ -40,28 +37,27 @@ def _games(
         if not bulk_tried and not length_hint(queue):
             bulk_tried = True
             # The last game is left to the plain engine, so that there is one to look at.
-            blocks = narrator.play_bulk(dice.seed, range(number, last), pooled, write, with_rows)
-            with closing(blocks):
-                for played in blocks:
-                    pooled = played.statistics
-                    yield played, 0
+            with closing(simulator.play_many(dice.seed, range(number, last), pooled)) as blocks:
+                for finished in blocks:
+                    pooled = finished.statistics
+                    yield finished, 0
         else:
             seeded = seeded_game(dice.seed, number)
             faces = rigged(queue, seeded) if length_hint(queue) else seeded
-            played = narrator.play(faces, pooled, write, with_rows)
-            pooled = played.statistics
-            yield played, length_hint(queue)
+            finished = simulator.play_one(faces, pooled)
+            pooled = finished.statistics
+            yield finished, length_hint(queue)
 
 
-def _commit(context: Context, kept: _Kept) -> int:
+def _keep(context: Context, checkpoint: _Checkpoint) -> int:
     """Put the finished games into the state, and return how many they are."""
-    sitting, dice = context.state.table, context.state.dice
-    statistics, _, game = kept.played
-    games: int = statistics.games - sitting.statistics.games
+    session, dice = context.session, context.state.dice
+    statistics, _, last = checkpoint.finished
+    games: int = statistics.games - session.statistics.games
     if games:
-        queue = dice.rigged[len(dice.rigged) - kept.rigged_left :]
+        queue = dice.rigged[len(dice.rigged) - checkpoint.rigged_left :]
         context.state = context.state._replace(
-            sitting=replace(sitting, statistics=statistics, finished=game),
+            session=replace(session, statistics=statistics, finished=last),
             dice=dice._replace(games=dice.games + games, rigged=queue),
         )
     return games
@@ -69,37 +65,40 @@ def _commit(context: Context, kept: _Kept) -> int:
 
 def run_automatic(context: Context, games: int, show: str, csv_path: Path | None) -> None:
     """Play `games` games and print the final results. Ctrl-C keeps every finished game."""
-    sitting, out = context.state.table, context.out
+    session, out, narrator = context.session, context.out, context.narrator(show)
+    simulator_class = context.catalog.table_games[session.name].simulator
+    simulator = simulator_class(session, narrator, out.write, with_rows=csv_path is not None)
     interrupted = False
     with ExitStack() as stack:
-        csv = stack.enter_context(replacing(csv_path)) if csv_path else None
-        size = csv.write(csv_row(sitting.csv_heading())) if csv else 0
-        kept = _Kept(Played(sitting.statistics, b""), 0, size)
-        out.write(OPENING * shows(show, "games"))
+        csv = stack.enter_context(atomic_write(csv_path)) if csv_path else None
+        size = csv.write(csv_row(simulator.csv_heading())) if csv else 0
+        checkpoint = _Checkpoint(FinishedGames(session.statistics), 0, size)
+        if narrator.shows_games:
+            out.write(f"{OPENING}\n")
         # Games that scroll past on the terminal are their own sign of progress.
-        watched = not (shows(show, "games") and out.results.isatty())
+        needs_bar = not (narrator.shows_games and out.results.isatty())
         try:
             with (
-                context.progress("Playing", "games", watched) as progress,
-                closing(_games(context, games, show, csv is not None)) as results,
+                context.progress("Playing", "games", needs_bar) as progress,
+                closing(_play(context, simulator, games)) as results,
             ):
                 progress(0, games)
-                for played, rigged_left in results:
-                    size += csv.write(played.rows) if csv else 0
-                    kept = _Kept(played, rigged_left, size)
-                    progress(played.statistics.games - sitting.statistics.games, games)
+                for finished, rigged_left in results:
+                    size += csv.write(finished.rows) if csv else 0
+                    checkpoint = _Checkpoint(finished, rigged_left, size)
+                    progress(finished.statistics.games - session.statistics.games, games)
         except KeyboardInterrupt:
             interrupted = True
-        finished = _commit(context, kept)
-        if interrupted and not finished:
+        kept = _keep(context, checkpoint)
+        if interrupted and not kept:
             # Leaving by an exception keeps an older file of the same name.
             raise KeyboardInterrupt
         if csv:
-            csv.truncate(kept.csv_size)
+            csv.truncate(checkpoint.csv_size)
     if csv_path:
-        out.note(f"Wrote {counted(finished, 'game')} to {csv_path}.")
+        out.note(f"Wrote {pluralize(kept, 'game')} to {csv_path}.")
     if interrupted:
         raise KeyboardInterrupt(
-            f"Stopped after {counted(finished, 'game')}; stats shows them, and run carries on."
+            f"Stopped after {pluralize(kept, 'game')}; stats shows them, and run carries on."
         )
-    out.write(sitting.narrator(context.state.settings.style, show).final(kept.played.statistics))
+    out.write(narrator.final(checkpoint.finished.statistics))

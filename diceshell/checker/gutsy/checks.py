@@ -1,0 +1,305 @@
+"""The requirements of the Gutsy exercise, in the order of the checklist.
+
+A turn gets at most one fault, so each check of turns passes over those that an earlier one has
+already explained.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+
+from diceshell.checker.fairness import unfair_die_note
+from diceshell.checker.gutsy import events
+from diceshell.checker.gutsy.evidence import Evidence, Ratio, Turn
+from diceshell.checker.requirement import (
+    HELD,
+    Finding,
+    fault,
+    note,
+    requirement,
+    unchecked,
+    unusual,
+)
+from diceshell.common.names import alphabetical_key, name_key
+from diceshell.gutsy.table import GOAL
+from diceshell.render.phrases import OPENING
+
+Findings = Iterator[Finding]
+
+_USUAL_FORMS: dict[type, str] = {
+    events.Banner: OPENING,
+    events.GameHeading: "Game 1",
+    events.TurnLine: "AMY's turn: 6 5 =11. Accumulated total=11. Throws=2",
+    events.Winner: "***** Winner: AMY *****",
+    events.StatisticsHeading: "Game 1 - Statistics, or Final Statistics for 2 Games",
+    events.Share: "P(1): 0.1667",
+    events.Average: "AMY - A(20) = 9.5000",
+    events.TableHeading: "Final Table, then Player  Risk Factor  Times Won",
+}
+
+
+def _in_order(evidence: Evidence) -> list[Turn]:
+    """Return the turns that show their throws, and that were the player's to take."""
+    return [t for t in evidence.turns if t.printed.faces and not (t.due or t.already_won)]
+
+
+def _right_line(turn: Turn) -> str:
+    """Write the turn that the printed faces should have made."""
+    faces = turn.printed.faces[: _right_throws(turn)]
+    points = 0 if 1 in faces else sum(faces)
+    total = _total_before(turn) + points if turn.totals_before else turn.printed.total
+    return (
+        f"{turn.printed.name}'s turn: {' '.join(map(str, faces))} ={points}. "
+        f"Accumulated total={total}. Throws={len(faces)}"
+    )
+
+
+def _right_throws(turn: Turn) -> int:
+    """Return the throw on which the turn had to end; one past the last if it had to go on."""
+    faces = turn.printed.faces
+    for throw, (face, points) in enumerate(zip(faces, accumulate(faces), strict=True), 1):
+        if face == 1 or (turn.risk is not None and points >= turn.risk):
+            return throw
+    return len(faces) if turn.risk is None else len(faces) + 1
+
+
+def _total_before(turn: Turn) -> int:
+    """Return the earlier total that best explains the printed one."""
+    wanted = (turn.printed.total or 0) - turn.points
+    return min(turn.totals_before, key=lambda total: abs(total - wanted))
+
+
+def _has_wrong_dice(turn: Turn) -> bool:
+    """Whether the faces, the sum or the place to stop are at fault."""
+    return turn.is_misprinted or _right_throws(turn) != len(turn.printed.faces)
+
+
+def _has_wrong_total(turn: Turn) -> bool:
+    """Whether the printed total follows from no reading of the earlier lines."""
+    return bool(turn.totals_before) and turn.printed.total not in (None, *turn.totals_after)
+
+
+@requirement("faces", "Every throw is shown, and is from 1 to 6")
+def faces_are_possible(evidence: Evidence) -> Findings:
+    for turn in evidence.turns:
+        if not turn.printed.faces:
+            yield fault(
+                turn.printed.line, "this turn cannot be read; list its throws", "unreadable"
+            )
+        elif (face := turn.impossible_face) is not None:
+            yield fault(turn.printed.line, f"printed the face {face}; a die shows 1 to 6")
+        else:
+            yield HELD
+
+
+@requirement("ones", "A 1 ends the turn")
+def a_one_ends_the_turn(evidence: Evidence) -> Findings:
+    for turn in _in_order(evidence):
+        faces = turn.printed.faces
+        if 1 in faces[:-1] and turn.impossible_face is None:
+            message = f"throws on after a 1; the turn ends with throw {faces.index(1) + 1}"
+            yield fault(turn.printed.line, message, right=_right_line(turn))
+        elif faces[-1] == 1:
+            yield HELD
+
+
+@requirement("risk", "Players stop at their risk factor")
+def players_stop_at_their_risk(evidence: Evidence) -> Findings:
+    for turn in _in_order(evidence):
+        line, _, name, faces, *_ = turn.printed
+        throws, rule = _right_throws(turn), f"risk factor {turn.risk}"
+        if turn.risk is None:
+            yield unchecked(f"where {name} stops; give --player NAME=RISK")
+        elif turn.is_misprinted:
+            continue
+        elif throws < len(faces):
+            message = f"throws on at {sum(faces[:throws])}; {rule} stops at throw {throws}"
+            yield fault(line, message, "late", _right_line(turn))
+        elif throws > len(faces):
+            message = f"stops at {turn.points}; {rule} throws on, even if less would win"
+            yield fault(line, message, "early")
+        elif turn.points:
+            yield HELD
+    for line, printed, right, name in evidence.risk_labels:
+        if printed != right:
+            yield fault(
+                line, f"printed the risk factor {printed} for {name}; it is {right}", "label"
+            )
+
+
+@requirement("sums", "Each turn's sum is right")
+def sums_are_right(evidence: Evidence) -> Findings:
+    for turn in _in_order(evidence):
+        line, _, _, faces, printed, *_ = turn.printed
+        if printed == turn.points:
+            yield HELD
+        elif printed is not None and turn.impossible_face is None and 1 not in faces[:-1]:
+            right = f"the dice add up to {turn.points}" if turn.points else "a 1 makes it 0"
+            yield fault(line, f"printed the sum {printed}; {right}", right=_right_line(turn))
+    for row, points, _ in evidence.round_rows:
+        if points and row.figures[0] not in (None, *points):
+            message = f"printed {row.figures[0]} for {row.name}; it is {max(points)}"
+            yield fault(row.line, message, "round")
+
+
+@requirement("totals", "Each accumulated total is right")
+def totals_are_right(evidence: Evidence) -> Findings:
+    for turn in _in_order(evidence):
+        line, printed = turn.printed.line, turn.printed.total
+        if printed in turn.totals_after:
+            yield HELD
+        elif _has_wrong_total(turn) and not _has_wrong_dice(turn):
+            right = f"{_total_before(turn)} + {turn.points} is {_total_before(turn) + turn.points}"
+            yield fault(line, f"printed the total {printed}; {right}", right=_right_line(turn))
+    for row, points, totals in evidence.round_rows:
+        has_right_points = not points or row.figures[0] in (None, *points)
+        if has_right_points and totals and row.figures[1] not in (None, *totals):
+            message = f"printed {row.figures[1]} for {row.name}; it is {min(totals)}"
+            yield fault(row.line, message, "round")
+
+
+@requirement("throws", "Each count of throws is right")
+def throw_counts_are_right(evidence: Evidence) -> Findings:
+    for turn in _in_order(evidence):
+        printed, right = turn.printed.throws, len(turn.printed.faces)
+        if printed == right:
+            yield HELD
+        elif printed is not None and not (_has_wrong_dice(turn) or _has_wrong_total(turn)):
+            message = f"printed {printed} throws; the turn has {right}"
+            yield fault(turn.printed.line, message, right=_right_line(turn))
+
+
+@requirement("order", "Turns go in seat order")
+def turns_go_in_seat_order(evidence: Evidence) -> Findings:
+    for turn in evidence.turns:
+        line, _, name, *_ = turn.printed
+        yield (
+            fault(line, f"printed a turn for {name}; it is {turn.due}'s turn") if turn.due else HELD
+        )
+
+
+@requirement("winner", "The first to reach the goal wins at once")
+def the_first_to_the_goal_wins(evidence: Evidence) -> Findings:
+    for turn in evidence.turns:
+        if won := turn.already_won:
+            message = f"play goes on; {won.name} had already won on line {won.line}"
+            yield fault(turn.printed.line, message, "late")
+    nobody = f"nobody has reached {evidence.setup.goal} yet"
+    for line, named, leader, candidates in evidence.endings:
+        if named is None:
+            yield fault(line, f"the game ends here; {nobody}", "early")
+        elif name_key(named) in candidates:
+            yield HELD
+        elif leader:
+            message = f"printed the winner {named}; {leader} reached {evidence.setup.goal} first"
+            yield fault(line, message, "name", f"***** Winner: {leader} *****")
+        else:
+            yield fault(line, f"printed the winner {named}; {nobody}", "early")
+
+
+@requirement("games", "Games are numbered and counted rightly")
+def games_are_counted_rightly(evidence: Evidence) -> Findings:
+    for line, printed, right, _ in evidence.game_numbers:
+        message = f"printed {printed} as the game count; it is {right}"
+        yield HELD if printed == right else fault(line, message)
+    if evidence.ends_run and evidence.setup.games not in (None, evidence.ends_run[1]):
+        line, games = evidence.ends_run
+        yield fault(line, f"played {games} games; {evidence.setup.games} were asked for", "asked")
+
+
+def _ratios_fit(ratios: Iterable[Ratio]) -> Findings:
+    """Yield a finding for each P or A figure."""
+    for line, label, printed, fits, right, right_line in ratios:
+        yield (
+            HELD
+            if fits
+            else fault(line, f"printed {label} as {printed.text}; {right}", right=right_line)
+        )
+
+
+@requirement("shares", "P(1) to P(6) are right")
+def shares_are_right(evidence: Evidence) -> Findings:
+    yield from _ratios_fit(evidence.shares)
+
+
+@requirement("averages", "Each player's A figure is right")
+def averages_are_right(evidence: Evidence) -> Findings:
+    yield from _ratios_fit(evidence.averages)
+
+
+@requirement("to_win", "The goal's A figure is right")
+def the_goals_average_is_right(evidence: Evidence) -> Findings:
+    yield from _ratios_fit(evidence.goal_averages)
+    for line, printed, goal, _ in evidence.goal_labels:
+        if printed != goal:
+            yield fault(line, f"printed A({printed}); the goal is {goal}", "label")
+
+
+@requirement("wins", "The counts of wins are right")
+def win_counts_are_right(evidence: Evidence) -> Findings:
+    for row, right, earlier_error in evidence.win_counts:
+        wins = row.figures[0] or 0
+        if right.holds(wins) or right.holds(wins - earlier_error):
+            yield HELD
+        else:
+            yield fault(row.line, f"printed {wins} wins for {row.name}; it is {right.low}")
+    yield from map(unchecked, sorted(evidence.uncounted))
+
+
+@requirement("alphabetical", "The final results are alphabetical")
+def final_results_are_alphabetical(evidence: Evidence) -> Findings:
+    for players in evidence.final_orders:
+        for (_, above), (line, name) in pairwise(players):
+            if alphabetical_key(name) < alphabetical_key(above):
+                # The lists share one sort in the program, so one fault is enough.
+                yield fault(line, f"printed {name} after {above}; final results go from A to Z")
+                return
+            yield HELD
+
+
+@requirement("blocks", "No part of the output is missing")
+def nothing_is_missing(evidence: Evidence) -> Findings:
+    for turn in evidence.turns:
+        if None in turn.printed:
+            yield note(turn.printed.line, "this turn lacks its sum, total or throws", "turn")
+    for line, part, description in evidence.missing:
+        yield note(line, description, part)
+    if evidence.ends_run:
+        yield HELD
+
+
+@requirement("upper", "Names are in upper case")
+def names_are_in_upper_case(evidence: Evidence) -> Findings:
+    for turn in evidence.turns:
+        line, _, name, *_ = turn.printed
+        yield HELD if name == name.upper() else note(line, f"the name {name} is not in upper case")
+
+
+@requirement("decimals", "Statistics have four decimals")
+def figures_have_four_decimals(evidence: Evidence) -> Findings:
+    for event in evidence.figures:
+        text, value, decimals = event.figure
+        if decimals == 4:
+            yield HELD
+        elif value is not None and (value or isinstance(event, events.Share)):
+            yield note(event.line, f"{text} does not have four decimals")
+    for line, habit in evidence.habits:
+        yield note(line, habit, habit)
+
+
+@requirement("wording", "Spacing, punctuation and labels are as usual")
+def wording_is_as_usual(evidence: Evidence) -> Findings:
+    for event in evidence.unusual:
+        yield unusual(event.line, _USUAL_FORMS[type(event)], type(event).__name__)
+    if evidence.ends_run:
+        (line, _), goal = evidence.ends_run, evidence.setup.goal
+        yield HELD
+        if goal != GOAL:
+            yield note(line, f"the goal is {goal}, where the usual one is {GOAL}", "goal")
+        if evidence.setup.first_game == 0:
+            yield note(line, "games are numbered from 0", "zero")
+
+
+@requirement("die", "The die looks fair")
+def the_die_looks_fair(evidence: Evidence) -> Findings:
+    if evidence.all_faces:
+        yield from unfair_die_note(*evidence.all_faces)

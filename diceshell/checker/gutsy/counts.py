@@ -1,0 +1,56 @@
+"""A log's counts, with room for doubt.
+
+After a wrong line, nobody knows whether the program went on with the wrong number or the right
+one. So each count is a range, and a later figure passes if it fits the range. That is what keeps
+one mistake from being reported again and again.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """A count that lies from `low` to `high`."""
+
+    low: int = 0
+    high: int = 0
+
+    def holds(self, count: int) -> bool:
+        """Whether `count` lies in the range."""
+        return self.low <= count <= self.high
+
+    def plus(self, other: "Span") -> "Span":
+        """Return the range of the sum."""
+        return Span(self.low + other.low, self.high + other.high)
+
+
+def spanning(*counts: int) -> Span:
+    """Return the range that holds all of `counts`."""
+    return Span(min(counts), max(counts))
+
+
+@dataclass
+class Counts:
+    """The counts of one game or of many, by player. `incomplete` means that turns are missing."""
+
+    games: int = 0
+    faces: list[int] = field(default_factory=lambda: [0] * 6)
+    doubtful_faces: int = 0
+    throws: defaultdict[str, Span] = field(default_factory=lambda: defaultdict(Span))
+    banked: defaultdict[str, Span] = field(default_factory=lambda: defaultdict(Span))
+    wins: defaultdict[str, Span] = field(default_factory=lambda: defaultdict(Span))
+    winner_throws: Span = field(default_factory=Span)
+    incomplete: bool = False
+
+    def add(self, game: "Counts") -> None:
+        """Add a game's counts to these."""
+        self.games += game.games
+        self.faces = [a + b for a, b in zip(self.faces, game.faces, strict=True)]
+        self.doubtful_faces += game.doubtful_faces
+        pairs = ((self.throws, game.throws), (self.banked, game.banked), (self.wins, game.wins))
+        for pooled, counts in pairs:
+            for name, count in counts.items():
+                pooled[name] = pooled[name].plus(count)
+        self.winner_throws = self.winner_throws.plus(game.winner_throws)
+        self.incomplete |= game.incomplete

@@ -1,0 +1,139 @@
+"""What the requirements look at: printed values, each beside what it should have been."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from diceshell.checker.gutsy import events
+from diceshell.checker.gutsy.counts import Span
+from diceshell.checker.gutsy.setup import Setup
+
+
+class Turn(NamedTuple):
+    """A printed turn in its place in the game.
+
+    Attributes:
+        points: What its faces score.
+        totals_before: What the player had: several values after a fault, none after a lost line.
+        due: Whose turn it really was, on a game's first turn that is out of order.
+        already_won: The winning turn, on the first turn that is played after it.
+    """
+
+    printed: events.TurnLine
+    risk: int | None
+    points: int
+    totals_before: set[int]
+    due: str = ""
+    already_won: events.TurnLine | None = None
+
+    @property
+    def gains(self) -> set[int]:
+        """What the program may have added to the total: the right sum, or the printed one."""
+        return {self.points} if self.printed.points is None else {self.points, self.printed.points}
+
+    @property
+    def totals_after(self) -> set[int]:
+        """The totals that follow from any reading of this line and the earlier ones."""
+        return {total + gain for total in self.totals_before for gain in self.gains}
+
+    @property
+    def impossible_face(self) -> int | None:
+        """The first face that no die shows."""
+        faces = self.printed.faces
+        if not faces or (min(faces) >= 1 and max(faces) <= 6):
+            return None
+        return next(face for face in faces if not 1 <= face <= 6)
+
+    @property
+    def is_misprinted(self) -> bool:
+        """Whether the faces contradict the rules or the printed sum."""
+        _, _, _, faces, points, _, _ = self.printed
+        return (
+            self.impossible_face is not None or 1 in faces[:-1] or points not in (None, self.points)
+        )
+
+
+class RoundRow(NamedTuple):
+    """A row of the scores after a round, with the values that would be right."""
+
+    printed: events.Row
+    points: set[int]
+    totals: set[int]
+
+
+class Ending(NamedTuple):
+    """The end of a game. `leader` reached the goal, and any of `candidates` may be named."""
+
+    line: int
+    named: str | None
+    leader: str = ""
+    candidates: frozenset[str] = frozenset()
+
+
+class Label(NamedTuple):
+    """A printed number that only repeats a known one, such as a game's number."""
+
+    line: int
+    printed: int
+    right: int
+    name: str = ""
+
+
+class Ratio(NamedTuple):
+    """A P or an A figure. `fits` allows for its precision; `right` explains the true value."""
+
+    line: int
+    label: str
+    printed: events.Figure
+    fits: bool
+    right: str
+    right_line: str = ""
+
+
+class WinCount(NamedTuple):
+    """A row of a table of wins. `earlier_error` is how far off it was when last reported."""
+
+    printed: events.Row
+    right: Span
+    earlier_error: int
+
+
+class Missing(NamedTuple):
+    """A part of the output that was not printed."""
+
+    line: int
+    part: str
+    description: str
+
+
+@dataclass
+class Evidence:
+    """All that a stretch of the log shows, usually one game.
+
+    Attributes:
+        final_orders: The lines and names of each list of players in the final results.
+        unusual: The events that are not written as the shell would write them.
+        habits: The first line and a description of each unusual way of rounding.
+        uncounted: Descriptions of results for which no right value is known.
+        ends_run: The line on which a run of the program ended, and its games.
+        all_faces: On the last piece, the last line and how often each face fell in the log.
+    """
+
+    setup: Setup
+    turns: list[Turn] = field(default_factory=list)
+    round_rows: list[RoundRow] = field(default_factory=list)
+    endings: list[Ending] = field(default_factory=list)
+    game_numbers: list[Label] = field(default_factory=list)
+    risk_labels: list[Label] = field(default_factory=list)
+    goal_labels: list[Label] = field(default_factory=list)
+    shares: list[Ratio] = field(default_factory=list)
+    averages: list[Ratio] = field(default_factory=list)
+    goal_averages: list[Ratio] = field(default_factory=list)
+    win_counts: list[WinCount] = field(default_factory=list)
+    final_orders: list[list[tuple[int, str]]] = field(default_factory=list)
+    missing: list[Missing] = field(default_factory=list)
+    unusual: list[events.Event] = field(default_factory=list)
+    figures: list[events.Share | events.Average] = field(default_factory=list)
+    habits: list[tuple[int, str]] = field(default_factory=list)
+    uncounted: set[str] = field(default_factory=set)
+    ends_run: tuple[int, int] | None = None
+    all_faces: tuple[int, list[int]] | None = None

@@ -1,0 +1,224 @@
+"""Works out which game or block each event of a Gutsy log belongs to. It judges nothing."""
+
+from collections.abc import Iterable, Iterator
+
+from diceshell.checker.exercise import Given, Log
+from diceshell.checker.gutsy import events
+from diceshell.checker.gutsy.evidence import Evidence, Label, Missing
+from diceshell.checker.gutsy.parse import Parser
+from diceshell.checker.gutsy.results import Results
+from diceshell.checker.gutsy.rounding import Rounding
+from diceshell.checker.gutsy.scorekeeper import Scorekeeper
+from diceshell.checker.gutsy.setup import Setup, find_setups
+from diceshell.checker.requirement import NotUnderstood
+from diceshell.common.names import name_key
+
+_GAME_PARTS = ("heading", "winner", "statistics", "table of wins")
+_EVENTS_A_PIECE = 500
+
+
+class _Run:
+    """Sorts the events of one run of a program into `evidence`."""
+
+    def __init__(self, setup: Setup, rounding: Rounding) -> None:
+        self._setup = setup
+        self._seats = list(setup.seats)
+        self.evidence = Evidence(setup)
+        self.results = Results(setup, self._seats, rounding)
+        self._game: Scorekeeper | None = None
+        self._game_is_open = False
+        self._number = setup.first_game - 1
+        self._line = 0
+        # The parts printed since the latest game began, and those that earlier games had.
+        self._seen: set[str] = set()
+        self._earlier: set[str] = set()
+        self._heading: events.StatisticsHeading | None = None
+        self._after_banner = False
+        self._figures: list[events.Share | events.Average] = []
+        self._table: events.TableHeading | None = None
+        self._rows: list[events.Row] = []
+
+    def add(self, event: events.Event) -> None:
+        """Put an event in its place. Before the first game, results are only an introduction."""
+        if self._figures and not isinstance(event, events.Share | events.Average):
+            self._end_figures()
+        if self._rows and not isinstance(event, events.Row):
+            self._end_table(event)
+        match event:
+            case events.TurnLine():
+                self._add_turn(event)
+            case events.GameHeading():
+                self._add_heading(event)
+            case events.Banner():
+                self._after_banner = True
+            case events.Share() | events.Average() if self._game:
+                self._add_figure(event)
+            case events.Row() if self._game:
+                self._add_row(event)
+            case events.Winner() if self._game and self._awaits_winner:
+                self._seen.add("winner")
+                if ending := self._game.name_winner(event):
+                    self.evidence.endings.append(ending)
+            case events.StatisticsHeading() if self._game:
+                self._add_statistics_heading(event)
+            case events.TableHeading() if self._game:
+                self._table = event
+            case _:
+                return
+        self._line = event.line
+        if not isinstance(event, events.Row) and not event.exact:
+            self.evidence.unusual.append(event)
+
+    @property
+    def _under_final_heading(self) -> bool:
+        return self._heading is not None and self._heading.final
+
+    @property
+    def _awaits_winner(self) -> bool:
+        """Whether a winner named now is the latest game's, and not the overall one."""
+        return not (self._under_final_heading or self._seen & {"winner", "final table"})
+
+    def _add_missing(self, parts: Iterable[str], whose: str) -> None:
+        """Record which of these parts were not printed."""
+        for part in parts:
+            if part not in self._seen:
+                self.evidence.missing.append(
+                    Missing(self._line, part, f"{whose} {part} is missing")
+                )
+
+    def _start_game(self) -> Scorekeeper:
+        """End the last game, and start the next."""
+        self._end_game()
+        if self.results.pooled.games:
+            self._add_missing(_GAME_PARTS, "a game's")
+        self._earlier |= self._seen
+        self._seen, self._heading = set(), None
+        self._number += 1
+        self._game, self._game_is_open = Scorekeeper(self._setup, self._seats), True
+        return self._game
+
+    def _end_game(self) -> None:
+        """Pool the game that is being played, if there is one."""
+        if self._game and self._game_is_open:
+            self._game_is_open = False
+            if ending := self._game.finish():
+                self.evidence.endings.append(ending)
+            self.results.pooled.add(self._game.counts)
+
+    def _add_heading(self, heading: events.GameHeading) -> None:
+        """Start a numbered game. A heading that is printed twice starts only one."""
+        game = self._game
+        if game and self._game_is_open and not game.last_turn and not game.winner_named:
+            self._game_is_open, self._number = False, self._number - 1
+        resumed = "final statistics" in self._seen or self._after_banner
+        self._start_game()
+        self._seen.add("heading")
+        if resumed and self.results.pooled.games and heading.number > self._number:
+            # The games in between were played without being shown.
+            self._number, self.results.pooled.incomplete = heading.number, True
+        self._after_banner = False
+        self.evidence.game_numbers.append(Label(heading.line, heading.number, self._number))
+
+    def _add_turn(self, turn: events.TurnLine) -> None:
+        """Pass a turn to its game. Where games have no headings, a fresh total starts one."""
+        game = self._game if self._game_is_open else None
+        if game and "heading" not in self._seen and (game.winning_turn or game.winner_named):
+            opens = name_key(turn.name) == self._seats[0] and turn.total in (None, turn.points)
+            game = None if opens or game.winner_named else game
+        self.evidence.turns.append((game or self._start_game()).add_turn(turn))
+
+    def _add_statistics_heading(self, heading: events.StatisticsHeading) -> None:
+        """Learn whose figures come next."""
+        self._heading = heading
+        if "final statistics" not in self._seen and heading.number is not None:
+            counts_from_zero = heading.final and self._setup.first_game == 0
+            right = self._number + 1 if counts_from_zero else self._number
+            self.evidence.game_numbers.append(Label(heading.line, heading.number, right))
+
+    def _add_figure(self, figure: events.Share | events.Average) -> None:
+        """Add to the open block of figures. A label that comes again opens the next block."""
+        self._end_game()
+        first = self._figures[0] if self._figures else None
+        both_shares = isinstance(figure, events.Share) and isinstance(first, events.Share)
+        repeats = both_shares and getattr(figure, "face", 0) == getattr(first, "face", 0)
+        if repeats or len(self._figures) > events.MOST_KEPT:
+            self._end_figures()
+        self._figures.append(figure)
+
+    def _end_figures(self) -> None:
+        """Close the open block of figures, as the game's or as the final one."""
+        figures, self._figures = self._figures, []
+        if "final statistics" in self._seen:
+            self.evidence.uncounted.add("results printed again after the final statistics")
+            return
+        is_only_block = self.results.pooled.games > 1 and "statistics" not in self._earlier
+        final = (
+            self._under_final_heading
+            or "statistics" in self._seen
+            or (is_only_block and self._heading is None)
+        )
+        self._seen.add("final statistics" if final else "statistics")
+        game = None if final or self._game is None else self._game.counts
+        self.results.add_figures(self.evidence, figures, game)
+
+    def _add_row(self, row: events.Row) -> None:
+        """Add a row of a round's scores at once, and keep a row of wins for its table."""
+        if not self._seen >= {"final statistics", "final table"}:
+            self.results.add_risk(self.evidence, row.line, row.name, row.risk)
+        if self._table and not self._table.of_wins:
+            if self._game and self._game_is_open:
+                self.evidence.round_rows.append(self._game.round_row(row))
+        elif len(self._rows) < events.MOST_KEPT:
+            self._end_game()
+            self._rows.append(row)
+
+    def _end_table(self, following: events.Event | None) -> None:
+        """Close the open table of wins. Both kinds have one title, so its place tells which."""
+        rows, self._rows = self._rows, []
+        if "final table" in self._seen:
+            return
+        leads_final = isinstance(following, events.StatisticsHeading) and following.final
+        several = self.results.pooled.games > 1
+        is_only_table = "table of wins" not in self._earlier and (leads_final or several)
+        final = "table of wins" in self._seen or self._under_final_heading or is_only_table
+        self._seen.add("final table" if final else "table of wins")
+        self.results.add_table(self.evidence, rows, final)
+
+    def finish(self) -> None:
+        """Close whatever is still open, and record what never came."""
+        if self._figures:
+            self._end_figures()
+        if self._rows:
+            self._end_table(None)
+        self._end_game()
+        if self.results.pooled.games:
+            self._add_missing(_GAME_PARTS, "a game's")
+            self._add_missing(("final table", "final statistics"), "the")
+            self.evidence.ends_run = self._line, self.results.pooled.games
+
+
+def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
+    """Yield a log's evidence in pieces. The log is read twice, side by side."""
+    rounding, stream = Rounding(), Parser().events(log())
+    faces, line = [0] * 6, 1
+    for found in find_setups(Parser().events(log())):
+        run = _Run(found.overruled_by(given), rounding)
+        for count, event in enumerate(stream, 1):
+            if isinstance(event, events.Restart):
+                break
+            line = event.line
+            if not found.introduction:
+                run.add(event)
+            if count % _EVENTS_A_PIECE == 0:
+                yield run.evidence
+                run.evidence = Evidence(run.evidence.setup)
+        run.finish()
+        yield run.evidence
+        faces = [sum(pair) for pair in zip(faces, run.results.pooled.faces, strict=True)]
+    if not any(faces):
+        raise NotUnderstood(
+            "no Gutsy turn recognised; turns look like: AMY's turn: 6 5 =11. Accumulated total=11"
+        )
+    last = Evidence(run.evidence.setup, all_faces=(line, faces))
+    rounding.finish(last)
+    yield last

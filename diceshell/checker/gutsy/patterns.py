@@ -1,0 +1,190 @@
+"""Generous patterns for single lines of a Gutsy log.
+
+Every repetition that could backtrack is bounded, so no line takes long.
+"""
+
+import re
+from functools import lru_cache
+
+from diceshell.checker.gutsy.events import (
+    Average,
+    Banner,
+    Figure,
+    GameHeading,
+    Share,
+    StatisticsHeading,
+    TurnLine,
+)
+from diceshell.render.phrases import OPENING
+
+_LARGEST = 10**30
+_EXACT_TURN = re.compile(
+    r"(.{1,100}?)['’]s turn: ((?:\d )++)=(\d{1,9})\. Accumulated total=(\d{1,9})\. Throws=(\d{1,9})"
+)
+# An apostrophe as typed, or as some code page garbled it.
+_OWNS = r"(?: ?(?:['’‘`´?Æ\ufffd]|â€™|ΓÇÖ|\ufffd{3}) ?s?)"
+_TURN_WORD = r"(?:t[ur]{2,3}n|tun|rolls?|throws|go|move)"
+_TURN_STARTS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?:it(?: is|'s) )?(.{{1,100}}?){_OWNS} {_TURN_WORD}\b[ :=>.!-]*+",
+        r"turn (?:of|for) (.{1,100}?) ?[:=][ >]*+",
+        rf"(.{{1,100}}?) (?:{_TURN_WORD}|rolled|threw) ?: ?",
+        r"(.{1,100}?)(?::| rolls| rolled| throws| threw) (?=[\d ,+]++=)",
+    )
+]
+_NAME_PREFIX = re.compile(r"(?:round|turn) ?\d+ ?[:.)-] ?(?=.)", re.IGNORECASE)
+_DICE = re.compile(
+    r"(?:(?:dice|rolls|rolled):? ?)?[\[(]? ?(-?\d++(?:(?:[ ,+|]++-?| ?- ?)\d++)*+)",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"(?<!\d)-?\d+")
+_THROWS_LABEL = re.compile(r"th?r|roll|toss|count")
+_TOTAL_LABEL = re.compile(r"ac+um|cumul|to+t|overall|bank")
+CONTINUES_TURN = re.compile(
+    r"[\d ,+]++(?:=.*)?|(?:=|(?:sum|points|turn|dice|ac+um|total|thr|rolls)\D{0,24}+)\s?\d.*",
+    re.IGNORECASE,
+)
+
+_VALUE = r"(-?(?:\d++(?:[.,]\d++)?|\.\d++)(?: ?%)?|n/?a|-?nan|-?inf\w*|undefined|none|-++(?!\d))"
+_SHARE = re.compile(
+    r"\b(?:p|pr|prob\w*+)(?: of)?(?: \w{3,6}ing)?(?: a)?"
+    rf" ?[(\[]? ?(\d++) ?[)\]]?(?: ?[:=]++| is)? ?(?<=\D){_VALUE}",
+    re.I,
+)
+_AVERAGE = re.compile(
+    rf"(?:(.{{1,110}}?)\s?)??\b(?:a|avg|average) ?[(\[] ?(\w++) ?[)\]]"
+    rf"(?: (?:for|of) (.{{1,100}}?))?(?: ?[:=]++| is)? ?{_VALUE}[a-z. ]*+",
+    re.IGNORECASE,
+)
+_AVERAGE_LABEL = re.compile(r"[age] ?[(\[]", re.IGNORECASE)
+_EXACT_AVERAGE = re.compile(r"(?:(.{1,100}) [-–] )?A\((\w+)\) = (\S+)")
+_NAME_END = re.compile(rf"(?:{_OWNS}|[ :=–—?û\ufffd-]|â€“|ΓÇô){{0,9}}$")
+_GAME = re.compile(
+    r"\W*+(?:starting )?game\W*+(?:no|number)?\W*+(\d++)(?: of \d++|/\d++)?\W*+", re.I
+)
+_STATISTICS = re.compile(r"\b(?:stats?\b|s\w{0,3}t\w{0,2}ti[ck]s?\b|stati\w*)", re.IGNORECASE)
+_FINAL = re.compile(r"\bfi\w{1,3}l\b|overall|total|all games|\d games?\b", re.IGNORECASE)
+_EXACT_STATISTICS = re.compile(r"Game \d+ [-–] Statistics|Final Statistics for \d+ Games")
+
+
+def whole_number(text: str) -> int | None:
+    """Read a whole number, if `text` is one. Absurd ones are capped."""
+    return max(-_LARGEST, min(int(text), _LARGEST)) if _NUMBER.fullmatch(text) else None
+
+
+def _numbers(text: str) -> list[int]:
+    """Return every whole number in `text`."""
+    return [whole_number(number) or 0 for number in _NUMBER.findall(text)]
+
+
+@lru_cache(maxsize=2**14)
+def _spaced_faces(text: str) -> tuple[int, ...]:
+    """Read faces with a space after each."""
+    return tuple(map(int, text.split()))
+
+
+def exact_turn(number: int, text: str) -> TurnLine | None:
+    """Read a turn written as the shell writes it: the quick way for most lines."""
+    match = _EXACT_TURN.fullmatch(text)
+    if not match or _NAME_PREFIX.match(text):
+        return None
+    name, faces, points, total, throws = match.groups()
+    return TurnLine(number, True, name, _spaced_faces(faces), int(points), int(total), int(throws))
+
+
+def _turn_figures(text: str) -> dict[str, int]:
+    """Tell a turn's sum, total and throws apart by their labels, or else by their order."""
+    *labels, trailer = _NUMBER.split(text.lower())
+    if labels and _THROWS_LABEL.search(trailer) and not _THROWS_LABEL.search("".join(labels)):
+        labels[-1] = trailer
+    totals = sum(bool(_TOTAL_LABEL.search(label)) for label in labels)
+    figures: dict[str, int] = {}
+    for label, value in zip(labels, _numbers(text), strict=True):
+        if _TOTAL_LABEL.search(label) and not re.search("thro|roll", label):
+            of_turn = "points" not in figures and (totals > 1 or "turn" in label)
+            key = "points" if of_turn else "total"
+        elif _THROWS_LABEL.search(label):
+            key = "throws"
+        else:
+            key = next((k for k in ("points", "total", "throws") if k not in figures), "points")
+        figures.setdefault(key, value)
+    return figures
+
+
+def loose_turn(number: int, text: str) -> TurnLine | None:
+    """Read a turn in any usual layout. It has no faces if only its start was understood."""
+    start = next(filter(None, (pattern.match(text) for pattern in _TURN_STARTS)), None)
+    if start is None:
+        return None
+    prefix = _NAME_PREFIX.match(start[1])
+    name = start[1][prefix.end() if prefix else 0 :]
+    dice = _DICE.match(text, start.end())
+    if dice is None:
+        return TurnLine(number, False, name, ())
+    faces = list(dice[1]) if re.fullmatch("[1-6]+", dice[1]) else _NUMBER.findall(dice[1])
+    thrown = tuple(whole_number(face) or 0 for face in faces)
+    return TurnLine(number, False, name, thrown, **_turn_figures(text[dice.end() :]))
+
+
+@lru_cache(maxsize=2**14)
+def _figure(text: str) -> Figure:
+    """Read a number with a decimal point, a decimal comma or a percent sign."""
+    digits = text.replace(",", ".").rstrip(" %")
+    if not re.fullmatch(r"-?\d*\.?\d+", digits):
+        return Figure(text, None, 0)
+    percent = text.endswith("%")
+    decimals = min(len(digits.partition(".")[2]) + (2 if percent else 0), 15)
+    return Figure(text, max(-1e30, min(float(digits), 1e30)) / (100 if percent else 1), decimals)
+
+
+def shares(number: int, text: str) -> list[Share]:
+    """Read the P figures of a line."""
+    return [
+        Share(
+            number,
+            text == f"P({face}): {value}" and "," not in value,
+            whole_number(face) or 0,
+            _figure(value),
+        )
+        for face, value in _SHARE.findall(text)
+    ]
+
+
+def average(number: int, text: str) -> Average | None:
+    """Read an A figure."""
+    if not _AVERAGE_LABEL.search(text):
+        return None
+    if match := _EXACT_AVERAGE.fullmatch(text):
+        name, label, value = match.groups("")
+        return Average(number, "," not in value, name, whole_number(label), _figure(value))
+    if match := _AVERAGE.fullmatch(text):
+        before, label, after, value = match.groups("")
+        return Average(
+            number, False, after or _NAME_END.sub("", before), whole_number(label), _figure(value)
+        )
+    return None
+
+
+def heading(number: int, text: str) -> Banner | GameHeading | StatisticsHeading | None:
+    """Read the banner, or the heading of a game or of statistics."""
+    if match := _GAME.fullmatch(text):
+        return GameHeading(number, text == f"Game {match[1]}", whole_number(match[1]) or 0)
+    words = re.findall(r"[^\W\d_]+", text)
+    final, numbers = bool(_FINAL.search(text)), re.findall(r"\d+", text)
+    if len(words) <= 7 and _STATISTICS.search(text) and (final or len(words) <= 4):
+        exact = bool(_EXACT_STATISTICS.fullmatch(text))
+        return StatisticsHeading(
+            number, exact, final, whole_number(numbers[0]) if numbers else None
+        )
+    if len(words) <= 3 and re.search(r"games? st\w*t|starting", text, re.IGNORECASE):
+        return Banner(number, text == OPENING)
+    return None
+
+
+def is_surely_a_turn(text: str) -> bool:
+    """Whether a line could only be a turn of Gutsy, and not five dice of Yahtzee."""
+    turn = loose_turn(0, text)
+    if turn is None:
+        return False
+    return turn.total is not None or (len(turn.faces) not in (0, 5) and "turn" in text)

@@ -1,0 +1,146 @@
+"""Reads ahead in a Gutsy log for the seats, the risk factors and the goal.
+
+These are printed only after the turns that they govern. They are printed many times, too, so
+they are put to a vote, and one misprint is then a fault of its own line alone.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from diceshell.checker.exercise import Given
+from diceshell.checker.gutsy.events import (
+    MOST_KEPT,
+    Average,
+    Event,
+    GameHeading,
+    Restart,
+    Row,
+    Seated,
+    StatisticsHeading,
+    TurnLine,
+    Winner,
+)
+from diceshell.common.limits import MAX_PLAYERS
+from diceshell.common.names import name_key
+from diceshell.gutsy.table import GOAL
+
+_ENOUGH_GAMES = 5
+_ENOUGH_VOTES = 3
+
+
+class Setup(NamedTuple):
+    """A table as far as it is known. Names are keys; `first_game` is the first one's number.
+
+    `introduction` marks a few turns that come before the real start, as examples. `all_seated`
+    says that play was seen to come round, so that no further player can exist.
+    """
+
+    seats: tuple[str, ...]
+    risks: dict[str, int]
+    goal: int = GOAL
+    first_game: int = 1
+    games: int | None = None
+    introduction: bool = False
+    all_seated: bool = False
+
+    def overruled_by(self, given: Given) -> "Setup":
+        """Return the setup with what the user knows in place of what the log says."""
+        if given.seats:
+            return Setup(given.seats, dict(given.risks), GOAL, self.first_game, given.games)
+        return self._replace(risks={**self.risks, **given.risks})
+
+
+class _Votes:
+    """The evidence from one run of a program."""
+
+    def __init__(self) -> None:
+        self._risks: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self._goals: Counter[int] = Counter()
+        self._first_games: Counter[int] = Counter()
+        # For each game, the players in the order of their first turns, and how many each had.
+        self._orders: list[Counter[str]] = [Counter()]
+        self._seated: dict[str, None] = {}
+        self._games = 0
+        self._numbering = True
+        self._last: Event | None = None
+        self.has_games = False
+
+    @property
+    def decided(self) -> bool:
+        """Whether more evidence would add nothing."""
+        return len(self._orders) > _ENOUGH_GAMES and all(
+            self._risks[name].total() >= _ENOUGH_VOTES for name in self._orders[0]
+        )
+
+    def _vote(self, votes: Counter[int], value: int | None) -> None:
+        """Count a vote, but not endless different ones."""
+        if value is not None and (value in votes or len(votes) < MAX_PLAYERS):
+            votes[value] += 1
+
+    def _vote_risk(self, name: str, risk: int | None) -> None:
+        """Count a mention of a player's risk factor."""
+        if len(self._risks) < MOST_KEPT:
+            self._vote(self._risks[name_key(name)], risk)
+
+    def add(self, event: Event | None) -> None:
+        """Take in an event; None stands for the end."""
+        last, self._last = self._last, event
+        self.has_games |= isinstance(event, GameHeading | Winner | Average | Row)
+        # Players' averages may be nameless too, but the goal's comes last.
+        if isinstance(last, Average) and not last.name and not isinstance(event, Average):
+            self._vote(self._goals, last.label)
+        match event:
+            case TurnLine() if len(self._orders) <= _ENOUGH_GAMES:
+                if len(self._orders[-1]) < MAX_PLAYERS:
+                    self._orders[-1][name_key(event.name)] += 1
+            case Seated() if len(self._seated) < MAX_PLAYERS:
+                self._seated[name_key(event.name)] = None
+                self._vote_risk(event.name, event.risk)
+            case Row():
+                self._vote_risk(event.name, event.risk)
+            case Average() if event.name and event.label != GOAL:
+                self._vote_risk(event.name, event.label)
+        if isinstance(event, GameHeading | Winner) and self._orders[-1]:
+            self._orders.append(Counter())
+        if isinstance(event, GameHeading | StatisticsHeading) and self._numbering:
+            self._vote_first_game(event)
+
+    def _vote_first_game(self, heading: GameHeading | StatisticsHeading) -> None:
+        """Count what a heading's number implies for the number of the log's first game."""
+        if isinstance(heading, GameHeading):
+            self._games += 1
+        if heading.number is not None and self._games:
+            self._vote(self._first_games, heading.number - self._games + 1)
+        # After final statistics, games may have been played without being shown.
+        self._numbering = not (isinstance(heading, StatisticsHeading) and heading.final)
+
+    def result(self) -> Setup:
+        """Return what most of the evidence says."""
+        self.add(None)
+        # A game that was won in its first round may not show everyone.
+        whole = Counter(tuple(order) for order in self._orders if order.total() > len(order))
+        seats = max(map(tuple, self._orders), key=lambda order: (whole[order], len(order)))
+        if set(seats) <= set(self._seated):
+            seats = tuple(self._seated)
+        risks = {name: votes.most_common(1)[0][0] for name, votes in self._risks.items() if votes}
+        goal = max(self._goals, key=lambda n: (self._goals[n], n == GOAL), default=GOAL)
+        first = max(self._first_games, key=lambda n: (self._first_games[n], n == 1), default=1)
+        return Setup(seats, risks, goal, first, all_seated=whole[seats] > 1)
+
+
+def find_setups(events: Iterable[Event]) -> Iterator[Setup]:
+    """Yield the setup of each run in a log, reading no further than it must."""
+    votes: _Votes | None = _Votes()
+    for event in events:
+        if isinstance(event, Restart):
+            if votes:
+                yield votes.result()._replace(introduction=not votes.has_games)
+            votes = _Votes()
+        elif votes:
+            votes.add(event)
+            if isinstance(event, GameHeading | Winner) and votes.decided:
+                yield votes.result()
+                votes = None
+    if votes:
+        yield votes.result()

@@ -1,0 +1,71 @@
+"""A requirement is one function, which looks at evidence from a log and yields findings."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, Literal, NamedTuple
+
+
+class Finding(NamedTuple):
+    """One observation about a requirement.
+
+    Attributes:
+        topic: Findings with the same requirement and topic are signs of one mistake.
+        right: The line as it should have been printed, where that is known.
+    """
+
+    kind: Literal["held", "fault", "note", "unchecked"]
+    line: int = 0
+    message: str = ""
+    topic: str = ""
+    right: str = ""
+
+
+HELD = Finding("held")
+"""The requirement was put to the test. It is met unless there is also a fault or a note."""
+
+
+def fault(line: int, message: str, topic: str = "", right: str = "") -> Finding:
+    """Report a line that breaks the rules."""
+    return Finding("fault", line, message, topic, right)
+
+
+def note(line: int, message: str, topic: str = "") -> Finding:
+    """Report a blemish, which is a fault only under `--strict`."""
+    return Finding("note", line, message, topic)
+
+
+def unusual(line: int, usual: str, topic: str) -> Finding:
+    """Note a line that is not written in the `usual` way."""
+    return note(line, f"spacing, punctuation or spelling differs from: {usual}", topic)
+
+
+def unchecked(what: str) -> Finding:
+    """Say what could not be checked, and why."""
+    return Finding("unchecked", message=what)
+
+
+Check = Callable[[Any], Iterable[Finding]]
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """One row of the checklist. Programs rely on `id`, so it never changes."""
+
+    id: str
+    wording: str
+    check: Check
+
+
+def requirement(id: str, wording: str) -> Callable[[Check], Requirement]:
+    """Turn a function into a Requirement."""
+    return lambda check: Requirement(id, wording, check)
+
+
+def requirements_in(module: ModuleType) -> list[Requirement]:
+    """Return the requirements that a module declares, in its order."""
+    return [member for member in vars(module).values() if isinstance(member, Requirement)]
+
+
+class NotUnderstood(Exception):
+    """The log or the program cannot be judged. That is never the student's fault."""

@@ -1,0 +1,148 @@
+"""The requirements of the one-hand Yahtzee exercise, in the order of the checklist."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from diceshell.checker.fairness import unfair_die_note
+from diceshell.checker.requirement import (
+    HELD,
+    Finding,
+    fault,
+    note,
+    requirement,
+    unchecked,
+    unusual,
+)
+from diceshell.checker.yahtzee import patterns
+from diceshell.checker.yahtzee.events import Game, Roll
+from diceshell.common.numbers import pluralize
+from diceshell.render.phrases import GAME_OVER, REROLL_QUESTION, WELCOME, hand_line
+from diceshell.yahtzee.hands import ROLLS, best_hand
+
+Findings = Iterator[Finding]
+
+
+def _kept_dice(game: Game, index: int) -> dict[str, int]:
+    """Return the dice that the answer before roll `index` kept, as far as that is known."""
+    before, roll = game.rolls[index - 1], game.rolls[index]
+    if index == 0 or before.answer is None or not (before.is_whole and roll.is_whole):
+        return {}
+    return {letter: face for letter, face in before.faces.items() if letter not in before.answer}
+
+
+def _names_hand(roll: Roll, corrections: Mapping[str, int]) -> bool:
+    """Whether the printed hand fits the dice, once these faces are put right."""
+    return roll.named == best_hand(list((roll.faces | dict(corrections)).values()))
+
+
+def _has_wrong_hand(game: Game, index: int) -> bool:
+    """Whether the printed hand fits neither the printed dice nor those that were really kept."""
+    roll = game.rolls[index]
+    fits = not roll.hand or _names_hand(roll, {}) or _names_hand(roll, _kept_dice(game, index))
+    return not fits
+
+
+def _changed_dice(game: Game, index: int) -> list[str]:
+    """Return the kept dice that changed, unless a misprint in the roll before explains that."""
+    kept, faces = _kept_dice(game, index), game.rolls[index].faces
+    kept_earlier = _kept_dice(game, index - 1) if kept else {}
+    changed = [x for x in kept if faces[x] not in (kept[x], kept_earlier.get(x))]
+    if changed and _has_wrong_hand(game, index - 1):
+        explained = _names_hand(game.rolls[index - 1], {letter: faces[letter] for letter in kept})
+        return [] if explained else changed
+    return changed
+
+
+@requirement("faces", "Every roll shows five dice from 1 to 6")
+def rolls_show_five_dice(game: Game) -> Findings:
+    for roll in game.rolls:
+        impossible = [letter for letter, face in roll.faces.items() if not 1 <= face <= 6]
+        if roll.is_whole:
+            yield HELD
+        elif impossible:
+            message = f"printed the face {roll.faces[impossible[0]]}; a die shows 1 to 6"
+            yield fault(roll.lines[impossible[0]].number, message)
+        else:
+            yield fault(roll.first_line, f"printed {len(roll.faces)} dice; a roll has 5", "count")
+
+
+@requirement("hands", "The best hand is named rightly")
+def hands_are_named_rightly(game: Game) -> Findings:
+    for index, roll in enumerate(game.rolls):
+        if not roll.is_whole:
+            continue
+        if roll.hand is None:
+            yield unchecked("rolls after which no hand was recognised")
+        elif _has_wrong_hand(game, index):
+            dice = list(roll.faces.values())
+            right = hand_line(best_hand(dice))
+            message = f"printed '{roll.hand.text}'; {' '.join(map(str, dice))} is '{right}'"
+            yield fault(roll.hand.number, message, topic=right, right=right)
+        else:
+            yield HELD
+
+
+@requirement("kept", "Kept dice do not change")
+def kept_dice_do_not_change(game: Game) -> Findings:
+    for index, (before, roll) in enumerate(pairwise(game.rolls), 1):
+        if before.answer is None or not (before.is_whole and roll.is_whole):
+            yield unchecked("kept dice, where the log does not show the answer")
+        elif changed := _changed_dice(game, index):
+            letter = changed[0]
+            printed, kept = roll.faces[letter], before.faces[letter]
+            message = f"printed {printed} for die ({letter}); it was kept, so it is still {kept}"
+            yield fault(roll.lines[letter].number, message, right=f"({letter}) {kept}")
+        elif _kept_dice(game, index):
+            yield HELD
+
+
+@requirement("rolls", "A game has three rolls")
+def a_game_has_three_rolls(game: Game) -> Findings:
+    message = f"this game has {pluralize(len(game.rolls), 'roll')}; it must have 3"
+    if len(game.rolls) > ROLLS:
+        yield fault(game.rolls[ROLLS].first_line, message, "more")
+    elif len(game.rolls) == ROLLS:
+        yield HELD
+    elif game.rolls:
+        last = game.game_over or max(game.rolls[-1].lines.values())
+        yield fault(last.number, message, "fewer")
+
+
+@requirement("blocks", "No part of the output is missing")
+def nothing_is_missing(game: Game) -> Findings:
+    if not game.rolls:
+        return
+    yield HELD
+    if not game.was_welcomed:
+        yield note(game.rolls[0].first_line, f"'{WELCOME}' is missing", "welcome")
+    for roll in game.rolls:
+        if roll.is_whole and not roll.hand:
+            yield note(roll.first_line, "no hand is named for these dice", "hand")
+    for before, roll in pairwise(game.rolls):
+        if not before.question:
+            yield note(roll.first_line, f"'{REROLL_QUESTION}' is missing", "question")
+    if len(game.rolls) == ROLLS and not game.game_over:
+        yield note(max(game.rolls[-1].lines.values()).number, f"'{GAME_OVER}' is missing", "over")
+
+
+@requirement("wording", "Spacing, punctuation and labels are as usual")
+def wording_is_as_usual(game: Game) -> Findings:
+    expected = [(game.welcome, WELCOME, "welcome"), (game.game_over, GAME_OVER, "over")]
+    for roll in game.rolls:
+        expected.append((roll.question, REROLL_QUESTION, "question"))
+        first_on_line = {line: letter for letter, line in reversed(roll.lines.items())}
+        for line, letter in sorted(first_on_line.items()):
+            expected.append((line, f"({letter}) {roll.faces[letter]}", "dice"))
+        if roll.is_whole and roll.hand and _names_hand(roll, {}):
+            usual = hand_line(best_hand(list(roll.faces.values())))
+            if not patterns.is_synonym(roll.hand.text, usual):
+                expected.append((roll.hand, usual, "hand"))
+    for printed, usual, topic in expected:
+        if printed:
+            yield HELD if printed.text == usual else unusual(printed.number, usual, topic)
+
+
+@requirement("die", "The die looks fair")
+def the_die_looks_fair(game: Game) -> Findings:
+    if game.all_faces:
+        yield from unfair_die_note(*game.all_faces)

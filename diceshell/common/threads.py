@@ -1,0 +1,51 @@
+"""Spreads long work over a few threads."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from threading import Event
+from typing import TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+# NumPy releases the interpreter lock only inside each call, so more threads just queue for it.
+_MOST_THREADS = 4
+
+
+def thread_count() -> int:
+    """Return how many threads are worth running here."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_THREADS)
+
+
+def in_parallel(
+    work: Callable[[Job], Result], jobs: Iterable[Job], abandoned: Event | None = None
+) -> Generator[Result, None, None]:
+    """Yield `work(job)` for each job in order, running only a few ahead to keep memory flat.
+
+    `abandoned` is set when the generator is closed, so that long jobs can stop early.
+    """
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    threads = thread_count()
+    pool = ThreadPoolExecutor(threads)
+    started: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            started.append(pool.submit(work, job))
+            if len(started) > threads:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
+    finally:
+        if abandoned is not None:
+            abandoned.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def split_range(numbers: range, size: int) -> Generator[range, None, None]:
+    """Cut `numbers` into runs of at most `size`."""
+    for start in range(0, len(numbers), size):
+        yield numbers[start : start + size]

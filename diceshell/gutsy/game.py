@@ -1,0 +1,78 @@
+"""A Gutsy game, a move at a time: for humans, real dice, undo and saves."""
+
+from typing import NamedTuple
+
+from diceshell.common.errors import DiceError, quoted
+from diceshell.common.history import History
+from diceshell.gutsy.rules import Turn, rival_total
+from diceshell.gutsy.strategies import HUMAN
+from diceshell.gutsy.table import Table
+
+HOLD = "hold"
+
+
+class GameInProgress(NamedTuple):
+    """The moves so far, the turns and totals that they make, and the turn being played."""
+
+    table: Table
+    totals: tuple[int, ...]
+    moves: History[str] = History()
+    turns: History[Turn] = History()
+    faces: History[int] = History()
+    points: int = 0
+
+    @classmethod
+    def start(cls, table: Table) -> "GameInProgress":
+        """Return a game before its first throw."""
+        return cls(table, (0,) * len(table.players))
+
+    @property
+    def seat(self) -> int:
+        """Whose turn it is."""
+        return len(self.turns) % len(self.totals)
+
+    @property
+    def thrown(self) -> int:
+        """How many dice this turn has thrown."""
+        return len(self.faces)
+
+    @property
+    def over(self) -> bool:
+        """Whether someone has won."""
+        return bool(self.turns) and self.turns[-1].total >= self.table.goal
+
+    @property
+    def awaits_human(self) -> bool:
+        """Whether a human must now throw or hold."""
+        return bool(self.faces) and self.table.players[self.seat].strategy == HUMAN
+
+    @property
+    def own_and_rival(self) -> tuple[int, int]:
+        """The totals of the player whose turn it is and of their rival."""
+        return self.totals[self.seat], rival_total(self.totals, self.seat)
+
+    @property
+    def would_hold(self) -> bool:
+        """Whether the automatic player whose turn it is stops here."""
+        strategy = self.table.players[self.seat].strategy
+        stops = strategy.stopping_rule(*self.own_and_rival, self.table.goal)
+        return bool(self.faces) and stops(self.points)
+
+    def after(self, move: str) -> "GameInProgress":
+        """Return the game after a move, which is the face thrown or `hold`."""
+        if move == HOLD and self.faces:
+            return self._replace(moves=self.moves.plus(move))._end_turn(self.points)
+        if move not in ("1", "2", "3", "4", "5", "6") or self.over:
+            raise DiceError(f"{quoted(move)} is not a legal move at its place in the game")
+        face = int(move)
+        thrown = self._replace(
+            moves=self.moves.plus(move), faces=self.faces.plus(face), points=self.points + face
+        )
+        return thrown._end_turn(0) if face == 1 else thrown
+
+    def _end_turn(self, points: int) -> "GameInProgress":
+        """Score `points` and pass the die on."""
+        totals = list(self.totals)
+        totals[self.seat] += points
+        turn = Turn(self.seat, tuple(self.faces), points, totals[self.seat])
+        return GameInProgress(self.table, tuple(totals), self.moves, self.turns.plus(turn))

@@ -1,0 +1,58 @@
+"""The commands for exact answers that games share. Each game adds its own forms to them."""
+
+from diceshell.common.errors import DiceError
+from diceshell.shell.core.answers import JSON_AND_PLOT
+from diceshell.shell.core.arguments import JSON, Arguments
+from diceshell.shell.core.command import command
+from diceshell.shell.core.context import Context
+
+
+@command(
+    name="odds",
+    group="Exact answers",
+    syntax="[turn RISK | yahtzee]",
+    summary="compute the chances of a Gutsy table, a turn or a hand",
+    details="Alone, it gives each seat's chance to win and the long-run A figures. That works "
+    "for any table of risk factors and holdN, and for any two automatic players.",
+    example="odds turn 20",
+    max_words=2,
+    options=JSON_AND_PLOT,
+    form_noun="subject",
+)
+def odds(context: Context, arguments: Arguments) -> None:
+    """Refuse, since the table's game has no form of this command."""
+    raise DiceError(
+        f"a {context.session.name} table has no exact odds; run 10000 gives an estimate"
+    )
+
+
+@command(
+    name="hint",
+    group="Exact answers",
+    syntax="[gutsy OWN RIVAL TURN | yahtzee DICE | scorecard DICE]",
+    summary="rank the moves, in play or in any position",
+    details="Gutsy moves are ranked by the chance to win, one-hand rerolls by the mean rank of "
+    "the final hand, and scorecard moves by the mean points still to come.",
+    example="hint scorecard 11666 --rerolls 1",
+    max_words=None,
+    options=[JSON],
+)
+def hint(context: Context, arguments: Arguments) -> None:
+    """Refuse, since no game is in play."""
+    raise DiceError(
+        "nobody is to move; ask about any position, as in hint gutsy 0 0 20, "
+        "hint yahtzee 11623 or hint scorecard 11666"
+    )
+
+
+@command(
+    name="review",
+    group="Exact answers",
+    summary="scorecard: see what your choices cost, and what was luck",
+    details="It covers the current game, or else the last.",
+    example="review",
+    options=[JSON],
+)
+def review(context: Context, arguments: Arguments) -> None:
+    """Refuse, since there is no game to look back over."""
+    raise DiceError("review needs a scorecard game; yahtzee full starts one")

@@ -1,0 +1,108 @@
+"""The commands that keep work: save, load and record."""
+
+from functools import partial
+
+from diceshell.common.errors import DiceError
+from diceshell.common.limits import MAX_SAVE
+from diceshell.common.reading import read_text
+from diceshell.common.writing import write_file
+from diceshell.shell.core import saves
+from diceshell.shell.core.arguments import (
+    FORCE,
+    Arguments,
+    Option,
+    file_names,
+)
+from diceshell.shell.core.command import command
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.interpreter import run_line
+from diceshell.shell.core.recorder import Recorder
+from diceshell.shell.core.state import fresh_state
+
+
+@command(
+    name="save",
+    group="Files",
+    syntax="FILE",
+    summary="save everything, a game in progress too",
+    example="save evening.json",
+    max_words=1,
+    options=[FORCE],
+    completer=file_names,
+)
+def save(context: Context, arguments: Arguments) -> None:
+    """Write the whole state to a file."""
+    arguments.require_words(1, "name one file: save FILE")
+    path = context.files.to_write(arguments.words[0], arguments.has("--force"))
+    write_file(path, saves.encode(context.state, context.catalog.games))
+    context.out.note(f"Saved {path}.")
+
+
+@command(
+    name="load",
+    group="Files",
+    syntax="FILE",
+    summary="go on from a saved file",
+    example="load evening.json",
+    max_words=1,
+    options=[Option("--force", "discard a game in progress without asking")],
+    completer=file_names,
+)
+def load(context: Context, arguments: Arguments) -> None:
+    """Replace the whole state with a saved one."""
+    arguments.require_words(1, "name one file: load FILE")
+    path = context.files.to_read(arguments.words[0])
+    text = read_text(path, MAX_SAVE)
+    try:
+        state = saves.decode(text, context.catalog.games)
+    except DiceError as error:
+        raise DiceError(f"cannot load {path}: {error}") from error
+    if not arguments.has("--force"):
+        context.confirm_discard()
+    context.state = state
+    context.out.note(f"Loaded {path}.")
+    # These go to standard error, so that the results run on as if nothing had been saved.
+    for status in context.statuses:
+        context.out.note(status.announcement)
+
+
+def start_recording(context: Context, name: str, force: bool) -> None:
+    """Record into a file, from a fresh state with the same seed."""
+    state = context.state
+    if (state.session or state.games_in_play or state.side_results) and not force:
+        raise DiceError("a recording starts afresh; add --force to discard the table and games")
+    path, encode = (
+        context.files.to_write(name, force),
+        partial(saves.encode, games=context.catalog.games),
+    )
+    context.recorder = Recorder(path, force, context.out, context.files, encode)
+    context.state = fresh_state(state.dice.seed)
+    context.out.note(f"Recording to {name} from a fresh start; record off ends it.")
+    run_line(context, f"seed {state.dice.seed}")
+
+
+@command(
+    name="record",
+    group="Files",
+    syntax="FILE | off",
+    summary="write what you do as a transcript",
+    details="It starts from a fresh state with the current seed, and ends at record off or "
+    "when you leave. Files that you read are copied to NAME.files beside the transcript.",
+    example="record lesson.txt",
+    max_words=1,
+    options=[Option("--force", "replace the file, and discard the table and games")],
+    completer=file_names,
+)
+def record(context: Context, arguments: Arguments) -> None:
+    """Start or end a recording."""
+    if context.recorder:
+        context.recorder.leave_out()
+    arguments.require_words(1, "type record FILE, or record off")
+    if arguments.words[0].lower() == "off":
+        if context.recorder is None:
+            raise DiceError("nothing is being recorded; record FILE starts")
+        context.stop_recording()
+    elif context.recorder:
+        raise DiceError(f"{context.recorder.path} is being recorded; type record off first")
+    else:
+        start_recording(context, arguments.words[0], arguments.has("--force"))

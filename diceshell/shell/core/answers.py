@@ -1,0 +1,54 @@
+"""Gives a command's answer in the way it was asked for: as text, as JSON or as a picture."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from diceshell.common.writing import write_file
+from diceshell.render import plots
+from diceshell.shell.core.arguments import FORCE, JSON, Arguments, Option, file_names
+from diceshell.shell.core.command import Handler
+from diceshell.shell.core.context import Context
+
+PLOT = Option("--plot", "also draw it, as a .png or .svg", "FILE", file_names)
+JSON_AND_PLOT = (JSON, PLOT, FORCE)
+
+
+class Answer(NamedTuple):
+    """One result as text, as a JSON document and, if it can be drawn, as a plot."""
+
+    text: str
+    document: object
+    plot: plots.Plot | None = None
+    note: str = ""
+
+
+def options_document(options: Iterable[tuple[str, float]]) -> dict[str, object]:
+    """Return ranked moves as the JSON document of `hint`."""
+    return {"options": [{"action": action, "value": value} for action, value in options]}
+
+
+def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
+    """Turn a function that returns an Answer into a handler that obeys `--json` and `--plot`."""
+
+    def handler(context: Context, arguments: Arguments) -> None:
+        # A bad file name is refused before any slow work.
+        path, file_format = None, ""
+        if arguments.has("--plot"):
+            path = context.files.to_write(arguments.value("--plot"), arguments.has("--force"))
+            file_format = plots.picture_format(path)
+        answer = compute(context, arguments)
+        if path and answer.plot:
+            picture, lacks_letters = plots.draw(answer.plot, file_format)
+            write_file(path, picture)
+            if lacks_letters:
+                context.out.warn("the font lacks some letters of a name; an .svg keeps them")
+        if arguments.has("--json"):
+            context.out.write_json(answer.document)
+        else:
+            context.out.write(answer.text)
+        if answer.note:
+            context.out.note(answer.note)
+        if path:
+            context.out.note(f"Drew {path}.")
+
+    return handler

@@ -1,0 +1,167 @@
+"""The Context: the state, the output and the other services that a handler is given."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from diceshell.common.errors import DiceError, join_words, unknown_word_error
+from diceshell.common.progress import Progress, no_progress
+from diceshell.common.reading import printable
+from diceshell.shell.core.command import Command
+from diceshell.shell.core.exceptions import Declined
+from diceshell.shell.core.files import Files
+from diceshell.shell.core.game import Game, Status, TableGame
+from diceshell.shell.core.narrator import Narrator
+from diceshell.shell.core.output import Output
+from diceshell.shell.core.progress import progress_bar
+from diceshell.shell.core.recorder import Recorder
+from diceshell.shell.core.session import AnySession
+from diceshell.shell.core.state import State
+
+Answer = TypeVar("Answer")
+
+
+class FrontEnd(Protocol):
+    """Where a shell's lines and answers come from."""
+
+    @property
+    def interactive(self) -> bool:
+        """Whether someone is there to confirm things."""
+
+    def answer(self, question: str) -> str | None:
+        """Show a question and return its answer, or None if the input has ended."""
+
+    def history(self) -> Sequence[str]:
+        """Return the lines entered so far, oldest first."""
+
+
+class Catalog(NamedTuple):
+    """All the games and all the commands, by name."""
+
+    games: Mapping[str, Game]
+    commands: Mapping[str, Command]
+
+    @property
+    def table_games(self) -> dict[str, TableGame]:
+        """The games that are played at a table."""
+        return {name: game.table for name, game in self.games.items() if game.table}
+
+    def find_command(self, name: str) -> Command:
+        """Return the command with this name in any letter case."""
+        if name.lower() not in self.commands:
+            advice = "type help to list the commands"
+            raise unknown_word_error("command", name, self.commands, advice)
+        return self.commands[name.lower()]
+
+
+class Context:
+    """One running shell. A handler reads `state`, and replaces it to change anything."""
+
+    def __init__(
+        self,
+        state: State,
+        load_catalog: Callable[[], Catalog],
+        front_end: FrontEnd,
+        out: Output,
+        files: Files,
+    ) -> None:
+        self.state = state
+        self._load_catalog = load_catalog
+        self.front_end = front_end
+        self.out = out
+        self.files = files
+        self.recorder: Recorder | None = None
+        self.scripts: list[Iterator[tuple[int, str]]] = []
+        """The numbered lines still to come in each running script, the innermost last."""
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        """The games and commands. They are loaded on first use, so that the start is quick."""
+        return self._load_catalog()
+
+    @property
+    def session(self) -> AnySession:
+        """The current table, which must exist."""
+        if self.state.session is None:
+            ways = join_words(f"new {name}" for name in self.catalog.table_games)
+            raise DiceError(f"there is no table yet; type {ways}")
+        return self.state.session
+
+    @property
+    def statuses(self) -> list[Status]:
+        """How each unfinished game stands. Moves go to the first."""
+        return [self.catalog.games[name].status(self.state) for name in self.state.games_in_play]
+
+    def narrator(self, show: str) -> Narrator[Any, Any, Any]:
+        """Return the narrator of the current table at a `--show` level."""
+        text = self.catalog.table_games[self.session.name].text
+        return Narrator(text(self.session.table, self.state.settings.style), show)
+
+    def stop_recording(self) -> None:
+        """Finish the recording, if there is one."""
+        recorder, self.recorder = self.recorder, None
+        if recorder is not None:
+            recorder.close()
+            self.out.note(f"Recorded {recorder.path}.")
+
+    def ask(self, question: str, parse: Callable[[str], Answer]) -> Answer:
+        """Ask a question until `parse` accepts the answer, and return what it makes of it."""
+        return self._ask(question, parse, self._read_answer)
+
+    def _read_answer(self, question: str) -> str | None:
+        """Take the answer from the running script, or else from the front end."""
+        if not self.scripts:
+            return self.front_end.answer(question)
+        _, line = next(self.scripts[-1], (0, None))
+        self.out.results.write(f"{question}{printable(line or '').strip()}\n")
+        return line
+
+    def _ask(
+        self, question: str, parse: Callable[[str], Answer], read: Callable[[str], str | None]
+    ) -> Answer:
+        """Read answers with `read` until one is good."""
+        while True:
+            self.out.results.flush()
+            line = read(question)
+            if line is None:
+                raise DiceError(
+                    f"the input ended at '{question.strip()}'; give an answer on the next line"
+                ) from EOFError()
+            answer = printable(line).strip()
+            if self.out.copy is not None:
+                self.out.copy(f"{question}{answer}\n")
+            try:
+                return parse(answer)
+            except DiceError as error:
+                self.out.error(error)
+
+    def confirm_discard(self) -> None:
+        """Raise Declined if a human is in the middle of a table game and wants to keep it."""
+        session = self.state.session
+        if not (session and session.game is not None and session.has_human):
+            return
+        question = "Discard the game in progress? (y/n) "
+        if self.front_end.interactive:
+            if not self._ask(question, _yes_or_no, self.front_end.answer):
+                self.out.note("Nothing was changed; the game goes on.")
+                raise Declined
+        elif self.out.copy is not None:
+            # A script is not asked, but its recording will be when it is replayed.
+            self.out.copy(f"{question}y\n")
+
+    def progress(
+        self, label: str = "Solving", unit: str = "", wanted: bool = True
+    ) -> AbstractContextManager[Progress]:
+        """Return a `with` block that shows a progress bar, if the work is slow and watched."""
+        if not wanted or self.files.confined or not self.out.messages.isatty():
+            return nullcontext(no_progress)
+        self.out.results.flush()
+        return progress_bar(self.out.messages, label, unit)
+
+
+def _yes_or_no(answer: str) -> bool:
+    """Read a confirmation; just Enter is the safe answer."""
+    if answer.lower() not in ("y", "yes", "n", "no", ""):
+        raise DiceError("answer y or n")
+    return answer.lower().startswith("y")

@@ -1,0 +1,74 @@
+"""A progress bar that appears only if the work turns out to be slow."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+from typing import TextIO
+
+from diceshell.common.progress import Progress
+from diceshell.shell.core.output import terminal_width
+
+_DELAY = 0.8
+_REFRESH = 0.2
+# Room for the ^C that a terminal echoes after the bar.
+_ECHO = 2
+_COUNTING = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt}, {rate_fmt}, {remaining} left"
+_SOLVING = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
+
+
+class _Bar(Thread):
+    """Draws from its own thread, so that it keeps time even while one step takes long."""
+
+    def __init__(self, stream: TextIO, label: str, unit: str) -> None:
+        super().__init__(daemon=True)
+        self._stream, self._label, self._unit = stream, label, unit
+        self._began = time.monotonic()
+        self._counts = (0, 0)
+        self.finished = Event()
+
+    def report(self, done: int, total: int) -> None:
+        """Take the latest counts."""
+        self._counts = (done, total)
+
+    def run(self) -> None:
+        """Redraw until the work is finished, then wipe the line."""
+        if self.finished.wait(_DELAY):
+            return
+        from tqdm import tqdm
+
+        drawn = 0
+        while not self.finished.is_set():
+            done, total = self._counts
+            line = tqdm.format_meter(
+                done,
+                total or 1,
+                time.monotonic() - self._began,
+                ncols=max(10, min(terminal_width(self._stream), 80) - _ECHO - 1),
+                prefix=self._label,
+                ascii="utf" not in (self._stream.encoding or "").lower(),
+                unit=f" {self._unit}",
+                unit_scale=True,
+                bar_format=_COUNTING if self._unit else _SOLVING,
+            )
+            self._draw(line.ljust(drawn))
+            drawn = max(drawn, len(line))
+            self.finished.wait(_REFRESH)
+        self._draw(" " * (drawn + _ECHO) + "\r")
+
+    def _draw(self, line: str) -> None:
+        """Overwrite the current line."""
+        self._stream.write(f"\r{line}")
+        self._stream.flush()
+
+
+@contextmanager
+def progress_bar(stream: TextIO, label: str, unit: str) -> Iterator[Progress]:
+    """Yield the function that feeds the bar. With a `unit`, it shows counts and their rate."""
+    bar = _Bar(stream, label, unit)
+    bar.start()
+    try:
+        yield bar.report
+    finally:
+        bar.finished.set()
+        bar.join()

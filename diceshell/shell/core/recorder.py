@@ -1,0 +1,204 @@
+"""Writes what happens in the shell as a transcript that replays green.
+
+A command that would not repeat under replay is written as a comment. If it changed the state,
+the transcript then loads a save of that state, so everything after it still matches.
+"""
+
+import errno
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from diceshell.common.errors import DiceError
+from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
+from diceshell.common.reading import as_file_error, open_bytes
+from diceshell.common.writing import atomic_write, write_file
+from diceshell.shell.core.exceptions import Declined, Quit
+from diceshell.shell.core.files import Files
+from diceshell.shell.core.output import Output, error_line
+from diceshell.shell.core.state import State
+from diceshell.transcript.format import ANY_LINES, as_expected, files_folder
+from diceshell.transcript.marks import PROMPT
+
+_ROOM = MAX_TRANSCRIPT - 2 * MEBIBYTE
+_SLOW_SECONDS = 45
+
+Fingerprint = tuple[int, int] | None
+
+
+def _fingerprint(path: Path) -> Fingerprint:
+    """Return what changes when a file does, or None if there is none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def _depends_on_machine(error: BaseException | None) -> bool:
+    """Whether an error came from the end of the input or from this machine's files."""
+    if error is None:
+        return False
+    refused = isinstance(error, OSError) and error.errno != errno.ENOENT
+    return refused or isinstance(error, EOFError) or _depends_on_machine(error.__cause__)
+
+
+class _Entry:
+    """What is known so far about the command being recorded."""
+
+    def __init__(self) -> None:
+        self.output: list[str] = []
+        self.size = 0
+        self.written: list[Path] = []
+        self.obstacle = ""
+        self.varies = self.left_out = False
+
+
+class Recorder:
+    """One recording. The transcript takes its place when it is closed."""
+
+    def __init__(
+        self, path: Path, force: bool, out: Output, files: Files, encode: Callable[[State], bytes]
+    ) -> None:
+        self.path = path
+        self._out, self._files, self._encode = out, files, encode
+        self._closed = False
+        self._folder = files.locate(str(files_folder(path)))
+        if _fingerprint(self._folder) and not force:
+            raise DiceError(f"{self._folder} exists; add --force to use it")
+        self._draft = ExitStack()
+        self._file = self._draft.enter_context(atomic_write(path))
+        self._entry: _Entry | None = None
+        # The files as a replay will have them at this point of the transcript.
+        self._known: dict[Path, Fingerprint] = {}
+        self._write("Recorded with diceshell. Replace this line with what it shows.\n\n")
+        out.copy = self._copy
+        files.on_read, files.on_write = self._reading, self._writing
+
+    def close(self) -> None:
+        """Stop listening, and put the transcript in place."""
+        self._out.copy = self._files.on_read = self._files.on_write = None
+        self._closed = True
+        self._draft.close()
+
+    def output_varies(self) -> None:
+        """Expect anything of the current command."""
+        if self._entry:
+            self._entry.varies = True
+
+    def cannot_replay(self, reason: str) -> None:
+        """Write the current command as a comment."""
+        if self._entry:
+            self._entry.obstacle = self._entry.obstacle or reason
+
+    def leave_out(self) -> None:
+        """Do not write the current command at all."""
+        if self._entry:
+            self._entry.left_out = True
+
+    @contextmanager
+    def entry(self, line: str, current_state: Callable[[], State]) -> Iterator[None]:
+        """Record the command that runs in this block, unless it is part of another."""
+        if self._entry is not None:
+            yield
+            return
+        entry = self._entry = _Entry()
+        before, began = current_state(), time.process_time()
+        try:
+            yield
+        except DiceError as error:
+            self._copy(f"{error_line(error)}\n")
+            if _depends_on_machine(error):
+                self.cannot_replay("its error would not repeat")
+            raise
+        except Declined:
+            raise
+        except Quit:
+            self.leave_out()
+            raise
+        except BaseException:
+            self.cannot_replay("it was interrupted")
+            raise
+        finally:
+            self._entry = None
+            if not self._closed:
+                self._finish(
+                    line.strip(), entry, None if current_state() is before else current_state()
+                )
+                if time.process_time() - began > _SLOW_SECONDS and not entry.obstacle:
+                    self._out.warn("that was slow; its replay may need a longer --timeout")
+
+    def _finish(self, line: str, entry: _Entry, changed: State | None) -> None:
+        """Write a command down so that it replays. `changed` is the state, if it changed it."""
+        if entry.obstacle:
+            self._out.warn(f"recorded as a comment, because {entry.obstacle}")
+            self._write(f"{PROMPT}# {line[:200]} (left out: {entry.obstacle})\n")
+        if entry.obstacle or entry.left_out:
+            if changed:
+                self._restore_state(changed)
+        elif line or entry.output:
+            output = f"{ANY_LINES}\n" if entry.varies else "".join(entry.output)
+            expected = "".join(f"{as_expected(text)}\n" for text in output.split("\n")[:-1])
+            self._write(f"{PROMPT}{line}".rstrip() + f"\n{expected}")
+            self._known |= {path: _fingerprint(path) for path in entry.written}
+
+    def _restore_state(self, state: State) -> None:
+        """Make the transcript load the state as it is now."""
+        path = Path(f"recorded-state-{self._file.tell()}.json")
+        write_file(self._place_for(path), self._encode(state))
+        self._known[path] = (-1, -1)
+        self._write(f"{PROMPT}load {path} --force\n{ANY_LINES}\n")
+
+    def _write(self, text: str) -> None:
+        """Add to the draft."""
+        with as_file_error("write", self.path):
+            self._file.write(text.encode())
+            self._file.flush()
+
+    def _copy(self, text: str) -> None:
+        """Keep the current command's output, while the transcript has room for it."""
+        entry = self._entry
+        if entry is None or entry.obstacle:
+            return
+        entry.size += len(text.encode())
+        entry.output.append(text)
+        if self._file.tell() + entry.size > _ROOM:
+            self.cannot_replay("its output is too long for a transcript")
+
+    def _place_for(self, path: Path) -> Path:
+        """Return where a replay finds `path`, making the folders on the way."""
+        with as_file_error("write", self._folder):
+            (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
+        return self._folder / path
+
+    def _is_local(self, path: Path) -> bool:
+        """Whether a replay can have this path; if not, the command cannot be replayed."""
+        if path.is_absolute() or ".." in path.parts:
+            self.cannot_replay("it uses a path outside this folder")
+            return False
+        return True
+
+    def _reading(self, path: Path) -> None:
+        """Give the replay a copy of a file that is about to be read."""
+        if not self._is_local(path) or (self._entry and path in self._entry.written):
+            return
+        now = _fingerprint(path)
+        if path in self._known or now is None:
+            stale = path not in self._known and _fingerprint(self._folder / path)
+            if stale or self._known.setdefault(path, now) != now:
+                self.cannot_replay(f"a replay would find another {path}")
+        elif path.is_file():
+            with open_bytes(path) as original, atomic_write(self._place_for(path)) as copy:
+                shutil.copyfileobj(original, copy)
+            self._known[path] = now
+        else:
+            self.cannot_replay(f"{path} is not an ordinary file")
+
+    def _writing(self, path: Path) -> None:
+        """Give the replay the folder of a file that is about to be written."""
+        if self._is_local(path) and self._entry:
+            self._entry.written.append(path)
+            if len(path.parts) > 1 and path.parent.is_dir():
+                self._place_for(path)

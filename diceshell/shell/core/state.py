@@ -1,0 +1,73 @@
+"""Everything that the shell remembers. It is immutable, so a failed command changes nothing."""
+
+import os
+from typing import Any, NamedTuple
+
+from diceshell.common.limits import MAX_SEED
+from diceshell.common.numbers import parse_count
+from diceshell.render.layout import STYLES
+from diceshell.shell.core.session import AnySession
+
+SETTINGS = {
+    "style": STYLES,
+    "dice": {"auto": "the shell throws the dice", "manual": "you type what real dice show"},
+}
+
+
+class Settings(NamedTuple):
+    """What `set` changes."""
+
+    style: str = "standard"
+    dice: str = "auto"
+
+
+class DicePosition(NamedTuple):
+    """The seed, how many games of each sort have drawn on it, and the rigged faces."""
+
+    seed: int
+    games: int = 0
+    side_games: int = 0
+    rigged: bytes = b""
+
+
+class State(NamedTuple):
+    """The whole state.
+
+    Attributes:
+        session: The current table.
+        side_game: The latest game played beside the table, with dice of its own. It has a `name`
+            and an `over`, and a move at the table ends it.
+        side_results: How often the side games have had each result.
+    """
+
+    dice: DicePosition
+    settings: Settings = Settings()
+    session: AnySession | None = None
+    side_game: Any = None
+    side_results: tuple[int, ...] = ()
+
+    @property
+    def games_in_play(self) -> list[str]:
+        """The names of the unfinished games. Moves go to the first."""
+        names = [self.side_game.name] if self.side_game and not self.side_game.over else []
+        if self.session and self.session.game is not None:
+            names.append(self.session.name)
+        return names
+
+    def is_playing(self, name: str) -> bool:
+        """Whether moves now go to the game with this name."""
+        return self.games_in_play[:1] == [name]
+
+    def table_plays(self, name: str) -> bool:
+        """Whether there is a table for the game with this name."""
+        return self.session is not None and self.session.name == name
+
+
+def parse_seed(text: str) -> int:
+    """Read a typed seed."""
+    return parse_count(text, "the seed", 0, MAX_SEED)
+
+
+def fresh_state(seed: int | None = None) -> State:
+    """Return the state at the start, with a random seed that is short enough to type."""
+    return State(DicePosition(int.from_bytes(os.urandom(4)) if seed is None else seed))

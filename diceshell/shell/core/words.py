@@ -1,0 +1,58 @@
+"""Splits a line into commands, and those into words.
+
+Unlike a system shell's rules, a quote counts only at the start of a word and a backslash never
+does, so `O'Brien` and `C:\\games` need no quoting.
+"""
+
+import re
+from typing import NamedTuple
+
+from diceshell.common.errors import DiceError
+
+_DOUBLE, _SINGLE = '"“”„', "'‘’"
+_TOKEN = re.compile(
+    rf"""(?P<comment>\#.*) | (?P<end>;)
+    | [{_DOUBLE}](?P<double>.*?)[{_DOUBLE}](?![^\s;])
+    | [{_SINGLE}](?P<single>.*?)[{_SINGLE}](?![^\s;])
+    | [{_DOUBLE}{_SINGLE}](?P<unclosed>.*)
+    | (?P<option>--[\w-]+)=(?=[^\s;])
+    | (?P<plain>[^\s;]+)""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Word(NamedTuple):
+    """A word without its quotes, and where it lies in the line with them."""
+
+    text: str
+    quoted: bool = False
+    start: int = 0
+    end: int = 0
+
+    @property
+    def is_option(self) -> bool:
+        """Whether it starts with `--` and is not in quotes."""
+        return self.text.startswith("--") and not self.quoted
+
+
+def split_line(line: str, half_typed: bool = False) -> list[list[Word]]:
+    """Return the words of each command in a line; some commands may be empty."""
+    commands: list[list[Word]] = [[]]
+    for token in _TOKEN.finditer(line):
+        kind = token.lastgroup or ""
+        if kind == "unclosed" and not half_typed:
+            raise DiceError(
+                f'the quote {token[0][0]} is never closed; close it, or wrap the word in "..."'
+            )
+        if kind == "end":
+            commands.append([])
+        elif kind != "comment":
+            commands[-1].append(Word(token[kind], kind not in ("option", "plain"), *token.span()))
+    return commands
+
+
+def as_typed(text: str) -> str:
+    """Return `text` as it must be typed to be one word."""
+    if text and not re.search(rf"[\s;]|^[#{_DOUBLE}{_SINGLE}]|^--", text):
+        return text
+    return f"'{text}'" if re.search(rf"[{_DOUBLE}][\s;]", text) else f'"{text}"'

@@ -1,0 +1,1 @@
+"""Where lines come from: a person at the prompt, or a script."""

@@ -1,0 +1,120 @@
+"""Tab completion, worked out from the commands' declarations."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.enums import DEFAULT_BUFFER
+from prompt_toolkit.filters import has_completions, has_focus
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from diceshell.common.errors import DiceError
+from diceshell.common.reading import printable
+from diceshell.shell.core.arguments import Choices, Option, file_names
+from diceshell.shell.core.command import Command
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.words import Word, as_typed, split_line
+
+
+def _paths(context: Context, start: str) -> Choices:
+    """Return the files and folders beside the one that is being typed."""
+    folder, name = os.path.split(start)
+    with suppress(OSError, DiceError), os.scandir(context.files.locate(folder or ".")) as entries:
+        return {
+            os.path.join(folder, entry.name) + (os.sep if entry.is_dir() else ""): (
+                "folder" if entry.is_dir() else "file"
+            )
+            for entry in sorted(entries, key=lambda entry: entry.name)
+            if entry.name.isprintable() and (name.startswith(".") or not entry.name.startswith("."))
+        }
+    return {}
+
+
+def _half_parsed(command: Command, words: Sequence[Word]) -> tuple[list[str], Option | None]:
+    """Return the plain words so far, and the option whose value comes next, if any."""
+    options = command.all_options
+    plain, awaited = [], None
+    for word in words:
+        option = None if awaited or word.quoted else options.get(word.text.lower())
+        if not awaited and not option:
+            plain.append(word.text)
+        awaited = option if option and option.placeholder else None
+    return plain, awaited
+
+
+class ShellCompleter(Completer):
+    """Completes commands, options and their values, each with a short description."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def _choices(self, words: Sequence[Word], start: str) -> tuple[Choices, Choices]:
+        """Return the plain words and the options that may follow `words`."""
+        context, commands = self._context, self._context.catalog.commands
+        if not words:
+            return commands["help"].completions(context, []), {}
+        command = commands.get(words[0].text.lower())
+        if command is None:
+            return {}, {}
+        plain, awaited = _half_parsed(command, words[1:])
+        if awaited and awaited.completer is file_names:
+            return _paths(context, start), {}
+        if awaited:
+            # A list such as `--open ones,tw` goes on within one word.
+            listed, values = start[: start.rfind(",") + 1], awaited.completer(context, [])
+            return {listed + value: meaning for value, meaning in values.items()}, {}
+        if len(plain) == command.max_words:
+            choices: Choices = {}
+        elif command.completer is file_names:
+            choices = _paths(context, start)
+        else:
+            choices = command.completions(context, plain)
+        given = {word.text.lower() for word in words}
+        options = {
+            name: option.summary
+            for name, option in command.all_options.items()
+            if option.repeats or name not in given
+        }
+        return choices, options if start.startswith("-") or not choices else {}
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        """Yield what can stand at the cursor."""
+        line = printable(document.current_line_before_cursor)
+        words = split_line(line, half_typed=True)[-1]
+        if "#" in line[words[-1].end if words else line.rfind(";") + 1 :]:
+            return
+        typing = words and words[-1].end == len(line)
+        current = words.pop() if typing else Word("", start=len(line))
+        choices, options = self._choices(words, current.text)
+        for choice, meaning in {**choices, **options}.items():
+            if choice.lower().startswith(current.text.lower()):
+                typed = choice if choice in options else as_typed(choice)
+                # A folder's quote stays open, so that the path can go on.
+                typed = typed[: typed.rfind(os.sep) + 1] if choice.endswith(os.sep) else typed
+                yield Completion(typed, current.start - len(line), choice, meaning)
+
+
+def tab_binding() -> KeyBindings:
+    """Make Tab take a lone completion at once.
+
+    prompt_toolkit completes in the background, so keys typed right after Tab could overtake it.
+    """
+    bindings = KeyBindings()
+
+    @bindings.add("tab", filter=has_focus(DEFAULT_BUFFER) & ~has_completions)
+    def complete(event: KeyPressEvent) -> None:
+        """Insert the only completion, or open the menu."""
+        buffer = event.current_buffer
+        asked = CompleteEvent(completion_requested=True)
+        found = list(buffer.completer.get_completions(buffer.document, asked))
+        if len(found) == 1:
+            buffer.apply_completion(found[0])
+            buffer.insert_text("" if found[0].display_text.endswith(os.sep) else " ")
+        else:
+            buffer.start_completion(insert_common_part=True)
+
+    return bindings

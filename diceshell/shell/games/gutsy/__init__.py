@@ -1,0 +1,16 @@
+"""Gutsy in the shell."""
+
+from diceshell.shell.core.game import Game, TableGame
+from diceshell.shell.games.gutsy import advice, board, commands, text
+from diceshell.shell.games.gutsy.saving import GutsySaving
+from diceshell.shell.games.gutsy.session import NAME, GutsySession
+from diceshell.shell.games.gutsy.simulator import GutsySimulator
+
+GAME = Game(
+    name=NAME,
+    summary=text.SUMMARY,
+    rules=text.RULES,
+    modules=[commands, advice],
+    status=board.status,
+    table=TableGame(GutsySession.open(), text.GutsyText, GutsySaving(), GutsySimulator),
+)

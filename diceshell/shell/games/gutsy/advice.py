@@ -1,0 +1,106 @@
+"""The commands that give exact answers about Gutsy."""
+
+from diceshell import gutsy
+from diceshell.common.limits import MAX_GOAL, MAX_RISK
+from diceshell.common.numbers import parse_count
+from diceshell.gutsy.strategies import parse_risk
+from diceshell.gutsy.table import GOAL
+from diceshell.render.layout import shown_names
+from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
+from diceshell.shell.core.arguments import Arguments
+from diceshell.shell.core.command import command, form
+from diceshell.shell.core.context import Context
+from diceshell.shell.games.gutsy import advice_text as text
+from diceshell.shell.games.gutsy.commands import GOAL_OPTION
+from diceshell.shell.games.gutsy.session import NAME, TWO_PLAYER_NOTE, current_session
+from diceshell.shell.tables.seating import find_seat, player_names
+
+
+@form(
+    of="odds",
+    word=NAME,
+    when=lambda state: state.session is None or state.table_plays(NAME),
+    summary="each seat's chance to win (the default)",
+)
+@prints_answer
+def table_odds(context: Context, arguments: Arguments) -> Answer:
+    """Compute each seat's chance to win."""
+    arguments.require_words(0, "odds gutsy takes nothing more")
+    table, style = current_session(context, "odds").table, context.state.settings.style
+    with context.progress() as progress:
+        odds = gutsy.odds(table, progress=progress)
+    chart = text.odds_text(table, odds, style, context.out.screen)
+    return Answer(chart, text.odds_json(odds), text.odds_plot(table, odds, style))
+
+
+@form(of="odds", word="turn", summary="what one Gutsy turn scores")
+@prints_answer
+def turn_odds(context: Context, arguments: Arguments) -> Answer:
+    """Compute what one turn scores."""
+    arguments.require_words(1, "give a risk factor, as in odds turn 20")
+    risk = parse_risk(arguments.words[0])
+    odds = gutsy.turn_odds(risk)
+    return Answer(
+        text.turn_text(odds, context.out.screen), odds._asdict(), text.turn_plot(risk, odds)
+    )
+
+
+@command(
+    name="best",
+    group="Exact answers",
+    syntax="NAME",
+    summary="Gutsy: find the best risk factor for a seat",
+    details="It tries every risk factor up to the goal, with the other players unchanged.",
+    example="best Amy",
+    max_words=None,
+    options=JSON_AND_PLOT,
+    completer=player_names,
+)
+@prints_answer
+def best(context: Context, arguments: Arguments) -> Answer:
+    """Compute the best risk factor for a seat."""
+    session = current_session(context, "best")
+    seat = find_seat(session, arguments.words)
+    with context.progress() as progress:
+        result = gutsy.best_risk(session.table, seat, progress=progress)
+    name = shown_names(session.table.names, context.state.settings.style)[seat]
+    risks = [{"risk": risk, "win": win} for risk, win in result.risks.items()]
+    chart = text.best_text(name, result, context.out.screen)
+    return Answer(chart, {"best": result.best, "risks": risks}, text.best_plot(name, result))
+
+
+def _hint(context: Context, own: int, rival: int, turn: int, goal: int) -> Answer:
+    """Rank throwing and holding."""
+    with context.progress() as progress:
+        options = gutsy.hint(own, rival, turn, goal=goal, progress=progress)
+    return Answer(text.hint_text(options), options_document(options))
+
+
+@form(of="hint", when=lambda state: state.is_playing(NAME), title="the Gutsy game in play")
+@prints_answer
+def hint_in_play(context: Context, arguments: Arguments) -> Answer:
+    """Advise the human who is to move."""
+    session = current_session(context, "hint")
+    game = session.awaited_game()
+    answer = _hint(context, *game.own_and_rival, game.points, session.table.goal)
+    return answer if len(session.players) == 2 else answer._replace(note=TWO_PLAYER_NOTE)
+
+
+def usual_goal(context: Context, arguments: Arguments) -> int:
+    """Return the value of `--goal`, or else the goal of the current Gutsy table, or else 101."""
+    default = context.session.table.goal if context.state.table_plays(NAME) else GOAL
+    return arguments.number("--goal", 1, MAX_GOAL, default)
+
+
+@form(of="hint", word=NAME, summary="any position: OWN RIVAL TURN", options=[GOAL_OPTION])
+@prints_answer
+def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
+    """Advise on any position."""
+    arguments.require_words(
+        3, "give your total, the rival's and the turn so far: hint gutsy 0 0 20"
+    )
+    goal = usual_goal(context, arguments)
+    own = parse_count(arguments.words[0], "your total", 0, goal - 1)
+    rival = parse_count(arguments.words[1], "the rival's total", 0, goal - 1)
+    turn = parse_count(arguments.words[2], "the turn's sum", 0, MAX_RISK)
+    return _hint(context, own, rival, turn, goal)

@@ -1,0 +1,145 @@
+"""Gutsy's exact answers as text, JSON and plots."""
+
+from collections.abc import Sequence
+
+from diceshell.common.intervals import fairness, share_interval
+from diceshell.common.numbers import pluralize
+from diceshell.gutsy import BestRisk, Odds, Option, Statistics, Table, TurnOdds
+from diceshell.render.layout import Screen, chart, columns, decimals, shown_names, wrap_paragraphs
+from diceshell.render.plots import Plot
+
+_SUSPICIOUS = 0.01
+
+
+def odds_text(table: Table, odds: Odds, style: str, screen: Screen) -> str:
+    """Write each seat's chance to win."""
+    known = odds.throws_to_win is not None
+    rows: list[Sequence[object]] = [("Player", "Risk Factor", "Wins", "A(risk)")]
+    rows += [
+        (name, strategy, decimals(player.win), _average(player.throws_to_risk))
+        for name, strategy, player in zip(
+            shown_names(table.names, style), table.strategies, odds.players, strict=True
+        )
+    ]
+    wins = [player.win for player in odds.players]
+    text = chart([row if known else row[:3] for row in rows], wins, screen)
+    return text + (f"A({table.goal}) = {decimals(odds.throws_to_win)}\n" if known else "")
+
+
+def _average(value: float | None) -> str:
+    """Write an exact A figure, which can be astronomical for a hopeless risk factor."""
+    return f"{value:.4e}" if value is not None and value >= 1e10 else decimals(value)
+
+
+def turn_text(odds: TurnOdds, screen: Screen) -> str:
+    """Write what one turn scores."""
+    rows = [("Points", "Chance"), *((str(n), decimals(p)) for n, p in odds.points.items())]
+    return f"{chart(rows, list(odds.points.values()), screen)}Mean: {decimals(odds.mean)}\n"
+
+
+def best_text(name: str, best: BestRisk, screen: Screen) -> str:
+    """Write the chance to win with each risk factor."""
+    rows = [("Risk Factor", "Wins"), *((str(n), decimals(p)) for n, p in best.risks.items())]
+    return (
+        f"{chart(rows, list(best.risks.values()), screen)}"
+        f"Best risk factor for {name}: {best.best}, "
+        f"which wins {decimals(best.risks[best.best])} of games.\n"
+    )
+
+
+def hint_text(options: Sequence[Option]) -> str:
+    """Write the chance to win after throwing and after holding."""
+    rows = [("Move", "Chance to win"), *((move, decimals(value)) for move, value in options)]
+    return f"{columns(rows)}Best: {options[0].action}\n"
+
+
+def _share(label: str, hits: int, trials: int, exact: float | None) -> tuple[str, ...]:
+    """Write the row of a counted share."""
+    low, high = share_interval(hits, trials)
+    interval = f"{decimals(low)} to {decimals(high)}"
+    return label, decimals(hits / trials), interval, "" if exact is None else decimals(exact)
+
+
+def _verdict(faces: Sequence[int]) -> str:
+    """Say in a sentence whether the die looks fair."""
+    test = fairness(faces)
+    if test is None:
+        return "The chi-square test of the die needs at least 30 throws."
+    meaning = "is suspicious" if test.p < _SUSPICIOUS else "gives no reason to doubt it"
+    return (
+        f"Die: chi-square = {decimals(test.chi_square)} on 5 degrees of freedom, "
+        f"p = {decimals(test.p)}. That is the chance that a fair die strays at least this far "
+        f"from even counts, so the result {meaning}."
+    )
+
+
+def detail_text(
+    table: Table, counts: Statistics, odds: Odds | None, style: str, screen: Screen
+) -> str:
+    """Write every figure beside its interval and its exact value."""
+    names = shown_names(table.names, style)
+    throws = sum(counts.faces)
+    rows: list[Sequence[str]] = [("Figure", "Observed", "95% interval", "Exact")]
+    for seat, name in enumerate(names):
+        exact = odds.players[seat].win if odds else None
+        rows.append(_share(f"{name} wins", counts.wins[seat], counts.games, exact))
+    rows += [_share(f"P({face})", n, throws, 1 / 6) for face, n in enumerate(counts.faces, 1)]
+    averages = [
+        (f"{name} - A({strategy})", counts.throws[seat], counts.reached[seat])
+        for seat, (name, strategy) in enumerate(zip(names, table.strategies, strict=True))
+    ]
+    averages.append((f"A({table.goal})", counts.winner_throws, counts.games))
+    exacts = [*(p.throws_to_risk for p in odds.players), odds.throws_to_win] if odds else []
+    for at, (label, total, count) in enumerate(averages):
+        exact = exacts[at] if exacts else None
+        observed = decimals(total / count if count else None)
+        rows.append((label, observed, "", "" if exact is None else _average(exact)))
+    explanation = (
+        "About 19 in 20 such intervals hold the true value; four times the games makes them "
+        f"half as wide.\n\n{_verdict(counts.faces)}"
+    )
+    heading = f"Statistics for {pluralize(counts.games, 'game')} and {pluralize(throws, 'throw')}"
+    return f"{heading}\n{columns(rows)}\n{wrap_paragraphs(explanation, screen)}"
+
+
+def odds_json(odds: Odds) -> dict[str, object]:
+    """Return the odds as a JSON document."""
+    players = [player._asdict() for player in odds.players]
+    return {"players": players, "throws_to_win": odds.throws_to_win}
+
+
+def detail_json(counts: Statistics, odds: Odds | None) -> dict[str, object]:
+    """Return the intervals, the test of the die and the exact values as a JSON document."""
+    test = fairness(counts.faces)
+    return {
+        "win_intervals": [share_interval(wins, counts.games) for wins in counts.wins],
+        "face_intervals": [share_interval(n, sum(counts.faces)) for n in counts.faces],
+        "die": test._asdict() if test else None,
+        "exact": odds_json(odds) if odds else None,
+    }
+
+
+def odds_plot(table: Table, odds: Odds, style: str) -> Plot:
+    """Picture each seat's chance to win."""
+    players = zip(shown_names(table.names, style), table.strategies, strict=True)
+    return Plot(
+        f"Exact chance to win Gutsy to {table.goal}",
+        "Player (strategy), in seat order",
+        "Chance to win",
+        [f"{name} ({strategy})" for name, strategy in players],
+        {"": [player.win for player in odds.players]},
+    )
+
+
+def turn_plot(risk: int, odds: TurnOdds) -> Plot:
+    """Picture what one turn scores."""
+    title = f"One turn at risk factor {risk}: mean {decimals(odds.mean)}"
+    points = [str(n) for n in odds.points]
+    return Plot(title, "Points", "Chance", points, {"": list(odds.points.values())})
+
+
+def best_plot(name: str, best: BestRisk) -> Plot:
+    """Picture the chance to win with each risk factor."""
+    title = f"Best risk factor for {name}: {best.best}, winning {decimals(best.risks[best.best])}"
+    series = {"": list(best.risks.values())}
+    return Plot(title, "Risk factor", "Chance to win", list(best.risks), series, best.best - 1)

@@ -1,0 +1,86 @@
+"""The commands for playing Gutsy."""
+
+from diceshell import gutsy
+from diceshell.common.errors import DiceError
+from diceshell.common.limits import MAX_GOAL, MAX_PLAYERS
+from diceshell.common.numbers import parse_count
+from diceshell.gutsy.game import HOLD
+from diceshell.gutsy.strategies import parse_risk
+from diceshell.gutsy.table import GOAL
+from diceshell.render.layout import wrap_paragraphs
+from diceshell.shell.core.answers import Answer, prints_answer
+from diceshell.shell.core.arguments import JSON, Arguments, Option
+from diceshell.shell.core.command import command, form
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.session import Move
+from diceshell.shell.games.gutsy import advice_text, text
+from diceshell.shell.games.gutsy.session import NAME, GutsySession, current_session
+from diceshell.shell.tables import runs, seating, stepwise
+
+GOAL_OPTION = Option("--goal", "Gutsy: the total that wins (default 101)", "N")
+
+
+@form(of="new", word=NAME, summary=text.SUMMARY, options=[GOAL_OPTION])
+def new(context: Context, arguments: Arguments) -> None:
+    """Open an empty table."""
+    seating.open_table(context, GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL)))
+
+
+@command(name="throw", group="Playing", summary="Gutsy: throw the die again", example="throw")
+def throw(context: Context, arguments: Arguments) -> None:
+    """Throw the die again."""
+    session = current_session(context, "throw")
+    stepwise.human_move(context, session.throw_move(session.awaited_game()))
+
+
+@command(name="hold", group="Playing", summary="Gutsy: stop and bank the turn", example="hold")
+def hold(context: Context, arguments: Arguments) -> None:
+    """Bank the turn."""
+    current_session(context, "hold")
+    stepwise.human_move(context, Move(HOLD))
+
+
+@form(of="play", word=NAME, summary=text.SUMMARY, options=[runs.SHOW])
+def play(context: Context, arguments: Arguments) -> None:
+    """Ask for a table, and play it."""
+    show = runs.show_level(arguments, "turns")
+    context.confirm_discard()
+    context.out.write(wrap_paragraphs(text.RULES, context.out.screen) + "\n")
+    seats = context.ask(
+        "Please type in the number of players: ",
+        lambda answer: parse_count(answer, "the number of players", 1, MAX_PLAYERS),
+    )
+    games = context.ask("Please type in the number of games: ", runs.parse_games)
+    players: dict[str, str] = {}
+    for seat in range(1, seats + 1):
+        context.out.write(f"Player {seat}:\n")
+        name = seating.ask_name(context, list(players))
+        players[name] = str(context.ask(GutsySession.strategy_question, parse_risk))
+    context.state = context.state._replace(session=GutsySession.open(players=players.items()))
+    runs.run_games(context, games, show)
+
+
+@form(
+    of="stats",
+    word=NAME,
+    when=lambda state: state.table_plays(NAME),
+    summary="the games at a Gutsy table",
+    options=[Option("--detail", "Gutsy: add intervals, exact values and a die test"), JSON],
+)
+@prints_answer
+def stats(context: Context, arguments: Arguments) -> Answer:
+    """Report on the games so far; with `--detail`, beside their intervals and exact values."""
+    session, style = seating.reported_session(context, NAME), context.state.settings.style
+    table, counts = session.table, session.statistics
+    document = text.statistics_json(table, counts)
+    if not counts.games:
+        return Answer(runs.NO_GAMES_YET, document)
+    if not arguments.has("--detail"):
+        return Answer(text.GutsyText(table, style).final(counts), document)
+    try:
+        with context.progress() as progress:
+            odds = gutsy.odds(table, progress=progress)
+    except DiceError:
+        odds = None
+    detail = advice_text.detail_text(table, counts, odds, style, context.out.screen)
+    return Answer(detail, document | {"detail": advice_text.detail_json(counts, odds)})

@@ -1,0 +1,40 @@
+"""Gutsy's part of a save file."""
+
+from diceshell.common.limits import MAX_GOAL
+from diceshell.gutsy import Statistics, Table
+from diceshell.shell.core.game import Saving
+from diceshell.shell.core.json_fields import Field
+from diceshell.shell.games.gutsy.session import GutsySession
+
+
+class GutsySaving(Saving[Table, Statistics]):
+    """Saves the goal and the counts."""
+
+    def encode_rules(self, table: Table) -> dict[str, object]:
+        """Return the goal."""
+        return {"goal": table.goal}
+
+    def decode_rules(self, saved: Field) -> GutsySession:
+        """Return an empty table with the saved goal."""
+        return GutsySession.open(saved.at("goal").number(1, MAX_GOAL))
+
+    def encode_statistics(self, statistics: Statistics) -> dict[str, object]:
+        """Return the counts under their own names."""
+        return statistics._asdict()
+
+    def decode_statistics(self, saved: Field, seats: int) -> Statistics:
+        """Read the counts, refusing any that no games could give."""
+        games, to_win = saved.at("games").number(), saved.at("winner_throws").number()
+        faces = saved.at("faces").numbers(6)
+        wins, throws, reached = (saved.at(k).numbers(seats) for k in ("wins", "throws", "reached"))
+        saved.require(sum(wins) == games, "has wins that do not add up to its games")
+        saved.require(sum(faces) == sum(throws), "has faces that do not add up to its throws")
+        saved.require(
+            all(wins[seat] <= reached[seat] <= throws[seat] for seat in range(seats)),
+            "has more wins than banked turns, or more of those than throws",
+        )
+        saved.require(
+            games <= to_win <= sum(throws) and (games or not sum(throws)),
+            "has throws that do not fit its games",
+        )
+        return Statistics(games, faces, wins, throws, reached, to_win)

@@ -1,0 +1,76 @@
+"""How the shell plays Gutsy."""
+
+from collections.abc import Iterable
+from typing import Self, cast
+
+from diceshell.common.progress import Progress
+from diceshell.gutsy import exact
+from diceshell.gutsy.game import HOLD, GameInProgress
+from diceshell.gutsy.one_turn import check_finishes
+from diceshell.gutsy.statistics import Statistics, game_statistics, no_statistics, pool
+from diceshell.gutsy.strategies import OPTIMAL, STRATEGIES
+from diceshell.gutsy.table import GOAL, Table
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.session import Move, Session
+from diceshell.shell.tables.seating import session_of
+
+NAME = "gutsy"
+TWO_PLAYER_NOTE = "Optimal play is exact only for two players; here the leader counts as the rival."
+
+
+class GutsySession(Session[Table, Statistics, GameInProgress]):
+    """A Gutsy table."""
+
+    name = NAME
+    strategies = STRATEGIES
+    strategy_heading = "Risk Factor"
+    strategy_question = "Minimum number to stop in a turn: "
+
+    @classmethod
+    def open(cls, goal: int = GOAL, players: Iterable[tuple[str, str]] = ()) -> Self:
+        """Return a table before any game."""
+        table = Table(players, goal)
+        return cls(table, no_statistics(table))
+
+    @property
+    def title(self) -> str:
+        """The game and its goal."""
+        return f"Gutsy to {self.table.goal}"
+
+    @property
+    def seating_note(self) -> str:
+        """A caution, when `optimal` first finds itself with more than one rival."""
+        seated = self.table.strategies
+        is_new = len(seated) == 3 or (len(seated) > 3 and seated[-1] == OPTIMAL)
+        return TWO_PLAYER_NOTE if OPTIMAL in seated and is_new else ""
+
+    def with_players(self, players: Iterable[tuple[str, str]]) -> Self:
+        """Return a fresh session with these players and the same goal."""
+        return self.open(self.table.goal, players)
+
+    def prepare(self, progress: Progress) -> None:
+        """Solve optimal play if it is seated, and refuse games that would almost never end."""
+        exact.prepare(self.table, progress)
+        check_finishes(self.table)
+
+    def new_game(self) -> GameInProgress:
+        """Return a game before its first throw."""
+        return GameInProgress.start(self.table)
+
+    def throw_move(self, game: GameInProgress) -> Move:
+        """Return the move that throws the die."""
+        return Move("", 1, f"Face thrown for {self.table.names[game.seat]}: ")
+
+    def automatic_move(self, game: GameInProgress) -> Move:
+        """Throw a turn's first die, or let an automatic player decide."""
+        return Move(HOLD) if game.faces and game.would_hold else self.throw_move(game)
+
+    def count_game(self, statistics: Statistics, game: GameInProgress) -> Statistics:
+        """Return `statistics` with a finished game added."""
+        return pool(statistics, game_statistics(self.table, game.turns))
+
+
+def current_session(context: Context, command: str) -> GutsySession:
+    """Return the current table, which must play Gutsy for this command to work."""
+    advice = f"{command} needs a Gutsy table; type new gutsy, then addplayer"
+    return cast(GutsySession, session_of(context, NAME, advice))

@@ -1,0 +1,153 @@
+"""Gutsy games as text, exact to the byte in both styles."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from diceshell.common.names import alphabetical_seats
+from diceshell.gutsy.game import GameInProgress
+from diceshell.gutsy.rules import Turn
+from diceshell.gutsy.statistics import Statistics, game_statistics
+from diceshell.gutsy.table import Table
+from diceshell.render.layout import columns
+from diceshell.shell.core.narrator import Text
+
+SUMMARY = "a race to 101 with one die"
+RULES = """
+Gutsy is a race to 101 with one die. Players take turns in the order in which they were added.
+
+In your turn you throw as often as you dare and add up the faces. Stop, and the sum is banked to
+your total. Throw a 1, and the turn ends with nothing. The first to bank a total of 101 or more
+wins at once.
+
+An automatic player has a risk factor: it throws until the turn's sum reaches that number, even
+when less would win.
+"""
+
+
+@lru_cache(maxsize=2**14)
+def _spaced(faces: tuple[int, ...]) -> str:
+    """Write a turn's throws. A few thousand turns make up nearly all that are played."""
+    return " ".join(map(str, faces))
+
+
+class GutsyText(Text[Table, Statistics, GameInProgress]):
+    """Writes the blocks of one table's output in one style."""
+
+    def __init__(self, table: Table, style: str) -> None:
+        super().__init__(table, style)
+        self._classic = style == "classic"
+        self._words = [str(strategy) for strategy in table.strategies]
+        self._seats = range(len(self.names))
+        apostrophe, self._dash, self.gap = ("’", "–", "") if self._classic else ("'", "-", "\n")
+        self._turn_starts = [f"{name}{apostrophe}s turn:" for name in self.names]
+        # Only the last column of the table of wins changes from game to game.
+        self._wins_rows = self._rows([("Player", "Risk Factor"), *self._players()]).splitlines()
+
+    def _players(self) -> list[tuple[str, str]]:
+        """Return each seat's name and strategy."""
+        return list(zip(self.names, self._words, strict=True))
+
+    def _rows(self, rows: Sequence[Sequence[object]]) -> str:
+        """Lay out a table."""
+        if self._classic:
+            return "".join(" ".join(map(str, row)) + "\n" for row in rows)
+        return columns(rows)
+
+    def _average(self, throws: int, count: int) -> str:
+        """Write an A figure."""
+        if self._classic:
+            return str(throws // count) if count else "0"
+        return f"{throws / count:.4f}" if count else "n/a"
+
+    def _figures(self, counts: Statistics, seats: Sequence[int]) -> str:
+        """Write the P and A lines."""
+        throws = sum(counts.faces)
+        lines = [f"P({face}): {n / throws:.4f}\n" for face, n in enumerate(counts.faces, 1)]
+        for seat in seats:
+            average = self._average(counts.throws[seat], counts.reached[seat])
+            lines.append(f"{self.names[seat]} {self._dash} A({self._words[seat]}) = {average}\n")
+        to_win = self._average(counts.winner_throws, counts.games)
+        return f"{''.join(lines)}A({self.table.goal}) = {to_win}\n"
+
+    def _wins(self, wins: Sequence[int], seats: Sequence[int]) -> str:
+        """Write the table of wins."""
+        heading = "Times Won"
+        width = 0 if self._classic else max(len(heading), len(str(max(wins)))) + 1
+        rows = [f"{self._wins_rows[seat + 1]} {wins[seat]:{width}}\n" for seat in seats]
+        return f"Final Table\n{self._wins_rows[0]} {heading.rjust(width)}\n{''.join(rows)}"
+
+    def turn(self, game: GameInProgress) -> str:
+        """Write the latest turn's line."""
+        return self.turn_line(game.turns[-1])
+
+    def turn_line(self, turn: Turn) -> str:
+        """Write a turn's line."""
+        seat, faces, points, total = turn
+        return (
+            f"{self._turn_starts[seat]} {_spaced(faces)} ={points}. "
+            f"Accumulated total={total}. Throws={len(faces)}\n"
+        )
+
+    def round(self, game: GameInProgress) -> str:
+        """Write the scores, if the latest turn ended a round."""
+        return self.round_table(game.turns[-len(self.names) :])
+
+    def round_table(self, recent: Sequence[Turn]) -> str:
+        """Write the scores if the last of `recent`, a turn for each seat, ends a round."""
+        last = recent[-1]
+        won = last.total >= self.table.goal
+        if not won and last.seat != self._seats[-1]:
+            return ""
+        totals = {turn.seat: turn.total for turn in recent}
+        points = {turn.seat: turn.points for turn in recent if turn.seat <= last.seat}
+        rows = [
+            (*player, points.get(seat, "-"), totals.get(seat, 0))
+            for seat, player in enumerate(self._players())
+        ]
+        table = self._rows([("Player", "Risk Factor", "Turn Points", "Total"), *rows])
+        return f"{self.gap}{table}{'' if won else self.gap}"
+
+    def ending(self, game: GameInProgress, pooled: Statistics) -> str:
+        """Write the result of a game."""
+        return self.result(game_statistics(self.table, game.turns), pooled)
+
+    def result(self, game: Statistics, pooled: Statistics) -> str:
+        """Write a game's winner, its statistics and the wins so far."""
+        return (
+            f"{self.gap}***** Winner: {self.names[game.wins.index(1)]} *****\n"
+            f"Game {pooled.games} {self._dash} Statistics\n{self._figures(game, self._seats)}"
+            f"{self.gap}{self._wins(pooled.wins, self._seats)}"
+        )
+
+    def final(self, pooled: Statistics) -> str:
+        """Write the final table and the final statistics."""
+        seats = alphabetical_seats(self.table.names)
+        return (
+            f"{self._wins(pooled.wins, seats)}{self.gap}"
+            f"Final Statistics for {pooled.games} Games\n{self._figures(pooled, seats)}"
+        )
+
+    def choice(self, game: GameInProgress) -> str:
+        """Show a human their latest throw and where they stand."""
+        return (
+            f"{self.names[game.seat]} throws {game.faces[-1]}. "
+            f"Turn so far: {_spaced(tuple(game.faces))} ={game.points}. "
+            f"Totals: {self.totals(game)}. Throw or hold?\n"
+        )
+
+
+def statistics_json(table: Table, counts: Statistics) -> dict[str, object]:
+    """Return the counts as a JSON document, with the players in seat order."""
+    seats = zip(table.players, counts.wins, counts.throws, counts.reached, strict=True)
+    return {
+        "game": "gutsy",
+        "goal": table.goal,
+        "games": counts.games,
+        "throws": sum(counts.faces),
+        "faces": counts.faces,
+        "winner_throws": counts.winner_throws,
+        "players": [
+            {"name": name, "strategy": str(word), "wins": wins, "throws": throws, "reached": banked}
+            for (name, word), wins, throws, banked in seats
+        ],
+    }

@@ -1,0 +1,99 @@
+"""How the shell plays one-hand Yahtzee. It is a side game: it leaves the table alone."""
+
+from typing import NamedTuple
+
+from diceshell.common.errors import DiceError
+from diceshell.dice import seeded_hand
+from diceshell.render.phrases import GAME_OVER, REROLL_QUESTION, WELCOME
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.session import Move
+from diceshell.shell.core.state import State
+from diceshell.shell.games.one_hand.text import roll_text
+from diceshell.shell.tables.throwing import throw_dice
+from diceshell.yahtzee.hands import LETTERS, Hand, best_hand
+from diceshell.yahtzee.rolls import Rolls
+
+NAME = "yahtzee"
+
+
+class OneHand(NamedTuple):
+    """A game's rolls, and the rigged faces that each reroll used, which `undo` puts back."""
+
+    rolls: Rolls = Rolls()
+    rigged: tuple[bytes, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """The game's name."""
+        return NAME
+
+    @property
+    def over(self) -> bool:
+        """Whether all three rolls are made."""
+        return not self.rolls.left
+
+
+def is_open(state: State) -> bool:
+    """Whether a hand still has a roll to make."""
+    return state.is_playing(NAME)
+
+
+def final_hands(state: State) -> tuple[int, ...]:
+    """Return how many games have ended with each hand, by rank."""
+    return state.side_results or (0,) * len(Hand)
+
+
+def _recounted(state: State, hand: OneHand, change: int) -> tuple[int, ...]:
+    """Return the counts of final hands, with a finished game added (+1) or taken out (-1)."""
+    counts = list(final_hands(state))
+    if hand.over:
+        counts[best_hand(hand.rolls.dice)] += change
+    return tuple(counts) if any(counts) else ()
+
+
+def _roll(context: Context, hand: OneHand, number: int, letters: str) -> None:
+    """Roll these dice of hand `number`, and print the result."""
+    move = Move(letters, len(letters), f"Faces of {' '.join(letters)}: ")
+    seeded = seeded_hand(context.state.dice.seed, number)
+    faces, rigged = throw_dice(context, move, seeded, hand.rolls.thrown)
+    state, rolls = context.state, hand.rolls.roll(letters, iter(faces))
+    hand = OneHand(rolls, (*hand.rigged, rigged) if hand.rolls.made else ())
+    context.state = state._replace(
+        dice=state.dice._replace(side_games=number, rigged=state.dice.rigged[len(rigged) :]),
+        side_game=hand,
+        side_results=_recounted(state, hand, +1),
+    )
+    context.out.write(roll_text(rolls.dice) + (f"{GAME_OVER}\n" if hand.over else ""))
+
+
+def deal(context: Context) -> None:
+    """Start a game."""
+    context.out.write(f"{WELCOME}\n")
+    _roll(context, OneHand(), context.state.dice.side_games + 1, LETTERS)
+
+
+def reroll(context: Context, letters: str) -> None:
+    """Roll some dice of the open hand again."""
+    _roll(context, context.state.side_game, context.state.dice.side_games, letters)
+
+
+def invite_reroll(context: Context) -> None:
+    """Print the question that the next command answers, unless the game is over."""
+    if is_open(context.state):
+        context.out.write(f"{REROLL_QUESTION}\n")
+
+
+def undo_reroll(context: Context) -> None:
+    """Take back the latest reroll."""
+    state = context.state
+    hand: OneHand = state.side_game
+    if not hand.rigged:
+        raise DiceError("there is no reroll to undo in this hand; yahtzee deals afresh")
+    rolls = Rolls(hand.rolls.made[:-1])
+    context.state = state._replace(
+        dice=state.dice._replace(rigged=hand.rigged[-1] + state.dice.rigged),
+        side_game=OneHand(rolls, hand.rigged[:-1]),
+        side_results=_recounted(state, hand, -1),
+    )
+    context.out.note("Took back the last move.")
+    context.out.write(roll_text(rolls.dice))

@@ -1,0 +1,129 @@
+"""The commands for playing scorecard Yahtzee."""
+
+from collections.abc import Sequence
+
+from diceshell.common.errors import DiceError
+from diceshell.shell.core.answers import Answer, prints_answer
+from diceshell.shell.core.arguments import JSON, Arguments, Choices, Option, one_of
+from diceshell.shell.core.command import command, form
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.session import HUMAN, Move
+from diceshell.shell.core.state import State
+from diceshell.shell.games.five_dice import is_letters, letter_choices
+from diceshell.shell.games.scorecard import statistics_text, text
+from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
+from diceshell.shell.tables import runs, seating, stepwise
+from diceshell.yahtzee.boxes import parse_box
+from diceshell.yahtzee.card import JOKER_RULES
+from diceshell.yahtzee.game import GameInProgress
+from diceshell.yahtzee.hands import parse_letters
+
+JOKER = Option("--joker", "scorecard: forced (default) or free", "RULE", one_of(JOKER_RULES))
+
+
+def joker_rule(arguments: Arguments) -> str:
+    """Return the value of `--joker`."""
+    return arguments.choice("--joker", "joker rule", JOKER_RULES, "forced")
+
+
+def _awaited_game(state: State) -> GameInProgress | None:
+    """Return the scorecard game, if a human is to move in one."""
+    game = state.session.game if state.session and state.table_plays(NAME) else None
+    return game if game is not None and game.awaits_human else None
+
+
+def shortcut(state: State, line: str) -> str:
+    """Take bare letters for a reroll."""
+    return "reroll" if _awaited_game(state) and is_letters(line) else ""
+
+
+@form(of="new", word=NAME, summary=text.SUMMARY, options=[JOKER])
+def new(context: Context, arguments: Arguments) -> None:
+    """Open an empty table."""
+    seating.open_table(context, ScorecardSession.open(joker_rule(arguments)))
+
+
+@form(of="yahtzee", word="full", summary="the scorecard game, for you alone", options=[JOKER])
+def full_game(context: Context, arguments: Arguments) -> None:
+    """Start a game for a lone human."""
+    runs.start_game(context, ScorecardSession.open(joker_rule(arguments), [("Player", HUMAN)]))
+
+
+def _letters(context: Context, words: Sequence[str]) -> Choices:
+    """Offer the dice that are not named yet."""
+    game = _awaited_game(context.state)
+    return letter_choices(game.rolls.dice, words) if game else {}
+
+
+@form(of="reroll", when=lambda state: state.is_playing(NAME), completer=_letters)
+def reroll(context: Context, arguments: Arguments) -> None:
+    """Roll some dice again."""
+    letters, session = parse_letters(" ".join(arguments.words)), current_session(context, "reroll")
+    game = session.awaited_game()
+    if not game.rolls.left:
+        raise DiceError("no roll is left in this turn; type score BOX, or card to see the boxes")
+    stepwise.human_move(context, session.roll_move(game, letters))
+
+
+def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
+    """Offer the boxes that may be scored now, with their points."""
+    game = _awaited_game(context.state)
+    scores = game.scores if game and not words else []
+    return {score.box: f"scores {text.score_text(score)}" for score in scores}
+
+
+@command(
+    name="score",
+    group="Playing",
+    syntax="BOX",
+    summary="scorecard: end the turn by filling a box",
+    details="The start of a box's name is enough, and usual names such as aces, 3k or fh work.",
+    example="score full house",
+    max_words=None,
+    completer=_legal_boxes,
+)
+def score(context: Context, arguments: Arguments) -> None:
+    """End the turn."""
+    current_session(context, "score")
+    if not arguments.words:
+        raise DiceError("name a box, as in score chance; card shows what each would score")
+    stepwise.human_move(context, Move(parse_box(" ".join(arguments.words))))
+
+
+@command(
+    name="card",
+    group="Playing",
+    summary="scorecard: show the cards",
+    details="A number in brackets is what that box would score now.",
+    example="card",
+    options=[JSON],
+)
+@prints_answer
+def card(context: Context, arguments: Arguments) -> Answer:
+    """Show the cards of the current game, or of the last."""
+    session = current_session(context, "card")
+    session.check_seated()
+    game = session.game or session.finished or session.new_game()
+    cards = text.ScorecardText(session.table, context.state.settings.style).cards(game)
+    return Answer(cards, text.cards_json(game))
+
+
+@form(
+    of="stats",
+    word=NAME,
+    when=lambda state: state.table_plays(NAME),
+    summary="the games at a scorecard table",
+    title="a scorecard table",
+    options=[JSON],
+)
+@prints_answer
+def stats(context: Context, arguments: Arguments) -> Answer:
+    """Report on the games so far."""
+    session, style = seating.reported_session(context, NAME), context.state.settings.style
+    table, counts = session.table, session.statistics
+    document = statistics_text.statistics_json(table, counts)
+    if not counts.games:
+        return Answer(runs.NO_GAMES_YET, document)
+    return Answer(
+        statistics_text.statistics_text(table, counts, style, context.out.screen), document
+    )

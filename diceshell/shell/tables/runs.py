@@ -1,0 +1,55 @@
+"""Starts a run of games, by whichever of the two ways suits the table."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from diceshell.common.errors import DiceError
+from diceshell.common.limits import MAX_GAME_NUMBER, MAX_GAMES
+from diceshell.common.numbers import parse_count
+from diceshell.render.layout import SHOW_LEVELS
+from diceshell.shell.core.arguments import Arguments, Option, one_of
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.session import AnySession
+from diceshell.shell.tables import stepwise
+from diceshell.shell.tables.automatic import run_automatic
+
+SHOW = Option("--show", ", ".join(SHOW_LEVELS), "LEVEL", one_of(SHOW_LEVELS))
+NO_GAMES_YET = "No games finished yet; run plays one.\n"
+
+
+def show_level(arguments: Arguments, default: str) -> str:
+    """Return the value of `--show`."""
+    return arguments.choice("--show", "level", SHOW_LEVELS, default)
+
+
+def parse_games(text: str) -> int:
+    """Read a typed number of games."""
+    return parse_count(text, "the number of games", 1, MAX_GAMES)
+
+
+def needs_a_person(context: Context) -> bool:
+    """Whether someone must decide, or throw real dice."""
+    return context.session.has_human or context.state.settings.dice == "manual"
+
+
+def run_games(context: Context, games: int, show: str, csv_path: Path | None = None) -> None:
+    """Play games at the current table."""
+    if context.state.dice.games + games > MAX_GAME_NUMBER:
+        raise DiceError("this seed's games are used up; choose another with seed N")
+    stepwise.prepare(context)
+    if needs_a_person(context):
+        stepwise.start_run(context, games, show)
+    else:
+        run_automatic(context, games, show, csv_path)
+
+
+def start_game(context: Context, session: AnySession) -> None:
+    """Start one game at this table. If it is the current table, its statistics go on."""
+    context.confirm_discard()
+    old = context.state.session
+    if old is not None and old.table == session.table:
+        session = replace(session, statistics=old.statistics)
+    elif old is not None and old.players:
+        context.out.note("This replaces the earlier table and its statistics.")
+    context.state = context.state._replace(session=session)
+    run_games(context, 1, "turns")

@@ -1,0 +1,67 @@
+"""Opens tables, and names and finds their players."""
+
+from collections.abc import Sequence
+
+from diceshell.common.errors import DiceError, unknown_word_error
+from diceshell.common.names import check_seating, clean_name, name_key
+from diceshell.shell.core.arguments import Choices
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.session import AnySession
+
+
+def replace_session(context: Context, session: AnySession, confirmation: str) -> None:
+    """Make `session` the current table, and say so if that loses games."""
+    context.confirm_discard()
+    old = context.state.session
+    if old is not None and (old.statistics.games or old.game is not None):
+        confirmation += " The statistics start again."
+    context.state = context.state._replace(session=session)
+    context.out.note(confirmation)
+
+
+def open_table(context: Context, session: AnySession) -> None:
+    """Make an empty table the current one."""
+    replace_session(context, session, f"New table: {session.title}. Seat players with addplayer.")
+
+
+def session_of(context: Context, name: str, advice: str) -> AnySession:
+    """Return the current table if it plays this game. Otherwise refuse with `advice`."""
+    if not context.state.table_plays(name):
+        raise DiceError(advice)
+    return context.session
+
+
+def reported_session(context: Context, name: str) -> AnySession:
+    """Return the table that `stats NAME` reports on."""
+    return session_of(
+        context, name, f"the current table plays {context.session.name}; type stats alone"
+    )
+
+
+def unused_name(text: str, taken: Sequence[str]) -> str:
+    """Return `text` as a name, which must differ from those taken."""
+    name = clean_name(text)
+    check_seating([*taken, name])
+    return name
+
+
+def ask_name(context: Context, taken: Sequence[str]) -> str:
+    """Ask for a name that is not at the table yet."""
+    return context.ask("Name: ", lambda answer: unused_name(answer, taken))
+
+
+def find_seat(session: AnySession, words: Sequence[str]) -> int:
+    """Return the seat of the player whom `words` name."""
+    session.check_seated()
+    names = session.table.names
+    if not words:
+        raise DiceError(f"name a player, such as {names[0]}")
+    keys, wanted = [name_key(name) for name in names], " ".join(words)
+    if name_key(wanted) not in keys:
+        raise unknown_word_error("player", wanted, names, "type players to list them")
+    return keys.index(name_key(wanted))
+
+
+def player_names(context: Context, words: Sequence[str]) -> Choices:
+    """Offer the players at the table."""
+    return dict(context.state.session.players) if context.state.session and not words else {}

@@ -1,0 +1,296 @@
+import json
+import re
+
+import pytest
+from helpers import DATA, Shell, line_of, report, run_cli
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from diceshell.checker.exercise import Given
+from diceshell.checker.logs import check_log
+from diceshell.checker.report import MOST_FAULTS
+
+NAMES = ["zoe", "Amy", "Émile", "Mary Ann", "O'Brien", "山田", "Player 1", "Game", "R2-D2", "=A(1)"]
+TABLES = st.dictionaries(st.sampled_from(NAMES), st.integers(1, 35), min_size=1, max_size=4)
+STYLES = st.sampled_from(["standard", "classic"])
+
+
+def own_output(players, style="standard", seed=0, runs="run 3", goal=101):
+    seats = "; ".join(f'addplayer "{name}" {risk}' for name, risk in players.items())
+    return Shell(seed)(f"set style {style}; new gutsy --goal {goal}; {seats}; {runs}")
+
+
+GOOD = own_output({"zoe": 20, "Amy": 25})
+
+
+def fault_lines(text):
+    return [fault.line for fault in report(text).faults]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("gutsy-loose-spacing", []),
+        ("gutsy-tabbed", []),
+        ("gutsy-wrong-throws", [4]),
+        ("yahtzee-piped", []),
+        ("yahtzee-kept-die-changed", [12]),
+    ],
+)
+def test_sample_logs(name, lines):
+    result = check_log(DATA / "logs" / f"{name}.log", None, Given({}))
+    assert (result.game, [fault.line for fault in result.faults]) == (name.split("-")[0], lines)
+
+
+@settings(max_examples=150)
+@given(
+    TABLES,
+    STYLES,
+    st.integers(0, 999),
+    st.sampled_from([101, 101, 30, 5]),
+    st.sampled_from(
+        [
+            "run",
+            "run 7",
+            "run 2 --show rounds",
+            "run 2; run 2; stats",
+            "run; seed 1; run 2",
+            "run 9 --show none; run 2",
+            "run; run 5 --show final; run",
+            "run; addplayer Late 9; run",
+        ]
+    ),
+)
+def test_the_shells_own_output_passes(players, style, seed, goal, runs):
+    result = report(own_output(players, style, seed, runs, goal))
+    assert result.faults == ()
+    if style == "standard" and goal == 101:
+        assert result.notes == ()
+
+
+def checked_numbers(text):
+    """Every number but the faces before a 1, which no sum depends on, and the labels of P."""
+    for line in re.finditer(".+", text):
+        skipped = re.match(r".*turn: (?:.*(?=1 =0)|)|P\(\d|.*(?=A\(\w+\) = )|.*Winner.*|", line[0])
+        for number in re.finditer(r"\d+(?:\.\d+)?", line[0][skipped.end() :]):
+            yield tuple(line.start() + skipped.end() + at for at in number.span())
+
+
+@settings(max_examples=300)
+@given(st.lists(st.integers(2, 35), min_size=1, max_size=3), STYLES, st.integers(0, 99), st.data())
+def test_changing_any_one_number_is_caught_once_at_that_line(risks, style, seed, data):
+    runs = data.draw(st.sampled_from(["run 1", "run 3", "run 2 --show rounds"]))
+    text = own_output(dict(zip(["zoe", "Amy", "Ben"], risks, strict=False)), style, seed, runs)
+    start, end = data.draw(st.sampled_from(list(checked_numbers(text))))
+    old = text[start:end]
+    step = data.draw(st.sampled_from([1, 2, 10, 100]))
+    new = (
+        f"{float(old) + step / 10_000 * (1 + (step == 1)):.4f}"
+        if "." in old
+        else str(int(old) + step)
+    )
+    assert fault_lines(text[:start] + new + text[end:]) == [text[:start].count("\n") + 1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            "3 2 1 =0. Accumulated total=0. Throws=3",
+            "3 1 2 =0. Accumulated total=0. Throws=3",
+            "after a 1",
+        ),
+        ("3 2 1 =0.", "3 7 1 =0.", "face 7"),
+        ("3 2 1 =0.", "3 2 1 =5.", "a 1 makes it 0"),
+        ("ZOE's turn: 3 2 1 =0.", "ZOE's turn: oops =0.", "cannot be read"),
+        ("Winner: ZOE", "Winner: AMY", "reached 101 first"),
+        ("Winner: ZOE", "Winner: NOBODY", "reached 101 first"),
+    ],
+)
+def test_faults_of_one_line(old, new, message):
+    ((line, text),) = report(GOOD.replace(old, new, 1)).faults
+    assert line == line_of(GOOD, old)
+    assert message in text
+
+
+def test_throwing_past_the_risk_factor_and_stopping_short():
+    turns = re.findall(r"ZOE's turn: ([\d ]+) =", GOOD)
+    overshoots = sum(sum(map(int, faces.split()[:-1])) >= 10 for faces in turns)
+    late = [text for _, text in report(GOOD, zoe=10).faults]
+    assert sum("throws on at" in text for text in late) == overshoots > 0
+    short = [text for _, text in report(GOOD, zoe=30).faults]
+    assert sum("stops at" in text for text in short) == len(
+        re.findall(r"ZOE's.* =[1-9]\d\. A", GOOD)
+    )
+    assert sum("risk factor 20" in text for text in short) == 1
+
+
+@pytest.mark.parametrize("turn", range(8))
+def test_a_missing_or_repeated_turn_is_one_fault(turn):
+    lines = GOOD.split("\n")
+    at = 3 + turn
+    assert fault_lines("\n".join(lines[:at] + lines[at + 1 :])) == [at + 1]
+    assert fault_lines("\n".join(lines[: at + 1] + lines[at:])) == [at + 2]
+
+
+def test_a_misprinted_name_is_one_fault_and_seats_nobody():
+    for turn in re.finditer(r"(?:ZOE|AMY)'s turn", GOOD):
+        text = f"{GOOD[: turn.start()]}ZOF's turn{GOOD[turn.end() :]}"
+        assert fault_lines(text) == [line_of(text, "ZOF")]
+
+
+def test_a_winner_who_is_no_player_is_a_fault_without_the_stars_too():
+    text = GOOD.replace("***** Winner: AMY *****", "Winner: BOB", 1)
+    assert fault_lines(text) == [line_of(text, "BOB")]
+
+
+def test_a_late_winner_is_one_fault():
+    total = re.findall(r"ZOE's.*total=(\d+)", GOOD[: GOOD.index("***** Winner")])[-1]
+    late = f"ZOE's turn: 1 =0. Accumulated total={total}. Throws=1\n***** Winner"
+    text = GOOD.replace("***** Winner", late, 1)
+    (fault,) = report(text).faults
+    assert fault == (
+        line_of(text, late),
+        f"play goes on; AMY had already won on line {line_of(text, late) - 2}",
+    )
+
+
+def test_a_misprinted_face_in_a_lost_turn_shows_once_in_the_shares():
+    assert fault_lines(GOOD.replace("3 2 1 =0.", "3 4 1 =0.", 1)) == [line_of(GOOD, "P(2)")]
+
+
+def test_a_winner_named_after_the_statistics_is_still_judged():
+    moved = re.sub(r"(\*+ Winner.*\n)((?:.+\n)+)", r"\2\1", GOOD)
+    assert fault_lines(moved + "Winner: ZOE\n") == []
+    assert fault_lines(moved.replace("Winner: AMY", "Winner: ZOE", 1)) == [line_of(moved, "Winner")]
+
+
+def test_a_log_cut_short_is_not_passed():
+    assert "nobody has reached 101" in report("\n".join(GOOD.split("\n")[:8])).faults[0].message
+
+
+def test_final_results_must_be_alphabetical():
+    text = re.sub(r"(AMY  .*\n)(ZOE  .*\n)(\nFinal Stat)", r"\2\1\3", GOOD)
+    ((line, message),) = report(text).faults
+    assert (line, "A to Z" in message) == (line_of(text, "\nFinal Stat") - 1, True)
+
+
+def test_another_way_of_rounding_is_a_note_only_if_kept_throughout():
+    def rounded(match):
+        return f") = {int(float(match[1]) + 0.5)}"
+
+    assert fault_lines(re.sub(r"\) = ([\d.]+)", rounded, GOOD)) == []
+    assert len(fault_lines(re.sub(r": 0\.\d+", ": 0", GOOD))) == 24
+
+
+TURN = r"(\w+)'s turn: ([\d ]+) =(\d+)\. Accumulated total=(\d+)\. Throws=(\d+)"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "layout"),
+    [
+        (TURN, r"\1's Turn : \2= \3, Acumulated Totl: \4, Trows: \5"),
+        (TURN, r"\t\1â€™s turn:\t\2\t=\3\tthrows=\5\ttotal=\4"),
+        (TURN, r"\1 rolls: [\2] sum \3 | total \4 (\5 throws)"),
+        (TURN, r"Turn of \1: \2 -> turn total \3, game total \4, rolls \5"),
+        (TURN, r"\1's turn:\n  \2 = \3\n  Accumulated total = \4\n  Throws = \5"),
+        (TURN, "It's \\1's turn!\n\x1b[32m\\g<0>\x1b[0m\nPress Enter to go on"),
+        (
+            TURN,
+            lambda m: (
+                f"{m[1]}'s turn: {m[2].replace(' ', ', ')} = {m[3]}. Total={m[4]} Throws={m[5]}"
+            ),
+        ),
+        (
+            TURN,
+            lambda m: f"{m[1]}'s turn: {m[2].replace(' ', '')} ={m[3]}. Total={m[4]} Throws={m[5]}",
+        ),
+        (r"\*+ Winner: (\w+) \*+", r"\1 wins!"),
+        (r"\*+ Winner: (\w+) \*+", r"The winner is \1."),
+        (r"(?m)^Game (\d+)$", r"--- GAME #\1 ---"),
+        (r"Statistics", "Statisitcs"),
+        (r"(\w+) - A\((\d+)\) = ", r"A(\2) for \1: "),
+        (r"P\((\d)\): 0\.(\d+)\n", r"P(\1) = 0,\2\n"),
+        (r"(P\([1-5]\): \S+)\n", r"\1  "),
+        (r"(?m)^(\w+) +(\d+) +(\d+)$", r"| \1 | \2 | \3 |"),
+        (r"^", "On each player's turn: a 1 ends it.\nHow many players? How many games? "),
+        (r"\n", "\n\nGood luck!\n"),
+        (r"(Throws=3)\n", r"\1\nUpdating stats\n"),
+        (r"^", "In a player's turn: 1 ends it.\nFor example, Bob's turn: 3 4 =7. Total=7\n"),
+        (r"P\((\d)\)", r"Probability of rolling a \1"),
+    ],
+)
+def test_other_layouts_are_understood_in_full(pattern, layout):
+    result = report(re.sub(pattern, layout, GOOD))
+    assert (result.faults, result.unchecked) == ((), ())
+    assert [text for text, state in result.checklist if state != "met"] in (
+        [],
+        ["Spacing, punctuation and labels are as usual"],
+    )
+    wrong = re.sub(pattern, layout, GOOD.replace("total=0. Throws=3", "total=0. Throws=4", 1))
+    assert len(report(wrong).faults) == 1
+
+
+@pytest.mark.parametrize(
+    "missing",
+    [
+        r"(?m)^Game \d+$",
+        r".*Winner.*",
+        r"(?m)^Game \d+$|.*Winner.*",
+        r".*Statistics.*",
+        r"P\(.*",
+        r"Final Table",
+        r"Player .*",
+        r"(?s)Final Table\n[^F]*Final Stat.*",
+        r" Throws=\d+",
+        r"\w+ - (?=A\()",
+    ],
+)
+def test_missing_parts_are_no_fault(missing):
+    assert fault_lines(re.sub(missing, "", GOOD)) == []
+
+
+def test_unknown_risk_factors_are_listed_and_can_be_given():
+    turns = "\n".join(re.findall(".*(?:turn|Winner).*", GOOD))
+    assert report(turns).unchecked == tuple(
+        f"where {n} stops; give --player NAME=RISK" for n in ("ZOE", "AMY")
+    )
+    assert report(turns, zoe=20, amy=25)[2::4] == ((), ())
+    assert report(turns, zoe=25).faults
+
+
+@pytest.mark.parametrize(
+    "text", ["", "Hello\n", own_output({"Amy": 20}, runs="run 3 --show games")]
+)
+def test_a_log_without_turns_is_not_understood(text):
+    assert report(text) is None
+
+
+def test_endless_faults_are_counted_but_not_kept():
+    result = report(own_output({"Amy": 20}, runs="run 100").replace("Throws=", "Throws=9"))
+    assert result.fault_count > len(result.faults) == MOST_FAULTS
+
+
+def test_a_class_at_once(folder):
+    (folder / "=good.log").write_text(GOOD)
+    (folder / "empty.log").touch()
+    wrong = (DATA / "logs" / "gutsy-wrong-throws.log").read_bytes()
+    done = run_cli("check", "=good.log", "-", "--csv", "grades.csv", stdin=wrong)
+    assert done.returncode == 1
+    assert "\n-:4: printed 6 throws; the turn has 5\n" in done.stdout
+    assert (folder / "grades.csv").read_text().splitlines()[1:] == [
+        "'=good.log,gutsy,pass,0,0",
+        "'-,gutsy,fail,1,0",
+    ]
+    done = run_cli("check", "--json", "=good.log", "empty.log", "missing.log")
+    assert done.returncode == 2
+    assert [(f["game"], f["faults"]) for f in json.loads(done.stdout)["files"]] == [
+        ("gutsy", []),
+        (None, []),
+        (None, []),
+    ]
+
+
+def test_strict_counts_notes_as_faults():
+    loose = DATA / "logs" / "gutsy-loose-spacing.log"
+    assert [run_cli("check", *flags, loose).returncode for flags in ([], ["--strict"])] == [0, 1]

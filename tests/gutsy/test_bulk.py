@@ -1,0 +1,123 @@
+"""The bulk simulator must play exactly the games of the plain engine."""
+
+from functools import reduce
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from helpers import Shell, table_of
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from diceshell.dice import seeded_game
+from diceshell.gutsy import bulk, packed, play_game, pool, simulation
+from diceshell.gutsy.rules import throw_turn
+from diceshell.gutsy.solver import solution
+from diceshell.gutsy.statistics import summarise
+from diceshell.gutsy.trace import traced_games
+
+STRATEGIES = st.one_of(st.integers(1, 45), st.integers(1, 45).map("hold{}".format), st.just("pace"))
+SEEDS = st.integers(0, 2**64 - 1)
+
+
+def assert_same_games(table, seed, games, lanes):
+    turns = [list(play_game(table, seeded_game(seed, n))) for n in games]
+    plain = [summarise(table, game) for game in turns]
+    rows = [
+        [n, game.winner, game.rounds, sum(game.statistics.throws)]
+        + [x for pair in zip(game.totals, game.statistics.throws, strict=True) for x in pair]
+        for n, game in zip(games, plain, strict=True)
+    ]
+    with patch.object(bulk, "LANES", lanes):
+        blocks = list(bulk.play_blocks(table, seed, games, lambda rows: rows.T.tobytes()))
+    assert reduce(pool, (b[0] for b in blocks)) == reduce(pool, (g.statistics for g in plain))
+    assert list(traced_games(table, seed, games, lanes)) == turns
+    assert b"".join(b[1] for b in blocks) == np.array(rows, np.int64).tobytes()
+
+
+@given(
+    st.lists(STRATEGIES, min_size=1, max_size=6),
+    st.integers(1, 130),
+    SEEDS,
+    st.integers(1, 10**12),
+    st.integers(1, 60),
+    st.integers(4, 64),
+)
+def test_random_tables(strategies, goal, seed, first, games, lanes):
+    assert_same_games(table_of(*strategies, goal=goal), seed, range(first, first + games), lanes)
+
+
+@pytest.mark.parametrize(
+    ("strategies", "goal", "games"),
+    [
+        ((150,), 101, 12),
+        ((150, 149), 101, 12),
+        ((1,), 1000, 20),
+        ((2, "hold3"), 1000, 20),
+        ((1000, 20), 1000, 20),
+        ((60, "pace"), 1000, 10),
+        (tuple(range(1, 101)), 101, 30),
+        (("optimal",), 101, 50),
+        (("optimal", "optimal"), 101, 2000),
+        ((25, "optimal", "pace", "hold30"), 101, 200),
+    ],
+)
+def test_extreme_tables(strategies, goal, games):
+    assert_same_games(
+        table_of(*strategies, goal=goal), 7, range(1, games + 1), lanes=8 + games // 4
+    )
+
+
+def test_optimal_turns_may_jump_over_a_band_of_stops():
+    next_stop = solution(101).next_stop
+    first = next_stop[:, :, 0].astype(int)
+    own, rival = np.indices(first.shape)
+    own, rival = np.nonzero(next_stop[own, rival, np.minimum(first + 3, 106)] > first + 3)
+    situations = np.resize(own * 101 + rival, 3000)
+    states = bulk.game_keys(1, range(1, 3001))
+    points = bulk._turns_by_table(states, situations, next_stop) >> packed.POINTS_SHIFT
+    jumps = 0
+    for game, situation in enumerate(situations):
+        stops = next_stop.reshape(101 * 101, -1)[situation]
+        faces = next(seeded_game(1, game + 1))
+        _, banked = throw_turn(faces, lambda n, stops=stops: stops[n] == n)
+        assert points[game] == banked
+        jumps += banked > int(stops[0]) + 5
+    assert jumps
+
+
+@pytest.mark.parametrize("risk", [20, 101, 512, 513, 1000])
+def test_no_counter_overflows_even_if_every_die_shows_two(risk):
+    all_twos = packed.DIVISOR * int("1" * 12, 6)
+    with patch.object(packed, "mix_many", lambda states: np.full_like(states, all_twos)):
+        ((counts, _),) = bulk.play_blocks(table_of(risk, goal=1000), 0, range(1, 601))
+    twos = (risk + 1) // 2
+    turns = -(-1000 // (2 * twos))
+    assert counts.faces == (0, 600 * turns * twos, 0, 0, 0, 0)
+    assert counts.reached == (600 * turns,)
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(STRATEGIES, min_size=1, max_size=3),
+    SEEDS,
+    st.lists(st.integers(1, 40), min_size=1, max_size=4),
+    st.text("123456", max_size=300),
+    st.integers(1, 4),
+)
+@example([20, 25], 0, [3, 7], "6" * 100, 2)
+def test_splits_threads_levels_and_rigged_dice_change_nothing(words, seed, runs, rig, threads):
+    setup = "; ".join(f"addplayer P{seat} {word}" for seat, word in enumerate(words))
+    plain, fast, stepwise = Shell(seed), Shell(seed), Shell(seed)
+    plain(f"{setup}; rig {rig}; run {sum(runs)} --show turns")
+    with (
+        patch.object(simulation, "bulk_is_faster", lambda table, games: games > 0),
+        patch("diceshell.common.threads.thread_count", lambda: threads),
+        patch.object(bulk, "LANES", 8),
+    ):
+        fast(f"{setup}; rig {rig}; " + "; ".join(f"run {n} --show none" for n in runs))
+        traced = Shell(seed)(f"{setup}; rig {rig}; run {sum(runs)} --show turns")
+    with patch("diceshell.shell.tables.runs.needs_a_person", lambda context: True):
+        text = stepwise(f"{setup}; rig {rig}; run {sum(runs)} --show turns")
+    assert fast.state == plain.state
+    assert text == traced == plain.out.results.getvalue()

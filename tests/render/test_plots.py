@@ -1,0 +1,19 @@
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+
+@pytest.mark.parametrize("line", ["odds", "odds turn 20", "odds yahtzee", "best $x$<b>"])
+def test_plots(shell, folder, line):
+    shell(f"addplayer $x$<b> 20; addplayer Ben 25; {line} --plot p.png; {line} --plot p.svg")
+    assert (folder / "p.png").read_bytes().startswith(b"\x89PNG")
+    text = "".join(ElementTree.parse(folder / "p.svg").getroot().itertext())
+    assert {"odds": "$X$<B> (20)", "best": "$X$<B>: 25"}.get(
+        line.removesuffix(" $x$<b>"), "Chance"
+    ) in text
+
+
+def test_a_plot_without_matplotlib_says_how_to_install_it(shell, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    shell.refuses("odds turn 20 --plot p.png", r'pip install ".\[plot\]"')

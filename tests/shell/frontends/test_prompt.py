@@ -1,0 +1,189 @@
+"""The real prompt on a pseudo-terminal, read through an emulated screen."""
+
+import os
+import re
+import time
+from contextlib import ExitStack
+
+import pexpect
+import pyte
+import pytest
+from helpers import DICESHELL
+
+TAB, ENTER, UP, RIGHT, CTRL_C, CTRL_D, CTRL_R = (
+    "\t",
+    "\r",
+    "\x1b[A",
+    "\x1b[C",
+    "\x03",
+    "\x04",
+    "\x12",
+)
+
+
+class Window:
+    """A terminal window with the shell in it, which answers requests for the cursor's place."""
+
+    def __init__(self, columns=80, **environment):
+        environment = (
+            os.environ | {"TERM": "xterm", "PYTHONUTF8": "1", "NO_COLOR": ""} | environment
+        )
+        arguments = [*DICESHELL[1:], "--seed", "7"]
+        self.child = pexpect.spawn(
+            DICESHELL[0], arguments, env=environment, dimensions=(40, columns)
+        )
+        self.child.delaybeforesend = None
+        self.screen = pyte.Screen(columns, 40)
+        self.screen.write_process_input = self.child.send
+        self.stream = pyte.ByteStream(self.screen)
+        self.raw = b""
+        self.press("", r"^dice>$")
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display)
+
+    def press(self, keys, expected):
+        """Send keys, and wait until the screen shows `expected`."""
+        self.child.send(keys)
+        deadline = time.monotonic() + 60
+        while not (found := re.search(expected, self.text, re.MULTILINE)):
+            assert time.monotonic() < deadline, self.text
+            if self.child.expect([b"(?s).+", pexpect.TIMEOUT], timeout=1) == 0:
+                self.raw += self.child.after
+                self.stream.feed(self.child.after)
+        return found
+
+    def enter(self, line, expected=""):
+        """Run a line, and wait for `expected` and the next prompt."""
+        return self.press(line + ENTER, rf"{expected}(?s:.*)\ndice>$")
+
+    def leave(self, keys):
+        self.child.send(keys)
+        self.child.expect(pexpect.EOF)
+        return self.child.wait()
+
+
+@pytest.fixture
+def open_window(folder):
+    with ExitStack() as stack:
+
+        def opened(**options):
+            window = Window(**({"XDG_STATE_HOME": str(folder / "state")} | options))
+            stack.callback(window.child.close, force=True)
+            return window
+
+        yield opened
+
+
+def test_the_first_session_with_tab(open_window):
+    window = open_window()
+    window.enter(f"ne{TAB}g{TAB}", "New table")
+    window.enter(f"add{TAB}Amy 40; add{TAB}Ben 45", "Added Ben")
+    window.enter("run 10", "Final Statistics for 10 Games")
+    window.enter(f"st{TAB}", r"dice> stats\nFinal Table")
+    window.enter(f"y{TAB}", "WELCOME")
+    window.enter(f"rer{TAB}ace", r"dice> reroll ace\nDice:")
+    assert window.leave(f"quit{ENTER}") == 0
+
+
+def test_the_menu_describes_each_choice(open_window):
+    window = open_window()
+    window.press(f"new {TAB}", r"gutsy +a race to 101.*\n +yahtzee +one hand")
+    window.press(TAB, r"^dice> new gutsy$")
+
+
+def test_the_toolbar_follows_the_game(open_window):
+    window = open_window()
+    window.press("", r"^No table \| seed 7 \| next: new gutsy")
+    window.press(f"addplayer Amy human; addplayer Bot 20{ENTER}", "AMY human, BOT 20 .* next: run")
+    window.press(
+        f"rig 45; run; throw{ENTER}", r"AMY has 9 this turn \| AMY 0, BOT 0 .* throw, hold"
+    )
+
+
+def test_history_lasts_and_suggests(open_window):
+    first = open_window()
+    first.enter("addplayer Zebedee 33", "Added")
+    first.enter("seed", "^7$")
+    assert first.leave(CTRL_D) == 0
+    second = open_window()
+    second.press(UP, "^dice> seed$")
+    second.press(CTRL_C, r"dice> seed\ndice>$")
+    second.press("addp", "^dice> addplayer Zebedee 33$")
+    assert second.screen.buffer[second.screen.cursor.y][12].fg != "default"
+    second.enter(RIGHT, "Added Zebedee")
+    second.press(f"{CTRL_R}see", "reverse-i-search.*seed")
+
+
+def test_history_that_cannot_be_written_warns_once(open_window, folder):
+    (folder / "blocked").touch()
+    window = open_window(XDG_STATE_HOME=str(folder / "blocked"))
+    window.enter("rig 1", "1 face")
+    window.enter("rig 2", "2 faces")
+    assert window.text.count("warning: history") == 1
+
+
+def test_ctrl_c_in_a_long_run_keeps_whole_games(open_window, shell):
+    window = open_window()
+    window.press(f"addplayer Amy 20; run 1e10{ENTER}", r"[1-9][\d.]*M/10.0G, .* games/s, .* left")
+    games = int(
+        window.press(CTRL_C, r"Stopped after ([\d,]+) games(?s:.*)\ndice>$")[1].replace(",", "")
+    )
+    assert "games/s" not in window.text
+    window.enter("run 5 --show final", "Final Statistics")
+    assert shell(f"seed 7; addplayer Amy 20; run {games + 5}") in window.text
+
+
+def test_ctrl_c_leaves_a_dialogue(open_window):
+    window = open_window()
+    window.press(f"addplayer{ENTER}", "^Name:$")
+    window.press(CTRL_C, r"Left the dialogue.\ndice>$")
+    window.enter("players", "no table")
+
+
+def test_pasted_lines_run_one_by_one(open_window):
+    window = open_window()
+    window.enter("\x1b[200~addplayer\nAmy\n20\nplayers\n\x1b[201~", "1 +AMY +20")
+
+
+@pytest.mark.parametrize(("environment", "colour"), [({}, "red"), ({"NO_COLOR": "1"}, "default")])
+def test_colour(open_window, environment, colour):
+    window = open_window(**environment)
+    window.enter("oops", "^error: unknown command")
+    row = next(n for n, line in enumerate(window.screen.display) if line.startswith("error"))
+    assert window.screen.buffer[row][0].fg == colour
+
+
+def test_a_dumb_terminal_gets_no_escape_codes(open_window):
+    window = open_window(TERM="dumb")
+    window.enter("odds turn 20", "####")
+    window.press(f"addplayer{ENTER}", "^Name:$")
+    window.press(CTRL_C, r"^Name:.*\nLeft the dialogue.\ndice>$")
+    assert b"\x1b" not in window.raw
+
+
+def test_ctrl_c_at_a_plain_prompt_is_quiet_when_a_collection_is_due(open_window, folder):
+    (folder / "sitecustomize.py").write_text("import gc\ngc.set_threshold(1)")
+    window = open_window(TERM="dumb", PYTHONPATH=str(folder))
+    window.press(f"addplayer{ENTER}", "^Name:$")
+    window.press(CTRL_C, r"Left the dialogue.\ndice>$")
+    window.press(CTRL_C, r"^dice>.*\n(?s:.*)dice>.*\n(?s:.*)dice>$")
+    assert window.leave(CTRL_D) == 0
+    assert "Traceback" not in window.text
+
+
+@pytest.mark.parametrize("terminal", ["dumb", "xterm"])
+def test_typed_bytes_that_are_not_utf_8_do_not_end_the_session(open_window, terminal):
+    window = open_window(TERM=terminal, PYTHONIOENCODING="utf-8:strict")
+    window.enter("addplayer Amy 20", "Added Amy")
+    window.press(b"addplayer Zo\xe9 20\r", "Added Zoé")
+    window.press(f"addplayer{ENTER}", "^Name:$")
+    window.press(b"Ren\xe9e\r", "^Minimum number.*:$")
+    window.enter("25", "Added Renée")
+    window.enter("players", "1 +AMY +20")
+
+
+def test_charts_fit_a_narrow_window(open_window):
+    window = open_window(columns=30)
+    window.enter("odds turn 20", r"^0 +0.6245  █+\n20 ")
