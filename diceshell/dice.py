@@ -6,10 +6,10 @@ written out in docs/dice.md and must never change.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, product, repeat
-from typing import TYPE_CHECKING, cast
+from itertools import chain, count, islice, product, repeat
+from typing import TYPE_CHECKING, Any, cast
 
-from diceshell.common.errors import DiceError, quoted
+from diceshell.common.errors import DiceError, check_iterable, quoted
 from diceshell.common.limits import MAX_GAME_NUMBER, MAX_GAMES, MAX_SEED
 from diceshell.common.numbers import check_count
 
@@ -147,12 +147,23 @@ def scripted(faces: Iterable[int]) -> GameDice:
         DiceError: During play, if a face is impossible or the faces run out.
     """
 
+    given = check_iterable(faces, "the faces")
+
     def checked() -> Faces:
-        """Yield the faces, and complain if more are wanted."""
-        yield from map(check_face, faces)
+        yield from map(check_face, given)
         raise DiceError("the scripted dice ran out before the game ended")
 
     return repeat(checked())
+
+
+def checked_game_dice(dice: Iterable[int] | Iterable[Iterable[int]]) -> GameDice:
+    """Return game dice from a user's: either faces for each turn, or one list of all faces."""
+    given: Iterator[Any] = check_iterable(dice, "the dice")
+    first = list(islice(given, 1))
+    if not first or not isinstance(first[0], Iterable):
+        return scripted(chain(first, given))
+    turns = (map(check_face, check_iterable(turn, "a turn's dice")) for turn in chain(first, given))
+    return chain(turns, scripted([]))
 
 
 def rigged(queue: Faces, dice: GameDice) -> GameDice:

@@ -22,12 +22,9 @@ def pages_with(text):
     )
 
 
-@pages_with("```text")
-def test_shell_examples_replay(page, tmp_path):
-    (tmp_path / "page.txt").write_text(
-        "".join(re.findall(r"(?s)```text\n(.*?)```", PAGES[page])), "utf-8"
-    )
-    result = replay_file(tmp_path / "page.txt")
+@pages_with("\ndice> ")
+def test_shell_examples_replay(page):
+    result = replay_file(page)
     assert result.outcome == "passed", result.report
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from diceshell.checker import gutsy, yahtzee
 from diceshell.checker.exercise import Exercise, Given, Log
 from diceshell.checker.report import Report, judge
-from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.requirement import NotUnderstood, OtherGame
 from diceshell.common.errors import FileError
 from diceshell.common.reading import (
     as_file_error,
@@ -55,7 +55,7 @@ def judge_log(name: str, log: Log, game: str | None, given: Given) -> Report:
         return judge(name, game, exercise.requirements, exercise.evidence(log, given))
     # A stray line can mislead the detection, so it only decides which game is tried first.
     for exercise in _likeliest_first(log):
-        with suppress(NotUnderstood):
+        with suppress(OtherGame):
             return judge_log(name, log, exercise.name, given)
     raise NotUnderstood(
         "no game recognised: there is no Gutsy turn and no Yahtzee roll with its hand"

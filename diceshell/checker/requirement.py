@@ -69,3 +69,7 @@ def requirements_in(module: ModuleType) -> list[Requirement]:
 
 class NotUnderstood(Exception):
     """The log or the program cannot be judged. That is never the student's fault."""
+
+
+class OtherGame(NotUnderstood):
+    """The log holds nothing of the game that it was read as, so another may be tried."""

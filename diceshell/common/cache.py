@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from diceshell.common.errors import FileError
 from diceshell.common.progress import Progress, no_progress
-from diceshell.common.writing import write_file
+from diceshell.common.writing import Destination, write_file
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -41,7 +41,7 @@ def store(name: str, data: bytes) -> None:
     """Keep `data` under `name` if the folder can be written."""
     with suppress(OSError, FileError):
         cache_folder().mkdir(parents=True, exist_ok=True)
-        write_file(cache_folder() / name, _checksum(name, data) + data)
+        write_file(Destination(cache_folder() / name), _checksum(name, data) + data)
 
 
 class CachedSolver(Generic[Key, Value]):

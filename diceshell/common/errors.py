@@ -1,6 +1,10 @@
 """The exceptions that users see, and helpers for writing their messages."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import TypeVar
+
+Value = TypeVar("Value")
 
 _LONGEST_QUOTE = 40
 
@@ -49,6 +53,23 @@ def unknown_word_error(
 
 def choose(what: str, word: str, choices: Collection[str]) -> str:
     """Return the choice that `word` names in any letter case."""
-    if word.lower() not in choices:
+    if check_type(word, str, f"the {what}").lower() not in choices:
         raise unknown_word_error(what, word, choices)
     return word.lower()
+
+
+def check_type(value: object, expected: type[Value], what: str) -> Value:
+    """Return an argument of the Python API if it has the expected type."""
+    if not isinstance(value, expected):
+        module = expected.__module__.split(".")[1:2]
+        name = ".".join([*module, expected.__name__])
+        raise DiceError(f"{what} must be of type {name}, not {quoted(repr(value))}")
+    return value
+
+
+def check_iterable(values: Iterable[Value], what: str) -> Iterator[Value]:
+    """Return an iterator over an argument of the Python API. A string does not count."""
+    if not isinstance(values, str):
+        with suppress(TypeError):
+            return iter(values)
+    raise DiceError(f"{what} must be a list or an iterator, not {quoted(repr(values))}")

@@ -1,11 +1,14 @@
 """Players' names: which are allowed, which are the same, and how they sort."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
-from diceshell.common.errors import DiceError, quoted
+from diceshell.common.errors import DiceError, check_iterable, check_type, quoted
 from diceshell.common.limits import MAX_NAME, MAX_PLAYERS
+
+Strategy = TypeVar("Strategy")
 
 # Persian, Indic scripts and emoji need the two joiners, although they print nothing.
 _JOINERS = "\u200c\u200d"
@@ -16,7 +19,7 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "æ"
 
 def clean_name(text: str) -> str:
     """Return `text` as a name, with its spacing tidied."""
-    name = unicodedata.normalize("NFC", " ".join(text.split()))
+    name = unicodedata.normalize("NFC", " ".join(check_type(text, str, "a name").split()))
     if not name.strip(_JOINERS + " "):
         raise DiceError("a name cannot be empty; type one such as Amy")
     if len(name) > MAX_NAME:
@@ -61,3 +64,14 @@ def check_seating(names: Sequence[str]) -> None:
         if key in seated:
             raise DiceError(f"{quoted(seated[key])} is already at the table; pick another name")
         seated[key] = name
+
+
+def name_pairs(
+    players: Mapping[str, Strategy] | Iterable[tuple[str, Strategy]],
+) -> list[tuple[str, Strategy]]:
+    """Return clean names with their strategies, from a dict or from pairs."""
+    given = players.items() if isinstance(players, Mapping) else players
+    pairs = list(check_iterable(given, "the players"))
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+        raise DiceError("give each player a name and a strategy, as in {'Amy': 'optimal'}")
+    return [(clean_name(name), strategy) for name, strategy in pairs]

@@ -1,6 +1,8 @@
 """Parses, checks and writes whole numbers."""
 
+import operator
 import re
+from typing import SupportsIndex, cast
 
 from diceshell.common.errors import DiceError, quoted
 
@@ -39,10 +41,11 @@ def parse_count(text: str, what: str, low: int, high: int) -> int:
 
 def check_count(value: object, what: str, low: int, high: int) -> int:
     """Return `value` as an int if it is an integer (NumPy's too) from `low` to `high`."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise _out_of_range(what, value, low, high)
-    number: int = value.__index__()
-    if not low <= number <= high:
+    try:
+        number = operator.index(cast(SupportsIndex, value))
+    except TypeError:
+        raise _out_of_range(what, value, low, high) from None
+    if isinstance(value, bool) or not low <= number <= high:
         raise _out_of_range(what, value, low, high)
     return number
 

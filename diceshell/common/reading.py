@@ -92,12 +92,18 @@ def standard_input() -> io.BufferedReader:
         return io.BufferedReader(io.FileIO(0, closefd=False), _SAMPLE)
 
 
-def read_text(path: Path, limit: int) -> str:
-    """Read a whole file of at most `limit` bytes, with `\\n` for every line end."""
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Read a whole file of at most `limit` bytes."""
     with open_bytes(path) as stream, as_file_error("read", path):
         data = stream.read(limit + 1)
     if len(data) > limit:
         raise FileError(f"{path} is over the limit of {limit // MEBIBYTE} MiB")
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    """Read a whole file of at most `limit` bytes as text."""
+    data = read_bytes(path, limit)
     return plain_spaces(io.TextIOWrapper(io.BytesIO(data), encoding_of(data, path)).read())
 
 

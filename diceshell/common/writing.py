@@ -1,46 +1,121 @@
-"""Writing a file so that a crash or a full disk leaves the old one whole."""
+"""Writes files so that a crash, a full disk or another writer never costs anyone a file."""
 
 import os
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, NamedTuple
 
 from diceshell.common.errors import DiceError, FileError
+from diceshell.common.interrupts import uninterrupted
 from diceshell.common.reading import as_file_error
 
 
-def check_target(path: Path, force: bool) -> None:
-    """Refuse to write over anything but an ordinary file, and over that only with `force`."""
-    with as_file_error("write", path):
-        if not path.exists():
-            return
-        if not path.is_file():
-            raise FileError(f"cannot write {path}: it is not an ordinary file")
-    if not force:
-        raise DiceError(f"{path} exists; add --force to replace it")
+def _open_stream(path: Path) -> int | None:
+    """Return the descriptor of an open output that `path` means, as `/dev/stdout` does."""
+    named = [int(path.name)] if path.match("fd/*") and path.name.isdecimal() else []
+    for descriptor in (1, 2, *named):
+        with suppress(OSError, OverflowError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+class Destination(NamedTuple):
+    """A file to write. An existing one is replaced only with `force`."""
+
+    path: Path
+    force: bool = True
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def check(self) -> None:
+        """Refuse now, before any slow work, what could not be written later."""
+        with as_file_error("write", self.path):
+            if not self.path.exists() or _open_stream(self.path) is not None:
+                return
+            if not self.path.is_file():
+                raise FileError(f"cannot write {self.path}: it is not an ordinary file")
+        if not self.force:
+            raise DiceError(f"{self.path} exists; add --force to replace it")
+
+
+class Draft:
+    """A temporary `file`, which becomes the destination only on `commit`."""
+
+    def __init__(self, destination: Destination) -> None:
+        self._path, self._force = destination
+        self._target = Path(os.path.realpath(self._path))
+        self._tag = os.urandom(4).hex()
+        self._stream = _open_stream(self._path)
+        folder = self._target.parent if self._stream is None else Path(tempfile.gettempdir())
+        self._draft = folder / f".{self._target.name[:40]}.{self._tag}.part"
+        with as_file_error("write", self._path):
+            self.file: IO[bytes] = self._draft.open("x+b")
+        with suppress(OSError):
+            self._draft.chmod(self._target.stat().st_mode & 0o777)
+
+    def commit(self) -> None:
+        """Put the finished draft in place."""
+        try:
+            with uninterrupted(), as_file_error("write", self._path):
+                self.file.flush()
+                if self._stream is None:
+                    os.fsync(self.file.fileno())
+                    self.file.close()
+                    self._rename()
+                else:
+                    self._append_to(self._stream)
+        finally:
+            self.discard()
+
+    def _append_to(self, descriptor: int) -> None:
+        """Add the draft to an open output, after what has been printed there."""
+        sys.stdout.flush()
+        self.file.seek(0)
+        with open(descriptor, "wb", closefd=False) as stream:
+            shutil.copyfileobj(self.file, stream)
+
+    def _rename(self) -> None:
+        """Take the destination's name, unless someone else has taken it in the meantime."""
+        try:
+            if not self._force:
+                # Creating a file either succeeds or finds one, so only one writer gets the name.
+                self._target.touch(exist_ok=False)
+        except FileExistsError:
+            spare = self._target.with_stem(f"{self._target.stem[:40]}-{self._tag}")
+            self._draft.replace(spare)
+            raise FileError(
+                f"cannot write {self._path}: something else has just made that file; "
+                f"yours is beside it, as {spare.name}"
+            ) from None
+        self._draft.replace(self._target)
+
+    def discard(self) -> None:
+        """Delete the draft, and leave the destination as it is."""
+        with suppress(OSError):
+            self.file.close()
+        with suppress(OSError):
+            self._draft.unlink()
 
 
 @contextmanager
-def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """Yield a temporary file, and rename it to `path` unless the block raises an exception."""
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".{target.name[:40]}.{os.urandom(4).hex()}.part"
+def atomic_write(destination: Destination) -> Iterator[IO[bytes]]:
+    """Yield a temporary file, which becomes the destination unless the block raises."""
+    draft = Draft(destination)
     try:
-        with as_file_error("write", path):
-            with draft.open("xb") as file:
-                with suppress(FileNotFoundError):
-                    draft.chmod(target.stat().st_mode & 0o777)
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
+        with as_file_error("write", destination):
+            yield draft.file
+        draft.commit()
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        draft.discard()
 
 
-def write_file(path: Path, data: bytes) -> None:
-    """Put `data` in the place of `path`, all or nothing."""
-    with atomic_write(path) as file:
+def write_file(destination: Destination, data: bytes) -> None:
+    """Write a whole file, all or nothing."""
+    with atomic_write(destination) as file:
         file.write(data)

@@ -27,15 +27,15 @@ Rows = NDArray[np.int64]
 # Wide enough that a NumPy call outweighs its overhead, narrow enough to stay in the cache.
 LANES = 2**16
 _MOST_CELLS = 2**19
-_TURNS_A_BLOCK = 2**25
+_TURNS_A_BLOCK = 2**24
+_SMALLEST_BLOCK = 600
 _CELLS_OF_ROWS = 2**19
 
 
 @lru_cache(maxsize=128)
 def target_table(strategy: Strategy, goal: int) -> Packed:
     """Return a strategy's target by own total and, if that matters, the rival's."""
-    rivals = range(1 if strategy.ignores_rivals else goal)
-    return np.array([[strategy.target(own, r, goal) for r in rivals] for own in range(goal)])
+    return np.array([strategy.targets(own, goal) for own in range(goal)])
 
 
 def _highest_target(strategy: Strategy, goal: int) -> int:
@@ -211,7 +211,9 @@ def _turns_by_table(states: Words, situations: Packed, next_stop: StopTable) -> 
 def _block_size(table: Table, games: int, with_rows: bool) -> int:
     """Return how many games to play in one block. Ctrl-C loses a block, so it must be quick."""
     seats = len(table.players)
-    size = max(int(_TURNS_A_BLOCK / seats / expected_rounds(table)), _MOST_CELLS // seats // 8)
+    # Finding the leading rival takes a look at every seat.
+    work = sum(1 if strategy.ignores_rivals else 1 + seats // 8 for strategy in table.strategies)
+    size = max(int(_TURNS_A_BLOCK / work / expected_rounds(table)), _SMALLEST_BLOCK)
     if with_rows:
         size = min(size, _CELLS_OF_ROWS // seats)
     return min(size, max(-(-games // thread_count()), LANES // 4))

@@ -5,10 +5,10 @@ NumPy is imported only when one is asked for.
 
 from typing import Literal, NamedTuple
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, check_type
 from diceshell.common.limits import MAX_GOAL, MAX_RISK, MAX_SOLVED_GOAL
 from diceshell.common.numbers import check_count
-from diceshell.common.progress import Progress, no_progress
+from diceshell.common.progress import Progress, check_progress, no_progress
 from diceshell.gutsy.strategies import check_solvable, parse_strategy
 from diceshell.gutsy.table import GOAL, Table, check_automatic
 
@@ -78,6 +78,7 @@ def odds(table: Table, *, progress: Progress = no_progress) -> Odds:
     """
     from diceshell.gutsy import duel, race
 
+    check_progress(progress)
     if _is_race(table):
         wins, to_risk, to_win = race.figures(race.table_curves(table, progress))
         return Odds(tuple(map(PlayerOdds, table.names, wins, to_risk)), to_win)
@@ -141,7 +142,8 @@ def best_risk(table: Table, seat: int, *, progress: Progress = no_progress) -> B
     Raises:
         DiceError: If there is no such seat, or the table has no exact answer.
     """
-    if len(table.players) < 2:
+    check_progress(progress)
+    if len(check_type(table, Table, "the table").players) < 2:
         raise DiceError("a lone player wins with any risk factor; add a rival first")
     seat = check_count(seat, "the seat", 0, len(table.players) - 1)
     table = _with_risk(table, seat, 1)
@@ -171,6 +173,7 @@ def hint(
     """
     from diceshell.gutsy.solver import action_chances, solution
 
+    check_progress(progress)
     goal = check_count(goal, "the goal", 1, MAX_GOAL)
     check_solvable(goal)
     own = check_count(own, "your total", 0, goal - 1)

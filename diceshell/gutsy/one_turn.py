@@ -105,6 +105,11 @@ def expected_rounds(table: Table) -> float:
     return max(1.0, min(rounds, 1 / sudden_win if sudden_win else math.inf))
 
 
+def expected_banks(table: Table) -> int:
+    """Estimate how many turns the winner of a game banks."""
+    return min(len(_bank_chances(strategy, table.goal)) for strategy in table.strategies)
+
+
 def expected_throws(table: Table) -> float:
     """Estimate the throws of one game."""
     targets = (_usual_target(strategy, 0, table.goal) for strategy in table.strategies)

@@ -5,7 +5,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
-from diceshell.dice import GameDice
+from diceshell.dice import GameDice, checked_game_dice
 from diceshell.gutsy.strategies import StoppingRule
 from diceshell.gutsy.table import Table, check_automatic
 
@@ -46,12 +46,12 @@ def play_turn(table: Table, totals: Sequence[int], seat: int, faces: Iterable[in
     return Turn(seat, thrown, points, totals[seat] + points)
 
 
-def play_game(table: Table, dice: GameDice) -> Iterator[Turn]:
+def play_game(table: Table, dice: Iterable[int] | GameDice) -> Iterator[Turn]:
     """Play one game of Gutsy, turn by turn.
 
     Args:
         table: The players, who must all be automatic.
-        dice: From `dice.seeded_game` or `dice.scripted`.
+        dice: From `dice.seeded_game`, or a list of the faces to throw.
 
     Returns:
         An iterator of the turns. The last one is the winner's.
@@ -60,6 +60,11 @@ def play_game(table: Table, dice: GameDice) -> Iterator[Turn]:
         DiceError: If a human is seated, or the dice run out.
     """
     check_automatic(table)
+    return play_turns(table, checked_game_dice(dice))
+
+
+def play_turns(table: Table, dice: GameDice) -> Iterator[Turn]:
+    """Yield the turns of a game as they are played. The last one is the winner's."""
     totals = [0] * len(table.players)
     for seat, faces in zip(cycle(range(len(totals))), dice):
         turn = play_turn(table, totals, seat, faces)

@@ -1,22 +1,44 @@
-"""Playing many seeded games by whichever engine is quicker; both give the same counts."""
+"""Playing many seeded games by whichever engine is quickest; all give the same counts."""
 
 from functools import reduce
 
 from diceshell.dice import game_numbers, seeded_game
-from diceshell.gutsy.one_turn import check_finishes, expected_rounds, expected_throws
-from diceshell.gutsy.rules import play_game
-from diceshell.gutsy.statistics import Statistics, game_statistics, no_statistics, pool
+from diceshell.gutsy.one_turn import (
+    check_finishes,
+    expected_banks,
+    expected_rounds,
+    expected_throws,
+)
+from diceshell.gutsy.rules import play_turns
+from diceshell.gutsy.statistics import Statistics, add_counts, no_statistics, summarise
 from diceshell.gutsy.table import Table, check_automatic
 
 # Below these, importing NumPy or stepping nearly empty arrays costs more than it saves.
 _FEWEST_BULK_THROWS = 150_000
 _FEWEST_BULK_GAMES = 100
+_MOST_BULK_STEPS = 8_000
+_MOST_PASSES = 20
 _TRACED_TURNS = 2**15
+
+
+def _blocks_are_slow(table: Table) -> bool:
+    """Whether the bulk simulator would take seconds for even a small block of games."""
+    # A block lasts as long as its longest game, and games with few banked turns vary most.
+    rounds = expected_rounds(table) * (1 + 7 / expected_banks(table))
+    steps_a_round = sum(1 + s.target(0, 0, table.goal) / 30 for s in table.strategies)
+    return rounds * steps_a_round > _MOST_BULK_STEPS
+
+
+def games_are_long(table: Table) -> bool:
+    """Whether `long_games` suits a table. Each bank that a rival reacts to costs it a pass."""
+    watchers = sum(not strategy.ignores_rivals for strategy in table.strategies)
+    return _blocks_are_slow(table) and watchers * expected_banks(table) <= _MOST_PASSES
 
 
 def bulk_is_faster(table: Table, games: int) -> bool:
     """Whether the bulk simulator would finish sooner than the plain engine."""
-    return games >= _FEWEST_BULK_GAMES and games * expected_throws(table) >= _FEWEST_BULK_THROWS
+    is_many = games >= _FEWEST_BULK_GAMES and games * expected_throws(table) >= _FEWEST_BULK_THROWS
+    return is_many and not _blocks_are_slow(table)
 
 
 def games_to_trace_at_once(table: Table) -> int:
@@ -48,10 +70,17 @@ def simulate(table: Table, games: int, *, seed: int, first: int = 1) -> Statisti
     check_automatic(table)
     check_finishes(table)
     seed, numbers = game_numbers(seed, first, games)
-    if bulk_is_faster(table, len(numbers)):
+    # The two fast engines are imported only here, since NumPy would slow the start.
+    if games_are_long(table):
+        from diceshell.gutsy.long_games import play_long_game
+
+        counts = (play_long_game(table, seed, number).statistics for number in numbers)
+    elif bulk_is_faster(table, len(numbers)):
         from diceshell.gutsy.bulk import play_blocks
 
         counts = (statistics for statistics, _ in play_blocks(table, seed, numbers))
     else:
-        counts = (game_statistics(table, play_game(table, seeded_game(seed, n))) for n in numbers)
-    return reduce(pool, counts, no_statistics(table))
+        counts = (
+            summarise(table, play_turns(table, seeded_game(seed, n))).statistics for n in numbers
+        )
+    return reduce(add_counts, counts, no_statistics(table)).of(table)

@@ -1,14 +1,26 @@
 """The counts behind Gutsy's statistics, for one game and pooled."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import cycle
 from operator import add
 from typing import NamedTuple
 
+from diceshell.common.errors import DiceError, check_iterable, check_type
+from diceshell.dice import check_face
 from diceshell.gutsy.rules import Turn
 from diceshell.gutsy.table import Table
 
 
-class Statistics(NamedTuple):
+class _Counts(NamedTuple):
+    games: int
+    faces: tuple[int, ...]
+    wins: tuple[int, ...]
+    throws: tuple[int, ...]
+    reached: tuple[int, ...]
+    winner_throws: int
+
+
+class Statistics(_Counts):
     """Counts over whole games.
 
     Attributes:
@@ -20,12 +32,13 @@ class Statistics(NamedTuple):
         winner_throws: The throws that winners made in the games that they won.
     """
 
-    games: int
-    faces: tuple[int, ...]
-    wins: tuple[int, ...]
-    throws: tuple[int, ...]
-    reached: tuple[int, ...]
-    winner_throws: int
+    _table: Table | None = None
+
+    def of(self, table: Table | None) -> "Statistics":
+        """Return the same counts, marked with their table so that `pool` can refuse another's."""
+        marked = Statistics(*self)
+        marked._table = table
+        return marked
 
 
 class Summary(NamedTuple):
@@ -65,6 +78,20 @@ def summarise(table: Table, turns: Iterable[Turn]) -> Summary:
     return Summary(seat, rounds, tuple(totals), counts)
 
 
+def _whole_game(table: Table, turns: Iterable[Turn]) -> Iterator[Turn]:
+    """Yield the turns, refusing any that are not those of one whole game at this table."""
+    totals = [0] * len(table.players)
+    for turn, seat in zip(check_iterable(turns, "the turns"), cycle(range(len(totals)))):
+        check_type(turn, Turn, "each turn")
+        points = 0 if 1 in turn.faces else sum(map(check_face, turn.faces))
+        if max(totals) >= table.goal or turn != (seat, turn.faces, points, totals[seat] + points):
+            raise DiceError("these turns do not follow each other in one game at this table")
+        totals[seat] = turn.total
+        yield turn
+    if max(totals, default=0) < table.goal:
+        raise DiceError(f"these turns are not a whole game: nobody reaches {table.goal}")
+
+
 def game_statistics(table: Table, turns: Iterable[Turn]) -> Statistics:
     """Count the throws and the win of one whole game.
 
@@ -74,8 +101,24 @@ def game_statistics(table: Table, turns: Iterable[Turn]) -> Statistics:
 
     Returns:
         The counts of that game.
+
+    Raises:
+        DiceError: If the turns are not one whole game at this table.
     """
-    return summarise(table, turns).statistics
+    check_type(table, Table, "the table")
+    return summarise(table, _whole_game(table, turns)).statistics.of(table)
+
+
+def add_counts(first: Statistics, second: Statistics) -> Statistics:
+    """Add two sets of counts that are known to be from one table."""
+    return Statistics(
+        first.games + second.games,
+        tuple(map(add, first.faces, second.faces)),
+        tuple(map(add, first.wins, second.wins)),
+        tuple(map(add, first.throws, second.throws)),
+        tuple(map(add, first.reached, second.reached)),
+        first.winner_throws + second.winner_throws,
+    )
 
 
 def pool(first: Statistics, second: Statistics) -> Statistics:
@@ -87,12 +130,12 @@ def pool(first: Statistics, second: Statistics) -> Statistics:
 
     Returns:
         The counts of all those games.
+
+    Raises:
+        DiceError: If their tables differ in strategies or goal.
     """
-    return Statistics(
-        first.games + second.games,
-        tuple(map(add, first.faces, second.faces)),
-        tuple(map(add, first.wins, second.wins)),
-        tuple(map(add, first.throws, second.throws)),
-        tuple(map(add, first.reached, second.reached)),
-        first.winner_throws + second.winner_throws,
-    )
+    tables = [check_type(counts, Statistics, "the statistics")._table for counts in (first, second)]
+    known = {(table.goal, *table.strategies) for table in tables if table}
+    if len(known) > 1 or len(first.wins) != len(second.wins):
+        raise DiceError("these statistics come from different tables, so they cannot be added")
+    return add_counts(first, second).of(tables[0] or tables[1])

@@ -13,9 +13,10 @@ The engines see from those names which of their methods suit the strategy.
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from diceshell.common.errors import DiceError, join_words, unknown_word_error
@@ -115,6 +116,18 @@ class Strategy:
         if (stops := self.stop_table(goal)) is not None:
             return int(stops[own, rival, 0])
         raise DiceError("a human's choices cannot be computed")
+
+    def targets(self, own: int, goal: int) -> list[int]:
+        """Return `target` for each total of the rival, or just one if that does not matter."""
+        if self.kind.target is None or self.ignores_rivals:
+            return [self.target(own, 0, goal)]
+        known: dict[str, Iterable[int]] = {
+            "own": repeat(own),
+            "rival": range(goal),
+            "goal": repeat(goal),
+            "level": repeat(self.level),
+        }
+        return list(map(self.kind.target, *(known[fact] for fact in self.facts)))
 
     def stopping_rule(self, own: int, rival: int, goal: int) -> StoppingRule:
         """Return how an automatic player decides in a turn that starts from these totals."""

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, check_type
 from diceshell.common.limits import MAX_GOAL
-from diceshell.common.names import check_seating, clean_name
+from diceshell.common.names import check_seating, name_pairs
 from diceshell.common.numbers import check_count
 from diceshell.gutsy.strategies import HUMAN, Strategy, check_solvable, parse_strategy
 
@@ -45,8 +45,7 @@ class Table:
         players: Mapping[str, int | str] | Iterable[tuple[str, int | str]] = (),
         goal: int = GOAL,
     ) -> None:
-        pairs = players.items() if isinstance(players, Mapping) else players
-        seated = tuple(Player(clean_name(name), parse_strategy(word)) for name, word in pairs)
+        seated = tuple(Player(name, parse_strategy(word)) for name, word in name_pairs(players))
         object.__setattr__(self, "players", seated)
         object.__setattr__(self, "goal", check_count(goal, "the goal", 1, MAX_GOAL))
         check_seating(self.names)
@@ -66,7 +65,7 @@ class Table:
 
 def check_automatic(table: Table) -> None:
     """Refuse a table that cannot play by itself."""
-    if not table.players:
+    if not check_type(table, Table, "the table").players:
         raise DiceError("the table has no players; seat one first")
     if HUMAN in table.strategies:
         raise DiceError(

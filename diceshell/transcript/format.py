@@ -1,20 +1,35 @@
-"""The transcript format: a description, then commands, each with the lines that follow it."""
+"""The transcript format: commands after the prompt, each with the lines that follow it.
 
+A `.txt` file is one transcript. In a Markdown file, the transcript is the fenced blocks that
+start with the prompt.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from diceshell.common.errors import DiceError
 from diceshell.transcript.marks import PROMPT
 
 ANY_TEXT = "[..]"
 ANY_LINES = "..."
+LITERAL = " (literal)"
+"""Ends an expected line in which the wildcards stand for themselves."""
+NEARLY_A_PROMPT = re.compile(r"\s*dice\s*>", re.IGNORECASE)
+_FENCE = re.compile(r"\s*(```|~~~)")
 
 
 class Step(NamedTuple):
-    """A `dice> ` line, its number in the file, and the output and answers after it."""
+    """A `dice> ` line, its number in the file, and the output and answers after it.
+
+    `margin` is what stands before each line in the file, as in a Markdown list or quotation.
+    """
 
     number: int
     line: str
     body: list[str]
+    margin: str = ""
 
     @property
     def command(self) -> str:
@@ -22,39 +37,54 @@ class Step(NamedTuple):
         return self.line.removeprefix(PROMPT.rstrip()).strip()
 
 
-class Transcript(NamedTuple):
-    """A parsed transcript."""
-
-    description: list[str]
-    steps: list[Step]
-
-    def __str__(self) -> str:
-        """Return the file's text."""
-        steps = (line for step in self.steps for line in (step.line, *step.body))
-        return "".join(f"{line}\n" for line in (*self.description, *steps))
-
-
 def _is_typed(line: str) -> bool:
     """Whether a line is a command; an editor may have trimmed an empty one."""
     return f"{line} ".startswith(PROMPT)
 
 
-def parse(text: str) -> Transcript:
-    """Split a transcript into its parts."""
-    transcript = Transcript([], [])
-    lines = transcript.description
-    for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
+def misprinted_prompt(number: int) -> DiceError:
+    """Build the error for a line that was probably meant to be typed, and would not be."""
+    return DiceError(f"line {number} looks like a command; start the line with exactly '{PROMPT}'")
+
+
+def _steps(lines: Sequence[str], first_number: int = 1) -> list[Step]:
+    """Split lines into steps. Whatever precedes the first is a description."""
+    steps: list[Step] = []
+    for number, line in enumerate(lines, first_number):
         if _is_typed(line):
-            lines = []
-            transcript.steps.append(Step(number, line, lines))
-        else:
-            lines.append(line)
-    return transcript
+            steps.append(Step(number, line, []))
+        elif steps:
+            steps[-1].body.append(line)
+        elif NEARLY_A_PROMPT.match(line):
+            raise misprinted_prompt(number)
+    return steps
+
+
+def _markdown_steps(lines: Sequence[str]) -> Iterator[Step]:
+    """Yield the steps of the fenced blocks that start with the prompt."""
+    from markdown_it import MarkdownIt  # Importing it would slow the start.
+
+    for token in MarkdownIt().parse("".join(f"{line}\n" for line in lines)):
+        if token.type != "fence" or not token.map or not NEARLY_A_PROMPT.match(token.content):
+            continue
+        (fence, end), block = token.map, token.content.split("\n")[:-1]
+        if end - fence != len(block) + 2:
+            raise DiceError(f"the block that opens on line {fence + 1} is never closed")
+        for step in _steps(block, fence + 2):
+            yield step._replace(margin=lines[step.number - 1].removesuffix(step.line))
+
+
+def parse(lines: Sequence[str], markdown: bool = False) -> list[Step]:
+    """Return the steps in the lines of a file."""
+    return list(_markdown_steps(lines)) if markdown else _steps(lines)
 
 
 def as_expected(line: str) -> str:
-    """Write a line of output so that it cannot be taken for a command."""
-    return f"{ANY_TEXT}{line[1:]}".rstrip() if _is_typed(line) else line.rstrip()
+    """Write a line of output so that it cannot be taken for a command, a fence or a wildcard."""
+    line = line.rstrip()
+    if _is_typed(line) or _FENCE.match(line):
+        return ANY_TEXT + line.lstrip()[1:]
+    return line + LITERAL if line == ANY_LINES or ANY_TEXT in line else line
 
 
 def files_folder(path: Path) -> Path:

@@ -4,10 +4,12 @@ Each fixed piece between two wildcards is taken at its first fit. That never los
 there is no backtracking.
 """
 
+import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
+from itertools import islice
 
-from diceshell.transcript.format import ANY_LINES, ANY_TEXT, as_expected
+from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL, as_expected
 
 # difflib's time grows with the square of the lines, so longer stretches are not aligned.
 _MOST_ALIGNED = 2_000
@@ -24,6 +26,8 @@ def trimmed(lines: Sequence[str]) -> list[str]:
 
 def line_matches(pattern: str, line: str) -> bool:
     """Whether `line` is `pattern`, with `[..]` standing for any text."""
+    if pattern.endswith(LITERAL):
+        return line in (pattern, pattern.removesuffix(LITERAL))
     if ANY_TEXT not in pattern:
         return pattern == line
     first, *middle, last = pattern.split(ANY_TEXT)
@@ -87,7 +91,9 @@ def _aligned(patterns: list[str], lines: list[str]) -> list[str]:
     if len(patterns) > _MOST_ALIGNED:
         return _rewritten(patterns, lines)
     literal = set(patterns)
-    wild = [pattern for pattern in dict.fromkeys(patterns) if ANY_TEXT in pattern][:50]
+    wild = [
+        pattern for pattern in dict.fromkeys(patterns) if ANY_TEXT in pattern or LITERAL in pattern
+    ][:50]
     # Writing each line as a pattern that matches it lets difflib line the two up.
     disguised = [
         line if line in literal else next((p for p in wild if line_matches(p, line)), line)
@@ -124,3 +130,16 @@ def hunks(old: Sequence[str], new: Sequence[str], old_line: int, new_line: int) 
     yield from diff[:_MOST_DIFF_LINES]
     if len(diff) > _MOST_DIFF_LINES:
         yield "(the rest of this command's differences are left out)"
+
+
+def dropped_prose(old: Sequence[str], new: Sequence[str]) -> Iterator[int]:
+    """Yield the places of old lines that are gone, and that look like comments or sentences."""
+    kept, known = set(new), set(old)
+    added = [line for line in new if line not in known][:_MOST_DIFF_LINES]
+    gone = ((at, line) for at, line in enumerate(old) if line not in kept)
+    for at, line in islice(gone, _MOST_DIFF_LINES):
+        is_sentence = re.search(r"[^\W\d]{2,}\W? [^\W\d]{2,}", line)
+        if line.lstrip().startswith(("#", "//")) or (
+            is_sentence and not get_close_matches(line, added, 1)
+        ):
+            yield at

@@ -3,19 +3,19 @@
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from diceshell.common.errors import DiceError, FileError
-from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
-from diceshell.common.reading import as_file_error, printable, read_text
-from diceshell.common.writing import write_file
+from diceshell.common.errors import DiceError
+from diceshell.common.reading import as_file_error, printable
 from diceshell.terminal import require_terminals
 from diceshell.transcript.driver import Driver, Reply, start_shell
-from diceshell.transcript.format import Step, Transcript, files_folder, parse
+from diceshell.transcript.file import TranscriptFile
+from diceshell.transcript.format import NEARLY_A_PROMPT, Step, files_folder, misprinted_prompt
 from diceshell.transcript.marks import PROMPT
-from diceshell.transcript.matching import hunks, matches, updated
+from diceshell.transcript.matching import dropped_prose, hunks, line_matches, matches, updated
 
 TIMEOUT = 60
 
@@ -57,6 +57,7 @@ def _replay_step(driver: Driver, step: Step) -> list[str]:
     """Type a command and its answers; return its body as it would have to be."""
     body: list[str] = []
     reply, start = driver.enter(step.command), 0
+    printed = list(reply.lines)
     while reply.question is not None:
         question = reply.question.rstrip()
         at = _answer_at(step.body, start, reply, question)
@@ -65,6 +66,12 @@ def _replay_step(driver: Driver, step: Step) -> list[str]:
             raise DiceError(f"{said}the shell asks '{question}', but no line answers that")
         body += [*updated(step.body[start:at], reply.lines), step.body[at]]
         reply, start = driver.enter(step.body[at].removeprefix(question).strip()), at + 1
+        printed += reply.lines
+    for number, line in enumerate(step.body, step.number + 1):
+        if NEARLY_A_PROMPT.match(line) and not any(
+            line_matches(line.rstrip(), p.rstrip()) for p in printed
+        ):
+            raise misprinted_prompt(number)
     return body + updated(step.body[start:], reply.lines)
 
 
@@ -111,23 +118,31 @@ def _result(outcome: Literal["passed", "failed", "updated"], path: Path, *lines:
     return Result(outcome, "".join(f"{printable(line)}\n" for line in (f"{label} {path}", *lines)))
 
 
+def _warnings(path: Path, old: list[Step], new: list[Step]) -> Iterator[str]:
+    """Yield a line for each comment or sentence that an update drops."""
+    for was, now in zip(old, new, strict=True):
+        for at in dropped_prose(was.body, now.body):
+            yield (
+                f"{path}:{was.number + at + 1}: warning: dropped what may be a comment or prose: "
+                f"{was.body[at].strip()} (keep it as '{PROMPT}# ...', or between Markdown blocks)"
+            )
+
+
 def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> Result:
     """Replay one transcript in a fresh shell. With `update`, rewrite what differs."""
     if path.is_dir():
         return _result("failed", path, "no transcript (*.txt) is under this folder")
     try:
-        transcript = parse(read_text(path, MAX_TRANSCRIPT))
-        if not any(step.command and step.command[0] != "#" for step in transcript.steps):
+        file = TranscriptFile(path)
+        if not any(step.command and step.command[0] != "#" for step in file.steps):
             return _result("failed", path, f"no command: no line starts with '{PROMPT}' and one")
-        steps, obstacle = _replay_steps(path, transcript.steps, timeout)
-        diff = _diff(path, transcript.steps, steps)
+        steps, obstacle = _replay_steps(path, file.steps, timeout)
+        diff = _diff(path, file.steps, steps)
         if obstacle or (diff and not update):
             return _result("failed", path, *diff, *filter(None, [obstacle]))
-        if diff:
-            data = str(Transcript(transcript.description, steps)).encode()
-            if len(data) > MAX_TRANSCRIPT:
-                raise FileError(f"it would grow past {MAX_TRANSCRIPT // MEBIBYTE} MiB")
-            write_file(path, data)
-    except FileError as error:
+        if not diff:
+            return _result("passed", path)
+        file.update(steps)
+    except DiceError as error:
         return _result("failed", path, str(error))
-    return _result("updated", path, *diff) if diff else _result("passed", path)
+    return _result("updated", path, *diff, *_warnings(path, file.steps, steps))

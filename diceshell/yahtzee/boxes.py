@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from diceshell.common.errors import DiceError, join_words, quoted, unknown_word_error
+from diceshell.common.errors import DiceError, check_type, join_words, quoted, unknown_word_error
 from diceshell.yahtzee.hands import check_dice, tally
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
@@ -42,7 +42,7 @@ def _squeezed(text: str) -> str:
 
 def parse_box(text: str) -> str:
     """Read a box from its name, a usual other name, or the start of just one name."""
-    word = _squeezed(text)
+    word = _squeezed(check_type(text, str, "a box"))
     for box in BOXES:
         if word in (_squeezed(box), *_OTHER_NAMES.get(box, "").split()):
             return box
@@ -72,8 +72,9 @@ def box_points(box: str, dice: Sequence[int]) -> int:
     Raises:
         DiceError: If the box is unknown, or `dice` is not five faces.
     """
-    box = box if box in BOXES else parse_box(box)
-    counts = tally(check_dice(dice))
+    box = box if check_type(box, str, "a box") in BOXES else parse_box(box)
+    dice = check_dice(dice)
+    counts = tally(dice)
     if box in UPPER:
         face = UPPER.index(box) + 1
         return face * counts[face - 1]

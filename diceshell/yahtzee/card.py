@@ -1,10 +1,10 @@
 """A scorecard, its bonuses, and the joker rules."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from diceshell.common.errors import DiceError, join_words
+from diceshell.common.errors import DiceError, check_iterable, join_words
 from diceshell.common.numbers import check_count
 from diceshell.yahtzee.boxes import BOXES, FIXED_POINTS, LOWER, UPPER, box_points, parse_box
 from diceshell.yahtzee.hands import Dice
@@ -141,7 +141,9 @@ def upper_sums(filled: tuple[int, ...]) -> frozenset[int]:
 
 def checked_position(open_boxes: Iterable[str], upper: int, bonus: bool) -> Position:
     """Return the position, refusing one that no game can reach."""
-    named = set(map(parse_box, open_boxes))
+    named = set(map(parse_box, check_iterable(open_boxes, "the open boxes")))
+    if not isinstance(bonus, Hashable) or bonus not in (True, False):
+        raise DiceError("bonus must be True or False")
     if not named:
         raise DiceError("a position needs at least one open box")
     if bonus and "yahtzee" in named:
@@ -151,4 +153,6 @@ def checked_position(open_boxes: Iterable[str], upper: int, bonus: bool) -> Posi
     if upper not in upper_sums(filled):
         boxes = join_words((UPPER[face - 1] for face in filled), "and") if filled else "no box"
         raise DiceError(f"{upper} upper points are impossible with {boxes} filled in that half")
-    return Position(tuple(box for box in BOXES if box in named), min(upper, UPPER_GOAL), bonus)
+    return Position(
+        tuple(box for box in BOXES if box in named), min(upper, UPPER_GOAL), bool(bonus)
+    )

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from diceshell.common.errors import choose
 from diceshell.common.numbers import check_count
-from diceshell.common.progress import Progress, no_progress
+from diceshell.common.progress import Progress, check_progress, no_progress
 from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.card import JOKER_RULES, Position, checked_position
-from diceshell.yahtzee.hands import Hand, check_dice
+from diceshell.yahtzee.hands import Hand, check_dice, check_hand
 
 
 class Option(NamedTuple):
@@ -33,13 +33,13 @@ class HandOdds(NamedTuple):
     mean_rank: float
 
 
-def hand_hint(dice: Sequence[int], *, rerolls: int = 2, aim: Hand | None = None) -> HandHint:
+def hand_hint(dice: Sequence[int], *, rerolls: int = 2, aim: Hand | str | None = None) -> HandHint:
     """Say which dice to roll again in the one-hand game.
 
     Args:
         dice: Five faces from 1 to 6.
         rerolls: How many rerolls are left, 1 or 2.
-        aim: A hand to make or beat. With None, play is for the highest mean rank.
+        aim: A hand to make or beat, such as "full-house". None aims for the highest mean rank.
 
     Returns:
         The rerolls, best first, and each final hand's chance after the best one.
@@ -50,7 +50,9 @@ def hand_hint(dice: Sequence[int], *, rerolls: int = 2, aim: Hand | None = None)
     from diceshell.yahtzee.hand_solver import rank_rerolls
 
     rerolls = check_count(rerolls, "the number of rerolls", 1, 2)
-    ranked, chances = rank_rerolls(check_dice(dice), rerolls, aim)
+    ranked, chances = rank_rerolls(
+        check_dice(dice), rerolls, None if aim is None else check_hand(aim)
+    )
     options = (Option(f"reroll {letters}".strip(), value) for letters, value in ranked)
     return HandHint(tuple(options), dict(zip(Hand, chances, strict=True)))
 
@@ -83,6 +85,7 @@ def optimal_mean(*, joker: str = "forced", progress: Progress = no_progress) -> 
     from diceshell.yahtzee.coach import points_to_come
     from diceshell.yahtzee.solver import solution
 
+    check_progress(progress)
     joker = choose("joker rule", joker, JOKER_RULES)
     solution(joker, progress)
     return points_to_come(joker, Position())

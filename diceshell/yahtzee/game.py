@@ -1,10 +1,11 @@
 """The scorecard game, a move at a time."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.history import History
-from diceshell.dice import GameDice
+from diceshell.dice import GameDice, checked_game_dice
 from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.card import Card, Score
 from diceshell.yahtzee.hands import LETTERS, roll_one_die
@@ -103,12 +104,12 @@ class GameInProgress(NamedTuple):
         return game._score(move) if move in BOXES else game._replace(rolls=self.rolls.after(move))
 
 
-def play_game(table: Table, dice: GameDice) -> tuple[Card, ...]:
+def play_game(table: Table, dice: Iterable[int] | GameDice) -> tuple[Card, ...]:
     """Play one scorecard game.
 
     Args:
         table: The players, who must all be automatic.
-        dice: From `dice.seeded_game` or `dice.scripted`.
+        dice: From `dice.seeded_game`, or a list of the faces to throw.
 
     Returns:
         Each seat's finished card.
@@ -117,9 +118,9 @@ def play_game(table: Table, dice: GameDice) -> tuple[Card, ...]:
         DiceError: If a human is seated, or the dice run out.
     """
     check_automatic(table)
-    game = GameInProgress.start(table)
+    game, turns = GameInProgress.start(table), checked_game_dice(dice)
     while not game.over:
-        faces = next(dice)
+        faces = next(turns)
         while (move := game.automatic_move()).box is None:
             thrown = "".join(str(roll_one_die(faces)) for _ in move.letters)
             game = game.after(f"{move.letters}={thrown}")

@@ -1,10 +1,18 @@
 """The rules of one-hand Yahtzee: rolling five dice, and ranking them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
-from diceshell.common.errors import DiceError, quoted, unknown_word_error
-from diceshell.dice import FACES, Faces, check_face
+from diceshell.common.errors import (
+    DiceError,
+    check_iterable,
+    check_type,
+    quoted,
+    unknown_word_error,
+)
+from diceshell.common.limits import MAX_RIGGED
+from diceshell.common.numbers import check_count
+from diceshell.dice import FACES, check_face
 
 LETTERS = "abcde"
 ROLLS = 3
@@ -48,18 +56,31 @@ def parse_letters(text: str) -> str:
     return "".join(letter for letter in LETTERS if letter in text.lower())
 
 
-def check_dice(dice: Collection[int]) -> Dice:
+def _check_faces(dice: Iterable[int]) -> Dice:
+    """Return any number of dice as a tuple, if they all show possible faces."""
+    return tuple(map(check_face, check_iterable(dice, "the dice")))
+
+
+def check_dice(dice: Iterable[int]) -> Dice:
     """Return `dice` as a tuple if they are five faces."""
-    if len(dice) != len(LETTERS):
-        raise DiceError(f"a roll is five faces, such as 11623, not {len(dice):,}")
-    return tuple(map(check_face, dice))
+    faces = _check_faces(dice)
+    if len(faces) != len(LETTERS):
+        raise DiceError(f"a roll is five faces, such as 11623, not {len(faces):,}")
+    return faces
 
 
-def roll_one_die(faces: Faces) -> int:
+def check_hand(hand: Hand | int | str) -> Hand:
+    """Return the hand that is given as itself, as its rank or as its word."""
+    if isinstance(hand, str):
+        return parse_hand(hand)
+    return Hand(check_count(hand, "a hand's rank", 0, max(Hand)))
+
+
+def roll_one_die(faces: Iterable[int]) -> int:
     """Roll one die.
 
     Args:
-        faces: Where new faces come from, such as `dice.seeded_hand(0)`.
+        faces: Where new faces come from, such as a list or `dice.seeded_hand(0)`.
 
     Returns:
         The next face.
@@ -67,17 +88,17 @@ def roll_one_die(faces: Faces) -> int:
     Raises:
         DiceError: If the faces run out, or one is not from 1 to 6.
     """
-    face = next(faces, None)
+    face = next(check_iterable(faces, "the faces"), None)
     if face is None:
         raise DiceError("the dice ran out before the roll ended")
     return check_face(face)
 
 
-def roll_all_dice(faces: Faces) -> Dice:
+def roll_all_dice(faces: Iterable[int]) -> Dice:
     """Roll five dice.
 
     Args:
-        faces: Where new faces come from, such as `dice.seeded_hand(0)`.
+        faces: Where new faces come from, such as a list or `dice.seeded_hand(0)`.
 
     Returns:
         The faces of dice a to e.
@@ -85,16 +106,17 @@ def roll_all_dice(faces: Faces) -> Dice:
     Raises:
         DiceError: If the faces run out, or one is not from 1 to 6.
     """
+    faces = check_iterable(faces, "the faces")
     return tuple(roll_one_die(faces) for _ in LETTERS)
 
 
-def roll_these_again(dice: Sequence[int], letters: str, faces: Faces) -> Dice:
+def roll_these_again(dice: Sequence[int], letters: Iterable[str], faces: Iterable[int]) -> Dice:
     """Roll some of five dice again.
 
     Args:
         dice: Five faces from 1 to 6.
         letters: The dice to roll, such as "ace".
-        faces: Where new faces come from, such as `dice.seeded_hand(0)`.
+        faces: Where new faces come from, such as a list or `dice.seeded_hand(0)`.
 
     Returns:
         All five dice. The new faces fill in from a to e.
@@ -102,7 +124,10 @@ def roll_these_again(dice: Sequence[int], letters: str, faces: Faces) -> Dice:
     Raises:
         DiceError: If a letter is not from a to e, a face is impossible, or the faces run out.
     """
-    chosen = parse_letters(letters)
+    if not isinstance(letters, str):
+        each = check_iterable(letters, "the letters")
+        letters = "".join(check_type(letter, str, "a letter") for letter in each)
+    chosen, faces = parse_letters(letters), check_iterable(faces, "the faces")
     return tuple(
         roll_one_die(faces) if letter in chosen else die
         for letter, die in zip(LETTERS, check_dice(dice), strict=True)
@@ -123,8 +148,11 @@ def tally(dice: Sequence[int]) -> tuple[int, ...]:
 
     Returns:
         Six counts, from the ones to the sixes.
+
+    Raises:
+        DiceError: If a face is not from 1 to 6.
     """
-    return tuple(dice.count(face) for face in FACES)
+    return tuple(map(_check_faces(dice).count, FACES))
 
 
 def n_of_a_kind(dice: Sequence[int], n: int) -> bool:
@@ -136,8 +164,11 @@ def n_of_a_kind(dice: Sequence[int], n: int) -> bool:
 
     Returns:
         Whether there is such a face.
+
+    Raises:
+        DiceError: If a face is not from 1 to 6.
     """
-    return n in tally(dice)
+    return check_count(n, "n", 0, MAX_RIGGED) in tally(dice)
 
 
 def num_pairs(dice: Sequence[int]) -> int:
@@ -148,6 +179,9 @@ def num_pairs(dice: Sequence[int]) -> int:
 
     Returns:
         How many faces show on exactly two dice.
+
+    Raises:
+        DiceError: If a face is not from 1 to 6.
     """
     return tally(dice).count(2)
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from diceshell.common.errors import DiceError, choose
-from diceshell.common.names import check_seating, clean_name
+from diceshell.common.errors import DiceError, check_type, choose
+from diceshell.common.names import check_seating, name_pairs
 from diceshell.yahtzee.card import JOKER_RULES
 
 STRATEGIES = {
@@ -42,8 +42,8 @@ class Table:
     def __init__(
         self, players: Mapping[str, str] | Iterable[tuple[str, str]] = (), joker: str = "forced"
     ) -> None:
-        pairs = list(players.items() if isinstance(players, Mapping) else players)
-        object.__setattr__(self, "names", tuple(clean_name(name) for name, _ in pairs))
+        pairs = name_pairs(players)
+        object.__setattr__(self, "names", tuple(name for name, _ in pairs))
         object.__setattr__(self, "strategies", tuple(parse_strategy(word) for _, word in pairs))
         object.__setattr__(self, "joker", choose("joker rule", joker, JOKER_RULES))
         check_seating(self.names)
@@ -51,5 +51,5 @@ class Table:
 
 def check_automatic(table: Table) -> None:
     """Refuse a table that cannot play by itself."""
-    if not table.names or "human" in table.strategies:
+    if not check_type(table, Table, "the table").names or "human" in table.strategies:
         raise DiceError("seat at least one player, and only optimal or greedy ones")

@@ -1,11 +1,13 @@
 import resource
+import shlex
 import signal
 import subprocess
 
 import pytest
-from helpers import DICESHELL
+from helpers import DICESHELL, Shell
 
-from diceshell.common.writing import atomic_write
+from diceshell import DiceError
+from diceshell.common.writing import Destination, atomic_write
 
 
 def test_replacing_keeps_links_and_permissions_and_refuses_devices(shell, folder):
@@ -21,7 +23,7 @@ def test_replacing_keeps_links_and_permissions_and_refuses_devices(shell, folder
 
 def test_a_failed_write_leaves_the_old_file_whole(folder):
     (folder / "f").write_text("old")
-    with pytest.raises(ZeroDivisionError), atomic_write(folder / "f") as file:
+    with pytest.raises(ZeroDivisionError), atomic_write(Destination(folder / "f")) as file:
         file.write(b"new")
         file.flush()
         raise ZeroDivisionError
@@ -47,7 +49,76 @@ def test_a_killed_write_leaves_the_old_file_whole(folder):
     (folder / "f.csv").write_text("old")
     command = [*DICESHELL, "-c", "addplayer Amy 20; run 1e9 --show games --csv f.csv --force"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        process.stdout.read(10**6)
+        while not any(part.stat().st_size for part in folder.glob(".*.part")):
+            assert process.stdout.read(10**5)
         process.send_signal(signal.SIGKILL)
     assert (folder / "f.csv").read_text() == "old"
     assert next(folder.glob(".*.part")).stat().st_size > 0
+
+
+def in_bash(script):
+    command = ["bash", "-c", f'dice() {{ {shlex.join(DICESHELL)} "$@"; }}; {script}']
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_a_recording_that_cannot_be_written_leaves_the_old_one_whole(folder):
+    (folder / "r.txt").write_text("old")
+    done = in_bash("ulimit -f 8; dice --record r.txt --force -c 'addplayer A 20; run 20'")
+    errors = [line for line in done.stderr.splitlines() if line.startswith(("error", "Recorded"))]
+    assert errors == ["error: cannot write r.txt: file too large; the recording has stopped"]
+    assert (done.returncode, [path.read_text() for path in folder.iterdir()]) == (1, ["old"])
+
+
+def test_holding_ctrl_c_keeps_the_rows_of_the_kept_games(folder):
+    command = [*DICESHELL, "-c", "addplayer Amy 20; run 1e9 --csv x.csv"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while not any(part.stat().st_size > 3 * 10**7 for part in folder.glob(".*.part")):
+            assert process.poll() is None
+        while process.poll() is None:
+            process.send_signal(signal.SIGINT)
+        messages = process.stderr.read()
+    games = (folder / "x.csv").read_bytes().count(b"\n") - 1
+    assert messages.endswith(
+        f"Stopped after {games:,} games; stats shows them, and run carries on.\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "rows"),
+    [
+        ("-c 'addplayer A 20; run 3000 --show turns --csv g.csv'", 3000),
+        ("check log log --csv g.csv", 2),
+    ],
+)
+def test_a_file_is_written_although_the_reader_has_gone(folder, command, rows):
+    (folder / "log").write_text(Shell()("addplayer Amy 20; run"))
+    in_bash(f"dice {command} 2>&1 | true")
+    assert len((folder / "g.csv").read_text().splitlines()) == 1 + rows
+
+
+@pytest.mark.parametrize("separator", ["; ", "\n"])
+def test_a_closed_pipe_names_the_files_that_it_cost(folder, separator):
+    script = separator.join(["addplayer A 20", "run 1e9 --show turns", "stats", "save s.json"])
+    (folder / "a.dice").write_text(script)
+    for how in ("-f a.dice", f"-c '{script}'"):
+        warnings = in_bash(f"dice {how} | head -1").stderr.splitlines()[1:]
+        assert warnings == ["warning: the output was closed, so this was not run: save s.json"]
+
+
+@pytest.mark.parametrize(("name", "redirect"), [("/dev/stdout", ">>"), ("/dev/fd/3", "3>>")])
+def test_an_open_stream_is_appended_to(folder, name, redirect):
+    (folder / "all.log").write_text("earlier\n")
+    in_bash(f"dice -c 'addplayer A 20; run 2 --show none --csv {name} --force' {redirect} all.log")
+    starts = [line.split(",")[0] for line in (folder / "all.log").read_text().splitlines()]
+    assert starts == ["earlier", "game", "1", "2"]
+
+
+def test_the_later_of_two_writers_is_refused_and_loses_nothing(folder):
+    first, second = Shell(1), Shell(2)
+    first("record z.txt")
+    first.refuses("save z.txt --force", "being recorded")
+    second("save z.txt")
+    with pytest.raises(DiceError, match="yours is beside it"):
+        first("record off")
+    assert '"seed": 2' in (folder / "z.txt").read_text()
+    assert "dice> seed 1" in next(folder.glob("z-*.txt")).read_text()

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from diceshell.dice import seeded_game
 from diceshell.gutsy import bulk, packed, play_game, pool, simulation
+from diceshell.gutsy.long_games import play_long_game
 from diceshell.gutsy.rules import throw_turn
 from diceshell.gutsy.solver import solution
 from diceshell.gutsy.statistics import summarise
@@ -121,3 +122,22 @@ def test_splits_threads_levels_and_rigged_dice_change_nothing(words, seed, runs,
         text = stepwise(f"{setup}; rig {rig}; run {sum(runs)} --show turns")
     assert fast.state == plain.state
     assert text == traced == plain.out.results.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("strategies", "goal"),
+    [((120,), 101), ((90, "hold80", 100), 250), (("pace", "hold30", 9), 300), (("optimal", 5), 40)],
+)
+def test_long_games_are_the_same_games(strategies, goal):
+    table = table_of(*strategies, goal=goal)
+    for number in range(1, 16):
+        plain = summarise(table, play_game(table, seeded_game(3, number)))
+        assert play_long_game(table, 3, number) == plain
+
+
+def test_a_table_of_long_games_reports_each_game_at_once():
+    shell, plain = Shell(), Shell()
+    assert simulation.games_are_long(table_of(180)) and not simulation.games_are_long(table_of(50))
+    shown = shell("addplayer A 180; run 3 --show games")
+    with patch.object(simulation, "games_are_long", lambda table: False):
+        assert plain("addplayer A 180; run 3 --show games") == shown

@@ -2,6 +2,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from helpers import run_cli
 
 
 @pytest.mark.parametrize("line", ["odds", "odds turn 20", "odds yahtzee", "best $x$<b>"])
@@ -16,4 +17,12 @@ def test_plots(shell, folder, line):
 
 def test_a_plot_without_matplotlib_says_how_to_install_it(shell, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    shell.refuses("odds turn 20 --plot p.png", r'pip install ".\[plot\]"')
+    shell.refuses("odds turn 20 --plot p.png", "pip install matplotlib, pipx inject .* uv tool")
+
+
+def test_a_plot_ignores_jupyters_backend_and_tex_and_stays_well_formed(folder):
+    (folder / "matplotlibrc").write_text("text.usetex: True\n")
+    script = "addplayer A\uffff 20; addplayer B 25; odds --plot a.svg; best A\uffff --plot b.svg"
+    assert run_cli("-c", script, MPLBACKEND="inline-missing").returncode == 0
+    for name in ("a.svg", "b.svg"):
+        assert "A\ufffd" in "".join(ElementTree.parse(folder / name).getroot().itertext())

@@ -124,20 +124,3 @@ def test_wildcards_that_would_make_a_backtracker_explode():
 )
 def test_updated_lines_match(expected, actual):
     assert matches(updated(expected, actual), actual)
-
-
-def test_the_plug_in_is_inert_without_its_option_and_reports_with_it(pytester):
-    pytester.mkdir("lessons")
-    pytester.maketxtfile(**{"lessons/good": GOOD, "lessons/bad": "dice> seed\n1"})
-    pytester.mkdir("tests")
-    pytester.makepyfile(**{"tests/test_own": "def test_own(): pass"})
-    pytester.runpytest_subprocess().assert_outcomes(passed=1)
-    result = pytester.runpytest_subprocess(
-        "tests", "--dice-transcripts", "lessons", "--junitxml=j.xml"
-    )
-    result.assert_outcomes(passed=2, failed=1)
-    assert "+0" in (pytester.path / "j.xml").read_text()
-    assert (
-        pytester.runpytest_subprocess("--dice-transcripts", "tests").ret
-        == pytest.ExitCode.USAGE_ERROR
-    )

@@ -10,7 +10,7 @@ from diceshell.checker.gutsy.results import Results
 from diceshell.checker.gutsy.rounding import Rounding
 from diceshell.checker.gutsy.scorekeeper import Scorekeeper
 from diceshell.checker.gutsy.setup import Setup, find_setups
-from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.requirement import OtherGame
 from diceshell.common.names import name_key
 
 _GAME_PARTS = ("heading", "winner", "statistics", "table of wins")
@@ -216,7 +216,7 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
         yield run.evidence
         faces = [sum(pair) for pair in zip(faces, run.results.pooled.faces, strict=True)]
     if not any(faces):
-        raise NotUnderstood(
+        raise OtherGame(
             "no Gutsy turn recognised; turns look like: AMY's turn: 6 5 =11. Accumulated total=11"
         )
     last = Evidence(run.evidence.setup, all_faces=(line, faces))

@@ -19,6 +19,8 @@ from diceshell.checker.gutsy.events import (
     TurnLine,
     Winner,
 )
+from diceshell.checker.requirement import NotUnderstood
+from diceshell.common.limits import MAX_PLAYERS
 from diceshell.common.names import name_key
 
 _MOST_TURN_LINES = 5
@@ -54,6 +56,7 @@ class Parser:
 
     def __init__(self) -> None:
         self._names: dict[str, str] = {}
+        self._bare_names: dict[str, str] = {}
         self._typed_name = ""
         self._played = self._closed = self._announced = False
         self._table: TableHeading | None = None
@@ -96,7 +99,7 @@ class Parser:
         """Forget the players, if any have played."""
         if not self._played:
             return []
-        self._names, self._played, self._closed = {}, False, False
+        self._names, self._bare_names, self._played, self._closed = {}, {}, False, False
         return [Restart(number)]
 
     def _dialogue(self, number: int, text: str) -> Generator[Event, None, str]:
@@ -119,15 +122,16 @@ class Parser:
 
     def _spelling(self, name: str) -> str:
         """Return the first spelling of this name, which is remembered if it is new."""
-        if len(self._names) > MOST_KEPT:
-            return self._names.get(name_key(name), name)
-        return self._names.setdefault(name_key(name), name)
+        if name_key(name) not in self._names and len(self._names) <= MOST_KEPT:
+            self._names[name_key(name)] = name
+            self._bare_names.setdefault(_bare_key(name), name)
+        return self._names.get(name_key(name), name)
 
     def _known(self, name: str) -> str | None:
         """Return the player whom a name, perhaps decorated, means."""
-        if (known := self._names.get(name_key(name))) or not (core := _bare_key(name)):
+        if (known := self._names.get(name_key(name))) or not (bare := _bare_key(name)):
             return known
-        return next((known for known in self._names.values() if _bare_key(known) == core), None)
+        return self._bare_names.get(bare)
 
     def _turn(self, turn: TurnLine, text: str) -> list[Event]:
         """Return the events of a turn, or none if it was only a sentence about turns."""
@@ -138,6 +142,11 @@ class Parser:
             return []
         restart = self._restart(turn.line) if self._closed else []
         self._spelling(turn.name)
+        if len(self._names) > MOST_KEPT:
+            raise NotUnderstood(
+                f"by line {turn.line} the turns have over {MOST_KEPT} different names, "
+                f"and a table seats at most {MAX_PLAYERS}"
+            )
         self._played, self._announced, self._table = True, False, None
         return [*restart, turn]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from diceshell.checker.exercise import Given, Log
-from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.requirement import OtherGame
 from diceshell.checker.yahtzee import patterns
 from diceshell.checker.yahtzee.events import Game, Line, Roll
 from diceshell.dice import FACES
@@ -84,7 +84,7 @@ def read_games(log: Log, given: Given) -> Iterator[Game]:
             last_line = game.game_over.number if game.game_over else game.rolls[-1].first_line
             yield game
     if not has_hand:
-        raise NotUnderstood(
+        raise OtherGame(
             "no Yahtzee roll recognised; dice look like (a) 4, and are followed by a hand"
         )
     yield Game(all_faces=(last_line, [faces[face] for face in FACES]))

@@ -21,6 +21,7 @@ from diceshell.shell.core.arguments import (
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
+from diceshell.transcript.format import files_folder
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -44,11 +45,16 @@ def _timeout(arguments: Arguments, default: float) -> float:
     group="Files",
     syntax="PATH...",
     summary="replay transcripts in a fresh shell and compare",
-    details="A folder stands for every .txt file under it.",
+    details="A folder stands for every .txt file under it. In a .md file, the fenced blocks "
+    "that start with the prompt are replayed.",
     example="replay transcripts",
     max_words=None,
     options=[
-        Option("--update", "rewrite the expected output, keeping wildcards that still match"),
+        Option(
+            "--update",
+            "rewrite the expected output, keeping wildcards that still match",
+            writes=True,
+        ),
         Option("--timeout", "the most that one command may take (default 60)", "SECONDS"),
     ],
     completer=file_names,
@@ -67,7 +73,8 @@ def replay(context: Context, arguments: Arguments) -> None:
     ]
     outcomes = {"passed": 0, "failed": 0} | ({"updated": 0} if arguments.has("--update") else {})
     for path in found:
-        context.files.locate(str(path))
+        context.files.locate(path)
+        context.files.locate(files_folder(path))
         result = replay_file(path, timeout, arguments.has("--update"))
         outcomes[result.outcome] += 1
         context.out.write(result.report)
@@ -133,7 +140,7 @@ def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
             f"the most that a program may take (default {_PROGRAM_TIMEOUT})",
             "SECONDS",
         ),
-        Option("--csv", "save the summary for a grade book", "FILE", file_names),
+        Option("--csv", "save the summary for a grade book", "FILE", file_names, writes=True),
         FORCE,
         JSON,
     ],

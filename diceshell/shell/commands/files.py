@@ -1,10 +1,11 @@
 """The commands that keep work: save, load and record."""
 
+from contextlib import closing
 from functools import partial
 
 from diceshell.common.errors import DiceError
-from diceshell.common.limits import MAX_SAVE
-from diceshell.common.reading import read_text
+from diceshell.common.limits import MAX_SAVE, MAX_SOURCE_DEPTH
+from diceshell.common.reading import open_bytes, read_text, stream_lines
 from diceshell.common.writing import write_file
 from diceshell.shell.core import saves
 from diceshell.shell.core.arguments import (
@@ -15,7 +16,7 @@ from diceshell.shell.core.arguments import (
 )
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.interpreter import run_line
+from diceshell.shell.core.interpreter import run_line, run_script
 from diceshell.shell.core.recorder import Recorder
 from diceshell.shell.core.state import fresh_state
 
@@ -26,6 +27,7 @@ from diceshell.shell.core.state import fresh_state
     syntax="FILE",
     summary="save everything, a game in progress too",
     example="save evening.json",
+    writes=True,
     max_words=1,
     options=[FORCE],
     completer=file_names,
@@ -75,7 +77,7 @@ def start_recording(context: Context, name: str, force: bool) -> None:
         context.files.to_write(name, force),
         partial(saves.encode, games=context.catalog.games),
     )
-    context.recorder = Recorder(path, force, context.out, context.files, encode)
+    context.recorder = Recorder(path, context.out, context.files, encode)
     context.state = fresh_state(state.dice.seed)
     context.out.note(f"Recording to {name} from a fresh start; record off ends it.")
     run_line(context, f"seed {state.dice.seed}")
@@ -89,6 +91,7 @@ def start_recording(context: Context, name: str, force: bool) -> None:
     details="It starts from a fresh state with the current seed, and ends at record off or "
     "when you leave. Files that you read are copied to NAME.files beside the transcript.",
     example="record lesson.txt",
+    writes=True,
     max_words=1,
     options=[Option("--force", "replace the file, and discard the table and games")],
     completer=file_names,
@@ -106,3 +109,28 @@ def record(context: Context, arguments: Arguments) -> None:
         raise DiceError(f"{context.recorder.path} is being recorded; type record off first")
     else:
         start_recording(context, arguments.words[0], arguments.has("--force"))
+
+
+@command(
+    name="source",
+    group="Files",
+    syntax="FILE",
+    summary="run the commands in a file",
+    details="It stops at the first command that fails. A question takes the file's next line "
+    "as its answer.",
+    example="source table.dice",
+    max_words=1,
+    completer=file_names,
+)
+def source(context: Context, arguments: Arguments) -> None:
+    """Run a script."""
+    arguments.require_words(1, "name a script: source FILE")
+    path = context.files.to_read(arguments.words[0])
+    if context.source_depth == MAX_SOURCE_DEPTH:
+        raise DiceError(f"scripts may nest only {MAX_SOURCE_DEPTH} deep; does one source itself?")
+    context.source_depth += 1
+    try:
+        with open_bytes(path) as stream, closing(stream_lines(stream, str(path))) as lines:
+            run_script(context, lines, str(path))
+    finally:
+        context.source_depth -= 1

@@ -2,23 +2,20 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 
 from diceshell.common.errors import choose, join_words
 from diceshell.common.limits import MAX_GAMES
 from diceshell.common.numbers import parse_count
-from diceshell.common.reading import open_bytes, printable, stream_lines
+from diceshell.common.reading import printable
 from diceshell.render.layout import Screen, wrap_paragraphs
 from diceshell.shell.core.arguments import (
     Arguments,
     Choices,
-    file_names,
     one_of,
 )
 from diceshell.shell.core.command import Command, command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Quit
-from diceshell.shell.core.interpreter import run_script
 from diceshell.shell.games import GAMES
 
 _RECENT_LINES = 50
@@ -103,25 +100,6 @@ def rules(context: Context, arguments: Arguments) -> None:
     context.out.write(
         "\n".join(wrap_paragraphs(games[name].rules, context.out.screen) for name in names)
     )
-
-
-@command(
-    name="source",
-    group="Shell",
-    syntax="FILE",
-    summary="run the commands in a file",
-    details="It stops at the first command that fails. A question takes the file's next line "
-    "as its answer.",
-    example="source table.dice",
-    max_words=1,
-    completer=file_names,
-)
-def source(context: Context, arguments: Arguments) -> None:
-    """Run a script."""
-    arguments.require_words(1, "name a script: source FILE")
-    path = context.files.to_read(arguments.words[0])
-    with open_bytes(path) as stream, closing(stream_lines(stream, str(path))) as lines:
-        run_script(context, lines, str(path))
 
 
 @command(

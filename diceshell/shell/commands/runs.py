@@ -34,7 +34,11 @@ def _continue_game(context: Context, arguments: Arguments) -> None:
     f"Up to {_MOST_GAMES_SHOWN} games show every turn, and more only the final results.",
     example="run 1e6",
     max_words=1,
-    options=[runs.SHOW, Option("--csv", "write a row for each game", "FILE", file_names), FORCE],
+    options=[
+        runs.SHOW,
+        Option("--csv", "write a row for each game", "FILE", file_names, writes=True),
+        FORCE,
+    ],
 )
 def run(context: Context, arguments: Arguments) -> None:
     """Play games."""

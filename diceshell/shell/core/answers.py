@@ -9,7 +9,7 @@ from diceshell.shell.core.arguments import FORCE, JSON, Arguments, Option, file_
 from diceshell.shell.core.command import Handler
 from diceshell.shell.core.context import Context
 
-PLOT = Option("--plot", "also draw it, as a .png or .svg", "FILE", file_names)
+PLOT = Option("--plot", "also draw it, as a .png or .svg", "FILE", file_names, writes=True)
 JSON_AND_PLOT = (JSON, PLOT, FORCE)
 
 
@@ -32,14 +32,16 @@ def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
 
     def handler(context: Context, arguments: Arguments) -> None:
         # A bad file name is refused before any slow work.
-        path, file_format = None, ""
+        destination, file_format = None, ""
         if arguments.has("--plot"):
-            path = context.files.to_write(arguments.value("--plot"), arguments.has("--force"))
-            file_format = plots.picture_format(path)
+            destination = context.files.to_write(
+                arguments.value("--plot"), arguments.has("--force")
+            )
+            file_format = plots.picture_format(destination.path)
         answer = compute(context, arguments)
-        if path and answer.plot:
+        if destination and answer.plot:
             picture, lacks_letters = plots.draw(answer.plot, file_format)
-            write_file(path, picture)
+            write_file(destination, picture)
             if lacks_letters:
                 context.out.warn("the font lacks some letters of a name; an .svg keeps them")
         if arguments.has("--json"):
@@ -48,7 +50,7 @@ def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
             context.out.write(answer.text)
         if answer.note:
             context.out.note(answer.note)
-        if path:
-            context.out.note(f"Drew {path}.")
+        if destination:
+            context.out.note(f"Drew {destination}.")
 
     return handler

@@ -36,6 +36,8 @@ class Option(NamedTuple):
     placeholder: str = ""
     completer: Completer = no_completions
     repeats: bool = False
+    writes: bool = False
+    """Whether it makes its command write a file."""
     names: Collection[str] = ()
     """Hyphenated names that its value may hold, and that people also write with spaces."""
 

@@ -49,6 +49,7 @@ class Command:
         group: The heading under which `help` lists it.
         syntax: Its plain words, as `help` shows them.
         max_words: The most plain words that it takes; None for any number.
+        writes: Whether it always writes a file.
         form_noun: What errors call the word that selects a form.
     """
 
@@ -63,6 +64,7 @@ class Command:
     max_words: int | None = 0
     options: Sequence[Option] = ()
     completer: Completer = no_completions
+    writes: bool = False
     form_noun: str = "game"
     forms: Sequence[Form] = ()
 
@@ -81,6 +83,11 @@ class Command:
     def form_words(self) -> dict[str, Form]:
         """The forms that a word selects."""
         return {form.word: form for form in self.forms if form.word}
+
+    def writes_file(self, options: Iterable[str]) -> bool:
+        """Whether the command writes a file when it is given these options."""
+        known = self.all_options
+        return self.writes or any(known[name].writes for name in options if name in known)
 
     def parse(self, words: Iterable[Word]) -> Arguments:
         """Sort the words after the command's name into plain ones and options."""

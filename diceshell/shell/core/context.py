@@ -72,8 +72,9 @@ class Context:
         self.out = out
         self.files = files
         self.recorder: Recorder | None = None
-        self.scripts: list[Iterator[tuple[int, str]]] = []
-        """The numbered lines still to come in each running script, the innermost last."""
+        self.scripts: list[Iterator[str]] = []
+        """The lines still to come in each running script, the innermost last."""
+        self.source_depth = 0
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -103,7 +104,6 @@ class Context:
         recorder, self.recorder = self.recorder, None
         if recorder is not None:
             recorder.close()
-            self.out.note(f"Recorded {recorder.path}.")
 
     def ask(self, question: str, parse: Callable[[str], Answer]) -> Answer:
         """Ask a question until `parse` accepts the answer, and return what it makes of it."""
@@ -113,7 +113,7 @@ class Context:
         """Take the answer from the running script, or else from the front end."""
         if not self.scripts:
             return self.front_end.answer(question)
-        _, line = next(self.scripts[-1], (0, None))
+        line = next(self.scripts[-1], None)
         self.out.results.write(f"{question}{printable(line or '').strip()}\n")
         return line
 

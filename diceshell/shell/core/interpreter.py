@@ -1,14 +1,19 @@
 """Runs lines: splits each into commands, finds their handlers, and calls them."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import islice
 
 from diceshell.common.errors import DiceError
-from diceshell.common.limits import MAX_LINE, MAX_SOURCE_DEPTH
+from diceshell.common.limits import MAX_LINE
 from diceshell.common.reading import printable
+from diceshell.shell.core.arguments import Arguments
+from diceshell.shell.core.command import Command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed, ScriptError
 from diceshell.shell.core.words import Word, split_line
+
+_MOST_LINES_AHEAD = 10_000
 
 
 def run_line(context: Context, line: str) -> None:
@@ -25,10 +30,36 @@ def run_line(context: Context, line: str) -> None:
         with _recorded(context, line):
             if not line.strip() and context.statuses and context.statuses[0].reminder:
                 context.out.note(context.statuses[0].reminder)
-    for words in commands:
-        typed = line if len(commands) == 1 else line[words[0].start : words[-1].end]
-        with _recorded(context, typed):
-            _run_command(context, words)
+    typed = [line[words[0].start : words[-1].end] for words in commands]
+    for place, words in enumerate(commands):
+        with (
+            _warning_of_unwritten_files(context, islice(typed, place + 1, None)),
+            _recorded(context, line if len(commands) == 1 else typed[place]),
+        ):
+            _run_words(context, words)
+
+
+@contextmanager
+def _warning_of_unwritten_files(context: Context, lines_to_come: Iterable[str]) -> Iterator[None]:
+    """If the reader of the output goes away, name the files that will now not be written."""
+    try:
+        yield
+    except BrokenPipeError:
+        context.out.drop_results()
+        for line in islice(lines_to_come, _MOST_LINES_AHEAD):
+            for words in filter(None, split_line(line, half_typed=True)):
+                command = context.catalog.commands.get(words[0].text.lower())
+                if command and command.writes_file(word.text.lower() for word in words):
+                    typed = line[words[0].start : words[-1].end]
+                    context.out.warn(f"the output was closed, so this was not run: {typed}")
+        raise
+
+
+def run_command(context: Context, command: Command, arguments: Arguments) -> None:
+    """Run a command. One that writes a file runs to its end even if nobody reads the output."""
+    writes_file = command.writes_file(arguments.options)
+    with context.out.outlasting_its_reader() if writes_file else nullcontext():
+        command.run(context, arguments)
 
 
 def _recorded(context: Context, line: str) -> AbstractContextManager[None]:
@@ -38,13 +69,13 @@ def _recorded(context: Context, line: str) -> AbstractContextManager[None]:
     )
 
 
-def _run_command(context: Context, words: list[Word]) -> None:
+def _run_words(context: Context, words: list[Word]) -> None:
     """Run one command, and take back whatever it changed if it is refused."""
     before = context.state
     try:
         name, rest = _name_and_rest(context, words)
         command = context.catalog.find_command(name)
-        command.run(context, command.parse(rest))
+        run_command(context, command, command.parse(rest))
     except ScriptError:
         # The earlier commands of a sourced script succeeded, and stand.
         raise
@@ -68,19 +99,38 @@ def _name_and_rest(context: Context, words: list[Word]) -> tuple[str, list[Word]
     return first.text, rest
 
 
+def run_lines(context: Context, lines: Iterator[str]) -> None:
+    """Run lines up to the first that fails."""
+    with _warning_of_unwritten_files(context, lines):
+        for line in lines:
+            run_line(context, line)
+
+
 def run_script(context: Context, lines: Iterator[str], name: str) -> None:
-    """Run lines up to the first that fails. Questions take their answers from them too."""
-    if len(context.scripts) > MAX_SOURCE_DEPTH:
-        raise DiceError(f"scripts may nest only {MAX_SOURCE_DEPTH} deep; does one source itself?")
-    context.scripts.append(enumerate(lines, 1))
+    """Run a script, whose errors name the line, and whose next lines answer any questions."""
+    number = 0
+
+    def counting() -> Iterator[str]:
+        nonlocal number
+        for line in lines:
+            number += 1
+            yield line
+
+    context.scripts.append(script := counting())
     try:
-        for number, line in context.scripts[-1]:
-            try:
-                run_line(context, line)
-            except ScriptError:
-                raise
-            except DiceError as error:
-                status = error.status if isinstance(error, CommandFailed) else 1
-                raise ScriptError(f"line {number} of {name}: {error}", status) from error
+        with _warning_of_unwritten_files(context, script):
+            for line in script:
+                _run_script_line(context, line, f"line {number} of {name}")
     finally:
         context.scripts.pop()
+
+
+def _run_script_line(context: Context, line: str, place: str) -> None:
+    """Run a line, and put its place into its error."""
+    try:
+        run_line(context, line)
+    except ScriptError:
+        raise
+    except DiceError as error:
+        status = error.status if isinstance(error, CommandFailed) else 1
+        raise ScriptError(f"{place}: {error}", status) from error

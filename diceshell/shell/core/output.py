@@ -1,8 +1,9 @@
 """The shell's output: results go to standard output, and messages to standard error."""
 
 import os
-from collections.abc import Callable
-from typing import TextIO
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO, cast
 
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
@@ -35,6 +36,36 @@ def error_line(error: Exception) -> str:
     return f"error: {printable(message)}"
 
 
+def _point_nowhere(stream: TextIO) -> None:
+    """Send whatever is written to a stream from now on to the null device."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+class _ForgivingStream:
+    """Stands in for a stream, and throws its output away once its pipe is closed."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.was_closed = False
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except BrokenPipeError:
+            self.was_closed = True
+            _point_nowhere(self._stream)
+
+    def write(self, text: str) -> None:
+        self._attempt(lambda: self._stream.write(text))
+
+    def flush(self) -> None:
+        self._attempt(self._stream.flush)
+
+
 class Output:
     """The shell's two streams. While `copy` is set, it is given all that is shown."""
 
@@ -61,6 +92,23 @@ class Output:
         self.results.write(text)
         if self.copy is not None:
             self.copy(text)
+
+    def drop_results(self) -> None:
+        """Stop printing results, so that no later flush can fail again."""
+        _point_nowhere(self.results)
+
+    @contextmanager
+    def outlasting_its_reader(self) -> Iterator[None]:
+        """Put off the BrokenPipeError of a closed pipe until the end of the block."""
+        results, forgiving = self.results, _ForgivingStream(self.results)
+        self.results = cast(TextIO, forgiving)
+        try:
+            yield
+        finally:
+            self.results = results
+            forgiving.flush()
+        if forgiving.was_closed:
+            raise BrokenPipeError
 
     def write_json(self, document: object) -> None:
         """Print one JSON document."""
@@ -90,7 +138,9 @@ class Output:
     def _message(self, line: str, colour: str) -> None:
         """Print a line on standard error, after the results so far."""
         self.results.flush()
-        self.messages.write(f"{colour}{line}{_PLAIN}\n" if self._colour else f"{line}\n")
-        self.messages.flush()
+        # Messages are never the point of a command, so a closed pipe for them stops nothing.
+        messages = _ForgivingStream(self.messages)
+        messages.write(f"{colour}{line}{_PLAIN}\n" if self._colour else f"{line}\n")
+        messages.flush()
         if self.copy is not None:
             self.copy(f"{line}\n")

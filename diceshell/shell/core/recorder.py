@@ -8,15 +8,15 @@ import errno
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, FileError
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
 from diceshell.common.reading import as_file_error, open_bytes
-from diceshell.common.writing import atomic_write, write_file
+from diceshell.common.writing import Destination, Draft, atomic_write, write_file
 from diceshell.shell.core.exceptions import Declined, Quit
-from diceshell.shell.core.files import Files
+from diceshell.shell.core.files import Files, is_inside
 from diceshell.shell.core.output import Output, error_line
 from diceshell.shell.core.state import State
 from diceshell.transcript.format import ANY_LINES, as_expected, files_folder
@@ -60,16 +60,16 @@ class Recorder:
     """One recording. The transcript takes its place when it is closed."""
 
     def __init__(
-        self, path: Path, force: bool, out: Output, files: Files, encode: Callable[[State], bytes]
+        self, destination: Destination, out: Output, files: Files, encode: Callable[[State], bytes]
     ) -> None:
-        self.path = path
+        self.path = destination.path
         self._out, self._files, self._encode = out, files, encode
-        self._closed = False
-        self._folder = files.locate(str(files_folder(path)))
-        if _fingerprint(self._folder) and not force:
+        self._folder = files.locate(files_folder(self.path))
+        if _fingerprint(self._folder) and not destination.force:
             raise DiceError(f"{self._folder} exists; add --force to use it")
-        self._draft = ExitStack()
-        self._file = self._draft.enter_context(atomic_write(path))
+        self._draft = Draft(destination)
+        self._file = self._draft.file
+        self._is_running = True
         self._entry: _Entry | None = None
         # The files as a replay will have them at this point of the transcript.
         self._known: dict[Path, Fingerprint] = {}
@@ -77,11 +77,18 @@ class Recorder:
         out.copy = self._copy
         files.on_read, files.on_write = self._reading, self._writing
 
-    def close(self) -> None:
-        """Stop listening, and put the transcript in place."""
+    def _stop_listening(self) -> None:
         self._out.copy = self._files.on_read = self._files.on_write = None
-        self._closed = True
-        self._draft.close()
+        self._is_running = False
+
+    def close(self) -> None:
+        """End the recording, and put the transcript in place unless it has already failed."""
+        if not self._is_running:
+            self._out.note(f"The recording had stopped early, so {self.path} was not written.")
+            return
+        self._stop_listening()
+        self._draft.commit()
+        self._out.note(f"Recorded {self.path}.")
 
     def output_varies(self) -> None:
         """Expect anything of the current command."""
@@ -101,7 +108,7 @@ class Recorder:
     @contextmanager
     def entry(self, line: str, current_state: Callable[[], State]) -> Iterator[None]:
         """Record the command that runs in this block, unless it is part of another."""
-        if self._entry is not None:
+        if self._entry is not None or not self._is_running:
             yield
             return
         entry = self._entry = _Entry()
@@ -123,7 +130,7 @@ class Recorder:
             raise
         finally:
             self._entry = None
-            if not self._closed:
+            if self._is_running:
                 self._finish(
                     line.strip(), entry, None if current_state() is before else current_state()
                 )
@@ -147,31 +154,46 @@ class Recorder:
     def _restore_state(self, state: State) -> None:
         """Make the transcript load the state as it is now."""
         path = Path(f"recorded-state-{self._file.tell()}.json")
-        write_file(self._place_for(path), self._encode(state))
+        with self._stopping_on_error():
+            write_file(self._place_for(path), self._encode(state))
         self._known[path] = (-1, -1)
         self._write(f"{PROMPT}load {path} --force\n{ANY_LINES}\n")
 
+    @contextmanager
+    def _stopping_on_error(self) -> Iterator[None]:
+        """Give the recording up if part of it cannot be written. An older file stays whole."""
+        try:
+            with as_file_error("write", self.path):
+                yield
+        except DiceError as error:
+            self._stop_listening()
+            self._draft.discard()
+            raise FileError(f"{error}; the recording has stopped") from error
+
     def _write(self, text: str) -> None:
         """Add to the draft."""
-        with as_file_error("write", self.path):
+        with self._stopping_on_error():
             self._file.write(text.encode())
             self._file.flush()
 
     def _copy(self, text: str) -> None:
         """Keep the current command's output, while the transcript has room for it."""
         entry = self._entry
-        if entry is None or entry.obstacle:
+        if entry is None or entry.obstacle or not self._is_running:
             return
         entry.size += len(text.encode())
         entry.output.append(text)
         if self._file.tell() + entry.size > _ROOM:
             self.cannot_replay("its output is too long for a transcript")
 
-    def _place_for(self, path: Path) -> Path:
+    def _place_for(self, path: Path) -> Destination:
         """Return where a replay finds `path`, making the folders on the way."""
+        place = self._files.locate(self._folder / path)
+        if not is_inside(place, self._folder):
+            raise DiceError(f"{place} is a link to somewhere outside {self._folder}; remove it")
         with as_file_error("write", self._folder):
-            (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
-        return self._folder / path
+            place.parent.mkdir(parents=True, exist_ok=True)
+        return Destination(place)
 
     def _is_local(self, path: Path) -> bool:
         """Whether a replay can have this path; if not, the command cannot be replayed."""
@@ -190,14 +212,25 @@ class Recorder:
             if stale or self._known.setdefault(path, now) != now:
                 self.cannot_replay(f"a replay would find another {path}")
         elif path.is_file():
-            with open_bytes(path) as original, atomic_write(self._place_for(path)) as copy:
-                shutil.copyfileobj(original, copy)
-            self._known[path] = now
+            self._copy_file(path, now)
         else:
             self.cannot_replay(f"{path} is not an ordinary file")
 
+    def _copy_file(self, path: Path, fingerprint: Fingerprint) -> None:
+        """Copy a file into the transcript's folder, or else give up on this command."""
+        try:
+            with open_bytes(path) as original, atomic_write(self._place_for(path)) as copy:
+                shutil.copyfileobj(original, copy)
+        except DiceError as error:
+            self.cannot_replay(f"its file could not be copied: {error}")
+        else:
+            self._known[path] = fingerprint
+
     def _writing(self, path: Path) -> None:
         """Give the replay the folder of a file that is about to be written."""
+        if is_inside(path, self.path):
+            self.cannot_replay("it names the recording itself")
+            raise DiceError(f"{path} is being recorded; choose another name")
         if self._is_local(path) and self._entry:
             self._entry.written.append(path)
             if len(path.parts) > 1 and path.parent.is_dir():

@@ -63,5 +63,5 @@ class Simulator(Generic[TableT, StatisticsT, GameT]):
     def play_many(
         self, seed: int, games: range, pooled: StatisticsT
     ) -> Generator[FinishedGames[StatisticsT, GameT], None, None]:
-        """Play all these seeded games if that is quicker than one by one, and otherwise none."""
+        """Play as many of these seeded games, from the first on, as are quicker in bulk."""
         yield from ()

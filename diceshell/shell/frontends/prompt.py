@@ -10,6 +10,7 @@ from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.history import DummyHistory, InMemoryHistory
 
 from diceshell import __version__
+from diceshell.common.interrupts import interruptible
 from diceshell.common.reading import printable, typed_text
 from diceshell.render.layout import wrap_paragraphs
 from diceshell.shell.core.context import Context
@@ -18,7 +19,6 @@ from diceshell.shell.core.interpreter import run_line
 from diceshell.shell.core.output import Output, is_capable_terminal, terminal_width
 from diceshell.shell.frontends.completion import ShellCompleter, tab_binding
 from diceshell.shell.frontends.history import SavedHistory
-from diceshell.shell.frontends.interrupts import deferred_interrupts
 from diceshell.shell.frontends.toolbar import toolbar_text
 from diceshell.transcript.marks import COMMAND_ENDS, OUTPUT_STARTS, PROMPT, question_mark
 
@@ -39,9 +39,10 @@ def _plain_input(prompt: str) -> str:
     Python 3.13 it prints a traceback if Ctrl-C comes when a garbage collection is due.
     """
     try:
-        print(prompt, end="", flush=True)
-        if not (line := sys.stdin.buffer.readline()):
-            raise EOFError
+        with interruptible():
+            print(prompt, end="", flush=True)
+            if not (line := sys.stdin.buffer.readline()):
+                raise EOFError
         return line.decode(sys.stdin.encoding, "surrogateescape").rstrip("\r\n")
     except (KeyboardInterrupt, EOFError):
         print()
@@ -127,7 +128,7 @@ class PromptFrontEnd:
     def _execute(self, context: Context, line: str) -> int:
         """Run a line, report what went wrong, and return its status."""
         try:
-            with deferred_interrupts():
+            with interruptible():
                 run_line(context, typed_text(line))
         except Quit:
             raise

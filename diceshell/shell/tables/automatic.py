@@ -4,11 +4,11 @@ from collections.abc import Generator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from operator import length_hint
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
-from diceshell.common.writing import atomic_write
+from diceshell.common.writing import Destination, atomic_write
 from diceshell.dice import rigged, seeded_game
 from diceshell.render.phrases import OPENING
 from diceshell.render.spreadsheet import csv_row
@@ -36,8 +36,8 @@ def _play(
     while (number := first + pooled.games) <= last:
         if not bulk_tried and not length_hint(queue):
             bulk_tried = True
-            # The last game is left to the plain engine, so that there is one to look at.
-            with closing(simulator.play_many(dice.seed, range(number, last), pooled)) as blocks:
+            numbers = range(number, last + 1)
+            with closing(simulator.play_many(dice.seed, numbers, pooled)) as blocks:
                 for finished in blocks:
                     pooled = finished.statistics
                     yield finished, 0
@@ -63,14 +63,14 @@ def _keep(context: Context, checkpoint: _Checkpoint) -> int:
     return games
 
 
-def run_automatic(context: Context, games: int, show: str, csv_path: Path | None) -> None:
+def run_automatic(context: Context, games: int, show: str, csv_file: Destination | None) -> None:
     """Play `games` games and print the final results. Ctrl-C keeps every finished game."""
     session, out, narrator = context.session, context.out, context.narrator(show)
     simulator_class = context.catalog.table_games[session.name].simulator
-    simulator = simulator_class(session, narrator, out.write, with_rows=csv_path is not None)
+    simulator = simulator_class(session, narrator, out.write, with_rows=csv_file is not None)
     interrupted = False
     with ExitStack() as stack:
-        csv = stack.enter_context(atomic_write(csv_path)) if csv_path else None
+        csv = stack.enter_context(atomic_write(csv_file)) if csv_file else None
         size = csv.write(csv_row(simulator.csv_heading())) if csv else 0
         checkpoint = _Checkpoint(FinishedGames(session.statistics), 0, size)
         if narrator.shows_games:
@@ -89,14 +89,16 @@ def run_automatic(context: Context, games: int, show: str, csv_path: Path | None
                     progress(finished.statistics.games - session.statistics.games, games)
         except KeyboardInterrupt:
             interrupted = True
-        kept = _keep(context, checkpoint)
-        if interrupted and not kept:
-            # Leaving by an exception keeps an older file of the same name.
-            raise KeyboardInterrupt
-        if csv:
-            csv.truncate(checkpoint.csv_size)
-    if csv_path:
-        out.note(f"Wrote {pluralize(kept, 'game')} to {csv_path}.")
+        with uninterrupted():
+            kept = _keep(context, checkpoint)
+            if interrupted and not kept:
+                # Leaving by an exception keeps an older file of the same name.
+                raise KeyboardInterrupt
+            if csv:
+                csv.truncate(checkpoint.csv_size)
+            stack.close()
+    if csv_file:
+        out.note(f"Wrote {pluralize(kept, 'game')} to {csv_file}.")
     if interrupted:
         raise KeyboardInterrupt(
             f"Stopped after {pluralize(kept, 'game')}; stats shows them, and run carries on."

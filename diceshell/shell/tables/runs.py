@@ -1,11 +1,11 @@
 """Starts a run of games, by whichever of the two ways suits the table."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GAME_NUMBER, MAX_GAMES
 from diceshell.common.numbers import parse_count
+from diceshell.common.writing import Destination
 from diceshell.render.layout import SHOW_LEVELS
 from diceshell.shell.core.arguments import Arguments, Option, one_of
 from diceshell.shell.core.context import Context
@@ -32,7 +32,7 @@ def needs_a_person(context: Context) -> bool:
     return context.session.has_human or context.state.settings.dice == "manual"
 
 
-def run_games(context: Context, games: int, show: str, csv_path: Path | None = None) -> None:
+def run_games(context: Context, games: int, show: str, csv_file: Destination | None = None) -> None:
     """Play games at the current table."""
     if context.state.dice.games + games > MAX_GAME_NUMBER:
         raise DiceError("this seed's games are used up; choose another with seed N")
@@ -40,7 +40,7 @@ def run_games(context: Context, games: int, show: str, csv_path: Path | None = N
     if needs_a_person(context):
         stepwise.start_run(context, games, show)
     else:
-        run_automatic(context, games, show, csv_path)
+        run_automatic(context, games, show, csv_file)
 
 
 def start_game(context: Context, session: AnySession) -> None:

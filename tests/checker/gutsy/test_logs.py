@@ -1,4 +1,5 @@
 import json
+import random
 import re
 
 import pytest
@@ -294,3 +295,11 @@ def test_a_class_at_once(folder):
 def test_strict_counts_notes_as_faults():
     loose = DATA / "logs" / "gutsy-loose-spacing.log"
     assert [run_cli("check", *flags, loose).returncode for flags in ([], ["--strict"])] == [0, 1]
+
+
+def test_what_is_plainly_no_log_is_refused_with_the_cause(folder):
+    (folder / "noise").write_bytes(random.Random(0).randbytes(10**6))
+    turns = (f"P{n}'s turn: 1 =0. Accumulated total=0. Throws=1\n" for n in range(12_000))
+    (folder / "crowd").write_text("".join(turns))
+    assert "is not text" in check_log(folder / "noise", None, Given({})).error
+    assert "different names" in check_log(folder / "crowd", None, Given({})).error

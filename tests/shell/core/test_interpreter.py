@@ -79,3 +79,10 @@ def test_undo_restores_everything_and_the_same_move_brings_the_same_dice(opening
 def test_a_name_split_by_a_space_is_explained(shell, line, advice):
     shell("yahtzee")
     shell.refuses(line, advice)
+
+
+def test_source_nests_exactly_16_deep(shell, folder):
+    for depth in range(17):
+        (folder / f"{depth}.dice").write_text(f"source {depth - 1}.dice" if depth else "seed")
+    assert shell("source 15.dice") == "0\n"
+    shell.refuses("source 16.dice", "16 deep")

@@ -106,3 +106,14 @@ def test_any_wrong_value_is_refused_or_leaves_a_state_that_works(path):
             assert decode(encode(shell.state).decode()) == shell.state
             for line in ("stats", "undo", "undo", "undo", "hold", "score chance", "card", "run"):
                 shell.attempt(line)
+
+
+def test_the_longest_game_is_saved_loaded_and_undone(shell, folder):
+    shell("addplayer Amy human; rig 2; run; throw; save s.json")
+    document = json.loads((folder / "s.json").read_text())
+    moves = " ".join(["2", "1"] * 49_999 + ["2"])
+    document["table"]["current"] = document["table"]["undo"]["current"] = moves
+    document["table"]["undo"]["marks"] = [{"moves": n, "rigged": ""} for n in range(1, 10**5, 2)]
+    (folder / "s.json").write_text(json.dumps(document))
+    shell("load s.json; undo; undo; save s.json --force")
+    assert len(shell.state.session.game.moves) == 99_997

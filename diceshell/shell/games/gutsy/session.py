@@ -7,7 +7,7 @@ from diceshell.common.progress import Progress
 from diceshell.gutsy import exact
 from diceshell.gutsy.game import HOLD, GameInProgress
 from diceshell.gutsy.one_turn import check_finishes
-from diceshell.gutsy.statistics import Statistics, game_statistics, no_statistics, pool
+from diceshell.gutsy.statistics import Statistics, add_counts, no_statistics, summarise
 from diceshell.gutsy.strategies import OPTIMAL, STRATEGIES
 from diceshell.gutsy.table import GOAL, Table
 from diceshell.shell.core.context import Context
@@ -67,7 +67,7 @@ class GutsySession(Session[Table, Statistics, GameInProgress]):
 
     def count_game(self, statistics: Statistics, game: GameInProgress) -> Statistics:
         """Return `statistics` with a finished game added."""
-        return pool(statistics, game_statistics(self.table, game.turns))
+        return add_counts(statistics, summarise(self.table, game.turns).statistics)
 
 
 def current_session(context: Context, command: str) -> GutsySession:

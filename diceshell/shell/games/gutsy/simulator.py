@@ -9,8 +9,8 @@ from typing import cast
 from diceshell.dice import GameDice
 from diceshell.gutsy import simulation
 from diceshell.gutsy.game import GameInProgress
-from diceshell.gutsy.rules import Turn, play_game
-from diceshell.gutsy.statistics import Statistics, Summary, pool, summarise
+from diceshell.gutsy.rules import Turn, play_turns
+from diceshell.gutsy.statistics import Statistics, Summary, add_counts, summarise
 from diceshell.gutsy.table import Table
 from diceshell.render.spreadsheet import csv_row
 from diceshell.shell.core.simulator import FinishedGames, Simulator
@@ -57,34 +57,45 @@ class GutsySimulator(Simulator[Table, Statistics, GameInProgress]):
             self.write("".join(map(self._text.turn_line, turns)))
         elif narrator.shows_turns:
             turns = self._writing_each(turns)
-        game = summarise(self.table, turns)
-        pooled = pool(pooled, game.statistics)
-        if narrator.shows_games:
+        return self._count(summarise(self.table, turns), pooled)
+
+    def _count(self, game: Summary, pooled: Statistics) -> Finished:
+        """Add a game to `pooled`, and write its result."""
+        pooled = add_counts(pooled, game.statistics)
+        if self.narrator.shows_games:
             self.write(self._text.result(game.statistics, pooled))
         return Finished(pooled, self._row(pooled.games, game) if self.with_rows else b"")
 
     def play_one(self, dice: GameDice, pooled: Statistics) -> Finished:
         """Play one game, write it out, and add it to `pooled`."""
-        return self._write_and_count(play_game(self.table, dice), pooled)
+        return self._write_and_count(play_turns(self.table, dice), pooled)
 
     def play_many(
         self, seed: int, games: range, pooled: Statistics
     ) -> Generator[Finished, None, None]:
         """Play all these seeded games if that is quicker in bulk, and otherwise none."""
         table = self.table
-        if not simulation.bulk_is_faster(table, len(games)):
+        is_long = simulation.games_are_long(table) and not self.narrator.shows_turns
+        if not is_long and not simulation.bulk_is_faster(table, len(games)):
             return
         # These need NumPy, which would slow the start.
         from diceshell.gutsy.bulk import play_blocks
+        from diceshell.gutsy.long_games import play_long_game
         from diceshell.gutsy.trace import traced_games
         from diceshell.shell.games.gutsy.bulk_csv import RowWriter
 
-        if not self.narrator.shows_games:
+        if is_long:
+            for number in games:
+                self.write(self.narrator.heading(pooled.games + 1))
+                finished = self._count(play_long_game(table, seed, number), pooled)
+                pooled = finished.statistics
+                yield finished
+        elif not self.narrator.shows_games:
             offset = pooled.games + 1 - games.start
             writer = RowWriter(table.names, offset) if self.with_rows else None
             with closing(play_blocks(table, seed, games, writer)) as blocks:
                 for counts, rows in blocks:
-                    pooled = pool(pooled, counts)
+                    pooled = add_counts(pooled, counts)
                     yield Finished(pooled, rows)
         elif at_once := simulation.games_to_trace_at_once(table):
             for turns in traced_games(table, seed, games, at_once):

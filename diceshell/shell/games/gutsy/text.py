@@ -6,7 +6,7 @@ from functools import lru_cache
 from diceshell.common.names import alphabetical_seats
 from diceshell.gutsy.game import GameInProgress
 from diceshell.gutsy.rules import Turn
-from diceshell.gutsy.statistics import Statistics, game_statistics
+from diceshell.gutsy.statistics import Statistics, summarise
 from diceshell.gutsy.table import Table
 from diceshell.render.layout import columns
 from diceshell.shell.core.narrator import Text
@@ -109,7 +109,7 @@ class GutsyText(Text[Table, Statistics, GameInProgress]):
 
     def ending(self, game: GameInProgress, pooled: Statistics) -> str:
         """Write the result of a game."""
-        return self.result(game_statistics(self.table, game.turns), pooled)
+        return self.result(summarise(self.table, game.turns).statistics, pooled)
 
     def result(self, game: Statistics, pooled: Statistics) -> str:
         """Write a game's winner, its statistics and the wins so far."""

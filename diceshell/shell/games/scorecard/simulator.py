@@ -17,12 +17,12 @@ class ScorecardSimulator(Simulator[Table, Statistics, GameInProgress]):
     def play_many(
         self, seed: int, games: range, pooled: Statistics
     ) -> Generator[FinishedGames[Statistics, GameInProgress], None, None]:
-        """Play all these seeded games if they are many and unseen, and otherwise none."""
+        """Play many unseen games, but leave the last, so that `card` has one to show."""
         if self.narrator.shows_games or len(games) < _FEWEST_BULK_GAMES:
             return
         from diceshell.yahtzee.bulk import play_blocks  # NumPy would slow the start.
 
-        with closing(play_blocks(self.table, seed, games)) as blocks:
+        with closing(play_blocks(self.table, seed, games[:-1])) as blocks:
             for counts, totals in blocks:
                 numbered = enumerate(totals if self.with_rows else [], pooled.games + 1)
                 rows = b"".join(self.row_of_totals(*game) for game in numbered)

@@ -1,0 +1,71 @@
+"""Turns Ctrl-C into one KeyboardInterrupt, at a moment when that is safe.
+
+Python's own handler raises at once and on every press. That goes wrong in three ways:
+
+- A held key raises again while the first interrupt is being cleaned up, and files are lost.
+- Libraries are imported on first use, and a half-imported NumPy cannot be imported again.
+- An exception in a finaliser is only printed, so the command would run on.
+"""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from threading import Event, Timer
+from types import FrameType
+
+_RETRY_SECONDS = 0.02
+_allowed = Event()
+
+
+def _press_again_soon() -> None:
+    Timer(_RETRY_SECONDS, signal.raise_signal, [signal.SIGINT]).start()
+
+
+def _on_ctrl_c(number: int, frame: FrameType | None) -> None:
+    """Raise KeyboardInterrupt if it is allowed, after any import that is under way."""
+    if not _allowed.is_set():
+        return
+    while frame is not None:
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            _press_again_soon()
+            return
+        frame = frame.f_back
+    _allowed.clear()
+    raise KeyboardInterrupt
+
+
+def _on_lost_exception(lost: "sys.UnraisableHookArgs") -> None:
+    """Repeat a Ctrl-C that Python could not raise, and report anything else."""
+    if lost.exc_type is KeyboardInterrupt:
+        _allowed.set()
+        _press_again_soon()
+    else:
+        sys.__unraisablehook__(lost)
+
+
+def install_handler() -> None:
+    """From now on, let Ctrl-C take effect only inside `interruptible`, and only once there."""
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, _on_ctrl_c)
+        sys.unraisablehook = _on_lost_exception
+
+
+@contextmanager
+def _allowing(allowed: bool) -> Iterator[None]:
+    before = _allowed.is_set()
+    try:
+        (_allowed.set if allowed else _allowed.clear)()
+        yield
+    finally:
+        (_allowed.set if before else _allowed.clear)()
+
+
+def interruptible() -> AbstractContextManager[None]:
+    """Return a `with` block that the first Ctrl-C stops."""
+    return _allowing(True)
+
+
+def uninterrupted() -> AbstractContextManager[None]:
+    """Return a `with` block in which Ctrl-C is ignored, for short steps that must finish."""
+    return _allowing(False)

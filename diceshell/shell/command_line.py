@@ -1,0 +1,186 @@
+"""The command line: its arguments, and the exit status."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NoReturn
+
+from diceshell import __version__
+from diceshell.common.errors import DiceError
+from diceshell.common.interrupts import install_handler, interruptible
+from diceshell.common.reading import open_bytes, standard_input, stream_lines, typed_text
+from diceshell.shell.catalog import load_catalog
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.exceptions import CommandFailed, Quit, ScriptError
+from diceshell.shell.core.files import Files
+from diceshell.shell.core.interpreter import run_command, run_lines, run_script
+from diceshell.shell.core.output import Output
+from diceshell.shell.core.state import fresh_state, parse_seed
+from diceshell.shell.core.words import Word
+from diceshell.shell.frontends.script import ScriptFrontEnd
+from diceshell.transcript.marks import REPLAY_FLAG
+
+DONE, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
+_TOOLS = ("replay", "check")
+
+
+class _Parser(argparse.ArgumentParser):
+    """An argument parser whose errors look like all the others."""
+
+    def error(self, message: str) -> NoReturn:
+        """Refuse the command line."""
+        raise CommandFailed(f"{message}; see diceshell --help", UNUSABLE)
+
+
+def _parser() -> _Parser:
+    """Describe the command line."""
+    parser = _Parser(
+        prog="diceshell",
+        usage="%(prog)s [-c COMMANDS | -f FILE] [--seed N] [--record FILE [--force]]\n"
+        "       %(prog)s replay PATH...\n"
+        "       %(prog)s check FILE...",
+        description="Play, simulate, solve and check Gutsy and Yahtzee. On a terminal it opens the "
+        "dice> prompt; otherwise it runs standard input as a script.",
+        epilog="replay and check each have a --help of their own.",
+        allow_abbrev=False,
+    )
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("-c", metavar="COMMANDS", help="run these commands, separated by ;")
+    source.add_argument("-f", metavar="FILE", help="run a script")
+    parser.add_argument("--seed", metavar="N", help="start the dice from this seed")
+    parser.add_argument("--record", metavar="FILE", help="write a transcript")
+    parser.add_argument("--force", action="store_true", help="let --record replace a file")
+    parser.add_argument("--version", action="version", version=f"diceshell {__version__}")
+    parser.add_argument(REPLAY_FLAG, dest="replayed", action="store_true", help=argparse.SUPPRESS)
+    return parser
+
+
+def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
+    """Run `replay` or `check`, which report their own failures."""
+    from diceshell.shell.commands.help import command_help
+
+    context = Context(fresh_state(), load_catalog, ScriptFrontEnd(out), out, Files())
+    command = context.catalog.find_command(name)
+    if {"-h", "--help"} & set(arguments):
+        out.write(command_help(command, out.screen))
+        return DONE
+    words = [
+        Word(part)
+        for argument in arguments
+        for part in (argument.split("=", 1) if argument.startswith("--") else [argument])
+    ]
+    try:
+        run_command(context, command, command.parse(words)._replace(on_command_line=True))
+    except CommandFailed as failure:
+        return failure.status
+    except DiceError as error:
+        raise CommandFailed(str(error), UNUSABLE) from error
+    return DONE
+
+
+def _run_script(context: Context, front: ScriptFrontEnd, options: argparse.Namespace) -> None:
+    """Run `-c`, `-f` or standard input."""
+    if options.c is not None:
+        run_lines(context, front.keeping_history(iter(typed_text(options.c).split("\n"))))
+        return
+    piped = options.f in (None, "-")
+    name = "standard input" if piped else options.f
+    try:
+        stream = standard_input() if piped else open_bytes(context.files.locate(Path(name)))
+        with stream, closing(stream_lines(stream, name)) as lines:
+            run_script(context, front.keeping_history(lines), name)
+    except ScriptError:
+        raise
+    except DiceError as error:
+        raise CommandFailed(str(error), UNUSABLE) from error
+
+
+def _run_shell(options: argparse.Namespace, out: Output) -> None:
+    """Start the shell behind the front end that suits the input."""
+    script = ScriptFrontEnd(out)
+    files = Files(Path.cwd().resolve() if options.replayed else None)
+    context = Context(fresh_state(), load_catalog, script, out, files)
+    try:
+        if options.seed is not None:
+            context.state = fresh_state(parse_seed(options.seed))
+        if options.record is not None:
+            from diceshell.shell.commands.files import start_recording
+
+            start_recording(context, options.record, options.force)
+    except DiceError as error:
+        raise CommandFailed(str(error), UNUSABLE) from error
+    try:
+        if options.c is None and options.f is None and os.isatty(0):
+            from diceshell.shell.frontends.prompt import PromptFrontEnd
+
+            context.front_end = prompt = PromptFrontEnd(out, options.replayed)
+            out.use_colour()
+            prompt.run(context)
+        else:
+            with interruptible():
+                _run_script(context, script, options)
+    except Quit:
+        pass
+    finally:
+        context.stop_recording()
+
+
+def _prepare_process() -> None:
+    """Make odd or closed streams harmless, and let a closed window end the shell in good order."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w")))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # The shell flushes when it matters; PYTHONUNBUFFERED would only slow long runs.
+            stream.reconfigure(
+                errors="replace", write_through=False, line_buffering=stream.isatty()
+            )
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda number, frame: sys.exit(128 + number))
+    # Nothing here multiplies matrices, and starting BLAS threads slows the import of NumPy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def _run(arguments: Sequence[str], out: Output) -> int:
+    """Do what the command line says, and report what stops it."""
+    try:
+        if arguments and arguments[0].lower() in _TOOLS:
+            with interruptible():
+                return _run_tool(arguments[0], arguments[1:], out)
+        _run_shell(_parser().parse_args(arguments), out)
+    except KeyboardInterrupt as interrupt:
+        out.interrupted(interrupt)
+        return INTERRUPTED
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        out.error(error)
+        return error.status if isinstance(error, CommandFailed) else FAILED
+    finally:
+        out.results.flush()
+    return DONE
+
+
+def run_program() -> int:
+    """Do what `sys.argv` says, and return the exit status."""
+    _prepare_process()
+    install_handler()
+    out = Output(sys.stdout, sys.stderr)
+    try:
+        return _run(sys.argv[1:], out)
+    except BrokenPipeError:
+        out.drop_results()
+        return DONE
+    except OSError as error:
+        out.drop_results()
+        with suppress(OSError):
+            out.error(error)
+        return FAILED

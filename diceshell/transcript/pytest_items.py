@@ -1,0 +1,76 @@
+"""Makes a pytest test of each transcript that `diceshell replay` would find."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from diceshell.transcript.replay import replay_file, transcripts_under
+
+
+class TranscriptItem(pytest.Item):
+    """The replay of one transcript."""
+
+    def runtest(self) -> None:
+        """Replay it, and fail with the diff."""
+        result = replay_file(self.path)
+        if result.outcome != "passed":
+            pytest.fail(result.report, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        """Name the test in reports."""
+        return self.path, 0, f"transcript {self.path.name}"
+
+
+class TranscriptCollector(pytest.File):
+    """A transcript, which holds one test."""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        """Yield the test."""
+        yield TranscriptItem.from_parent(self, name="replay")
+
+
+class TranscriptPlugin:
+    """Finds the transcripts.
+
+    An option in the project's settings is read from the project's root, and gives way when
+    particular tests are asked for.
+    """
+
+    def __init__(self, config: pytest.Config, option: str) -> None:
+        here = config.invocation_params.dir
+        typed = any(str(word).startswith(option) for word in config.invocation_params.args)
+        wants_all = typed or config.args_source != config.ArgsSource.ARGS
+        asked_for = [(here / word.split("::")[0]).resolve() for word in config.args]
+        self._transcripts: dict[Path, None] = {}
+        for name in config.getoption(option):
+            given = ((here if typed else config.rootpath) / name).resolve()
+            found = [given] if given.is_file() else transcripts_under(given)
+            if not found:
+                raise pytest.UsageError(f"{option}: no transcript (*.txt) is under {name}")
+            if wants_all and not any(map(given.is_relative_to, asked_for)):
+                config.args.append(str(given))
+            for path in found:
+                if wants_all or any(map(path.is_relative_to, asked_for)):
+                    self._transcripts[path] = None
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
+        """Claim the transcripts that pytest comes across."""
+        if file_path.parent.resolve() / file_path.name in self._transcripts:
+            return TranscriptCollector.from_parent(parent, path=file_path)
+        return None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> None:
+        """Add those in folders that pytest passes over, such as `build`."""
+        ours = (item.path for item in items if isinstance(item, TranscriptItem))
+        collected = {path.parent.resolve() / path.name for path in ours}
+        for path in self._transcripts:
+            if path not in collected:
+                nodeid = Path(os.path.relpath(path, session.config.rootpath)).as_posix()
+                items += TranscriptCollector.from_parent(
+                    session, path=path, nodeid=nodeid
+                ).collect()

@@ -1,0 +1,43 @@
+import inspect
+
+import pytest
+
+from diceshell.transcript import plugin
+
+GOOD, BAD = "dice> seed\n0\n", "dice> seed\n1\n"
+
+
+def write(pytester, **files):
+    for name, text in files.items():
+        (pytester.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (pytester.path / name).write_text(text)
+
+
+def test_the_plug_in_is_inert_without_its_option_and_reports_with_it(pytester):
+    write(pytester, **{"lessons/good.txt": GOOD, "lessons/bad.txt": BAD})
+    write(pytester, **{"tests/test_own.py": "def test_own(): pass"})
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+    options = "tests", "--dice-transcripts", "lessons", "--junitxml=j.xml"
+    pytester.runpytest_subprocess(*options).assert_outcomes(passed=2, failed=1)
+    assert "+0" in (pytester.path / "j.xml").read_text()
+    refused = pytester.runpytest_subprocess("--dice-transcripts", "tests")
+    assert refused.ret == pytest.ExitCode.USAGE_ERROR
+
+
+@pytest.mark.parametrize("place", ["lessons", ".hidden/lessons", "build"])
+def test_it_collects_what_replay_does(pytester, place):
+    names = ["a.txt", "build/b.txt", "dist/c.txt", ".git/d.txt", "a.files/e.txt", "f.md"]
+    write(pytester, **{f"{place}/{name}": GOOD for name in names}, **{"g.md": GOOD})
+    options = f"--dice-transcripts={place}", "--dice-transcripts=g.md"
+    lines = pytester.runpytest_subprocess("--collect-only", "-q", *options).outlines
+    found = sorted(line for line in lines if "::" in line)
+    assert found == sorted([*(f"{place}/{name}::replay" for name in names[:3]), "g.md::replay"])
+
+
+def test_what_every_project_loads_uses_only_the_oldest_hooks():
+    hooks = {
+        name: list(inspect.signature(hook).parameters)
+        for name, hook in vars(plugin).items()
+        if name.startswith("pytest_")
+    }
+    assert hooks == {"pytest_addoption": ["parser"], "pytest_configure": ["config"]}
