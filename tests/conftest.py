@@ -1,9 +1,11 @@
 import os
 import tempfile
+from contextlib import ExitStack
 
 import pytest
 from helpers import Shell
 from hypothesis import HealthCheck, settings
+from window import Window
 
 pytest_plugins = ["pytester"]
 
@@ -34,3 +36,15 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def shell(folder):
     return Shell()
+
+
+@pytest.fixture
+def open_window(folder):
+    with ExitStack() as stack:
+
+        def opened(**options):
+            window = Window(**({"XDG_STATE_HOME": str(folder / "state")} | options))
+            stack.callback(window.child.close, force=True)
+            return window
+
+        yield opened

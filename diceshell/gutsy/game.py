@@ -1,5 +1,6 @@
 """A Gutsy game, a move at a time: for humans, real dice, undo and saves."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, quoted
@@ -76,3 +77,14 @@ class GameInProgress(NamedTuple):
         totals[self.seat] += points
         turn = Turn(self.seat, tuple(self.faces), points, totals[self.seat])
         return GameInProgress(self.table, tuple(totals), self.moves, self.turns.plus(turn))
+
+
+def game_of_turns(table: Table, turns: Iterable[Turn]) -> GameInProgress:
+    """Return the game that these turns make."""
+    game = GameInProgress.start(table)
+    for turn in turns:
+        for face in turn.faces:
+            game = game.after(str(face))
+        if turn.points:
+            game = game.after(HOLD)
+    return game

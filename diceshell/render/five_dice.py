@@ -1,6 +1,37 @@
 """Five lettered dice as text, for both Yahtzee games."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from diceshell.render.layout import Screen, shorten
 from diceshell.yahtzee.hands import LETTERS, Dice, kept_dice
+
+DICE_WIDTH = 39
+_NARROWEST_CAPTION = 18
+_PIPS = {
+    0: ("     ", "     ", "     "),
+    1: ("     ", "  ●  ", "     "),
+    2: ("●    ", "     ", "    ●"),
+    3: ("●    ", "  ●  ", "    ●"),
+    4: ("●   ●", "     ", "●   ●"),
+    5: ("●   ●", "  ●  ", "●   ●"),
+    6: ("●   ●", "●   ●", "●   ●"),
+}
+_ASCII = str.maketrans("┌┐└┘─│●", "++++-|o")
+
+
+def drawn_dice(dice: Dice, captions: Sequence[str], screen: Screen) -> list[str]:
+    """Draw five dice with their letters, and up to five lines beside them. No dice are blank."""
+    pictures = [
+        ["┌─────┐", *(f"│{row}│" for row in _PIPS[face]), f"└─ {letter} ─┘"]
+        for letter, face in zip(LETTERS, dice or (0,) * 5, strict=True)
+    ]
+    rows = [" ".join(parts) for parts in zip(*pictures, strict=True)]
+    if not screen.blocks:
+        rows = [row.translate(_ASCII) for row in rows]
+    room = max(_NARROWEST_CAPTION, screen.width - DICE_WIDTH - 3)
+    pairs = zip_longest(rows, captions, fillvalue="")
+    return [f"{row}  {shorten(caption, room)}".rstrip() for row, caption in pairs]
 
 
 def dice_text(dice: Dice) -> str:

@@ -22,10 +22,11 @@ _SHORTEST_BAR = 5
 
 
 class Screen(NamedTuple):
-    """What the output can hold."""
+    """What the output can hold. It has a `height` only in a person's own window."""
 
     width: int = 80
     blocks: bool = True
+    height: int | None = None
 
 
 def level_includes(level: str, detail: str) -> bool:

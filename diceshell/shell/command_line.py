@@ -116,11 +116,10 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
         raise CommandFailed(str(error), UNUSABLE) from error
     try:
         if options.c is None and options.f is None and os.isatty(0):
-            from diceshell.shell.frontends.prompt import PromptFrontEnd
+            from diceshell.shell.frontends.prompt import PromptFrontEnd  # Scripts do without.
 
-            context.front_end = prompt = PromptFrontEnd(out, options.replayed)
-            out.use_colour()
-            prompt.run(context)
+            context.front_end = prompt = PromptFrontEnd(context, options.replayed)
+            prompt.run()
         else:
             with interruptible():
                 _run_script(context, script, options)

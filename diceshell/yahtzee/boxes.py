@@ -19,6 +19,13 @@ LOWER = (
 BOXES = UPPER + LOWER
 FIXED_POINTS = {"full-house": 25, "small-straight": 30, "large-straight": 40, "yahtzee": 50}
 
+SHORT_NAMES = {
+    "three-of-a-kind": "3k",
+    "four-of-a-kind": "4k",
+    "full-house": "fh",
+    "small-straight": "ss",
+    "large-straight": "ls",
+}
 _OTHER_NAMES = {
     "ones": "1 1s aces ace",
     "twos": "2 2s deuces",
@@ -40,12 +47,19 @@ def _squeezed(text: str) -> str:
     return re.sub(r"[-_.\s]", "", text.lower())
 
 
+def box_named(text: str) -> str | None:
+    """Return the box whose name, or usual other name, is exactly `text`."""
+    word = _squeezed(text)
+    return next(
+        (b for b in BOXES if word in (_squeezed(b), *_OTHER_NAMES.get(b, "").split())), None
+    )
+
+
 def parse_box(text: str) -> str:
     """Read a box from its name, a usual other name, or the start of just one name."""
     word = _squeezed(check_type(text, str, "a box"))
-    for box in BOXES:
-        if word in (_squeezed(box), *_OTHER_NAMES.get(box, "").split()):
-            return box
+    if named := box_named(text):
+        return named
     matches = [box for box in BOXES if word and _squeezed(box).startswith(word)]
     if len(matches) > 1:
         raise DiceError(f"{quoted(text)} could be {join_words(matches)}; type more of it")

@@ -2,7 +2,7 @@
 
 from diceshell.common.errors import DiceError
 from diceshell.shell.core.answers import JSON_AND_PLOT
-from diceshell.shell.core.arguments import JSON, Arguments
+from diceshell.shell.core.arguments import ALL, JSON, Arguments
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 
@@ -35,7 +35,7 @@ def odds(context: Context, arguments: Arguments) -> None:
     "the final hand, and scorecard moves by the mean points still to come.",
     example="hint scorecard 11666 --rerolls 1",
     max_words=None,
-    options=[JSON],
+    options=[JSON, ALL],
 )
 def hint(context: Context, arguments: Arguments) -> None:
     """Refuse, since no game is in play."""
@@ -51,7 +51,7 @@ def hint(context: Context, arguments: Arguments) -> None:
     summary="scorecard: see what your choices cost, and what was luck",
     details="It covers the current game, or else the last.",
     example="review",
-    options=[JSON],
+    options=[JSON, ALL],
 )
 def review(context: Context, arguments: Arguments) -> None:
     """Refuse, since there is no game to look back over."""

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_SAVE, MAX_SOURCE_DEPTH
@@ -18,14 +19,17 @@ from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.interpreter import run_line, run_script
 from diceshell.shell.core.recorder import Recorder
-from diceshell.shell.core.state import fresh_state
+from diceshell.shell.core.state import State, fresh_state
+from diceshell.shell.core.words import as_typed
+from diceshell.shell.tables import stepwise
 
 
 @command(
     name="save",
     group="Files",
-    syntax="FILE",
+    syntax="[FILE]",
     summary="save everything, a game in progress too",
+    details="Alone, it saves again to the file that you last saved or loaded.",
     example="save evening.json",
     writes=True,
     max_words=1,
@@ -34,10 +38,28 @@ from diceshell.shell.core.state import fresh_state
 )
 def save(context: Context, arguments: Arguments) -> None:
     """Write the whole state to a file."""
-    arguments.require_words(1, "name one file: save FILE")
-    path = context.files.to_write(arguments.words[0], arguments.has("--force"))
-    write_file(path, saves.encode(context.state, context.catalog.games))
-    context.out.note(f"Saved {path}.")
+    if arguments.words:
+        destination = context.files.to_write(arguments.words[0], arguments.has("--force"))
+    elif context.last_save is None:
+        if context.recorder:
+            context.recorder.leave_out()
+        raise DiceError("too few words; name one file: save FILE")
+    else:
+        destination = context.files.to_write(str(context.last_save[0]), force=True)
+        if context.recorder:
+            context.recorder.record_as(f"save {as_typed(str(destination))} --force")
+    write_file(destination, saves.encode(context.state, context.catalog.games))
+    context.last_save = destination.path, context.state
+    context.out.note(f"Saved {destination}.")
+
+
+def _read_save(context: Context, path: Path) -> State:
+    """Return the state in a save file."""
+    text = read_text(path, MAX_SAVE)
+    try:
+        return saves.decode(text, context.catalog.games)
+    except DiceError as error:
+        raise DiceError(f"cannot load {path}: {error}") from error
 
 
 @command(
@@ -54,18 +76,43 @@ def load(context: Context, arguments: Arguments) -> None:
     """Replace the whole state with a saved one."""
     arguments.require_words(1, "name one file: load FILE")
     path = context.files.to_read(arguments.words[0])
-    text = read_text(path, MAX_SAVE)
-    try:
-        state = saves.decode(text, context.catalog.games)
-    except DiceError as error:
-        raise DiceError(f"cannot load {path}: {error}") from error
+    state = _read_save(context, path)
     if not arguments.has("--force"):
         context.confirm_discard()
-    context.state = state
+    context.state, context.last_save = state, (path, state)
     context.out.note(f"Loaded {path}.")
     # These go to standard error, so that the results run on as if nothing had been saved.
     for status in context.statuses:
         context.out.note(status.announcement)
+
+
+@command(
+    name="resume",
+    group="Files",
+    summary="go on with the game that you left unfinished",
+    details="At the prompt, an unfinished table game is saved after every move. This takes up the "
+    "latest that no other shell is playing.",
+    example="resume",
+)
+def resume(context: Context, arguments: Arguments) -> None:
+    """Take over the latest automatic save."""
+    if context.recorder:
+        context.recorder.cannot_replay("it reads a game from outside the recording")
+    left = context.autosave.left_games() if context.autosave else []
+    if not left or not context.autosave:
+        raise DiceError("no game is waiting; only the prompt keeps unfinished games")
+    path, _ = left[0]
+    try:
+        state = _read_save(context, path)
+    except DiceError as error:
+        raise DiceError(f"{error}; it is kept as {context.autosave.set_aside(path).name}") from None
+    context.confirm_discard()
+    context.autosave.adopt(path)
+    context.state, context.last_save = state, None
+    context.out.note(f"Resumed {context.session.title}.")
+    if len(state.games_in_play) == 1:
+        stepwise.prepare(context)
+        stepwise.play_on(context)
 
 
 def start_recording(context: Context, name: str, force: bool) -> None:
@@ -78,7 +125,7 @@ def start_recording(context: Context, name: str, force: bool) -> None:
         partial(saves.encode, games=context.catalog.games),
     )
     context.recorder = Recorder(path, context.out, context.files, encode)
-    context.state = fresh_state(state.dice.seed)
+    context.state, context.last_save = fresh_state(state.dice.seed), None
     context.out.note(f"Recording to {name} from a fresh start; record off ends it.")
     run_line(context, f"seed {state.dice.seed}")
 

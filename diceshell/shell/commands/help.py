@@ -1,32 +1,17 @@
-"""The commands about the shell itself: help, rules, source, history and quit."""
+"""The commands that explain the shell and its games: help and rules."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
 
 from diceshell.common.errors import choose, join_words
-from diceshell.common.limits import MAX_GAMES
-from diceshell.common.numbers import parse_count
-from diceshell.common.reading import printable
 from diceshell.render.layout import Screen, wrap_paragraphs
-from diceshell.shell.core.arguments import (
-    Arguments,
-    Choices,
-    one_of,
-)
-from diceshell.shell.core.command import Command, command
+from diceshell.shell.core.arguments import ALL, Arguments, Choices, one_of
+from diceshell.shell.core.command import Command, command, names_declared_in
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.exceptions import Quit
+from diceshell.shell.core.game import Game
 from diceshell.shell.games import GAMES
 
-_RECENT_LINES = 50
-# Within its group, a command is listed in the order of its declaration, unless it is named here.
-_LISTED_FIRST = ["yahtzee", "reroll", "score", "card", "throw", "hold", "odds", "best"]
-
-
-def command_names(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the commands."""
-    commands = {} if words else context.catalog.commands
-    return {name: each.summary for name, each in commands.items() if name.isalpha()}
+_GAME_NAMES = [game.name for game in GAMES]
 
 
 def _definitions(terms: Iterable[tuple[str, str]], width: int, screen: Screen) -> str:
@@ -41,97 +26,86 @@ def _definitions(terms: Iterable[tuple[str, str]], width: int, screen: Screen) -
     )
 
 
-def command_help(command: Command, screen: Screen) -> str:
+def command_help(subject: Command, screen: Screen) -> str:
     """Write a command's usage, meaning, options and example."""
     options = [
         (f"{option.name} {option.placeholder}".strip(), option.summary)
-        for option in command.all_options.values()
+        for option in subject.all_options.values()
     ]
-    summary = f"{command.summary[0].upper()}{command.summary[1:]}."
+    summary = f"{subject.summary[0].upper()}{subject.summary[1:]}."
     parts = [
-        f"Usage: {command.usage}{' [OPTIONS]' if options else ''}\n",
-        wrap_paragraphs(f"{summary}\n\n{command.details}", screen),
+        f"Usage: {subject.usage}{' [OPTIONS]' if options else ''}\n",
+        wrap_paragraphs(f"{summary}\n\n{subject.details}", screen),
         _definitions(options, max((len(term) for term, _ in options), default=0), screen),
-        f"Example: {command.example}\n",
+        f"Example: {subject.example}\n",
     ]
     return "\n".join(filter(None, parts))
+
+
+def _game_help(game: Game, screen: Screen) -> str:
+    """Write a game's rules, how to play it, and its commands."""
+    how = _definitions(game.guide.items(), max(map(len, game.guide), default=0), screen)
+    commands = f"Its commands: {', '.join(names_declared_in(game.modules))}."
+    return f"{wrap_paragraphs(game.rules, screen)}\n{how}{wrap_paragraphs(commands, screen)}"
+
+
+def _overview(commands: Iterable[Command], screen: Screen) -> str:
+    """List the commands by group: with their summaries if those fit, and otherwise by name."""
+    groups: dict[str, dict[str, str]] = {}
+    for each in commands:
+        groups.setdefault(each.group, {})[each.name] = each.summary
+    width = max(len(name) for summaries in groups.values() for name in summaries)
+    listing = "".join(
+        f"{group}\n{_definitions(summaries.items(), width, screen)}\n"
+        for group, summaries in groups.items()
+    )
+    advice = "Type help COMMAND for more. A ; separates commands."
+    if screen.height is not None and listing.count("\n") >= screen.height:
+        lines = (f"{group}: {', '.join(summaries)}\n" for group, summaries in groups.items())
+        listing = "".join(lines) + "\n"
+        games = join_words(f"help {name}" for name in _GAME_NAMES)
+        advice = f"To learn a game, type {games}. For the commands, help COMMAND or help --all."
+    return listing + wrap_paragraphs(advice, screen)
+
+
+def _topics(context: Context, words: Sequence[str]) -> Choices:
+    """Offer the commands and the games."""
+    return {} if words else {game.name: game.summary for game in GAMES} | context.catalog.summaries
 
 
 @command(
     name="help",
     group="Shell",
-    syntax="[COMMAND]",
-    summary="list the commands, or explain one",
+    syntax="[COMMAND | GAME]",
+    summary="list the commands, or explain a command or a game",
     example="help run",
     aliases=["?"],
     max_words=1,
-    completer=command_names,
+    options=[ALL],
+    completer=_topics,
 )
 def show_help(context: Context, arguments: Arguments) -> None:
-    """List the commands, or explain one."""
-    screen = context.out.screen
-    if arguments.words:
-        context.out.write(command_help(context.catalog.find_command(arguments.words[0]), screen))
-        return
-    commands = {each.name: each for each in context.catalog.commands.values()}
-    width = max(map(len, commands))
-    listed = [commands[name] for name in dict.fromkeys([*_LISTED_FIRST, *commands])]
-    for group in dict.fromkeys(each.group for each in commands.values()):
-        summaries = ((each.name, each.summary) for each in listed if each.group == group)
-        context.out.write(f"{group}\n{_definitions(summaries, width, screen)}\n")
-    context.out.write(
-        wrap_paragraphs("Type help COMMAND for more. A ; separates commands.", screen)
-    )
+    """List the commands, or explain one topic."""
+    catalog, screen = context.catalog, context.screen(arguments)
+    if not arguments.words:
+        context.out.write(_overview(catalog.commands.values(), screen))
+    elif game := catalog.games.get(arguments.words[0].lower()):
+        context.out.write(_game_help(game, screen))
+    else:
+        context.out.write(command_help(catalog.find_command(arguments.words[0]), screen))
 
 
 @command(
     name="rules",
     group="Shell",
     syntax="[GAME]",
-    summary=f"tell the rules of {join_words(game.name for game in GAMES)}",
+    summary=f"tell the rules of {join_words(_GAME_NAMES)}",
     example="rules gutsy",
     max_words=1,
     completer=one_of({game.name: game.summary for game in GAMES}),
 )
 def rules(context: Context, arguments: Arguments) -> None:
     """Tell the rules of one game, or of all."""
-    games = context.catalog.games
+    games, screen = context.catalog.games, context.out.screen
     names = [choose("game", word, games) for word in arguments.words] or list(games)
-    context.out.write(
-        "\n".join(wrap_paragraphs(games[name].rules, context.out.screen) for name in names)
-    )
-
-
-@command(
-    name="history",
-    group="Shell",
-    syntax="[COUNT]",
-    summary="list the latest lines you entered",
-    details=f"The default is {_RECENT_LINES}. At the prompt, Ctrl-R searches them.",
-    example="history 10",
-    max_words=1,
-)
-def history(context: Context, arguments: Arguments) -> None:
-    """List the latest lines."""
-    count = (
-        parse_count(arguments.words[0], "the count", 1, MAX_GAMES)
-        if arguments.words
-        else _RECENT_LINES
-    )
-    if context.recorder:
-        context.recorder.output_varies()
-    for number, line in list(enumerate(context.front_end.history(), 1))[-count:]:
-        context.out.write(f"{number:4}  {printable(line)}\n")
-
-
-@command(
-    name="quit",
-    group="Shell",
-    summary="leave the shell (also exit, or Ctrl-D)",
-    example="quit",
-    aliases=["exit"],
-)
-def leave(context: Context, arguments: Arguments) -> None:
-    """Leave the shell."""
-    context.confirm_discard()
-    raise Quit
+    context.out.write("\n".join(wrap_paragraphs(games[name].rules, screen) for name in names))

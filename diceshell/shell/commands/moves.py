@@ -22,6 +22,53 @@ def reroll(context: Context, arguments: Arguments) -> None:
 
 
 @command(
+    name="keep",
+    group="Playing",
+    syntax="FACES",
+    summary="keep these faces, and roll the other dice again",
+    details="Letters work too, and so do all and none.",
+    example="keep 666",
+    max_words=None,
+)
+def keep(context: Context, arguments: Arguments) -> None:
+    """Refuse, since no game with lettered dice is in play."""
+    raise DiceError("there are no dice to keep; yahtzee deals some")
+
+
+@command(
+    name="roll",
+    group="Playing",
+    syntax="[LETTERS]",
+    summary="throw again, in any game",
+    details="In Gutsy it is throw. In Yahtzee it rolls the dice that you name, or else all five.",
+    example="roll",
+    max_words=None,
+)
+def roll(context: Context, arguments: Arguments) -> None:
+    """Ask for the real dice that a game is waiting for."""
+    if not context.state.games_in_play:
+        raise DiceError("there is nothing to roll yet; gutsy or yahtzee starts a game")
+    arguments.require_words(0, "the game is waiting for dice, and roll alone asks for them")
+    stepwise.prepare(context)
+    stepwise.play_on(context)
+
+
+@command(
+    name="fix",
+    group="Playing",
+    syntax="FACES",
+    summary="correct the faces of real dice that you typed last",
+    details="Type the line as it should have been. If the turn was already scored or held, it is "
+    "scored in the same box, or held, again.",
+    example="fix 26345",
+    max_words=None,
+)
+def fix(context: Context, arguments: Arguments) -> None:
+    """Correct the faces typed last at the table."""
+    stepwise.fix_faces(context, " ".join(arguments.words))
+
+
+@command(
     name="undo",
     group="Playing",
     summary="take back the last human move",

@@ -60,6 +60,7 @@ class Option(NamedTuple):
 
 
 JSON = Option("--json", "print one JSON document instead of text")
+ALL = Option("--all", "at the prompt, show what does not fit the window too")
 FORCE = Option("--force", "replace a file that exists")
 
 

@@ -152,3 +152,10 @@ def collect_commands(modules: Iterable[ModuleType]) -> dict[str, Command]:
             shared = commands[member.of]
             commands[member.of] = replace(shared, forms=(*shared.forms, member))
     return {name: each for each in commands.values() for name in (each.name, *each.aliases)}
+
+
+def names_declared_in(modules: Iterable[ModuleType]) -> list[str]:
+    """Return the names of the commands that these modules declare, or add a form to."""
+    members = [member for module in modules for member in vars(module).values()]
+    own = [member.name for member in members if isinstance(member, Command)]
+    return list(dict.fromkeys([*own, *(each.of for each in members if isinstance(each, Form))]))

@@ -3,11 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from diceshell.common.errors import DiceError, join_words, unknown_word_error
 from diceshell.common.progress import Progress, no_progress
 from diceshell.common.reading import printable
+from diceshell.render.layout import Screen, shown_names
+from diceshell.shell.core import saves
+from diceshell.shell.core.arguments import Arguments
+from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.command import Command
 from diceshell.shell.core.exceptions import Declined
 from diceshell.shell.core.files import Files
@@ -47,6 +52,15 @@ class Catalog(NamedTuple):
         """The games that are played at a table."""
         return {name: game.table for name, game in self.games.items() if game.table}
 
+    @property
+    def summaries(self) -> dict[str, str]:
+        """What each name of a command does, for Tab."""
+        return {
+            name: command.summary if name == command.name else f"the same as {command.name}"
+            for name, command in self.commands.items()
+            if name.isalpha()
+        }
+
     def find_command(self, name: str) -> Command:
         """Return the command with this name in any letter case."""
         if name.lower() not in self.commands:
@@ -75,6 +89,9 @@ class Context:
         self.scripts: list[Iterator[str]] = []
         """The lines still to come in each running script, the innermost last."""
         self.source_depth = 0
+        self.autosave: Autosave | None = None
+        self.last_save: tuple[Path, State] | None = None
+        """The file that was last saved or loaded, and the state in it."""
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -93,6 +110,36 @@ class Context:
     def statuses(self) -> list[Status]:
         """How each unfinished game stands. Moves go to the first."""
         return [self.catalog.games[name].status(self.state) for name in self.state.games_in_play]
+
+    def player_names(self) -> list[str]:
+        """Return the names at the table as they are printed."""
+        session = self.state.session
+        return shown_names(session.table.names, self.state.settings.style) if session else []
+
+    def screen(self, arguments: Arguments) -> Screen:
+        """Return the room for a command's output, which `--all` makes endless."""
+        return self.out.screen._replace(height=None) if arguments.has("--all") else self.out.screen
+
+    def snapshot(self, state: State) -> tuple[bytes, str]:
+        """Return a save of a state with a table game in progress, and a line about that game."""
+        assert state.session is not None
+        position = self.catalog.games[state.session.name].status(state).position
+        return saves.encode(
+            state, self.catalog.games
+        ), f"{state.session.name.capitalize()}: {position}"
+
+    def save_progress(self) -> None:
+        """Bring the automatic save up to date, if this shell keeps one."""
+        if self.autosave is not None:
+            self.autosave.update(self.state)
+
+    def confirm_leaving(self) -> None:
+        """Raise Declined if leaving would lose a game that the user wants to keep."""
+        self.save_progress()
+        if self.autosave is not None and self.autosave.saved_state is self.state:
+            self.out.tip("Your game is saved; next time, resume carries on with it.")
+        elif not (self.autosave and self.last_save and self.last_save[1] is self.state):
+            self.confirm_discard()
 
     def narrator(self, show: str) -> Narrator[Any, Any, Any]:
         """Return the narrator of the current table at a `--show` level."""

@@ -21,3 +21,7 @@ class Declined(Exception):
 
 class Quit(Exception):
     """The user asked to leave the shell."""
+
+
+class MoveAbandoned(Exception):
+    """A command typed at the question for faces has made those faces unnecessary."""

@@ -1,10 +1,11 @@
 """Everything that a game gives the shell. Each folder in `games` builds one `Game`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, Generic, NamedTuple
 
+from diceshell.render.layout import Screen
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.narrator import Text
 from diceshell.shell.core.session import AnySession, StatisticsT, TableT
@@ -48,12 +49,16 @@ class Status(NamedTuple):
         position: How it stands, for the toolbar.
         moves: The commands that a human can type now.
         announcement: What `load` says about it.
+        short_moves: Examples of quicker ways to type them.
+        faces_example: An example of a whole turn of real dice on one line.
         reminder: What an empty line prints.
     """
 
     position: str
     moves: str
     announcement: str
+    short_moves: str = ""
+    faces_example: str = ""
     reminder: str = ""
 
 
@@ -63,8 +68,11 @@ class Game(NamedTuple):
     Attributes:
         modules: The modules that declare its commands and forms.
         status: Describes its game in progress.
+        guide: Things to type, each with what it does, for `help NAME`.
+        board: Draws its game in progress, or its last, under the prompt.
         table: None for a game that is played beside the table.
         shortcut: Given a line that is no command, names the command that it stands for, or "".
+        shortcut_choices: Those lines, for Tab.
         encode: Returns its own keys for a save file, apart from the table.
         decode: Reads those keys into the state.
     """
@@ -74,7 +82,10 @@ class Game(NamedTuple):
     rules: str
     modules: Sequence[ModuleType]
     status: Callable[[State], Status]
+    guide: Mapping[str, str] = {}
+    board: Callable[[State, Screen], list[str]] = lambda state, screen: []
     table: TableGame | None = None
     shortcut: Callable[[State, str], str] = lambda state, line: ""
+    shortcut_choices: Callable[[State], Mapping[str, str]] = lambda state: {}
     encode: Callable[[State], dict[str, object]] = lambda state: {}
     decode: Callable[[Field, State], State] = lambda saved, state: state

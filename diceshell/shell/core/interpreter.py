@@ -10,7 +10,7 @@ from diceshell.common.reading import printable
 from diceshell.shell.core.arguments import Arguments
 from diceshell.shell.core.command import Command
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.exceptions import CommandFailed, ScriptError
+from diceshell.shell.core.exceptions import CommandFailed, MoveAbandoned, Quit, ScriptError
 from diceshell.shell.core.words import Word, split_line
 
 _MOST_LINES_AHEAD = 10_000
@@ -76,8 +76,10 @@ def _run_words(context: Context, words: list[Word]) -> None:
         name, rest = _name_and_rest(context, words)
         command = context.catalog.find_command(name)
         run_command(context, command, command.parse(rest))
-    except ScriptError:
-        # The earlier commands of a sourced script succeeded, and stand.
+    except MoveAbandoned:
+        pass
+    except (ScriptError, Quit):
+        # What was done before these, such as the earlier commands of a script, stands.
         raise
     except Exception:
         context.state = before

@@ -40,6 +40,14 @@ class Text(ABC, Generic[TableT, StatisticsT, GameT]):
     def final(self, pooled: StatisticsT) -> str:
         """Write the results of all games so far."""
 
+    def winner(self, game: GameT) -> str:
+        """Say who has the highest total in a finished game, or what a lone player scored."""
+        if len(self.names) == 1:
+            return f"Final score: {game.totals[0]}"
+        seats = zip(self.names, game.totals, strict=True)
+        best = [name for name, total in seats if total == max(game.totals)]
+        return f"Winner: {best[0]}" if len(best) == 1 else f"Tie: {' & '.join(best)}"
+
     def totals(self, game: GameT) -> str:
         """List each player's total on one line."""
         seats = zip(self.names, game.totals, strict=True)

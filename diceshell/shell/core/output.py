@@ -1,15 +1,20 @@
 """The shell's output: results go to standard output, and messages to standard error."""
 
+import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TextIO, cast
 
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
+from diceshell.render.colour import highlight, paint
+from diceshell.render.fitting import wrap_lines
 from diceshell.render.layout import Screen
 
-_RED, _DIM, _PLAIN = "\x1b[31m", "\x1b[2m", "\x1b[0m"
+_CLEAR_SCREEN = "\x1b[H\x1b[2J"
+# The line of the command itself, and the next prompt.
+_PROMPT_ROWS = 2
 
 
 def is_capable_terminal(stream: TextIO) -> bool:
@@ -17,12 +22,17 @@ def is_capable_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
 
 
-def terminal_width(stream: TextIO) -> int:
-    """Return a terminal's columns, or the usual number for anything else."""
+def _takes_colour(stream: TextIO) -> bool:
+    return is_capable_terminal(stream) and not os.environ.get("NO_COLOR")
+
+
+def terminal_size(stream: TextIO) -> tuple[int, int | None]:
+    """Return a terminal's columns and rows; for anything else, the usual width and None."""
     try:
-        return os.get_terminal_size(stream.fileno()).columns or Screen().width
+        columns, rows = os.get_terminal_size(stream.fileno())
     except OSError:
-        return Screen().width
+        return Screen().width, None
+    return columns or Screen().width, rows or 24
 
 
 def error_line(error: Exception) -> str:
@@ -73,25 +83,51 @@ class Output:
         self.results = results
         self.messages = messages
         self.copy: Callable[[str], None] | None = None
-        self._colour = False
+        self.has_person = False
+        self._player_names: Callable[[], Sequence[str]] = list
+        self._rows_in_use: Callable[[], int] = int
 
-    def use_colour(self) -> None:
-        """Colour the messages, if that can be seen and is welcome."""
-        self._colour = is_capable_terminal(self.messages) and not os.environ.get("NO_COLOR")
+    def serve_person(
+        self, player_names: Callable[[], Sequence[str]], rows_in_use: Callable[[], int]
+    ) -> None:
+        """From now on, colour the output and fit it to the window, above the rows in use."""
+        self.has_person, self._player_names, self._rows_in_use = True, player_names, rows_in_use
+
+    @property
+    def window(self) -> Screen:
+        """The whole terminal. Anything else has the usual width and no height."""
+        width, height = terminal_size(self.results)
+        encodable = "▏".encode(self.results.encoding or "utf-8", "ignore") != b""
+        return Screen(width, encodable and os.environ.get("TERM") != "dumb", height)
 
     @property
     def screen(self) -> Screen:
-        """The room for charts and prose; a recording gets that of a replay."""
+        """The room for a command's output. A recording gets that of a replay."""
         if self.copy is not None:
             return Screen()
-        encodable = "▏".encode(self.results.encoding or "utf-8", "ignore") != b""
-        return Screen(terminal_width(self.results), encodable and os.environ.get("TERM") != "dumb")
+        window = self.window
+        if not self.has_person or window.height is None:
+            return window._replace(height=None)
+        return window._replace(height=window.height - self._rows_in_use() - _PROMPT_ROWS)
 
     def write(self, text: str) -> None:
         """Print a result, which brings its own line ends."""
-        self.results.write(text)
+        self.show(text)
         if self.copy is not None:
             self.copy(text)
+
+    def show(self, text: str) -> None:
+        """Print text that no recording gets. For a person, it is wrapped and coloured."""
+        if self.has_person and self.results.isatty():
+            text = wrap_lines(text, self.window.width)
+            if _takes_colour(self.results):
+                text = highlight(text, self._player_names())
+        self.results.write(text)
+
+    def clear_screen(self) -> None:
+        """Clear a person's window."""
+        if self.has_person and is_capable_terminal(self.results):
+            self.results.write(_CLEAR_SCREEN)
 
     def drop_results(self) -> None:
         """Stop printing results, so that no later flush can fail again."""
@@ -112,21 +148,27 @@ class Output:
 
     def write_json(self, document: object) -> None:
         """Print one JSON document."""
-        import json
+        text = json.dumps(document, indent=2) + "\n"
+        self.results.write(text)
+        if self.copy is not None:
+            self.copy(text)
 
-        self.write(json.dumps(document, indent=2) + "\n")
+    def tip(self, text: str) -> None:
+        """Print a note that only a person sees, so that scripts and transcripts stay the same."""
+        if self.has_person:
+            self._show_message(printable(text), "quiet")
 
     def note(self, text: str) -> None:
         """Print a line that confirms or explains."""
-        self._message(printable(text), _DIM)
+        self._message(printable(text), "quiet")
 
     def warn(self, text: str) -> None:
         """Print a line about something that went wrong but stops nothing."""
-        self._message(f"warning: {printable(text)}", _RED)
+        self._message(f"warning: {printable(text)}", "bad")
 
     def error(self, error: Exception) -> None:
         """Print the line of an error."""
-        self._message(error_line(error), _RED)
+        self._message(error_line(error), "bad")
 
     def interrupted(self, interrupt: KeyboardInterrupt) -> None:
         """Say what Ctrl-C stopped, over the `^C` that a terminal echoes."""
@@ -135,12 +177,19 @@ class Output:
             self.messages.write("\r")
         self.note(str(interrupt) or "Stopped.")
 
-    def _message(self, line: str, colour: str) -> None:
-        """Print a line on standard error, after the results so far."""
-        self.results.flush()
-        # Messages are never the point of a command, so a closed pipe for them stops nothing.
-        messages = _ForgivingStream(self.messages)
-        messages.write(f"{colour}{line}{_PLAIN}\n" if self._colour else f"{line}\n")
-        messages.flush()
+    def _message(self, line: str, role: str) -> None:
+        """Print a line on standard error, and record it."""
+        self._show_message(line, role)
         if self.copy is not None:
             self.copy(f"{line}\n")
+
+    def _show_message(self, line: str, role: str) -> None:
+        """Print a line on standard error, after the results so far."""
+        self.results.flush()
+        if self.has_person and self.messages.isatty():
+            line = wrap_lines(line, terminal_size(self.messages)[0])
+            line = paint(line, role) if _takes_colour(self.messages) else line
+        # Messages are never the point of a command, so a closed pipe for them stops nothing.
+        messages = _ForgivingStream(self.messages)
+        messages.write(f"{line}\n")
+        messages.flush()

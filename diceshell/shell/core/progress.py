@@ -7,7 +7,7 @@ from threading import Event, Thread
 from typing import TextIO
 
 from diceshell.common.progress import Progress
-from diceshell.shell.core.output import terminal_width
+from diceshell.shell.core.output import terminal_size
 
 _DELAY = 0.8
 _REFRESH = 0.2
@@ -44,7 +44,7 @@ class _Bar(Thread):
                 done,
                 total or 1,
                 time.monotonic() - self._began,
-                ncols=max(10, min(terminal_width(self._stream), 80) - _ECHO - 1),
+                ncols=max(10, min(terminal_size(self._stream)[0], 80) - _ECHO - 1),
                 prefix=self._label,
                 ascii="utf" not in (self._stream.encoding or "").lower(),
                 unit=f" {self._unit}",

@@ -48,7 +48,8 @@ def _depends_on_machine(error: BaseException | None) -> bool:
 class _Entry:
     """What is known so far about the command being recorded."""
 
-    def __init__(self) -> None:
+    def __init__(self, line: str) -> None:
+        self.line = line
         self.output: list[str] = []
         self.size = 0
         self.written: list[Path] = []
@@ -92,8 +93,15 @@ class Recorder:
 
     def output_varies(self) -> None:
         """Expect anything of the current command."""
-        if self._entry:
+        if self._entry and self._entry.output:
+            self.cannot_replay("part of its output varies")
+        elif self._entry:
             self._entry.varies = True
+
+    def record_as(self, line: str) -> None:
+        """Write the current command in other words, which mean the same under replay."""
+        if self._entry and not self._entry.output:
+            self._entry.line = line
 
     def cannot_replay(self, reason: str) -> None:
         """Write the current command as a comment."""
@@ -111,7 +119,7 @@ class Recorder:
         if self._entry is not None or not self._is_running:
             yield
             return
-        entry = self._entry = _Entry()
+        entry = self._entry = _Entry(line.strip())
         before, began = current_state(), time.process_time()
         try:
             yield
@@ -132,7 +140,7 @@ class Recorder:
             self._entry = None
             if self._is_running:
                 self._finish(
-                    line.strip(), entry, None if current_state() is before else current_state()
+                    entry.line, entry, None if current_state() is before else current_state()
                 )
                 if time.process_time() - began > _SLOW_SECONDS and not entry.obstacle:
                     self._out.warn("that was slow; its replay may need a longer --timeout")
@@ -146,8 +154,9 @@ class Recorder:
             if changed:
                 self._restore_state(changed)
         elif line or entry.output:
-            output = f"{ANY_LINES}\n" if entry.varies else "".join(entry.output)
-            expected = "".join(f"{as_expected(text)}\n" for text in output.split("\n")[:-1])
+            printed = "".join(entry.output).split("\n")[:-1]
+            lines = [ANY_LINES] if entry.varies else map(as_expected, printed)
+            expected = "".join(f"{text}\n" for text in lines)
             self._write(f"{PROMPT}{line}".rstrip() + f"\n{expected}")
             self._known |= {path: _fingerprint(path) for path in entry.written}
 

@@ -6,7 +6,7 @@ Each table game subclasses `Session` to say how it is played. How it is printed 
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from diceshell.common.errors import DiceError
@@ -95,6 +95,19 @@ class Undo(NamedTuple):
     point: UndoPoint
 
 
+class TypedFaces(NamedTuple):
+    """What `fix` needs to throw the latest real dice again.
+
+    Attributes:
+        before: The whole state before they were typed.
+        closing: The human's move that then ended the turn, if any.
+    """
+
+    before: Any
+    move: Move
+    closing: Move | None = None
+
+
 TableT = TypeVar("TableT", bound=Table)
 StatisticsT = TypeVar("StatisticsT", bound=Statistics)
 GameT = TypeVar("GameT", bound=GameInProgress)
@@ -126,6 +139,7 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
     pending: int = 0
     show: str = "turns"
     undo: Undo | None = None
+    typed: TypedFaces | None = field(default=None, compare=False)
 
     @property
     @abstractmethod
@@ -147,6 +161,13 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
     @abstractmethod
     def count_game(self, statistics: StatisticsT, game: GameT) -> StatisticsT:
         """Return `statistics` with a finished game added."""
+
+    def follow_ups(self, game: GameT, faces: Sequence[int], words: str) -> list[Move]:
+        """Return the moves that more faces or words, typed after real dice, stand for.
+
+        `game` already has those dice. Raise DiceError unless all the moves are legal.
+        """
+        return []
 
     def prepare(self, progress: Progress) -> None:
         """Refuse a table that cannot be run, and solve whatever its players need."""

@@ -45,8 +45,10 @@ class Simulator(Generic[TableT, StatisticsT, GameT]):
         winners = " & ".join(name for name, total in seats if total == highest)
         return csv_row((number, winners, *totals))
 
-    def play_one(self, dice: GameDice, pooled: StatisticsT) -> FinishedGames[StatisticsT, GameT]:
-        """Play one game, write it out, and add it to `pooled`."""
+    def play_one(
+        self, dice: GameDice, pooled: StatisticsT, is_last: bool
+    ) -> FinishedGames[StatisticsT, GameT]:
+        """Play one game, write it out, and add it to `pooled`. A run's last is kept to look at."""
         self.write(self.narrator.heading(pooled.games + 1))
         game = self.session.new_game()
         while not game.over:

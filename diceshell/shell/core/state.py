@@ -58,6 +58,11 @@ class State(NamedTuple):
         """Whether moves now go to the game with this name."""
         return self.games_in_play[:1] == [name]
 
+    def awaits_human(self, name: str) -> bool:
+        """Whether moves go to the table game with this name, and a human must now choose."""
+        game = self.session.game if self.session and self.is_playing(name) else None
+        return game is not None and bool(game.awaits_human)
+
     def table_plays(self, name: str) -> bool:
         """Whether there is a table for the game with this name."""
         return self.session is not None and self.session.name == name

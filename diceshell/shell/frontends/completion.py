@@ -54,7 +54,9 @@ class ShellCompleter(Completer):
         """Return the plain words and the options that may follow `words`."""
         context, commands = self._context, self._context.catalog.commands
         if not words:
-            return commands["help"].completions(context, []), {}
+            playing = [context.catalog.games[name] for name in context.state.games_in_play[:1]]
+            shortcuts = dict(playing[0].shortcut_choices(context.state)) if playing else {}
+            return shortcuts | context.catalog.summaries, {}
         command = commands.get(words[0].text.lower())
         if command is None:
             return {}, {}

@@ -1,52 +1,47 @@
-"""The terminal front end, on prompt_toolkit."""
+"""The terminal front end: the loop that reads a line, runs it and reports what went wrong."""
 
-import sys
-from collections import deque
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
-from prompt_toolkit import PromptSession
-from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from platformdirs import user_state_path
 from prompt_toolkit.history import DummyHistory, InMemoryHistory
 
 from diceshell import __version__
+from diceshell.common.errors import DiceError
 from diceshell.common.interrupts import interruptible
 from diceshell.common.reading import printable, typed_text
 from diceshell.render.layout import wrap_paragraphs
+from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Declined, Quit
 from diceshell.shell.core.interpreter import run_line
-from diceshell.shell.core.output import Output, is_capable_terminal, terminal_width
-from diceshell.shell.frontends.completion import ShellCompleter, tab_binding
+from diceshell.shell.core.output import is_capable_terminal
+from diceshell.shell.frontends.completion import ShellCompleter
+from diceshell.shell.frontends.editor import Editor, read_plainly
 from diceshell.shell.frontends.history import SavedHistory
-from diceshell.shell.frontends.toolbar import toolbar_text
-from diceshell.transcript.marks import COMMAND_ENDS, OUTPUT_STARTS, PROMPT, question_mark
+from diceshell.shell.frontends.panel import Panel
+from diceshell.shell.frontends.pasting import Paste
+from diceshell.transcript import marks
 
 _BANNER = f"""
-diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee.
+diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee. Try:
 
-  Gutsy    new gutsy; addplayer Amy 20; addplayer Ben 25; run 10
-  Yahtzee  yahtzee, then reroll ace; or yahtzee full
+  gutsy          race the computer to 101
+  yahtzee full   play Yahtzee, with a coach
+  odds turn 20   compute what a turn scores
 
 Tab completes, help lists the commands, and Ctrl-D quits.
 """
+# These consoles print a mark that they do not know, or part of it.
+_WITHOUT_MARKS = ("linux", "vt1", "vt2", "vt5", "cons", "eterm", "sun", "ansi", "cygwin")
 
 
-def _plain_input(prompt: str) -> str:
-    """Read a line without drawing anything, and end the line even after Ctrl-C or Ctrl-D.
-
-    The built-in `input` will not do: it fails on a byte outside the terminal's encoding, and on
-    Python 3.13 it prints a traceback if Ctrl-C comes when a garbage collection is due.
-    """
-    try:
-        with interruptible():
-            print(prompt, end="", flush=True)
-            if not (line := sys.stdin.buffer.readline()):
-                raise EOFError
-        return line.decode(sys.stdin.encoding, "surrogateescape").rstrip("\r\n")
-    except (KeyboardInterrupt, EOFError):
-        print()
-        raise
+def _understands_marks() -> bool:
+    """Whether the terminal hides OSC 133 marks. Of Windows's consoles, only the new one does."""
+    term = os.environ.get("TERM", "")
+    return not term.startswith(_WITHOUT_MARKS) if term else "WT_SESSION" in os.environ
 
 
 class PromptFrontEnd:
@@ -54,82 +49,80 @@ class PromptFrontEnd:
 
     interactive = True
 
-    def __init__(self, out: Output, replayed: bool) -> None:
-        self._out = out
-        self._replayed = replayed
-        self._history = InMemoryHistory() if replayed else SavedHistory(out.warn)
-        self._pasted: deque[str] = deque()
+    def __init__(self, context: Context, replayed: bool) -> None:
+        self._context, self._out, self._replayed = context, context.out, replayed
+        self._can_draw = is_capable_terminal(self._out.results)
+        self._history = InMemoryHistory() if replayed else SavedHistory(self._out.warn)
+        # prompt_toolkit loads the history itself, but only where it draws the prompt.
+        self._earlier = [] if self._can_draw else list(self._history.load_history_strings())[::-1]
+        self._paste = Paste()
+        self._panel = None if replayed or not self._can_draw else Panel(context)
+        if not replayed:
+            self._out.serve_person(context.player_names, self._panel.height if self._panel else int)
+            folder = user_state_path("diceshell") / "games"
+            context.autosave = Autosave(folder, context.snapshot, self._out.warn)
 
     def history(self) -> Sequence[str]:
         """Return the lines entered so far, in earlier shells too."""
-        return self._history.get_strings()
+        return [*self._earlier, *self._history.get_strings()]
 
     @cached_property
-    def _read_answer(self) -> Callable[[str], str]:
-        """What reads answers, which stay out of the history."""
-        if not is_capable_terminal(self._out.results):
-            return _plain_input
-        return PromptSession[str](history=DummyHistory()).prompt
+    def _command_editor(self) -> Editor:
+        return Editor(self._history, ShellCompleter(self._context), self._panel)
 
-    def _read_plainly(self, prompt: str) -> str:
-        """Read a command where nothing can be drawn, with the terminal's own line editing."""
-        line = _plain_input(prompt)
-        if line.strip():
-            self._history.append_string(line)
-        return line
-
-    def _command_reader(self, context: Context) -> Callable[[str], str]:
-        """Return what reads commands."""
-        if not is_capable_terminal(self._out.results):
-            return self._read_plainly
-
-        def toolbar() -> str:
-            """Describe the state as it is now."""
-            width = terminal_width(self._out.results)
-            return toolbar_text(context, width)
-
-        session: PromptSession[str] = PromptSession(
-            history=self._history,
-            completer=ShellCompleter(context),
-            complete_while_typing=False,
-            key_bindings=tab_binding(),
-            auto_suggest=AutoSuggestFromHistory(),
-            bottom_toolbar=toolbar,
-        )
-        return session.prompt
+    @cached_property
+    def _answer_editor(self) -> Editor:
+        return Editor(DummyHistory(), None, self._panel)
 
     def _mark(self, mark: str) -> None:
-        """Tell the terminal, or a replay, where output starts and ends."""
-        if is_capable_terminal(self._out.results):
+        """Tell the terminal, or a replay, where prompts and output start and end."""
+        if self._can_draw and _understands_marks():
             self._out.results.write(mark)
         self._out.results.flush()
 
-    def _read(self, reader: Callable[[str], str], message: str) -> str:
-        """Read one line. The lines of a paste are taken one by one, as if they were typed."""
-        if self._pasted:
-            self._out.results.write(f"{message}{printable(self._pasted[0])}\n")
-        else:
-            self._pasted.extend(reader(message).removesuffix("\n").split("\n"))
-        return self._pasted.popleft()
+    def _read_from_terminal(self, prompt: str) -> str:
+        """Read what is typed or pasted. Answers stay out of the history."""
+        is_command = prompt == marks.PROMPT
+        if not self._can_draw:
+            line = read_plainly(prompt)
+            if is_command and line.strip():
+                self._history.append_string(line)
+            return line
+        if self._panel is not None:
+            self._panel.at_question = not is_command
+        if not is_command:
+            return self._answer_editor.read(prompt, lambda: None)
+        self._mark(marks.PROMPT_STARTS)
+        return self._command_editor.read(prompt, lambda: self._mark(marks.TYPING_STARTS))
+
+    def _read(self, prompt: str) -> str:
+        """Return the next line of a paste, or else read one."""
+        self._context.save_progress()
+        self._out.results.flush()
+        line = self._paste.take(prompt)
+        if line is not None:
+            self._out.results.write(f"{prompt}{printable(line)}\n")
+            return line
+        text = typed_text(self._read_from_terminal(prompt))
+        self._paste = Paste(text, may_be_transcript=prompt == marks.PROMPT and not self._replayed)
+        return self._paste.take(prompt) or ""
 
     def answer(self, question: str) -> str | None:
-        """Ask a question; Ctrl-D ends the input."""
+        """Ask a question. Ctrl-C and Ctrl-D leave it."""
         if self._replayed:
-            self._mark(question_mark(question))
+            self._mark(marks.question_mark(question))
         try:
-            return typed_text(self._read(self._read_answer, question))
-        except EOFError:
-            return None
-        except KeyboardInterrupt:
+            return self._read(question)
+        except (EOFError, KeyboardInterrupt):
             raise KeyboardInterrupt("Left the dialogue.") from None
         finally:
-            self._mark(OUTPUT_STARTS)
+            self._mark(marks.OUTPUT_STARTS)
 
-    def _execute(self, context: Context, line: str) -> int:
+    def _run_line(self, line: str) -> int:
         """Run a line, report what went wrong, and return its status."""
         try:
             with interruptible():
-                run_line(context, typed_text(line))
+                run_line(self._context, line)
         except Quit:
             raise
         except Declined:
@@ -142,22 +135,43 @@ class PromptFrontEnd:
             return 1
         return 0
 
-    def run(self, context: Context) -> None:
+    def _greet(self) -> None:
+        """Print the banner, and offer the game that was left last."""
+        self._out.show(wrap_paragraphs(_BANNER, self._out.screen))
+        left = self._context.autosave.left_games() if self._context.autosave else []
+        if left:
+            self._out.show(
+                f"\nYour last game is waiting; type resume to carry on.\n  {left[0][1]}\n"
+            )
+
+    def _may_leave(self) -> bool:
+        """After Ctrl-D, ask if leaving would lose a game. Another Ctrl-D leaves in any case."""
+        with suppress(Declined):
+            with suppress(KeyboardInterrupt):
+                self._context.confirm_leaving()
+            return True
+        return False
+
+    def run(self) -> None:
         """Prompt for commands until the user leaves."""
-        read_command = self._command_reader(context)
-        self._out.results.write(wrap_paragraphs(_BANNER, self._out.screen))
+        self._greet()
         while True:
+            status = 1
             try:
-                self._out.results.flush()
-                line = self._read(read_command, PROMPT)
+                line = self._read(marks.PROMPT)
                 if isinstance(self._history, SavedHistory):
                     self._history.report_failure()
-                self._mark(OUTPUT_STARTS)
-                status = self._execute(context, line)
-                if status:
-                    self._pasted.clear()
-                self._mark(COMMAND_ENDS.format(status))
+                self._mark(marks.OUTPUT_STARTS)
+                status = self._run_line(line)
+                self._mark(marks.COMMAND_ENDS.format(status))
             except KeyboardInterrupt:
-                self._pasted.clear()
+                pass
+            except DiceError as error:
+                self._out.error(error)
             except EOFError:
-                return
+                if self._may_leave():
+                    return
+            finally:
+                self._context.save_progress()
+            if status:
+                self._paste = Paste()

@@ -9,9 +9,11 @@ def _position_and_moves(context: Context) -> tuple[str, str]:
     """Describe what is being played, and suggest commands."""
     session = context.state.session
     if statuses := context.statuses:
-        return statuses[0].position, statuses[0].moves
+        status = statuses[0]
+        short = f" (or {status.short_moves})" if status.short_moves else ""
+        return status.position, status.moves + short
     if session is None:
-        return "No table", "new gutsy, yahtzee, help"
+        return "No table", "new gutsy, gutsy, yahtzee, help"
     if not session.players:
         return f"{session.title}: no players", "addplayer"
     names = shown_names(session.table.names, context.state.settings.style)
@@ -21,9 +23,12 @@ def _position_and_moves(context: Context) -> tuple[str, str]:
     return position, "run, stats" if games else "run, addplayer"
 
 
-def toolbar_text(context: Context, width: int) -> str:
+def toolbar_text(context: Context, width: int, at_question: bool = False) -> str:
     """Write the toolbar on one line if it fits, and otherwise on two."""
     position, moves = _position_and_moves(context)
+    if at_question:
+        example = context.statuses[0].faces_example if context.statuses else ""
+        moves = f"the faces, as in {example}; fix, undo" if example else "answer, or Ctrl-C"
     parts = [f"seed {context.state.dice.seed}"]
     if context.state.settings.dice == "manual":
         parts.append("manual dice")

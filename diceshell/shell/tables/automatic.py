@@ -44,7 +44,7 @@ def _play(
         else:
             seeded = seeded_game(dice.seed, number)
             faces = rigged(queue, seeded) if length_hint(queue) else seeded
-            finished = simulator.play_one(faces, pooled)
+            finished = simulator.play_one(faces, pooled, is_last=number == last)
             pooled = finished.statistics
             yield finished, length_hint(queue)
 
@@ -57,7 +57,7 @@ def _keep(context: Context, checkpoint: _Checkpoint) -> int:
     if games:
         queue = dice.rigged[len(dice.rigged) - checkpoint.rigged_left :]
         context.state = context.state._replace(
-            session=replace(session, statistics=statistics, finished=last),
+            session=replace(session, statistics=statistics, finished=last, typed=None),
             dice=dice._replace(games=dice.games + games, rigged=queue),
         )
     return games

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from diceshell.common.errors import DiceError, unknown_word_error
 from diceshell.common.names import check_seating, clean_name, name_key
-from diceshell.shell.core.arguments import Choices
+from diceshell.shell.core.arguments import Choices, Completer
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import AnySession
 
@@ -65,3 +65,8 @@ def find_seat(session: AnySession, words: Sequence[str]) -> int:
 def player_names(context: Context, words: Sequence[str]) -> Choices:
     """Offer the players at the table."""
     return dict(context.state.session.players) if context.state.session and not words else {}
+
+
+def strategy_words(session: AnySession) -> Completer:
+    """Return a completer that offers the strategies of this table's game as a first word."""
+    return lambda context, words: {} if words else session.strategies

@@ -1,5 +1,8 @@
 """Where the dice of one move come from: the rigged faces first, then the seed or real dice."""
 
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -7,31 +10,88 @@ from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.dice import Faces, parse_faces
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.exceptions import Declined, MoveAbandoned
+from diceshell.shell.core.interpreter import run_line
 from diceshell.shell.core.session import Move
+
+FollowUps = Callable[[Sequence[int], Sequence[int], str], list[Move]]
+"""Given a move's faces, and the faces and words typed after them, returns the moves they mean."""
 
 
 class Throw(NamedTuple):
-    """The faces of a move, and those among them that came off the rigged queue."""
+    """The faces of a move.
+
+    Attributes:
+        rigged: Those among them that came off the rigged queue.
+        typed: Whether a person typed any of them.
+        follow_ups: The further moves on the same line, as in `26345 ls`.
+    """
 
     faces: tuple[int, ...]
     rigged: bytes
+    typed: bool = False
+    follow_ups: Sequence[Move] = ()
 
 
-def throw_dice(context: Context, move: Move, seeded: Faces, thrown: int) -> Throw:
-    """Throw a move's dice, in a turn that has already used `thrown` of its `seeded` faces."""
-    rigged = context.state.dice.rigged[: move.dice]
+def read_faces(answer: str, move: Move, rigged: bytes, follow_ups: FollowUps | None) -> Throw:
+    """Read the faces of real dice, and whatever moves come after them."""
     missing = move.dice - len(rigged)
+    numbers = re.match(r"(?:[\d,]+(?:\s+|$))*", answer)
+    assert numbers is not None
+    typed, words = parse_faces(numbers[0]), answer[numbers.end() :]
+    faces, extra = (*rigged, *typed[:missing]), typed[missing:]
+    moves = follow_ups(faces, extra, words) if follow_ups and len(typed) >= missing else []
+    if not moves and len(everything := parse_faces(answer)) != missing:
+        raise DiceError(f"type {pluralize(missing, 'face')} from 1 to 6, not {len(everything)}")
+    return Throw(faces, rigged, True, moves)
 
-    def parse(answer: str) -> tuple[int, ...]:
-        faces = parse_faces(answer)
-        if len(faces) != missing:
-            raise DiceError(f"type {pluralize(missing, 'face')} from 1 to 6, not {len(faces)}")
-        return faces
 
-    if not missing:
-        return Throw(tuple(rigged), rigged)
-    if context.state.settings.dice == "manual":
-        rest = context.ask(move.question + "".join(f"{face} " for face in rigged), parse)
-    else:
-        rest = tuple(islice(seeded, thrown + len(rigged), thrown + move.dice))
-    return Throw((*rigged, *rest), rigged)
+def _run_at_question(context: Context, line: str, by_choice: bool) -> None:
+    """Run a command that was typed instead of faces. It may make those faces unnecessary."""
+    if by_choice and line.lower() == "undo":
+        context.out.note("Took back the last move.")
+        raise MoveAbandoned
+    before = context.state
+    try:
+        with suppress(Declined):
+            run_line(context, line)
+    except DiceError as error:
+        context.out.error(error)
+    if (
+        context.state.session is not before.session
+        or context.state.side_game is not before.side_game
+    ):
+        raise MoveAbandoned
+
+
+def throw_dice(
+    context: Context,
+    move: Move,
+    seeded: Faces,
+    thrown: int,
+    by_choice: bool,
+    follow_ups: FollowUps | None = None,
+) -> Throw:
+    """Throw a move's dice. Commands at the question may change `context.state` meanwhile.
+
+    Args:
+        seeded: The turn's faces from the seed, of which it has already used `thrown`.
+        by_choice: Whether a human chose this move, so that `undo` calls it off.
+    """
+
+    def parse(answer: str) -> Throw | str:
+        is_command = answer.partition(" ")[0].lower() in context.catalog.commands
+        return answer if is_command else read_faces(answer, move, rigged, follow_ups)
+
+    while True:
+        rigged = context.state.dice.rigged[: move.dice]
+        if len(rigged) == move.dice:
+            return Throw(tuple(rigged), rigged)
+        if context.state.settings.dice != "manual":
+            return Throw(
+                (*rigged, *islice(seeded, thrown + len(rigged), thrown + move.dice)), rigged
+            )
+        answer = context.ask(move.question + "".join(f"{face} " for face in rigged), parse)
+        if isinstance(answer, Throw):
+            return answer
+        _run_at_question(context, answer, by_choice)

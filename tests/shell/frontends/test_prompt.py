@@ -1,79 +1,16 @@
-"""The real prompt on a pseudo-terminal, read through an emulated screen."""
+"""Editing, history, signals and odd terminals at the real prompt."""
 
 import os
 import re
+import shlex
+import signal
+import subprocess
 import time
-from contextlib import ExitStack
 
 import pexpect
-import pyte
 import pytest
 from helpers import DICESHELL
-
-TAB, ENTER, UP, RIGHT, CTRL_C, CTRL_D, CTRL_R = (
-    "\t",
-    "\r",
-    "\x1b[A",
-    "\x1b[C",
-    "\x03",
-    "\x04",
-    "\x12",
-)
-
-
-class Window:
-    """A terminal window with the shell in it, which answers requests for the cursor's place."""
-
-    def __init__(self, columns=80, **environment):
-        environment = (
-            os.environ | {"TERM": "xterm", "PYTHONUTF8": "1", "NO_COLOR": ""} | environment
-        )
-        arguments = [*DICESHELL[1:], "--seed", "7"]
-        self.child = pexpect.spawn(
-            DICESHELL[0], arguments, env=environment, dimensions=(40, columns)
-        )
-        self.child.delaybeforesend = None
-        self.screen = pyte.Screen(columns, 40)
-        self.screen.write_process_input = self.child.send
-        self.stream = pyte.ByteStream(self.screen)
-        self.raw = b""
-        self.press("", r"^dice>$")
-
-    @property
-    def text(self):
-        return "\n".join(line.rstrip() for line in self.screen.display)
-
-    def press(self, keys, expected):
-        """Send keys, and wait until the screen shows `expected`."""
-        self.child.send(keys)
-        deadline = time.monotonic() + 60
-        while not (found := re.search(expected, self.text, re.MULTILINE)):
-            assert time.monotonic() < deadline, self.text
-            if self.child.expect([b"(?s).+", pexpect.TIMEOUT], timeout=1) == 0:
-                self.raw += self.child.after
-                self.stream.feed(self.child.after)
-        return found
-
-    def enter(self, line, expected=""):
-        """Run a line, and wait for `expected` and the next prompt."""
-        return self.press(line + ENTER, rf"{expected}(?s:.*)\ndice>$")
-
-    def leave(self, keys):
-        self.child.send(keys)
-        self.child.expect(pexpect.EOF)
-        return self.child.wait()
-
-
-@pytest.fixture
-def open_window(folder):
-    with ExitStack() as stack:
-
-        def opened(**options):
-            window = Window(**({"XDG_STATE_HOME": str(folder / "state")} | options))
-            stack.callback(window.child.close, force=True)
-            return window
-
-        yield opened
+from window import CTRL_C, CTRL_D, CTRL_R, ENTER, RIGHT, TAB, UP
 
 
 def test_the_first_session_with_tab(open_window):
@@ -81,7 +18,7 @@ def test_the_first_session_with_tab(open_window):
     window.enter(f"ne{TAB}g{TAB}", "New table")
     window.enter(f"add{TAB}Amy 40; add{TAB}Ben 45", "Added Ben")
     window.enter("run 10", "Final Statistics for 10 Games")
-    window.enter(f"st{TAB}", r"dice> stats\nFinal Table")
+    window.enter(f"sta{TAB}", r"dice> stats\nFinal Table")
     window.enter(f"y{TAB}", "WELCOME")
     window.enter(f"rer{TAB}ace", r"dice> reroll ace\nDice:")
     assert window.leave(f"quit{ENTER}") == 0
@@ -187,3 +124,79 @@ def test_typed_bytes_that_are_not_utf_8_do_not_end_the_session(open_window, term
 def test_charts_fit_a_narrow_window(open_window):
     window = open_window(columns=30)
     window.enter("odds turn 20", r"^0 +0.6245  █+\n20 ")
+
+
+def test_a_pasted_transcript_runs_its_commands_and_answers(open_window):
+    window = open_window()
+    lesson = (
+        "dice> addplayer Amy\nMinimum number to stop in a turn: 20\nAdded.\ndice> players\nSeat"
+    )
+    window.enter(f"\x1b[200~{lesson}\x1b[201~", "1 +AMY +20")
+    assert "error" not in window.text
+
+
+def test_ctrl_d_leaves_a_question_quietly(open_window):
+    window = open_window()
+    window.press(f"addplayer{ENTER}", "^Name:$")
+    window.press(CTRL_D, r"Left the dialogue.\ndice>$")
+    assert "error" not in window.text
+
+
+def test_ctrl_z_suspends_and_fg_comes_back(folder):
+    environment = os.environ | {"TERM": "xterm", "PS1": "ready$ "}
+    with pexpect.spawn("bash", ["--norc"], env=environment, timeout=60) as bash:
+        for keys, expected in [
+            (shlex.join([*DICESHELL, "--seed", "424242"]) + ENTER, "No table"),
+            ("\x1a", "Stopped"),
+            (f"fg{ENTER}", "No table"),
+            (f"rig 66{ENTER}", "2 faces rigged"),
+        ]:
+            bash.send(keys)
+            bash.expect_exact(expected)
+
+
+def test_marks_are_sent_in_order_and_the_cursor_is_never_asked_for(open_window):
+    window = open_window()
+    window.enter("seed", "^7$")
+    window.press("x", "^dice> x$")
+    assert re.findall(rb"\x1b]133;(.)", window.raw) == [b"A", b"B", b"C", b"D", b"A", b"B"]
+    assert b"\x1b[6n" not in window.raw
+
+
+def test_a_console_that_would_print_marks_gets_none(open_window):
+    window = open_window(TERM="linux")
+    window.enter("seed", "^7$")
+    assert b"133;" not in window.raw
+
+
+def test_a_plain_prompt_refuses_a_cut_line_and_sees_the_saved_history(open_window):
+    open_window().enter("rig 123", "3 faces")
+    window = open_window(TERM="dumb")
+    window.enter("rig " + "6" * 6000, "cuts lines off")
+    window.enter("rig; history", r"No faces are rigged.\n +1 +rig 123")
+
+
+def test_a_deleted_folder_is_named(open_window, folder, monkeypatch):
+    (folder / "gone").mkdir()
+    monkeypatch.chdir(folder / "gone")
+    window = open_window(columns=200)
+    (folder / "gone").rmdir()
+    window.enter("save x.json", "folder .* has been deleted")
+
+
+@pytest.mark.parametrize("terminal", ["dumb", "xterm"])
+def test_holding_ctrl_c_prints_no_traceback(open_window, terminal):
+    window = open_window(TERM=terminal)
+    window.press(f"addplayer A 20; run 1e10{ENTER}", "games/s")
+    for _ in range(300):
+        window.child.send(CTRL_C)
+        time.sleep(0.002)
+    window.press("", r"dice>$")
+    assert b"Traceback" not in window.raw and window.child.isalive()
+
+
+def test_ctrl_c_during_the_start_prints_no_traceback(folder):
+    (folder / "argparse.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)")
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    done = subprocess.run([*DICESHELL, "-c", "seed"], env=environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")

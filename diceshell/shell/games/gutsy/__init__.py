@@ -11,6 +11,8 @@ GAME = Game(
     summary=text.SUMMARY,
     rules=text.RULES,
     modules=[commands, advice],
+    guide=text.GUIDE,
     status=board.status,
+    board=board.board,
     table=TableGame(GutsySession.open(), text.GutsyText, GutsySaving(), GutsySimulator),
 )

@@ -7,7 +7,7 @@ from diceshell.gutsy.strategies import parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import shown_names
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
-from diceshell.shell.core.arguments import Arguments
+from diceshell.shell.core.arguments import ALL, Arguments
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.games.gutsy import advice_text as text
@@ -53,7 +53,7 @@ def turn_odds(context: Context, arguments: Arguments) -> Answer:
     details="It tries every risk factor up to the goal, with the other players unchanged.",
     example="best Amy",
     max_words=None,
-    options=JSON_AND_PLOT,
+    options=[*JSON_AND_PLOT, ALL],
     completer=player_names,
 )
 @prints_answer
@@ -65,7 +65,7 @@ def best(context: Context, arguments: Arguments) -> Answer:
         result = gutsy.best_risk(session.table, seat, progress=progress)
     name = shown_names(session.table.names, context.state.settings.style)[seat]
     risks = [{"risk": risk, "win": win} for risk, win in result.risks.items()]
-    chart = text.best_text(name, result, context.out.screen)
+    chart = text.best_text(name, result, context.screen(arguments))
     return Answer(chart, {"best": result.best, "risks": risks}, text.best_plot(name, result))
 
 

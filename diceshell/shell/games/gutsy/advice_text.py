@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from diceshell.common.intervals import fairness, share_interval
 from diceshell.common.numbers import pluralize
 from diceshell.gutsy import BestRisk, Odds, Option, Statistics, Table, TurnOdds
+from diceshell.render.fitting import curve
 from diceshell.render.layout import Screen, chart, columns, decimals, shown_names, wrap_paragraphs
 from diceshell.render.plots import Plot
 
@@ -38,13 +39,19 @@ def turn_text(odds: TurnOdds, screen: Screen) -> str:
 
 
 def best_text(name: str, best: BestRisk, screen: Screen) -> str:
-    """Write the chance to win with each risk factor."""
-    rows = [("Risk Factor", "Wins"), *((str(n), decimals(p)) for n, p in best.risks.items())]
-    return (
-        f"{chart(rows, list(best.risks.values()), screen)}"
-        f"Best risk factor for {name}: {best.best}, "
-        f"which wins {decimals(best.risks[best.best])} of games.\n"
+    """Write the chance to win with each risk factor; in a window, as a curve and the top five."""
+    chances = list(best.risks.values())
+    wins = decimals(best.risks[best.best])
+    verdict = f"Best risk factor for {name}: {best.best}, which wins {wins} of games.\n"
+    if screen.height is None or len(chances) + 2 <= screen.height:
+        rows = [("Risk Factor", "Wins"), *((str(n), decimals(p)) for n, p in best.risks.items())]
+        return chart(rows, chances, screen) + verdict
+    top = sorted(best.risks, key=lambda risk: -round(best.risks[risk], 12))[:5]
+    table = columns(
+        [("Risk Factor", "Wins"), *((risk, decimals(best.risks[risk])) for risk in top)]
     )
+    picture = curve(chances, screen, height=max(2, min(8, screen.height - 13)))
+    return f"{picture}{table}{len(chances) - len(top)} more; --all shows them.\n{verdict}"
 
 
 def hint_text(options: Sequence[Option]) -> str:

@@ -12,9 +12,9 @@ from diceshell.shell.core.answers import Answer, prints_answer
 from diceshell.shell.core.arguments import JSON, Arguments, Option
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import Move
+from diceshell.shell.core.session import HUMAN, Move
 from diceshell.shell.games.gutsy import advice_text, text
-from diceshell.shell.games.gutsy.session import NAME, GutsySession, current_session
+from diceshell.shell.games.gutsy.session import HOLD_WORDS, NAME, GutsySession, current_session
 from diceshell.shell.tables import runs, seating, stepwise
 
 GOAL_OPTION = Option("--goal", "Gutsy: the total that wins (default 101)", "N")
@@ -26,14 +26,60 @@ def new(context: Context, arguments: Arguments) -> None:
     seating.open_table(context, GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL)))
 
 
-@command(name="throw", group="Playing", summary="Gutsy: throw the die again", example="throw")
+@command(
+    name=NAME,
+    group="Playing",
+    syntax="[STRATEGY]",
+    summary="play Gutsy against the computer, starting at once",
+    example="gutsy pace",
+    max_words=2,
+    options=[GOAL_OPTION],
+    completer=seating.strategy_words(GutsySession.open()),
+)
+def quick_game(context: Context, arguments: Arguments) -> None:
+    """Start a game with the user in the first seat."""
+    strategy = " ".join(arguments.words) or "optimal"
+    players = [("Player", HUMAN), ("Rival" if strategy.lower() == HUMAN else "Computer", strategy)]
+    runs.start_game(
+        context, GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL), players)
+    )
+
+
+@command(name="pig", group="Playing", summary="tell how to play Pig here", example="pig")
+def pig(context: Context, arguments: Arguments) -> None:
+    """Point to the same game under its other name."""
+    context.out.write(
+        "Pig is Gutsy played to 100. Type gutsy --goal 100, or new gutsy --goal 100.\n"
+    )
+
+
+@command(
+    name="throw",
+    group="Playing",
+    summary="Gutsy: throw the die again (also t, or roll)",
+    example="throw",
+    aliases=["t"],
+)
 def throw(context: Context, arguments: Arguments) -> None:
     """Throw the die again."""
     session = current_session(context, "throw")
     stepwise.human_move(context, session.throw_move(session.awaited_game()))
 
 
-@command(name="hold", group="Playing", summary="Gutsy: stop and bank the turn", example="hold")
+@form(of="roll", when=lambda state: state.awaits_human(NAME))
+def roll(context: Context, arguments: Arguments) -> None:
+    """Throw the die again, as `throw` does."""
+    arguments.require_words(0, "Gutsy has only one die, so type just roll")
+    throw.handler(context, arguments)
+
+
+@command(
+    name="hold",
+    group="Playing",
+    summary="Gutsy: stop and bank the turn (also h, bank, or stop)",
+    example="hold",
+    aliases=HOLD_WORDS[1:],
+)
 def hold(context: Context, arguments: Arguments) -> None:
     """Bank the turn."""
     current_session(context, "hold")

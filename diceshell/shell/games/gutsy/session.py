@@ -1,8 +1,9 @@
 """How the shell plays Gutsy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Self, cast
 
+from diceshell.common.errors import DiceError, quoted
 from diceshell.common.progress import Progress
 from diceshell.gutsy import exact
 from diceshell.gutsy.game import HOLD, GameInProgress
@@ -15,6 +16,7 @@ from diceshell.shell.core.session import Move, Session
 from diceshell.shell.tables.seating import session_of
 
 NAME = "gutsy"
+HOLD_WORDS = ("hold", "h", "bank", "stop")
 TWO_PLAYER_NOTE = "Optimal play is exact only for two players; here the leader counts as the rival."
 
 
@@ -64,6 +66,20 @@ class GutsySession(Session[Table, Statistics, GameInProgress]):
     def automatic_move(self, game: GameInProgress) -> Move:
         """Throw a turn's first die, or let an automatic player decide."""
         return Move(HOLD) if game.faces and game.would_hold else self.throw_move(game)
+
+    def follow_ups(self, game: GameInProgress, faces: Sequence[int], words: str) -> list[Move]:
+        """Read the rest of a turn of real dice, such as `3 2 hold`."""
+        if words and words.lower() not in HOLD_WORDS:
+            raise DiceError(f"after the faces, only hold may follow, not {quoted(words)}")
+        moves = [*map(str, faces), *([HOLD] if words else [])]
+        for move in moves:
+            if not game.faces:
+                raise DiceError("a 1 ends the turn, so nothing may follow it")
+            if not game.awaits_human and game.would_hold != (move == HOLD):
+                does = "holds" if game.would_hold else "throws on"
+                raise DiceError(f"{self.table.names[game.seat]} {does} at {game.points}")
+            game = game.after(move)
+        return list(map(Move, moves))
 
     def count_game(self, statistics: Statistics, game: GameInProgress) -> Statistics:
         """Return `statistics` with a finished game added."""

@@ -8,7 +8,8 @@ from typing import cast
 
 from diceshell.dice import GameDice
 from diceshell.gutsy import simulation
-from diceshell.gutsy.game import GameInProgress
+from diceshell.gutsy.game import GameInProgress, game_of_turns
+from diceshell.gutsy.one_turn import expected_throws
 from diceshell.gutsy.rules import Turn, play_turns
 from diceshell.gutsy.statistics import Statistics, Summary, add_counts, summarise
 from diceshell.gutsy.table import Table
@@ -17,6 +18,7 @@ from diceshell.shell.core.simulator import FinishedGames, Simulator
 from diceshell.shell.games.gutsy.text import GutsyText
 
 Finished = FinishedGames[Statistics, GameInProgress]
+_MOST_THROWS_KEPT = 2_000
 
 
 class GutsySimulator(Simulator[Table, Statistics, GameInProgress]):
@@ -66,15 +68,26 @@ class GutsySimulator(Simulator[Table, Statistics, GameInProgress]):
             self.write(self._text.result(game.statistics, pooled))
         return Finished(pooled, self._row(pooled.games, game) if self.with_rows else b"")
 
-    def play_one(self, dice: GameDice, pooled: Statistics) -> Finished:
-        """Play one game, write it out, and add it to `pooled`."""
-        return self._write_and_count(play_turns(self.table, dice), pooled)
+    def play_one(self, dice: GameDice, pooled: Statistics, is_last: bool) -> Finished:
+        """Play one game, write it out, and add it to `pooled`. A short last one is kept."""
+        turns = play_turns(self.table, dice)
+        if not (is_last and self._keeps_last_game):
+            return self._write_and_count(turns, pooled)
+        played = list(turns)
+        return self._write_and_count(played, pooled)._replace(
+            last=game_of_turns(self.table, played)
+        )
+
+    @property
+    def _keeps_last_game(self) -> bool:
+        return expected_throws(self.table) <= _MOST_THROWS_KEPT
 
     def play_many(
         self, seed: int, games: range, pooled: Statistics
     ) -> Generator[Finished, None, None]:
-        """Play all these seeded games if that is quicker in bulk, and otherwise none."""
+        """Play these seeded games if that is quicker in bulk, leaving a last one that is kept."""
         table = self.table
+        games = games[:-1] if self._keeps_last_game else games
         is_long = simulation.games_are_long(table) and not self.narrator.shows_turns
         if not is_long and not simulation.bulk_is_faster(table, len(games)):
             return

@@ -12,6 +12,12 @@ from diceshell.render.layout import columns
 from diceshell.shell.core.narrator import Text
 
 SUMMARY = "a race to 101 with one die"
+GUIDE = {
+    "gutsy [STRATEGY]": "play the computer: optimal, or pace, hold25, 20...",
+    "t, h": "throw again; hold, and bank the turn",
+    "hint, undo": "see the better move; take one back",
+    "new gutsy [--goal N]": "open a table, then addplayer NAME STRATEGY, then run",
+}
 RULES = """
 Gutsy is a race to 101 with one die. Players take turns in the order in which they were added.
 

@@ -30,7 +30,7 @@ def _hint(context: Context, arguments: Arguments, dice: Dice, rerolls: int) -> A
     aim = parse_hand(arguments.value("--for")) if arguments.has("--for") else None
     hint = yahtzee.hand_hint(dice, rerolls=rerolls, aim=aim)
     return Answer(
-        text.hint_text(hint, dice, aim, context.out.screen), options_document(hint.options)
+        text.hint_text(hint, dice, aim, context.screen(arguments)), options_document(hint.options)
     )
 
 

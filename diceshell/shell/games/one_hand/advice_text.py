@@ -1,24 +1,27 @@
 """One-hand Yahtzee's exact answers as text, JSON and plots."""
 
+from diceshell.render.fitting import ranking
 from diceshell.render.five_dice import kept_faces
-from diceshell.render.layout import Screen, chart, columns, decimals
+from diceshell.render.layout import Screen, chart, decimals
 from diceshell.render.phrases import hand_name
 from diceshell.render.plots import Plot
 from diceshell.yahtzee.exact import HandHint, HandOdds
 from diceshell.yahtzee.hands import HANDS, Dice, Hand
 
+_ROWS_FOR_CHART = 15
+
 
 def hint_text(hint: HandHint, dice: Dice, aim: Hand | None, screen: Screen) -> str:
-    """Write the ranked rerolls, and where the best one leads."""
+    """Write the ranked rerolls and, if there is room, where the best one leads."""
     measure = "Mean rank" if aim is None else f"{hand_name(aim)} or better"
     moves = [(move, kept_faces(move, dice), decimals(value)) for move, value in hint.options]
     hands = [(hand_name(hand), decimals(hint.chances[hand])) for hand in HANDS.values()]
     chances = [hint.chances[hand] for hand in HANDS.values()]
-    return (
-        f"{columns([('Move', 'Keeps', measure), *moves], left=2)}\n"
-        f"{chart([('Final hand', 'Chance'), *hands], chances, screen)}"
-        f"Best: {hint.options[0].action}\n"
-    )
+    ending = f"Best: {hint.options[0].action}\n"
+    if screen.height is None or screen.height >= _ROWS_FOR_CHART:
+        ending = f"\n{chart([('Final hand', 'Chance'), *hands], chances, screen)}{ending}"
+    rows = [("Move", "Keeps", measure), *moves]
+    return ranking(rows, screen, ending.count("\n"), left=2, spare_columns=[1]) + ending
 
 
 def odds_text(odds: HandOdds, screen: Screen) -> str:

@@ -1,15 +1,22 @@
 """The commands for playing one-hand Yahtzee."""
 
+from collections.abc import Sequence
+
 from diceshell.render.phrases import REROLL_QUESTION
 from diceshell.shell.core.answers import Answer, prints_answer
-from diceshell.shell.core.arguments import JSON, Arguments
+from diceshell.shell.core.arguments import JSON, Arguments, Choices
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.state import State
-from diceshell.shell.games.five_dice import is_letters, letter_choices
+from diceshell.shell.games.five_dice import (
+    is_letters,
+    keep_choices,
+    letter_choices,
+    letters_not_kept,
+)
 from diceshell.shell.games.one_hand import session, text
 from diceshell.shell.games.one_hand.session import NAME
-from diceshell.yahtzee.hands import HANDS, parse_letters
+from diceshell.yahtzee.hands import HANDS, LETTERS, Dice, parse_letters
 
 
 def shortcut(state: State, line: str) -> str:
@@ -20,12 +27,12 @@ def shortcut(state: State, line: str) -> str:
 @command(
     name="yahtzee",
     group="Playing",
-    syntax="[full]",
+    syntax="[full [NAME...]]",
     summary="deal one hand of Yahtzee, or start the full game",
     details="One hand leaves the table alone; answer it with reroll. yahtzee full replaces the "
-    "table with a scorecard game for you alone.",
+    "table with a scorecard game for you, or for the people that you name.",
     example="yahtzee",
-    max_words=1,
+    max_words=None,
     form_noun="form of yahtzee",
 )
 def yahtzee(context: Context, arguments: Arguments) -> None:
@@ -41,14 +48,47 @@ def new(context: Context, arguments: Arguments) -> None:
     yahtzee.handler(context, arguments)
 
 
-@form(
-    of="reroll",
-    when=session.is_open,
-    completer=lambda context, words: letter_choices(context.state.side_game.rolls.dice, words),
-)
+def _dice(context: Context) -> Dice:
+    dice: Dice = context.state.side_game.rolls.dice
+    return dice
+
+
+def _letters(context: Context, words: Sequence[str]) -> Choices:
+    """Offer the dice that are not named yet."""
+    return letter_choices(_dice(context), words)
+
+
+def _roll_again(context: Context, letters: str) -> None:
+    session.reroll(context, letters)
+    session.invite_reroll(context)
+
+
+@form(of="reroll", when=session.is_open, completer=_letters)
 def reroll(context: Context, arguments: Arguments) -> None:
     """Roll some dice again."""
-    session.reroll(context, parse_letters(" ".join(arguments.words)))
+    _roll_again(context, parse_letters(" ".join(arguments.words)))
+
+
+@form(of="roll", when=session.is_open, completer=_letters)
+def roll(context: Context, arguments: Arguments) -> None:
+    """Roll some dice again, or all."""
+    _roll_again(context, parse_letters(" ".join(arguments.words)) or LETTERS)
+
+
+@form(
+    of="keep",
+    when=session.is_open,
+    completer=lambda context, words: keep_choices(_dice(context), words),
+)
+def keep(context: Context, arguments: Arguments) -> None:
+    """Roll the other dice again."""
+    _roll_again(context, letters_not_kept(_dice(context), arguments.words))
+
+
+@form(of="fix", when=lambda state: state.side_game is not None and state.settings.dice == "manual")
+def fix(context: Context, arguments: Arguments) -> None:
+    """Correct the latest roll."""
+    session.fix_roll(context, " ".join(arguments.words))
     session.invite_reroll(context)
 
 

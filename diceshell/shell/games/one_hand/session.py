@@ -9,7 +9,7 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games.one_hand.text import roll_text
-from diceshell.shell.tables.throwing import throw_dice
+from diceshell.shell.tables.throwing import read_faces, throw_dice
 from diceshell.yahtzee.hands import LETTERS, Hand, best_hand
 from diceshell.yahtzee.rolls import Rolls
 
@@ -51,19 +51,36 @@ def _recounted(state: State, hand: OneHand, change: int) -> tuple[int, ...]:
     return tuple(counts) if any(counts) else ()
 
 
+def _move(letters: str) -> Move:
+    return Move(letters, len(letters), f"Faces of {' '.join(letters)}: ")
+
+
+def _show_roll(context: Context, hand: OneHand) -> None:
+    """Make `hand` the current one, count it if it is finished, and print its dice."""
+    results = _recounted(context.state, hand, +1)
+    context.state = context.state._replace(side_game=hand, side_results=results)
+    context.out.write(roll_text(hand.rolls.dice) + (f"{GAME_OVER}\n" if hand.over else ""))
+
+
 def _roll(context: Context, hand: OneHand, number: int, letters: str) -> None:
     """Roll these dice of hand `number`, and print the result."""
-    move = Move(letters, len(letters), f"Faces of {' '.join(letters)}: ")
-    seeded = seeded_hand(context.state.dice.seed, number)
-    faces, rigged = throw_dice(context, move, seeded, hand.rolls.thrown)
-    state, rolls = context.state, hand.rolls.roll(letters, iter(faces))
-    hand = OneHand(rolls, (*hand.rigged, rigged) if hand.rolls.made else ())
-    context.state = state._replace(
-        dice=state.dice._replace(side_games=number, rigged=state.dice.rigged[len(rigged) :]),
-        side_game=hand,
-        side_results=_recounted(state, hand, +1),
-    )
-    context.out.write(roll_text(rolls.dice) + (f"{GAME_OVER}\n" if hand.over else ""))
+    seeded, is_reroll = seeded_hand(context.state.dice.seed, number), bool(hand.rolls.made)
+    throw = throw_dice(context, _move(letters), seeded, hand.rolls.thrown, by_choice=is_reroll)
+    dice = context.state.dice
+    dice = dice._replace(side_games=number, rigged=dice.rigged[len(throw.rigged) :])
+    context.state = context.state._replace(dice=dice)
+    rigged = (*hand.rigged, throw.rigged) if is_reroll else ()
+    _show_roll(context, OneHand(hand.rolls.roll(letters, iter(throw.faces)), rigged))
+
+
+def fix_roll(context: Context, answer: str) -> None:
+    """Give the dice of the latest roll other faces."""
+    hand: OneHand = context.state.side_game
+    *earlier, (letters, _) = hand.rolls.made
+    faces = read_faces(answer, _move(letters), b"", None).faces
+    context.state = context.state._replace(side_results=_recounted(context.state, hand, -1))
+    context.out.note("Corrected the faces.")
+    _show_roll(context, hand._replace(rolls=Rolls(tuple(earlier)).roll(letters, iter(faces))))
 
 
 def deal(context: Context) -> None:

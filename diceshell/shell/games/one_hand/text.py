@@ -9,6 +9,11 @@ from diceshell.render.phrases import hand_line, hand_name
 from diceshell.yahtzee.hands import HANDS, Dice, best_hand
 
 SUMMARY = "one hand: five dice, three rolls"
+GUIDE = {
+    "yahtzee": "deal a hand",
+    "ace, or keep 66": "roll dice a, c and e again; or all but two sixes",
+    "yahtzee full [NAME...]": "play the scorecard game instead; see help scorecard",
+}
 RULES = """
 One-hand Yahtzee: five dice, lettered a to e, are rolled. Twice, you may roll any of them again.
 The aim is the best hand after the third roll. There are no straights. From best to worst:

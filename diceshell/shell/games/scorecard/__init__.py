@@ -11,9 +11,12 @@ GAME = Game(
     summary=text.SUMMARY,
     rules=text.RULES,
     modules=[commands, advice],
+    guide=text.GUIDE,
     status=board.status,
+    board=board.board,
     table=TableGame(
         ScorecardSession.open(), text.ScorecardText, ScorecardSaving(), ScorecardSimulator
     ),
     shortcut=commands.shortcut,
+    shortcut_choices=commands.shortcut_choices,
 )

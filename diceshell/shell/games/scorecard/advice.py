@@ -31,7 +31,9 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
     game = current_session(context, "hint").awaited_game()
     solve_first(context, game.table.joker)
     options = [yahtzee.Option(str(move), value) for move, value in game.ranked_moves()]
-    ranking = text.hint_text(options, game.rolls.dice, game.totals[game.seat])
+    ranking = text.hint_text(
+        options, game.rolls.dice, game.totals[game.seat], context.screen(arguments)
+    )
     return Answer(ranking, options_document(options))
 
 
@@ -71,7 +73,9 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
         )
     # What the filled boxes hold is not known, so neither is the final score.
     banked = 0 if boxes == set(BOXES) else None
-    return Answer(text.hint_text(options, dice, banked), options_document(options))
+    return Answer(
+        text.hint_text(options, dice, banked, context.screen(arguments)), options_document(options)
+    )
 
 
 @form(of="review", when=lambda state: state.table_plays(NAME))
@@ -86,5 +90,7 @@ def review(context: Context, arguments: Arguments) -> Answer:
         raise DiceError("no human has played at this table; yahtzee full starts a game")
     solve_first(context, session.table.joker)
     reviews = review_game(game)
-    report = "\n".join(text.review_text(each, game.over, style) for each in reviews)
+    report = "\n".join(
+        text.review_text(each, game.over, style, context.screen(arguments)) for each in reviews
+    )
     return Answer(report, {"players": list(map(text.review_json, reviews))})

@@ -1,9 +1,19 @@
 """What the prompt shows during a scorecard game."""
 
-from diceshell.render.layout import digits
+from diceshell.common.numbers import pluralize
+from diceshell.render.fitting import flow
+from diceshell.render.five_dice import DICE_WIDTH, drawn_dice
+from diceshell.render.layout import Screen, digits, shorten
 from diceshell.shell.core.game import Status
 from diceshell.shell.core.state import State
+from diceshell.shell.games.game_over import game_over_board
+from diceshell.shell.games.scorecard.session import NAME
 from diceshell.shell.games.scorecard.text import ScorecardText
+from diceshell.yahtzee.boxes import BOXES, SHORT_NAMES, UPPER
+from diceshell.yahtzee.card import UPPER_BONUS, UPPER_GOAL, Card
+from diceshell.yahtzee.game import GameInProgress
+
+_WIDE = 72
 
 
 def status(state: State) -> Status:
@@ -12,7 +22,56 @@ def status(state: State) -> Status:
     game, text = state.session.game, ScorecardText(state.session.table, state.settings.style)
     dice = f": {digits(game.rolls.dice)}" if game.rolls.made else ""
     position = f"round {game.round}, {text.names[game.seat]}{dice} | {text.totals(game)}"
-    moves = "reroll, score, hint, card" if game.rolls.left else "score, hint, card"
-    return Status(
-        position, moves if game.awaits_human else "run", f"A game is in progress: {position}."
-    )
+    announcement = f"A game is in progress: {position}."
+    if not game.awaits_human:
+        return Status(position, "run", announcement, faces_example="26345 ls")
+    if game.rolls.left:
+        return Status(position, "reroll, score, hint, card", announcement, "ace, keep 66, fh")
+    return Status(position, "score, hint, card", announcement, "just the box")
+
+
+def _way_to_bonus(card: Card) -> str:
+    """Say how far the upper bonus is."""
+    if card.upper_bonus:
+        return f"Upper bonus of {UPPER_BONUS} earned"
+    open_faces = [face for face, box in enumerate(UPPER, 1) if card.boxes[box] is None]
+    if card.upper + 5 * sum(open_faces) < UPPER_GOAL:
+        return "Upper bonus out of reach"
+    return f"Upper bonus: {card.upper} of {UPPER_GOAL}, {UPPER_GOAL - card.upper} to go"
+
+
+def _open_boxes(game: GameInProgress, screen: Screen) -> list[str]:
+    """List the open boxes, each with what it would score now; `-` if it may not be used."""
+    points = {score.box: str(score.points) for score in game.scores}
+    halves: tuple[list[str], list[str]] = [], []
+    for box in game.cards[game.seat].position.open:
+        short = SHORT_NAMES.get(box)
+        label = f"{box} ({short})" if short and screen.width >= _WIDE else short or box
+        halves[0 if box in UPPER else 1].append(
+            f"{label} {points.get(box, '-')}" if points else label
+        )
+    gap = "   " if screen.width >= _WIDE else "  "
+    return [row for half in halves for row in flow(half, screen.width - 1, gap)]
+
+
+def board(state: State, screen: Screen) -> list[str]:
+    """Draw the dice, the standing and the open boxes; or the result of the last game."""
+    session = state.session
+    if session is None or session.name != NAME:
+        return []
+    game, text = session.game, ScorecardText(session.table, state.settings.style)
+    if game is None:
+        return game_over_board(session, text, screen)
+    names = [shorten(name, 12) for name in text.names]
+    totals = (f"{name} {total}" for name, total in zip(names, game.totals, strict=True))
+    rolls = f"{pluralize(game.rolls.left, 'reroll')} left" if game.rolls.made else "not rolled yet"
+    first_totals, *other_totals = flow(totals, screen.width - DICE_WIDTH - 3)
+    beside = [
+        f"{names[game.seat]}, round {game.round} of {len(BOXES)}",
+        rolls.capitalize(),
+        _way_to_bonus(game.cards[game.seat]),
+        first_totals,
+        "  ".join(other_totals),
+    ]
+    dice = game.rolls.dice if game.rolls.made else ()
+    return drawn_dice(dice, beside, screen) + _open_boxes(game, screen)

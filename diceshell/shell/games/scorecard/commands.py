@@ -9,14 +9,19 @@ from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import HUMAN, Move
 from diceshell.shell.core.state import State
-from diceshell.shell.games.five_dice import is_letters, letter_choices
+from diceshell.shell.games.five_dice import (
+    is_letters,
+    keep_choices,
+    letter_choices,
+    letters_not_kept,
+)
 from diceshell.shell.games.scorecard import statistics_text, text
 from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
 from diceshell.shell.tables import runs, seating, stepwise
-from diceshell.yahtzee.boxes import parse_box
+from diceshell.yahtzee.boxes import SHORT_NAMES, box_named, parse_box
 from diceshell.yahtzee.card import JOKER_RULES
 from diceshell.yahtzee.game import GameInProgress
-from diceshell.yahtzee.hands import parse_letters
+from diceshell.yahtzee.hands import LETTERS, parse_letters
 
 JOKER = Option("--joker", "scorecard: forced (default) or free", "RULE", one_of(JOKER_RULES))
 
@@ -33,8 +38,20 @@ def _awaited_game(state: State) -> GameInProgress | None:
 
 
 def shortcut(state: State, line: str) -> str:
-    """Take bare letters for a reroll."""
-    return "reroll" if _awaited_game(state) and is_letters(line) else ""
+    """Take bare letters for a reroll, and the bare name of a box for scoring it."""
+    if not _awaited_game(state):
+        return ""
+    return "reroll" if is_letters(line) else "score" if box_named(line) else ""
+
+
+def shortcut_choices(state: State) -> Choices:
+    """Offer the boxes that may be scored now, with their points and their short names."""
+    game, choices = _awaited_game(state), {}
+    for option in game.scores if game else []:
+        choices[option.box] = f"scores {text.score_text(option)}"
+        if short := SHORT_NAMES.get(option.box):
+            choices[short] = f"{option.box}: {choices[option.box]}"
+    return choices
 
 
 @form(of="new", word=NAME, summary=text.SUMMARY, options=[JOKER])
@@ -43,10 +60,13 @@ def new(context: Context, arguments: Arguments) -> None:
     seating.open_table(context, ScorecardSession.open(joker_rule(arguments)))
 
 
-@form(of="yahtzee", word="full", summary="the scorecard game, for you alone", options=[JOKER])
+@form(
+    of="yahtzee", word="full", summary="the scorecard game, for you or for NAME...", options=[JOKER]
+)
 def full_game(context: Context, arguments: Arguments) -> None:
-    """Start a game for a lone human."""
-    runs.start_game(context, ScorecardSession.open(joker_rule(arguments), [("Player", HUMAN)]))
+    """Start a game for the people named, or for a lone player."""
+    players = [(name.strip(","), HUMAN) for name in arguments.words or ["Player"]]
+    runs.start_game(context, ScorecardSession.open(joker_rule(arguments), players))
 
 
 def _letters(context: Context, words: Sequence[str]) -> Choices:
@@ -55,14 +75,37 @@ def _letters(context: Context, words: Sequence[str]) -> Choices:
     return letter_choices(game.rolls.dice, words) if game else {}
 
 
-@form(of="reroll", when=lambda state: state.is_playing(NAME), completer=_letters)
-def reroll(context: Context, arguments: Arguments) -> None:
-    """Roll some dice again."""
-    letters, session = parse_letters(" ".join(arguments.words)), current_session(context, "reroll")
+def _roll_again(context: Context, letters: str) -> None:
+    session = current_session(context, "reroll")
     game = session.awaited_game()
     if not game.rolls.left:
         raise DiceError("no roll is left in this turn; type score BOX, or card to see the boxes")
     stepwise.human_move(context, session.roll_move(game, letters))
+
+
+@form(of="reroll", when=lambda state: state.is_playing(NAME), completer=_letters)
+def reroll(context: Context, arguments: Arguments) -> None:
+    """Roll some dice again."""
+    _roll_again(context, parse_letters(" ".join(arguments.words)))
+
+
+@form(of="roll", when=lambda state: state.awaits_human(NAME), completer=_letters)
+def roll(context: Context, arguments: Arguments) -> None:
+    """Roll some dice again, or all."""
+    _roll_again(context, parse_letters(" ".join(arguments.words)) or LETTERS)
+
+
+def _groups(context: Context, words: Sequence[str]) -> Choices:
+    """Offer the groups of like faces."""
+    game = _awaited_game(context.state)
+    return keep_choices(game.rolls.dice, words) if game else {}
+
+
+@form(of="keep", when=lambda state: state.is_playing(NAME), completer=_groups)
+def keep(context: Context, arguments: Arguments) -> None:
+    """Roll the other dice again."""
+    dice = current_session(context, "keep").awaited_game().rolls.dice
+    _roll_again(context, letters_not_kept(dice, arguments.words))
 
 
 def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
@@ -77,7 +120,8 @@ def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
     group="Playing",
     syntax="BOX",
     summary="scorecard: end the turn by filling a box",
-    details="The start of a box's name is enough, and usual names such as aces, 3k or fh work.",
+    details="The start of a box's name is enough, and usual names such as aces, 3k or fh work. "
+    "A whole name works without the word score.",
     example="score full house",
     max_words=None,
     completer=_legal_boxes,

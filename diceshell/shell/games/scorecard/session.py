@@ -1,15 +1,19 @@
 """How the shell plays scorecard Yahtzee."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Self, cast
 
+from diceshell.common.errors import DiceError
 from diceshell.common.progress import Progress
 from diceshell.render.layout import digits
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move, Session
+from diceshell.shell.games.five_dice import is_letters
 from diceshell.shell.tables.seating import session_of
 from diceshell.yahtzee import simulation
+from diceshell.yahtzee.boxes import parse_box
 from diceshell.yahtzee.game import GameInProgress
+from diceshell.yahtzee.hands import parse_letters
 from diceshell.yahtzee.statistics import Statistics, game_statistics, no_statistics, pool
 from diceshell.yahtzee.table import STRATEGIES, Table
 
@@ -55,6 +59,18 @@ class ScorecardSession(Session[Table, Statistics, GameInProgress]):
         """Make a turn's first roll, or let an automatic player decide."""
         box, letters = game.automatic_move()
         return Move(box) if box else self.roll_move(game, letters)
+
+    def follow_ups(self, game: GameInProgress, faces: Sequence[int], words: str) -> list[Move]:
+        """Read the box, or the letters to roll again, that follow a human's real dice."""
+        if faces:
+            return []
+        if not game.awaits_human:
+            raise DiceError(f"{self.table.names[game.seat]} chooses alone; type only the faces")
+        if is_letters(words) and game.rolls.left:
+            return [self.roll_move(game, parse_letters(words))]
+        box = parse_box(words.lower().removeprefix("score "))
+        game.cards[game.seat].position.check_box(box, game.rolls.dice, self.table.joker)
+        return [Move(box)]
 
     def count_game(self, statistics: Statistics, game: GameInProgress) -> Statistics:
         """Return `statistics` with a finished game added."""

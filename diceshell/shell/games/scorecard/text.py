@@ -7,10 +7,15 @@ from diceshell.shell.games.scorecard.statistics_text import final_text
 from diceshell.yahtzee.boxes import BOXES, LOWER, UPPER
 from diceshell.yahtzee.card import Score
 from diceshell.yahtzee.game import GameInProgress
-from diceshell.yahtzee.statistics import Statistics, winners
+from diceshell.yahtzee.statistics import Statistics
 from diceshell.yahtzee.table import Table
 
 SUMMARY = "the full Yahtzee game of 13 turns"
+GUIDE = {
+    "yahtzee full [NAME...]": "start a game; --joker free sets the other rule",
+    "ace, or keep 66": "roll dice a, c and e again; or all but two sixes",
+    "fh, sixes, chance...": "score that box",
+}
 RULES = """
 Scorecard Yahtzee has 13 turns. In each you roll five dice, may roll any of them again twice,
 and then fill one open box, with 0 if the dice do not fit. The highest total wins.
@@ -76,16 +81,9 @@ class ScorecardText(Text[Table, Statistics, GameInProgress]):
             )
         return columns(list(zip(*sides, strict=True)))
 
-    def result(self, game: GameInProgress) -> str:
-        """Say who won a finished game, or what a lone player scored."""
-        best = [self.names[seat] for seat in winners(game.totals)]
-        if len(self.names) == 1:
-            return f"Final score: {game.totals[0]}"
-        return f"Winner: {best[0]}" if len(best) == 1 else f"Tie: {' & '.join(best)}"
-
     def ending(self, game: GameInProgress, pooled: Statistics) -> str:
         """Write the final cards and the result."""
-        return f"\n{self.cards(game)}***** {self.result(game)} *****\n"
+        return f"\n{self.cards(game)}***** {self.winner(game)} *****\n"
 
     def final(self, pooled: Statistics) -> str:
         """Write each player's wins, mean and spread."""

@@ -1,0 +1,101 @@
+"""Makes output fit a person's window. With a `Screen` that has no height, nothing is left out."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Protocol, TypeVar
+
+from diceshell.render.layout import Screen, columns, decimals, display_width
+
+_FEWEST_ROWS = 3
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+
+
+def _wrap_line(line: str, width: int) -> str:
+    """Break a line between sentences if that is enough, and otherwise between words."""
+    indent = " " * min(len(line) - len(line.lstrip()) + 2, width // 2)
+    room = max(10, width - (display_width(line) - len(line)))
+    sentences = flow(re.split(r"(?<=\.) (?=[A-Z])", line), room - len(indent), gap=" ")
+    if len(sentences) == 2 and max(map(len, sentences)) <= room - len(indent):
+        return f"\n{indent}".join(sentences)
+    return textwrap.fill(line, room, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def wrap_lines(text: str, width: int) -> str:
+    """Break the lines that are too long, and keep their indentation."""
+    lines = text.split("\n")
+    return "\n".join(_wrap_line(t, width) if display_width(t) > width else t for t in lines)
+
+
+def flow(items: Iterable[str], width: int, gap: str = "  ") -> list[str]:
+    """Put items on as few lines as possible, without breaking any."""
+    lines: list[str] = []
+    for item in items:
+        if lines and display_width(lines[-1] + gap + item) <= width:
+            lines[-1] += gap + item
+        else:
+            lines.append(item)
+    return lines
+
+
+def rows_that_fit(count: int, screen: Screen, other_lines: int) -> tuple[int, str]:
+    """Return how many of `count` ranked rows to show, and the line that tells of the others."""
+    if screen.height is None or count <= max(_FEWEST_ROWS + 1, screen.height - other_lines):
+        return count, ""
+    shown = max(_FEWEST_ROWS, screen.height - other_lines - 1)
+    return shown, f"{count - shown:,} more; --all shows them.\n"
+
+
+def ranking(
+    rows: Sequence[Sequence[object]],
+    screen: Screen,
+    other_lines: int = 1,
+    left: int = 1,
+    spare_columns: Sequence[int] = (),
+) -> str:
+    """Align a heading and the best rows that fit. A narrow window loses the spare columns."""
+    shown, more = rows_that_fit(len(rows) - 1, screen, other_lines + 1)
+    kept = list(range(len(rows[0])))
+    for spare in (None, *spare_columns):
+        kept = [at for at in kept if at != spare]
+        cells = [[row[at] for at in kept] for row in rows[: shown + 1]]
+        table = columns(cells, left=sum(at < left for at in kept))
+        if screen.height is None or max(map(display_width, table.splitlines())) <= screen.width:
+            break
+    return table + more
+
+
+def curve(values: Sequence[float], screen: Screen, height: int) -> str:
+    """Draw the values at 1, 2, 3 and so on from left to right, with their scales."""
+    low, high = min(values), max(values)
+    margin = len(decimals(high)) + 1
+    width = min(screen.width - margin - 1, 4 * len(values))
+    starts = [column * len(values) // width for column in range(width + 1)]
+    tops = [max(values[a : max(b, a + 1)]) for a, b in pairwise(starts)]
+    eighths = [1 + round((top - low) / (high - low or 1) * (8 * height - 1)) for top in tops]
+    shades = _EIGHTHS if screen.blocks else " ___:::##"
+    lines = []
+    for level in reversed(range(height)):
+        label = {0: decimals(low), height - 1: decimals(high)}.get(level, "")
+        cells = (shades[min(max(filled - 8 * level, 0), 8)] for filled in eighths)
+        lines.append(f"{label:{margin}}{''.join(cells)}".rstrip())
+    scale = "".join(f"{starts[column] + 1:<10}" for column in range(0, width - 3, 10))
+    return "\n".join([*lines, " " * margin + scale.rstrip(), ""])
+
+
+class HasCost(Protocol):
+    """A mistake in a review."""
+
+    @property
+    def cost(self) -> float:
+        """What it lost."""
+
+
+Mistake = TypeVar("Mistake", bound=HasCost)
+
+
+def costliest(mistakes: Sequence[Mistake], count: int) -> list[Mistake]:
+    """Return the `count` worst mistakes, in the order in which they were made."""
+    places = sorted(range(len(mistakes)), key=lambda place: -mistakes[place].cost)
+    return [mistakes[place] for place in sorted(places[:count])]

@@ -1,0 +1,129 @@
+"""Keeps a person's unfinished table game in the state folder, so that `resume` can go on with it.
+
+Each game is an ordinary save, `ID.json`, beside `ID.txt`, which describes it in a line. A shell
+holds a lock on the description of its own game, so no other shell offers or overwrites it. The
+system drops the lock however the shell ends.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from diceshell.common.errors import DiceError, cause_of
+from diceshell.common.reading import printable
+from diceshell.common.writing import Destination, write_file
+from diceshell.shell.core.state import State
+
+_GAMES_KEPT = 10
+_DRAFT_SECONDS = 3600
+
+
+def _lock(path: Path, mode: str) -> IO[bytes]:
+    """Open a file and lock it. Raise OSError if another shell has it."""
+    file = path.open(mode, buffering=0)
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        file.close()
+        raise
+    return file
+
+
+def _delete(save: Path) -> None:
+    for path in (save, save.with_suffix(".txt")):
+        with suppress(OSError):
+            path.unlink()
+
+
+class Autosave:
+    """One shell's own saved game, and the way to those that other shells have left."""
+
+    def __init__(
+        self,
+        folder: Path,
+        snapshot: Callable[[State], tuple[bytes, str]],
+        warn: Callable[[str], None],
+    ) -> None:
+        self._folder, self._snapshot, self._warn = folder, snapshot, warn
+        self._save = self._new_path()
+        self._description: IO[bytes] | None = None
+        self._warned = False
+        self.saved_state: State | None = None
+
+    def _new_path(self) -> Path:
+        return self._folder / f"{os.urandom(6).hex()}.json"
+
+    def left_games(self) -> list[tuple[Path, str]]:
+        """Return the saves that no shell is using, with their descriptions, the newest first."""
+        games = []
+        for save in self._folder.glob("*.json"):
+            with suppress(OSError), _lock(save.with_suffix(".txt"), "r+b") as file:
+                description = printable(file.read(500).decode(errors="replace"))
+                games.append((save.stat().st_mtime_ns, save, description))
+        return [(save, description) for _, save, description in sorted(games, reverse=True)]
+
+    def adopt(self, save: Path) -> None:
+        """Make a game that was left this shell's own, in place of the one that it had."""
+        try:
+            description = _lock(save.with_suffix(".txt"), "r+b")
+        except OSError:
+            raise DiceError("another shell has just resumed that game") from None
+        self._forget()
+        self._save, self._description = save, description
+
+    def set_aside(self, save: Path) -> Path:
+        """Stop offering a save that cannot be loaded, and return where it is now."""
+        kept = save.replace(save.with_suffix(".unreadable"))
+        _delete(save)
+        return kept
+
+    def update(self, state: State) -> None:
+        """Save the state if it has an unfinished table game, and otherwise delete the save."""
+        if not (state.session and state.session.game is not None):
+            self._forget()
+        elif state is not self.saved_state:
+            try:
+                self._write(*self._snapshot(state))
+                self.saved_state = state
+            except (OSError, DiceError) as error:
+                if not self._warned:
+                    self._warn(
+                        f"this game is not saved as you play ({cause_of(error)}); use save FILE"
+                    )
+                self._warned = True
+
+    def _write(self, data: bytes, description: str) -> None:
+        if self._description is None:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._prune()
+            self._description = _lock(self._save.with_suffix(".txt"), "wb")
+        write_file(Destination(self._save), data)
+        self._description.seek(0)
+        self._description.truncate(self._description.write(description.encode()))
+
+    def _prune(self) -> None:
+        """Delete the oldest games that were left, and the drafts of shells that were killed."""
+        for save, _ in self.left_games()[_GAMES_KEPT - 1 :]:
+            _delete(save)
+        for draft in self._folder.glob(".*.part"):
+            with suppress(OSError):
+                if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                    draft.unlink()
+
+    def _forget(self) -> None:
+        """Delete this shell's save."""
+        if self._description is not None:
+            self._description.close()
+            _delete(self._save)
+            self._save, self._description, self.saved_state = self._new_path(), None, None

@@ -1,0 +1,74 @@
+"""An unfinished game survives however the shell ends."""
+
+import signal
+
+import pytest
+from helpers import Shell
+from window import CTRL_D, ENTER
+
+from diceshell.shell.core.autosave import Autosave
+
+
+@pytest.mark.parametrize("ending", [CTRL_D, f"quit{ENTER}", signal.SIGHUP, signal.SIGKILL])
+def test_resume_carries_on_exactly(open_window, ending):
+    first = open_window()
+    first.enter("yahtzee full; reroll ab; chance", "Round 2")
+    if isinstance(ending, str):
+        assert first.leave(ending) == 0
+    else:
+        first.child.kill(ending)
+        first.leave("")
+    second = open_window(start=r"type resume .*\n.* round 2(?s:.*)dice>$")
+    second.enter("resume; undo; clear; reroll ace", "roll 3")
+    unbroken = Shell(7)
+    unbroken("yahtzee full; reroll ab")
+    assert unbroken("reroll ace") in second.text
+
+
+def shell_in(folder, line="seed"):
+    shell = Shell()
+    shell.context.autosave = Autosave(folder, shell.context.snapshot, shell.out.warn)
+    shell(line)
+    shell.context.save_progress()
+    return shell
+
+
+def close(shell):
+    shell.context.autosave._description.close()
+
+
+def test_two_shells_keep_their_own_games(folder):
+    amy, ben = (shell_in(folder, f"yahtzee full {name}") for name in ("Amy", "Ben"))
+    shell_in(folder).refuses("resume", "no game is waiting")
+    close(amy), close(ben)
+    resumed = [shell_in(folder, "resume") for _ in range(2)]
+    assert {shell.state.session.table.names for shell in resumed} == {("Amy",), ("Ben",)}
+    for shell in resumed:
+        shell("new gutsy")
+        shell.context.save_progress()
+    assert list(folder.iterdir()) == []
+
+
+def test_old_games_do_not_pile_up(folder):
+    for _ in range(15):
+        close(shell_in(folder, "yahtzee full"))
+    assert len(list(folder.iterdir())) == 2 * 10
+
+
+def test_a_damaged_game_is_set_aside(folder):
+    close(shell_in(folder, "yahtzee full"))
+    next(folder.glob("*.json")).write_text("{")
+    shell_in(folder).refuses("resume", "kept as .*unreadable")
+    shell_in(folder).refuses("resume", "no game is waiting")
+
+
+def test_an_unwritable_folder_warns_once_and_then_quit_asks(open_window, folder):
+    (folder / "state" / "diceshell").mkdir(parents=True)
+    (folder / "state" / "diceshell" / "games").touch()
+    window = open_window(rows=60)
+    window.enter("rig 2222; gutsy 20; t; t", "=6")
+    assert window.text.count("not saved as you play") == 1
+    window.press(f"quit{ENTER}", "Discard the game")
+    window.enter("n", "goes on")
+    window.enter("save mine.json", "Saved")
+    assert window.leave(f"quit{ENTER}") == 0

@@ -1,0 +1,76 @@
+"""The board, colour and fitting, with real keys at three window sizes."""
+
+import pytest
+from window import ENTER, TAB
+
+from diceshell.transcript.replay import replay_file
+
+
+def test_the_gutsy_board_follows_the_game_to_its_end(open_window):
+    window = open_window(rows=24)
+    window.press(f"rig 4 5 3 2 1 6 6; gutsy 20 --goal 20{ENTER}t{ENTER}", r"\[4\] \[5\]")
+    window.press("", r"^> PLAYER +▒+·+\| 0 \+9\n +COMPUTER +·+\| 0\n.*\n9 at stake")
+    window.press(f"bank{ENTER}", r"PLAYER +█+▒+·+\| 9 \+6(?s:.*)Last 1: COMPUTER lost 5 points")
+    assert (window.colour_of("lost 5"), window.colour_of("1 =0")) == ("red", "red")
+    assert window.colour_of("COMPUTER's") == "cyan"
+    window.press(f"roll{ENTER}h{ENTER}", r"^dice>\nWinner: PLAYER\nScores: +PLAYER 21.*\nNext: run")
+    assert window.colour_of("^Winner") == "green"
+
+
+def test_the_scorecard_board_shows_dice_boxes_bonus_and_totals(open_window):
+    window = open_window(rows=24)
+    window.press(f"rig 66612 55 12345; yahtzee full Amy Ben{ENTER}", "└─ a ─┘.*└─ e ─┘")
+    window.press(f"keep 666{ENTER}", r"(?s)1 reroll left.*63 to go.*sixes 18.*\(fh\) 25")
+    window.press(f"fh{ENTER}", r"(?s)BEN, round 1 of 13.*AMY 25  BEN 0.*\(ls\) 40")
+    window.press(f"l{TAB}", r"large-straight +scores 40")
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(80, 24), (44, 20), (120, 50)])
+@pytest.mark.parametrize(
+    ("setup", "command", "first", "last"),
+    [
+        ("rig 12356; yahtzee full", "hint", "Move", "Best: "),
+        ("rig 12356; yahtzee", "hint", "Move", "Best: "),
+        ("addplayer A 20; addplayer B 25", "best A", "0.5280 ", "Best risk"),
+        ("seed 1", "help", "Tables", "help "),
+    ],
+)
+def test_long_answers_fit_the_window(open_window, columns, rows, setup, command, first, last):
+    window = open_window(columns=columns, rows=rows)
+    window.enter(f"{setup}; clear")
+    window.press(f"{command}{ENTER}", rf"^{first}(?s:.*){last}(?s:.*)\ndice>\n(?s:.*)next: ")
+
+
+def test_all_shows_the_rest(open_window):
+    window = open_window(rows=24)
+    window.enter("hint scorecard 12356", r"^\d+ more; --all shows them.\nBest")
+    window.enter("clear; hint scorecard 12356 --all", r"^score yahtzee(?s:.*)\d\nBest")
+
+
+def test_a_tiny_window_keeps_a_working_prompt_and_toolbar(open_window):
+    window = open_window(rows=6)
+    window.press(f"rig 11123; yahtzee{ENTER}", r"^dice>\nYahtzee: 11123, 2 rerolls left")
+    window.press(f"r{TAB}", r"^dice> r.*\n +r\w+ ")
+    assert b"too small" not in window.raw and "┌".encode() not in window.raw
+
+
+def test_no_color_turns_every_colour_off(open_window):
+    window = open_window(NO_COLOR="1")
+    window.press(f"rig 21; gutsy 20{ENTER}t{ENTER}", "Last 1")
+    assert {cell.fg for row in window.screen.buffer.values() for cell in row.values()} == {
+        "default"
+    }
+
+
+def test_a_recording_made_at_the_prompt_replays(open_window, folder):
+    window = open_window(columns=60, rows=24)
+    window.enter("record t.txt", "Recording")
+    window.enter("yahtzee full; hint; help; clear; save a; save; set dice manual", "manual.")
+    window.press(f"chance{ENTER}", "^Faces of .*:$")
+    for answer in ("card", "26345 ls", "fix 26344"):
+        window.child.send(answer + ENTER)
+    window.press("", r"large-straight 0(?s:.*)\nFaces of .*:$")
+    window.enter("11111", "Round 3")
+    window.enter("undo; record off", "use fix(?s:.*)Recorded")
+    result = replay_file(folder / "t.txt")
+    assert result.outcome == "passed", result.report

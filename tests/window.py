@@ -1,0 +1,60 @@
+"""The real prompt on a pseudo-terminal, read through an emulated screen."""
+
+import os
+import re
+import time
+
+import pexpect
+import pyte
+from helpers import DICESHELL
+
+TAB, ENTER, UP, RIGHT = "\t", "\r", "\x1b[A", "\x1b[C"
+CTRL_C, CTRL_D, CTRL_R = "\x03", "\x04", "\x12"
+
+
+class Window:
+    """A terminal window with the shell in it."""
+
+    def __init__(self, columns=80, rows=40, start=r"^dice>$", **environment):
+        environment = (
+            os.environ | {"TERM": "xterm", "PYTHONUTF8": "1", "NO_COLOR": ""} | environment
+        )
+        arguments = [*DICESHELL[1:], "--seed", "7"]
+        self.child = pexpect.spawn(
+            DICESHELL[0], arguments, env=environment, dimensions=(rows, columns)
+        )
+        self.child.delaybeforesend = None
+        self.screen = pyte.Screen(columns, rows)
+        self.stream = pyte.ByteStream(self.screen)
+        self.raw = b""
+        self.press("", start)
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display)
+
+    def press(self, keys, expected):
+        """Send keys, and wait until the screen shows `expected`."""
+        self.child.send(keys)
+        deadline = time.monotonic() + 30
+        while not (found := re.search(expected, self.text, re.MULTILINE)):
+            assert time.monotonic() < deadline, self.text
+            if self.child.expect([b"(?s).+", pexpect.TIMEOUT], timeout=1) == 0:
+                self.raw += self.child.after
+                self.stream.feed(self.child.after)
+        return found
+
+    def enter(self, line, expected=""):
+        """Run a line, and wait for `expected` and the next prompt."""
+        return self.press(line + ENTER, rf"{expected}(?s:.*)\ndice>$")
+
+    def leave(self, keys):
+        self.child.send(keys)
+        self.child.expect(pexpect.EOF)
+        return self.child.wait()
+
+    def colour_of(self, pattern):
+        """Return the colour in which the first match of `pattern` starts."""
+        rows = enumerate(self.screen.display)
+        row, found = next((at, m) for at, line in rows if (m := re.search(pattern, line)))
+        return self.screen.buffer[row][found.start()].fg
