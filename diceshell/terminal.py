@@ -1,4 +1,4 @@
-"""Runs a program on a pseudo-terminal, for the replay and for the checker."""
+"""Runs a program on a pseudo-terminal, through pexpect."""
 
 import os
 import signal
@@ -73,9 +73,3 @@ class Terminal:
         """Type. Keys for a program that has just ended are dropped."""
         with suppress(OSError):
             self._child.send(keys.encode())
-
-    def exit_status(self) -> int | None:
-        """Return the exit status, minus the signal if one ended it, or None while it runs."""
-        if self._child.isalive():
-            return None
-        return int(-(self._child.signalstatus or 0) or self._child.exitstatus)

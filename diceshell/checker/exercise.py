@@ -1,20 +1,39 @@
 """What the checker needs to know about a game. Each game's folder builds one `Exercise`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from diceshell.checker.report import Checklist
 from diceshell.checker.requirement import Requirement
+from diceshell.yahtzee.hands import Hand
+
+if TYPE_CHECKING:
+    from diceshell.checker.running.program import Program
 
 Log = Callable[[], Iterator[tuple[int, str]]]
 """Yields a log's numbered lines from its start, as often as it is called."""
 
 
 class Given(NamedTuple):
-    """What is known about a log without reading it. Names are keys from `name_key`."""
+    """What is known without reading the output.
 
-    risks: Mapping[str, int]
+    Attributes:
+        risks: Risk factors, by the `name_key` of the player.
+        seats: The players in order, if the checker typed them in.
+        games: How many games the checker asked for.
+        goal: The total that wins, if the assignment sets one.
+        hand_names: The assignment's own names for hands.
+        points: What each requirement is worth, where that is not 1.
+        is_cut_short: Whether the output stops early for a reason that is already reported.
+    """
+
+    risks: Mapping[str, int] = {}
     seats: tuple[str, ...] = ()
     games: int | None = None
+    goal: int | None = None
+    hand_names: Mapping[str, Hand] = {}
+    points: Mapping[str, float] = {}
+    is_cut_short: bool = False
 
 
 class Exercise(NamedTuple):
@@ -22,8 +41,9 @@ class Exercise(NamedTuple):
 
     Attributes:
         recognises: Says whether a line could belong only to this game.
-        evidence: Reads a log, and yields it in pieces for the requirements. It raises
-            NotUnderstood if the log is not of this game.
+        evidence: Reads a log, and yields it in pieces for `requirements`. It raises OtherGame if
+            the log is not of this game.
+        try_out: Plays a program, and checks it against both lists of requirements.
     """
 
     name: str
@@ -31,3 +51,5 @@ class Exercise(NamedTuple):
     recognises: Callable[[str], bool]
     evidence: Callable[[Log, Given], Iterator[object]]
     requirements: Sequence[Requirement]
+    try_out: "Callable[[Program, Given, Checklist], None]"
+    program_requirements: Sequence[Requirement]

@@ -1,6 +1,5 @@
 """Opens a log, tells which game it holds, and has it judged."""
 
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -9,7 +8,8 @@ from pathlib import Path
 
 from diceshell.checker import gutsy, yahtzee
 from diceshell.checker.exercise import Exercise, Given, Log
-from diceshell.checker.report import Report, judge
+from diceshell.checker.lines import cleaned
+from diceshell.checker.report import Checklist, Report
 from diceshell.checker.requirement import NotUnderstood, OtherGame
 from diceshell.common.errors import FileError
 from diceshell.common.reading import (
@@ -21,22 +21,6 @@ from diceshell.common.reading import (
 )
 
 EXERCISES = {exercise.name: exercise for exercise in (gutsy.EXERCISE, yahtzee.EXERCISE)}
-
-# The longest real line, a turn of 500 twos, is well within this.
-_LONGEST_READ = 2_000
-_ESCAPE_CODES = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b]*+(?:\x07|\x1b\\)|[(=>]B?)")
-
-
-def uncoloured(text: str) -> str:
-    """Drop colours and other escape codes."""
-    return _ESCAPE_CODES.sub("", text) if "\x1b" in text else text
-
-
-def cleaned(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
-    """Number the lines, and drop colours, indentation and blank lines."""
-    for number, line in enumerate(lines, 1):
-        if text := printable(uncoloured(line).strip()[:_LONGEST_READ]).strip():
-            yield number, text
 
 
 def _likeliest_first(log: Log) -> list[Exercise]:
@@ -52,7 +36,9 @@ def judge_log(name: str, log: Log, game: str | None, given: Given) -> Report:
     """Judge a log as this game, or as the first game that it can be read as."""
     if game:
         exercise = EXERCISES[game]
-        return judge(name, game, exercise.requirements, exercise.evidence(log, given))
+        checklist = Checklist(exercise.requirements, given.points)
+        checklist.check(exercise.requirements, exercise.evidence(log, given))
+        return checklist.report(name, game, log())
     # A stray line can mislead the detection, so it only decides which game is tried first.
     for exercise in _likeliest_first(log):
         with suppress(OtherGame):

@@ -2,29 +2,56 @@
 
 from collections.abc import Sequence
 
-from diceshell.checker.report import NOT_CHECKED, Report
+from diceshell.checker.report import MOST_EXAMPLES, NOT_CHECKED, RESULTS, Entry, Report, Row
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable
 from diceshell.render.layout import columns
 from diceshell.render.spreadsheet import csv_row
 
-_RESULTS = ("pass", "fail", "not understood")
+
+def example_lines(entry: Entry, most: int = MOST_EXAMPLES) -> list[str]:
+    """Quote the lines that show a mistake, each with the right line under it."""
+    lines = []
+    for example in entry.examples[:most]:
+        label = f"line {example.line}:"
+        if example.printed:
+            lines.append(f"    {label} {example.printed[:200]}")
+        if example.right:
+            lines.append(f"    {'right:':>{len(label)}} {example.right}")
+    return lines
 
 
-def report_text(report: Report) -> str:
-    """Write the faults, the notes and the checklist of one log."""
+def _row_text(row: Row, with_details: bool) -> str:
+    reason = f" ({row.reason})" if row.reason and with_details else ""
+    return f"  {row.state:{len(NOT_CHECKED)}}  {row.wording}{reason}"
+
+
+def report_text(report: Report, with_details: bool = True) -> str:
+    """Write the faults, the notes and the checklist. Details are the quotes and the reasons."""
     path = report.path
     if report.error:
         return f"{path}: {printable(report.error)}\n"
-    lines = [f"{path}:{line}: {message}" for line, message in report.faults]
-    if unlisted := report.fault_count - len(report.faults):
-        lines.append(f"{path}: {pluralize(unlisted, 'more fault')} not listed")
-    lines += [f"{path}:{line}: note: {message}" for line, message in report.notes]
-    faults, notes = pluralize(report.fault_count, "fault"), pluralize(len(report.notes), "note")
+    lines = []
+    for label, entries, most in (("", report.faults, MOST_EXAMPLES), ("note: ", report.notes, 1)):
+        for entry in entries:
+            lines.append(f"{path}:{entry.line}: {label}{entry.message}")
+            lines += example_lines(entry, most) if with_details else []
+    faults, notes = pluralize(len(report.faults), "fault"), pluralize(len(report.notes), "note")
     lines.append(f"{path}: {report.game}, {faults}, {notes}")
-    lines += [f"  {state:{len(NOT_CHECKED)}}  {text}" for text, state in report.checklist]
+    lines += [_row_text(row, with_details) for row in report.checklist]
     lines += [f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.unchecked]
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def _entry_json(entry: Entry) -> dict[str, object]:
+    return {
+        "line": entry.line,
+        "message": entry.message,
+        "id": entry.requirement,
+        "count": entry.times,
+        "lines": entry.lines,
+        "examples": [example._asdict() for example in entry.examples],
+    }
 
 
 def reports_json(reports: Sequence[Report]) -> dict[str, object]:
@@ -35,11 +62,12 @@ def reports_json(reports: Sequence[Report]) -> dict[str, object]:
             "game": report.game,
             "status": report.status,
             "error": report.error,
-            "fault_count": report.fault_count,
-            "faults": [fault._asdict() for fault in report.faults],
-            "notes": [note._asdict() for note in report.notes],
+            "fault_count": len(report.faults),
+            "faults": list(map(_entry_json, report.faults)),
+            "notes": list(map(_entry_json, report.notes)),
             "checklist": [
-                {"requirement": text, "state": state} for text, state in report.checklist
+                {"requirement": row.wording, "state": row.state, "id": row.id, "reason": row.reason}
+                for row in report.checklist
             ],
             "unchecked": report.unchecked,
         }
@@ -51,24 +79,17 @@ def reports_json(reports: Sequence[Report]) -> dict[str, object]:
 def _summary(reports: Sequence[Report]) -> list[Sequence[object]]:
     """Return a row for each log."""
     return [
-        (
-            report.path,
-            report.game or "",
-            _RESULTS[report.status],
-            report.fault_count,
-            len(report.notes),
-        )
-        for report in reports
+        (each.path, each.game or "", RESULTS[each.status], len(each.faults), len(each.notes))
+        for each in reports
     ]
 
 
 def summary_text(reports: Sequence[Report]) -> str:
-    """Write the summary of a class."""
+    """Write the summary of several logs."""
     return columns([("File", "Game", "Result", "Faults", "Notes"), *_summary(reports)], left=3)
 
 
 def summary_csv(reports: Sequence[Report]) -> bytes:
     """Write the summary for a grade book."""
-    return b"".join(
-        map(csv_row, [("file", "game", "result", "faults", "notes"), *_summary(reports)])
-    )
+    rows = [("file", "game", "result", "faults", "notes"), *_summary(reports)]
+    return b"".join(map(csv_row, rows))

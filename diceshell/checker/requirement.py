@@ -14,7 +14,7 @@ class Finding(NamedTuple):
         right: The line as it should have been printed, where that is known.
     """
 
-    kind: Literal["held", "fault", "note", "unchecked"]
+    kind: Literal["held", "fault", "note", "unchecked", "untested"]
     line: int = 0
     message: str = ""
     topic: str = ""
@@ -40,8 +40,13 @@ def unusual(line: int, usual: str, topic: str) -> Finding:
     return note(line, f"spacing, punctuation or spelling differs from: {usual}", topic)
 
 
+def untested(reason: str) -> Finding:
+    """Say why the requirement cannot count as met, even if it held as far as it was tried."""
+    return Finding("untested", message=reason)
+
+
 def unchecked(what: str) -> Finding:
-    """Say what could not be checked, and why."""
+    """Name a part of the output that could not be checked. The rest may meet the requirement."""
     return Finding("unchecked", message=what)
 
 

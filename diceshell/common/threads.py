@@ -14,10 +14,15 @@ Result = TypeVar("Result")
 _MOST_THREADS = 4
 
 
+def core_count() -> int:
+    """Return how many processor cores this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return cores or 1
+
+
 def thread_count() -> int:
     """Return how many threads are worth running here."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    return min(core_count(), _MOST_THREADS)
 
 
 def in_parallel(

@@ -26,7 +26,7 @@ from diceshell.shell.frontends.script import ScriptFrontEnd
 from diceshell.transcript.marks import REPLAY_FLAG
 
 DONE, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
-_TOOLS = ("replay", "check")
+_TOOLS = ("replay", "check", "grade")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -43,10 +43,11 @@ def _parser() -> _Parser:
         prog="diceshell",
         usage="%(prog)s [-c COMMANDS | -f FILE] [--seed N] [--record FILE [--force]]\n"
         "       %(prog)s replay PATH...\n"
-        "       %(prog)s check FILE...",
+        "       %(prog)s check FILE...\n"
+        "       %(prog)s grade FOLDER --game GAME",
         description="Play, simulate, solve and check Gutsy and Yahtzee. On a terminal it opens the "
         "dice> prompt; otherwise it runs standard input as a script.",
-        epilog="replay and check each have a --help of their own.",
+        epilog="replay, check and grade each have a --help of their own.",
         allow_abbrev=False,
     )
     source = parser.add_mutually_exclusive_group()
@@ -61,7 +62,7 @@ def _parser() -> _Parser:
 
 
 def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
-    """Run `replay` or `check`, which report their own failures."""
+    """Run `replay`, `check` or `grade`, which report their own failures."""
     from diceshell.shell.commands.help import command_help
 
     context = Context(fresh_state(), load_catalog, ScriptFrontEnd(out), out, Files())

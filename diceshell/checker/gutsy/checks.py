@@ -20,7 +20,6 @@ from diceshell.checker.requirement import (
     unusual,
 )
 from diceshell.common.names import alphabetical_key, name_key
-from diceshell.gutsy.table import GOAL
 from diceshell.render.phrases import OPENING
 
 Findings = Iterator[Finding]
@@ -82,9 +81,9 @@ def _has_wrong_total(turn: Turn) -> bool:
 def faces_are_possible(evidence: Evidence) -> Findings:
     for turn in evidence.turns:
         if not turn.printed.faces:
-            yield fault(
-                turn.printed.line, "this turn cannot be read; list its throws", "unreadable"
-            )
+            is_hidden = turn.printed.points is not None
+            problem = "the throws are not shown" if is_hidden else "this turn cannot be read"
+            yield fault(turn.printed.line, f"{problem}; list each turn's throws", problem)
         elif (face := turn.impossible_face) is not None:
             yield fault(turn.printed.line, f"printed the face {face}; a die shows 1 to 6")
         else:
@@ -250,9 +249,8 @@ def final_results_are_alphabetical(evidence: Evidence) -> Findings:
     for players in evidence.final_orders:
         for (_, above), (line, name) in pairwise(players):
             if alphabetical_key(name) < alphabetical_key(above):
-                # The lists share one sort in the program, so one fault is enough.
                 yield fault(line, f"printed {name} after {above}; final results go from A to Z")
-                return
+                break
             yield HELD
 
 
@@ -293,8 +291,12 @@ def wording_is_as_usual(evidence: Evidence) -> Findings:
     if evidence.ends_run:
         (line, _), goal = evidence.ends_run, evidence.setup.goal
         yield HELD
-        if goal != GOAL:
-            yield note(line, f"the goal is {goal}, where the usual one is {GOAL}", "goal")
+        if goal != evidence.setup.usual_goal:
+            yield note(
+                line,
+                f"the goal is {goal}, where the usual one is {evidence.setup.usual_goal}",
+                "goal",
+            )
         if evidence.setup.first_game == 0:
             yield note(line, "games are numbered from 0", "zero")
 

@@ -110,6 +110,13 @@ class Row(NamedTuple):
     figures: tuple[int | None, ...]
 
 
+class Mention(NamedTuple):
+    """Some other line of the final results that starts with a player's name."""
+
+    line: int
+    name: str
+
+
 Event = (
     Restart
     | Seated
@@ -122,4 +129,5 @@ Event = (
     | Average
     | TableHeading
     | Row
+    | Mention
 )

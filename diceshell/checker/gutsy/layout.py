@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from diceshell.checker.exercise import Given, Log
 from diceshell.checker.gutsy import events
+from diceshell.checker.gutsy.counts import Counts
 from diceshell.checker.gutsy.evidence import Evidence, Label, Missing
 from diceshell.checker.gutsy.parse import Parser
 from diceshell.checker.gutsy.results import Results
@@ -37,6 +38,7 @@ class _Run:
         self._figures: list[events.Share | events.Average] = []
         self._table: events.TableHeading | None = None
         self._rows: list[events.Row] = []
+        self._mentions: dict[str, int] = {}
 
     def add(self, event: events.Event) -> None:
         """Put an event in its place. Before the first game, results are only an introduction."""
@@ -63,6 +65,9 @@ class _Run:
                 self._add_statistics_heading(event)
             case events.TableHeading() if self._game:
                 self._table = event
+            case events.Mention():
+                self._mentions.setdefault(event.name, event.line)
+                return
             case _:
                 return
         self._line = event.line
@@ -184,8 +189,18 @@ class _Run:
         self._seen.add("final table" if final else "table of wins")
         self.results.add_table(self.evidence, rows, final)
 
-    def finish(self) -> None:
-        """Close whatever is still open, and record what never came."""
+    def finish(self, is_cut_short: bool) -> None:
+        """Close whatever is still open, and record what never came, unless the reason is known."""
+        if is_cut_short:
+            self.evidence.ends_run = self._line, self.results.pooled.games
+            self.results.pooled.add(
+                self._game.counts if self._game and self._game_is_open else Counts()
+            )
+            return
+        if len(self._mentions) == len(self._seats):
+            self.evidence.final_orders.append(
+                [(line, name) for name, line in self._mentions.items()]
+            )
         if self._figures:
             self._end_figures()
         if self._rows:
@@ -197,10 +212,17 @@ class _Run:
             self.evidence.ends_run = self._line, self.results.pooled.games
 
 
+def _shows_gutsy(event: events.Event) -> bool:
+    """Whether an event is a turn that could not be one of Pig, a roll a line, or of Yahtzee."""
+    if not isinstance(event, events.TurnLine) or (event.points is None and event.total is None):
+        return False
+    return event.throws is not None or len(event.faces) not in (0, 1, 5)
+
+
 def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
     """Yield a log's evidence in pieces. The log is read twice, side by side."""
     rounding, stream = Rounding(), Parser().events(log())
-    faces, line = [0] * 6, 1
+    faces, line, has_turn = [0] * 6, 1, False
     for found in find_setups(Parser().events(log())):
         run = _Run(found.overruled_by(given), rounding)
         for count, event in enumerate(stream, 1):
@@ -209,13 +231,14 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
             line = event.line
             if not found.introduction:
                 run.add(event)
+                has_turn = has_turn or _shows_gutsy(event)
             if count % _EVENTS_A_PIECE == 0:
                 yield run.evidence
                 run.evidence = Evidence(run.evidence.setup)
-        run.finish()
+        run.finish(given.is_cut_short)
         yield run.evidence
         faces = [sum(pair) for pair in zip(faces, run.results.pooled.faces, strict=True)]
-    if not any(faces):
+    if not has_turn:
         raise OtherGame(
             "no Gutsy turn recognised; turns look like: AMY's turn: 6 5 =11. Accumulated total=11"
         )

@@ -10,6 +10,7 @@ from diceshell.checker.gutsy.events import (
     Banner,
     Event,
     GameHeading,
+    Mention,
     Restart,
     Row,
     Seated,
@@ -87,6 +88,8 @@ class Parser:
                     open_turn, parts = turn, [text]
                 else:
                     yield from self._turn(turn, text)
+            elif self._closed and (name := self._name_at_start(text)):
+                yield Mention(number, name)
         if open_turn:
             yield from self._turn(open_turn, parts[0])
 
@@ -136,7 +139,7 @@ class Parser:
     def _turn(self, turn: TurnLine, text: str) -> list[Event]:
         """Return the events of a turn, or none if it was only a sentence about turns."""
         of_a_player = self._known(turn.name) or "total" in text.lower()
-        garbled = of_a_player and re.search(r"= ?\d", text)
+        garbled = of_a_player and (turn.points is not None or re.search(r"= ?\d", text))
         sentence = len(turn.faces) == 1 and not of_a_player and re.search(r"[a-z]{2}\W*+$", text)
         if sentence or not (turn.faces or garbled):
             return []
@@ -195,6 +198,12 @@ class Parser:
         if not name and (plain := re.fullmatch(r"\W*+winner: ?([^\W\d]++)\W*+", text, re.I)):
             name = plain[1]
         return Winner(number, False, name) if name else None
+
+    def _name_at_start(self, text: str) -> str | None:
+        """Return the player with whose name a line starts, unless it is about who won most."""
+        if re.search(r"winner|champion|best|most|overall", text, re.IGNORECASE):
+            return None
+        return self._known(text) or self._known(re.split(r"['’:(=]| - | \d| [a-z]+\b", text)[0])
 
     def _table_start(self, number: int, text: str) -> list[Event]:
         """Read a table's title, or its line of column names."""

@@ -61,7 +61,9 @@ _AVERAGE_LABEL = re.compile(r"[age] ?[(\[]", re.IGNORECASE)
 _EXACT_AVERAGE = re.compile(r"(?:(.{1,100}) [-–] )?A\((\w+)\) = (\S+)")
 _NAME_END = re.compile(rf"(?:{_OWNS}|[ :=–—?û\ufffd-]|â€“|ΓÇô){{0,9}}$")
 _GAME = re.compile(
-    r"\W*+(?:starting )?game\W*+(?:no|number)?\W*+(\d++)(?: of \d++|/\d++)?\W*+", re.I
+    r"\W*+(?:now |start\w*+ |begin\w*+ |playing |of |new ){0,3}game\W*+(?:no|number)?\W*+(\d++)"
+    r"(?: of \d++|/\d++)?(?:\W*+(?:is |has |now )?(?:start|begin|beg[au]n)\w*+(?: now)?)?\W*+",
+    re.I,
 )
 _STATISTICS = re.compile(r"\b(?:stats?\b|s\w{0,3}t\w{0,2}ti[ck]s?\b|stati\w*)", re.IGNORECASE)
 _FINAL = re.compile(r"\bfi\w{1,3}l\b|overall|total|all games|\d games?\b", re.IGNORECASE)
@@ -112,6 +114,13 @@ def _turn_figures(text: str) -> dict[str, int]:
     return figures
 
 
+def _is_only_a_sum(dice: str, figures: dict[str, int]) -> bool:
+    """Whether what stands in the place of the throws is one number, and really their sum."""
+    if not dice.isdecimal() or "points" in figures or not figures:
+        return False
+    return not re.fullmatch("[1-6]+", dice) or figures.get("throws", 1) != len(dice)
+
+
 def loose_turn(number: int, text: str) -> TurnLine | None:
     """Read a turn in any usual layout. It has no faces if only its start was understood."""
     start = next(filter(None, (pattern.match(text) for pattern in _TURN_STARTS)), None)
@@ -122,9 +131,12 @@ def loose_turn(number: int, text: str) -> TurnLine | None:
     dice = _DICE.match(text, start.end())
     if dice is None:
         return TurnLine(number, False, name, ())
+    figures = _turn_figures(text[dice.end() :])
+    if _is_only_a_sum(dice[1], figures):
+        return TurnLine(number, False, name, (), whole_number(dice[1]), **figures)
     faces = list(dice[1]) if re.fullmatch("[1-6]+", dice[1]) else _NUMBER.findall(dice[1])
     thrown = tuple(whole_number(face) or 0 for face in faces)
-    return TurnLine(number, False, name, thrown, **_turn_figures(text[dice.end() :]))
+    return TurnLine(number, False, name, thrown, **figures)
 
 
 @lru_cache(maxsize=2**14)

@@ -67,7 +67,7 @@ class Scorekeeper:
         self.last_turn = printed._replace(name=player.upper()) if is_misnamed else printed
         if not printed.faces:
             self.counts.incomplete = True
-            self._totals[player] = set()
+            self._totals[player] = set() if printed.total is None else {printed.total}
             return turn
         self._gains[player], self._totals[player] = turn.gains, _possible_totals(turn)
         self._count_throws(player, turn)

@@ -43,12 +43,18 @@ class Setup(NamedTuple):
     games: int | None = None
     introduction: bool = False
     all_seated: bool = False
+    usual_goal: int = GOAL
 
     def overruled_by(self, given: Given) -> "Setup":
         """Return the setup with what the user knows in place of what the log says."""
+        usual = given.goal or GOAL
         if given.seats:
-            return Setup(given.seats, dict(given.risks), GOAL, self.first_game, given.games)
-        return self._replace(risks={**self.risks, **given.risks})
+            first_game = min(self.first_game, 1)
+            return Setup(
+                given.seats, dict(given.risks), usual, first_game, given.games, usual_goal=usual
+            )
+        risks, goal = {**self.risks, **given.risks}, given.goal or self.goal
+        return self._replace(risks=risks, goal=goal, games=given.games, usual_goal=usual)
 
 
 class _Votes:

@@ -62,7 +62,7 @@ def rolls_show_five_dice(game: Game) -> Findings:
         elif impossible:
             message = f"printed the face {roll.faces[impossible[0]]}; a die shows 1 to 6"
             yield fault(roll.lines[impossible[0]].number, message)
-        else:
+        elif not (game.is_cut_short and roll is game.rolls[-1]):
             yield fault(roll.first_line, f"printed {len(roll.faces)} dice; a roll has 5", "count")
 
 
@@ -103,14 +103,14 @@ def a_game_has_three_rolls(game: Game) -> Findings:
         yield fault(game.rolls[ROLLS].first_line, message, "more")
     elif len(game.rolls) == ROLLS:
         yield HELD
-    elif game.rolls:
+    elif game.rolls and not game.is_cut_short:
         last = game.game_over or max(game.rolls[-1].lines.values())
         yield fault(last.number, message, "fewer")
 
 
 @requirement("blocks", "No part of the output is missing")
 def nothing_is_missing(game: Game) -> Findings:
-    if not game.rolls:
+    if not game.rolls or game.is_cut_short:
         return
     yield HELD
     if not game.was_welcomed:
@@ -135,7 +135,7 @@ def wording_is_as_usual(game: Game) -> Findings:
             expected.append((line, f"({letter}) {roll.faces[letter]}", "dice"))
         if roll.is_whole and roll.hand and _names_hand(roll, {}):
             usual = hand_line(best_hand(list(roll.faces.values())))
-            if not patterns.is_synonym(roll.hand.text, usual):
+            if not roll.is_renamed and not patterns.is_synonym(roll.hand.text, usual):
                 expected.append((roll.hand, usual, "hand"))
     for printed, usual, topic in expected:
         if printed:

@@ -21,6 +21,7 @@ class Roll:
         faces: Each die's face, by letter.
         lines: The line that shows each die, by letter.
         named: The hand that `hand` names; a string for one that this game does not have.
+        is_renamed: Whether `hand` has the assignment's own name for it.
         answer: What was typed at the question after the roll; None if the log does not show it.
     """
 
@@ -28,8 +29,10 @@ class Roll:
     lines: dict[str, Line] = field(default_factory=dict)
     hand: Line | None = None
     named: Hand | str | None = None
+    is_renamed: bool = False
     question: Line | None = None
     answer: str | None = None
+    is_followed_by_text: bool = False
 
     @property
     def first_line(self) -> int:
@@ -50,4 +53,6 @@ class Game:
     welcome: Line | None = None
     was_welcomed: bool = False
     game_over: Line | None = None
+    answers_follow_questions: bool = False
+    is_cut_short: bool = False
     all_faces: tuple[int, list[int]] | None = None

@@ -1,6 +1,8 @@
 """Generous patterns for the lines of a one-hand Yahtzee log."""
 
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 
 from diceshell.common.errors import closest_match
 from diceshell.yahtzee.hands import LETTERS, Hand
@@ -33,6 +35,19 @@ _HAND_NAMES: dict[str, Hand | str] = {
     for name in names.split(", ")
 }
 _FILLERS = re.compile(r"\b(?:an?|your?|have|got|rolled|best|current|final|is|result)\b")
+# "Chance" and "none" are everyday words, so they name a hand only when they stand alone.
+_HAND_WITHIN = re.compile(
+    rf"\b(?:{'|'.join(sorted(set(_HAND_NAMES) - {'chance', 'none'}, key=len, reverse=True))})\b"
+)
+_NOT_A_RESULT = re.compile(
+    r"\b(?:no|not|for|need\w*|try|almost|nearly|away|play\w*|welcome)\b", re.I
+)
+_NEXT_TEXT = re.compile(r"(?<=[.!]) ?(?=[A-Z])|(?<=[a-z]) ?(?=Which|GAME OVER)")
+_OTHER_QUESTION = re.compile(
+    r"how many|number|\b[01] ?(?:-|to) ?[45]\b|\by(?:es)? ?(?:/|or) ?no?\b|play again|another"
+    r"|(?:which|dice|what)[^?:(]{0,30}\b(?:keep|hold|category|box)\b",
+    re.IGNORECASE,
+)
 _DIGITS = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five"}
 
 
@@ -76,9 +91,48 @@ def is_synonym(text: str, usual: str) -> bool:
     return _phrase(text) in _HAND_NAMES and _phrase(text) != _phrase(usual)
 
 
-def named_hand(text: str) -> Hand | str | None:
-    """Return the hand that a line names, even by a synonym or with a slip of spelling."""
+def _hand_of_phrase(text: str) -> Hand | str | None:
+    """Return the hand that is all that `text` says, even with a slip of spelling."""
     phrase = _phrase(text)
     if phrase not in _HAND_NAMES and len(phrase) < 20:
         phrase = closest_match(phrase, _HAND_NAMES, cutoff=0.8) or ""
     return _HAND_NAMES.get(phrase)
+
+
+@lru_cache(maxsize=1024)
+def named_hand(text: str) -> Hand | str | None:
+    """Return the hand that a line names, even by a synonym or within a cheer."""
+    for clause in (text, *re.split(r"[.,!:;]| - ", text[:200])):
+        if (hand := _hand_of_phrase(clause)) is not None:
+            return hand
+    if _NOT_A_RESULT.search(text):
+        return None
+    within = {_HAND_NAMES[name] for name in _HAND_WITHIN.findall(_phrase(text))}
+    return within.pop() if len(within) == 1 else None
+
+
+def renamed_hand(text: str, hand_names: Mapping[str, Hand]) -> Hand | None:
+    """Return the hand whose name in the assignment a line holds. The longest name wins."""
+
+    def words(text: str) -> str:
+        return " {} ".format(" ".join(re.findall(r"\w+", text.casefold())))
+
+    held = [name for name in hand_names if words(name) in words(text)]
+    return hand_names[max(held, key=len)] if held else None
+
+
+def split_after_hand(text: str, hand_names: Mapping[str, Hand]) -> list[str]:
+    """Split a line in which the question, or the end of the game, follows a hand directly."""
+    for place in reversed([found.start() for found in _NEXT_TEXT.finditer(text[:200])]):
+        hand, rest = text[:place].strip(), text[place:].strip()
+        if split_question(rest) or GAME_OVER.fullmatch(rest):
+            is_hand = renamed_hand(hand, hand_names) is not None or named_hand(hand) is not None
+            if is_hand:
+                return [hand, rest]
+    return [text]
+
+
+def asks_for_letters(text: str) -> bool:
+    """Whether a line asks which dice to roll again, and not how many, or which to keep."""
+    is_about_dice = re.search(r"again|re-?roll|which|letter", text, re.IGNORECASE)
+    return bool(is_about_dice and re.search(r"[:?>]", text) and not _OTHER_QUESTION.search(text))

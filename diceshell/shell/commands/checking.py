@@ -1,35 +1,53 @@
-"""The commands that judge output: replay and check. Both also run from the command line."""
+"""The commands that judge output: replay, check and grade. All run from the command line too.
 
+Each imports its own machinery when it runs, so that no other command waits for it.
+"""
+
+import json
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from diceshell.checker.exercise import Given
 from diceshell.common.errors import DiceError, quoted
+from diceshell.common.interrupts import uninterrupted
 from diceshell.common.limits import MAX_TIMEOUT
 from diceshell.common.names import name_key
 from diceshell.common.numbers import pluralize
-from diceshell.common.writing import write_file
+from diceshell.common.reading import as_file_error
+from diceshell.common.writing import Destination, write_file
 from diceshell.gutsy.strategies import parse_risk
-from diceshell.shell.core.arguments import (
-    FORCE,
-    JSON,
-    Arguments,
-    Option,
-    file_names,
-    one_of,
-)
+from diceshell.shell.core.arguments import FORCE, JSON, Arguments, Option, file_names, one_of
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
+from diceshell.shell.core.files import is_inside
 from diceshell.transcript.format import files_folder
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
+    from diceshell.checker.exercise import Given
     from diceshell.checker.report import Report
 
 _PROGRAM_TIMEOUT = 10
 _EXERCISES = {"gutsy": "a race to 101 with one die", "yahtzee": "one hand: five dice, three rolls"}
+_SHARED_OPTIONS = [
+    Option("--game", "gutsy or yahtzee", "GAME", one_of(_EXERCISES)),
+    Option(
+        "--assignment",
+        "a .toml file with the game, its variations and the points",
+        "FILE",
+        file_names,
+    ),
+    Option(
+        "--player",
+        "a risk factor that a log does not show, or a player to enter",
+        "NAME=RISK",
+        repeats=True,
+    ),
+    Option("--strict", "count notes on spelling and layout as faults"),
+    Option("--timeout", f"the most that one run may take (default {_PROGRAM_TIMEOUT})", "SECONDS"),
+    Option("--csv", "save the results for a grade book", "FILE", file_names, writes=True),
+    FORCE,
+]
 
 
 def _timeout(arguments: Arguments, default: float) -> float:
@@ -38,6 +56,32 @@ def _timeout(arguments: Arguments, default: float) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0 < float(text) <= MAX_TIMEOUT:
         raise DiceError(f"--timeout takes seconds, above 0 and up to {MAX_TIMEOUT:,}")
     return float(text)
+
+
+def _destination(context: Context, arguments: Arguments, option: str) -> Destination | None:
+    """Return the file that an option names, if it is given and may be written."""
+    if not arguments.has(option):
+        return None
+    return context.files.to_write(arguments.value(option), arguments.has("--force"))
+
+
+def _game_and_given(context: Context, arguments: Arguments) -> "tuple[str | None, Given]":
+    """Return what `--game`, `--assignment` and `--player` say."""
+    from diceshell.checker.assignment import read_assignment
+    from diceshell.checker.exercise import Given
+
+    game = arguments.choice("--game", "game", _EXERCISES, "") if arguments.has("--game") else None
+    given, risks = Given(), {}
+    if arguments.has("--assignment"):
+        game, given = read_assignment(context.files.to_read(arguments.value("--assignment")), game)
+    for text in arguments.options.get("--player", []):
+        name, _, risk = text.rpartition("=")
+        if not name.strip():
+            raise DiceError(f"--player takes NAME=RISK, such as Amy=20, not {quoted(text)}")
+        risks[name_key(name)] = parse_risk(risk)
+    if risks and game == "yahtzee" and arguments.has("--program"):
+        raise DiceError("--player does not go with a Yahtzee program; leave it out")
+    return game, given._replace(risks=risks)
 
 
 @command(
@@ -84,24 +128,15 @@ def replay(context: Context, arguments: Arguments) -> None:
         raise CommandFailed(f"{pluralize(outcomes['failed'], 'transcript')} failed")
 
 
-def _given_risks(arguments: Arguments) -> dict[str, int]:
-    """Return the risk factors of `--player NAME=RISK`, by name."""
-    risks = {}
-    for text in arguments.options.get("--player", []):
-        name, _, risk = text.rpartition("=")
-        if not name.strip():
-            raise DiceError(f"--player takes NAME=RISK, such as Amy=20, not {quoted(text)}")
-        risks[name_key(name)] = parse_risk(risk)
-    return risks
-
-
 def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
     """Check the arguments, then judge each log and each program."""
     from diceshell.checker.logs import check_log
     from diceshell.checker.programs import check_program
 
-    programs, risks = arguments.options.get("--program", []), _given_risks(arguments)
-    game = arguments.choice("--game", "game", _EXERCISES, "") if arguments.has("--game") else None
+    programs, (game, given) = (
+        arguments.options.get("--program", []),
+        _game_and_given(context, arguments),
+    )
     timeout = _timeout(arguments, _PROGRAM_TIMEOUT)
     if not arguments.on_command_line and (programs or "-" in arguments.words):
         raise DiceError("--program and - work only on the command line: diceshell check ...")
@@ -109,11 +144,12 @@ def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
         raise DiceError("name a log to check: check FILE")
     if programs and game is None:
         raise DiceError("--program needs --game gutsy or --game yahtzee")
-    logs = [None if name == "-" else context.files.to_read(name) for name in arguments.words]
-    for path in logs:
-        yield check_log(path, game, Given(risks))
+    if arguments.has("--gradescope") and len(programs) + len(arguments.words) > 1:
+        raise DiceError("--gradescope reports on one submission; name only one log or program")
+    for path in [None if name == "-" else context.files.to_read(name) for name in arguments.words]:
+        yield check_log(path, game, given)
     for program in programs:
-        yield check_program(program, game or "", timeout)
+        yield check_program(program, game or "", given, timeout)
 
 
 @command(
@@ -126,48 +162,134 @@ def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
     example="check output.log",
     max_words=None,
     options=[
-        Option("--player", "a risk factor that the log does not show", "NAME=RISK", repeats=True),
-        Option("--strict", "count notes on spelling and layout as faults"),
         Option(
-            "--game",
-            "gutsy or yahtzee (default: detect it)",
-            "GAME",
-            one_of(_EXERCISES),
+            "--program",
+            "command line only: a command, source file or folder to play",
+            "PROGRAM",
+            repeats=True,
         ),
-        Option("--program", "command line only: run and answer this", "COMMAND", repeats=True),
-        Option(
-            "--timeout",
-            f"the most that a program may take (default {_PROGRAM_TIMEOUT})",
-            "SECONDS",
-        ),
-        Option("--csv", "save the summary for a grade book", "FILE", file_names, writes=True),
-        FORCE,
+        *_SHARED_OPTIONS,
+        Option("--gradescope", "write Gradescope's results.json", "FILE", file_names, writes=True),
         JSON,
     ],
     completer=file_names,
 )
 def check(context: Context, arguments: Arguments) -> None:
     """Judge other programs' output."""
-    from diceshell.checker import reporting
+    from diceshell.checker import marks, reporting
 
-    strict, csv_path = arguments.has("--strict"), None
-    if arguments.has("--csv"):
-        csv_path = context.files.to_write(arguments.value("--csv"), arguments.has("--force"))
+    csv_file = _destination(context, arguments, "--csv")
+    gradescope_file = _destination(context, arguments, "--gradescope")
+    # Transcripts hold this command's output, so they get one line for each mistake.
+    with_details = arguments.on_command_line or (context.out.has_person and not context.recorder)
     reports: list[Report] = []
     for report in _reports(context, arguments):
-        reports.append(report.strict() if strict else report)
+        reports.append(report.strict() if arguments.has("--strict") else report)
         if not arguments.has("--json"):
             gap = "\n" if len(reports) > 1 else ""
-            context.out.write(gap + reporting.report_text(reports[-1]))
+            context.out.write(gap + reporting.report_text(reports[-1], with_details))
             context.out.results.flush()
     if arguments.has("--json"):
         context.out.write_json(reporting.reports_json(reports))
     elif len(reports) > 1:
         context.out.write(f"\n{reporting.summary_text(reports)}")
-    if csv_path:
-        write_file(csv_path, reporting.summary_csv(reports))
-        context.out.note(f"Wrote {csv_path}.")
-    if status := max(report.status for report in reports):
-        raise CommandFailed(
-            "the check found faults" if status == 1 else "a log was not understood", status
+    if csv_file:
+        write_file(csv_file, reporting.summary_csv(reports))
+        context.out.note(f"Wrote {csv_file}.")
+    if gradescope_file:
+        write_file(
+            gradescope_file, json.dumps(marks.gradescope_json(reports[0]), indent=2).encode()
         )
+        context.out.note(f"Wrote {gradescope_file}.")
+    if status := max(report.status for report in reports):
+        message = "the check found faults" if status == 1 else "a log was not understood"
+        raise CommandFailed(message, status)
+
+
+def _feedback_files(
+    context: Context, arguments: Arguments, students: list[str]
+) -> dict[str, Destination]:
+    """Make the `--feedback` folder, and return each student's file in it."""
+    if not arguments.has("--feedback"):
+        return {}
+    folder = context.files.locate(arguments.value("--feedback"))
+    with as_file_error("write", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    force = arguments.has("--force")
+    return {name: context.files.to_write(str(folder / f"{name}.txt"), force) for name in students}
+
+
+@command(
+    name="grade",
+    group="Files",
+    syntax="FOLDER",
+    summary="command line only: check and mark a whole class",
+    details="Each file or subfolder is one submission. The programs run with your rights.",
+    example="diceshell grade handins --game yahtzee --csv marks.csv --feedback reports",
+    max_words=1,
+    options=[
+        *_SHARED_OPTIONS,
+        Option(
+            "--feedback",
+            "write each student's report into this folder",
+            "DIR",
+            file_names,
+            writes=True,
+        ),
+    ],
+    completer=file_names,
+)
+def grade(context: Context, arguments: Arguments) -> None:
+    """Check every submission in a folder. Ctrl-C keeps those that are finished."""
+    from diceshell.checker import grading, marks
+    from diceshell.checker.logs import EXERCISES
+    from diceshell.checker.programs import all_requirements
+
+    if not arguments.on_command_line:
+        raise DiceError("grade works only on the command line: diceshell grade FOLDER --game GAME")
+    arguments.require_words(1, "name the folder of submissions: grade FOLDER --game GAME")
+    folder, (game, given) = (
+        context.files.locate(arguments.words[0]),
+        _game_and_given(context, arguments),
+    )
+    if game is None:
+        raise DiceError("grade needs --game gutsy, --game yahtzee or --assignment FILE")
+    for option in filter(arguments.has, ("--csv", "--feedback")):
+        if is_inside(context.files.locate(arguments.value(option)), folder):
+            raise DiceError(f"grade never changes {folder}; give {option} a place outside it")
+    timeout, submissions = _timeout(arguments, _PROGRAM_TIMEOUT), grading.find_submissions(folder)
+    jobs = {name: grading.Job(path, game, given, timeout) for name, path in submissions.items()}
+    csv_file = _destination(context, arguments, "--csv")
+    feedback_files = _feedback_files(context, arguments, list(jobs))
+    done: dict[str, Report] = {}
+
+    def keep(student: str, report: "Report") -> None:
+        done[student] = report.strict() if arguments.has("--strict") else report
+        progress(len(done), len(jobs))
+
+    try:
+        with context.progress("Grading", "students") as progress:
+            progress(0, len(jobs))
+            grading.grade(jobs, keep)
+    except KeyboardInterrupt:
+        if not done:
+            raise
+    with uninterrupted():
+        reports = [done[student] for student in jobs if student in done]
+        context.out.write(marks.class_text(reports, context.out.screen.width))
+        if csv_file:
+            ids = [
+                each.id
+                for each in all_requirements(EXERCISES[game])
+                if given.points.get(each.id, 1)
+            ]
+            write_file(csv_file, marks.class_csv(reports, ids))
+            context.out.note(f"Wrote {csv_file}.")
+        for report in reports if feedback_files else []:
+            write_file(feedback_files[report.path], marks.feedback_text(report).encode())
+        if feedback_files:
+            context.out.note(
+                f"Wrote {pluralize(len(reports), 'report')} in {arguments.value('--feedback')}."
+            )
+    if len(done) < len(jobs):
+        raise KeyboardInterrupt(f"Stopped after {len(done)} of {len(jobs)} submissions.")

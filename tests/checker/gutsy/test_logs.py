@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from diceshell.checker.exercise import Given
 from diceshell.checker.logs import check_log
-from diceshell.checker.report import MOST_FAULTS
 
 NAMES = ["zoe", "Amy", "Émile", "Mary Ann", "O'Brien", "山田", "Player 1", "Game", "R2-D2", "=A(1)"]
 TABLES = st.dictionaries(st.sampled_from(NAMES), st.integers(1, 35), min_size=1, max_size=4)
@@ -25,7 +24,7 @@ GOOD = own_output({"zoe": 20, "Amy": 25})
 
 
 def fault_lines(text):
-    return [fault.line for fault in report(text).faults]
+    return sorted(line for fault in report(text).faults for line in fault.lines)
 
 
 @pytest.mark.parametrize(
@@ -36,6 +35,12 @@ def fault_lines(text):
         ("gutsy-wrong-throws", [4]),
         ("yahtzee-piped", []),
         ("yahtzee-kept-die-changed", [12]),
+        ("yahtzee-cheers-wrong-hand", [16]),
+        ("yahtzee-hand-without-newline", []),
+        ("yahtzee-changed-after-empty-answer", [23]),
+        ("gutsy-heading-with-verb", [3]),
+        ("gutsy-unsorted-summary", [39]),
+        ("gutsy-no-dice", [2, 4]),
     ],
 )
 def test_sample_logs(name, lines):
@@ -109,21 +114,20 @@ def test_changing_any_one_number_is_caught_once_at_that_line(risks, style, seed,
     ],
 )
 def test_faults_of_one_line(old, new, message):
-    ((line, text),) = report(GOOD.replace(old, new, 1)).faults
+    ((line, text, *_),) = report(GOOD.replace(old, new, 1)).faults
     assert line == line_of(GOOD, old)
     assert message in text
 
 
 def test_throwing_past_the_risk_factor_and_stopping_short():
+    def times(words, risk):
+        return [fault.times for fault in report(GOOD, zoe=risk).faults if words in fault.message]
+
     turns = re.findall(r"ZOE's turn: ([\d ]+) =", GOOD)
     overshoots = sum(sum(map(int, faces.split()[:-1])) >= 10 for faces in turns)
-    late = [text for _, text in report(GOOD, zoe=10).faults]
-    assert sum("throws on at" in text for text in late) == overshoots > 0
-    short = [text for _, text in report(GOOD, zoe=30).faults]
-    assert sum("stops at" in text for text in short) == len(
-        re.findall(r"ZOE's.* =[1-9]\d\. A", GOOD)
-    )
-    assert sum("risk factor 20" in text for text in short) == 1
+    assert times("throws on at", 10) == [overshoots]
+    assert times("stops at", 30) == [len(re.findall(r"ZOE's.* =[1-9]\d\. A", GOOD))]
+    assert times("risk factor 20", 30) == [1]
 
 
 @pytest.mark.parametrize("turn", range(8))
@@ -150,7 +154,7 @@ def test_a_late_winner_is_one_fault():
     late = f"ZOE's turn: 1 =0. Accumulated total={total}. Throws=1\n***** Winner"
     text = GOOD.replace("***** Winner", late, 1)
     (fault,) = report(text).faults
-    assert fault == (
+    assert fault[:2] == (
         line_of(text, late),
         f"play goes on; AMY had already won on line {line_of(text, late) - 2}",
     )
@@ -172,7 +176,7 @@ def test_a_log_cut_short_is_not_passed():
 
 def test_final_results_must_be_alphabetical():
     text = re.sub(r"(AMY  .*\n)(ZOE  .*\n)(\nFinal Stat)", r"\2\1\3", GOOD)
-    ((line, message),) = report(text).faults
+    ((line, message, *_),) = report(text).faults
     assert (line, "A to Z" in message) == (line_of(text, "\nFinal Stat") - 1, True)
 
 
@@ -224,7 +228,7 @@ TURN = r"(\w+)'s turn: ([\d ]+) =(\d+)\. Accumulated total=(\d+)\. Throws=(\d+)"
 def test_other_layouts_are_understood_in_full(pattern, layout):
     result = report(re.sub(pattern, layout, GOOD))
     assert (result.faults, result.unchecked) == ((), ())
-    assert [text for text, state in result.checklist if state != "met"] in (
+    assert [row.wording for row in result.checklist if row.state != "met"] in (
         [],
         ["Spacing, punctuation and labels are as usual"],
     )
@@ -256,7 +260,8 @@ def test_unknown_risk_factors_are_listed_and_can_be_given():
     assert report(turns).unchecked == tuple(
         f"where {n} stops; give --player NAME=RISK" for n in ("ZOE", "AMY")
     )
-    assert report(turns, zoe=20, amy=25)[2::4] == ((), ())
+    known = report(turns, zoe=20, amy=25)
+    assert (known.faults, known.unchecked) == ((), ())
     assert report(turns, zoe=25).faults
 
 
@@ -267,9 +272,31 @@ def test_a_log_without_turns_is_not_understood(text):
     assert report(text) is None
 
 
-def test_endless_faults_are_counted_but_not_kept():
-    result = report(own_output({"Amy": 20}, runs="run 100").replace("Throws=", "Throws=9"))
-    assert result.fault_count > len(result.faults) == MOST_FAULTS
+def test_one_mistake_is_one_entry_with_a_count_and_three_examples():
+    good = own_output({"Amy": 20}, runs="run 100")
+    (fault,) = report(good.replace("Throws=", "Throws=9")).faults
+    assert fault.times == good.count("Throws=") > len(fault.lines) == 1000
+    assert [example.right for example in fault.examples] == re.findall(".*Throws=.*", good)[:3]
+    assert all("Throws=9" in example.printed for example in fault.examples)
+
+
+@pytest.mark.parametrize("name", ["other-pig", "other-scorecard"])
+@pytest.mark.parametrize("game", [None, "gutsy", "yahtzee"])
+def test_another_game_is_not_understood(name, game):
+    result = check_log(DATA / "logs" / f"{name}.log", game, Given({}))
+    assert (result.status, result.faults) == (2, ())
+
+
+@pytest.mark.parametrize(
+    "layout", [r"\1's turn: \3. Total=\4. Throws=\5", r"\1's turn: =\3, total=\4, throws=\5"]
+)
+def test_hidden_throws_are_one_fault_and_no_sum_is_taken_for_dice(layout):
+    assert [fault.requirement for fault in report(re.sub(TURN, layout, GOOD)).faults] == ["faces"]
+
+
+def test_a_log_from_script_is_read_as_it_was_shown():
+    text = "Script started on Monday\n" + GOOD.replace("Game 1\n", "Game 7\b \b1\r\n")
+    assert report(text).strict().faults == ()
 
 
 def test_a_class_at_once(folder):

@@ -30,7 +30,7 @@ def test_the_shells_own_output_passes(seed, answers):
     ],
 )
 def test_one_mistake_is_one_fault_at_its_line(old, new, message):
-    ((line, text),) = report(GOOD.replace(old, new, 1)).faults
+    ((line, text, *_),) = report(GOOD.replace(old, new, 1)).faults
     assert line == line_of(GOOD, old)
     assert message in text
 
@@ -38,15 +38,15 @@ def test_one_mistake_is_one_fault_at_its_line(old, new, message):
 @pytest.mark.parametrize("die", list(re.finditer(r"(?<=\) )\d", GOOD)), ids=lambda die: die.start())
 def test_one_misprinted_die_is_never_more_than_one_fault(die):
     results = [report(GOOD[: die.start()] + face + GOOD[die.end() :]) for face in "123456"]
-    assert {result.fault_count for result in results} == {0, 1}
+    assert {sum(fault.times for fault in result.faults) for result in results} == {0, 1}
 
 
 def test_a_wrong_number_of_rolls():
     last_roll = GOOD[GOOD.rindex("Which") : GOOD.index("GAME OVER")]
-    assert [text for _, text in report(GOOD.replace(last_roll, "")).faults] == [
+    assert [text for _, text, *_ in report(GOOD.replace(last_roll, "")).faults] == [
         "this game has 2 rolls; it must have 3"
     ]
-    assert [line for line, _ in report(GOOD.replace(last_roll, last_roll * 2)).faults] == [27]
+    assert [line for line, *_ in report(GOOD.replace(last_roll, last_roll * 2)).faults] == [27]
 
 
 @pytest.mark.parametrize(
@@ -57,6 +57,9 @@ def test_a_wrong_number_of_rolls():
         (r"\s+\(.\) ", " "),
         (r"One pair\.", "You have a pair of ones"),
         (r"Full house\.", "FULL HOSUE!!"),
+        (r"Full house\.", "Wow that is a lovely full house"),
+        (r"(pair|house)\.\n", r"\1."),
+        (r"One pair\.", "No full house yet\nOne pair. Try for a Yahtzee!"),
         (r"Which to roll again\? ", "Which dice do you want to re-roll (a-e)?\n"),
         (r"again\? abe", "again? xyz\nPlease use a to e.\nWhich to roll again? E,B,A"),
     ],

@@ -6,13 +6,47 @@ import sys
 import time
 
 game, flaw = (*sys.argv[1:], "")[:2]
-random.seed(1)
+# The checker's clock makes every test run the same.
+with open(os.environ["DICESHELL_CLOCK"]) as clock:
+    random.seed(clock.read())
+if flaw == "no-echo":
+    os.system("stty -echo")
+if flaw == "echo":
+    os.system("stty echo")
 HANDS = {"5": "Yahtzee!", "32": "Full house.", "41": "Four of a kind.", "311": "Three of a kind."}
 HANDS |= {"221": "Two pair.", "2111": "One pair.", "11111": "Nothing!"}
 
 
+if flaw == "own-names":
+    HANDS |= {"2111": "Twins!", "11111": "Bust."}
+
+
 def ask(question):
-    return input("> " if flaw == "bare-prompts" else question)
+    if flaw == "asks-seed":
+        input("Which seed? ")
+    answer = input("> " if flaw == "bare-prompts" else question)
+    while flaw == "needs-a-word" and not answer:
+        answer = input()
+    return answer
+
+
+def die(old=None):
+    if flaw == "always-changes":
+        return random.choice([face for face in range(1, 7) if face != old])
+    if flaw == "reseeds":
+        with open(os.environ["DICESHELL_CLOCK"]) as clock:
+            random.seed(clock.read())
+    return random.randint(1, 6)
+
+
+def letters_of(answer):
+    if flaw == "skips-e":
+        answer = answer.replace("e", "")
+    if flaw == "stops-at-space":
+        answer = answer.split(" ")[0]
+    if flaw == "wraps":
+        return ["abcde"[(ord(letter) - ord("a")) % 5] for letter in answer]
+    return [letter for letter in answer if letter in "abcde"]
 
 
 def misbehave():
@@ -22,6 +56,9 @@ def misbehave():
         time.sleep(600)
     if flaw == "crash":
         raise ZeroDivisionError
+    while flaw == "greedy":
+        HANDS[len(HANDS)] = b"x" * 2**25
+        time.sleep(0.01)
     if flaw == "abort":
         os.kill(os.getpid(), 9)
     while flaw == "endless":
@@ -47,7 +84,9 @@ def play_gutsy_game(players, faces, throws, banked):
     while True:
         for name, risk in players:
             turn = [random.randint(1, 6)]
-            while turn[-1] != 1 and sum(turn) < risk + (flaw == "overshoot"):
+            while turn[-1] != 1 and sum(turn) < risk + (
+                flaw in ("overshoot", "cheers-then-crashes")
+            ):
                 turn.append(random.randint(1, 6))
             points = 0 if turn[-1] == 1 else sum(turn)
             totals[name] += points
@@ -75,6 +114,10 @@ def gutsy():
         print(f"Game {number}")
         counts = [], [], []
         winners.append(play_gutsy_game(players, *counts))
+        if flaw == "cheers-then-crashes":
+            print(f"{winners[-1]} wins!")
+            assert number < 3
+            continue
         print(f"***** Winner: {winners[-1]} *****\nGame {number} - Statistics")
         print_figures(players, *counts, counts[1].count(winners[-1]))
         print_wins(players, winners)
@@ -92,9 +135,9 @@ def yahtzee():
     dice, again = {}, "abcde"
     for roll in range(4 if flaw == "four-rolls" else 3):
         if roll:
-            again = ask("Which to roll again? ") + "e" * (flaw == "rerolls-kept")
+            again = letters_of(ask("Which to roll again? ") + "e" * (flaw == "rerolls-kept"))
             misbehave()
-        dice |= {letter: random.randint(1, 6) for letter in again}
+        dice |= {letter: die(dice.get(letter)) for letter in again}
         print("Dice:", *(f"  ({letter}) {face}" for letter, face in dice.items()), sep="\n")
         faces = list(dice.values())
         print(HANDS["".join(sorted((str(faces.count(f)) for f in set(faces)), reverse=True))])

@@ -1,0 +1,146 @@
+"""A student's program on a pseudo-terminal of its own.
+
+Both ends of the terminal are kept, which pexpect does not allow. That shows whether the program
+has read what was typed, so a program that is waiting can be told from one that is slow.
+"""
+
+import errno
+import fcntl
+import os
+import resource
+import select
+import signal
+import subprocess
+import termios
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from diceshell.checker.requirement import NotUnderstood
+from diceshell.common.errors import cause_of
+from diceshell.common.limits import MEBIBYTE
+from diceshell.terminal import COLUMNS, ROWS
+
+_LARGEST_FILE = 64 * MEBIBYTE
+_POLL_SECONDS = 0.0002
+_OUTPUT_MODES, _LOCAL_MODES = 1, 3
+
+
+class Launch(NamedTuple):
+    """How to start a program."""
+
+    command: Sequence[str]
+    environment: Mapping[str, str]
+    folder: Path | None = None
+
+
+def _prepare_child() -> None:
+    """Give the new process its terminal, and keep it from filling the disk."""
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
+
+
+def _why_it_cannot_run(name: str, error: OSError) -> str:
+    """Explain a failed start. For a script, the system's own reason is often misleading."""
+    try:
+        with open(name, "rb") as file:
+            first_line = file.readline(200)
+    except OSError:
+        return cause_of(error)
+    if error.errno == errno.ENOENT and "/" not in name:
+        return f"to run the file in this folder, write ./{name}"
+    if first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
+        return "its #! line ends in CRLF; save it with Unix line ends"
+    if first_line.startswith(b"#!") and error.errno == errno.ENOENT:
+        return (
+            f"its #! line names {first_line[2:].decode(errors='replace').strip()}, which is missing"
+        )
+    if error.errno == errno.ENOEXEC:
+        return "it has no #! line, and is not a program for this system; name its interpreter first"
+    return cause_of(error)
+
+
+class Process:
+    """A running program. Leaving the `with` block ends it and everything that it started."""
+
+    def __init__(self, launch: Launch) -> None:
+        self._keyboard, terminal = os.openpty()
+        modes = termios.tcgetattr(terminal)
+        # The conversation echoes what is typed itself, so a program cannot hide it.
+        modes[_LOCAL_MODES] &= ~termios.ECHO
+        modes[_OUTPUT_MODES] &= ~termios.OPOST
+        termios.tcsetattr(terminal, termios.TCSANOW, modes)
+        termios.tcsetwinsize(terminal, (ROWS, COLUMNS))
+        self._input = os.open(os.ttyname(terminal), os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
+        try:
+            self._child = subprocess.Popen(
+                launch.command,
+                stdin=terminal,
+                stdout=terminal,
+                stderr=terminal,
+                cwd=launch.folder,
+                env=launch.environment,
+                start_new_session=True,
+                preexec_fn=_prepare_child,
+            )
+        except OSError as error:
+            self._close()
+            name = launch.command[0]
+            raise NotUnderstood(f"cannot run {name}: {_why_it_cannot_run(name, error)}") from error
+        finally:
+            os.close(terminal)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._child.pid, signal.SIGKILL)
+        self._child.wait()
+        self._close()
+
+    def _close(self) -> None:
+        os.close(self._keyboard)
+        os.close(self._input)
+
+    def read(self, seconds: float) -> bytes:
+        """Return what is printed within `seconds`, as soon as there is any."""
+        with suppress(OSError):
+            if select.select([self._keyboard], [], [], seconds)[0]:
+                return os.read(self._keyboard, 2**16)
+        return b""
+
+    def offer(self, line: str, seconds: float) -> bool:
+        """Type a line, and return whether the program read it in time. If not, take it back."""
+        keys, deadline = f"{line}\n".encode(), time.monotonic() + seconds
+        with suppress(OSError):
+            os.write(self._keyboard, keys)
+            while select.select([self._input], [], [], 0)[0] and time.monotonic() < deadline:
+                time.sleep(_POLL_SECONDS)
+            return os.read(self._input, len(keys)) not in (keys, b"")
+        return True
+
+    @property
+    def echoes(self) -> bool:
+        """Whether the program has asked the terminal to show what is typed."""
+        with suppress(termios.error):
+            return bool(termios.tcgetattr(self._keyboard)[_LOCAL_MODES] & termios.ECHO)
+        return False
+
+    def exit_status(self) -> int | None:
+        """Return the exit status, minus the signal if one ended it, or None while it runs."""
+        return self._child.poll()
+
+    def memory(self) -> int:
+        """Return the bytes that the program and its children use; 0 on a system without /proc."""
+        pages, pending = 0, [str(self._child.pid)]
+        while pending:
+            pid = pending.pop()
+            with suppress(OSError, IndexError):
+                pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+                pending += Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return pages * resource.getpagesize()
