@@ -118,6 +118,7 @@ OPENINGS = st.sampled_from(
         "score fh; score ss; score ls",
         "new scorecard --joker free; addplayer A greedy; addplayer B greedy",
         "yahtzee",
+        'strategy mine "turn > own % 7"; gutsy mine --goal 15',
     ]
 )
 MOVES = st.sampled_from(

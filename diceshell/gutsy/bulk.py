@@ -5,7 +5,7 @@ ends takes the next game, so the arrays stay full until the block runs out.
 """
 
 from collections.abc import Callable, Generator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from threading import Event
 
 import numpy as np
@@ -16,7 +16,6 @@ from diceshell.dice import STEP, game_keys
 from diceshell.gutsy import packed
 from diceshell.gutsy.one_turn import expected_rounds
 from diceshell.gutsy.packed import POINTS_SHIFT, Packed, Words
-from diceshell.gutsy.solver import StopTable
 from diceshell.gutsy.statistics import Statistics
 from diceshell.gutsy.strategies import Strategy
 from diceshell.gutsy.table import Table
@@ -24,17 +23,19 @@ from diceshell.gutsy.table import Table
 Rows = NDArray[np.int64]
 """A column a game: its number, winner, rounds and throws, then each seat's total and throws."""
 
-# Wide enough that a NumPy call outweighs its overhead, narrow enough to stay in the cache.
-LANES = 2**16
+# Wide enough that the threads seldom wait for the interpreter between NumPy calls.
+LANES = 2**17
 _MOST_CELLS = 2**19
-_TURNS_A_BLOCK = 2**24
+_WORK_A_BLOCK = 2**26
 _SMALLEST_BLOCK = 600
 _CELLS_OF_ROWS = 2**19
 
 
 @lru_cache(maxsize=128)
 def target_table(strategy: Strategy, goal: int) -> Packed:
-    """Return a strategy's target by own total and, if that matters, the rival's."""
+    """Return a strategy's lowest stop by own total and, if that matters, the rival's."""
+    if (stops := strategy.stop_table(goal)) is not None:
+        return stops[:, :, 0].astype(np.int64)
     return np.array([strategy.targets(own, goal) for own in range(goal)])
 
 
@@ -173,6 +174,13 @@ class _Block:
             self._origins = self._origins.take(lanes, axis=1)
 
 
+def _leading_rival(sums: Packed, seat: int) -> Packed:
+    """Return the highest packed sum among the other seats, or zeros for a lone player."""
+    others = [*sums[:seat], *sums[seat + 1 :]]
+    leading: Packed = reduce(np.maximum, others) if others else np.zeros_like(sums[seat])
+    return leading
+
+
 def seat_turns(table: Table, seat: int, states: Words, sums: Packed) -> Packed:
     """Play one seat's turn in every lane, given every seat's packed sums."""
     strategy, goal = table.players[seat].strategy, table.goal
@@ -181,39 +189,55 @@ def seat_turns(table: Table, seat: int, states: Words, sums: Packed) -> Packed:
     situations = sums[seat] >> POINTS_SHIFT
     if not strategy.ignores_rivals:
         situations *= goal
-        leading = np.maximum(sums[:seat].max(0, initial=0), sums[seat + 1 :].max(0, initial=0))
         # A lane won earlier in this round is past the goal; its turn is thrown away.
-        situations += np.minimum(leading >> POINTS_SHIFT, goal - 1)
-    if (stops := strategy.stop_table(goal)) is not None:
-        return _turns_by_table(states, situations, stops)
-    return packed.play_turns(states, target_table(strategy, goal).take(situations))
+        situations += _leading_rival(sums, seat) >> POINTS_SHIFT
+    targets = target_table(strategy, goal).take(situations, mode="clip")
+    turns = packed.play_turns(states, targets)
+    if strategy.kind.stop_table:
+        _play_past_gaps(strategy, goal, states, situations, turns)
+    return turns
 
 
-def _turns_by_table(states: Words, situations: Packed, next_stop: StopTable) -> Packed:
-    """Play turns whose stops are not simply "this sum or more".
+@lru_cache(maxsize=128)
+def _has_gap(strategy: Strategy, goal: int) -> NDArray[np.bool_]:
+    """Return, by both totals, whether a throw can pass the first stop and land on no stop."""
+    stops = strategy.stop_table(goal)
+    assert stops is not None
+    landings = np.minimum(stops[:, :, :1] + np.arange(6), goal + 5)
+    has_gap: NDArray[np.bool_] = (np.take_along_axis(stops, landings, 2) != landings).any(axis=2)
+    return has_gap
 
-    A throw can jump over a narrow band of stops. Such a turn is played again, with the same
-    dice, to the next stop.
+
+def _play_past_gaps(
+    strategy: Strategy, goal: int, states: Words, situations: Packed, turns: Packed
+) -> None:
+    """Correct the `turns` that jumped over a narrow band of stops.
+
+    Each is played again, with the same dice, to the next stop.
     """
-    starts = situations * next_stop.shape[2]
-    turns = packed.play_turns(states, next_stop.take(starts).astype(np.int64))
-    lanes = np.arange(len(turns))
-    while True:
+    stops = strategy.stop_table(goal)
+    assert stops is not None
+    lanes = _has_gap(strategy, goal).take(situations, mode="clip").nonzero()[0]
+    while len(lanes):
         points = turns.take(lanes) >> POINTS_SHIFT
-        targets = next_stop.take(starts.take(lanes) + points).astype(np.int64)
+        targets = stops.take(situations.take(lanes) * stops.shape[2] + points, mode="clip")
         jumped = (targets > points) & (points > 0)
         lanes = lanes[jumped]
-        if not len(lanes):
-            return turns
-        turns[lanes] = packed.play_turns(states[lanes], targets[jumped])
+        if len(lanes):
+            turns[lanes] = packed.play_turns(states[lanes], targets[jumped].astype(np.int64))
 
 
 def _block_size(table: Table, games: int, with_rows: bool) -> int:
     """Return how many games to play in one block. Ctrl-C loses a block, so it must be quick."""
     seats = len(table.players)
-    # Finding the leading rival takes a look at every seat.
-    work = sum(1 if strategy.ignores_rivals else 1 + seats // 8 for strategy in table.strategies)
-    size = max(int(_TURNS_A_BLOCK / work / expected_rounds(table)), _SMALLEST_BLOCK)
+    # A high target takes more look-ups, and finding the leading rival a look at every seat.
+    work = sum(
+        1
+        + strategy.target(0, 0, table.goal) / 20
+        + (0 if strategy.ignores_rivals else 1 + seats / 3)
+        for strategy in table.strategies
+    )
+    size = max(int(_WORK_A_BLOCK / work / expected_rounds(table)), _SMALLEST_BLOCK)
     if with_rows:
         size = min(size, _CELLS_OF_ROWS // seats)
     return min(size, max(-(-games // thread_count()), LANES // 4))

@@ -4,13 +4,17 @@ As in `solver`, pairs of totals are taken in falling order of their sum; here th
 are given, so the two equations that a lost turn ties together are solved just once.
 """
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
-from diceshell.common.progress import Progress
+from diceshell.common.progress import Progress, no_progress
 from diceshell.gutsy.bulk import target_table
 from diceshell.gutsy.one_turn import endings
 from diceshell.gutsy.solver import Chances, Totals, diagonals
 from diceshell.gutsy.strategies import Strategy
+
+_CELLS_AT_ONCE = 2**21
 
 
 class _BankedSums:
@@ -52,7 +56,7 @@ class Duels:
         self._theirs = [_BankedSums(rival, goal) for rival in rivals]
 
     def solve(self, progress: Progress) -> tuple[Chances, Chances]:
-        """Return the chance to beat each rival when opening, and when playing second."""
+        """Return my chances by rival, my total and theirs: before my turn, and before theirs."""
         goal = self._goal
         # Both are indexed by rival, my total and theirs, and hold my chance to win. The last
         # row or column stands for every total that has won.
@@ -74,4 +78,45 @@ class Duels:
             opening = (after_mine + (1 - i_bank) * after_theirs) / someone_banks
             my_turn[:, mine, theirs] = opening
             their_turn[:, mine, theirs] = after_theirs + (1 - they_bank) * opening
-        return my_turn[:, 0, 0], their_turn[:, 0, 0]
+        return my_turn.clip(0, 1), their_turn.clip(0, 1)
+
+
+def against_each(
+    strategy: Strategy, rivals: Sequence[Strategy], goal: int, progress: Progress
+) -> Iterator[tuple[Strategy, float, float]]:
+    """Yield each rival with the strategy's chance to beat it when opening, and when second."""
+    # Rivals with plain targets all bank one of six sums, so many can be solved side by side.
+    plain, size = [each for each in rivals if not each.kind.stop_table], _CELLS_AT_ONCE // goal**2
+    batches = [plain[start : start + size] for start in range(0, len(plain), size)]
+    batches += ([each] for each in rivals if each.kind.stop_table)
+    for done, batch in enumerate(batches, 1):
+        alone = len(batches) == 1
+        my_turn, their_turn = Duels(strategy, batch, goal).solve(progress if alone else no_progress)
+        yield from zip(batch, my_turn[:, 0, 0].tolist(), their_turn[:, 0, 0].tolist(), strict=True)
+        progress(done, len(batches))
+
+
+def chance_in_turn(
+    mover: Strategy,
+    rival: Strategy,
+    totals: tuple[int, int],
+    turn: int,
+    goal: int,
+    progress: Progress,
+) -> float:
+    """Return the chance of the player to move, who has thrown `turn` points so far."""
+    own, theirs = totals
+    after_turn = Duels(mover, [rival], goal).solve(progress)[1][0, :, theirs]
+    stops = mover.stopping_rule(own, theirs, goal)
+    # The chance of passing through each sum, taken in rising order.
+    passing, win = {turn: 1.0}, 0.0
+    while passing:
+        points = min(passing)
+        chance = passing.pop(points)
+        if points and stops(min(points, goal) if mover.kind.stop_table else points):
+            win += chance * after_turn[min(own + points, goal)]
+            continue
+        win += chance / 6 * after_turn[own]
+        for face in range(2, 7):
+            passing[points + face] = passing.get(points + face, 0) + chance / 6
+    return float(win)

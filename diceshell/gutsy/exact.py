@@ -9,10 +9,9 @@ from diceshell.common.errors import DiceError, check_type
 from diceshell.common.limits import MAX_GOAL, MAX_RISK, MAX_SOLVED_GOAL
 from diceshell.common.numbers import check_count
 from diceshell.common.progress import Progress, check_progress, no_progress
-from diceshell.gutsy.strategies import check_solvable, parse_strategy
+from diceshell.gutsy.game import GameInProgress
+from diceshell.gutsy.strategies import HUMAN, OPTIMAL, AnyStrategy, check_solvable, parse_strategy
 from diceshell.gutsy.table import GOAL, Table, check_automatic
-
-_DUELS_AT_ONCE = 2**21
 
 
 class PlayerOdds(NamedTuple):
@@ -84,14 +83,31 @@ def odds(table: Table, *, progress: Progress = no_progress) -> Odds:
         return Odds(tuple(map(PlayerOdds, table.names, wins, to_risk)), to_win)
     prepare(table, progress)
     first, second = table.strategies
-    win = float(duel.Duels(first, [second], table.goal).solve(progress)[0][0].clip(0, 1))
+    ((_, win, _),) = duel.against_each(first, [second], table.goal, progress)
     return Odds(tuple(map(PlayerOdds, table.names, (win, 1 - win), (None, None))), None)
+
+
+def odds_in_play(game: GameInProgress, progress: Progress) -> Odds:
+    """Return the chances from a position of a two-player game, taking a human to play best."""
+    from diceshell.gutsy.duel import chance_in_turn
+
+    table = game.table
+    table = Table(
+        ((name, OPTIMAL if way == HUMAN else way) for name, way in table.players), table.goal
+    )
+    prepare(table, progress)
+    mover, rival = table.strategies[game.seat], table.strategies[1 - game.seat]
+    win = chance_in_turn(mover, rival, game.own_and_rival, game.points, table.goal, progress)
+    wins = (win, 1 - win) if game.seat == 0 else (1 - win, win)
+    return Odds(tuple(map(PlayerOdds, table.names, wins, (None, None))), None)
 
 
 def _with_risk(table: Table, seat: int, risk: int) -> Table:
     """Return the table with a risk factor in `seat`."""
-    words = [str(risk if at == seat else word) for at, word in enumerate(table.strategies)]
-    return Table(zip(table.names, words, strict=True), table.goal)
+    seated: list[AnyStrategy] = [
+        risk if at == seat else each for at, each in enumerate(table.strategies)
+    ]
+    return Table(zip(table.names, seated, strict=True), table.goal)
 
 
 def _race_chances(table: Table, seat: int, progress: Progress) -> list[float]:
@@ -113,19 +129,15 @@ def _race_chances(table: Table, seat: int, progress: Progress) -> list[float]:
 
 def _duel_chances(table: Table, seat: int, progress: Progress) -> list[float]:
     """Try every risk factor against one player who watches it."""
-    from diceshell.gutsy.duel import Duels
+    from diceshell.gutsy.duel import against_each
 
     goal = table.goal
     if goal > MAX_SOLVED_GOAL:
         raise DiceError(f"against pace, best handles goals up to {MAX_SOLVED_GOAL}; try odds")
     prepare(table, progress)
     risks = [parse_strategy(risk) for risk in range(1, goal + 1)]
-    chances: list[float] = []
-    while batch := risks[len(chances) : len(chances) + _DUELS_AT_ONCE // goal**2]:
-        opening, second = Duels(table.strategies[1 - seat], batch, goal).solve(no_progress)
-        chances += (1 - (second if seat == 0 else opening)).clip(0, 1).tolist()
-        progress(len(chances), goal)
-    return chances
+    duels = against_each(table.strategies[1 - seat], risks, goal, progress)
+    return [1 - (second if seat == 0 else opening) for _, opening, second in duels]
 
 
 def best_risk(table: Table, seat: int, *, progress: Progress = no_progress) -> BestRisk:

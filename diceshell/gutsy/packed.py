@@ -18,6 +18,7 @@ from diceshell.dice import DICE_A_WORD, DIVISOR, MASK, WORD_STEP, mix_many
 
 Packed = NDArray[np.int64]
 Words = NDArray[np.uint64]
+Codes = NDArray[np.uint16]
 
 POINTS_SHIFT = 52
 COUNTS = (1 << POINTS_SHIFT) - 1
@@ -78,9 +79,20 @@ def _outcomes(dice: int, need: int) -> Packed:
 
 
 @cache
-def _all_outcomes() -> Packed:
-    """Return the outcomes of six dice for every need."""
-    return np.array([_outcomes(6, need) for need in range(_OUT_OF_REACH + 1)])
+def _compact_outcomes() -> tuple[Codes, Codes, Packed]:
+    """Return the outcomes of six dice for every need, in three small tables.
+
+    Looking up at random is bound by the processor's cache, so three steps through 1.5 MB beat one
+    through 14. The first table gives dice that differ only after a 1 the same code. The second
+    gives, by need and code, a place in the third, which lists the different outcomes.
+    """
+    dice = np.arange(_SIX_DICE)
+    for place in 6 ** np.arange(1, 6):
+        dice = np.where(dice // place % 6 == 0, dice - dice % place, dice)
+    kept, codes = np.unique(dice, return_inverse=True)
+    by_need = np.array([_outcomes(6, need)[kept] for need in range(_OUT_OF_REACH + 1)])
+    different, places = np.unique(by_need, return_inverse=True)
+    return codes.astype(np.uint16), places.astype(np.uint16).reshape(by_need.shape), different
 
 
 def _look_up(needs: Packed | int, dice: Words) -> Packed:
@@ -88,10 +100,11 @@ def _look_up(needs: Packed | int, dice: Words) -> Packed:
     # The indices are always in range, and "wrap" is NumPy's quickest way to trust them.
     if isinstance(needs, int):
         return _outcomes(6, min(needs, _OUT_OF_REACH)).take(dice.view(np.int64), mode="wrap")
+    codes, places, different = _compact_outcomes()
     index = np.minimum(needs, _OUT_OF_REACH)
-    index *= _SIX_DICE
-    index += dice.view(np.int64)
-    return _all_outcomes().take(index, mode="wrap")
+    index *= places.shape[1]
+    index += codes.take(dice.view(np.int64), mode="wrap")
+    return different.take(places.take(index, mode="wrap"), mode="wrap")
 
 
 def play_turns(states: Words, targets: Packed | int) -> Packed:

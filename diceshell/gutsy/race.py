@@ -8,6 +8,7 @@ not finished a round earlier.
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -155,3 +156,25 @@ def figures(all_curves: Sequence[SoloCurves]) -> Figures:
         to_risk.append(float((curves.throws * plays).sum() / banks) if banks else None)
         to_win += float((curves.throws_to_finish * plays).sum())
     return Figures(wins, to_risk, to_win)
+
+
+def pair_chances(
+    strategies: Sequence[Strategy], goal: int, progress: Progress
+) -> dict[tuple[Strategy, Strategy], float]:
+    """Return the first's chance over both seats, for each pair of these players."""
+    # A pair's game lasts no longer than its quicker player needs.
+    *_, rounds, _ = sorted(rounds_alone(strategy, goal) for strategy in strategies)
+    plans = [(strategy, min(rounds, rounds_alone(strategy, goal))) for strategy in strategies]
+    check_affordable(plans, goal)
+    all_curves = []
+    for strategy, own_rounds in plans:
+        all_curves.append(solo_curves(strategy, goal, own_rounds))
+        progress(len(all_curves), len(plans))
+    # Opening, one wins a round unless the rival is already home; second, the rival has a turn more.
+    rivals = [(each.unfinished[:-1] + each.unfinished[1:]) / 2 for each in all_curves]
+    chances = {}
+    for one, other in combinations(range(len(strategies)), 2):
+        both = min(plans[one][1], plans[other][1])
+        won = all_curves[one].finishes[:both] * rivals[other][:both]
+        chances[strategies[one], strategies[other]] = min(1.0, float(won.sum()))
+    return chances

@@ -135,7 +135,7 @@ def pool(first: Statistics, second: Statistics) -> Statistics:
         DiceError: If their tables differ in strategies or goal.
     """
     tables = [check_type(counts, Statistics, "the statistics")._table for counts in (first, second)]
-    known = {(table.goal, *table.strategies) for table in tables if table}
+    known = {(table.goal, *map(str, table.strategies)) for table in tables if table}
     if len(known) > 1 or len(first.wins) != len(second.wins):
         raise DiceError("these statistics come from different tables, so they cannot be added")
     return add_counts(first, second).of(tables[0] or tables[1])

@@ -19,7 +19,7 @@ from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
-from diceshell.common.errors import DiceError, join_words, unknown_word_error
+from diceshell.common.errors import DiceError, join_words, quoted, unknown_word_error
 from diceshell.common.limits import MAX_RISK, MAX_SOLVED_GOAL
 from diceshell.common.numbers import check_count, parse_count
 from diceshell.common.progress import Progress, no_progress
@@ -143,8 +143,32 @@ def parse_risk(text: str) -> int:
     return parse_count(text, "the risk factor", 1, MAX_RISK)
 
 
-def parse_strategy(word: str | int) -> Strategy:
-    """Read a risk factor, or a word that fits an entry of `KINDS`."""
+AnyStrategy = Strategy | str | int | Callable[[int, int, int], bool]
+"""What a user may give as a strategy: a risk factor, a word, or a function that says to hold."""
+
+
+def rule_strategy(name: str, rule: str) -> Strategy:
+    """Return the strategy that holds when a rule such as `turn >= 20` is true."""
+    from diceshell.gutsy.own_strategies import Rule  # NumPy would slow the start.
+
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,19}", name):
+        raise DiceError(
+            f"{quoted(name)} cannot name a strategy; start with a letter from a to z, and go on "
+            "with up to 19 letters, digits or hyphens"
+        )
+    table = Rule(rule)
+    return Strategy(name, Kind(table.source, stop_table=table))
+
+
+def parse_strategy(word: AnyStrategy) -> Strategy:
+    """Read a risk factor, a word that fits an entry of `KINDS`, or a function."""
+    if isinstance(word, Strategy):
+        return word
+    if callable(word):
+        from diceshell.gutsy.own_strategies import Function  # NumPy would slow the start.
+
+        name = getattr(word, "__name__", "function").strip("<>")
+        return Strategy(name, Kind("a Python function", stop_table=Function(word)))
     if not isinstance(word, str):
         word = str(check_count(word, "the risk factor", 1, MAX_RISK))
     word = word.strip()
@@ -164,7 +188,8 @@ def parse_strategy(word: str | int) -> Strategy:
 HUMAN, OPTIMAL = parse_strategy("human"), parse_strategy("optimal")
 
 
-def check_solvable(goal: int) -> None:
+def check_solvable(goal: int, strategy: Strategy = OPTIMAL) -> None:
     """Refuse a goal that is too high for a table of stops."""
     if goal > MAX_SOLVED_GOAL:
-        raise DiceError(f"optimal play is solved for goals up to {MAX_SOLVED_GOAL}, not {goal:,}")
+        subject = "optimal play is solved" if strategy == OPTIMAL else f"{strategy} can be played"
+        raise DiceError(f"{subject} for goals up to {MAX_SOLVED_GOAL}, not {goal:,}")

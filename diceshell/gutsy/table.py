@@ -8,7 +8,7 @@ from diceshell.common.errors import DiceError, check_type
 from diceshell.common.limits import MAX_GOAL
 from diceshell.common.names import check_seating, name_pairs
 from diceshell.common.numbers import check_count
-from diceshell.gutsy.strategies import HUMAN, Strategy, check_solvable, parse_strategy
+from diceshell.gutsy.strategies import HUMAN, AnyStrategy, Strategy, check_solvable, parse_strategy
 
 GOAL = 101
 
@@ -26,7 +26,9 @@ class Table:
 
     Args:
         players: Names with their strategies, as a dict or as pairs. A strategy is a risk factor
-            such as 20, or a word such as "hold25", "pace" or "optimal".
+            such as 20, or a word such as "hold25", "pace" or "optimal". It may also be a
+            function of `(own, rival, turn)` that returns True to hold; that is asked once about
+            every position, and needs a goal of at most 250.
         goal: The total that wins, up to 1,000.
 
     Raises:
@@ -42,15 +44,16 @@ class Table:
 
     def __init__(
         self,
-        players: Mapping[str, int | str] | Iterable[tuple[str, int | str]] = (),
+        players: Mapping[str, AnyStrategy] | Iterable[tuple[str, AnyStrategy]] = (),
         goal: int = GOAL,
     ) -> None:
         seated = tuple(Player(name, parse_strategy(word)) for name, word in name_pairs(players))
         object.__setattr__(self, "players", seated)
         object.__setattr__(self, "goal", check_count(goal, "the goal", 1, MAX_GOAL))
         check_seating(self.names)
-        if any(strategy.kind.stop_table for strategy in self.strategies):
-            check_solvable(self.goal)
+        for strategy in self.strategies:
+            if strategy.kind.stop_table:
+                check_solvable(self.goal, strategy)
 
     @property
     def names(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""Bar charts as PNG or SVG pictures, through matplotlib."""
+"""Charts as PNG or SVG pictures, through matplotlib."""
 
 import io
 import os
@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from diceshell.common.errors import DiceError
+from diceshell.common.intervals import Interval, share_interval
 
-_COLOURS = ("#3b75af", "#e08a2e")
+_COLOURS = ("#3b75af", "#e08a2e", "#4a9a5b", "#b5495b", "#7d62a8", "#7a7a7a")
 _MOST_LABELLED_BARS = 14
 # Whatever the user's matplotlibrc says, names stay text: neither TeX nor a `$` makes a formula of
 # them, and an SVG keeps letters that the font lacks.
@@ -24,7 +25,12 @@ _NOT_ALLOWED_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
 
 
 class Plot(NamedTuple):
-    """One or two named series of bars. Bars at numbers lie on a scale; `marked` stands out."""
+    """Named series of bars, or of lines. Places that are numbers lie on a scale.
+
+    Attributes:
+        marked: The place that stands out.
+        intervals: An error bar for each place of a single series.
+    """
 
     title: str
     x_label: str
@@ -32,6 +38,30 @@ class Plot(NamedTuple):
     places: Sequence[str | int]
     series: Mapping[str, Sequence[float]]
     marked: int | None = None
+    intervals: Sequence[Interval] = ()
+    as_lines: bool = False
+
+
+class HeatMap(NamedTuple):
+    """A grid of values as colours, with row 0 at the bottom."""
+
+    title: str
+    x_label: str
+    y_label: str
+    value_label: str
+    rows: Sequence[Sequence[float]]
+
+
+def shares_plot(what: str, x_label: str, counts: Mapping[str, float], games: int) -> Plot:
+    """Picture counted shares, such as each player's wins, with their 95% intervals."""
+    return Plot(
+        f"{what} in {games:,} games, with 95% intervals",
+        x_label,
+        "Share of games",
+        list(counts),
+        {"": [count / games for count in counts.values()]},
+        intervals=[share_interval(count, games) for count in counts.values()],
+    )
 
 
 def picture_format(path: Path) -> str:
@@ -47,43 +77,64 @@ def picture_format(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def draw(plot: Plot, file_format: str) -> tuple[bytes, bool]:
-    """Return the picture's file, and whether it lacks letters that the font does not have."""
+def _draw_bars(axes: Any, plot: Plot, places: Sequence[int]) -> None:
+    width = 0.8 / len(plot.series)
+    for at, values in enumerate(plot.series.values()):
+        offset = (at - (len(plot.series) - 1) / 2) * width
+        pairs = zip(values, plot.intervals, strict=False)
+        errors = [(max(0, value - low), max(0, high - value)) for value, (low, high) in pairs]
+        bars = axes.bar(
+            [place + offset for place in places],
+            values,
+            width,
+            color=_COLOURS[at % len(_COLOURS)],
+            yerr=list(zip(*errors, strict=True)) or None,
+            capsize=4,
+        )
+        if plot.marked is not None:
+            bars[plot.marked].set_color(_COLOURS[1])
+        if len(places) <= _MOST_LABELLED_BARS:
+            axes.bar_label(bars, fmt="%.4f", fontsize=9, padding=2)
+
+
+def _draw_plot(axes: Any, plot: Plot) -> None:
+    labels = [at.translate(_NOT_ALLOWED_IN_XML) for at in plot.places if isinstance(at, str)]
+    places = [at if labels else int(place) for at, place in enumerate(plot.places)]
+    if plot.as_lines:
+        for at, values in enumerate(plot.series.values()):
+            axes.plot(places, values, marker=".", color=_COLOURS[at % len(_COLOURS)])
+    else:
+        _draw_bars(axes, plot, places)
+    if labels:
+        crowded = len(labels) * max(map(len, labels)) > 110
+        size = min(10, 600 / len(labels))
+        axes.set_xticks(places, labels, rotation=90 if crowded else 0, fontsize=size)
+    if 1 < len(plot.series) <= len(_COLOURS):
+        axes.legend(axes.lines if plot.as_lines else axes.containers, plot.series, frameon=False)
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.3)
+
+
+def draw(panels: Sequence[Plot | HeatMap], file_format: str) -> tuple[bytes, bool]:
+    """Return a picture of charts above each other, and whether its font lacks some letters."""
     # A file needs no window. Jupyter names a backend here that this Python may not have.
     os.environ["MPLBACKEND"] = "agg"
     from matplotlib import rc_context
     from matplotlib.figure import Figure
     from matplotlib.text import Text
 
-    with (
-        rc_context(_SETTINGS),
-        warnings.catch_warnings(record=True) as complaints,
-    ):
+    with rc_context(_SETTINGS), warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
-        figure = Figure(figsize=(9, 5), dpi=120, layout="constrained")
-        axes = figure.subplots()
-        labels = [
-            place.translate(_NOT_ALLOWED_IN_XML) for place in plot.places if isinstance(place, str)
-        ]
-        places = [at if labels else int(place) for at, place in enumerate(plot.places)]
-        width = 0.8 / len(plot.series)
-        for at, (name, values) in enumerate(plot.series.items()):
-            offset = (at - (len(plot.series) - 1) / 2) * width
-            centres = [place + offset for place in places]
-            bars = axes.bar(centres, values, width, label=name, color=_COLOURS[at])
-            if plot.marked is not None:
-                bars[plot.marked].set_color(_COLOURS[1])
-            if len(places) <= _MOST_LABELLED_BARS:
-                axes.bar_label(bars, fmt="%.4f", fontsize=9, padding=2)
-        if labels:
-            crowded = len(labels) * max(map(len, labels)) > 110
-            size = min(10, 600 / len(labels))
-            axes.set_xticks(places, labels, rotation=90 if crowded else 0, fontsize=size)
-        if len(plot.series) > 1:
-            axes.legend(frameon=False)
-        axes.set(title=plot.title, xlabel=plot.x_label, ylabel=plot.y_label, axisbelow=True)
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(axis="y", alpha=0.3)
+        figure = Figure(figsize=(9, 1.5 + 3.5 * len(panels)), dpi=120, layout="constrained")
+        for axes, panel in zip(
+            figure.subplots(len(panels), squeeze=False).flat, panels, strict=True
+        ):
+            if isinstance(panel, HeatMap):
+                figure.colorbar(axes.imshow(panel.rows, origin="lower"), label=panel.value_label)
+            else:
+                _draw_plot(axes, panel)
+            axes.set(title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label)
         for label in figure.findobj(Text):
             label.set_text(label.get_text().translate(_NOT_ALLOWED_IN_XML))
         picture = io.BytesIO()

@@ -76,7 +76,8 @@ def test_optimal_turns_may_jump_over_a_band_of_stops():
     own, rival = np.nonzero(next_stop[own, rival, np.minimum(first + 3, 106)] > first + 3)
     situations = np.resize(own * 101 + rival, 3000)
     states = bulk.game_keys(1, range(1, 3001))
-    points = bulk._turns_by_table(states, situations, next_stop) >> packed.POINTS_SHIFT
+    sums = np.array(divmod(situations, 101)) << packed.POINTS_SHIFT
+    points = bulk.seat_turns(table_of("optimal", 20), 0, states, sums) >> packed.POINTS_SHIFT
     jumps = 0
     for game, situation in enumerate(situations):
         stops = next_stop.reshape(101 * 101, -1)[situation]

@@ -15,6 +15,26 @@ def test_plots(shell, folder, line):
     ) in text
 
 
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("addplayer A 20; addplayer B 25; run 99; stats", ["95% intervals", "B (25)"]),
+        (
+            "new scorecard; addplayer _A greedy; addplayer B greedy; run 9; stats",
+            ["Wins", "Final scores", "_A"],
+        ),
+        ("yahtzee; roll; roll; stats", ["full-house"]),
+        ("strategy pace", ["Where pace holds"]),
+        ("compare 18..22", ["over both seats"]),
+    ],
+)
+def test_other_plots(shell, folder, line, words):
+    shell(f"{line} --plot p.svg")
+    text = "".join(ElementTree.parse(folder / "p.svg").getroot().itertext())
+    assert [word for word in words if word in text] == words
+    shell.refuses("strategy --plot q.svg", "nothing to draw")
+
+
 def test_a_plot_without_matplotlib_says_how_to_install_it(shell, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     shell.refuses("odds turn 20 --plot p.png", "pip install matplotlib, pipx inject .* uv tool")

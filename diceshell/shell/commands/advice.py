@@ -48,7 +48,7 @@ def hint(context: Context, arguments: Arguments) -> None:
 @command(
     name="review",
     group="Exact answers",
-    summary="scorecard: see what your choices cost, and what was luck",
+    summary="see what your choices cost, in Gutsy or the scorecard game",
     details="It covers the current game, or else the last.",
     example="review",
     options=[JSON, ALL],

@@ -36,7 +36,7 @@ def seed(context: Context, arguments: Arguments) -> None:
         return
     dice = DicePosition(parse_seed(arguments.words[0]), rigged=state.dice.rigged)
     context.confirm_discard()
-    session = state.session and state.session.with_players(state.session.players)
+    session = state.session and state.session.with_players(state.session.players, state.strategies)
     context.state = state._replace(dice=dice, session=session, side_game=None, side_results=())
     confirmation = f"Seed {dice.seed}."
     if state.dice.games or state.dice.side_games:

@@ -118,7 +118,9 @@ def resume(context: Context, arguments: Arguments) -> None:
 def start_recording(context: Context, name: str, force: bool) -> None:
     """Record into a file, from a fresh state with the same seed."""
     state = context.state
-    if (state.session or state.games_in_play or state.side_results) and not force:
+    if (
+        state.session or state.games_in_play or state.side_results or state.strategies
+    ) and not force:
         raise DiceError("a recording starts afresh; add --force to discard the table and games")
     path, encode = (
         context.files.to_write(name, force),

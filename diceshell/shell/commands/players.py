@@ -32,7 +32,9 @@ def new(context: Context, arguments: Arguments) -> None:
     raise DiceError(f"too few words; type {ways}")
 
 
-def _name_and_strategy(words: list[str], examples: Collection[str]) -> tuple[str, str]:
+def _name_and_strategy(
+    words: list[str], examples: Collection[str], defined: Collection[str]
+) -> tuple[str, str]:
     """Split off the last word if it is meant as a strategy, refusing a near miss."""
     if len(words) < 2:
         return " ".join(words), ""
@@ -42,8 +44,11 @@ def _name_and_strategy(words: list[str], examples: Collection[str]) -> tuple[str
     numbered = [stem for stem, example in by_stem.items() if stem != example]
     if len(name) > 1 and name[-1].lower() in numbered and re.fullmatch(_NUMBER, last):
         return " ".join(name[:-1]), name[-1] + last
-    if last.lower() in examples or re.fullmatch(f"(?i)({'|'.join(numbered)}){_NUMBER}", last):
+    if last.lower() in (*examples, *defined) or re.fullmatch(
+        f"(?i)({'|'.join(numbered)}){_NUMBER}", last
+    ):
         return " ".join(name), last
+    by_stem |= {word: word for word in defined}
     if guess := closest_match(last.rstrip("0123456789"), by_stem, cutoff=0.75):
         raise DiceError(
             f"{quoted(last)} is not a strategy; did you mean {by_stem[guess]}? "
@@ -54,7 +59,9 @@ def _name_and_strategy(words: list[str], examples: Collection[str]) -> tuple[str
 
 def _strategies(context: Context, words: Sequence[str]) -> Choices:
     """Offer the table's strategies once there is a name."""
-    strategies = (context.state.session or _EMPTY_TABLES[0]).strategies
+    strategies = (context.state.session or _EMPTY_TABLES[0]).strategy_choices(
+        context.state.strategies
+    )
     return strategies if words and words[-1].lower() not in strategies else {}
 
 
@@ -80,12 +87,13 @@ def addplayer(context: Context, arguments: Arguments) -> None:
     session = context.state.session or _EMPTY_TABLES[0]
     taken = session.table.names
     check_room(len(taken) + 1)
+    defined = context.state.strategies
     examples = [word for table in _EMPTY_TABLES for word in table.strategies]
-    name, strategy = _name_and_strategy(arguments.words, examples)
+    name, strategy = _name_and_strategy(arguments.words, examples, defined)
     name = seating.unused_name(name, taken) if arguments.words else seating.ask_name(context, taken)
 
     def seat_with(word: str) -> AnySession:
-        return session.with_players([*session.players, (name, word)])
+        return session.with_players([*session.players, (name, word)], defined)
 
     if strategy or not session.strategy_question:
         joined = seat_with(strategy or HUMAN)
@@ -111,7 +119,9 @@ def removeplayer(context: Context, arguments: Arguments) -> None:
     """Take a player off the table."""
     seated = context.session.players
     name, _ = seated.pop(seating.find_seat(context.session, arguments.words))
-    seating.replace_session(context, context.session.with_players(seated), f"Removed {name}.")
+    seating.replace_session(
+        context, context.session.with_players(seated, context.state.strategies), f"Removed {name}."
+    )
 
 
 @command(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from diceshell.common.errors import DiceError
 from diceshell.common.writing import write_file
 from diceshell.render import plots
 from diceshell.shell.core.arguments import FORCE, JSON, Arguments, Option, file_names
@@ -14,12 +15,17 @@ JSON_AND_PLOT = (JSON, PLOT, FORCE)
 
 
 class Answer(NamedTuple):
-    """One result as text, as a JSON document and, if it can be drawn, as a plot."""
+    """One result as text, as a JSON document and, if it can be drawn, as plots.
+
+    A `note` follows it everywhere, and a `tip` only at a person's prompt.
+    """
 
     text: str
     document: object
-    plot: plots.Plot | None = None
+    plot: plots.Plot | plots.HeatMap | None = None
+    second_plot: plots.Plot | None = None
     note: str = ""
+    tip: str = ""
 
 
 def options_document(options: Iterable[tuple[str, float]]) -> dict[str, object]:
@@ -39,8 +45,11 @@ def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
             )
             file_format = plots.picture_format(destination.path)
         answer = compute(context, arguments)
-        if destination and answer.plot:
-            picture, lacks_letters = plots.draw(answer.plot, file_format)
+        if destination:
+            panels = [panel for panel in (answer.plot, answer.second_plot) if panel]
+            if not panels:
+                raise DiceError("there is nothing to draw here yet; leave out --plot")
+            picture, lacks_letters = plots.draw(panels, file_format)
             write_file(destination, picture)
             if lacks_letters:
                 context.out.warn("the font lacks some letters of a name; an .svg keeps them")
@@ -50,6 +59,8 @@ def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
             context.out.write(answer.text)
         if answer.note:
             context.out.note(answer.note)
+        if answer.tip and not arguments.has("--json"):
+            context.out.tip(answer.tip)
         if destination:
             context.out.note(f"Drew {destination}.")
 

@@ -1,7 +1,7 @@
 """Reads values out of parsed JSON, checking their types. An error names the field."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from diceshell.common.errors import DiceError, join_words
 
@@ -24,6 +24,11 @@ class Field(NamedTuple):
         members = self.value if isinstance(self.value, dict) else {}
         self.require(key in members, f"must be an object with the key {key}")
         return Field(members[key], f"{self.place}.{key}".removeprefix("."))
+
+    def members(self) -> dict[str, "Field"]:
+        """Return the members of this object."""
+        self.require(isinstance(self.value, dict), "must be an object")
+        return {key: self.at(key) for key in cast(dict[str, object], self.value)}
 
     def items(self, length: int | None = None) -> list["Field"]:
         """Return the elements of this list."""

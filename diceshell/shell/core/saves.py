@@ -18,7 +18,7 @@ from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.session import AnySession, GameInProgress, Undo, UndoPoint
 from diceshell.shell.core.state import SETTINGS, DicePosition, Settings, State
 
-FORMAT = 1
+NEWEST_FORMAT = 2
 
 
 def _encode_game(game: GameInProgress | None) -> str | None:
@@ -73,7 +73,8 @@ def encode(state: State, games: Mapping[str, Game]) -> bytes:
     """Return the contents of a save file."""
     seed, started, side_games, rigged = state.dice
     document: dict[str, object] = {
-        "format": FORMAT,
+        # A game raises this if it writes keys that older releases would not know.
+        "format": 1,
         "settings": state.settings._asdict(),
         "dice": {"seed": seed, "games": started, "hands": side_games, "rigged": digits(rigged)},
     }
@@ -147,7 +148,7 @@ def _decode_table(saved: Field, games: Mapping[str, TableGame], state: State) ->
     seats = saved.at("players").items()
     players = [(seat.at("name").text(), seat.at("strategy").text()) for seat in seats]
     saving = games[saved.at("game").choice(games)].saving
-    empty = saving.decode_rules(saved).with_players(players)
+    empty = saving.decode_rules(saved).with_players(players, state.strategies)
     undo = _decode_undo(saved.at("undo"), empty, saving, state.dice.games)
     session, _ = _decode_play(saved, empty, saving, state.dice.games)
     return replace(session, undo=undo)
@@ -162,7 +163,7 @@ def decode(text: str, games: Mapping[str, Game]) -> State:
     except (ValueError, RecursionError):
         raise DiceError("it holds a number or a nesting far too large for a save") from None
     version = saved.at("format").number(1)
-    if version > FORMAT:
+    if version > NEWEST_FORMAT:
         raise DiceError(f"it has the newer format {version}; upgrade diceshell to open it")
     settings = (saved.at("settings").at(name).choice(values) for name, values in SETTINGS.items())
     dice = saved.at("dice")

@@ -147,8 +147,8 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
         """The game and its rules in a few words, such as `Gutsy to 101`."""
 
     @abstractmethod
-    def with_players(self, players: Iterable[tuple[str, str]]) -> Self:
-        """Return a fresh session with these names and strategies, and the same rules."""
+    def with_players(self, players: Iterable[tuple[str, str]], defined: Mapping[str, Any]) -> Self:
+        """Return a fresh session with the same rules. A strategy may be one of those `defined`."""
 
     @abstractmethod
     def new_game(self) -> GameT:
@@ -161,6 +161,10 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
     @abstractmethod
     def count_game(self, statistics: StatisticsT, game: GameT) -> StatisticsT:
         """Return `statistics` with a finished game added."""
+
+    def strategy_choices(self, defined: Mapping[str, Any]) -> Mapping[str, str]:
+        """Return the strategies that can be seated, with their meanings."""
+        return self.strategies
 
     def follow_ups(self, game: GameT, faces: Sequence[int], words: str) -> list[Move]:
         """Return the moves that more faces or words, typed after real dice, stand for.

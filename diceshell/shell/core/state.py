@@ -1,6 +1,7 @@
 """Everything that the shell remembers. It is immutable, so a failed command changes nothing."""
 
 import os
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from diceshell.common.limits import MAX_SEED
@@ -38,6 +39,7 @@ class State(NamedTuple):
         side_game: The latest game played beside the table, with dice of its own. It has a `name`
             and an `over`, and a move at the table ends it.
         side_results: How often the side games have had each result.
+        strategies: The user's own strategies, by name.
     """
 
     dice: DicePosition
@@ -45,6 +47,7 @@ class State(NamedTuple):
     session: AnySession | None = None
     side_game: Any = None
     side_results: tuple[int, ...] = ()
+    strategies: Mapping[str, Any] = {}
 
     @property
     def games_in_play(self) -> list[str]:

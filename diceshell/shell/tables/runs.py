@@ -1,5 +1,6 @@
 """Starts a run of games, by whichever of the two ways suits the table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from diceshell.common.errors import DiceError
@@ -7,6 +8,7 @@ from diceshell.common.limits import MAX_GAME_NUMBER, MAX_GAMES
 from diceshell.common.numbers import parse_count
 from diceshell.common.writing import Destination
 from diceshell.render.layout import SHOW_LEVELS
+from diceshell.render.plots import Plot, shares_plot
 from diceshell.shell.core.arguments import Arguments, Option, one_of
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import AnySession
@@ -53,3 +55,11 @@ def start_game(context: Context, session: AnySession) -> None:
         context.out.note("This replaces the earlier table and its statistics.")
     context.state = context.state._replace(session=session)
     run_games(context, 1, "turns")
+
+
+def wins_plot(context: Context, wins: Sequence[float]) -> Plot:
+    """Picture each seat's share of the wins at the current table."""
+    session = context.session
+    seats = zip(context.player_names(), session.table.strategies, wins, strict=True)
+    counts = {f"{name} ({strategy})": won for name, strategy, won in seats}
+    return shares_plot("Wins", "Player (strategy), in seat order", counts, session.statistics.games)

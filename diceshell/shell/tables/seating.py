@@ -69,4 +69,6 @@ def player_names(context: Context, words: Sequence[str]) -> Choices:
 
 def strategy_words(session: AnySession) -> Completer:
     """Return a completer that offers the strategies of this table's game as a first word."""
-    return lambda context, words: {} if words else session.strategies
+    return lambda context, words: (
+        {} if words else session.strategy_choices(context.state.strategies)
+    )

@@ -13,7 +13,7 @@ from diceshell.shell.games import GAMES
 
 encode = partial(saves.encode, games={game.name: game for game in GAMES})
 decode = partial(saves.decode, games={game.name: game for game in GAMES})
-SAVES = sorted((DATA / "saves").glob("*.json"))
+SAVES = sorted((DATA / "saves").glob("*.json"), key=lambda path: (path.stem[-1], path.stem))
 
 
 @settings(max_examples=150)
@@ -36,7 +36,7 @@ def test_a_game_left_waiting_for_real_dice_is_saved_and_resumed(shell):
 
 
 @pytest.mark.parametrize("path", SAVES, ids=lambda path: path.stem)
-def test_format_1_still_opens_and_plays_on(shell, path):
+def test_every_format_still_opens_and_plays_on(shell, path):
     """These files are never rewritten: they stand for the saves that users have."""
     commands, _, expected = path.with_suffix(".next").read_text("utf-8").partition("\n")
     assert shell(f'load "{path}"; {commands}') == expected
@@ -51,7 +51,7 @@ def changed(path, place, value):
 @pytest.mark.parametrize(
     ("save", "place", "value", "message"),
     [
-        (0, ["format"], 2, "newer format 2"),
+        (0, ["format"], 3, "newer format 3"),
         (0, ["dice", "seed"], -1, "dice.seed"),
         (0, ["dice", "games"], 0, "number|games"),
         (0, ["dice", "rigged"], "617", "dice.rigged"),

@@ -1,11 +1,16 @@
 """The commands that give exact answers about Gutsy."""
 
+from contextlib import suppress
+
 from diceshell import gutsy
+from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_RISK
 from diceshell.common.numbers import parse_count
+from diceshell.gutsy.exact import odds_in_play
+from diceshell.gutsy.review import review_game
 from diceshell.gutsy.strategies import parse_risk
 from diceshell.gutsy.table import GOAL
-from diceshell.render.layout import shown_names
+from diceshell.render.layout import decimals, shown_names
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
 from diceshell.shell.core.arguments import ALL, Arguments
 from diceshell.shell.core.command import command, form
@@ -14,6 +19,8 @@ from diceshell.shell.games.gutsy import advice_text as text
 from diceshell.shell.games.gutsy.commands import GOAL_OPTION
 from diceshell.shell.games.gutsy.session import NAME, TWO_PLAYER_NOTE, current_session
 from diceshell.shell.tables.seating import find_seat, player_names
+
+_SEAT_TIP = "The first seat has an edge; compare ranks strategies over both seats."
 
 
 @form(
@@ -24,13 +31,17 @@ from diceshell.shell.tables.seating import find_seat, player_names
 )
 @prints_answer
 def table_odds(context: Context, arguments: Arguments) -> Answer:
-    """Compute each seat's chance to win."""
+    """Compute each seat's chance to win; in a two-player game in progress, from here."""
     arguments.require_words(0, "odds gutsy takes nothing more")
-    table, style = current_session(context, "odds").table, context.state.settings.style
+    session, style = current_session(context, "odds"), context.state.settings.style
+    table, game = session.table, session.game if len(session.players) == 2 else None
     with context.progress() as progress:
-        odds = gutsy.odds(table, progress=progress)
+        odds = odds_in_play(game, progress) if game else gutsy.odds(table, progress=progress)
     chart = text.odds_text(table, odds, style, context.out.screen)
-    return Answer(chart, text.odds_json(odds), text.odds_plot(table, odds, style))
+    if game:
+        chart += "These are the chances from here, taking a human to play best.\n"
+    tip = _SEAT_TIP if game is None and len(session.players) > 1 else ""
+    return Answer(chart, text.odds_json(odds), text.odds_plot(table, odds, style), tip=tip)
 
 
 @form(of="odds", word="turn", summary="what one Gutsy turn scores")
@@ -43,6 +54,13 @@ def turn_odds(context: Context, arguments: Arguments) -> Answer:
     return Answer(
         text.turn_text(odds, context.out.screen), odds._asdict(), text.turn_plot(risk, odds)
     )
+
+
+def _present_chance(context: Context, table: gutsy.Table, seat: int) -> float | None:
+    """Return a seat's chance with the strategy that it has, if that can be computed."""
+    with suppress(DiceError), context.progress() as progress:
+        return gutsy.odds(table, progress=progress).players[seat].win
+    return None
 
 
 @command(
@@ -66,7 +84,19 @@ def best(context: Context, arguments: Arguments) -> Answer:
     name = shown_names(session.table.names, context.state.settings.style)[seat]
     risks = [{"risk": risk, "win": win} for risk, win in result.risks.items()]
     chart = text.best_text(name, result, context.screen(arguments))
-    return Answer(chart, {"best": result.best, "risks": risks}, text.best_plot(name, result))
+    strategy, present = (
+        session.table.strategies[seat],
+        _present_chance(context, session.table, seat),
+    )
+    if present is not None and present > result.risks[result.best] + 1e-9:
+        wins = decimals(present)
+        chart += f"But {strategy}, which {name} plays now, beats them all: it wins {wins}.\n"
+    document = {
+        "best": result.best,
+        "risks": risks,
+        "present": {"strategy": str(strategy), "win": present},
+    }
+    return Answer(chart, document, text.best_plot(name, result), tip=_SEAT_TIP)
 
 
 def _hint(context: Context, own: int, rival: int, turn: int, goal: int) -> Answer:
@@ -104,3 +134,21 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     rival = parse_count(arguments.words[1], "the rival's total", 0, goal - 1)
     turn = parse_count(arguments.words[2], "the turn's sum", 0, MAX_RISK)
     return _hint(context, own, rival, turn, goal)
+
+
+@form(
+    of="review",
+    when=lambda state: state.table_plays(NAME) and bool(state.session and state.session.has_human),
+)
+@prints_answer
+def review(context: Context, arguments: Arguments) -> Answer:
+    """Look back over the current game, or the last."""
+    session, style = current_session(context, "review"), context.state.settings.style
+    game = session.game or session.finished
+    if game is None:
+        raise DiceError("no human has played at this table; run starts a game")
+    with context.progress() as progress:
+        reviews = review_game(game, progress)
+    report = "\n".join(text.review_text(each, style, context.screen(arguments)) for each in reviews)
+    note = "" if len(session.players) == 2 else TWO_PLAYER_NOTE
+    return Answer(report, {"players": list(map(text.review_json, reviews))}, note=note)

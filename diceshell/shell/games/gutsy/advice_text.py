@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from diceshell.common.intervals import fairness, share_interval
 from diceshell.common.numbers import pluralize
 from diceshell.gutsy import BestRisk, Odds, Option, Statistics, Table, TurnOdds
-from diceshell.render.fitting import curve
+from diceshell.gutsy.review import Review
+from diceshell.render.fitting import costliest, curve, rows_that_fit
 from diceshell.render.layout import Screen, chart, columns, decimals, shown_names, wrap_paragraphs
 from diceshell.render.plots import Plot
 
@@ -50,7 +51,7 @@ def best_text(name: str, best: BestRisk, screen: Screen) -> str:
     table = columns(
         [("Risk Factor", "Wins"), *((risk, decimals(best.risks[risk])) for risk in top)]
     )
-    picture = curve(chances, screen, height=max(2, min(8, screen.height - 13)))
+    picture = curve(chances, screen, height=max(2, min(8, screen.height - 12)))
     return f"{picture}{table}{len(chances) - len(top)} more; --all shows them.\n{verdict}"
 
 
@@ -150,3 +151,25 @@ def best_plot(name: str, best: BestRisk) -> Plot:
     title = f"Best risk factor for {name}: {best.best}, winning {decimals(best.risks[best.best])}"
     series = {"": list(best.risks.values())}
     return Plot(title, "Risk factor", "Chance to win", list(best.risks), series, best.best - 1)
+
+
+def review_text(review: Review, style: str, screen: Screen) -> str:
+    """Write one human's costly choices."""
+    (name,) = shown_names([review.name], style)
+    heading = (
+        f"Review of {name}: {pluralize(len(review.mistakes), 'choice')} lost winning chances\n"
+    )
+    if not review.mistakes:
+        return heading
+    shown, more = rows_that_fit(len(review.mistakes), screen, other_lines=3)
+    rows: list[Sequence[object]] = [("Round", "Own", "Rival", "Turn", "Played", "Best", "Cost")]
+    rows += [
+        (*mistake[:-1], decimals(mistake.cost)) for mistake in costliest(review.mistakes, shown)
+    ]
+    return f"{heading}{columns(rows)}{more}In all they cost {decimals(-review.choices)} of a win.\n"
+
+
+def review_json(review: Review) -> dict[str, object]:
+    """Return one human's review as a JSON document."""
+    mistakes = [mistake._asdict() for mistake in review.mistakes]
+    return {"name": review.name, "choices": review.choices, "mistakes": mistakes}

@@ -5,16 +5,22 @@ from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_PLAYERS
 from diceshell.common.numbers import parse_count
 from diceshell.gutsy.game import HOLD
-from diceshell.gutsy.strategies import parse_risk
+from diceshell.gutsy.strategies import AnyStrategy, parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import wrap_paragraphs
-from diceshell.shell.core.answers import Answer, prints_answer
-from diceshell.shell.core.arguments import JSON, Arguments, Option
+from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
+from diceshell.shell.core.arguments import Arguments, Option
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import HUMAN, Move
 from diceshell.shell.games.gutsy import advice_text, text
-from diceshell.shell.games.gutsy.session import HOLD_WORDS, NAME, GutsySession, current_session
+from diceshell.shell.games.gutsy.session import (
+    HOLD_WORDS,
+    NAME,
+    GutsySession,
+    current_session,
+    find_strategy,
+)
 from diceshell.shell.tables import runs, seating, stepwise
 
 GOAL_OPTION = Option("--goal", "Gutsy: the total that wins (default 101)", "N")
@@ -38,8 +44,11 @@ def new(context: Context, arguments: Arguments) -> None:
 )
 def quick_game(context: Context, arguments: Arguments) -> None:
     """Start a game with the user in the first seat."""
-    strategy = " ".join(arguments.words) or "optimal"
-    players = [("Player", HUMAN), ("Rival" if strategy.lower() == HUMAN else "Computer", strategy)]
+    strategy = find_strategy(" ".join(arguments.words) or "optimal", context.state.strategies)
+    players: list[tuple[str, AnyStrategy]] = [
+        ("Player", HUMAN),
+        ("Rival" if str(strategy) == HUMAN else "Computer", strategy),
+    ]
     runs.start_game(
         context, GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL), players)
     )
@@ -111,7 +120,10 @@ def play(context: Context, arguments: Arguments) -> None:
     word=NAME,
     when=lambda state: state.table_plays(NAME),
     summary="the games at a Gutsy table",
-    options=[Option("--detail", "Gutsy: add intervals, exact values and a die test"), JSON],
+    options=[
+        Option("--detail", "Gutsy: add intervals, exact values and a die test"),
+        *JSON_AND_PLOT,
+    ],
 )
 @prints_answer
 def stats(context: Context, arguments: Arguments) -> Answer:
@@ -121,12 +133,13 @@ def stats(context: Context, arguments: Arguments) -> Answer:
     document = text.statistics_json(table, counts)
     if not counts.games:
         return Answer(runs.NO_GAMES_YET, document)
+    plot = runs.wins_plot(context, counts.wins)
     if not arguments.has("--detail"):
-        return Answer(text.GutsyText(table, style).final(counts), document)
+        return Answer(text.GutsyText(table, style).final(counts), document, plot)
     try:
         with context.progress() as progress:
             odds = gutsy.odds(table, progress=progress)
     except DiceError:
         odds = None
     detail = advice_text.detail_text(table, counts, odds, style, context.out.screen)
-    return Answer(detail, document | {"detail": advice_text.detail_json(counts, odds)})
+    return Answer(detail, document | {"detail": advice_text.detail_json(counts, odds)}, plot)

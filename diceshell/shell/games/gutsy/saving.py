@@ -1,9 +1,11 @@
 """Gutsy's part of a save file."""
 
-from diceshell.common.limits import MAX_GOAL
+from diceshell.common.limits import MAX_COMPARED, MAX_GOAL
 from diceshell.gutsy import Statistics, Table
+from diceshell.gutsy.strategies import rule_strategy
 from diceshell.shell.core.game import Saving
 from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.state import State
 from diceshell.shell.games.gutsy.session import GutsySession
 
 
@@ -38,3 +40,20 @@ class GutsySaving(Saving[Table, Statistics]):
             "has throws that do not fit its games",
         )
         return Statistics(games, faces, wins, throws, reached, to_win)
+
+
+def encode(state: State) -> dict[str, object]:
+    """Return the user's own strategies. Only a save that has some needs format 2."""
+    rules = {name: strategy.kind.summary for name, strategy in state.strategies.items()}
+    return {"format": 2, "strategies": rules} if rules else {}
+
+
+def decode(saved: Field, state: State) -> State:
+    """Return `state` with what `encode` wrote."""
+    if saved.at("format").number() < 2:
+        return state
+    rules = saved.at("strategies").members()
+    saved.at("strategies").require(len(rules) <= MAX_COMPARED, f"holds over {MAX_COMPARED} rules")
+    return state._replace(
+        strategies={name: rule_strategy(name, rule.text()) for name, rule in rules.items()}
+    )

@@ -1,15 +1,15 @@
 """How the shell plays Gutsy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self, cast
 
-from diceshell.common.errors import DiceError, quoted
+from diceshell.common.errors import DiceError, closest_match, quoted, unknown_word_error
 from diceshell.common.progress import Progress
 from diceshell.gutsy import exact
 from diceshell.gutsy.game import HOLD, GameInProgress
 from diceshell.gutsy.one_turn import check_finishes
 from diceshell.gutsy.statistics import Statistics, add_counts, no_statistics, summarise
-from diceshell.gutsy.strategies import OPTIMAL, STRATEGIES
+from diceshell.gutsy.strategies import OPTIMAL, STRATEGIES, AnyStrategy, Strategy, parse_strategy
 from diceshell.gutsy.table import GOAL, Table
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move, Session
@@ -18,6 +18,17 @@ from diceshell.shell.tables.seating import session_of
 NAME = "gutsy"
 HOLD_WORDS = ("hold", "h", "bank", "stop")
 TWO_PLAYER_NOTE = "Optimal play is exact only for two players; here the leader counts as the rival."
+
+
+def find_strategy(word: str, defined: Mapping[str, Strategy]) -> Strategy:
+    """Return the built-in strategy, or the user's own, that a word names."""
+    name = word.strip().lower()
+    try:
+        return defined.get(name) or parse_strategy(word)
+    except DiceError:
+        if closest_match(name, defined):
+            raise unknown_word_error("Gutsy strategy", word, defined) from None
+        raise
 
 
 class GutsySession(Session[Table, Statistics, GameInProgress]):
@@ -29,7 +40,7 @@ class GutsySession(Session[Table, Statistics, GameInProgress]):
     strategy_question = "Minimum number to stop in a turn: "
 
     @classmethod
-    def open(cls, goal: int = GOAL, players: Iterable[tuple[str, str]] = ()) -> Self:
+    def open(cls, goal: int = GOAL, players: Iterable[tuple[str, AnyStrategy]] = ()) -> Self:
         """Return a table before any game."""
         table = Table(players, goal)
         return cls(table, no_statistics(table))
@@ -46,9 +57,17 @@ class GutsySession(Session[Table, Statistics, GameInProgress]):
         is_new = len(seated) == 3 or (len(seated) > 3 and seated[-1] == OPTIMAL)
         return TWO_PLAYER_NOTE if OPTIMAL in seated and is_new else ""
 
-    def with_players(self, players: Iterable[tuple[str, str]]) -> Self:
+    def with_players(
+        self, players: Iterable[tuple[str, str]], defined: Mapping[str, Strategy]
+    ) -> Self:
         """Return a fresh session with these players and the same goal."""
-        return self.open(self.table.goal, players)
+        return self.open(
+            self.table.goal, [(name, find_strategy(word, defined)) for name, word in players]
+        )
+
+    def strategy_choices(self, defined: Mapping[str, Strategy]) -> Mapping[str, str]:
+        """Return the built-in strategies and the user's own, with their meanings."""
+        return STRATEGIES | {name: strategy.kind.summary for name, strategy in defined.items()}
 
     def prepare(self, progress: Progress) -> None:
         """Solve optimal play if it is seated, and refuse games that would almost never end."""

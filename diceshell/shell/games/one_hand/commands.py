@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from diceshell.render.phrases import REROLL_QUESTION
-from diceshell.shell.core.answers import Answer, prints_answer
-from diceshell.shell.core.arguments import JSON, Arguments, Choices
+from diceshell.render.plots import shares_plot
+from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
+from diceshell.shell.core.arguments import Arguments, Choices
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.state import State
@@ -112,7 +113,7 @@ def play(context: Context, arguments: Arguments) -> None:
     word=NAME,
     when=lambda state: state.session is None and state.dice.side_games > 0,
     summary="the final hands of the one-hand game",
-    options=[JSON],
+    options=JSON_AND_PLOT,
 )
 @prints_answer
 def stats(context: Context, arguments: Arguments) -> Answer:
@@ -122,4 +123,5 @@ def stats(context: Context, arguments: Arguments) -> Answer:
     document = {"game": NAME, "games": sum(counts), "hands": hands}
     if not any(counts):
         return Answer("No hands finished yet; yahtzee deals one.\n", document)
-    return Answer(text.statistics_text(counts, context.out.screen), document)
+    plot = shares_plot("Final hands", "Hand", hands, sum(counts))
+    return Answer(text.statistics_text(counts, context.out.screen), document, plot)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from diceshell.common.errors import DiceError
-from diceshell.shell.core.answers import Answer, prints_answer
+from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
 from diceshell.shell.core.arguments import JSON, Arguments, Choices, Option, one_of
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
@@ -158,7 +158,7 @@ def card(context: Context, arguments: Arguments) -> Answer:
     when=lambda state: state.table_plays(NAME),
     summary="the games at a scorecard table",
     title="a scorecard table",
-    options=[JSON],
+    options=JSON_AND_PLOT,
 )
 @prints_answer
 def stats(context: Context, arguments: Arguments) -> Answer:
@@ -169,5 +169,8 @@ def stats(context: Context, arguments: Arguments) -> Answer:
     if not counts.games:
         return Answer(runs.NO_GAMES_YET, document)
     return Answer(
-        statistics_text.statistics_text(table, counts, style, context.out.screen), document
+        statistics_text.statistics_text(table, counts, style, context.out.screen),
+        document,
+        runs.wins_plot(context, [float(record.wins) for record in counts.players]),
+        statistics_text.scores_plot(context.player_names(), counts),
     )

@@ -1,6 +1,6 @@
 """How the shell plays scorecard Yahtzee."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self, cast
 
 from diceshell.common.errors import DiceError
@@ -37,7 +37,9 @@ class ScorecardSession(Session[Table, Statistics, GameInProgress]):
         """The game and its joker rule."""
         return f"Scorecard Yahtzee with {self.table.joker} jokers"
 
-    def with_players(self, players: Iterable[tuple[str, str]]) -> Self:
+    def with_players(
+        self, players: Iterable[tuple[str, str]], defined: Mapping[str, object]
+    ) -> Self:
         """Return a fresh session with these players and the same joker rule."""
         return self.open(self.table.joker, players)
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from diceshell.common.names import alphabetical_seats
 from diceshell.render.layout import Screen, chart, columns, decimals, shown_names
+from diceshell.render.plots import Plot
 from diceshell.yahtzee import BOXES, Record, Statistics, Table
 
 _BAND = 25
@@ -79,3 +80,16 @@ def statistics_json(table: Table, counts: Statistics) -> dict[str, object]:
         )
     ]
     return {"game": "scorecard", "joker": table.joker, "games": games, "players": players}
+
+
+def scores_plot(names: Sequence[str], counts: Statistics) -> Plot:
+    """Picture how each player's scores are spread, in bands of ten points."""
+    scores = [score for record in counts.players for score in record.scores]
+    bands = range(min(scores) // 10 * 10, max(scores) + 1, 10)
+    shares = {
+        name: [sum(record.scores[low + step] for step in range(10)) / counts.games for low in bands]
+        for name, record in zip(names, counts.players, strict=True)
+    }
+    return Plot(
+        "Final scores", "Score, in bands of ten", "Share of games", bands, shares, as_lines=True
+    )
