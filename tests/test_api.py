@@ -17,6 +17,7 @@ GOOD = {
     "dice": ROLL, "faces": [1, 2, 3, 4, 5], "seed": 0, "games": 1, "risk": 20, "seat": 0, "n": 2,
     "own": 0, "rival": 0, "turn": 5, "letters": "ab", "box": "chance", "second": COUNTS,
     "turns": list(gutsy.play_game(PAIR, dice.seeded_game(0))), "strategies": [20, 25],
+    "standings": [yahtzee.Standing(9, ["chance"], dice=ROLL), yahtzee.Standing(30, [])],
 }  # fmt: skip
 JUNK = [None, "x", "12346", -1, 2.5, [], [7], [[7]], {"A": None}, object(), np.zeros((2, 2)), b"a"]
 FUNCTIONS = [
@@ -32,6 +33,8 @@ def test_a_public_function_raises_only_dice_error_and_documents_itself(function)
     parameters = inspect.signature(function).parameters
     known = GOOD | {"table": PAIR if "gutsy" in function.__module__ else GREEDY, "first": COUNTS}
     good = {name: known[name] for name, p in parameters.items() if p.default is p.empty}
+    if "standing" in parameters:
+        good["standing"] = GOOD["standings"][0]
     for name in parameters:
         assert f"{name}:" in function.__doc__
         for junk in JUNK:

@@ -47,10 +47,8 @@ def store(name: str, data: bytes) -> None:
 class CachedSolver(Generic[Key, Value]):
     """Like `functools.lru_cache` for a solver, but its progress callback is not in the key."""
 
-    _KEPT = 4
-
-    def __init__(self, solve: Callable[[Key, Progress], Value]) -> None:
-        self._solve = solve
+    def __init__(self, solve: Callable[[Key, Progress], Value], kept: int = 4) -> None:
+        self._solve, self._kept = solve, kept
         self._solved: dict[Key, Value] = {}
 
     def __call__(self, key: Key, progress: Progress = no_progress) -> Value:
@@ -58,5 +56,5 @@ class CachedSolver(Generic[Key, Value]):
         answer = self._solved.get(key)
         if answer is None:
             answer = self._solve(key, progress)
-            self._solved = dict([*self._solved.items(), (key, answer)][-self._KEPT :])
+            self._solved = dict([*self._solved.items(), (key, answer)][-self._kept :])
         return answer

@@ -2,6 +2,7 @@
 
 from diceshell.yahtzee.boxes import BOXES, box_points
 from diceshell.yahtzee.card import Card
+from diceshell.yahtzee.chances import ScoreOdds, Standing, WinOdds, score_odds, win_hint, win_odds
 from diceshell.yahtzee.exact import (
     HandHint,
     HandOdds,
@@ -34,8 +35,11 @@ __all__ = [
     "HandOdds",
     "Option",
     "Record",
+    "ScoreOdds",
+    "Standing",
     "Statistics",
     "Table",
+    "WinOdds",
     "best_hand",
     "box_points",
     "hand_hint",
@@ -47,7 +51,10 @@ __all__ = [
     "roll_all_dice",
     "roll_one_die",
     "roll_these_again",
+    "score_odds",
     "scorecard_hint",
     "simulate",
     "tally",
+    "win_hint",
+    "win_odds",
 ]

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from diceshell.common.errors import choose
+from diceshell.common.errors import DiceError, choose
+from diceshell.common.limits import MAX_EXACT_BOXES, MAX_TARGET
 from diceshell.common.numbers import check_count
 from diceshell.common.progress import Progress, check_progress, no_progress
 from diceshell.yahtzee.boxes import BOXES
-from diceshell.yahtzee.card import JOKER_RULES, Position, checked_position
+from diceshell.yahtzee.card import HIGHEST_SCORE, JOKER_RULES, Position, checked_position
 from diceshell.yahtzee.hands import Hand, check_dice, check_hand
 
 
@@ -91,6 +92,15 @@ def optimal_mean(*, joker: str = "forced", progress: Progress = no_progress) -> 
     return points_to_come(joker, Position())
 
 
+def check_exact(open_boxes: int) -> None:
+    """Refuse to play for a goal while too many boxes are open."""
+    if open_boxes > MAX_EXACT_BOXES:
+        raise DiceError(
+            f"that needs at most {MAX_EXACT_BOXES} open boxes, and {open_boxes} are open; "
+            "until then, use plain hint"
+        )
+
+
 def scorecard_hint(
     dice: Sequence[int],
     *,
@@ -99,6 +109,7 @@ def scorecard_hint(
     upper: int = 0,
     bonus: bool = False,
     joker: str = "forced",
+    need: int | None = None,
     progress: Progress = no_progress,
 ) -> tuple[Option, ...]:
     """Rank every legal move in a position of the scorecard game.
@@ -110,18 +121,27 @@ def scorecard_hint(
         upper: The points in the upper boxes.
         bonus: Whether the yahtzee box holds 50.
         joker: "forced" or "free".
+        need: The points still wanted, this turn's and any bonuses included. It allows at most
+            seven open boxes.
         progress: Called now and then with the steps done and the steps in all.
 
     Returns:
         The moves, best first, each with the mean points still to come, this turn's included.
+        With `need`, each has instead the best chance of making those points.
 
     Raises:
         DiceError: If an argument is out of range, or no game can reach the position.
     """
-    from diceshell.yahtzee.coach import rank_moves
+    from diceshell.yahtzee.coach import rank_for_goal, rank_moves
 
     dice, position = check_dice(dice), checked_position(open_boxes, upper, bonus)
     rerolls = check_count(rerolls, "the number of rerolls", 0, 2)
+    if need is not None and (need := check_count(need, "the points needed", 0, MAX_TARGET)):
+        check_exact(len(position.open))
     optimal_mean(joker=joker, progress=progress)
-    moves = rank_moves("optimal", joker.lower(), position, dice, rerolls)
+    if need is None:
+        moves = rank_moves("optimal", joker.lower(), position, dice, rerolls)
+    else:
+        payoff = [0.0] * min(need, HIGHEST_SCORE + 1) + [1.0]
+        moves = rank_for_goal(payoff, joker.lower(), position, dice, rerolls, progress)
     return tuple(Option(str(move), value) for move, value in moves)

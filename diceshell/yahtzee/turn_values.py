@@ -5,6 +5,8 @@ plus 64 if the yahtzee box holds 50, plus the upper points. `future` gives each 
 points still to come.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,6 +20,8 @@ BOX_BITS = 128 << np.arange(len(BOXES))
 STATES = 128 << len(BOXES)
 YAHTZEE = BOXES.index("yahtzee")
 FIVE_ALIKE = np.array([ROW[(face,) * 5] for face in FACES])
+ALIKE_FACE = np.array([roll[0] - 1 if len(set(roll)) == 1 else -1 for roll in ROLLS])
+"""By roll: which face, counted from 0, all five show; or -1."""
 
 POINTS = np.array([[box_points(box, roll) for roll in ROLLS] for box in BOXES])
 """By box and roll."""
@@ -40,6 +44,7 @@ def _outcomes(points: Indices) -> Indices:
 
 
 OUTCOME, _JOKER_OUTCOME = _outcomes(POINTS), _outcomes(JOKER_POINTS)
+IS_FIVE_ALIKE_OUTCOME = np.isin(np.arange(len(_OUTCOMES)), [_JOKER_OUTCOME, OUTCOME[:, FIVE_ALIKE]])
 # Within each of these groups of boxes, many rolls score alike, and are valued together.
 _GROUPS = [
     np.unique(OUTCOME[boxes], axis=1, return_inverse=True)
@@ -56,6 +61,51 @@ def state_of(position: Position) -> int:
     """Return a position's number."""
     boxes = sum(int(BOX_BITS[BOXES.index(box)]) for box in position.open)
     return boxes + (BONUS_BIT if position.bonus else 0) + position.upper
+
+
+def open_count(state: int) -> int:
+    """Return how many boxes are open."""
+    return (state // int(BOX_BITS[0])).bit_count()
+
+
+def simplified(states: Indices) -> Indices:
+    """Count an upper bonus that is out of reach as already won: the future is the same."""
+    most_upper = sum(np.where(states & BOX_BITS[face - 1], 5 * face, 0) for face in FACES)
+    return np.where(states % BONUS_BIT + most_upper < UPPER_GOAL, states | UPPER_GOAL, states)
+
+
+def _write_down(states: Indices, boxes: Indices, points: Indices) -> tuple[Indices, Indices]:
+    """Return the states after writing points in boxes, and the gains with any upper bonus."""
+    lacking = UPPER_GOAL - states % BONUS_BIT
+    counted = np.where(boxes < len(UPPER), np.minimum(points, lacking), 0)
+    holds_fifty = np.where((boxes == YAHTZEE) & (points > 0), BONUS_BIT, 0)
+    gains = points + np.where((counted == lacking) & (lacking > 0), UPPER_BONUS, 0)
+    return states - BOX_BITS[boxes] + counted + holds_fifty, gains
+
+
+def outcome_steps(states: Indices) -> tuple[Indices, Indices, NDArray[np.bool_]]:
+    """Return, by outcome and state, the next state, the gain, and whether the box is open."""
+    return *_write_down(states, _BOX_OF[:, None], _POINTS_OF[:, None]), is_open(states)[_BOX_OF]
+
+
+class Scored(NamedTuple):
+    """The result of scoring rolls. `gains` are the `points` with their bonuses."""
+
+    states: Indices
+    points: Indices
+    gains: Indices
+    is_extra_yahtzee: NDArray[np.bool_]
+
+
+def score_rolls(states: Indices, boxes: Indices, rolls: Indices) -> Scored:
+    """Score each roll in its box, which must be legal."""
+    faces = ALIKE_FACE[rolls]
+    is_joker = (faces >= 0) & (states & BOX_BITS[YAHTZEE] == 0)
+    in_full = is_joker & (states & BOX_BITS[faces] == 0)
+    points = np.where(in_full, JOKER_POINTS[boxes, faces], POINTS[boxes, rolls])
+    following, gains = _write_down(states, boxes, points)
+    is_extra = is_joker & (states & BONUS_BIT != 0)
+    return Scored(following, points, gains + np.where(is_extra, YAHTZEE_BONUS, 0), is_extra)
 
 
 def is_open(states: Indices) -> NDArray[np.bool_]:
@@ -81,7 +131,7 @@ def outcome_values(states: Indices, future: Values) -> Values:
     return by_outcome
 
 
-def five_alike_values(by_outcome: Values, states: Indices, joker: str) -> Values:
+def legal_five_alike(by_outcome: Values, states: Indices, joker: str) -> Values:
     """Return the worth of five of a kind by box, face and state, under the joker rule."""
     open_boxes = is_open(states)
     is_joker = ~open_boxes[YAHTZEE]
@@ -89,13 +139,19 @@ def five_alike_values(by_outcome: Values, states: Indices, joker: str) -> Values
     values = np.where(
         is_joker & ~own_open, by_outcome[_JOKER_OUTCOME], by_outcome[OUTCOME[:, FIVE_ALIKE]]
     )
-    values += YAHTZEE_BONUS * (states & BONUS_BIT != 0)
     if joker == "forced":
         other_upper = ~np.eye(len(UPPER), dtype=bool)[:, :, None]
         lower_open = open_boxes[len(UPPER) :].any(axis=0)
         barred = is_joker & (own_open | lower_open) & other_upper
         np.copyto(values[: len(UPPER)], -np.inf, where=barred)
         np.copyto(values[len(UPPER) :], -np.inf, where=is_joker & own_open)
+    return values
+
+
+def five_alike_values(by_outcome: Values, states: Indices, joker: str) -> Values:
+    """Return `legal_five_alike` with the bonus for an extra Yahtzee added."""
+    values = legal_five_alike(by_outcome, states, joker)
+    values += np.where(states & BONUS_BIT, YAHTZEE_BONUS, 0)
     return values
 
 

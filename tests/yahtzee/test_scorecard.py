@@ -12,6 +12,7 @@ from diceshell.yahtzee import (
     BOXES,
     Table,
     box_points,
+    bulk,
     optimal_mean,
     play_game,
     scorecard_hint,
@@ -174,8 +175,9 @@ def test_impossible_positions_are_refused(position):
 
 
 @pytest.mark.parametrize("joker", RULES)
-def test_bulk_plays_the_same_games(joker):
-    table = Table({"Opal": "optimal", "Greg": "greedy"}, joker)
+def test_bulk_plays_the_same_games(joker, monkeypatch):
+    monkeypatch.setattr(bulk, "BATCH", 16)
+    table = Table({"Opal": "optimal", "Greg": "greedy", "Otto": "optimal"}, joker)
     plain = reduce(
         pool, (game_statistics(play_game(table, seeded_game(9, n))) for n in range(5, 105))
     )

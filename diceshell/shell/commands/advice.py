@@ -10,10 +10,11 @@ from diceshell.shell.core.context import Context
 @command(
     name="odds",
     group="Exact answers",
-    syntax="[turn RISK | yahtzee]",
-    summary="compute the chances of a Gutsy table, a turn or a hand",
-    details="Alone, it gives each seat's chance to win and the long-run A figures. That works "
-    "for any table of risk factors and holdN, and for any two automatic players.",
+    syntax="[turn RISK | yahtzee | score [N]]",
+    summary="compute the chances of a table, a turn, a hand or a score",
+    details="Alone, it gives each seat's chance to win, from here if a game is in progress. In "
+    "Gutsy that works for any table of risk factors and holdN, and for any two players. odds score "
+    "gives the spread of the final score in the scorecard game, and the chance of at least N.",
     example="odds turn 20",
     max_words=2,
     options=JSON_AND_PLOT,

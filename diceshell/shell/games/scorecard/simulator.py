@@ -24,7 +24,7 @@ class ScorecardSimulator(Simulator[Table, Statistics, GameInProgress]):
 
         with closing(play_blocks(self.table, seed, games[:-1])) as blocks:
             for counts, totals in blocks:
-                numbered = enumerate(totals if self.with_rows else [], pooled.games + 1)
+                numbered = enumerate(totals.tolist() if self.with_rows else [], pooled.games + 1)
                 rows = b"".join(self.row_of_totals(*game) for game in numbered)
                 pooled = pool(pooled, counts)
                 yield FinishedGames(pooled, rows)

@@ -40,3 +40,16 @@ def test_review_values_a_reroll_by_the_faces_it_keeps(shell):
     shell("reroll ade")
     (mistake,) = shell.json("review")["players"][0]["mistakes"]
     assert mistake["cost"] == pytest.approx(values["reroll de"] - values["reroll cde"])
+
+
+def test_estimates_say_so_and_use_none_of_the_tables_dice(shell):
+    shell("new scorecard; addplayer Amy; addplayer Greg greedy; run; rig 6")
+    before, odds = shell.state, shell.json("odds")
+    assert (odds["exact"], shell.state) == (False, before)
+    assert [player["name"] for player in odds["players"]] == ["Amy", "Greg"]
+    assert sum(player["win"] for player in odds["players"]) == pytest.approx(1)
+    score = shell.json("odds score 300")
+    assert score["mean"] == pytest.approx(shell.json("hint")["options"][0]["value"])
+    assert score["at_least"] == pytest.approx(
+        sum(p for n, p in score["scores"].items() if int(n) >= 300)
+    )

@@ -1,0 +1,108 @@
+"""The chances of a final score and of winning, as text, JSON and plots."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from diceshell.render.fitting import ranking
+from diceshell.render.five_dice import kept_faces
+from diceshell.render.layout import Screen, chart, decimals, wrap_paragraphs
+from diceshell.render.plots import Plot
+from diceshell.yahtzee import Option, ScoreOdds, WinOdds
+from diceshell.yahtzee.hands import Dice
+
+_MOST_BANDS = 12
+# Scores rarer than this share the histogram's end bands.
+_TAIL = 0.005
+
+
+def _caveat(odds: ScoreOdds | WinOdds, screen: Screen) -> str:
+    """Say how far an answer can be trusted."""
+    if odds.exact:
+        return ""
+    text = f"This is an estimate: each chance is within {odds.margin:.3f}, 19 times in 20."
+    return wrap_paragraphs(text, screen)
+
+
+def _bands(odds: ScoreOdds, most: int) -> dict[str, float]:
+    """Return the chances of a few bands of scores."""
+    scores, below = sorted(odds.scores), 0.0
+    usual = []
+    for score in scores:
+        if below + odds.scores[score] > _TAIL and below < 1 - _TAIL:
+            usual.append(score)
+        below += odds.scores[score]
+    low, high = usual[0], usual[-1]
+    width = next(
+        w for w in (1, 2, 5, 10, 20, 25, 50, 100, 200, 1000) if high // w - low // w < most
+    )
+    chances: defaultdict[int, float] = defaultdict(float)
+    for score in scores:
+        chances[min(max(score, low), high) // width * width] += odds.scores[score]
+    starts = range(min(chances), max(chances) + 1, width)
+    labels = [str(start) if width == 1 else f"{start}-{start + width - 1}" for start in starts]
+    if scores[0] < starts[0]:
+        labels[0] = f"under {starts[0] + width}"
+    if scores[-1] >= starts[-1] + width:
+        labels[-1] = f"{starts[-1]} up" if len(starts) > 1 else "any"
+    return {label: chances[start] for label, start in zip(labels, starts, strict=True)}
+
+
+def score_text(name: str, odds: ScoreOdds, target: int | None, screen: Screen) -> str:
+    """Write the histogram, the mean and the median, and the chance of a target."""
+    bands = _bands(
+        odds, _MOST_BANDS if screen.height is None else max(4, min(_MOST_BANDS, screen.height - 4))
+    )
+    rows = [
+        (f"Final score of {name}", "Chance"),
+        *((band, decimals(p)) for band, p in bands.items()),
+    ]
+    text = chart(rows, list(bands.values()), screen)
+    text += f"Mean: {decimals(odds.mean)}. Median: {odds.median}.\n"
+    if target is not None:
+        text += f"Chance of at least {target}: {decimals(odds.at_least(target))}\n"
+    return text + _caveat(odds, screen)
+
+
+def score_plot(name: str, odds: ScoreOdds) -> Plot:
+    """Picture the chances of bands of scores."""
+    bands = _bands(odds, 40)
+    title = f"Final score of {name}: mean {odds.mean:.1f}{'' if odds.exact else ', estimated'}"
+    return Plot(title, "Score", "Chance", list(bands), {"": list(bands.values())})
+
+
+def win_text(names: Sequence[str], odds: WinOdds, totals: Sequence[int], screen: Screen) -> str:
+    """Write each player's total and chance to win."""
+    rows = [("Player", "Total", "Wins"), *zip(names, totals, map(decimals, odds.wins), strict=True)]
+    return chart(rows, odds.wins, screen) + _caveat(odds, screen)
+
+
+def win_plot(names: Sequence[str], odds: WinOdds) -> Plot:
+    """Picture each player's chance to win."""
+    title = f"{'Exact' if odds.exact else 'Estimated'} chance to win from here"
+    return Plot(title, "Player, in seat order", "Chance to win", names, {"": odds.wins})
+
+
+def goal_text(
+    goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice, screen: Screen
+) -> str:
+    """Write the moves by their chance of a goal, and compare the best with that for the mean."""
+    means, chances = dict(for_mean), dict(options)
+    best, usual = options[0].action, for_mean[0].action
+    if not chances[best]:
+        remark = f"The chance {goal} is 0: that is out of reach, so play for the mean.\n"
+    elif min(chances.values()) > 1 - 1e-12:
+        remark = f"The chance {goal} is 1: that is already made, so play for the mean.\n"
+    elif best == usual:
+        remark = "This is also the best move for the mean.\n"
+    else:
+        remark = wrap_paragraphs(
+            f"For the mean, {usual} is better by {means[usual] - means[best]:.2f} points, but its "
+            f"chance is {decimals(chances[usual])} against {decimals(chances[best])}.",
+            screen,
+        )
+    rows = [("Move", "Keeps", f"Chance {goal}", "Points to come")]
+    for action, chance in options:
+        kept = kept_faces(action, dice) if action.startswith("reroll") else ""
+        rows.append((action, kept, decimals(chance), decimals(means[action])))
+    table = ranking(rows, screen, 1 + remark.count("\n"), left=2, spare_columns=[3, 1])
+    return f"{table}{remark}Best: {best}\n"
