@@ -1,6 +1,7 @@
 """Gathers the games and the commands."""
 
-from diceshell.shell.core.command import collect_commands
+from functools import partial
+
 from diceshell.shell.core.context import Catalog
 
 
@@ -18,8 +19,10 @@ def load_catalog() -> Catalog:
         runs,
         terminal,
     )
+    from diceshell.shell.core import command, saves
     from diceshell.shell.games import GAMES
 
     of_games = [module for game in GAMES for module in game.modules]
     modules = [players, runs, *of_games, moves, advice, dice, files, checking, help, terminal]
-    return Catalog({game.name: game for game in GAMES}, collect_commands(modules))
+    games = {game.name: game for game in GAMES}
+    return Catalog(games, command.collect_commands(modules), partial(saves.encode, games=games))

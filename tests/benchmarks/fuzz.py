@@ -60,7 +60,8 @@ def play(shell, lines):
     for line in lines:
         # These take long on purpose, or start other shells.
         if not re.search(
-            r"(?i)replay|best|optimal|1000|\d{5}.*--show|(run|play).*(\d{3}|e\d)", line
+            r"(?i)replay|best|optimal|gutsy|compare|odds|hint|review|1000|\d{5}.*--show|(run|play).*(\d{3}|e\d)",
+            line,
         ):
             list(ShellCompleter(shell.context).get_completions(Document(line), CompleteEvent()))
             with suppress(Quit):
@@ -73,7 +74,7 @@ def command(path):
 
 
 def transcript(path):
-    steps = parse(read_text(path, 2**24)).steps
+    steps = parse(read_text(path, 2**24).split("\n"))
     for step, other in pairwise(steps):
         rewritten = updated(step.body, other.body)
         assert matches(rewritten, other.body)

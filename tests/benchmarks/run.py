@@ -17,6 +17,9 @@ from typing import NamedTuple
 import pexpect
 
 SHELL = [sys.executable, "-m", "diceshell"]
+ROOT = Path(__file__).parents[2]
+PROGRAMS = ROOT / "tests" / "data" / "programs"
+FIRST_RELEASE = "f514bc8"
 REPEATS = 3
 missed = []
 
@@ -26,7 +29,7 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command):
+def measure(command, status_wanted=0):
     """Run a command with its output going down a pipe."""
     began = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
@@ -35,7 +38,7 @@ def measure(command):
             pass
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    if process.returncode != status_wanted:
         sys.exit(f"failed with status {process.returncode}: {command}")
     return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024)
 
@@ -52,7 +55,8 @@ def in_turn(*commands, repeats=REPEATS, measure=measure):
 def show(label, figure, unit, low=0, high=float("inf"), detail=""):
     target = f"at least {low}" if low else f"at most {high}" if high < float("inf") else ""
     verdict = "" if low <= figure <= high else "MISSED"
-    missed.extend([label] * bool(verdict))
+    if verdict:
+        missed.append(label)
     print(f"{label:52}{figure:8.2f} {unit:3}{target:14}{detail} {verdict}", flush=True)
 
 
@@ -62,7 +66,8 @@ def shell(commands):
 
 def gutsy(strategies, commands):
     seats = "; ".join(f"addplayer P{seat} {word}" for seat, word in enumerate(strategies, 1))
-    return shell(f"{seats}; {commands}")
+    rule = 'strategy chase "turn >= 20 + (rival - own) / 4"; ' if "chase" in strategies else ""
+    return shell(f"{rule}{seats}; {commands}")
 
 
 def baseline(show_level, games, risks):
@@ -95,6 +100,24 @@ def start():
     )
     (small,) = in_turn(gutsy([20], "run 10"), repeats=11)
     show("a run of 10 games from -c", small.seconds, "s")
+    show("a move, saved and redrawn", statistics.median(move_times()) * 1000, "ms", high=50)
+
+
+def move_times():
+    """Yield the time from each Enter until the next board and toolbar are drawn."""
+    with pexpect.spawn(SHELL[0], SHELL[1:], env=os.environ | {"TERM": "xterm"}) as child:
+        child.delaybeforesend = None
+        child.expect_exact("\x1b]133;B")
+        for line in ["yahtzee full", *["chance", "undo"] * 15]:
+            child.send(line)
+            time.sleep(0.1)
+            began = time.perf_counter()
+            child.send("\r")
+            child.expect_exact("\x1b]133;B")
+            yield time.perf_counter() - began
+        child.sendline("new gutsy")
+        child.sendline("y")
+        child.expect_exact("New table")
 
 
 def bulk():
@@ -104,7 +127,8 @@ def bulk():
         (six, six, 10_000_000, 4),
         ([40, 45], [40, 45], 10_000_000, 4),
         (["hold20", "pace"], [20, 25], 5_000_000, 1),
-        (["optimal", "optimal"], [20, 25], 5_000_000, 1),
+        (["optimal", "optimal"], [20, 25], 10_000_000, 1),
+        (["chase", "chase"], [20, 25], 10_000_000, 1),
     ]:
         ours, theirs = in_turn(gutsy(strategies, f"run {games}"), baseline("final", games, risks))
         label = f"C / shell, {games // 10**6}M games of {' '.join(map(str, strategies))}"
@@ -149,6 +173,8 @@ def exact():
         (["pace", "optimal"], "odds", 2),
         ([20, "optimal"], "best P1", 2),
         ([20], "hint gutsy 0 0 20", 2),
+        (["chase"], "compare 20 hold25 pace optimal chase", 3),
+        ([20], "compare 1..100", 10),
     ]:
         (cost,) = in_turn(gutsy(strategies, commands))
         show(
@@ -173,9 +199,65 @@ def scorecard():
     detail = f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s"
     show("yatzy-solver / shell, cold solve", theirs.seconds / ours.seconds, "x", 1.5, detail=detail)
     show("peak memory, cold solve", ours.megabytes, "MB", high=500)
-    warm, games = in_turn(hint, shell("new scorecard; addplayer A optimal; run 1e5"))
+    (warm,) = in_turn(hint)
     show("a hint with a warm cache", warm.seconds, "s", high=0.5)
-    show("100,000 optimal games", games.seconds, "s", high=60)
+    archive = subprocess.run(
+        ["git", "-C", ROOT, "archive", FIRST_RELEASE, "diceshell"], capture_output=True, check=True
+    )
+    Path("old").mkdir()
+    subprocess.run(["tar", "-x", "-C", "old"], input=archive.stdout, check=True)
+    games = shell("new scorecard; addplayer A optimal; run 5e5")
+    (ours,), old = in_turn(games), measure(["env", "-C", "old", *games])
+    detail = f"{ours.seconds:.1f} s against {old.seconds:.1f} s"
+    show(
+        "release 1.0.0 / shell, 500,000 optimal games",
+        old.seconds / ours.seconds,
+        "x",
+        5,
+        detail=detail,
+    )
+    show("peak memory, 500,000 optimal games", ours.megabytes, "MB", high=250)
+
+
+def chances():
+    """The open boxes are those that allow the most totals, so this is about the hardest case."""
+    filled = ["yahtzee", "ones", "twos", "fh", "ss", "ls"]
+    turns = "; ".join(f"score {box}; score {box}" for box in filled)
+    start = f"rig {'6' * 10}{'12345' * 10}12336; yahtzee full A B; {turns}"
+    measure(shell("hint scorecard 11666"))
+    (idle,) = in_turn(shell(start))
+    for label, before, command, high in [
+        ("odds score, seven open boxes", "", "odds score", 10),
+        ("first hint --target, seven open boxes", "", "hint --target 400", 10),
+        ("first hint --win, seven open boxes", "", "hint --win", 10),
+        ("hint --win after a reroll", "hint --win; reroll a;", "hint --win", 1),
+        ("hint --target a turn later", "hint; chance; chance;", "hint --target 400", 1),
+        ("hint --win a turn later", "hint; chance; chance;", "hint --win", 1),
+    ]:
+        earlier, cost = in_turn(shell(f"{start}; {before}"), shell(f"{start}; {before} {command}"))
+        seconds = cost.seconds - (earlier if before else idle).seconds
+        show(label, seconds, "s", high=high, detail=f"{cost.megabytes:.0f} MB")
+        if cost.megabytes > 500:
+            missed.append(label)
+    (early,) = in_turn(shell("new scorecard; addplayer A; addplayer B; odds"))
+    show("odds before the game, estimated", early.seconds, "s", high=5)
+
+
+def programs():
+    python = f"{sys.executable} {PROGRAMS / 'exercise.py'} yahtzee"
+    for language, program, high in [
+        ("C", PROGRAMS / "yahtzee.c", 20),
+        ("Python", python, 20),
+        ("Java", PROGRAMS / "Hand.java", 60),
+    ]:
+        cost = measure([*SHELL, "check", "--game", "yahtzee", "--program", str(program)])
+        show(f"check a Yahtzee program in {language}", cost.seconds, "s", high=high)
+    Path("class").mkdir()
+    for student in range(30):
+        source = f"#define BUG {student % 9}\n" + (PROGRAMS / "yahtzee.c").read_text()
+        Path("class", f"student{student}.c").write_text(source)
+    cost = measure([*SHELL, "grade", "class", "--game", "yahtzee"])
+    show("grade thirty Yahtzee programs in C", cost.seconds, "s", high=180)
 
 
 def checker():
@@ -187,6 +269,13 @@ def checker():
         costs.append(cost := measure([*SHELL, "check", name]))
         size = Path(name).stat().st_size / 10**6
         show(f"check a log of {size:.0f} MB", cost.seconds, "s", detail=f"{cost.megabytes:.0f} MB")
+    Path("noise.log").write_bytes(os.urandom(10**6))
+    turns = (f"P{n}'s turn: 1 =0. Accumulated total=0. Throws=1\n" for n in range(12_000))
+    Path("crowd.log").write_text("".join(turns))
+    for name in ("noise.log", "crowd.log"):
+        show(
+            f"refuse {name}", measure([*SHELL, "check", name], status_wanted=2).seconds, "s", high=2
+        )
     small, large = costs
     show("time for ten times the log", large.seconds / small.seconds, "x", high=12)
     show("memory for ten times the log", large.megabytes / small.megabytes, "x", high=1.25)
@@ -194,7 +283,8 @@ def checker():
 
 def main():
     groups = {
-        group.__name__: group for group in (start, bulk, memory, output, exact, scorecard, checker)
+        group.__name__: group
+        for group in (start, bulk, memory, output, exact, scorecard, chances, checker, programs)
     }
     if not set(sys.argv[1:]) <= set(groups):
         sys.exit(f"the groups are: {' '.join(groups)}")

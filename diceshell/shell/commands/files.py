@@ -1,7 +1,6 @@
 """The commands that keep work: save, load and record."""
 
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from diceshell.common.errors import DiceError
@@ -48,7 +47,7 @@ def save(context: Context, arguments: Arguments) -> None:
         destination = context.files.to_write(str(context.last_save[0]), force=True)
         if context.recorder:
             context.recorder.record_as(f"save {as_typed(str(destination))} --force")
-    write_file(destination, saves.encode(context.state, context.catalog.games))
+    write_file(destination, context.catalog.encode(context.state))
     context.last_save = destination.path, context.state
     context.out.note(f"Saved {destination}.")
 
@@ -122,11 +121,8 @@ def start_recording(context: Context, name: str, force: bool) -> None:
         state.session or state.games_in_play or state.side_results or state.strategies
     ) and not force:
         raise DiceError("a recording starts afresh; add --force to discard the table and games")
-    path, encode = (
-        context.files.to_write(name, force),
-        partial(saves.encode, games=context.catalog.games),
-    )
-    context.recorder = Recorder(path, context.out, context.files, encode)
+    destination = context.files.to_write(name, force)
+    context.recorder = Recorder(destination, context.out, context.files, context.catalog.encode)
     context.state, context.last_save = fresh_state(state.dice.seed), None
     context.out.note(f"Recording to {name} from a fresh start; record off ends it.")
     run_line(context, f"seed {state.dice.seed}")

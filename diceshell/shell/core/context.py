@@ -1,28 +1,32 @@
 """The Context: the state, the output and the other services that a handler is given."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from diceshell.common.errors import DiceError, join_words, unknown_word_error
 from diceshell.common.progress import Progress, no_progress
 from diceshell.common.reading import printable
 from diceshell.render.layout import Screen, shown_names
-from diceshell.shell.core import saves
-from diceshell.shell.core.arguments import Arguments
 from diceshell.shell.core.autosave import Autosave
-from diceshell.shell.core.command import Command
 from diceshell.shell.core.exceptions import Declined
 from diceshell.shell.core.files import Files
-from diceshell.shell.core.game import Game, Status, TableGame
-from diceshell.shell.core.narrator import Narrator
 from diceshell.shell.core.output import Output
 from diceshell.shell.core.progress import progress_bar
-from diceshell.shell.core.recorder import Recorder
-from diceshell.shell.core.session import AnySession
 from diceshell.shell.core.state import State
+
+# Only annotations need these, and importing them would delay the first prompt.
+if TYPE_CHECKING:
+    from diceshell.shell.core.arguments import Arguments
+    from diceshell.shell.core.command import Command
+    from diceshell.shell.core.game import Game, Status, TableGame
+    from diceshell.shell.core.narrator import Narrator
+    from diceshell.shell.core.recorder import Recorder
+    from diceshell.shell.core.session import AnySession
 
 Answer = TypeVar("Answer")
 
@@ -46,6 +50,8 @@ class Catalog(NamedTuple):
 
     games: Mapping[str, Game]
     commands: Mapping[str, Command]
+    encode: Callable[[State], bytes]
+    """Returns the save file of a state."""
 
     @property
     def table_games(self) -> dict[str, TableGame]:
@@ -124,9 +130,7 @@ class Context:
         """Return a save of a state with a table game in progress, and a line about that game."""
         assert state.session is not None
         position = self.catalog.games[state.session.name].status(state).position
-        return saves.encode(
-            state, self.catalog.games
-        ), f"{state.session.name.capitalize()}: {position}"
+        return self.catalog.encode(state), f"{state.session.name.capitalize()}: {position}"
 
     def save_progress(self) -> None:
         """Bring the automatic save up to date, if this shell keeps one."""
@@ -143,8 +147,8 @@ class Context:
 
     def narrator(self, show: str) -> Narrator[Any, Any, Any]:
         """Return the narrator of the current table at a `--show` level."""
-        text = self.catalog.table_games[self.session.name].text
-        return Narrator(text(self.session.table, self.state.settings.style), show)
+        game = self.catalog.table_games[self.session.name]
+        return game.narrator(self.session.table, self.state.settings.style, show)
 
     def stop_recording(self) -> None:
         """Finish the recording, if there is one."""

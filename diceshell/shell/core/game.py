@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple
 
 from diceshell.render.layout import Screen
 from diceshell.shell.core.json_fields import Field
-from diceshell.shell.core.narrator import Text
+from diceshell.shell.core.narrator import Narrator, Text
 from diceshell.shell.core.session import AnySession, StatisticsT, TableT
 from diceshell.shell.core.simulator import Simulator
 from diceshell.shell.core.state import State
@@ -40,6 +40,10 @@ class TableGame(NamedTuple):
     text: type[Text[Any, Any, Any]]
     saving: Saving[Any, Any]
     simulator: type[Simulator[Any, Any, Any]] = Simulator
+
+    def narrator(self, table: Any, style: str, show: str) -> Narrator[Any, Any, Any]:
+        """Return the narrator of a table, in a style and at a `--show` level."""
+        return Narrator(self.text(table, style), show)
 
 
 class Status(NamedTuple):

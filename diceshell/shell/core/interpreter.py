@@ -1,17 +1,23 @@
 """Runs lines: splits each into commands, finds their handlers, and calls them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_LINE
 from diceshell.common.reading import printable
-from diceshell.shell.core.arguments import Arguments
-from diceshell.shell.core.command import Command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed, MoveAbandoned, Quit, ScriptError
 from diceshell.shell.core.words import Word, split_line
+
+# Only annotations need these, and importing them would delay the first prompt.
+if TYPE_CHECKING:
+    from diceshell.shell.core.arguments import Arguments
+    from diceshell.shell.core.command import Command
 
 _MOST_LINES_AHEAD = 10_000
 

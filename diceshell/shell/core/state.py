@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from diceshell.common.limits import MAX_SEED
 from diceshell.common.numbers import parse_count
 from diceshell.render.layout import STYLES
-from diceshell.shell.core.session import AnySession
+
+# Only an annotation needs this, and importing it would delay the first prompt.
+if TYPE_CHECKING:
+    from diceshell.shell.core.session import AnySession
 
 SETTINGS = {
     "style": STYLES,
@@ -44,7 +47,7 @@ class State(NamedTuple):
 
     dice: DicePosition
     settings: Settings = Settings()
-    session: AnySession | None = None
+    session: "AnySession | None" = None
     side_game: Any = None
     side_results: tuple[int, ...] = ()
     strategies: Mapping[str, Any] = {}

@@ -1,8 +1,11 @@
 """Tab completion, worked out from the commands' declarations."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -13,9 +16,12 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable
 from diceshell.shell.core.arguments import Choices, Option, file_names
-from diceshell.shell.core.command import Command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.words import Word, as_typed, split_line
+
+# Only annotations need these, and importing them would delay the first prompt.
+if TYPE_CHECKING:
+    from diceshell.shell.core.command import Command
 
 
 def _paths(context: Context, start: str) -> Choices:

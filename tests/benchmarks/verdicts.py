@@ -1,0 +1,36 @@
+"""Counts the checker's verdicts on the planted mistakes: python tests/benchmarks/verdicts.py RUNS
+
+Each run has another seed for the checker's clock and answers, and so sees other games.
+"""
+
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from diceshell.checker.exercise import Given
+from diceshell.checker.programs import check_program
+
+SOURCE = Path(__file__).parents[1] / "data" / "programs" / "yahtzee.c"
+BROKEN = [None, "rerolled", "rerolled", "die", "varies", "hands", "hands", "letters", "hands"]
+
+
+def is_right(program, broken, seed):
+    report = check_program(program, "yahtzee", Given(), seed=seed)
+    if broken is None:
+        return all(row.state == "met" for row in report.checklist)
+    return [fault.requirement for fault in report.faults] == [broken]
+
+
+if __name__ == "__main__":
+    runs, wrong = int(sys.argv[1]), 0
+    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
+        for bug, broken in enumerate(BROKEN):
+            program = f"{scratch}/bug{bug}"
+            subprocess.run(["cc", f"-DBUG={bug}", "-o", program, SOURCE], check=True)
+            right = sum(pool.map(partial(is_right, program, broken), range(1, runs + 1)))
+            print(f"BUG={bug}: {right} of {runs} verdicts are right", flush=True)
+            wrong += runs - right
+    sys.exit(1 if wrong else 0)
