@@ -7,6 +7,8 @@ import pytest
 from helpers import ROOT
 
 from diceshell import dice, gutsy, yahtzee
+from diceshell.checker.logs import EXERCISES
+from diceshell.checker.programs import all_requirements
 from diceshell.shell.catalog import load_catalog
 from diceshell.transcript.replay import replay_file
 
@@ -44,7 +46,7 @@ def test_every_command_is_documented_and_has_a_transcript():
     transcripts = "".join(path.read_text("utf-8") for path in ROOT.glob("transcripts/*/*.txt"))
     for name, command in load_catalog().commands.items():
         assert f"`{name}" in PAGES[ROOT / "docs" / "commands.md"]
-        assert re.search(rf"(?m)^dice> {re.escape(name)}( |$)", transcripts), name
+        assert re.search(rf"(?m)^dice> (.*; )?{re.escape(name)}([ ;]|$)", transcripts), name
         assert all(
             option.name in "".join(PAGES.values()) for option in command.all_options.values()
         )
@@ -54,3 +56,9 @@ def test_every_command_is_documented_and_has_a_transcript():
 def test_every_public_name_is_documented(module):
     for name in module.__all__:
         assert re.search(rf"`{name}\b", PAGES[ROOT / "docs" / "api.md"]), name
+
+
+def test_every_requirement_is_documented():
+    for exercise in EXERCISES.values():
+        for requirement in all_requirements(exercise):
+            assert f"| `{requirement.id}`" in PAGES[ROOT / "docs" / "checking.md"]
