@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from contextlib import ExitStack
 
@@ -25,6 +26,8 @@ def pytest_configure(config):
     home = tempfile.TemporaryDirectory(prefix="diceshell-tests-")
     config.add_cleanup(home.cleanup)
     os.environ.update(DICESHELL_CACHE=f"{home.name}/cache", XDG_STATE_HOME=f"{home.name}/state")
+    # A background job ignores Ctrl-C, and so would the shells that the tests must interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -235,7 +235,7 @@ def chances():
         ("hint --win a turn later", "hint; chance; chance;", "hint --win", 1),
     ]:
         earlier, cost = in_turn(shell(f"{start}; {before}"), shell(f"{start}; {before} {command}"))
-        seconds = cost.seconds - (earlier if before else idle).seconds
+        seconds = max(0, cost.seconds - (earlier if before else idle).seconds)
         show(label, seconds, "s", high=high, detail=f"{cost.megabytes:.0f} MB")
         if cost.megabytes > 500:
             missed.append(label)
