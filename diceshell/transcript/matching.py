@@ -5,6 +5,7 @@ there is no backtracking.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from itertools import islice
@@ -26,6 +27,8 @@ def trimmed(lines: Sequence[str]) -> list[str]:
 
 def line_matches(pattern: str, line: str) -> bool:
     """Whether `line` is `pattern`, with `[..]` standing for any text."""
+    # An editor may write an accent as a character of its own, which looks no different.
+    pattern, line = (unicodedata.normalize("NFC", text) for text in (pattern, line))
     if pattern.endswith(LITERAL):
         return line in (pattern, pattern.removesuffix(LITERAL))
     if ANY_TEXT not in pattern:

@@ -119,3 +119,8 @@ def test_a_nested_replay_cannot_read_through_a_linked_folder(folder):
     (folder / "t.files" / "n.txt").write_text("dice> seed\n0\n")
     text = "dice> replay n.txt\nerror: 'n.files' is outside [..]\n"
     assert update(folder / "t.txt", text).outcome == "passed"
+
+
+def test_an_accent_matches_however_it_is_composed():
+    assert matches(["Added Zoe\u0308 [..]"], ["Added Zo\u00eb (20) in seat 1."])
+    assert not matches(["Added Zoe [..]"], ["Added Zo\u00eb (20) in seat 1."])
