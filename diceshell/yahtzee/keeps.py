@@ -6,6 +6,7 @@ die at a time, which takes far fewer operations than pairing every keep with eve
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import combinations, combinations_with_replacement
 from typing import TypeVar
 
@@ -66,6 +67,12 @@ def average_rolls(roll_values: Values) -> Values:
         np.add.reduce(values.take(WITH_FACE[:, rows], axis=0), out=values[rows])
         values[rows] /= 6
     return values
+
+
+@cache
+def roll_chances() -> Values:
+    """Return the chance of each roll (columns) when a keep (rows) is filled up."""
+    return average_rolls(np.eye(len(ROLLS)))
 
 
 def best_keeps(keep_values: Values) -> Values:

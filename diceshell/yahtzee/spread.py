@@ -6,7 +6,7 @@ there are too many of those, so only the turn in hand is exact, and the rest is 
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from threading import Event
 
 import numpy as np
@@ -23,12 +23,6 @@ from diceshell.yahtzee.solver import BATCH
 _GAINS = 256
 
 
-@cache
-def _roll_chances() -> Values:
-    """Return the chance of each roll (columns) when a keep (rows) is filled up."""
-    return keeps.average_rolls(np.eye(len(ROLLS)))
-
-
 def _turn_endings(
     states: Indices, dice: Dice, rerolls: int, future: Values, joker: str
 ) -> Iterator[tuple[int, int, int, float]]:
@@ -38,13 +32,13 @@ def _turn_endings(
     """
     policy = Policy(states, future, joker)
     rolls, columns = np.indices((len(ROLLS), len(states))).reshape(2, -1)
-    chances = _roll_chances()[keeps.row_of(dice) if dice else ROW[()], rolls]
+    chances = keeps.roll_chances()[keeps.row_of(dice) if dice else ROW[()], rolls]
     final = np.zeros_like(chances)
     for left in range(rerolls if dice else 2, 0, -1):
         places = policy.keeps(rolls, columns, left) * len(states) + columns
         kept = np.bincount(places, chances, len(KEEPS) * len(states)).reshape(len(KEEPS), -1)
         final += kept[: len(ROLLS)].ravel()
-        chances = (_roll_chances()[len(ROLLS) :].T @ kept[len(ROLLS) :]).ravel()
+        chances = (keeps.roll_chances()[len(ROLLS) :].T @ kept[len(ROLLS) :]).ravel()
     scored = turn_values.score_rolls(states[columns], policy.boxes(rolls, columns), rolls)
     codes = (
         states[columns] * turn_values.STATES + turn_values.simplified(scored.states)

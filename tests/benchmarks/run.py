@@ -100,15 +100,16 @@ def start():
     )
     (small,) = in_turn(gutsy([20], "run 10"), repeats=11)
     show("a run of 10 games from -c", small.seconds, "s")
-    show("a move, saved and redrawn", statistics.median(move_times()) * 1000, "ms", high=50)
+    moves = line_times(["yahtzee full", *["chance", "undo"] * 15])
+    show("a move, saved and redrawn", statistics.median(moves) * 1000, "ms", high=50)
 
 
-def move_times():
-    """Yield the time from each Enter until the next board and toolbar are drawn."""
+def line_times(lines):
+    """Type lines at the prompt, and yield the time from each Enter until the next prompt."""
     with pexpect.spawn(SHELL[0], SHELL[1:], env=os.environ | {"TERM": "xterm"}) as child:
         child.delaybeforesend = None
         child.expect_exact("\x1b]133;B")
-        for line in ["yahtzee full", *["chance", "undo"] * 15]:
+        for line in lines:
             child.send(line)
             time.sleep(0.1)
             began = time.perf_counter()
@@ -226,19 +227,15 @@ def chances():
     start = f"rig {'6' * 10}{'12345' * 10}12336; yahtzee full A B; {turns}"
     measure(shell("hint scorecard 11666"))
     (idle,) = in_turn(shell(start))
-    for label, before, command, high in [
-        ("odds score, seven open boxes", "", "odds score", 10),
-        ("first hint --target, seven open boxes", "", "hint --target 400", 10),
-        ("first hint --win, seven open boxes", "", "hint --win", 10),
-        ("hint --win after a reroll", "hint --win; reroll a;", "hint --win", 1),
-        ("hint --target a turn later", "hint; chance; chance;", "hint --target 400", 1),
-        ("hint --win a turn later", "hint; chance; chance;", "hint --win", 1),
-    ]:
-        earlier, cost = in_turn(shell(f"{start}; {before}"), shell(f"{start}; {before} {command}"))
-        seconds = max(0, cost.seconds - (earlier if before else idle).seconds)
-        show(label, seconds, "s", high=high, detail=f"{cost.megabytes:.0f} MB")
-        if cost.megabytes > 500:
-            missed.append(label)
+    for command in ("odds score", "hint --target 400", "hint --win"):
+        (cost,) = in_turn(shell(f"{start}; {command}"))
+        show(f"first {command}, seven open boxes", cost.seconds - idle.seconds, "s", high=10)
+        show("its peak memory", cost.megabytes, "MB", high=500)
+    for hint in ("hint --target 400", "hint --win"):
+        lines = [start, hint, "reroll a", hint, "chance; chance", hint]
+        games = [list(line_times(lines)) for _ in range(REPEATS)]
+        for label, place in (("after a reroll", 3), ("a turn later", 5)):
+            show(f"{hint} {label}", statistics.median(game[place] for game in games), "s", high=1)
     (early,) = in_turn(shell("new scorecard; addplayer A; addplayer B; odds"))
     show("odds before the game, estimated", early.seconds, "s", high=5)
 
