@@ -149,6 +149,8 @@ def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
     for path in [None if name == "-" else context.files.to_read(name) for name in arguments.words]:
         yield check_log(path, game, given)
     for program in programs:
+        if context.out.messages.isatty():
+            context.out.note(f"Playing {quoted(program)}, which can take some seconds.")
         yield check_program(program, game or "", given, timeout)
 
 

@@ -13,7 +13,9 @@ _DELAY = 0.8
 _REFRESH = 0.2
 # Room for the ^C that a terminal echoes after the bar.
 _ECHO = 2
-_COUNTING = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt}, {rate_fmt}, {remaining} left"
+_COUNTING = (
+    "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt}, {rate_noinv_fmt}, {remaining} left"
+)
 _SOLVING = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
 
 
@@ -48,7 +50,7 @@ class _Bar(Thread):
                 prefix=self._label,
                 ascii="utf" not in (self._stream.encoding or "").lower(),
                 unit=f" {self._unit}",
-                unit_scale=True,
+                unit_scale=total >= 1000,
                 bar_format=_COUNTING if self._unit else _SOLVING,
             )
             self._draw(line.ljust(drawn))
