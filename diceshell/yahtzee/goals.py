@@ -125,9 +125,7 @@ class GoalSolution:
     def _solve_part(self, steps: _Steps, columns: Indices, gained: Indices, part: slice) -> int:
         """Fill in the values of some columns, and return how many they are."""
         columns, gained = columns[part], gained[part]
-        by_roll = self._final_values(steps, columns, gained)
-        for _ in range(2):
-            by_roll = keeps.best_keeps(keeps.average_rolls(by_roll))
+        by_roll = keeps.first_roll_values(self._final_values(steps, columns, gained))
         # The first roll keeps nothing, so one weighted sum is quicker than valuing every keep.
         values = np.einsum("r,rc->c", keeps.roll_chances()[keeps.ROW[()]], by_roll)
         self._values[self._rows[steps.states[columns]], gained] = values

@@ -90,12 +90,17 @@ def keep_values(final_values: Values) -> tuple[Values, Values]:
     return last, average_rolls(best_keeps(last.copy()))
 
 
-def opening_value(final_values: Values) -> Values:
-    """Return the mean value of a whole turn, before its first roll."""
+def first_roll_values(final_values: Values) -> Values:
+    """Return each roll's value when both rerolls are still to come."""
     values = final_values
     for _ in range(2):
         values = best_keeps(average_rolls(values))
-    mean: Values = average_rolls(values)[ROW[()]]
+    return values
+
+
+def opening_value(final_values: Values) -> Values:
+    """Return the mean value of a whole turn, before its first roll."""
+    mean: Values = average_rolls(first_roll_values(final_values))[ROW[()]]
     return mean
 
 
