@@ -27,7 +27,7 @@ def pages_with(text):
 @pages_with("\ndice> ")
 def test_shell_examples_replay(page):
     result = replay_file(page)
-    assert result.outcome == "passed", result.report
+    assert (result.outcome, result.warnings) == ("passed", ()), result.report
 
 
 @pages_with("```python")

@@ -1,18 +1,24 @@
-"""The one reader of text files, however they were saved."""
+"""The one reader of text files, however they were saved.
+
+chardet tells the encoding. UTF-16 and UTF-32 hold for a whole file. Any other file is judged line
+by line, because a pipe's later lines have not arrived yet, and a file may mix two encodings.
+"""
 
 import io
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from diceshell.common.errors import FileError, cause_of
 from diceshell.common.limits import MAX_LINE, MEBIBYTE
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-# A stream's encoding is judged from its start: this much of a file, or a pipe's first delivery.
-_SAMPLE = MEBIBYTE
-_SMALLEST_CUT = 4096
+WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LINE_ENCODINGS = ("utf-8", "cp1252")
+_ASCII_BYTES = re.compile(rb"[\x00-\x7f]+")
+# Python's "surrogateescape" keeps a byte that it cannot decode as one of these characters.
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _INVISIBLE = {**dict.fromkeys((0xA0, 0x2007, 0x202F), " "), 0xFEFF: ""}
 _CONTROLS = {
     **dict.fromkeys((*range(32), *range(127, 160), *range(0xD800, 0xE000)), "\ufffd"),
@@ -21,17 +27,37 @@ _CONTROLS = {
 }
 
 
-def encoding_of(data: bytes, name: object) -> str:
-    """Return the encoding in which `data`, from the file `name`, was saved."""
-    from charset_normalizer import from_bytes  # Importing it would slow the start.
+@lru_cache(maxsize=64)
+def _detect(data: bytes, candidates: Sequence[str]) -> str:
+    """Return the candidate that chardet takes `data` for. It names none for binary data."""
+    import chardet  # Importing it would slow the start.
 
-    # Logs are full of digits and symbols, which the default threshold would take for noise.
-    match = from_bytes(
-        data, threshold=3, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise FileError(f"{name} is not text, or not in UTF-8, UTF-16, UTF-32 or Windows-1252")
-    return match.encoding
+    found = chardet.detect(data, include_encodings=candidates, compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
+def line_encoding(data: bytes) -> str:
+    """Return whether bytes are UTF-8 or Windows-1252."""
+    # The two agree on ASCII, so chardet is shown only the rest. Then neither colour codes nor a
+    # name such as BMW look binary to it, and one answer serves every line of a long log. The
+    # spaces at the end tell it that the last character, of up to four bytes, has not been cut off.
+    return _detect(_ASCII_BYTES.sub(b" ", data) + b"   ", _LINE_ENCODINGS)
+
+
+def decoded_line(line: str) -> str:
+    """Decode a line that still holds undecoded bytes, from a file or from a terminal."""
+    if line.isascii() or not _UNDECODED_BYTE.search(line):
+        return line
+    data = line.encode("utf-8", "surrogateescape")
+    return data.decode(line_encoding(data), "replace")
+
+
+def open_text(stream: io.BufferedReader, newline: str | None = None) -> io.TextIOWrapper:
+    """Return a stream as text. Unless it is UTF-16 or UTF-32, its lines need `decoded_line`."""
+    encoding = _detect(stream.peek(), (*_LINE_ENCODINGS, "utf-8-sig", *WIDE_ENCODINGS))
+    if encoding in WIDE_ENCODINGS:
+        return io.TextIOWrapper(stream, encoding, "replace", newline)
+    return io.TextIOWrapper(stream, "ascii", "surrogateescape", newline)
 
 
 def plain_spaces(text: str) -> str:
@@ -42,15 +68,6 @@ def plain_spaces(text: str) -> str:
 def printable(text: str) -> str:
     """Return one line that is safe to show: nothing in it can steer a terminal."""
     return text if text.isprintable() else plain_spaces(text).translate(_CONTROLS)
-
-
-def _sample(stream: io.BufferedReader) -> bytes:
-    """Return the start of a stream without using it up, and without half a character."""
-    sample = stream.peek(_SAMPLE)
-    end = len(sample)
-    while end >= _SMALLEST_CUT and (end % 4 or sample[end - 1] > 127):
-        end -= 1
-    return sample[:end]
 
 
 @contextmanager
@@ -68,28 +85,26 @@ def stream_lines(
     stream: io.BufferedReader, name: str, longest: int = MAX_LINE
 ) -> Generator[str, None, None]:
     """Yield a stream's lines without their ends, one at a time."""
-    with as_file_error("read", name):
-        encoding = encoding_of(_sample(stream), name)
-    with as_file_error("read", name), io.TextIOWrapper(stream, encoding, "replace") as text:
+    with as_file_error("read", name), open_text(stream) as text:
         for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
             line = line.removesuffix("\n")
             if len(line) > longest:
                 raise FileError(
                     f"line {number} of {name} is over the limit of {longest // MEBIBYTE} MiB"
                 )
-            yield plain_spaces(line)
+            yield plain_spaces(decoded_line(line))
 
 
 def open_bytes(path: Path) -> io.BufferedReader:
     """Open a file for `stream_lines`."""
     with as_file_error("read", path):
-        return io.BufferedReader(io.FileIO(path), _SAMPLE)
+        return path.open("rb")
 
 
 def standard_input() -> io.BufferedReader:
     """Open standard input for `stream_lines`; closing it leaves the real one open."""
     with as_file_error("read", "standard input"):
-        return io.BufferedReader(io.FileIO(0, closefd=False), _SAMPLE)
+        return open(0, "rb", closefd=False)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -103,13 +118,5 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int) -> str:
     """Read a whole file of at most `limit` bytes as text."""
-    data = read_bytes(path, limit)
-    return plain_spaces(io.TextIOWrapper(io.BytesIO(data), encoding_of(data, path)).read())
-
-
-def typed_text(line: str) -> str:
-    """Return a line from a terminal, decoding afresh any bytes that were not in its encoding."""
-    if not re.search("[\udc80-\udcff]", line):
-        return line
-    data = line.encode("utf-8", "surrogateescape")
-    return data.decode(encoding_of(data, "the line"))
+    text = open_text(io.BufferedReader(io.BytesIO(read_bytes(path, limit))))
+    return "".join(plain_spaces(decoded_line(line)) for line in text)

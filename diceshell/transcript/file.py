@@ -1,17 +1,25 @@
 """Reads a transcript's file, and rewrites its expected output without touching another byte."""
 
+import codecs
 import io
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from diceshell.common.errors import FileError
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
-from diceshell.common.reading import encoding_of, plain_spaces, read_bytes
+from diceshell.common.reading import (
+    WIDE_ENCODINGS,
+    decoded_line,
+    line_encoding,
+    open_text,
+    plain_spaces,
+    read_bytes,
+)
 from diceshell.common.writing import Destination, write_file
-from diceshell.transcript.format import Step, parse
+from diceshell.transcript.format import Step, parse, unrun_commands
 
-_MARK = "\ufeff"
+_BYTE_ORDER_MARK = "\ufeff"
+_UNREADABLE = "\ufffd"
 
 
 def _line_end(line: str) -> str:
@@ -19,42 +27,79 @@ def _line_end(line: str) -> str:
 
 
 class TranscriptFile:
-    """A transcript as it is saved: its `steps`, and its encoding and line ends."""
+    """A transcript as it is saved.
+
+    Attributes:
+        steps: Its commands, each with the lines that follow it.
+        unrun: The numbers of the lines that look like commands, but stand where none is run.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._data = read_bytes(path, MAX_TRANSCRIPT)
-        self._encoding = encoding_of(self._data, path)
-        if re.fullmatch("utf_(16|32)", self._encoding):
-            # With the byte order named, the mark stays in the text and is written back as it was.
-            little = self._data.startswith(_MARK.encode(f"{self._encoding}_le"))
-            self._encoding += "_le" if little else "_be"
-        self._lines = list(io.StringIO(self._data.decode(self._encoding), newline=""))
-        plain = [plain_spaces(line.rstrip("\r\n")) for line in self._lines]
-        self.steps = parse(plain, markdown=path.suffix.lower() in (".md", ".markdown"))
+        text = open_text(io.BufferedReader(io.BytesIO(self._data)), newline="")
+        # These keep their ends and their undecoded bytes, so that they are written back unchanged.
+        self._lines = list(text)
+        if text.encoding in WIDE_ENCODINGS:
+            self._encoding = text.encoding
+        else:
+            # Plain ASCII fits either encoding, and grows into UTF-8 like every file that we write.
+            self._encoding = "utf-8" if self._data.isascii() else line_encoding(self._data)
+        plain = [plain_spaces(decoded_line(line)).rstrip("\r\n") for line in self._lines]
+        is_markdown = path.suffix.lower() in (".md", ".markdown")
+        self.steps = parse(plain, is_markdown)
+        self.unrun = unrun_commands(plain, self.steps) if is_markdown else []
 
-    def update(self, steps: Sequence[Step]) -> None:
-        """Save the file with these bodies in place of its own."""
+    def _lines_with(self, steps: Sequence[Step]) -> list[str]:
+        """Return the file's lines with the bodies of these steps in place of its own."""
         lines = list(self._lines)
         newline = _line_end(lines[0]) or "\n"
-        ends_openly = not _line_end(lines[-1])
-        if ends_openly:
+        lacks_last_end = not _line_end(lines[-1])
+        if lacks_last_end:
             lines[-1] += newline
+        # Working from the end keeps the earlier steps' line numbers true.
         for old, new in reversed(list(zip(self.steps, steps, strict=True))):
             if old.body != new.body:
                 place = slice(old.number, old.number + len(old.body))
                 as_saved = dict(zip(old.body, lines[place], strict=True))
                 end = _line_end(lines[old.number - 1])
                 lines[place] = [
-                    as_saved.get(t) or (old.margin + t).rstrip() + end for t in new.body
+                    as_saved.get(line) or (old.margin + line).rstrip() + end for line in new.body
                 ]
-        text = "".join(lines).removesuffix(newline) if ends_openly else "".join(lines)
+        if lacks_last_end:
+            lines[-1] = lines[-1].rstrip("\r\n")
+        return lines
+
+    def _in_own_encoding(self, text: str) -> bytes:
+        """Encode text as the file was, with the same byte order."""
+        if self._encoding not in ("utf-16", "utf-32"):
+            return text.encode(self._encoding, "surrogateescape")
+        # Python would write these two in the machine's byte order. Both marks start alike.
+        order = "le" if self._data.startswith(codecs.BOM_UTF16_LE) else "be"
+        return (_BYTE_ORDER_MARK + text).encode(f"{self._encoding}-{order}")
+
+    def _in_utf_8(self, lines: Sequence[str]) -> bytes:
+        """Encode lines as UTF-8, unless that would lose a byte of the file."""
+        for number, line in enumerate(self._lines, 1):
+            if _UNREADABLE in decoded_line(line) and line in lines:
+                raise FileError(
+                    f"the new output needs UTF-8, and line {number} is in an unknown encoding; "
+                    "save the file as UTF-8"
+                )
+        return "".join(map(decoded_line, lines)).encode()
+
+    def update(self, steps: Sequence[Step]) -> str:
+        """Save the file with these bodies in place of its own. Return a note, if one is due."""
+        lines = self._lines_with(steps)
         try:
-            data = text.encode(self._encoding)
+            data = self._in_own_encoding("".join(lines))
+            note = ""
         except UnicodeEncodeError:
-            raise FileError("its encoding cannot hold the new output; save it as UTF-8") from None
+            data = self._in_utf_8(lines)
+            note = "it is now in UTF-8, because Windows-1252 cannot hold the new output"
         if len(data) > MAX_TRANSCRIPT:
             raise FileError(f"it would grow past {MAX_TRANSCRIPT // MEBIBYTE} MiB")
         if read_bytes(self._path, MAX_TRANSCRIPT) != self._data:
             raise FileError("it was edited during the replay, so it was left alone; try again")
         write_file(Destination(self._path), data)
+        return note

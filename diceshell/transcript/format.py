@@ -17,6 +17,8 @@ ANY_LINES = "..."
 LITERAL = " (literal)"
 """Ends an expected line in which the wildcards stand for themselves."""
 NEARLY_A_PROMPT = re.compile(r"\s*dice\s*>", re.IGNORECASE)
+# In Markdown, the marks of quotations and lists, or HTML tags such as <pre>, may come first.
+_PROMPT_IN_MARKDOWN = re.compile(r"(?:[\s>*+-]|\d+[.)]|<[^<>]*>)*+dice\s*(?:>|&gt;)", re.IGNORECASE)
 _FENCE = re.compile(r"\s*(```|~~~)")
 
 
@@ -60,6 +62,14 @@ def _steps(lines: Sequence[str], first_number: int = 1) -> list[Step]:
     return steps
 
 
+def _margin(before_fence: str) -> str:
+    """Return what must precede a block's lines, given what precedes its opening fence."""
+    # A quotation swallows one space after its >, which must not be the output's own.
+    spaced = re.sub(r">(?!\s)", "> ", before_fence)
+    # The mark of a list item, such as "1.", stands only on its first line.
+    return re.sub(r"[^>\s]", " ", spaced)
+
+
 def _markdown_steps(lines: Sequence[str]) -> Iterator[Step]:
     """Yield the steps of the fenced blocks that start with the prompt."""
     from markdown_it import MarkdownIt  # Importing it would slow the start.
@@ -67,11 +77,23 @@ def _markdown_steps(lines: Sequence[str]) -> Iterator[Step]:
     for token in MarkdownIt().parse("".join(f"{line}\n" for line in lines)):
         if token.type != "fence" or not token.map or not NEARLY_A_PROMPT.match(token.content):
             continue
-        (fence, end), block = token.map, token.content.split("\n")[:-1]
+        fence, end = token.map
+        block = token.content.split("\n")[:-1]
         if end - fence != len(block) + 2:
             raise DiceError(f"the block that opens on line {fence + 1} is never closed")
+        margin = _margin(lines[fence].partition(token.markup)[0])
         for step in _steps(block, fence + 2):
-            yield step._replace(margin=lines[step.number - 1].removesuffix(step.line))
+            yield step._replace(margin=margin)
+
+
+def unrun_commands(lines: Sequence[str], steps: Sequence[Step]) -> list[int]:
+    """Return the numbers of the Markdown lines that start with the prompt but are in no step."""
+    in_steps = {step.number + offset for step in steps for offset in range(len(step.body) + 1)}
+    return [
+        number
+        for number, line in enumerate(lines, 1)
+        if number not in in_steps and _PROMPT_IN_MARKDOWN.match(line)
+    ]
 
 
 def parse(lines: Sequence[str], markdown: bool = False) -> list[Step]:

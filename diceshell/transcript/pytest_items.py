@@ -17,6 +17,8 @@ class TranscriptItem(pytest.Item):
         result = replay_file(self.path)
         if result.outcome != "passed":
             pytest.fail(result.report, pytrace=False)
+        for warning in result.warnings:
+            self.warn(pytest.PytestWarning(warning))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         """Name the test in reports."""

@@ -25,6 +25,8 @@ class Result(NamedTuple):
 
     outcome: Literal["passed", "failed", "updated"]
     report: str
+    warnings: tuple[str, ...] = ()
+    """Those lines of the report that matter even if it passed."""
 
 
 def transcripts_under(path: Path) -> list[Path]:
@@ -118,7 +120,7 @@ def _result(outcome: Literal["passed", "failed", "updated"], path: Path, *lines:
     return Result(outcome, "".join(f"{printable(line)}\n" for line in (f"{label} {path}", *lines)))
 
 
-def _warnings(path: Path, old: list[Step], new: list[Step]) -> Iterator[str]:
+def _dropped_prose_warnings(path: Path, old: list[Step], new: list[Step]) -> Iterator[str]:
     """Yield a line for each comment or sentence that an update drops."""
     for was, now in zip(old, new, strict=True):
         for at in dropped_prose(was.body, now.body):
@@ -128,21 +130,45 @@ def _warnings(path: Path, old: list[Step], new: list[Step]) -> Iterator[str]:
             )
 
 
+def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
+    """Return a line for each command that stands where it is not run."""
+    return tuple(
+        f"{path}:{number}: warning: this command is not run; "
+        f"put it in a plain fenced block that starts with '{PROMPT}'"
+        for number in file.unrun
+    )
+
+
+def _replay(path: Path, file: TranscriptFile, timeout: float, update: bool) -> Result:
+    """Replay a transcript that has been read."""
+    if not any(step.command and step.command[0] != "#" for step in file.steps):
+        return _result("failed", path, f"no command: no line starts with '{PROMPT}' and one")
+    steps, obstacle = _replay_steps(path, file.steps, timeout)
+    diff = _diff(path, file.steps, steps)
+    if obstacle:
+        return _result("failed", path, *diff, obstacle)
+    if not diff:
+        return _result("passed", path)
+    if not update:
+        return _result("failed", path, *diff)
+    remarks = list(_dropped_prose_warnings(path, file.steps, steps))
+    if note := file.update(steps):
+        remarks.append(f"{path}: note: {note}")
+    return _result("updated", path, *diff, *remarks)
+
+
 def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> Result:
     """Replay one transcript in a fresh shell. With `update`, rewrite what differs."""
     if path.is_dir():
         return _result("failed", path, "no transcript (*.txt) is under this folder")
     try:
         file = TranscriptFile(path)
-        if not any(step.command and step.command[0] != "#" for step in file.steps):
-            return _result("failed", path, f"no command: no line starts with '{PROMPT}' and one")
-        steps, obstacle = _replay_steps(path, file.steps, timeout)
-        diff = _diff(path, file.steps, steps)
-        if obstacle or (diff and not update):
-            return _result("failed", path, *diff, *filter(None, [obstacle]))
-        if not diff:
-            return _result("passed", path)
-        file.update(steps)
+        result = _replay(path, file, timeout, update)
+        if result.outcome == "updated":
+            # The update has moved the lines that the warnings name.
+            file = TranscriptFile(path)
     except DiceError as error:
         return _result("failed", path, str(error))
-    return _result("updated", path, *diff, *_warnings(path, file.steps, steps))
+    warnings = tuple(map(printable, _unrun_warnings(path, file)))
+    report = result.report + "".join(f"{warning}\n" for warning in warnings)
+    return Result(result.outcome, report, warnings)

@@ -1,7 +1,14 @@
 import codecs
+import io
+import subprocess
 
 import pytest
-from helpers import DATA, Shell
+from helpers import DATA, DICESHELL, Shell, run_cli
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from diceshell.checker.assignment import read_assignment
+from diceshell.common.reading import stream_lines
 
 SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -43,3 +50,77 @@ def test_size_limits(shell, folder):
     shell.refuses("source big", "1 MiB")
     shell.refuses("replay big", "failed")
     assert "64 MiB" in shell.out.results.getvalue()
+
+
+def lines_of(data):
+    return list(stream_lines(io.BufferedReader(io.BytesIO(data)), "a script"))
+
+
+NAMES = st.text(st.characters(), min_size=1, max_size=12).filter(str.isprintable) | st.text(
+    st.characters(categories=["L", "M", "N", "P", "S"]), min_size=1, max_size=12
+)
+
+
+@settings(max_examples=400)
+@given(st.lists(NAMES, min_size=1, max_size=3), st.sampled_from(["{}", "addplayer {} 20"]))
+@example(["Иван", "Amy★", "ÉÈ"], "addplayer {} 20")
+@example(["BMé", "MZé", "%PDF-é"], "{}")
+def test_any_printable_names_saved_as_utf_8_read_back_the_same(names, pattern):
+    lines = [pattern.format(name) for name in names]
+    assert lines_of("\n".join(lines).encode()) == lines
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["José", "GÄ", "FÙ¤î", "addplayer ÉÈ 20", "addplayer “RENÉ” 20", "\x1b[31mZoé\x1b[0m", "BMé"],
+)
+def test_a_short_or_coloured_line_in_windows_1252(line):
+    assert lines_of(line.encode("cp1252")) == [line]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "data", "name"),
+    [
+        ([], "addplayer\nИван\n20\n".encode(), "Иван"),
+        ([], "addplayer Amy★ 20\n".encode(), "Amy★"),
+        (["-c", "addplayer"], b"Jos\xe9\n20\n", "José"),
+    ],
+)
+def test_names_from_a_pipe(arguments, data, name):
+    assert run_cli(*arguments, stdin=data).stderr == f"Added {name} (20) in seat 1.\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_that_comes_after_a_pipes_first_delivery(encoding):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*DICESHELL, "--seed", "5"], **pipes) as shell:
+        shell.stdin.write(b"seed\n")
+        shell.stdin.flush()
+        assert shell.stdout.readline() == b"5\n"
+        printed, _ = shell.communicate("addplayer Zoë 20\nstats --json\n".encode(encoding), 60)
+    assert rb'"Zo\u00eb"' in printed
+
+
+def test_each_line_may_have_its_own_encoding(shell, folder):
+    lines = [
+        "addplayer Zoë 20".encode(),
+        "# サイコロの表".encode("shift_jis"),
+        "addplayer José 25".encode("cp1252"),
+    ]
+    (folder / "mixed.dice").write_bytes(b"\n".join(lines))
+    shell("source mixed.dice")
+    assert shell.state.session.table.names == ["Zoë", "José"]
+
+
+@pytest.mark.parametrize("example", ["gutsy-classic", "gutsy-standard", "yahtzee-1"])
+def test_a_stray_byte_changes_nothing_in_a_log(shell, folder, example):
+    log, reports = (DATA / "examples" / f"{example}.out").read_bytes(), []
+    for first_line in (b"Muller\n", b"M\x81ller\n"):
+        (folder / "a.log").write_bytes(first_line + log)
+        reports.append(shell.json("check a.log"))
+    assert reports[0] == reports[1]
+
+
+def test_symbols_in_an_assignment(folder):
+    (folder / "a.toml").write_text('[hands]\nyahtzee = ["★Jackpot★"]\n', "utf-8")
+    assert list(read_assignment(folder / "a.toml", "yahtzee")[1].hand_names) == ["★Jackpot★"]

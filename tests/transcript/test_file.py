@@ -124,3 +124,60 @@ def test_a_nested_replay_cannot_read_through_a_linked_folder(folder):
 def test_an_accent_matches_however_it_is_composed():
     assert matches(["Added Zoe\u0308 [..]"], ["Added Zo\u00eb (20) in seat 1."])
     assert not matches(["Added Zoe [..]"], ["Added Zo\u00eb (20) in seat 1."])
+
+
+@pytest.mark.parametrize("prose", ["✓ done", "Plain", "a +AGE- b"])
+def test_an_update_leaves_utf_8_as_utf_8(folder, prose):
+    lesson = f"{prose}\n\n```\ndice> set style classic; addplayer Amy 20; run 1\n```\n"
+    assert "note" not in update(folder / "a.md", lesson).report
+    text = (folder / "a.md").read_text("utf-8")
+    assert text.startswith(prose) and "Amy’s turn" in text
+
+
+def test_windows_1252_becomes_utf_8_only_when_it_must(folder):
+    result = update(folder / "a.txt", "Café.\r\ndice> odds turn 20\r\n".encode("cp1252"))
+    assert result.outcome == "updated" and "now in UTF-8" in result.report
+    text = (folder / "a.txt").read_bytes().decode()
+    assert text.startswith("Café.\r\n") and "█" in text
+    assert replay_file(folder / "a.txt").outcome == "passed"
+
+
+def test_an_update_never_loses_bytes_that_it_cannot_read(folder):
+    description = "Zoë\n".encode() + b"M\x81ller\n"
+    update(folder / "a.txt", description + b"dice> seed\n")
+    assert (folder / "a.txt").read_bytes() == description + b"dice> seed\n0\n"
+    with_bars = description + b"dice> odds turn 20\n"
+    assert "line 2 is in an unknown encoding" in update(folder / "a.txt", with_bars).report
+    assert (folder / "a.txt").read_bytes() == with_bars
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("    dice> rig 6\n", 6),
+        ("!!! note\n\n    ```\n    dice> rig 6\n    ```\n", 9),
+        ("<details>\n```\ndice> rig 6\n```\n</details>\n", 8),
+        ("<pre>dice&gt; rig 6</pre>\n", 6),
+        ("```\n$ diceshell\ndice> rig 6\n```\n", 8),
+        ("> - dice> rig 6\n", 6),
+    ],
+)
+def test_a_command_that_markdown_does_not_run_gets_a_warning(folder, text, number):
+    result = update(folder / "a.md", f"```\ndice> seed\n```\n\n{text}\nType `dice> help`.\n")
+    (warning,) = result.warnings
+    assert f"a.md:{number}: warning: this command is not run" in warning
+    assert result.report.endswith(f"{warning}\n")
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        ">```\n>dice> help stats\n>```\n",
+        ">>```\n>>dice> help stats\n>>```\n",
+        ">1. ```\n>    dice> help stats\n>    ```\n",
+        "  ```\ndice> help stats\n  ```\n",
+    ],
+)
+def test_indented_output_passes_after_an_update_in_any_margin(folder, block):
+    assert update(folder / "a.md", block).outcome == "updated"
+    assert replay_file(folder / "a.md") == ("passed", f"ok {folder / 'a.md'}\n", ())

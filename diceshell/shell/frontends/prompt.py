@@ -11,7 +11,7 @@ from prompt_toolkit.history import DummyHistory, InMemoryHistory
 from diceshell import __version__
 from diceshell.common.errors import DiceError
 from diceshell.common.interrupts import interruptible
-from diceshell.common.reading import printable, typed_text
+from diceshell.common.reading import decoded_line, printable
 from diceshell.render.layout import wrap_paragraphs
 from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.context import Context
@@ -103,7 +103,7 @@ class PromptFrontEnd:
         if line is not None:
             self._out.results.write(f"{prompt}{printable(line)}\n")
             return line
-        text = typed_text(self._read_from_terminal(prompt))
+        text = decoded_line(self._read_from_terminal(prompt))
         self._paste = Paste(text, may_be_transcript=prompt == marks.PROMPT and not self._replayed)
         return self._paste.take(prompt) or ""
 
