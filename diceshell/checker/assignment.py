@@ -11,7 +11,7 @@ from diceshell.checker.logs import EXERCISES
 from diceshell.checker.programs import all_requirements
 from diceshell.common.errors import DiceError, choose, unknown_word_error
 from diceshell.common.limits import MAX_GOAL, MEBIBYTE
-from diceshell.common.numbers import check_count
+from diceshell.common.numbers import check_count, refuse_quoted_number
 from diceshell.common.reading import read_text
 from diceshell.yahtzee.hands import Hand, parse_hand
 
@@ -43,6 +43,7 @@ def _hand_names(table: dict[str, Any]) -> dict[str, Hand]:
 def _points(table: dict[str, Any]) -> dict[str, float]:
     """Return what the requirements are worth."""
     for key, points in table.items():
+        refuse_quoted_number(points, f"the points for {key}")
         if type(points) not in (int, float) or not 0 <= points < math.inf:
             raise DiceError(f"the points for {key} must be a number from 0 up")
     return table

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
+from itertools import islice
 from pathlib import Path
 
 from diceshell.checker import gutsy, yahtzee
@@ -32,6 +33,12 @@ def _likeliest_first(log: Log) -> list[Exercise]:
     return list(EXERCISES.values())
 
 
+def _looks_binary(log: Log) -> bool:
+    """Whether a log starts as pictures and Word files do, with what no program would print."""
+    start = "".join(text for _, text in islice(log(), 20))
+    return start.count("\ufffd") > len(start) / 20
+
+
 def judge_log(name: str, log: Log, game: str | None, given: Given) -> Report:
     """Judge a log as this game, or as the first game that it can be read as."""
     if game:
@@ -43,6 +50,8 @@ def judge_log(name: str, log: Log, game: str | None, given: Given) -> Report:
     for exercise in _likeliest_first(log):
         with suppress(OtherGame):
             return judge_log(name, log, exercise.name, given)
+    if _looks_binary(log):
+        raise NotUnderstood("no game recognised: it is not text; save the output as a .txt file")
     raise NotUnderstood(
         "no game recognised: there is no Gutsy turn and no Yahtzee roll with its hand"
     )

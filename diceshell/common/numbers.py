@@ -39,8 +39,15 @@ def parse_count(text: str, what: str, low: int, high: int) -> int:
     return number
 
 
+def refuse_quoted_number(value: object, what: str) -> None:
+    """Explain a number that was given as text, since quoting it back would look right."""
+    if isinstance(value, str) and re.fullmatch(r"\s*[0-9.]{1,20}\s*", value):
+        raise DiceError(f'{what} must be a number, not the text "{value}"; leave out the quotes')
+
+
 def check_count(value: object, what: str, low: int, high: int) -> int:
     """Return `value` as an int if it is an integer (NumPy's too) from `low` to `high`."""
+    refuse_quoted_number(value, what)
     try:
         number = operator.index(cast(SupportsIndex, value))
     except TypeError:

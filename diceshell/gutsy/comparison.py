@@ -11,6 +11,9 @@ from diceshell.common.progress import Progress, check_progress, no_progress
 from diceshell.gutsy.strategies import HUMAN, AnyStrategy, Strategy, check_solvable, parse_strategy
 from diceshell.gutsy.table import GOAL
 
+# A chance this close to one half is even, whatever the rounding did.
+_TIE = 1e-9
+
 
 class Ranked(NamedTuple):
     """A strategy, and its mean chance against the others."""
@@ -26,6 +29,15 @@ class Comparison(NamedTuple):
     strategies: tuple[str, ...]
     wins: tuple[tuple[float, ...], ...]
     ranking: tuple[Ranked, ...]
+
+    @property
+    def unbeaten(self) -> tuple[str, ...]:
+        """The strategies that win at least half their games against each of the others.
+
+        The ranking's leader need not be one: it may owe its mean to routing the weakest.
+        """
+        rows = zip(self.strategies, self.wins, strict=True)
+        return tuple(dict.fromkeys(word for word, row in rows if min(row) > 0.5 - _TIE))
 
 
 def _expand_ranges(strategies: Iterable[AnyStrategy]) -> Iterator[AnyStrategy]:

@@ -94,29 +94,3 @@ def against_each(
         my_turn, their_turn = Duels(strategy, batch, goal).solve(progress if alone else no_progress)
         yield from zip(batch, my_turn[:, 0, 0].tolist(), their_turn[:, 0, 0].tolist(), strict=True)
         progress(done, len(batches))
-
-
-def chance_in_turn(
-    mover: Strategy,
-    rival: Strategy,
-    totals: tuple[int, int],
-    turn: int,
-    goal: int,
-    progress: Progress,
-) -> float:
-    """Return the chance of the player to move, who has thrown `turn` points so far."""
-    own, theirs = totals
-    after_turn = Duels(mover, [rival], goal).solve(progress)[1][0, :, theirs]
-    stops = mover.stopping_rule(own, theirs, goal)
-    # The chance of passing through each sum, taken in rising order.
-    passing, win = {turn: 1.0}, 0.0
-    while passing:
-        points = min(passing)
-        chance = passing.pop(points)
-        if points and stops(min(points, goal) if mover.kind.stop_table else points):
-            win += chance * after_turn[min(own + points, goal)]
-            continue
-        win += chance / 6 * after_turn[own]
-        for face in range(2, 7):
-            passing[points + face] = passing.get(points + face, 0) + chance / 6
-    return float(win)

@@ -9,8 +9,7 @@ from diceshell.common.errors import DiceError, check_type
 from diceshell.common.limits import MAX_GOAL, MAX_RISK, MAX_SOLVED_GOAL
 from diceshell.common.numbers import check_count
 from diceshell.common.progress import Progress, check_progress, no_progress
-from diceshell.gutsy.game import GameInProgress
-from diceshell.gutsy.strategies import HUMAN, OPTIMAL, AnyStrategy, check_solvable, parse_strategy
+from diceshell.gutsy.strategies import KINDS, AnyStrategy, check_solvable, parse_strategy
 from diceshell.gutsy.table import GOAL, Table, check_automatic
 
 
@@ -52,12 +51,19 @@ def prepare(table: Table, progress: Progress = no_progress) -> None:
 def _is_race(table: Table) -> bool:
     """Return True if `race` solves this table and False if `duel` does; refuse any other."""
     check_automatic(table)
-    if all(strategy.ignores_rivals for strategy in table.strategies):
+    watchers = [strategy for strategy in table.strategies if not strategy.ignores_rivals]
+    if not watchers:
         return True
-    if len(table.players) != 2:
+    if len(table.players) == 1:
         raise DiceError(
-            "with pace or optimal, exact answers need exactly two players; "
-            "run 1e6 gives a close estimate"
+            f"a lone player always wins, and exact answers for {watchers[0]} need a rival; "
+            "add one, or run 1e6 to estimate the throws"
+        )
+    if len(table.players) > 2:
+        built_in = watchers[0].word in KINDS
+        cause = "pace or optimal" if built_in else f"a strategy of your own such as {watchers[0]}"
+        raise DiceError(
+            f"with {cause}, exact answers need exactly two players; run 1e6 gives a close estimate"
         )
     return False
 
@@ -85,21 +91,6 @@ def odds(table: Table, *, progress: Progress = no_progress) -> Odds:
     first, second = table.strategies
     ((_, win, _),) = duel.against_each(first, [second], table.goal, progress)
     return Odds(tuple(map(PlayerOdds, table.names, (win, 1 - win), (None, None))), None)
-
-
-def odds_in_play(game: GameInProgress, progress: Progress) -> Odds:
-    """Return the chances from a position of a two-player game, taking a human to play best."""
-    from diceshell.gutsy.duel import chance_in_turn
-
-    table = game.table
-    table = Table(
-        ((name, OPTIMAL if way == HUMAN else way) for name, way in table.players), table.goal
-    )
-    prepare(table, progress)
-    mover, rival = table.strategies[game.seat], table.strategies[1 - game.seat]
-    win = chance_in_turn(mover, rival, game.own_and_rival, game.points, table.goal, progress)
-    wins = (win, 1 - win) if game.seat == 0 else (1 - win, win)
-    return Odds(tuple(map(PlayerOdds, table.names, wins, (None, None))), None)
 
 
 def _with_risk(table: Table, seat: int, risk: int) -> Table:
@@ -132,11 +123,12 @@ def _duel_chances(table: Table, seat: int, progress: Progress) -> list[float]:
     from diceshell.gutsy.duel import against_each
 
     goal = table.goal
+    rival = table.strategies[1 - seat]
     if goal > MAX_SOLVED_GOAL:
-        raise DiceError(f"against pace, best handles goals up to {MAX_SOLVED_GOAL}; try odds")
+        raise DiceError(f"against {rival}, best handles goals up to {MAX_SOLVED_GOAL}; try odds")
     prepare(table, progress)
     risks = [parse_strategy(risk) for risk in range(1, goal + 1)]
-    duels = against_each(table.strategies[1 - seat], risks, goal, progress)
+    duels = against_each(rival, risks, goal, progress)
     return [1 - (second if seat == 0 else opening) for _, opening, second in duels]
 
 

@@ -7,7 +7,7 @@ not finished a round earlier.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ _MOST_ROUNDS = 2**20
 _MOST_WORK = 10**8
 # Keeping curves costs about as much as following this many totals, and bounds the memory.
 _WORK_TO_KEEP_CURVES = 20
+_FROM_ZERO = {0: 1.0}
 
 
 class SoloCurves(NamedTuple):
@@ -67,12 +68,18 @@ def _staying(arrivals: Chances, stay: float) -> Chances:
     return present
 
 
-def solo_curves(strategy: Strategy, goal: int, rounds: int) -> SoloCurves:
-    """Compute the curves of a player who plays alone for so many rounds."""
+def solo_curves(
+    strategy: Strategy, goal: int, rounds: int, start: Mapping[int, float] = _FROM_ZERO
+) -> SoloCurves:
+    """Compute the curves of a player who plays alone for so many rounds.
+
+    `start` is the chance of each total that the player may begin with.
+    """
     curves = SoloCurves(*np.zeros((4, rounds)))
     # For each total: the chance of reaching it after each round, and the throws so far.
     arrivals: defaultdict[int, Chances] = defaultdict(lambda: np.zeros((2, rounds + 1)))
-    arrivals[0][0, 0] = 1
+    for total, share in start.items():
+        arrivals[total][0, 0] = share
     for total in range(goal):
         if total not in arrivals:
             continue
@@ -116,18 +123,29 @@ def rounds_alone(strategy: Strategy, goal: int) -> int:
     return math.ceil((banks + 7 * math.sqrt(banks) + 22) / bank_chance(stop))
 
 
-def table_curves(table: Table, progress: Progress) -> list[SoloCurves]:
-    """Compute every seat's curves, over enough rounds that the game is all but surely over."""
+def table_curves(
+    table: Table, progress: Progress, starts: Sequence[Mapping[int, float]] = ()
+) -> list[SoloCurves]:
+    """Compute every seat's curves, over enough rounds that the game is all but surely over.
+
+    `starts` holds each seat's `start` for `solo_curves`, unless the game is at its beginning.
+    """
     alone = min(rounds_alone(strategy, table.goal) for strategy in table.strategies)
     rounds = min(alone, math.ceil(30 * expected_rounds(table)))
-    distinct = set(table.strategies)
+    starts = starts or [_FROM_ZERO] * len(table.players)
+    # Seats with the same strategy and start share their curves.
+    players = [
+        (strategy, tuple(start.items()))
+        for strategy, start in zip(table.strategies, starts, strict=True)
+    ]
+    distinct = set(players)
     while True:
         check_affordable(((strategy, rounds) for strategy in table.strategies), table.goal)
         followed = {}
-        for strategy in distinct:
-            followed[strategy] = solo_curves(strategy, table.goal, rounds)
+        for strategy, start in distinct:
+            followed[strategy, start] = solo_curves(strategy, table.goal, rounds, dict(start))
             progress(len(followed), len(distinct))
-        all_curves = [followed[strategy] for strategy in table.strategies]
+        all_curves = [followed[player] for player in players]
         if np.prod([curves.unfinished[-1] for curves in all_curves]) < _NEGLIGIBLE + rounds * 1e-15:
             return all_curves
         rounds *= 2

@@ -15,12 +15,12 @@ import inspect
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from diceshell.common.errors import DiceError, join_words, quoted, unknown_word_error
-from diceshell.common.limits import MAX_RISK, MAX_SOLVED_GOAL
+from diceshell.common.limits import MAX_COMPARED, MAX_RISK, MAX_SOLVED_GOAL
 from diceshell.common.numbers import check_count, parse_count
 from diceshell.common.progress import Progress, no_progress
 
@@ -147,8 +147,12 @@ AnyStrategy = Strategy | str | int | Callable[[int, int, int], bool]
 """What a user may give as a strategy: a risk factor, a word, or a function that says to hold."""
 
 
+@lru_cache(maxsize=MAX_COMPARED + 1)
 def rule_strategy(name: str, rule: str) -> Strategy:
-    """Return the strategy that holds when a rule such as `turn >= 20` is true."""
+    """Return the strategy that holds when a rule such as `turn >= 20` is true.
+
+    It is cached, so that its tables of stops are worked out only once.
+    """
     from diceshell.gutsy.own_strategies import Rule  # NumPy would slow the start.
 
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,19}", name):

@@ -111,3 +111,11 @@ def wrap_paragraphs(text: str, screen: Screen) -> str:
         for part in text.strip("\n").split("\n\n")
     )
     return "\n\n".join(paragraphs) + "\n"
+
+
+def estimate_caveat(margin: float, screen: Screen) -> str:
+    """Say how far chances can be trusted. Exact ones have no margin, and need no words."""
+    if not margin:
+        return ""
+    text = f"This is an estimate: each chance is within {margin:.3f}, 19 times in 20."
+    return wrap_paragraphs(text, screen)

@@ -16,6 +16,8 @@ from diceshell.yahtzee.rolls import Move
 from diceshell.yahtzee.solver import solution
 from diceshell.yahtzee.turn_values import STATES, final_values, state_of
 
+_KEEP_ALL = Move(letters="")
+
 
 @cache
 def _no_future() -> Values:
@@ -96,4 +98,7 @@ def rank_for_goal(
     # Measured against the best, even a tiny chance does not count as a tie with none.
     best = float(max(values.values())) or 1.0
     ranked = keeps.ranked([(move, values[move] / best) for move in for_mean])
+    if ranked[0][0] == _KEEP_ALL:
+        # It only puts off a move that has the same chance now, so that move is the advice.
+        ranked[0], ranked[1] = ranked[1], ranked[0]
     return [(move, min(1.0, share * best)) for move, share in ranked]

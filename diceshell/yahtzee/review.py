@@ -1,9 +1,10 @@
 """Looks back over a scorecard game: what each human's choices cost, and what was luck."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from diceshell.yahtzee.card import Position
-from diceshell.yahtzee.coach import points_to_come
+from diceshell.yahtzee.coach import points_to_come, rank_moves
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import Dice, kept_dice
 from diceshell.yahtzee.keeps import rerolls, row_of
@@ -40,7 +41,7 @@ class Review(NamedTuple):
         return self.expected - self.optimal_mean - self.choices
 
 
-def _mistake(before: GameInProgress, after: GameInProgress) -> Mistake | None:
+def _mistake(before: GameInProgress, after: GameInProgress, rerolls_left: int) -> Mistake | None:
     """Judge the move that led from one game to the next."""
     dice = before.rolls.dice
     if after.rolls.made:
@@ -49,16 +50,21 @@ def _mistake(before: GameInProgress, after: GameInProgress) -> Mistake | None:
         ranked_as = Move(None, rerolls(dice)[row_of(kept_dice(dice, played.letters))])
     else:
         played = ranked_as = Move(after.turns[-1].score.box)
-    ranked = before.ranked_moves()
+    position = before.cards[before.seat].position
+    ranked = rank_moves("optimal", before.table.joker, position, dice, rerolls_left)
     best, best_value = ranked[0]
     cost = best_value - dict(ranked)[ranked_as]
     if not cost:
         return None
-    return Mistake(before.round, dice, before.rolls.left, str(played), str(best), cost)
+    return Mistake(before.round, dice, rerolls_left, str(played), str(best), cost)
 
 
-def review_game(game: GameInProgress) -> list[Review]:
-    """Review every human of a game, finished or not."""
+def review_game(game: GameInProgress, rerolled_unseen: Collection[int] = ()) -> list[Review]:
+    """Review every human of a game, finished or not.
+
+    Of the turns in `rerolled_unseen`, counted from 0, only the final dice are known. So only the
+    choice of the box is judged.
+    """
     table = game.table
     mistakes: dict[int, list[Mistake]] = {
         seat: [] for seat, strategy in enumerate(table.strategies) if strategy == "human"
@@ -66,8 +72,10 @@ def review_game(game: GameInProgress) -> list[Review]:
     before = GameInProgress.start(table)
     for move in game.moves:
         after = before.after(move)
-        if before.awaits_human and (mistake := _mistake(before, after)):
-            mistakes[before.seat].append(mistake)
+        if before.awaits_human:
+            rerolls_left = 0 if len(before.turns) in rerolled_unseen else before.rolls.left
+            if mistake := _mistake(before, after, rerolls_left):
+                mistakes[before.seat].append(mistake)
         before = after
     mean = points_to_come(table.joker, Position())
     reviews = []

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from diceshell import DiceError, gutsy
 from diceshell.common.progress import no_progress
 from diceshell.dice import seeded_game
-from diceshell.gutsy.exact import odds_in_play
 from diceshell.gutsy.game import GameInProgress
+from diceshell.gutsy.in_play import chances_from_here
 from diceshell.gutsy.strategies import rule_strategy
 
 CHASE = rule_strategy("chase", "turn >= 20 + (rival - own) / 4")
@@ -145,10 +145,10 @@ def test_the_chances_in_play_agree_with_the_hint_and_with_the_opening():
     game = GameInProgress.start(table_of("human", "optimal"))
     for move in ["6", "5", "hold", "4", "1", "6", "6", "3"]:
         game = game.after(move)
-    assert odds_in_play(game, no_progress).players[0].win == pytest.approx(
+    assert chances_from_here(game, no_progress).wins[0] == pytest.approx(
         gutsy.hint(11, 0, 15)[0].value
     )
     table = table_of(150, "pace", goal=40)
     lost_one = GameInProgress.start(table).after("1")
     swapped = gutsy.odds(table_of("pace", 150, goal=40)).players[1].win
-    assert odds_in_play(lost_one, no_progress).players[0].win == pytest.approx(swapped)
+    assert chances_from_here(lost_one, no_progress).wins[0] == pytest.approx(swapped)

@@ -12,9 +12,10 @@ from diceshell.shell.core.context import Context
     group="Exact answers",
     syntax="[turn RISK | yahtzee | score [N]]",
     summary="compute the chances of a table, a turn, a hand or a score",
-    details="Alone, it gives each seat's chance to win, from here if a game is in progress. In "
-    "Gutsy that works for any table of risk factors and holdN, and for any two players. odds score "
-    "gives the spread of the final score in the scorecard game, and the chance of at least N.",
+    details="Alone, it gives each seat's chance to win, from here if a game is in progress. "
+    "Between Gutsy games it needs a table of risk factors and holdN, or any two players. "
+    "odds score gives the spread of the final score in the scorecard game, and the chance of at "
+    "least N.",
     example="odds turn 20",
     max_words=2,
     options=JSON_AND_PLOT,
@@ -56,4 +57,4 @@ def hint(context: Context, arguments: Arguments) -> None:
 )
 def review(context: Context, arguments: Arguments) -> None:
     """Refuse, since there is no game to look back over."""
-    raise DiceError("review needs a scorecard game; yahtzee full starts one")
+    raise DiceError("there is no table game to review; gutsy or yahtzee full starts one")

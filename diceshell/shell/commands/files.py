@@ -1,10 +1,13 @@
 """The commands that keep work: save, load and record."""
 
+from collections.abc import Mapping
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
-from diceshell.common.errors import DiceError
-from diceshell.common.limits import MAX_SAVE, MAX_SOURCE_DEPTH
+from diceshell.common.errors import DiceError, join_words
+from diceshell.common.limits import MAX_COMPARED, MAX_SAVE, MAX_SOURCE_DEPTH
+from diceshell.common.numbers import pluralize
 from diceshell.common.reading import open_bytes, read_text, stream_lines
 from diceshell.common.writing import write_file
 from diceshell.shell.core import saves
@@ -78,11 +81,48 @@ def load(context: Context, arguments: Arguments) -> None:
     state = _read_save(context, path)
     if not arguments.has("--force"):
         context.confirm_discard()
+    earlier_rules = context.state.strategies
     context.state, context.last_save = state, (path, state)
     context.out.note(f"Loaded {path}.")
+    for name, rule in earlier_rules.items():
+        if state.strategies.get(name) != rule:
+            context.out.tip(f'The save lacks your rule; strategy {name} "{rule}" brings it back.')
     # These go to standard error, so that the results run on as if nothing had been saved.
     for status in context.statuses:
         context.out.note(status.announcement)
+
+
+def _merged_rules(
+    saved: Mapping[str, str], own: Mapping[str, str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Return both sets of rules, and the new names of the `own` ones whose names were taken."""
+    rules = {**own, **saved}
+    renamed = {}
+    for name, rule in own.items():
+        if rules[name] != rule:
+            # A name has at most 20 characters.
+            spare_names = (f"{name[:16]}-{number}" for number in count(2))
+            renamed[name] = next(spare for spare in spare_names if spare not in rules)
+            rules[renamed[name]] = rule
+    if len(rules) > MAX_COMPARED:
+        raise DiceError(
+            f"that game's rules and yours are over {MAX_COMPARED} together; resume in a new shell"
+        )
+    return rules, renamed
+
+
+def _confirm_losing_games(context: Context) -> None:
+    """Raise Declined if this shell has played anything that the user wants to keep."""
+    state = context.state
+    losses = []
+    if state.games_in_play:
+        losses.append("the game in progress")
+    if state.session and state.session.statistics.games:
+        losses.append(f"this table's {pluralize(state.session.statistics.games, 'game')}")
+    if any(state.side_results):
+        losses.append(pluralize(sum(state.side_results), "finished hand"))
+    if losses:
+        context.confirm(f"Discard {join_words(losses, 'and')}? (y/n) ", "save FILE keeps them")
 
 
 @command(
@@ -97,17 +137,20 @@ def resume(context: Context, arguments: Arguments) -> None:
     """Take over the latest automatic save."""
     if context.recorder:
         context.recorder.cannot_replay("it reads a game from outside the recording")
-    left = context.autosave.left_games() if context.autosave else []
-    if not left or not context.autosave:
+    if context.autosave is None:
         raise DiceError("no game is waiting; only the prompt keeps unfinished games")
-    path, _ = left[0]
+    path = context.autosave.latest_game()
     try:
         state = _read_save(context, path)
     except DiceError as error:
         raise DiceError(f"{error}; it is kept as {context.autosave.set_aside(path).name}") from None
-    context.confirm_discard()
+    rules, renamed = _merged_rules(state.strategies, context.state.strategies)
+    _confirm_losing_games(context)
     context.autosave.adopt(path)
-    context.state, context.last_save = state, None
+    context.state = state._replace(strategies=rules)
+    context.last_save = None
+    for old_name, new_name in renamed.items():
+        context.out.note(f"That game has another rule called {old_name}; yours is now {new_name}.")
     context.out.note(f"Resumed {context.session.title}.")
     if len(state.games_in_play) == 1:
         stepwise.prepare(context)

@@ -20,6 +20,8 @@ from diceshell.shell.core.state import State
 
 _GAMES_KEPT = 10
 _DRAFT_SECONDS = 3600
+# What `_lock` raises if another shell has the file.
+_LOCKED = PermissionError if sys.platform == "win32" else BlockingIOError
 
 
 def _lock(path: Path, mode: str) -> IO[bytes]:
@@ -72,6 +74,24 @@ class Autosave:
                 description = printable(file.read(500).decode(errors="replace"))
                 games.append((save.stat().st_mtime_ns, save, description))
         return [(save, description) for _, save, description in sorted(games, reverse=True)]
+
+    def latest_game(self) -> Path:
+        """Return the save to resume, or say why there is none."""
+        if left := self.left_games():
+            return left[0][0]
+        for save in set(self._folder.glob("*.json")) - {self._save}:
+            try:
+                _lock(save.with_suffix(".txt"), "r+b").close()
+            except _LOCKED:
+                raise DiceError(
+                    "your unfinished game is open in another shell; "
+                    "carry on there, or quit that shell and type resume again"
+                ) from None
+            except OSError as error:
+                raise DiceError(f"cannot resume {save}: {cause_of(error)}; try load") from None
+        if self._description is not None:
+            raise DiceError("the only unfinished game is the one that this shell is playing")
+        raise DiceError("no game is waiting; there is no unfinished table game")
 
     def adopt(self, save: Path) -> None:
         """Make a game that was left this shell's own, in place of the one that it had."""

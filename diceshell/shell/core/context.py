@@ -190,12 +190,14 @@ class Context:
     def confirm_discard(self) -> None:
         """Raise Declined if a human is in the middle of a table game and wants to keep it."""
         session = self.state.session
-        if not (session and session.game is not None and session.has_human):
-            return
-        question = "Discard the game in progress? (y/n) "
+        if session and session.game is not None and session.has_human:
+            self.confirm("Discard the game in progress? (y/n) ", "the game goes on")
+
+    def confirm(self, question: str, after_no: str) -> None:
+        """Ask a question, and unless the answer is yes, say `after_no` and raise Declined."""
         if self.front_end.interactive:
             if not self._ask(question, _yes_or_no, self.front_end.answer):
-                self.out.note("Nothing was changed; the game goes on.")
+                self.out.note(f"Nothing was changed; {after_no}.")
                 raise Declined
         elif self.out.copy is not None:
             # A script is not asked, but its recording will be when it is replayed.

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple, cast
 
 from diceshell.common.errors import DiceError, join_words
+from diceshell.common.numbers import refuse_quoted_number
 
 _LARGEST = 2**80
 
@@ -39,6 +40,7 @@ class Field(NamedTuple):
 
     def number(self, low: int = 0, high: int = _LARGEST) -> int:
         """Return this whole number."""
+        refuse_quoted_number(self.value, self.place)
         number = self.value if type(self.value) is int else low - 1
         bounds = f"from {low:,} to {high:,}" if high < _LARGEST else f"from {low} up"
         self.require(low <= number <= high, f"must be a whole number {bounds}")

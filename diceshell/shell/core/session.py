@@ -125,6 +125,8 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
         finished: The last game to end.
         pending: How many games of the current run follow `game`.
         show: The `--show` level of the current run.
+        on_one_line: By the number of a human's turn in the latest game, whether its first dice and
+            its ending were typed on one line. A save does not hold this, so its turns are missing.
     """
 
     name: ClassVar[str]
@@ -140,14 +142,20 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
     show: str = "turns"
     undo: Undo | None = None
     typed: TypedFaces | None = field(default=None, compare=False)
+    on_one_line: Mapping[int, bool] = field(default_factory=dict, compare=False)
 
     @property
     @abstractmethod
     def title(self) -> str:
         """The game and its rules in a few words, such as `Gutsy to 101`."""
 
+    @property
     @abstractmethod
-    def with_players(self, players: Iterable[tuple[str, str]], defined: Mapping[str, Any]) -> Self:
+    def wins(self) -> Sequence[float]:
+        """The games that each seat has won. A tie splits one win."""
+
+    @abstractmethod
+    def with_players(self, players: Iterable[tuple[str, str]], defined: Mapping[str, str]) -> Self:
         """Return a fresh session with the same rules. A strategy may be one of those `defined`."""
 
     @abstractmethod
@@ -162,7 +170,7 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
     def count_game(self, statistics: StatisticsT, game: GameT) -> StatisticsT:
         """Return `statistics` with a finished game added."""
 
-    def strategy_choices(self, defined: Mapping[str, Any]) -> Mapping[str, str]:
+    def strategy_choices(self, defined: Mapping[str, str]) -> Mapping[str, str]:
         """Return the strategies that can be seated, with their meanings."""
         return self.strategies
 
@@ -195,6 +203,17 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
         """Refuse an empty table."""
         if not self.players:
             raise DiceError("the table has no players; seat one with addplayer")
+
+    def game_to_review(self, quick_start: str) -> GameT:
+        """Return the current game, or else the last. `quick_start` is what seats a human."""
+        if not self.has_human:
+            raise DiceError(
+                f"review judges a human's choices, and no human is seated; {quick_start} seats you"
+            )
+        game = self.game or self.finished
+        if game is None:
+            raise DiceError("no human has played at this table; run starts a game")
+        return game
 
     def awaited_game(self) -> GameT:
         """Return the game in progress, in which a human must be to move."""

@@ -42,7 +42,7 @@ class State(NamedTuple):
         side_game: The latest game played beside the table, with dice of its own. It has a `name`
             and an `over`, and a move at the table ends it.
         side_results: How often the side games have had each result.
-        strategies: The user's own strategies, by name.
+        strategies: The rules of the user's own strategies, by name.
     """
 
     dice: DicePosition
@@ -50,7 +50,7 @@ class State(NamedTuple):
     session: "AnySession | None" = None
     side_game: Any = None
     side_results: tuple[int, ...] = ()
-    strategies: Mapping[str, Any] = {}
+    strategies: Mapping[str, str] = {}
 
     @property
     def games_in_play(self) -> list[str]:

@@ -62,7 +62,8 @@ class ShellCompleter(Completer):
         if not words:
             playing = [context.catalog.games[name] for name in context.state.games_in_play[:1]]
             shortcuts = dict(playing[0].shortcut_choices(context.state)) if playing else {}
-            return shortcuts | context.catalog.summaries, {}
+            # The shortcuts come first, and one that is a command too keeps its own meaning.
+            return shortcuts | dict(context.catalog.summaries) | shortcuts, {}
         command = commands.get(words[0].text.lower())
         if command is None:
             return {}, {}

@@ -1,6 +1,5 @@
 """Starts a run of games, by whichever of the two ways suits the table."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from diceshell.common.errors import DiceError
@@ -57,9 +56,9 @@ def start_game(context: Context, session: AnySession) -> None:
     run_games(context, 1, "turns")
 
 
-def wins_plot(context: Context, wins: Sequence[float]) -> Plot:
+def wins_plot(context: Context) -> Plot:
     """Picture each seat's share of the wins at the current table."""
     session = context.session
-    seats = zip(context.player_names(), session.table.strategies, wins, strict=True)
+    seats = zip(context.player_names(), session.table.strategies, session.wins, strict=True)
     counts = {f"{name} ({strategy})": won for name, strategy, won in seats}
     return shares_plot("Wins", "Player (strategy), in seat order", counts, session.statistics.games)

@@ -3,7 +3,7 @@
 The state is updated after every move, so a run can rest at the prompt, or be saved, anywhere.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from diceshell.dice import seeded_turn
 from diceshell.render.layout import digits
 from diceshell.render.phrases import OPENING
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import AnySession, Move, TypedFaces, Undo, UndoPoint
+from diceshell.shell.core.session import HUMAN, AnySession, Move, TypedFaces, Undo, UndoPoint
 from diceshell.shell.tables.throwing import FollowUps, Throw, read_faces, throw_dice
 
 
@@ -70,6 +70,16 @@ def _typed_after(context: Context, move: Move, throw: Throw) -> TypedFaces | Non
     return session.typed._replace(closing=move) if is_choice else session.typed
 
 
+def _on_one_line_after(session: AnySession, throw: Throw) -> Mapping[int, bool]:
+    """Note how a human's turn is typed when its first dice fall, and forget later turns."""
+    assert session.game is not None
+    if session.game.thrown or str(session.table.strategies[session.game.seat]) != HUMAN:
+        return session.on_one_line
+    turn = len(session.game.turns)
+    earlier = {number: was for number, was in session.on_one_line.items() if number < turn}
+    return earlier | {turn: bool(throw.follow_ups) and not throw.follow_ups[-1].dice}
+
+
 def _apply(context: Context, move: Move, throw: Throw) -> None:
     """Make a move and report it. If it ends the game, count that and open the next."""
     state, session = context.state, context.session
@@ -77,7 +87,8 @@ def _apply(context: Context, move: Move, throw: Throw) -> None:
     assert before is not None
     game = before.after(move.text + digits(throw.faces))
     undo, typed = _undo_after(context, throw.rigged), _typed_after(context, move, throw)
-    session = replace(session, game=game, undo=undo, typed=typed)
+    on_one_line = _on_one_line_after(session, throw)
+    session = replace(session, game=game, undo=undo, typed=typed, on_one_line=on_one_line)
     dice = state.dice._replace(rigged=state.dice.rigged[len(throw.rigged) :])
     text = narrator.move(before, game)
     if game.over:
@@ -160,6 +171,7 @@ def fix_faces(context: Context, answer: str) -> None:
     if typed is None:
         raise DiceError("no faces have just been typed; fix corrects those of real dice")
     before, move, closing = typed
+    on_one_line = context.session.on_one_line
     rigged = before.dice.rigged
     throw = read_faces(answer, move, rigged, _follow_ups(before.session, move))
     dice = context.state.dice._replace(
@@ -168,6 +180,10 @@ def fix_faces(context: Context, answer: str) -> None:
     context.state = context.state._replace(session=before.session, dice=dice)
     context.out.note("Corrected the faces.")
     _apply(context, move, throw)
+    if not throw.follow_ups:
+        # The turn is still as it was first typed, on one line or not.
+        session = replace(context.session, on_one_line=on_one_line)
+        context.state = context.state._replace(session=session)
     game = context.session.game
     if closing and game and game.awaits_human and len(game.turns) == len(before.session.game.turns):
         with suppress(DiceError):

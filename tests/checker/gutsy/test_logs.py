@@ -330,3 +330,15 @@ def test_what_is_plainly_no_log_is_refused_with_the_cause(folder):
     (folder / "crowd").write_text("".join(turns))
     assert "is not text" in check_log(folder / "noise", None, Given({})).error
     assert "different names" in check_log(folder / "crowd", None, Given({})).error
+
+
+def test_a_total_of_exactly_the_goal_wins():
+    turns = [
+        "AMY's turn: " + "6 " * 16 + "5 =101. Accumulated total=101. Throws=17",
+        "BEN's turn: 1 =0. Accumulated total=0. Throws=1",
+    ]
+    opening = "Game 1\nAMY's turn: 1 =0. Accumulated total=0. Throws=1\n" + turns[1]
+    winner = "***** Winner: AMY *****"
+    assert report("\n".join([opening, turns[0], winner])).faults == ()
+    (fault,) = report("\n".join([opening, *turns, winner])).faults
+    assert fault[:2] == (5, "play goes on; AMY had already won on line 4")

@@ -1,5 +1,6 @@
 """An unfinished game survives however the shell ends."""
 
+import os
 import signal
 
 import pytest
@@ -7,6 +8,7 @@ from helpers import Shell
 from window import CTRL_D, ENTER
 
 from diceshell.shell.core.autosave import Autosave
+from diceshell.shell.core.exceptions import Declined
 
 
 @pytest.mark.parametrize("ending", [CTRL_D, f"quit{ENTER}", signal.SIGHUP, signal.SIGKILL])
@@ -39,7 +41,7 @@ def close(shell):
 
 def test_two_shells_keep_their_own_games(folder):
     amy, ben = (shell_in(folder, f"yahtzee full {name}") for name in ("Amy", "Ben"))
-    shell_in(folder).refuses("resume", "no game is waiting")
+    shell_in(folder).refuses("resume", "open in another shell")
     close(amy), close(ben)
     resumed = [shell_in(folder, "resume") for _ in range(2)]
     assert {shell.state.session.table.names for shell in resumed} == {("Amy",), ("Ben",)}
@@ -72,3 +74,35 @@ def test_an_unwritable_folder_warns_once_and_then_quit_asks(open_window, folder)
     window.enter("n", "goes on")
     window.enter("save mine.json", "Saved")
     assert window.leave(f"quit{ENTER}") == 0
+
+
+def test_resume_takes_the_newest_game_first(folder):
+    for seconds, name in ((2, "Ben"), (3, "Cat"), (1, "Amy")):
+        earlier = set(folder.glob("*.json"))
+        close(shell_in(folder, f"yahtzee full {name}"))
+        (save,) = set(folder.glob("*.json")) - earlier
+        os.utime(save, (seconds, seconds))
+    shells = [shell_in(folder, "resume") for _ in range(3)]
+    assert [shell.state.session.table.names[0] for shell in shells] == ["Cat", "Ben", "Amy"]
+    for shell in shells:
+        close(shell)
+
+
+def test_resume_says_when_the_game_is_this_shells_own(folder):
+    shell = shell_in(folder, "yahtzee full")
+    shell.refuses("resume", "this shell is playing")
+    close(shell)
+
+
+def test_resume_keeps_own_rules_and_asks_before_it_replaces_games(folder):
+    close(shell_in(folder, 'strategy both "turn > 9"; rig 2; gutsy both'))
+    shell = shell_in(folder, 'strategy mine "turn > 7"; strategy both "turn > 8"')
+    shell("addplayer A 20; run 500")
+    shell.interactive, before = True, shell.state
+    with pytest.raises(Declined):
+        shell("resume", "n")
+    assert shell.state is before
+    shell("resume", "y")
+    assert shell.state.strategies == {"mine": "turn > 7", "both": "turn > 9", "both-2": "turn > 8"}
+    assert "yours is now both-2" in shell.messages
+    close(shell)

@@ -13,6 +13,7 @@ def test_small_counts_are_whole_and_large_ones_are_short(done, total, shown):
     stream = io.StringIO()
     with progress_bar(stream, "Grading", "students") as progress:
         progress(done, total)
-        while not stream.getvalue():
+        deadline = time.monotonic() + 30
+        while not stream.getvalue() and time.monotonic() < deadline:
             time.sleep(0.05)
     assert shown in stream.getvalue()

@@ -74,3 +74,17 @@ def test_a_recording_made_at_the_prompt_replays(open_window, folder):
     window.enter("undo; record off", "use fix(?s:.*)Recorded")
     result = replay_file(folder / "t.txt")
     assert result.outcome == "passed", result.report
+
+
+@pytest.mark.parametrize(
+    ("setup", "board"),
+    [
+        ("addplayer Amy 20; addplayer Ben 25", "Wins in 10 games:  AMY 5  BEN 5\nLast game's"),
+        ("addplayer Amy 99; addplayer Ben 25", "Wins in 10 games:  BEN 10  AMY 0\nLast game's"),
+        ("new scorecard; addplayer Amy greedy", r"Last game's scores:  AMY \d+"),
+    ],
+)
+def test_after_several_games_the_board_shows_the_wins(open_window, setup, board):
+    window = open_window(rows=24)
+    window.press(f"seed 0; {setup}; run 10 --show final{ENTER}", f"^dice>\n{board}")
+    assert "Winner" not in window.text

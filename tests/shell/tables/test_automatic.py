@@ -41,3 +41,15 @@ def test_an_interrupted_run_keeps_its_games_and_their_rows(shell, folder, monkey
         shell("run 10 --csv f")
     assert len(rows(folder / "f")) == 4
     assert shell("run 7 --show final") == Shell()("addplayer Amy 20; run 10 --show final")
+
+
+def test_a_row_written_just_before_ctrl_c_is_not_kept_without_its_game(shell, folder, monkeypatch):
+    def checkpoint(finished, *rest, real=automatic._Checkpoint):
+        if finished.statistics.games == 3:
+            raise KeyboardInterrupt
+        return real(finished, *rest)
+
+    monkeypatch.setattr(automatic, "_Checkpoint", checkpoint)
+    with pytest.raises(KeyboardInterrupt, match="after 2 games"):
+        shell("addplayer Amy 20; run 10 --csv f")
+    assert [row[0] for row in rows(folder / "f")] == ["game", "1", "2"]

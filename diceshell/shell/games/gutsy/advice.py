@@ -6,11 +6,11 @@ from diceshell import gutsy
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_RISK
 from diceshell.common.numbers import parse_count
-from diceshell.gutsy.exact import odds_in_play
+from diceshell.gutsy.game import GameInProgress
 from diceshell.gutsy.review import review_game
-from diceshell.gutsy.strategies import parse_risk
+from diceshell.gutsy.strategies import OPTIMAL, parse_risk
 from diceshell.gutsy.table import GOAL
-from diceshell.render.layout import decimals, shown_names
+from diceshell.render.layout import decimals, estimate_caveat, shown_names
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
 from diceshell.shell.core.arguments import ALL, Arguments
 from diceshell.shell.core.command import command, form
@@ -23,6 +23,27 @@ from diceshell.shell.tables.seating import find_seat, player_names
 _SEAT_TIP = "The first seat has an edge; compare ranks strategies over both seats."
 
 
+def _odds_from_here(context: Context, game: GameInProgress) -> Answer:
+    """Compute each seat's chance to win a game in progress."""
+    from diceshell.gutsy.in_play import chances_from_here  # NumPy would slow the start.
+
+    table, style, screen = game.table, context.state.settings.style, context.out.screen
+    with context.progress() as progress:
+        wins, margin, stand_in = chances_from_here(game, progress)
+    players = zip(table.names, wins, strict=True)
+    odds = gutsy.Odds(tuple(gutsy.PlayerOdds(name, win, None) for name, win in players), None)
+    # Optimal play is truly the best only against one rival.
+    manner = "best" if stand_in == OPTIMAL and len(wins) == 2 else str(stand_in)
+    chart = text.odds_text(table, odds, style, screen)
+    chart += f"These are the chances from here, taking a human to play {manner}.\n"
+    title = f"{'Estimated' if margin else 'Exact'} chance to win from here"
+    return Answer(
+        chart + estimate_caveat(margin, screen),
+        text.odds_json(odds) | {"exact": not margin, "margin": margin},
+        text.odds_plot(table, odds, style, title),
+    )
+
+
 @form(
     of="odds",
     word=NAME,
@@ -31,17 +52,20 @@ _SEAT_TIP = "The first seat has an edge; compare ranks strategies over both seat
 )
 @prints_answer
 def table_odds(context: Context, arguments: Arguments) -> Answer:
-    """Compute each seat's chance to win; in a two-player game in progress, from here."""
+    """Compute each seat's chance to win; during a game, from here."""
     arguments.require_words(0, "odds gutsy takes nothing more")
     session, style = current_session(context, "odds"), context.state.settings.style
-    table, game = session.table, session.game if len(session.players) == 2 else None
+    if session.game is not None:
+        return _odds_from_here(context, session.game)
+    table = session.table
     with context.progress() as progress:
-        odds = odds_in_play(game, progress) if game else gutsy.odds(table, progress=progress)
-    chart = text.odds_text(table, odds, style, context.out.screen)
-    if game:
-        chart += "These are the chances from here, taking a human to play best.\n"
-    tip = _SEAT_TIP if game is None and len(session.players) > 1 else ""
-    return Answer(chart, text.odds_json(odds), text.odds_plot(table, odds, style), tip=tip)
+        odds = gutsy.odds(table, progress=progress)
+    return Answer(
+        text.odds_text(table, odds, style, context.out.screen),
+        text.odds_json(odds),
+        text.odds_plot(table, odds, style, f"Exact chance to win Gutsy to {table.goal}"),
+        tip=_SEAT_TIP if len(session.players) > 1 else "",
+    )
 
 
 @form(of="odds", word="turn", summary="what one Gutsy turn scores")
@@ -136,17 +160,12 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     return _hint(context, own, rival, turn, goal)
 
 
-@form(
-    of="review",
-    when=lambda state: state.table_plays(NAME) and bool(state.session and state.session.has_human),
-)
+@form(of="review", when=lambda state: state.table_plays(NAME))
 @prints_answer
 def review(context: Context, arguments: Arguments) -> Answer:
     """Look back over the current game, or the last."""
     session, style = current_session(context, "review"), context.state.settings.style
-    game = session.game or session.finished
-    if game is None:
-        raise DiceError("no human has played at this table; run starts a game")
+    game = session.game_to_review("gutsy")
     with context.progress() as progress:
         reviews = review_game(game, progress)
     report = "\n".join(text.review_text(each, style, context.screen(arguments)) for each in reviews)

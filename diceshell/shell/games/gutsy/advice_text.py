@@ -127,11 +127,11 @@ def detail_json(counts: Statistics, odds: Odds | None) -> dict[str, object]:
     }
 
 
-def odds_plot(table: Table, odds: Odds, style: str) -> Plot:
+def odds_plot(table: Table, odds: Odds, style: str, title: str) -> Plot:
     """Picture each seat's chance to win."""
     players = zip(shown_names(table.names, style), table.strategies, strict=True)
     return Plot(
-        f"Exact chance to win Gutsy to {table.goal}",
+        title,
         "Player (strategy), in seat order",
         "Chance to win",
         [f"{name} ({strategy})" for name, strategy in players],

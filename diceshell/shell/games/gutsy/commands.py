@@ -133,7 +133,7 @@ def stats(context: Context, arguments: Arguments) -> Answer:
     document = text.statistics_json(table, counts)
     if not counts.games:
         return Answer(runs.NO_GAMES_YET, document)
-    plot = runs.wins_plot(context, counts.wins)
+    plot = runs.wins_plot(context)
     if not arguments.has("--detail"):
         return Answer(text.GutsyText(table, style).final(counts), document, plot)
     try:

@@ -44,8 +44,7 @@ class GutsySaving(Saving[Table, Statistics]):
 
 def encode(state: State) -> dict[str, object]:
     """Return the user's own strategies. Only a save that has some needs format 2."""
-    rules = {name: strategy.kind.summary for name, strategy in state.strategies.items()}
-    return {"format": 2, "strategies": rules} if rules else {}
+    return {"format": 2, "strategies": state.strategies} if state.strategies else {}
 
 
 def decode(saved: Field, state: State) -> State:
@@ -54,6 +53,5 @@ def decode(saved: Field, state: State) -> State:
         return state
     rules = saved.at("strategies").members()
     saved.at("strategies").require(len(rules) <= MAX_COMPARED, f"holds over {MAX_COMPARED} rules")
-    return state._replace(
-        strategies={name: rule_strategy(name, rule.text()) for name, rule in rules.items()}
-    )
+    checked = [rule_strategy(name, rule.text()) for name, rule in rules.items()]
+    return state._replace(strategies={each.word: each.kind.summary for each in checked})

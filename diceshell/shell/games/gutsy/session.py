@@ -9,7 +9,14 @@ from diceshell.gutsy import exact
 from diceshell.gutsy.game import HOLD, GameInProgress
 from diceshell.gutsy.one_turn import check_finishes
 from diceshell.gutsy.statistics import Statistics, add_counts, no_statistics, summarise
-from diceshell.gutsy.strategies import OPTIMAL, STRATEGIES, AnyStrategy, Strategy, parse_strategy
+from diceshell.gutsy.strategies import (
+    OPTIMAL,
+    STRATEGIES,
+    AnyStrategy,
+    Strategy,
+    parse_strategy,
+    rule_strategy,
+)
 from diceshell.gutsy.table import GOAL, Table
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move, Session
@@ -20,11 +27,11 @@ HOLD_WORDS = ("hold", "h", "bank", "stop")
 TWO_PLAYER_NOTE = "Optimal play is exact only for two players; here the leader counts as the rival."
 
 
-def find_strategy(word: str, defined: Mapping[str, Strategy]) -> Strategy:
+def find_strategy(word: str, defined: Mapping[str, str]) -> Strategy:
     """Return the built-in strategy, or the user's own, that a word names."""
     name = word.strip().lower()
     try:
-        return defined.get(name) or parse_strategy(word)
+        return rule_strategy(name, defined[name]) if name in defined else parse_strategy(word)
     except DiceError:
         if closest_match(name, defined):
             raise unknown_word_error("Gutsy strategy", word, defined) from None
@@ -51,23 +58,26 @@ class GutsySession(Session[Table, Statistics, GameInProgress]):
         return f"Gutsy to {self.table.goal}"
 
     @property
+    def wins(self) -> Sequence[float]:
+        """The games that each seat has won."""
+        return self.statistics.wins
+
+    @property
     def seating_note(self) -> str:
         """A caution, when `optimal` first finds itself with more than one rival."""
         seated = self.table.strategies
         is_new = len(seated) == 3 or (len(seated) > 3 and seated[-1] == OPTIMAL)
         return TWO_PLAYER_NOTE if OPTIMAL in seated and is_new else ""
 
-    def with_players(
-        self, players: Iterable[tuple[str, str]], defined: Mapping[str, Strategy]
-    ) -> Self:
+    def with_players(self, players: Iterable[tuple[str, str]], defined: Mapping[str, str]) -> Self:
         """Return a fresh session with these players and the same goal."""
         return self.open(
             self.table.goal, [(name, find_strategy(word, defined)) for name, word in players]
         )
 
-    def strategy_choices(self, defined: Mapping[str, Strategy]) -> Mapping[str, str]:
+    def strategy_choices(self, defined: Mapping[str, str]) -> Mapping[str, str]:
         """Return the built-in strategies and the user's own, with their meanings."""
-        return STRATEGIES | {name: strategy.kind.summary for name, strategy in defined.items()}
+        return {**STRATEGIES, **defined}
 
     def prepare(self, progress: Progress) -> None:
         """Solve optimal play if it is seated, and refuse games that would almost never end."""

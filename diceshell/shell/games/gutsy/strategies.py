@@ -41,12 +41,13 @@ def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
     # Trying it in every position finds a division by zero now, and not in the middle of a run.
     with context.progress() as progress:
         strategy.stop_table(goal if goal <= MAX_SOLVED_GOAL else GOAL, progress)
-    defined = {**state.strategies, name: strategy}
+    defined = {**state.strategies, name: strategy.kind.summary}
     context.state, confirmation = state._replace(strategies=defined), f"Defined {name}."
     session = state.session
     if (
         session
-        and state.strategies.get(name, strategy) != strategy
+        and name in state.strategies
+        and defined != state.strategies
         and name in dict(session.players).values()
     ):
         seating.replace_session(
@@ -114,9 +115,13 @@ def compare(context: Context, arguments: Arguments) -> Answer:
         raise DiceError("name the strategies to compare, as in compare 20 25 pace")
     with context.progress() as progress:
         result = gutsy.compare(entrants, goal=usual_goal(context, arguments), progress=progress)
-    document = result._asdict() | {"ranking": [ranked._asdict() for ranked in result.ranking]}
+    document = result._asdict() | {
+        "ranking": [ranked._asdict() for ranked in result.ranking],
+        "unbeaten": result.unbeaten,
+    }
     return Answer(
         text.comparison_text(result, context.screen(arguments)),
         document,
         text.comparison_plot(result),
+        tip=text.comparison_tip(result),
     )

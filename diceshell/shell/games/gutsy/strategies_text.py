@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from diceshell.common.errors import join_words
 from diceshell.gutsy import Comparison
 from diceshell.gutsy.strategies import Strategy
 from diceshell.render.fitting import rows_that_fit
@@ -57,14 +58,40 @@ def _pairs_text(result: Comparison, screen: Screen) -> str:
     return "\n".join(parts)
 
 
+def _has_clear_best(result: Comparison) -> bool:
+    """Whether the ranking's leader, and no other strategy, is unbeaten."""
+    return result.unbeaten == (result.ranking[0].strategy,)
+
+
+def _verdict(result: Comparison, screen: Screen) -> str:
+    """Name the best strategy. If the ranking and the pairs disagree, say what each shows."""
+    leader, mean = result.ranking[0]
+    if _has_clear_best(result):
+        return f"Best over both seats: {leader}, which wins {decimals(mean)} of games.\n"
+    ranking = f"The ranking is by mean chance against the others: {leader} has {decimals(mean)}."
+    if result.unbeaten:
+        pairs = f"Best head to head: {join_words(result.unbeaten, 'and')}, which nobody here beats."
+    else:
+        pairs = "Head to head there is no best: each of these loses to another."
+    return wrap_paragraphs(ranking, screen) + wrap_paragraphs(pairs, screen)
+
+
+def comparison_tip(result: Comparison) -> str:
+    """Tell a person what a one-line verdict leaves unsaid."""
+    if not _has_clear_best(result):
+        return ""
+    return f"That is its mean against the others. Nobody here beats {result.unbeaten[0]}."
+
+
 def comparison_text(result: Comparison, screen: Screen) -> str:
     """Write the table of pairs and the ranking. A window shows the best rows that fit."""
-    best = result.ranking[0]
-    verdict = f"Best over both seats: {best.strategy}, which wins {decimals(best.win)} of games.\n"
+    verdict = _verdict(result, screen)
+    # The ranking's heading, and the verdict with its tip.
+    other_lines = 1 + max(2, verdict.count("\n"))
     pairs = f"{_pairs_text(result, screen)}\n"
     shown, more = len(result.ranking), ""
-    if screen.height is not None and pairs.count("\n") + shown + 2 > screen.height:
-        shown, more = rows_that_fit(shown, screen, other_lines=3)
+    if screen.height is not None and pairs.count("\n") + shown + other_lines > screen.height:
+        shown, more = rows_that_fit(shown, screen, other_lines + 1)
         pairs, more = "", f"{more}--all shows the table of pairs.\n"
     top = result.ranking[:shown]
     rows = [("Strategy", "Wins"), *((word, decimals(win)) for word, win in top)]
@@ -75,7 +102,7 @@ def comparison_plot(result: Comparison) -> Plot:
     """Picture each strategy's mean chance, in the order given."""
     means = dict(result.ranking)
     return Plot(
-        f"Gutsy to {result.goal}: exact chance against the others, over both seats",
+        f"Gutsy to {result.goal}: mean chance against the others, over both seats",
         "Strategy",
         "Chance to win",
         result.strategies,

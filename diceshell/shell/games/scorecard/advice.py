@@ -12,6 +12,7 @@ from diceshell.shell.core.answers import Answer, options_document, prints_answer
 from diceshell.shell.core.arguments import Arguments, Option, one_of
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.session import HUMAN
 from diceshell.shell.games.five_dice import REROLLS
 from diceshell.shell.games.scorecard import advice_text as text
 from diceshell.shell.games.scorecard import chances_text
@@ -24,6 +25,11 @@ from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import Dice, check_dice
 
 _SOLVING = "Solving Yahtzee, just this once"
+_ONLY_THE_BOX = "In a turn that was typed on one line, only the box is judged."
+_ASSUMED_ONE_LINE = (
+    "A save does not say how real dice were typed. This assumes that a turn with one roll "
+    "was rerolled off screen, and judges only its box."
+)
 _HALVES = {box: "upper box" if box in UPPER else "lower box" for box in BOXES}
 
 
@@ -149,15 +155,26 @@ def review(context: Context, arguments: Arguments) -> Answer:
     from diceshell.yahtzee.review import review_game  # NumPy would slow the start.
 
     session, style = current_session(context, "review"), context.state.settings.style
-    game = session.game or session.finished
-    if game is None or not session.has_human:
-        raise DiceError("no human has played at this table; yahtzee full starts a game")
+    game = session.game_to_review("yahtzee full")
     solve_first(context, session.table.joker)
-    reviews = review_game(game)
+    single_rolls = [
+        number
+        for number, turn in enumerate(game.turns)
+        if len(turn.rolls.made) == 1 and session.table.strategies[turn.seat] == HUMAN
+    ]
+    known = [number for number in single_rolls if session.on_one_line.get(number)]
+    loaded = [number for number in single_rolls if number not in session.on_one_line]
+    assumed = loaded if context.state.settings.dice == "manual" else []
+    reviews = review_game(game, rerolled_unseen=known + assumed)
     report = "\n".join(
         text.review_text(each, game.over, style, context.screen(arguments)) for each in reviews
     )
-    return Answer(report, {"players": list(map(text.review_json, reviews))})
+    return Answer(
+        report,
+        {"players": list(map(text.review_json, reviews))},
+        note=_ASSUMED_ONE_LINE if assumed else "",
+        tip=_ONLY_THE_BOX if known and not assumed else "",
+    )
 
 
 def _current_or_next_game(context: Context, command: str) -> GameInProgress:

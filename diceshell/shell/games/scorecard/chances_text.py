@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from diceshell.render.fitting import ranking
 from diceshell.render.five_dice import kept_faces
-from diceshell.render.layout import Screen, chart, decimals, wrap_paragraphs
+from diceshell.render.layout import Screen, chart, decimals, estimate_caveat, wrap_paragraphs
 from diceshell.render.plots import Plot
 from diceshell.yahtzee import Option, ScoreOdds, WinOdds
 from diceshell.yahtzee.hands import Dice
@@ -13,14 +13,7 @@ from diceshell.yahtzee.hands import Dice
 _MOST_BANDS = 12
 # Scores rarer than this share the histogram's end bands.
 _TAIL = 0.005
-
-
-def _caveat(odds: ScoreOdds | WinOdds, screen: Screen) -> str:
-    """Say how far an answer can be trusted."""
-    if odds.exact:
-        return ""
-    text = f"This is an estimate: each chance is within {odds.margin:.3f}, 19 times in 20."
-    return wrap_paragraphs(text, screen)
+_MEANS_LABEL = "Points to come assume later play for the mean, which can lower the chance."
 
 
 def _bands(odds: ScoreOdds, most: int) -> dict[str, float]:
@@ -60,7 +53,7 @@ def score_text(name: str, odds: ScoreOdds, target: int | None, screen: Screen) -
     text += f"Mean: {decimals(odds.mean)}. Median: {odds.median}.\n"
     if target is not None:
         text += f"Chance of at least {target}: {decimals(odds.at_least(target))}\n"
-    return text + _caveat(odds, screen)
+    return text + estimate_caveat(odds.margin, screen)
 
 
 def score_plot(name: str, odds: ScoreOdds) -> Plot:
@@ -73,7 +66,7 @@ def score_plot(name: str, odds: ScoreOdds) -> Plot:
 def win_text(names: Sequence[str], odds: WinOdds, totals: Sequence[int], screen: Screen) -> str:
     """Write each player's total and chance to win."""
     rows = [("Player", "Total", "Wins"), *zip(names, totals, map(decimals, odds.wins), strict=True)]
-    return chart(rows, odds.wins, screen) + _caveat(odds, screen)
+    return chart(rows, odds.wins, screen) + estimate_caveat(odds.margin, screen)
 
 
 def win_plot(names: Sequence[str], odds: WinOdds) -> Plot:
@@ -82,27 +75,34 @@ def win_plot(names: Sequence[str], odds: WinOdds) -> Plot:
     return Plot(title, "Player, in seat order", "Chance to win", names, {"": odds.wins})
 
 
+def _goal_remark(
+    goal: str, options: Sequence[Option], for_mean: Sequence[Option], screen: Screen
+) -> str:
+    """Compare the best move for a goal with that for the mean."""
+    means, chances = dict(for_mean), dict(options)
+    best, usual = options[0].action, for_mean[0].action
+    if not chances[best]:
+        return f"The chance {goal} is 0: that is out of reach, so play for the mean.\n"
+    if min(chances.values()) > 1 - 1e-12:
+        return f"The chance {goal} is 1: that is already made, so play for the mean.\n"
+    if best == usual:
+        comparison = "This is also the best move for the mean."
+    else:
+        comparison = (
+            f"For the mean, {usual} is better by {means[usual] - means[best]:.2f} points, but its "
+            f"chance is {decimals(chances[usual])} against {decimals(chances[best])}."
+        )
+    return wrap_paragraphs(_MEANS_LABEL, screen) + wrap_paragraphs(comparison, screen)
+
+
 def goal_text(
     goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice, screen: Screen
 ) -> str:
     """Write the moves by their chance of a goal, and compare the best with that for the mean."""
-    means, chances = dict(for_mean), dict(options)
-    best, usual = options[0].action, for_mean[0].action
-    if not chances[best]:
-        remark = f"The chance {goal} is 0: that is out of reach, so play for the mean.\n"
-    elif min(chances.values()) > 1 - 1e-12:
-        remark = f"The chance {goal} is 1: that is already made, so play for the mean.\n"
-    elif best == usual:
-        remark = "This is also the best move for the mean.\n"
-    else:
-        remark = wrap_paragraphs(
-            f"For the mean, {usual} is better by {means[usual] - means[best]:.2f} points, but its "
-            f"chance is {decimals(chances[usual])} against {decimals(chances[best])}.",
-            screen,
-        )
+    means, remark = dict(for_mean), _goal_remark(goal, options, for_mean, screen)
     rows = [("Move", "Keeps", f"Chance {goal}", "Points to come")]
     for action, chance in options:
         kept = kept_faces(action, dice) if action.startswith("reroll") else ""
         rows.append((action, kept, decimals(chance), decimals(means[action])))
     table = ranking(rows, screen, 1 + remark.count("\n"), left=2, spare_columns=[3, 1])
-    return f"{table}{remark}Best: {best}\n"
+    return f"{table}{remark}Best: {options[0].action}\n"

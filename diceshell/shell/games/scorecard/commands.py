@@ -48,6 +48,8 @@ def shortcut_choices(state: State) -> Choices:
     """Offer the boxes that may be scored now, with their points and their short names."""
     game, choices = _awaited_game(state), {}
     for option in game.scores if game else []:
+        if option.box == "yahtzee" and not option.points:
+            continue  # Typed alone, that word would deal a hand.
         choices[option.box] = f"scores {text.score_text(option)}"
         if short := SHORT_NAMES.get(option.box):
             choices[short] = f"{option.box}: {choices[option.box]}"
@@ -67,6 +69,22 @@ def full_game(context: Context, arguments: Arguments) -> None:
     """Start a game for the people named, or for a lone player."""
     players = [(name.strip(","), HUMAN) for name in arguments.words or ["Player"]]
     runs.start_game(context, ScorecardSession.open(joker_rule(arguments), players))
+
+
+@form(of="yahtzee", when=lambda state: state.is_playing(NAME), title="the one-hand game")
+def box_or_hand(context: Context, arguments: Arguments) -> None:
+    """Score five alike in the box of this name. With other dice, deal a hand as usual."""
+    game = _awaited_game(context.state)
+    offers = {score.box: score.points for score in game.scores} if game else {}
+    if offers.get("yahtzee"):
+        stepwise.human_move(context, Move("yahtzee"))
+        return
+    to_fill = "score yahtzee fills that box with 0, and " if "yahtzee" in offers else ""
+    context.out.tip(
+        f"This deals a separate hand. Your scorecard game waits: {to_fill}"
+        "reroll; reroll ends the hand and takes you back."
+    )
+    context.catalog.commands["yahtzee"].handler(context, arguments)
 
 
 def _letters(context: Context, words: Sequence[str]) -> Choices:
@@ -171,6 +189,6 @@ def stats(context: Context, arguments: Arguments) -> Answer:
     return Answer(
         statistics_text.statistics_text(table, counts, style, context.out.screen),
         document,
-        runs.wins_plot(context, [float(record.wins) for record in counts.players]),
+        runs.wins_plot(context),
         statistics_text.scores_plot(context.player_names(), counts),
     )

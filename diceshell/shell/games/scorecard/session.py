@@ -9,6 +9,7 @@ from diceshell.render.layout import digits
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move, Session
 from diceshell.shell.games.five_dice import is_letters
+from diceshell.shell.games.scorecard.statistics_text import plain_number
 from diceshell.shell.tables.seating import session_of
 from diceshell.yahtzee import simulation
 from diceshell.yahtzee.boxes import parse_box
@@ -37,9 +38,12 @@ class ScorecardSession(Session[Table, Statistics, GameInProgress]):
         """The game and its joker rule."""
         return f"Scorecard Yahtzee with {self.table.joker} jokers"
 
-    def with_players(
-        self, players: Iterable[tuple[str, str]], defined: Mapping[str, object]
-    ) -> Self:
+    @property
+    def wins(self) -> Sequence[float]:
+        """The games that each seat has won. A tie splits one win."""
+        return [plain_number(record.wins) for record in self.statistics.players]
+
+    def with_players(self, players: Iterable[tuple[str, str]], defined: Mapping[str, str]) -> Self:
         """Return a fresh session with these players and the same joker rule."""
         return self.open(self.table.joker, players)
 

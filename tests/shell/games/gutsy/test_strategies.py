@@ -58,3 +58,34 @@ def test_a_review_prices_each_wrong_choice(shell):
         "round": 1, "own": 0, "rival": 0, "turn": 20, "played": "hold", "best": "throw",
         "cost": pytest.approx(0.619183 - 0.618624, abs=1e-6),
     }  # fmt: skip
+
+
+def test_compare_names_the_strategy_that_nobody_beats(shell):
+    assert shell.json("compare 10..40 --goal 100")["unbeaten"] == ["24"]
+    *_, ranking, verdict = shell("compare 10..40 --goal 100").splitlines()
+    assert ranking.startswith("The ranking is by mean chance against the others: 19 has")
+    assert verdict == "Best head to head: 24, which nobody here beats."
+
+
+def test_compare_names_every_strategy_of_an_even_pair(shell):
+    text = shell('strategy mine "turn >= 25"; compare hold25 mine 20')
+    assert text.endswith("Best head to head: hold25 and mine, which nobody here beats.\n")
+
+
+@pytest.mark.parametrize(
+    ("setup", "line", "cause"),
+    [
+        ("addplayer A 20; run", "review", "no human is seated"),
+        ("new scorecard; addplayer A greedy", "review", "no human is seated"),
+        ("addplayer A human", "review", "run starts a game"),
+        (
+            "strategy yes True; addplayer A yes",
+            "odds",
+            "lone player always wins.* yes need a rival",
+        ),
+        (f"{CHASE}; addplayer A 9; addplayer B chase; addplayer C 9", "odds", "own such as chase"),
+    ],
+)
+def test_a_refusal_names_its_real_cause(shell, setup, line, cause):
+    shell(setup)
+    shell.refuses(line, cause)

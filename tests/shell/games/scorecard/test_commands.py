@@ -53,3 +53,55 @@ def test_estimates_say_so_and_use_none_of_the_tables_dice(shell):
     assert score["at_least"] == pytest.approx(
         sum(p for n, p in score["scores"].items() if int(n) >= 300)
     )
+
+
+def test_the_word_yahtzee_scores_five_alike(shell):
+    assert "PLAYER: 66666, yahtzee 50" in shell("rig 66666 66666; yahtzee full; yahtzee")
+    assert shell("yahtzee").startswith("WELCOME")
+
+
+def test_otherwise_it_deals_a_hand_and_a_person_is_told_the_way_back(shell, open_window):
+    assert shell("rig 66665; yahtzee full; clear; yahtzee").count("WELCOME") == 1
+    assert "separate" not in shell.messages
+    window = open_window(columns=200)
+    window.enter("rig 66665; yahtzee full; yahtzee", "score yahtzee fills.*reroll; reroll")
+    window.press("reroll; reroll\r", "^round 1, PLAYER: 66665")
+
+
+@pytest.mark.parametrize("rerolls", [1, 2])
+def test_a_goal_that_scoring_makes_certain_is_scored(shell, rerolls):
+    text = shell(f"hint scorecard 24556 --open chance --need 22 --rerolls {rerolls}")
+    assert text.endswith("Best: score chance\n")
+    assert "Points to come assume later play for the mean" in text
+
+
+def judged(shell):
+    mistakes = shell.json("review")["players"][0]["mistakes"]
+    return [(mistake["played"], mistake["best"], mistake["rerolls"]) for mistake in mistakes]
+
+
+@pytest.mark.parametrize(
+    ("answers", "mistakes"),
+    [
+        (["44441 fours", "12345"], []),
+        (["44441 ones", "12345"], [("score ones", "score fours", 0)]),
+        (["44442 fours", "fix 44441", "12345"], []),
+        (["44441 ones", "undo"], []),
+        (["44441 e", "1 fours", "12345"], [("score fours", "reroll e", 1)]),
+    ],
+)
+def test_of_a_turn_on_one_line_only_the_box_is_judged(shell, answers, mistakes):
+    shell("set dice manual; yahtzee full", *answers)
+    assert judged(shell) == mistakes
+
+
+def test_real_dice_that_are_scored_at_the_prompt_could_have_been_rerolled(shell):
+    shell("set dice manual; yahtzee full; fours", "44441", "12345")
+    assert judged(shell) == [("score fours", "reroll e", 2)]
+
+
+def test_after_a_load_the_review_says_what_it_assumes(shell):
+    shell("set dice manual; yahtzee full; save a; review", "44441 fours", "12345")
+    assert "assumes" not in shell.messages
+    shell("load a")
+    assert judged(shell) == [] and "assumes" in shell.messages
