@@ -20,7 +20,7 @@ from diceshell.checker.programs import check_program
 from diceshell.checker.report import Report
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import as_file_error, printable
-from diceshell.common.threads import core_count
+from diceshell.common.slow_work import core_count
 
 _SPARE_SECONDS = 240
 _LOG_SUFFIXES = (".log", ".txt")

@@ -11,9 +11,8 @@ from diceshell.checker.logs import EXERCISES
 from diceshell.checker.report import Checklist, Report
 from diceshell.checker.requirement import NotUnderstood, Requirement
 from diceshell.checker.running.checks import the_program_builds, the_program_finishes
-from diceshell.common.errors import DiceError, cause_of
+from diceshell.common.errors import DiceError, cause_of, require_terminals
 from diceshell.common.reading import printable
-from diceshell.terminal import require_terminals
 
 TIMEOUT = 10
 

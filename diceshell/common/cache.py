@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from diceshell.common.errors import FileError
-from diceshell.common.progress import Progress, no_progress
+from diceshell.common.slow_work import Progress, no_progress
 from diceshell.common.writing import Destination, write_file
 
 Key = TypeVar("Key")

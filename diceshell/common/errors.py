@@ -1,5 +1,6 @@
 """The exceptions that users see, and helpers for writing their messages."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import TypeVar
@@ -73,3 +74,9 @@ def check_iterable(values: Iterable[Value], what: str) -> Iterator[Value]:
         with suppress(TypeError):
             return iter(values)
     raise DiceError(f"{what} must be a list or an iterator, not {quoted(repr(values))}")
+
+
+def require_terminals() -> None:
+    """Refuse on a system without pseudo-terminals."""
+    if os.name != "posix":
+        raise DiceError("replay and --program need a POSIX system; on Windows, use WSL")

@@ -1,12 +1,12 @@
 """Gutsy: a race to 101 with one die, in which a 1 loses the turn. See docs/api.md."""
 
-from diceshell.gutsy.comparison import Comparison, Ranked, compare
-from diceshell.gutsy.exact import BestRisk, Odds, Option, PlayerOdds, best_risk, hint, odds
-from diceshell.gutsy.one_turn import TurnOdds, turn_odds
+from diceshell.gutsy.bulk.simulation import simulate
+from diceshell.gutsy.exact.answers import BestRisk, Odds, Option, PlayerOdds, best_risk, hint, odds
+from diceshell.gutsy.exact.comparison import Comparison, Ranked, compare
 from diceshell.gutsy.rules import Turn, play_game
-from diceshell.gutsy.simulation import simulate
 from diceshell.gutsy.statistics import Statistics, game_statistics, pool
 from diceshell.gutsy.table import Table
+from diceshell.gutsy.turn_chances import TurnOdds, turn_odds
 
 __all__ = [
     "BestRisk",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.history import History
 from diceshell.gutsy.rules import Turn, rival_total
-from diceshell.gutsy.strategies import HUMAN
+from diceshell.gutsy.strategies.kinds import HUMAN
 from diceshell.gutsy.table import Table
 
 HOLD = "hold"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
 from diceshell.dice import GameDice, checked_game_dice
-from diceshell.gutsy.strategies import StoppingRule
+from diceshell.gutsy.strategies.kinds import StoppingRule
 from diceshell.gutsy.table import Table, check_automatic
 
 

@@ -8,7 +8,13 @@ from diceshell.common.errors import DiceError, check_type
 from diceshell.common.limits import MAX_GOAL
 from diceshell.common.names import check_seating, name_pairs
 from diceshell.common.numbers import check_count
-from diceshell.gutsy.strategies import HUMAN, AnyStrategy, Strategy, check_solvable, parse_strategy
+from diceshell.gutsy.strategies.kinds import (
+    HUMAN,
+    AnyStrategy,
+    Strategy,
+    check_solvable,
+    parse_strategy,
+)
 
 GOAL = 101
 

@@ -23,7 +23,7 @@ from diceshell.shell.core.output import Output
 from diceshell.shell.core.state import fresh_state, parse_seed
 from diceshell.shell.core.words import Word
 from diceshell.shell.frontends.script import ScriptFrontEnd
-from diceshell.transcript.marks import REPLAY_FLAG
+from diceshell.transcript.protocol import REPLAY_FLAG
 
 DONE, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 _TOOLS = ("replay", "check", "grade")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
-from diceshell.transcript.marks import PROMPT
+from diceshell.transcript.protocol import PROMPT
 
 ANY_TEXT = "[..]"
 ANY_LINES = "..."

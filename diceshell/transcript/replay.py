@@ -8,14 +8,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, require_terminals
 from diceshell.common.reading import as_file_error, printable
-from diceshell.terminal import require_terminals
 from diceshell.transcript.driver import Driver, Reply, start_shell
 from diceshell.transcript.file import TranscriptFile
 from diceshell.transcript.format import NEARLY_A_PROMPT, Step, files_folder, misprinted_prompt
-from diceshell.transcript.marks import PROMPT
 from diceshell.transcript.matching import dropped_prose, hunks, line_matches, matches, updated
+from diceshell.transcript.protocol import PROMPT
 
 TIMEOUT = 60
 

@@ -1,9 +1,9 @@
 """Yahtzee: the one-hand game and the scorecard game. See docs/api.md."""
 
 from diceshell.yahtzee.boxes import BOXES, box_points
+from diceshell.yahtzee.bulk.simulation import simulate
 from diceshell.yahtzee.card import Card
-from diceshell.yahtzee.chances import ScoreOdds, Standing, WinOdds, score_odds, win_hint, win_odds
-from diceshell.yahtzee.exact import (
+from diceshell.yahtzee.exact.answers import (
     HandHint,
     HandOdds,
     Option,
@@ -11,6 +11,14 @@ from diceshell.yahtzee.exact import (
     hand_odds,
     optimal_mean,
     scorecard_hint,
+)
+from diceshell.yahtzee.exact.chances import (
+    ScoreOdds,
+    Standing,
+    WinOdds,
+    score_odds,
+    win_hint,
+    win_odds,
 )
 from diceshell.yahtzee.game import play_game
 from diceshell.yahtzee.hands import (
@@ -23,7 +31,6 @@ from diceshell.yahtzee.hands import (
     roll_these_again,
     tally,
 )
-from diceshell.yahtzee.simulation import simulate
 from diceshell.yahtzee.statistics import Record, Statistics
 from diceshell.yahtzee.table import Table
 

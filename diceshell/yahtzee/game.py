@@ -75,7 +75,7 @@ class GameInProgress(NamedTuple):
 
     def ranked_moves(self, strategy: str = "optimal") -> list[tuple[Move, float]]:
         """Return the legal moves with their values to a player of this strategy, best first."""
-        from diceshell.yahtzee.coach import rank_moves  # NumPy would slow the start.
+        from diceshell.yahtzee.solver.coach import rank_moves  # NumPy would slow the start.
 
         position = self.cards[self.seat].position
         return rank_moves(strategy, self.table.joker, position, self.rolls.dice, self.rolls.left)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from diceshell.common import cache
-from diceshell.common.progress import no_progress
-from diceshell.yahtzee import solver
+from diceshell.common.slow_work import no_progress
+from diceshell.yahtzee.solver import for_mean
 
-TABLE = np.arange(solver.STATES, dtype=float)
+TABLE = np.arange(for_mean.STATES, dtype=float)
 
 
 @pytest.fixture
@@ -17,12 +17,12 @@ def solves(tmp_path, monkeypatch):
     """Use an empty cache and an instant solver; the list tells how often it ran."""
     calls = []
     monkeypatch.setenv("DICESHELL_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(solver, "solve", lambda joker, progress: calls.append(joker) or TABLE)
+    monkeypatch.setattr(for_mean, "solve", lambda joker, progress: calls.append(joker) or TABLE)
     return calls
 
 
 def load(joker="forced"):
-    assert np.array_equal(solver._fetch_or_solve(joker, no_progress), TABLE)
+    assert np.array_equal(for_mean._fetch_or_solve(joker, no_progress), TABLE)
 
 
 def test_each_rule_is_solved_once(solves):
@@ -73,5 +73,5 @@ def test_an_interrupted_solve_stores_nothing(tmp_path, monkeypatch):
 
     monkeypatch.setenv("DICESHELL_CACHE", str(tmp_path))
     with pytest.raises(KeyboardInterrupt):
-        solver._fetch_or_solve("forced", interrupt)
+        for_mean._fetch_or_solve("forced", interrupt)
     assert list(tmp_path.iterdir()) == []

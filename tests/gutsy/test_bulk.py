@@ -10,12 +10,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from diceshell.dice import seeded_game
-from diceshell.gutsy import bulk, packed, play_game, pool, simulation
-from diceshell.gutsy.long_games import play_long_game
+from diceshell.gutsy import play_game, pool
+from diceshell.gutsy.bulk import blocks, packed, simulation
+from diceshell.gutsy.bulk.every_turn import traced_games
+from diceshell.gutsy.bulk.long_games import play_long_game
 from diceshell.gutsy.rules import throw_turn
-from diceshell.gutsy.solver import solution
 from diceshell.gutsy.statistics import summarise
-from diceshell.gutsy.trace import traced_games
+from diceshell.gutsy.strategies.optimal import solution
 
 STRATEGIES = st.one_of(st.integers(1, 45), st.integers(1, 45).map("hold{}".format), st.just("pace"))
 SEEDS = st.integers(0, 2**64 - 1)
@@ -29,11 +30,11 @@ def assert_same_games(table, seed, games, lanes):
         + [x for pair in zip(game.totals, game.statistics.throws, strict=True) for x in pair]
         for n, game in zip(games, plain, strict=True)
     ]
-    with patch.object(bulk, "LANES", lanes):
-        blocks = list(bulk.play_blocks(table, seed, games, lambda rows: rows.T.tobytes()))
-    assert reduce(pool, (b[0] for b in blocks)) == reduce(pool, (g.statistics for g in plain))
+    with patch.object(blocks, "LANES", lanes):
+        played = list(blocks.play_blocks(table, seed, games, lambda rows: rows.T.tobytes()))
+    assert reduce(pool, (b[0] for b in played)) == reduce(pool, (g.statistics for g in plain))
     assert list(traced_games(table, seed, games, lanes)) == turns
-    assert b"".join(b[1] for b in blocks) == np.array(rows, np.int64).tobytes()
+    assert b"".join(b[1] for b in played) == np.array(rows, np.int64).tobytes()
 
 
 @given(
@@ -75,9 +76,9 @@ def test_optimal_turns_may_jump_over_a_band_of_stops():
     own, rival = np.indices(first.shape)
     own, rival = np.nonzero(next_stop[own, rival, np.minimum(first + 3, 106)] > first + 3)
     situations = np.resize(own * 101 + rival, 3000)
-    states = bulk.game_keys(1, range(1, 3001))
+    states = blocks.game_keys(1, range(1, 3001))
     sums = np.array(divmod(situations, 101)) << packed.POINTS_SHIFT
-    points = bulk.seat_turns(table_of("optimal", 20), 0, states, sums) >> packed.POINTS_SHIFT
+    points = blocks.seat_turns(table_of("optimal", 20), 0, states, sums) >> packed.POINTS_SHIFT
     jumps = 0
     for game, situation in enumerate(situations):
         stops = next_stop.reshape(101 * 101, -1)[situation]
@@ -92,7 +93,7 @@ def test_optimal_turns_may_jump_over_a_band_of_stops():
 def test_no_counter_overflows_even_if_every_die_shows_two(risk):
     all_twos = packed.DIVISOR * int("1" * 12, 6)
     with patch.object(packed, "mix_many", lambda states: np.full_like(states, all_twos)):
-        ((counts, _),) = bulk.play_blocks(table_of(risk, goal=1000), 0, range(1, 601))
+        ((counts, _),) = blocks.play_blocks(table_of(risk, goal=1000), 0, range(1, 601))
     twos = (risk + 1) // 2
     turns = -(-1000 // (2 * twos))
     assert counts.faces == (0, 600 * turns * twos, 0, 0, 0, 0)
@@ -115,7 +116,7 @@ def test_splits_threads_levels_and_rigged_dice_change_nothing(words, seed, runs,
     with (
         patch.object(simulation, "bulk_is_faster", lambda table, games: games > 0),
         patch("diceshell.common.threads.thread_count", lambda: threads),
-        patch.object(bulk, "LANES", 8),
+        patch.object(blocks, "LANES", 8),
     ):
         fast(f"{setup}; rig {rig}; " + "; ".join(f"run {n} --show none" for n in runs))
         traced = Shell(seed)(f"{setup}; rig {rig}; run {sum(runs)} --show turns")

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from helpers import table_of
 
-from diceshell.common.progress import no_progress
+from diceshell.common.slow_work import no_progress
 from diceshell.gutsy import odds
+from diceshell.gutsy.exact.from_here import chances_from_here
 from diceshell.gutsy.game import GameInProgress
-from diceshell.gutsy.in_play import chances_from_here
 from diceshell.gutsy.rules import rival_total
 
 

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from diceshell import DiceError, gutsy
-from diceshell.common.progress import no_progress
+from diceshell.common.slow_work import no_progress
 from diceshell.dice import seeded_game
+from diceshell.gutsy.exact.from_here import chances_from_here
 from diceshell.gutsy.game import GameInProgress
-from diceshell.gutsy.in_play import chances_from_here
-from diceshell.gutsy.strategies import rule_strategy
+from diceshell.gutsy.strategies.kinds import rule_strategy
 
 CHASE = rule_strategy("chase", "turn >= 20 + (rival - own) / 4")
 NEVER = rule_strategy("never", "turn >= goal")

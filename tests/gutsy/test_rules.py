@@ -6,7 +6,7 @@ from diceshell.common.names import alphabetical_seats
 from diceshell.dice import scripted, seeded_game
 from diceshell.gutsy import Table, Turn, game_statistics, odds, play_game, simulate
 from diceshell.gutsy.rules import rival_total
-from diceshell.gutsy.strategies import KINDS, Kind, keep_pace
+from diceshell.gutsy.strategies.kinds import KINDS, Kind, keep_pace
 
 
 def test_a_one_loses_the_turn_and_the_first_to_the_goal_wins_at_once():

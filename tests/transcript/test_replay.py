@@ -6,8 +6,7 @@ from helpers import ROOT, run_cli
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from diceshell.terminal import Terminal
-from diceshell.transcript.driver import Driver
+from diceshell.transcript.driver import Driver, Terminal
 from diceshell.transcript.matching import line_matches, matches, updated
 from diceshell.transcript.replay import replay_file
 

@@ -17,8 +17,8 @@ from diceshell.yahtzee import (
     win_odds,
 )
 from diceshell.yahtzee.card import Position
-from diceshell.yahtzee.coach import rank_moves
 from diceshell.yahtzee.hands import kept_dice
+from diceshell.yahtzee.solver.coach import rank_moves
 
 ENDGAMES = [
     Position(("chance",), 0),

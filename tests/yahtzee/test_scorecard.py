@@ -12,17 +12,17 @@ from diceshell.yahtzee import (
     BOXES,
     Table,
     box_points,
-    bulk,
     optimal_mean,
     play_game,
     scorecard_hint,
     simulate,
-    turn_values,
 )
 from diceshell.yahtzee.boxes import parse_box
+from diceshell.yahtzee.bulk import blocks
 from diceshell.yahtzee.card import Position
-from diceshell.yahtzee.keeps import ROLLS
-from diceshell.yahtzee.solver import reachable_states
+from diceshell.yahtzee.solver import turn_values
+from diceshell.yahtzee.solver.for_mean import reachable_states
+from diceshell.yahtzee.solver.keeps import ROLLS
 from diceshell.yahtzee.statistics import game_statistics, pool
 
 HANDS = list(combinations_with_replacement(range(1, 7), 5))
@@ -176,7 +176,7 @@ def test_impossible_positions_are_refused(position):
 
 @pytest.mark.parametrize("joker", RULES)
 def test_bulk_plays_the_same_games(joker, monkeypatch):
-    monkeypatch.setattr(bulk, "BATCH", 16)
+    monkeypatch.setattr(blocks, "BATCH", 16)
     table = Table({"Opal": "optimal", "Greg": "greedy", "Otto": "optimal"}, joker)
     plain = reduce(
         pool, (game_statistics(play_game(table, seeded_game(9, n))) for n in range(5, 105))

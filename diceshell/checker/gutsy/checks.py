@@ -20,7 +20,7 @@ from diceshell.checker.requirement import (
     unusual,
 )
 from diceshell.common.names import alphabetical_key, name_key
-from diceshell.render.phrases import OPENING
+from diceshell.render.games import OPENING
 
 Findings = Iterator[Finding]
 

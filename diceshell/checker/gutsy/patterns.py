@@ -15,7 +15,7 @@ from diceshell.checker.gutsy.events import (
     StatisticsHeading,
     TurnLine,
 )
-from diceshell.render.phrases import OPENING
+from diceshell.render.games import OPENING
 
 _LARGEST = 10**30
 _EXACT_TURN = re.compile(

@@ -21,8 +21,8 @@ from typing import NamedTuple, Self
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.common.errors import cause_of
 from diceshell.common.limits import MEBIBYTE
-from diceshell.terminal import COLUMNS, ROWS
 
+_ROWS_AND_COLUMNS = (24, 80)
 _LARGEST_FILE = 64 * MEBIBYTE
 _POLL_SECONDS = 0.0002
 _OUTPUT_MODES, _LOCAL_MODES = 1, 3
@@ -74,7 +74,7 @@ class Process:
         modes[_LOCAL_MODES] &= ~termios.ECHO
         modes[_OUTPUT_MODES] &= ~termios.OPOST
         termios.tcsetattr(terminal, termios.TCSANOW, modes)
-        termios.tcsetwinsize(terminal, (ROWS, COLUMNS))
+        termios.tcsetwinsize(terminal, _ROWS_AND_COLUMNS)
         self._input = os.open(os.ttyname(terminal), os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
         try:
             self._child = subprocess.Popen(

@@ -16,7 +16,7 @@ from diceshell.checker.requirement import (
 from diceshell.checker.yahtzee import patterns
 from diceshell.checker.yahtzee.events import Game, Roll
 from diceshell.common.numbers import pluralize
-from diceshell.render.phrases import GAME_OVER, REROLL_QUESTION, WELCOME, hand_line
+from diceshell.render.games import GAME_OVER, REROLL_QUESTION, WELCOME, hand_line
 from diceshell.yahtzee.hands import ROLLS, best_hand
 
 Findings = Iterator[Finding]

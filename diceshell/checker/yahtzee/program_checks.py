@@ -11,7 +11,7 @@ from diceshell.checker.yahtzee.steering import REPEATED, SPACED, is_plain
 from diceshell.checker.yahtzee.trial import Reroll, Trial
 from diceshell.common.errors import join_words
 from diceshell.dice import FACES
-from diceshell.render.phrases import hand_name
+from diceshell.render.games import hand_name
 from diceshell.yahtzee.hands import LETTERS
 
 Findings = Iterator[Finding]

@@ -15,8 +15,8 @@ from diceshell.common.names import name_key
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import as_file_error
 from diceshell.common.writing import Destination, write_file
-from diceshell.gutsy.strategies import parse_risk
-from diceshell.shell.core.arguments import FORCE, JSON, Arguments, Option, file_names, one_of
+from diceshell.gutsy.strategies.kinds import parse_risk
+from diceshell.shell.core.arguments import FORCE, JSON, Arguments, CommandOption, file_names, one_of
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
@@ -30,22 +30,24 @@ if TYPE_CHECKING:
 _PROGRAM_TIMEOUT = 10
 _EXERCISES = {"gutsy": "a race to 101 with one die", "yahtzee": "one hand: five dice, three rolls"}
 _SHARED_OPTIONS = [
-    Option("--game", "gutsy or yahtzee", "GAME", one_of(_EXERCISES)),
-    Option(
+    CommandOption("--game", "gutsy or yahtzee", "GAME", one_of(_EXERCISES)),
+    CommandOption(
         "--assignment",
         "a .toml file with the game, its variations and the points",
         "FILE",
         file_names,
     ),
-    Option(
+    CommandOption(
         "--player",
         "a risk factor that a log does not show, or a player to enter",
         "NAME=RISK",
         repeats=True,
     ),
-    Option("--strict", "count notes on spelling and layout as faults"),
-    Option("--timeout", f"the most that one run may take (default {_PROGRAM_TIMEOUT})", "SECONDS"),
-    Option("--csv", "save the results for a grade book", "FILE", file_names, writes=True),
+    CommandOption("--strict", "count notes on spelling and layout as faults"),
+    CommandOption(
+        "--timeout", f"the most that one run may take (default {_PROGRAM_TIMEOUT})", "SECONDS"
+    ),
+    CommandOption("--csv", "save the results for a grade book", "FILE", file_names, writes=True),
     FORCE,
 ]
 
@@ -94,12 +96,12 @@ def _game_and_given(context: Context, arguments: Arguments) -> "tuple[str | None
     example="replay transcripts",
     max_words=None,
     options=[
-        Option(
+        CommandOption(
             "--update",
             "rewrite the expected output, keeping wildcards that still match",
             writes=True,
         ),
-        Option("--timeout", "the most that one command may take (default 60)", "SECONDS"),
+        CommandOption("--timeout", "the most that one command may take (default 60)", "SECONDS"),
     ],
     completer=file_names,
 )
@@ -164,14 +166,16 @@ def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
     example="check output.log",
     max_words=None,
     options=[
-        Option(
+        CommandOption(
             "--program",
             "command line only: a command, source file or folder to play",
             "PROGRAM",
             repeats=True,
         ),
         *_SHARED_OPTIONS,
-        Option("--gradescope", "write Gradescope's results.json", "FILE", file_names, writes=True),
+        CommandOption(
+            "--gradescope", "write Gradescope's results.json", "FILE", file_names, writes=True
+        ),
         JSON,
     ],
     completer=file_names,
@@ -231,7 +235,7 @@ def _feedback_files(
     max_words=1,
     options=[
         *_SHARED_OPTIONS,
-        Option(
+        CommandOption(
             "--feedback",
             "write each student's report into this folder",
             "DIR",

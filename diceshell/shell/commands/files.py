@@ -14,7 +14,7 @@ from diceshell.shell.core import saves
 from diceshell.shell.core.arguments import (
     FORCE,
     Arguments,
-    Option,
+    CommandOption,
     file_names,
 )
 from diceshell.shell.core.command import command
@@ -71,7 +71,7 @@ def _read_save(context: Context, path: Path) -> State:
     summary="go on from a saved file",
     example="load evening.json",
     max_words=1,
-    options=[Option("--force", "discard a game in progress without asking")],
+    options=[CommandOption("--force", "discard a game in progress without asking")],
     completer=file_names,
 )
 def load(context: Context, arguments: Arguments) -> None:
@@ -181,7 +181,7 @@ def start_recording(context: Context, name: str, force: bool) -> None:
     example="record lesson.txt",
     writes=True,
     max_words=1,
-    options=[Option("--force", "replace the file, and discard the table and games")],
+    options=[CommandOption("--force", "replace the file, and discard the table and games")],
     completer=file_names,
 )
 def record(context: Context, arguments: Arguments) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from diceshell.common.errors import DiceError
-from diceshell.shell.core.arguments import FORCE, Arguments, Option, file_names
+from diceshell.shell.core.arguments import FORCE, Arguments, CommandOption, file_names
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.tables import runs, stepwise
@@ -36,7 +36,7 @@ def _continue_game(context: Context, arguments: Arguments) -> None:
     max_words=1,
     options=[
         runs.SHOW,
-        Option("--csv", "write a row for each game", "FILE", file_names, writes=True),
+        CommandOption("--csv", "write a row for each game", "FILE", file_names, writes=True),
         FORCE,
     ],
 )

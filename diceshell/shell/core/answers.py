@@ -6,11 +6,11 @@ from typing import NamedTuple
 from diceshell.common.errors import DiceError
 from diceshell.common.writing import write_file
 from diceshell.render import plots
-from diceshell.shell.core.arguments import FORCE, JSON, Arguments, Option, file_names
+from diceshell.shell.core.arguments import FORCE, JSON, Arguments, CommandOption, file_names
 from diceshell.shell.core.command import Handler
 from diceshell.shell.core.context import Context
 
-PLOT = Option("--plot", "also draw it, as a .png or .svg", "FILE", file_names, writes=True)
+PLOT = CommandOption("--plot", "also draw it, as a .png or .svg", "FILE", file_names, writes=True)
 JSON_AND_PLOT = (JSON, PLOT, FORCE)
 
 

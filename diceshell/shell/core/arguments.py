@@ -28,7 +28,7 @@ def one_of(choices: Choices) -> Completer:
     return lambda context, words: {} if words else choices
 
 
-class Option(NamedTuple):
+class CommandOption(NamedTuple):
     """An option such as `--csv FILE`. Without a `placeholder`, it takes no value."""
 
     name: str
@@ -59,9 +59,9 @@ class Option(NamedTuple):
                 raise DiceError(f"a space ends the value of {self.name}; write {name}")
 
 
-JSON = Option("--json", "print one JSON document instead of text")
-ALL = Option("--all", "at the prompt, show what does not fit the window too")
-FORCE = Option("--force", "replace a file that exists")
+JSON = CommandOption("--json", "print one JSON document instead of text")
+ALL = CommandOption("--all", "at the prompt, show what does not fit the window too")
+FORCE = CommandOption("--force", "replace a file that exists")
 
 
 class Arguments(NamedTuple):

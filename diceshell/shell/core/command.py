@@ -10,7 +10,13 @@ from types import ModuleType
 from typing import Any
 
 from diceshell.common.errors import DiceError, choose, quoted, unknown_word_error
-from diceshell.shell.core.arguments import Arguments, Choices, Completer, Option, no_completions
+from diceshell.shell.core.arguments import (
+    Arguments,
+    Choices,
+    CommandOption,
+    Completer,
+    no_completions,
+)
 from diceshell.shell.core.state import State
 from diceshell.shell.core.words import Word
 
@@ -36,7 +42,7 @@ class Form:
     when: Callable[[State], bool] = lambda state: False
     summary: str = ""
     title: str = ""
-    options: Sequence[Option] = ()
+    options: Sequence[CommandOption] = ()
     completer: Completer = no_completions
 
 
@@ -62,7 +68,7 @@ class Command:
     details: str = ""
     aliases: Sequence[str] = ()
     max_words: int | None = 0
-    options: Sequence[Option] = ()
+    options: Sequence[CommandOption] = ()
     completer: Completer = no_completions
     writes: bool = False
     form_noun: str = "game"
@@ -74,7 +80,7 @@ class Command:
         return f"{self.name} {self.syntax}".strip()
 
     @property
-    def all_options(self) -> dict[str, Option]:
+    def all_options(self) -> dict[str, CommandOption]:
         """The options of the command and of all its forms, by name."""
         of_forms = (option for form in self.forms for option in form.options)
         return {option.name: option for option in (*self.options, *of_forms)}

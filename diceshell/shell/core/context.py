@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from diceshell.common.errors import DiceError, join_words, unknown_word_error
-from diceshell.common.progress import Progress, no_progress
 from diceshell.common.reading import printable
+from diceshell.common.slow_work import Progress, no_progress
 from diceshell.render.layout import Screen, shown_names
 from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.exceptions import Declined

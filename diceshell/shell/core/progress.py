@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from threading import Event, Thread
 from typing import TextIO
 
-from diceshell.common.progress import Progress
+from diceshell.common.slow_work import Progress
 from diceshell.shell.core.output import terminal_size
 
 _DELAY = 0.8

@@ -20,7 +20,7 @@ from diceshell.shell.core.files import Files, is_inside
 from diceshell.shell.core.output import Output, error_line
 from diceshell.shell.core.state import State
 from diceshell.transcript.format import ANY_LINES, as_expected, files_folder
-from diceshell.transcript.marks import PROMPT
+from diceshell.transcript.protocol import PROMPT
 
 _ROOM = MAX_TRANSCRIPT - 2 * MEBIBYTE
 _SLOW_SECONDS = 45

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from diceshell.common.errors import DiceError
-from diceshell.common.progress import Progress
+from diceshell.common.slow_work import Progress
 
 HUMAN = "human"
 

@@ -15,7 +15,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable
-from diceshell.shell.core.arguments import Choices, Option, file_names
+from diceshell.shell.core.arguments import Choices, CommandOption, file_names
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.words import Word, as_typed, split_line
 
@@ -38,7 +38,7 @@ def _paths(context: Context, start: str) -> Choices:
     return {}
 
 
-def _half_parsed(command: Command, words: Sequence[Word]) -> tuple[list[str], Option | None]:
+def _half_parsed(command: Command, words: Sequence[Word]) -> tuple[list[str], CommandOption | None]:
     """Return the plain words so far, and the option whose value comes next, if any."""
     options = command.all_options
     plain, awaited = [], None

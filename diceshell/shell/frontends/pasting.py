@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from diceshell.transcript.marks import PROMPT
+from diceshell.transcript.protocol import PROMPT
 
 
 class Paste:

@@ -23,7 +23,7 @@ from diceshell.shell.frontends.editor import Editor, read_plainly
 from diceshell.shell.frontends.history import SavedHistory
 from diceshell.shell.frontends.panel import Panel
 from diceshell.shell.frontends.pasting import Paste
-from diceshell.transcript import marks
+from diceshell.transcript import protocol
 
 _BANNER = f"""
 diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee. Try:
@@ -82,7 +82,7 @@ class PromptFrontEnd:
 
     def _read_from_terminal(self, prompt: str) -> str:
         """Read what is typed or pasted. Answers stay out of the history."""
-        is_command = prompt == marks.PROMPT
+        is_command = prompt == protocol.PROMPT
         if not self._can_draw:
             line = read_plainly(prompt)
             if is_command and line.strip():
@@ -92,8 +92,8 @@ class PromptFrontEnd:
             self._panel.at_question = not is_command
         if not is_command:
             return self._answer_editor.read(prompt, lambda: None)
-        self._mark(marks.PROMPT_STARTS)
-        return self._command_editor.read(prompt, lambda: self._mark(marks.TYPING_STARTS))
+        self._mark(protocol.PROMPT_STARTS)
+        return self._command_editor.read(prompt, lambda: self._mark(protocol.TYPING_STARTS))
 
     def _read(self, prompt: str) -> str:
         """Return the next line of a paste, or else read one."""
@@ -104,19 +104,21 @@ class PromptFrontEnd:
             self._out.results.write(f"{prompt}{printable(line)}\n")
             return line
         text = decoded_line(self._read_from_terminal(prompt))
-        self._paste = Paste(text, may_be_transcript=prompt == marks.PROMPT and not self._replayed)
+        self._paste = Paste(
+            text, may_be_transcript=prompt == protocol.PROMPT and not self._replayed
+        )
         return self._paste.take(prompt) or ""
 
     def answer(self, question: str) -> str | None:
         """Ask a question. Ctrl-C and Ctrl-D leave it."""
         if self._replayed:
-            self._mark(marks.question_mark(question))
+            self._mark(protocol.question_mark(question))
         try:
             return self._read(question)
         except (EOFError, KeyboardInterrupt):
             raise KeyboardInterrupt("Left the dialogue.") from None
         finally:
-            self._mark(marks.OUTPUT_STARTS)
+            self._mark(protocol.OUTPUT_STARTS)
 
     def _run_line(self, line: str) -> int:
         """Run a line, report what went wrong, and return its status."""
@@ -158,12 +160,12 @@ class PromptFrontEnd:
         while True:
             status = 1
             try:
-                line = self._read(marks.PROMPT)
+                line = self._read(protocol.PROMPT)
                 if isinstance(self._history, SavedHistory):
                     self._history.report_failure()
-                self._mark(marks.OUTPUT_STARTS)
+                self._mark(protocol.OUTPUT_STARTS)
                 status = self._run_line(line)
-                self._mark(marks.COMMAND_ENDS.format(status))
+                self._mark(protocol.COMMAND_ENDS.format(status))
             except KeyboardInterrupt:
                 pass
             except DiceError as error:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from diceshell.common.errors import DiceError
 from diceshell.dice import parse_faces
 from diceshell.render.layout import digits
-from diceshell.shell.core.arguments import Choices, Option
+from diceshell.shell.core.arguments import Choices, CommandOption
 from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
 
-REROLLS = Option("--rerolls", "how many are left (default 2)", "N")
+REROLLS = CommandOption("--rerolls", "how many are left (default 2)", "N")
 
 
 def is_letters(line: str) -> bool:

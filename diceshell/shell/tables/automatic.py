@@ -10,7 +10,7 @@ from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
 from diceshell.common.writing import Destination, atomic_write
 from diceshell.dice import rigged, seeded_game
-from diceshell.render.phrases import OPENING
+from diceshell.render.games import OPENING
 from diceshell.render.spreadsheet import csv_row
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.simulator import FinishedGames, Simulator

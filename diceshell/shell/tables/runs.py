@@ -8,13 +8,13 @@ from diceshell.common.numbers import parse_count
 from diceshell.common.writing import Destination
 from diceshell.render.layout import SHOW_LEVELS
 from diceshell.render.plots import Plot, shares_plot
-from diceshell.shell.core.arguments import Arguments, Option, one_of
+from diceshell.shell.core.arguments import Arguments, CommandOption, one_of
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import AnySession
 from diceshell.shell.tables import stepwise
 from diceshell.shell.tables.automatic import run_automatic
 
-SHOW = Option("--show", ", ".join(SHOW_LEVELS), "LEVEL", one_of(SHOW_LEVELS))
+SHOW = CommandOption("--show", ", ".join(SHOW_LEVELS), "LEVEL", one_of(SHOW_LEVELS))
 NO_GAMES_YET = "No games finished yet; run plays one.\n"
 
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from diceshell.common.errors import DiceError
 from diceshell.dice import seeded_turn
+from diceshell.render.games import OPENING
 from diceshell.render.layout import digits
-from diceshell.render.phrases import OPENING
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import HUMAN, AnySession, Move, TypedFaces, Undo, UndoPoint
 from diceshell.shell.tables.throwing import FollowUps, Throw, read_faces, throw_dice

@@ -6,9 +6,9 @@ from diceshell import gutsy
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_RISK
 from diceshell.common.numbers import parse_count
+from diceshell.gutsy.exact.review import review_game
 from diceshell.gutsy.game import GameInProgress
-from diceshell.gutsy.review import review_game
-from diceshell.gutsy.strategies import OPTIMAL, parse_risk
+from diceshell.gutsy.strategies.kinds import OPTIMAL, parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import decimals, estimate_caveat, shown_names
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
@@ -25,7 +25,7 @@ _SEAT_TIP = "The first seat has an edge; compare ranks strategies over both seat
 
 def _odds_from_here(context: Context, game: GameInProgress) -> Answer:
     """Compute each seat's chance to win a game in progress."""
-    from diceshell.gutsy.in_play import chances_from_here  # NumPy would slow the start.
+    from diceshell.gutsy.exact.from_here import chances_from_here  # NumPy would slow the start.
 
     table, style, screen = game.table, context.state.settings.style, context.out.screen
     with context.progress() as progress:

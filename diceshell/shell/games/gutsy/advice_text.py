@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from diceshell.common.intervals import fairness, share_interval
 from diceshell.common.numbers import pluralize
 from diceshell.gutsy import BestRisk, Odds, Option, Statistics, Table, TurnOdds
-from diceshell.gutsy.review import Review
+from diceshell.gutsy.exact.review import Review
 from diceshell.render.fitting import costliest, curve, rows_that_fit
 from diceshell.render.layout import Screen, chart, columns, decimals, shown_names, wrap_paragraphs
 from diceshell.render.plots import Plot

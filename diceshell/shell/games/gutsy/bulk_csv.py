@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from diceshell.gutsy.bulk import Rows
+from diceshell.gutsy.bulk.blocks import Rows
 from diceshell.render.spreadsheet import csv_row
 
 _GROUP = 10_000

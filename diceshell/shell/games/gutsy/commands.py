@@ -5,11 +5,11 @@ from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_PLAYERS
 from diceshell.common.numbers import parse_count
 from diceshell.gutsy.game import HOLD
-from diceshell.gutsy.strategies import AnyStrategy, parse_risk
+from diceshell.gutsy.strategies.kinds import AnyStrategy, parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import wrap_paragraphs
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
-from diceshell.shell.core.arguments import Arguments, Option
+from diceshell.shell.core.arguments import Arguments, CommandOption
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import HUMAN, Move
@@ -23,7 +23,7 @@ from diceshell.shell.games.gutsy.session import (
 )
 from diceshell.shell.tables import runs, seating, stepwise
 
-GOAL_OPTION = Option("--goal", "Gutsy: the total that wins (default 101)", "N")
+GOAL_OPTION = CommandOption("--goal", "Gutsy: the total that wins (default 101)", "N")
 
 
 @form(of="new", word=NAME, summary=text.SUMMARY, options=[GOAL_OPTION])
@@ -121,7 +121,7 @@ def play(context: Context, arguments: Arguments) -> None:
     when=lambda state: state.table_plays(NAME),
     summary="the games at a Gutsy table",
     options=[
-        Option("--detail", "Gutsy: add intervals, exact values and a die test"),
+        CommandOption("--detail", "Gutsy: add intervals, exact values and a die test"),
         *JSON_AND_PLOT,
     ],
 )

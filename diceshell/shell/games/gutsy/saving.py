@@ -2,7 +2,7 @@
 
 from diceshell.common.limits import MAX_COMPARED, MAX_GOAL
 from diceshell.gutsy import Statistics, Table
-from diceshell.gutsy.strategies import rule_strategy
+from diceshell.gutsy.strategies.kinds import rule_strategy
 from diceshell.shell.core.game import Saving
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.state import State

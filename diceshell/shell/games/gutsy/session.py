@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Self, cast
 
 from diceshell.common.errors import DiceError, closest_match, quoted, unknown_word_error
-from diceshell.common.progress import Progress
-from diceshell.gutsy import exact
+from diceshell.common.slow_work import Progress
+from diceshell.gutsy.exact import answers
 from diceshell.gutsy.game import HOLD, GameInProgress
-from diceshell.gutsy.one_turn import check_finishes
 from diceshell.gutsy.statistics import Statistics, add_counts, no_statistics, summarise
-from diceshell.gutsy.strategies import (
+from diceshell.gutsy.strategies.kinds import (
     OPTIMAL,
     STRATEGIES,
     AnyStrategy,
@@ -18,6 +17,7 @@ from diceshell.gutsy.strategies import (
     rule_strategy,
 )
 from diceshell.gutsy.table import GOAL, Table
+from diceshell.gutsy.turn_chances import check_finishes
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move, Session
 from diceshell.shell.tables.seating import session_of
@@ -81,7 +81,7 @@ class GutsySession(Session[Table, Statistics, GameInProgress]):
 
     def prepare(self, progress: Progress) -> None:
         """Solve optimal play if it is seated, and refuse games that would almost never end."""
-        exact.prepare(self.table, progress)
+        answers.prepare(self.table, progress)
         check_finishes(self.table)
 
     def new_game(self) -> GameInProgress:

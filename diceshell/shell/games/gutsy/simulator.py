@@ -7,12 +7,12 @@ from itertools import chain
 from typing import cast
 
 from diceshell.dice import GameDice
-from diceshell.gutsy import simulation
+from diceshell.gutsy.bulk import simulation
 from diceshell.gutsy.game import GameInProgress, game_of_turns
-from diceshell.gutsy.one_turn import expected_throws
 from diceshell.gutsy.rules import Turn, play_turns
 from diceshell.gutsy.statistics import Statistics, Summary, add_counts, summarise
 from diceshell.gutsy.table import Table
+from diceshell.gutsy.turn_chances import expected_throws
 from diceshell.render.spreadsheet import csv_row
 from diceshell.shell.core.simulator import FinishedGames, Simulator
 from diceshell.shell.games.gutsy.text import GutsyText
@@ -92,9 +92,9 @@ class GutsySimulator(Simulator[Table, Statistics, GameInProgress]):
         if not is_long and not simulation.bulk_is_faster(table, len(games)):
             return
         # These need NumPy, which would slow the start.
-        from diceshell.gutsy.bulk import play_blocks
-        from diceshell.gutsy.long_games import play_long_game
-        from diceshell.gutsy.trace import traced_games
+        from diceshell.gutsy.bulk.blocks import play_blocks
+        from diceshell.gutsy.bulk.every_turn import traced_games
+        from diceshell.gutsy.bulk.long_games import play_long_game
         from diceshell.shell.games.gutsy.bulk_csv import RowWriter
 
         if is_long:

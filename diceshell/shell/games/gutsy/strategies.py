@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from diceshell import gutsy
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MAX_COMPARED, MAX_SOLVED_GOAL
-from diceshell.gutsy.strategies import HUMAN, Strategy, check_solvable, rule_strategy
+from diceshell.gutsy.strategies.kinds import HUMAN, Strategy, check_solvable, rule_strategy
 from diceshell.gutsy.table import GOAL
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
 from diceshell.shell.core.arguments import ALL, Arguments, Choices

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from diceshell.common.errors import join_words
 from diceshell.gutsy import Comparison
-from diceshell.gutsy.strategies import Strategy
+from diceshell.gutsy.strategies.kinds import Strategy
 from diceshell.render.fitting import rows_that_fit
 from diceshell.render.layout import Screen, chart, columns, decimals, display_width, wrap_paragraphs
 from diceshell.render.plots import HeatMap, Plot

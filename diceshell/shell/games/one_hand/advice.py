@@ -3,7 +3,7 @@
 from diceshell import yahtzee
 from diceshell.dice import parse_faces
 from diceshell.shell.core.answers import Answer, options_document, prints_answer
-from diceshell.shell.core.arguments import Arguments, Option, one_of
+from diceshell.shell.core.arguments import Arguments, CommandOption, one_of
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
 from diceshell.shell.games.five_dice import REROLLS
@@ -12,7 +12,9 @@ from diceshell.shell.games.one_hand.session import NAME, is_open
 from diceshell.yahtzee.hands import HANDS, Dice, check_dice, parse_hand
 
 _RANKS = {word: f"rank {hand.value}" for word, hand in HANDS.items()}
-_AIM = Option("--for", "one hand: aim for this hand or better", "HAND", one_of(_RANKS), names=HANDS)
+_AIM = CommandOption(
+    "--for", "one hand: aim for this hand or better", "HAND", one_of(_RANKS), names=HANDS
+)
 
 
 @form(of="odds", word=NAME, summary="each hand's chance in the one-hand game")

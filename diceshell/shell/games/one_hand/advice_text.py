@@ -1,11 +1,10 @@
 """One-hand Yahtzee's exact answers as text, JSON and plots."""
 
 from diceshell.render.fitting import ranking
-from diceshell.render.five_dice import kept_faces
+from diceshell.render.games import hand_name, kept_faces
 from diceshell.render.layout import Screen, chart, decimals
-from diceshell.render.phrases import hand_name
 from diceshell.render.plots import Plot
-from diceshell.yahtzee.exact import HandHint, HandOdds
+from diceshell.yahtzee.exact.answers import HandHint, HandOdds
 from diceshell.yahtzee.hands import HANDS, Dice, Hand
 
 _ROWS_FOR_CHART = 15

@@ -1,9 +1,8 @@
 """What the prompt shows during a hand of Yahtzee."""
 
 from diceshell.common.numbers import pluralize
-from diceshell.render.five_dice import drawn_dice
+from diceshell.render.games import drawn_dice, hand_name
 from diceshell.render.layout import Screen, digits
-from diceshell.render.phrases import hand_name
 from diceshell.shell.core.game import Status
 from diceshell.shell.core.state import State
 from diceshell.yahtzee import best_hand

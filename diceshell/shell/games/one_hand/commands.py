@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from diceshell.render.phrases import REROLL_QUESTION
+from diceshell.render.games import REROLL_QUESTION
 from diceshell.render.plots import shares_plot
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
 from diceshell.shell.core.arguments import Arguments, Choices

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
 from diceshell.dice import seeded_hand
-from diceshell.render.phrases import GAME_OVER, REROLL_QUESTION, WELCOME
+from diceshell.render.games import GAME_OVER, REROLL_QUESTION, WELCOME
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from diceshell.common.numbers import pluralize
-from diceshell.render.five_dice import dice_text
+from diceshell.render.games import dice_text, hand_line, hand_name
 from diceshell.render.layout import Screen, chart, decimals
-from diceshell.render.phrases import hand_line, hand_name
 from diceshell.yahtzee.hands import HANDS, Dice, best_hand
 
 SUMMARY = "one hand: five dice, three rolls"

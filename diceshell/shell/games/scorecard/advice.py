@@ -9,7 +9,7 @@ from diceshell.common.limits import MAX_TARGET
 from diceshell.common.numbers import parse_count
 from diceshell.dice import parse_faces
 from diceshell.shell.core.answers import Answer, options_document, prints_answer
-from diceshell.shell.core.arguments import Arguments, Option, one_of
+from diceshell.shell.core.arguments import Arguments, CommandOption, one_of
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import HUMAN
@@ -20,7 +20,7 @@ from diceshell.shell.games.scorecard.commands import JOKER, joker_rule
 from diceshell.shell.games.scorecard.session import NAME, current_session
 from diceshell.yahtzee.boxes import BOXES, UPPER, parse_box
 from diceshell.yahtzee.card import HIGHEST_UPPER
-from diceshell.yahtzee.chances import standings_of
+from diceshell.yahtzee.exact.chances import standings_of
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import Dice, check_dice
 
@@ -57,8 +57,10 @@ def _goal_answer(
     when=lambda state: state.is_playing(NAME),
     title="the scorecard game in play",
     options=[
-        Option("--target", "scorecard in play: the best chance to finish with at least N", "N"),
-        Option("--win", "scorecard in play: the best chance to finish first"),
+        CommandOption(
+            "--target", "scorecard in play: the best chance to finish with at least N", "N"
+        ),
+        CommandOption("--win", "scorecard in play: the best chance to finish first"),
     ],
 )
 @prints_answer
@@ -106,16 +108,16 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
     summary="any dice and any card",
     options=[
         REROLLS,
-        Option(
+        CommandOption(
             "--open",
             "scorecard: the open boxes (default all)",
             "BOX,BOX",
             one_of(_HALVES),
             names=BOXES,
         ),
-        Option("--upper", "scorecard: the upper points so far (default 0)", "N"),
-        Option("--bonus", "scorecard: the yahtzee box holds 50"),
-        Option("--need", "scorecard: the best chance of at least N more points", "N"),
+        CommandOption("--upper", "scorecard: the upper points so far (default 0)", "N"),
+        CommandOption("--bonus", "scorecard: the yahtzee box holds 50"),
+        CommandOption("--need", "scorecard: the best chance of at least N more points", "N"),
         JOKER,
     ],
 )
@@ -152,7 +154,7 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
 @prints_answer
 def review(context: Context, arguments: Arguments) -> Answer:
     """Look back over the current game, or the last."""
-    from diceshell.yahtzee.review import review_game  # NumPy would slow the start.
+    from diceshell.yahtzee.exact.review import review_game  # NumPy would slow the start.
 
     session, style = current_session(context, "review"), context.state.settings.style
     game = session.game_to_review("yahtzee full")

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from diceshell.common.numbers import pluralize
 from diceshell.render.fitting import costliest, ranking, rows_that_fit
-from diceshell.render.five_dice import kept_faces
+from diceshell.render.games import kept_faces
 from diceshell.render.layout import Screen, columns, decimals, digits, shown_names
-from diceshell.yahtzee.exact import Option
+from diceshell.yahtzee.exact.answers import Option
 from diceshell.yahtzee.hands import Dice
 
 if TYPE_CHECKING:
-    from diceshell.yahtzee.review import Review
+    from diceshell.yahtzee.exact.review import Review
 
 
 def hint_text(options: Sequence[Option], dice: Dice, banked: int | None, screen: Screen) -> str:

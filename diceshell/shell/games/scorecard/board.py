@@ -2,7 +2,7 @@
 
 from diceshell.common.numbers import pluralize
 from diceshell.render.fitting import flow
-from diceshell.render.five_dice import DICE_WIDTH, drawn_dice
+from diceshell.render.games import DICE_WIDTH, drawn_dice
 from diceshell.render.layout import Screen, digits, shorten
 from diceshell.shell.core.game import Status
 from diceshell.shell.core.state import State

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from diceshell.render.fitting import ranking
-from diceshell.render.five_dice import kept_faces
+from diceshell.render.games import kept_faces
 from diceshell.render.layout import Screen, chart, decimals, estimate_caveat, wrap_paragraphs
 from diceshell.render.plots import Plot
 from diceshell.yahtzee import Option, ScoreOdds, WinOdds

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from diceshell.common.errors import DiceError
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
-from diceshell.shell.core.arguments import JSON, Arguments, Choices, Option, one_of
+from diceshell.shell.core.arguments import JSON, Arguments, Choices, CommandOption, one_of
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import HUMAN, Move
@@ -23,7 +23,7 @@ from diceshell.yahtzee.card import JOKER_RULES
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import LETTERS, parse_letters
 
-JOKER = Option("--joker", "scorecard: forced (default) or free", "RULE", one_of(JOKER_RULES))
+JOKER = CommandOption("--joker", "scorecard: forced (default) or free", "RULE", one_of(JOKER_RULES))
 
 
 def joker_rule(arguments: Arguments) -> str:

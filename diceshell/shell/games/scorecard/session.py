@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Self, cast
 
 from diceshell.common.errors import DiceError
-from diceshell.common.progress import Progress
+from diceshell.common.slow_work import Progress
 from diceshell.render.layout import digits
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move, Session
 from diceshell.shell.games.five_dice import is_letters
 from diceshell.shell.games.scorecard.statistics_text import plain_number
 from diceshell.shell.tables.seating import session_of
-from diceshell.yahtzee import simulation
 from diceshell.yahtzee.boxes import parse_box
+from diceshell.yahtzee.bulk import simulation
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import parse_letters
 from diceshell.yahtzee.statistics import Statistics, game_statistics, no_statistics, pool

@@ -20,7 +20,7 @@ class ScorecardSimulator(Simulator[Table, Statistics, GameInProgress]):
         """Play many unseen games, but leave the last, so that `card` has one to show."""
         if self.narrator.shows_games or len(games) < _FEWEST_BULK_GAMES:
             return
-        from diceshell.yahtzee.bulk import play_blocks  # NumPy would slow the start.
+        from diceshell.yahtzee.bulk.blocks import play_blocks  # NumPy would slow the start.
 
         with closing(play_blocks(self.table, seed, games[:-1])) as blocks:
             for counts, totals in blocks:

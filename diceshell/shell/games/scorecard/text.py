@@ -1,6 +1,6 @@
 """Scorecard games as text."""
 
-from diceshell.render.five_dice import dice_text
+from diceshell.render.games import dice_text
 from diceshell.render.layout import columns, digits
 from diceshell.shell.core.narrator import Text
 from diceshell.shell.games.scorecard.statistics_text import final_text

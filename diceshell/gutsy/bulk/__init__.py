@@ -1,0 +1,1 @@
+"""Bulk simulation: the games of `rules`, played by the million. Start with `simulation`."""

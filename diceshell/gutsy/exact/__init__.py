@@ -1,0 +1,1 @@
+"""Exact answers: who wins, and what is best. Start with `answers`."""

@@ -1,0 +1,129 @@
+"""Compares strategies fairly: each pair plays both seats, since the first has an edge."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from diceshell.common.errors import DiceError, check_iterable, quoted
+from diceshell.common.limits import MAX_COMPARED, MAX_GOAL, MAX_RISK
+from diceshell.common.numbers import check_count, parse_count
+from diceshell.common.slow_work import Progress, check_progress, no_progress
+from diceshell.gutsy.strategies.kinds import (
+    HUMAN,
+    AnyStrategy,
+    Strategy,
+    check_solvable,
+    parse_strategy,
+)
+from diceshell.gutsy.table import GOAL
+
+# A chance this close to one half is even, whatever the rounding did.
+_TIE = 1e-9
+
+
+class Ranked(NamedTuple):
+    """A strategy, and its mean chance against the others."""
+
+    strategy: str
+    win: float
+
+
+class Comparison(NamedTuple):
+    """`wins[i][j]` is the chance that strategy i beats j, over both seats."""
+
+    goal: int
+    strategies: tuple[str, ...]
+    wins: tuple[tuple[float, ...], ...]
+    ranking: tuple[Ranked, ...]
+
+    @property
+    def unbeaten(self) -> tuple[str, ...]:
+        """The strategies that win at least half their games against each of the others.
+
+        The ranking's leader need not be one: it may owe its mean to routing the weakest.
+        """
+        rows = zip(self.strategies, self.wins, strict=True)
+        return tuple(dict.fromkeys(word for word, row in rows if min(row) > 0.5 - _TIE))
+
+
+def _expand_ranges(strategies: Iterable[AnyStrategy]) -> Iterator[AnyStrategy]:
+    """Write out ranges such as `10..40` and `hold10..hold40`."""
+    for strategy in strategies:
+        if not (isinstance(strategy, str) and ".." in strategy):
+            yield strategy
+        elif ends := re.fullmatch(r"([a-z]*)(\d+)\.\.\1?(\d+)", strategy.lower()):
+            first, last = (
+                parse_count(end, "a range's end", 1, MAX_RISK) for end in ends.groups()[1:]
+            )
+            step = 1 if first <= last else -1
+            yield from (f"{ends[1]}{level}" for level in range(first, last + step, step))
+        else:
+            raise DiceError(f"{quoted(strategy)} is not a range; write 10..40 or hold10..hold40")
+
+
+def _pair_chances(
+    strategies: list[Strategy], goal: int, progress: Progress
+) -> dict[tuple[Strategy, Strategy], float]:
+    """Return the first's chance for each pair of different strategies, in one order or both."""
+    from diceshell.gutsy.exact import (  # NumPy would slow the start.
+        independent_players,
+        two_players,
+    )
+
+    racers = [strategy for strategy in strategies if strategy.ignores_rivals]
+    watchers = [strategy for strategy in strategies if not strategy.ignores_rivals]
+    chances = independent_players.pair_chances(racers, goal, progress) if len(racers) > 1 else {}
+    for done, watcher in enumerate(watchers):
+        rivals = [*racers, *watchers[done + 1 :]]
+        for rival, opening, second in two_players.against_each(watcher, rivals, goal, no_progress):
+            chances[watcher, rival] = (opening + second) / 2
+        progress(done + 1, len(watchers))
+    return chances
+
+
+def compare(
+    strategies: Iterable[AnyStrategy], *, goal: int = GOAL, progress: Progress = no_progress
+) -> Comparison:
+    """Rank strategies by their exact chance against each other, over both seats.
+
+    Args:
+        strategies: From 2 to 100, as for `Table`. A range such as "10..40" stands for several.
+        goal: The total that wins.
+        progress: Called now and then with the steps done and the steps in all.
+
+    Returns:
+        The chance for each pair, and the strategies by their mean chance, best first.
+
+    Raises:
+        DiceError: If a strategy is unknown or human, or the answer would take too long.
+
+    Example:
+        >>> round(compare([20, 25]).wins[0][1], 4)
+        0.4882
+    """
+    check_progress(progress)
+    goal = check_count(goal, "the goal", 1, MAX_GOAL)
+    entrants = list(
+        map(parse_strategy, _expand_ranges(check_iterable(strategies, "the strategies")))
+    )
+    if not 2 <= len(entrants) <= MAX_COMPARED:
+        raise DiceError(f"compare takes from 2 to {MAX_COMPARED} strategies, not {len(entrants):,}")
+    if HUMAN in entrants:
+        raise DiceError(
+            "a human's choices cannot be computed; name strategies, as in compare 20 pace"
+        )
+    for strategy in entrants:
+        if strategy.kind.stop_table:
+            check_solvable(goal, strategy)
+    known = _pair_chances(list(dict.fromkeys(entrants)), goal, progress)
+
+    def chance(one: Strategy, other: Strategy) -> float:
+        if one == other:
+            return 0.5
+        return known[one, other] if (one, other) in known else 1 - known[other, one]
+
+    words = tuple(map(str, entrants))
+    wins = tuple(tuple(chance(one, other) for other in entrants) for one in entrants)
+    means = [(sum(row) - 0.5) / (len(row) - 1) for row in wins]
+    ranking = sorted(map(Ranked, words, means), key=lambda ranked: -round(ranked.win, 12))
+    return Comparison(goal, words, wins, tuple(ranking))

@@ -1,0 +1,151 @@
+"""Each seat's chance to win from the middle of a game, at any table.
+
+The turn in hand is always worked out exactly. So is the rest, for two players or for players who
+never look at each other. Any other table has too many positions, and is played out in bulk.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from diceshell.common.errors import DiceError
+from diceshell.common.limits import MAX_SOLVED_GOAL
+from diceshell.common.slow_work import Progress
+from diceshell.dice import STEP
+from diceshell.gutsy.bulk.blocks import seat_turns
+from diceshell.gutsy.bulk.packed import COUNTS, POINTS_SHIFT
+from diceshell.gutsy.exact import independent_players
+from diceshell.gutsy.exact.answers import prepare
+from diceshell.gutsy.exact.two_players import Duels
+from diceshell.gutsy.game import GameInProgress
+from diceshell.gutsy.strategies.kinds import HUMAN, OPTIMAL, Strategy, parse_strategy
+from diceshell.gutsy.table import Table
+from diceshell.gutsy.turn_chances import expected_rounds
+
+# An estimate plays about so many turns, in at most and at least so many games.
+_TURNS_IN_ALL, _MOST_GAMES, _FEWEST_GAMES = 10_000_000, 100_000, 10_000
+_MOST_TURNS_A_GAME = 10_000
+
+
+class ChancesFromHere(NamedTuple):
+    """Each seat's chance to win.
+
+    Attributes:
+        margin: 0 if the chances are exact. Otherwise each is within this, 19 times in 20.
+        stand_in: The strategy that humans are taken to play.
+    """
+
+    wins: tuple[float, ...]
+    margin: float
+    stand_in: Strategy
+
+
+def _totals_after_turn(game: GameInProgress, mover: Strategy) -> dict[int, float]:
+    """Return the chance of each total after the turn in hand. A win counts as the goal itself."""
+    own, rival = game.own_and_rival
+    goal = game.table.goal
+    stops = mover.stopping_rule(own, rival, goal)
+    totals: defaultdict[int, float] = defaultdict(float)
+    # The chance of passing through each sum of the turn. They are taken in rising order.
+    passing = defaultdict(float, {game.points: 1.0})
+    while passing:
+        points = min(passing)
+        chance = passing.pop(points)
+        # A table of stops ends at the goal, but a human may have thrown on past it.
+        if points and stops(min(points, goal) if mover.kind.stop_table else points):
+            totals[min(own + points, goal)] += chance
+        else:
+            totals[own] += chance / 6
+            for face in range(2, 7):
+                passing[points + face] += chance / 6
+    return totals
+
+
+def _duel_wins(table: Table, starts: list[Mapping[int, float]], progress: Progress) -> list[float]:
+    """Return the exact chances of two players, when the first's total is certain."""
+    first, second = table.strategies
+    (first_total,) = starts[0]
+    _, before_rivals_turn = Duels(second, [first], table.goal).solve(progress)
+    win = sum(
+        chance * float(before_rivals_turn[0, total, first_total])
+        for total, chance in starts[1].items()
+    )
+    return [1 - win, win]
+
+
+def _games_to_play(table: Table) -> int:
+    """Return how many games an estimate can afford."""
+    turns_a_game = expected_rounds(table) * len(table.players)
+    if turns_a_game > _MOST_TURNS_A_GAME:
+        raise DiceError("games at this table last too many rounds for an estimate")
+    return min(max(int(_TURNS_IN_ALL / turns_a_game), _FEWEST_GAMES), _MOST_GAMES)
+
+
+def _played_wins(
+    table: Table, starts: list[Mapping[int, float]], games: int, progress: Progress
+) -> list[float]:
+    """Return each seat's share of the wins in games that are played out on dice of their own."""
+    generator = np.random.default_rng(0)
+    totals = [generator.choice(list(start), games, p=list(start.values())) for start in starts]
+    sums = np.array(totals, np.int64) << POINTS_SHIFT
+    dice_states = generator.integers(2**64, size=games, dtype=np.uint64)
+    wins = [0] * len(starts)
+    seat = 0
+    while len(dice_states):
+        sums[seat] += seat_turns(table, seat, dice_states, sums) & ~COUNTS
+        goes_on = sums[seat] >> POINTS_SHIFT < table.goal
+        if not goes_on.all():
+            wins[seat] += len(goes_on) - int(goes_on.sum())
+            dice_states = dice_states[goes_on]
+            sums = sums.compress(goes_on, axis=1)
+            progress(sum(wins), games)
+        dice_states += STEP
+        seat = (seat + 1) % len(starts)
+    return [won / games for won in wins]
+
+
+def _wins_between_turns(
+    table: Table, starts: list[Mapping[int, float]], progress: Progress
+) -> tuple[list[float], float]:
+    """Return the seats' chances and their margin, when the first seat is about to throw.
+
+    `starts` holds the chance of each total, for each seat.
+    """
+    if len(table.players) == 1:
+        return [1.0], 0.0
+    if len(table.players) == 2:
+        return _duel_wins(table, starts, progress), 0.0
+    if all(strategy.ignores_rivals for strategy in table.strategies):
+        return independent_players.figures(
+            independent_players.table_curves(table, progress, starts)
+        ).wins, 0.0
+    games = _games_to_play(table)
+    # A share near one half strays most: by 1.96 times 0.5 over the root of the games.
+    return _played_wins(table, starts, games, progress), 0.98 / math.sqrt(games)
+
+
+def chances_from_here(game: GameInProgress, progress: Progress) -> ChancesFromHere:
+    """Return each seat's chance to win, taking a human to play as well as can be computed."""
+    goal, seats = game.table.goal, len(game.totals)
+    stand_in = OPTIMAL if goal <= MAX_SOLVED_GOAL else parse_strategy("pace")
+    # After the turn in hand the next seat opens, so the mover is seated last.
+    order = [(game.seat + 1 + step) % seats for step in range(seats)]
+    players = (game.table.players[seat] for seat in order)
+    table = Table([(name, stand_in if way == HUMAN else way) for name, way in players], goal)
+    prepare(table, progress)
+
+    totals = _totals_after_turn(game, table.strategies[-1])
+    wins = [0.0] * seats
+    wins[game.seat] = totals.pop(goal, 0.0)
+    margin = 0.0
+    if totals:
+        goes_on = sum(totals.values())
+        starts: list[Mapping[int, float]] = [{game.totals[seat]: 1.0} for seat in order[:-1]]
+        starts.append({total: chance / goes_on for total, chance in totals.items()})
+        later_wins, margin = _wins_between_turns(table, starts, progress)
+        for seat, win in zip(order, later_wins, strict=True):
+            wins[seat] = min(1.0, wins[seat] + goes_on * win)
+    return ChancesFromHere(tuple(wins), margin, stand_in)

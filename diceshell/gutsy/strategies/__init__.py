@@ -1,0 +1,1 @@
+"""When a player stops throwing: built-in strategies and users' own. Start with `kinds`."""

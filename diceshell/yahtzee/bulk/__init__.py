@@ -1,0 +1,1 @@
+"""Bulk simulation: the games of `game`, played by the million. Start with `simulation`."""

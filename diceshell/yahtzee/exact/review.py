@@ -1,0 +1,89 @@
+"""Looks back over a scorecard game: what each human's choices cost, and what was luck."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from diceshell.yahtzee.card import Position
+from diceshell.yahtzee.game import GameInProgress
+from diceshell.yahtzee.hands import Dice, kept_dice
+from diceshell.yahtzee.rolls import Move
+from diceshell.yahtzee.solver.coach import points_to_come, rank_moves
+from diceshell.yahtzee.solver.keeps import rerolls, row_of
+
+
+class Mistake(NamedTuple):
+    """A choice that lost expected points."""
+
+    round: int
+    dice: Dice
+    rerolls: int
+    played: str
+    best: str
+    cost: float
+
+
+class Review(NamedTuple):
+    """One human's game. `expected` is the final score once the game is over."""
+
+    name: str
+    optimal_mean: float
+    expected: float
+    mistakes: tuple[Mistake, ...]
+
+    @property
+    def choices(self) -> float:
+        """The expected points that the choices gained: never above 0."""
+        return 0.0 - sum(mistake.cost for mistake in self.mistakes)
+
+    @property
+    def luck(self) -> float:
+        """The rest of the distance from the optimal mean, which the dice decided."""
+        return self.expected - self.optimal_mean - self.choices
+
+
+def _mistake(before: GameInProgress, after: GameInProgress, rerolls_left: int) -> Mistake | None:
+    """Judge the move that led from one game to the next."""
+    dice = before.rolls.dice
+    if after.rolls.made:
+        played = Move(None, after.rolls.made[-1].letters)
+        # Rerolls that keep the same faces are ranked under one spelling.
+        ranked_as = Move(None, rerolls(dice)[row_of(kept_dice(dice, played.letters))])
+    else:
+        played = ranked_as = Move(after.turns[-1].score.box)
+    position = before.cards[before.seat].position
+    ranked = rank_moves("optimal", before.table.joker, position, dice, rerolls_left)
+    best, best_value = ranked[0]
+    cost = best_value - dict(ranked)[ranked_as]
+    if not cost:
+        return None
+    return Mistake(before.round, dice, rerolls_left, str(played), str(best), cost)
+
+
+def review_game(game: GameInProgress, rerolled_unseen: Collection[int] = ()) -> list[Review]:
+    """Review every human of a game, finished or not.
+
+    Of the turns in `rerolled_unseen`, counted from 0, only the final dice are known. So only the
+    choice of the box is judged.
+    """
+    table = game.table
+    mistakes: dict[int, list[Mistake]] = {
+        seat: [] for seat, strategy in enumerate(table.strategies) if strategy == "human"
+    }
+    before = GameInProgress.start(table)
+    for move in game.moves:
+        after = before.after(move)
+        if before.awaits_human:
+            rerolls_left = 0 if len(before.turns) in rerolled_unseen else before.rolls.left
+            if mistake := _mistake(before, after, rerolls_left):
+                mistakes[before.seat].append(mistake)
+        before = after
+    mean = points_to_come(table.joker, Position())
+    reviews = []
+    for seat, made in mistakes.items():
+        card = game.cards[seat]
+        in_turn = seat == game.seat and game.rolls.made
+        to_come = (
+            game.ranked_moves()[0][1] if in_turn else points_to_come(table.joker, card.position)
+        )
+        reviews.append(Review(table.names[seat], mean, card.total + to_come, tuple(made)))
+    return reviews

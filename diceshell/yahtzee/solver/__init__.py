@@ -1,0 +1,1 @@
+"""What each move is worth. Start with `keeps`, which values one turn."""

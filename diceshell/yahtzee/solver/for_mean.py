@@ -1,0 +1,76 @@
+"""Solves the scorecard game: the mean points still to come from every position.
+
+A turn always fills a box, so positions are solved in rising order of their open boxes.
+"""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from diceshell.common import cache
+from diceshell.common.slow_work import Progress, in_parallel
+from diceshell.dice import FACES
+from diceshell.yahtzee.boxes import BOXES, UPPER
+from diceshell.yahtzee.card import UPPER_GOAL, upper_sums
+from diceshell.yahtzee.solver.keeps import Indices, Values, opening_value
+from diceshell.yahtzee.solver.turn_values import BONUS_BIT, BOX_BITS, STATES, YAHTZEE, final_values
+
+# Raise this whenever the meaning or the layout of the table changes.
+_CACHE_VERSION = 1
+_STORED_AS = np.dtype("<f8")
+BATCH = 384
+
+
+def reachable_states() -> tuple[Indices, NDArray[np.bool_]]:
+    """Return the states that a game can reach, and which of them cannot earn the upper bonus."""
+    reachable = np.zeros((2 ** len(UPPER), BONUS_BIT), bool)
+    hopeless = np.zeros_like(reachable)
+    for open_bits in range(len(reachable)):
+        filled = tuple(face for face in FACES if not open_bits >> (face - 1) & 1)
+        reachable[open_bits, [min(points, UPPER_GOAL) for points in upper_sums(filled)]] = True
+        hopeless[open_bits, : max(0, UPPER_GOAL - 5 * (sum(FACES) - sum(filled)))] = True
+    states = np.arange(STATES)
+    states = states[(states & BONUS_BIT == 0) | (states & BOX_BITS[YAHTZEE] == 0)]
+    upper_half = states // BOX_BITS[0] % len(reachable), states % BONUS_BIT
+    kept = reachable[upper_half]
+    return states[kept], hopeless[upper_half][kept]
+
+
+def _solve_batch(future: Values, joker: str, states: Indices) -> int:
+    """Fill in the values of `states`, and return how many they are."""
+    future[states] = opening_value(final_values(states, future, joker))
+    return len(states)
+
+
+def solve(joker: str, progress: Progress) -> Values:
+    """Return every state's mean points to come under best play."""
+    states, hopeless = reachable_states()
+    # With the upper bonus out of reach, the future is the same as with it already won.
+    hopeless_states = states[hopeless]
+    states = np.union1d(states[~hopeless], hopeless_states | UPPER_GOAL)
+    future = np.zeros(STATES)
+    open_counts = np.bitwise_count(states // BOX_BITS[0])
+    done = int((open_counts == 0).sum())
+    for open_boxes in range(1, len(BOXES) + 1):
+        level = states[open_counts == open_boxes]
+        batches = np.array_split(level, -(-len(level) // BATCH))
+        for solved in in_parallel(partial(_solve_batch, future, joker), batches):
+            done += solved
+            progress(done, len(states))
+        future[hopeless_states] = future[hopeless_states | UPPER_GOAL]
+    return future
+
+
+def _fetch_or_solve(joker: str, progress: Progress) -> Values:
+    """Take the table from the user's cache if it is whole there; otherwise solve and store it."""
+    name = f"scorecard-{joker}-v{_CACHE_VERSION}.bin"
+    stored = cache.fetch(name, STATES * _STORED_AS.itemsize)
+    if stored is not None:
+        return np.frombuffer(stored, _STORED_AS).astype(np.float64, copy=False)
+    future = solve(joker, progress)
+    cache.store(name, future.astype(_STORED_AS).tobytes())
+    return future
+
+
+solution = cache.CachedSolver(_fetch_or_solve)
