@@ -1,28 +1,67 @@
-"""Gathers the games and the commands."""
+"""Lists every command, and gathers them with the games."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
-from diceshell.shell.core.context import Catalog
+if TYPE_CHECKING:
+    from diceshell.shell.core.catalog import Catalog
 
 
-def load_catalog() -> Catalog:
+def load_catalog() -> "Catalog":
     """Import every command and game, and return them."""
     # These imports take a third as long as prompt_toolkit's, so the first prompt does not wait.
-    from diceshell.shell.commands import (
-        advice,
-        checking,
-        dice,
-        files,
-        help,
-        moves,
-        players,
-        runs,
-        terminal,
-    )
-    from diceshell.shell.core import command, saves
+    from diceshell.shell.commands import advice, checking, dice, files, help, moves, tables
+    from diceshell.shell.core import catalog, saves
     from diceshell.shell.games import GAMES
+    from diceshell.shell.games.gutsy import advice as gutsy_advice
+    from diceshell.shell.games.gutsy import commands as gutsy
+    from diceshell.shell.games.gutsy import strategies
+    from diceshell.shell.games.scorecard import commands as scorecard
 
-    of_games = [module for game in GAMES for module in game.modules]
-    modules = [players, runs, *of_games, moves, advice, dice, files, checking, help, terminal]
+    # `help` lists them in this order.
+    commands = [
+        tables.new,
+        tables.addplayer,
+        tables.removeplayer,
+        tables.players,
+        tables.run,
+        tables.stats,
+        gutsy.quick_game,
+        gutsy.pig,
+        gutsy.throw,
+        gutsy.hold,
+        moves.yahtzee,
+        scorecard.score,
+        scorecard.card,
+        moves.reroll,
+        moves.keep,
+        moves.roll,
+        moves.fix,
+        moves.undo,
+        moves.play,
+        gutsy_advice.best,
+        strategies.strategy,
+        strategies.compare,
+        advice.odds,
+        advice.hint,
+        advice.review,
+        dice.seed,
+        dice.rig,
+        dice.set_setting,
+        files.save,
+        files.load,
+        files.resume,
+        files.record,
+        files.source,
+        checking.replay,
+        checking.check,
+        checking.grade,
+        help.show_help,
+        help.rules,
+        help.history,
+        help.clear,
+        help.leave,
+    ]
+    by_name = {name: each for each in commands for name in (each.name, *each.aliases)}
     games = {game.name: game for game in GAMES}
-    return Catalog(games, command.collect_commands(modules), partial(saves.encode, games=games))
+    return catalog.Catalog(games, by_name, partial(saves.encode, games=games))

@@ -63,7 +63,7 @@ def _parser() -> _Parser:
 
 def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
     """Run `replay`, `check` or `grade`, which report their own failures."""
-    from diceshell.shell.commands.help import command_help
+    from diceshell.shell.commands.help import command_help  # The first prompt does without.
 
     context = Context(fresh_state(), load_catalog, ScriptFrontEnd(out), out, Files())
     command = context.catalog.find_command(name)
@@ -110,6 +110,7 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
         if options.seed is not None:
             context.state = fresh_state(parse_seed(options.seed))
         if options.record is not None:
+            # The first prompt does without the commands, unless it must record.
             from diceshell.shell.commands.files import start_recording
 
             start_recording(context, options.record, options.force)
@@ -119,7 +120,8 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
         if options.c is None and options.f is None and os.isatty(0):
             from diceshell.shell.frontends.prompt import PromptFrontEnd  # Scripts do without.
 
-            context.front_end = prompt = PromptFrontEnd(context, options.replayed)
+            prompt = PromptFrontEnd(context, options.replayed)
+            context.front_end = prompt
             prompt.run()
         else:
             with interruptible():

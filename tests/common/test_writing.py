@@ -97,12 +97,14 @@ def test_a_file_is_written_although_the_reader_has_gone(folder, command, rows):
 
 
 @pytest.mark.parametrize("separator", ["; ", "\n"])
-def test_a_closed_pipe_names_the_files_that_it_cost(folder, separator):
+def test_a_closed_pipe_warns_once_that_the_rest_did_not_run(folder, separator):
     script = separator.join(["addplayer A 20", "run 1e9 --show turns", "stats", "save s.json"])
     (folder / "a.dice").write_text(script)
     for how in ("-f a.dice", f"-c '{script}'"):
         warnings = in_bash(f"dice {how} | head -1").stderr.splitlines()[1:]
-        assert warnings == ["warning: the output was closed, so this was not run: save s.json"]
+        assert warnings == [
+            "warning: the output was closed, so the remaining commands were not run"
+        ]
 
 
 @pytest.mark.parametrize(("name", "redirect"), [("/dev/stdout", ">>"), ("/dev/fd/3", "3>>")])

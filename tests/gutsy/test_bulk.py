@@ -115,7 +115,7 @@ def test_splits_threads_levels_and_rigged_dice_change_nothing(words, seed, runs,
     plain(f"{setup}; rig {rig}; run {sum(runs)} --show turns")
     with (
         patch.object(simulation, "bulk_is_faster", lambda table, games: games > 0),
-        patch("diceshell.common.threads.thread_count", lambda: threads),
+        patch("diceshell.common.slow_work.thread_count", lambda: threads),
         patch.object(blocks, "LANES", 8),
     ):
         fast(f"{setup}; rig {rig}; " + "; ".join(f"run {n} --show none" for n in runs))

@@ -1,10 +1,17 @@
-"""Playing many seeded games by whichever engine is quickest; all give the same counts."""
+"""Plays many seeded games by whichever engine is quickest. All engines give the same games.
 
-from functools import reduce
+The less a caller needs to know of each game, the quicker the engines that can serve it:
+`turns_of_games` tells everything, `summaries_of_games` each result, `counts_of_games` only sums.
+The fast engines are imported only once they are chosen, since NumPy would slow the start.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, NamedTuple
 
 from diceshell.dice import game_numbers, seeded_game
-from diceshell.gutsy.rules import play_turns
-from diceshell.gutsy.statistics import Statistics, add_counts, no_statistics, summarise
+from diceshell.gutsy.rules import Turn, play_turns
+from diceshell.gutsy.statistics import Statistics, Summary, add_counts, no_statistics, summarise
 from diceshell.gutsy.table import Table, check_automatic
 from diceshell.gutsy.turn_chances import (
     check_finishes,
@@ -12,6 +19,9 @@ from diceshell.gutsy.turn_chances import (
     expected_rounds,
     expected_throws,
 )
+
+if TYPE_CHECKING:
+    from diceshell.gutsy.bulk.blocks import Rows
 
 # Below these, importing NumPy or stepping nearly empty arrays costs more than it saves.
 _FEWEST_BULK_THROWS = 150_000
@@ -21,11 +31,18 @@ _MOST_PASSES = 20
 _TRACED_TURNS = 2**15
 
 
+class Block(NamedTuple):
+    """The counts of many games, and their rows if those were asked for."""
+
+    statistics: Statistics
+    rows: bytes
+
+
 def _blocks_are_slow(table: Table) -> bool:
     """Whether the bulk simulator would take seconds for even a small block of games."""
     # A block lasts as long as its longest game, and games with few banked turns vary most.
     rounds = expected_rounds(table) * (1 + 7 / expected_banks(table))
-    steps_a_round = sum(1 + s.target(0, 0, table.goal) / 30 for s in table.strategies)
+    steps_a_round = sum(1 + each.target(0, 0, table.goal) / 30 for each in table.strategies)
     return rounds * steps_a_round > _MOST_BULK_STEPS
 
 
@@ -41,10 +58,38 @@ def bulk_is_faster(table: Table, games: int) -> bool:
     return is_many and not _blocks_are_slow(table)
 
 
-def games_to_trace_at_once(table: Table) -> int:
-    """Return how many games can be kept turn by turn in little memory; 0 if too few to pay."""
-    games = int(_TRACED_TURNS / len(table.players) / expected_rounds(table))
-    return games if games >= _FEWEST_BULK_GAMES else 0
+def turns_of_games(table: Table, seed: int, games: range) -> Iterator[Iterable[Turn]]:
+    """Return the turns of each game: as a list if it was played in bulk, or else as they come."""
+    # This many games can be kept turn by turn in little memory.
+    at_once = int(_TRACED_TURNS / len(table.players) / expected_rounds(table))
+    if bulk_is_faster(table, len(games)) and at_once >= _FEWEST_BULK_GAMES:
+        from diceshell.gutsy.bulk.every_turn import traced_games
+
+        return traced_games(table, seed, games, at_once)
+    return (play_turns(table, seeded_game(seed, number)) for number in games)
+
+
+def summaries_of_games(table: Table, seed: int, games: range) -> Iterator[Summary]:
+    """Return how each game ends."""
+    if games_are_long(table):
+        from diceshell.gutsy.bulk.long_games import play_long_game
+
+        return (play_long_game(table, seed, number) for number in games)
+    return (summarise(table, turns) for turns in turns_of_games(table, seed, games))
+
+
+def counts_of_games(
+    table: Table, seed: int, games: range, write_rows: "Callable[[Rows], bytes] | None" = None
+) -> Generator[Block | Summary, None, None]:
+    """Yield the games' counts in blocks if that is quicker, and otherwise one by one."""
+    if not bulk_is_faster(table, len(games)):
+        yield from summaries_of_games(table, seed, games)
+        return
+    from diceshell.gutsy.bulk.blocks import play_blocks
+
+    with closing(play_blocks(table, seed, games, write_rows)) as blocks:
+        for statistics, rows in blocks:
+            yield Block(statistics, rows)
 
 
 def simulate(table: Table, games: int, *, seed: int, first: int = 1) -> Statistics:
@@ -70,17 +115,7 @@ def simulate(table: Table, games: int, *, seed: int, first: int = 1) -> Statisti
     check_automatic(table)
     check_finishes(table)
     seed, numbers = game_numbers(seed, first, games)
-    # The two fast engines are imported only here, since NumPy would slow the start.
-    if games_are_long(table):
-        from diceshell.gutsy.bulk.long_games import play_long_game
-
-        counts = (play_long_game(table, seed, number).statistics for number in numbers)
-    elif bulk_is_faster(table, len(numbers)):
-        from diceshell.gutsy.bulk.blocks import play_blocks
-
-        counts = (statistics for statistics, _ in play_blocks(table, seed, numbers))
-    else:
-        counts = (
-            summarise(table, play_turns(table, seeded_game(seed, n))).statistics for n in numbers
-        )
-    return reduce(add_counts, counts, no_statistics(table)).of(table)
+    pooled = no_statistics(table)
+    for played in counts_of_games(table, seed, numbers):
+        pooled = add_counts(pooled, played.statistics)
+    return pooled.of(table)

@@ -1,10 +1,13 @@
-"""The commands for exact answers that games share. Each game adds its own forms to them."""
+"""The commands for exact answers that games share. Each lists the games' forms that do its work."""
 
 from diceshell.common.errors import DiceError
 from diceshell.shell.core.answers import JSON_AND_PLOT
 from diceshell.shell.core.arguments import ALL, JSON, Arguments
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
+from diceshell.shell.games import one_hand
+from diceshell.shell.games.gutsy import advice as gutsy
+from diceshell.shell.games.scorecard import advice as scorecard
 
 
 @command(
@@ -19,6 +22,13 @@ from diceshell.shell.core.context import Context
     example="odds turn 20",
     max_words=2,
     options=JSON_AND_PLOT,
+    forms=[
+        gutsy.table_odds,
+        gutsy.turn_odds,
+        one_hand.odds,
+        scorecard.win_odds,
+        scorecard.score_odds,
+    ],
     form_noun="subject",
 )
 def odds(context: Context, arguments: Arguments) -> None:
@@ -38,6 +48,14 @@ def odds(context: Context, arguments: Arguments) -> None:
     example="hint scorecard 11666 --rerolls 1",
     max_words=None,
     options=[JSON, ALL],
+    forms=[
+        gutsy.hint_in_play,
+        gutsy.hint_anywhere,
+        one_hand.hint_in_play,
+        one_hand.hint_anywhere,
+        scorecard.hint_in_play,
+        scorecard.hint_anywhere,
+    ],
 )
 def hint(context: Context, arguments: Arguments) -> None:
     """Refuse, since no game is in play."""
@@ -54,6 +72,7 @@ def hint(context: Context, arguments: Arguments) -> None:
     details="It covers the current game, or else the last.",
     example="review",
     options=[JSON, ALL],
+    forms=[gutsy.review, scorecard.review],
 )
 def review(context: Context, arguments: Arguments) -> None:
     """Refuse, since there is no game to look back over."""

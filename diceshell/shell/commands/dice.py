@@ -36,7 +36,9 @@ def seed(context: Context, arguments: Arguments) -> None:
         return
     dice = DicePosition(parse_seed(arguments.words[0]), rigged=state.dice.rigged)
     context.confirm_discard()
-    session = state.session and state.session.with_players(state.session.players, state.strategies)
+    session = state.session
+    if session is not None:
+        session = session.with_players(session.players, state.strategies)
     context.state = state._replace(dice=dice, session=session, side_game=None, side_results=())
     confirmation = f"Seed {dice.seed}."
     if state.dice.games or state.dice.side_games:
@@ -64,6 +66,7 @@ def rig(context: Context, arguments: Arguments) -> None:
         return
     text = " ".join(arguments.words)
     if len(arguments.words) == 1 and closest_match(text, _RIG_WORDS):
+        # This refuses a near miss such as claer, and suggests the right word.
         choose("word", text, _RIG_WORDS)
         queue = b""
     else:

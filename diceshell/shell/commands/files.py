@@ -1,4 +1,4 @@
-"""The commands that keep work: save, load and record."""
+"""The commands that keep work: save, load, resume, record and source."""
 
 from collections.abc import Mapping
 from contextlib import closing
@@ -18,7 +18,7 @@ from diceshell.shell.core.arguments import (
     file_names,
 )
 from diceshell.shell.core.command import command
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import Context, LastSave
 from diceshell.shell.core.interpreter import run_line, run_script
 from diceshell.shell.core.recorder import Recorder
 from diceshell.shell.core.state import State, fresh_state
@@ -47,11 +47,11 @@ def save(context: Context, arguments: Arguments) -> None:
             context.recorder.leave_out()
         raise DiceError("too few words; name one file: save FILE")
     else:
-        destination = context.files.to_write(str(context.last_save[0]), force=True)
+        destination = context.files.to_write(str(context.last_save.path), force=True)
         if context.recorder:
             context.recorder.record_as(f"save {as_typed(str(destination))} --force")
     write_file(destination, context.catalog.encode(context.state))
-    context.last_save = destination.path, context.state
+    context.last_save = LastSave(destination.path, context.state)
     context.out.note(f"Saved {destination}.")
 
 
@@ -82,7 +82,8 @@ def load(context: Context, arguments: Arguments) -> None:
     if not arguments.has("--force"):
         context.confirm_discard()
     earlier_rules = context.state.strategies
-    context.state, context.last_save = state, (path, state)
+    context.state = state
+    context.last_save = LastSave(path, state)
     context.out.note(f"Loaded {path}.")
     for name, rule in earlier_rules.items():
         if state.strategies.get(name) != rule:
@@ -153,20 +154,19 @@ def resume(context: Context, arguments: Arguments) -> None:
         context.out.note(f"That game has another rule called {old_name}; yours is now {new_name}.")
     context.out.note(f"Resumed {context.session.title}.")
     if len(state.games_in_play) == 1:
-        stepwise.prepare(context)
-        stepwise.play_on(context)
+        stepwise.carry_on(context)
 
 
 def start_recording(context: Context, name: str, force: bool) -> None:
     """Record into a file, from a fresh state with the same seed."""
     state = context.state
-    if (
-        state.session or state.games_in_play or state.side_results or state.strategies
-    ) and not force:
+    has_work = state.session or state.games_in_play or state.side_results or state.strategies
+    if has_work and not force:
         raise DiceError("a recording starts afresh; add --force to discard the table and games")
     destination = context.files.to_write(name, force)
     context.recorder = Recorder(destination, context.out, context.files, context.catalog.encode)
-    context.state, context.last_save = fresh_state(state.dice.seed), None
+    context.state = fresh_state(state.dice.seed)
+    context.last_save = None
     context.out.note(f"Recording to {name} from a fresh start; record off ends it.")
     run_line(context, f"seed {state.dice.seed}")
 

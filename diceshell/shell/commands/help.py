@@ -1,16 +1,21 @@
-"""The commands that explain the shell and its games: help and rules."""
+"""The commands about the shell itself: help, rules, history, clear and quit."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
 
 from diceshell.common.errors import choose, join_words
+from diceshell.common.limits import MAX_GAMES
+from diceshell.common.numbers import parse_count
+from diceshell.common.reading import printable
 from diceshell.render.layout import Screen, wrap_paragraphs
-from diceshell.shell.core.arguments import ALL, Arguments, Choices, one_of
-from diceshell.shell.core.command import Command, command, names_declared_in
+from diceshell.shell.core.arguments import ALL, Arguments, Choices, one_of, screen_for
+from diceshell.shell.core.catalog import Game
+from diceshell.shell.core.command import Command, command
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.game import Game
+from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.games import GAMES
 
+_RECENT_LINES = 50
 _GAME_NAMES = [game.name for game in GAMES]
 
 
@@ -45,7 +50,7 @@ def command_help(subject: Command, screen: Screen) -> str:
 def _game_help(game: Game, screen: Screen) -> str:
     """Write a game's rules, how to play it, and its commands."""
     how = _definitions(game.guide.items(), max(map(len, game.guide), default=0), screen)
-    commands = f"Its commands: {', '.join(names_declared_in(game.modules))}."
+    commands = f"Its commands: {', '.join(game.commands)}."
     return f"{wrap_paragraphs(game.rules, screen)}\n{how}{wrap_paragraphs(commands, screen)}"
 
 
@@ -86,7 +91,8 @@ def _topics(context: Context, words: Sequence[str]) -> Choices:
 )
 def show_help(context: Context, arguments: Arguments) -> None:
     """List the commands, or explain one topic."""
-    catalog, screen = context.catalog, context.screen(arguments)
+    catalog = context.catalog
+    screen = screen_for(context, arguments)
     if not arguments.words:
         context.out.write(_overview(catalog.commands.values(), screen))
     elif game := catalog.games.get(arguments.words[0].lower()):
@@ -106,6 +112,46 @@ def show_help(context: Context, arguments: Arguments) -> None:
 )
 def rules(context: Context, arguments: Arguments) -> None:
     """Tell the rules of one game, or of all."""
-    games, screen = context.catalog.games, context.out.screen
+    games = context.catalog.games
+    screen = context.out.screen
     names = [choose("game", word, games) for word in arguments.words] or list(games)
     context.out.write("\n".join(wrap_paragraphs(games[name].rules, screen) for name in names))
+
+
+@command(
+    name="history",
+    group="Shell",
+    syntax="[COUNT]",
+    summary="list the latest lines you entered",
+    details=f"The default is {_RECENT_LINES}. At the prompt, Ctrl-R searches them.",
+    example="history 10",
+    max_words=1,
+)
+def history(context: Context, arguments: Arguments) -> None:
+    """List the latest lines."""
+    typed = arguments.words[0] if arguments.words else str(_RECENT_LINES)
+    count = parse_count(typed, "the count", 1, MAX_GAMES)
+    if context.recorder:
+        context.recorder.output_varies()
+    for number, line in list(enumerate(context.front_end.history(), 1))[-count:]:
+        context.out.write(f"{number:4}  {printable(line)}\n")
+
+
+@command(name="clear", group="Shell", summary="clear the screen", example="clear")
+def clear(context: Context, arguments: Arguments) -> None:
+    """Clear a person's screen. Elsewhere there is none."""
+    context.out.clear_screen()
+
+
+@command(
+    name="quit",
+    group="Shell",
+    summary="leave the shell (also exit, or Ctrl-D)",
+    details="At the prompt, an unfinished table game is kept for resume.",
+    example="quit",
+    aliases=["exit"],
+)
+def leave(context: Context, arguments: Arguments) -> None:
+    """Leave the shell."""
+    context.confirm_leaving()
+    raise Quit

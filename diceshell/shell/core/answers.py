@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
-from diceshell.common.writing import write_file
+from diceshell.common.writing import Destination, write_file
 from diceshell.render import plots
 from diceshell.shell.core.arguments import FORCE, JSON, Arguments, CommandOption, file_names
 from diceshell.shell.core.command import Handler
@@ -33,26 +33,30 @@ def options_document(options: Iterable[tuple[str, float]]) -> dict[str, object]:
     return {"options": [{"action": action, "value": value} for action, value in options]}
 
 
+def _draw(context: Context, answer: Answer, destination: Destination) -> None:
+    """Write an answer's plots as one picture."""
+    panels = [panel for panel in (answer.plot, answer.second_plot) if panel]
+    if not panels:
+        raise DiceError("there is nothing to draw here yet; leave out --plot")
+    picture, lacks_letters = plots.draw(panels, plots.picture_format(destination.path))
+    write_file(destination, picture)
+    if lacks_letters:
+        context.out.warn("the font lacks some letters of a name; an .svg keeps them")
+
+
 def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
     """Turn a function that returns an Answer into a handler that obeys `--json` and `--plot`."""
 
     def handler(context: Context, arguments: Arguments) -> None:
-        # A bad file name is refused before any slow work.
-        destination, file_format = None, ""
+        picture_file = None
         if arguments.has("--plot"):
-            destination = context.files.to_write(
-                arguments.value("--plot"), arguments.has("--force")
-            )
-            file_format = plots.picture_format(destination.path)
+            # A bad file name is refused before any slow work.
+            name = arguments.value("--plot")
+            picture_file = context.files.to_write(name, arguments.has("--force"))
+            plots.picture_format(picture_file.path)
         answer = compute(context, arguments)
-        if destination:
-            panels = [panel for panel in (answer.plot, answer.second_plot) if panel]
-            if not panels:
-                raise DiceError("there is nothing to draw here yet; leave out --plot")
-            picture, lacks_letters = plots.draw(panels, file_format)
-            write_file(destination, picture)
-            if lacks_letters:
-                context.out.warn("the font lacks some letters of a name; an .svg keeps them")
+        if picture_file:
+            _draw(context, answer, picture_file)
         if arguments.has("--json"):
             context.out.write_json(answer.document)
         else:
@@ -61,7 +65,7 @@ def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
             context.out.note(answer.note)
         if answer.tip and not arguments.has("--json"):
             context.out.tip(answer.tip)
-        if destination:
-            context.out.note(f"Drew {destination}.")
+        if picture_file:
+            context.out.note(f"Drew {picture_file}.")
 
     return handler

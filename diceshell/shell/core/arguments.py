@@ -1,24 +1,26 @@
 """A command's options, and the parsing of the words that follow its name."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, choose
 from diceshell.common.numbers import parse_count
+from diceshell.render.layout import Screen
+from diceshell.shell.core.context import Context
 from diceshell.shell.core.words import Word
 
 Choices = Mapping[str, str]
 """Words that may be typed, each with a short description."""
-Completer = Callable[[Any, Sequence[str]], Choices]
+Completer = Callable[[Context, Sequence[str]], Choices]
 """Given the Context and the words typed so far, returns what Tab offers for the next."""
 
 
-def no_completions(context: object, words: Sequence[str]) -> Choices:
+def no_completions(context: Context, words: Sequence[str]) -> Choices:
     """Offer nothing."""
     return {}
 
 
-def file_names(context: object, words: Sequence[str]) -> Choices:
+def file_names(context: Context, words: Sequence[str]) -> Choices:
     """Mark a word as a path. The prompt looks the files up itself."""
     return {}
 
@@ -52,10 +54,12 @@ class CommandOption(NamedTuple):
 
     def refuse_split_name(self, value: str, plain_words: Sequence[str]) -> None:
         """Explain `--for full house`, where the value is only the first word of a name."""
-        strays = {word.lower().split(",")[0] for word in plain_words}
+        # Both may be parts of a list, as in `--open ones,full house,chance`.
+        cut_off = value.lower().split(",")[-1]
+        stray_words = {word.lower().split(",")[0] for word in plain_words}
         for name in self.names:
             first, *others = name.split("-")
-            if first == value.lower().split(",")[-1] and others and others[0] in strays:
+            if first == cut_off and others and others[0] in stray_words:
                 raise DiceError(f"a space ends the value of {self.name}; write {name}")
 
 
@@ -97,3 +101,9 @@ class Arguments(NamedTuple):
         for option in self.options:
             if option not in options:
                 raise DiceError(f"{option} does not go with {situation}; leave it out")
+
+
+def screen_for(context: Context, arguments: Arguments) -> Screen:
+    """Return the room for a command's output, which `--all` makes endless."""
+    screen = context.out.screen
+    return screen._replace(height=None) if arguments.has("--all") else screen

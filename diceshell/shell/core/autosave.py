@@ -57,7 +57,9 @@ class Autosave:
         snapshot: Callable[[State], tuple[bytes, str]],
         warn: Callable[[str], None],
     ) -> None:
-        self._folder, self._snapshot, self._warn = folder, snapshot, warn
+        self._folder = folder
+        self._snapshot = snapshot
+        self._warn = warn
         self._save = self._new_path()
         self._description: IO[bytes] | None = None
         self._warned = False
@@ -100,7 +102,8 @@ class Autosave:
         except OSError:
             raise DiceError("another shell has just resumed that game") from None
         self._forget()
-        self._save, self._description = save, description
+        self._save = save
+        self._description = description
 
     def set_aside(self, save: Path) -> Path:
         """Stop offering a save that cannot be loaded, and return where it is now."""
@@ -130,7 +133,8 @@ class Autosave:
             self._description = _lock(self._save.with_suffix(".txt"), "wb")
         write_file(Destination(self._save), data)
         self._description.seek(0)
-        self._description.truncate(self._description.write(description.encode()))
+        self._description.write(description.encode())
+        self._description.truncate()
 
     def _prune(self) -> None:
         """Delete the oldest games that were left, and the drafts of shells that were killed."""
@@ -146,4 +150,6 @@ class Autosave:
         if self._description is not None:
             self._description.close()
             _delete(self._save)
-            self._save, self._description, self.saved_state = self._new_path(), None, None
+            self._save = self._new_path()
+            self._description = None
+            self.saved_state = None

@@ -1,13 +1,13 @@
 """Declares commands. One declaration drives a command's parsing, help and completion.
 
-`@command` declares a command at its handler. `@form` adds one game's version of a command that
-several games share, such as `hint gutsy` or `hint` during a hand of Yahtzee.
+`@command` declares a command at its handler. A command that several games share, such as `hint`,
+lists their versions of it as its `forms`, each declared with `@form`. The word after the command
+picks a form, as in `hint gutsy`. With no such word, the forms are tried in the order listed, and
+the first whose `when` holds is run. If none does, the command's own handler runs.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from types import ModuleType
-from typing import Any
+from dataclasses import dataclass
 
 from diceshell.common.errors import DiceError, choose, quoted, unknown_word_error
 from diceshell.shell.core.arguments import (
@@ -17,62 +17,44 @@ from diceshell.shell.core.arguments import (
     Completer,
     no_completions,
 )
+from diceshell.shell.core.context import Context
 from diceshell.shell.core.state import State
 from diceshell.shell.core.words import Word
 
-Handler = Callable[[Any, Arguments], None]
-"""Carries out a command, given the Context and the arguments."""
+Handler = Callable[[Context, Arguments], None]
+"""Carries out a command."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Form:
-    """One game's version of a shared command.
-
-    Attributes:
-        of: The name of the shared command.
-        word: The word after that name which selects this form. The handler does not see it.
-        when: Selects this form if there is no such word and it is true of the state.
-        summary: What Tab says about `word`.
-        title: What errors call this form, if not by its words.
-    """
+    """One game's version of a shared command. `form` explains the fields."""
 
     handler: Handler
-    of: str
-    word: str = ""
-    when: Callable[[State], bool] = lambda state: False
-    summary: str = ""
-    title: str = ""
-    options: Sequence[CommandOption] = ()
-    completer: Completer = no_completions
+    word: str
+    when: Callable[[State], bool] | None
+    summary: str
+    title: str
+    options: Sequence[CommandOption]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Command:
-    """Everything that the shell knows about a command.
-
-    Attributes:
-        handler: Runs unless one of the `forms` applies.
-        group: The heading under which `help` lists it.
-        syntax: Its plain words, as `help` shows them.
-        max_words: The most plain words that it takes; None for any number.
-        writes: Whether it always writes a file.
-        form_noun: What errors call the word that selects a form.
-    """
+    """Everything that the shell knows about a command. `command` explains the fields."""
 
     handler: Handler
     name: str
     group: str
     summary: str
     example: str
-    syntax: str = ""
-    details: str = ""
-    aliases: Sequence[str] = ()
-    max_words: int | None = 0
-    options: Sequence[CommandOption] = ()
-    completer: Completer = no_completions
-    writes: bool = False
-    form_noun: str = "game"
-    forms: Sequence[Form] = ()
+    syntax: str
+    details: str
+    aliases: Sequence[str]
+    max_words: int | None
+    options: Sequence[CommandOption]
+    completer: Completer
+    writes: bool
+    forms: Sequence[Form]
+    form_noun: str
 
     @property
     def usage(self) -> str:
@@ -97,7 +79,8 @@ class Command:
 
     def parse(self, words: Iterable[Word]) -> Arguments:
         """Sort the words after the command's name into plain ones and options."""
-        arguments, options = Arguments([], {}), self.all_options
+        arguments = Arguments([], {})
+        options = self.all_options
         rest = iter(words)
         for word in rest:
             if word.is_option:
@@ -116,52 +99,100 @@ class Command:
         return arguments
 
     def _form_for(self, state: State) -> Form | None:
-        """Return the form that applies when no word selects one."""
-        return next((form for form in self.forms if form.when(state)), None)
+        """Return the first form that applies when no word selects one."""
+        return next((form for form in self.forms if form.when and form.when(state)), None)
 
-    def run(self, context: Any, arguments: Arguments) -> None:
+    def run(self, context: Context, arguments: Arguments) -> None:
         """Run the form that applies, or else the command's own handler."""
         form = self._form_for(context.state)
         if arguments.words and self.form_words:
             form = self.form_words[choose(self.form_noun, arguments.words[0], self.form_words)]
             arguments = arguments._replace(words=arguments.words[1:])
-        if form is not None:
-            allowed = [option.name for option in (*self.options, *form.options)]
-            arguments.allow_only(allowed, form.title or f"{self.name} {form.word}".strip())
-        (form or self).handler(context, arguments)
+        if form is None:
+            self.handler(context, arguments)
+            return
+        allowed = [option.name for option in (*self.options, *form.options)]
+        arguments.allow_only(allowed, form.title or f"{self.name} {form.word}".strip())
+        form.handler(context, arguments)
 
-    def completions(self, context: Any, words: Sequence[str]) -> Choices:
+    def completions(self, context: Context, words: Sequence[str]) -> Choices:
         """Return what Tab offers after these plain words."""
         if self.form_words and not words:
             return {word: form.summary for word, form in self.form_words.items()}
-        if words and (form := self.form_words.get(words[0].lower())):
-            return form.completer(context, words[1:])
-        return (self._form_for(context.state) or self).completer(context, words)
+        return self.completer(context, words)
 
 
-def command(**declaration: Any) -> Callable[[Handler], Command]:
-    """Turn a handler into a Command. The keywords are that class's attributes."""
-    return lambda handler: Command(handler=handler, **declaration)
+def command(
+    *,
+    name: str,
+    group: str,
+    summary: str,
+    example: str,
+    syntax: str = "",
+    details: str = "",
+    aliases: Sequence[str] = (),
+    max_words: int | None = 0,
+    options: Sequence[CommandOption] = (),
+    completer: Completer = no_completions,
+    writes: bool = False,
+    forms: Sequence[Form] = (),
+    form_noun: str = "game",
+) -> Callable[[Handler], Command]:
+    """Turn a handler into a Command.
+
+    Args:
+        name: What is typed. So is each of the `aliases`.
+        group: The heading under which `help` lists it, with its `summary`.
+        syntax: Its plain words, as `help NAME` shows them with the `details` and the `example`.
+        max_words: The most plain words that it takes; None for any number.
+        completer: What Tab offers for those words.
+        writes: Whether it always writes a file.
+        forms: The games' versions of it, in the order in which they are tried.
+        form_noun: What errors call the word that selects a form.
+    """
+
+    def declare(handler: Handler) -> Command:
+        return Command(
+            handler=handler,
+            name=name,
+            group=group,
+            summary=summary,
+            example=example,
+            syntax=syntax,
+            details=details,
+            aliases=aliases,
+            max_words=max_words,
+            options=options,
+            completer=completer,
+            writes=writes,
+            forms=forms,
+            form_noun=form_noun,
+        )
+
+    return declare
 
 
-def form(**declaration: Any) -> Callable[[Handler], Form]:
-    """Turn a handler into a Form. The keywords are that class's attributes."""
-    return lambda handler: Form(handler=handler, **declaration)
+def form(
+    *,
+    word: str = "",
+    when: Callable[[State], bool] | None = None,
+    summary: str = "",
+    title: str = "",
+    options: Sequence[CommandOption] = (),
+) -> Callable[[Handler], Form]:
+    """Turn a handler into a Form, for a shared command to list.
 
+    Args:
+        word: The word after the command's name that selects it. The handler does not see it.
+        when: Selects it if there is no such word, and this is true of the state.
+        summary: What Tab says about `word`.
+        title: What errors call it, if not by its words.
+        options: Those that it takes beside the command's own.
+    """
 
-def collect_commands(modules: Iterable[ModuleType]) -> dict[str, Command]:
-    """Return the commands that these modules declare, with their forms, by name and by alias."""
-    members = [member for module in modules for member in vars(module).values()]
-    commands = {member.name: member for member in members if isinstance(member, Command)}
-    for member in members:
-        if isinstance(member, Form):
-            shared = commands[member.of]
-            commands[member.of] = replace(shared, forms=(*shared.forms, member))
-    return {name: each for each in commands.values() for name in (each.name, *each.aliases)}
+    def declare(handler: Handler) -> Form:
+        return Form(
+            handler=handler, word=word, when=when, summary=summary, title=title, options=options
+        )
 
-
-def names_declared_in(modules: Iterable[ModuleType]) -> list[str]:
-    """Return the names of the commands that these modules declare, or add a form to."""
-    members = [member for module in modules for member in vars(module).values()]
-    own = [member.name for member in members if isinstance(member, Command)]
-    return list(dict.fromkeys([*own, *(each.of for each in members if isinstance(each, Form))]))
+    return declare

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
-from diceshell.common.errors import DiceError, join_words, unknown_word_error
+from diceshell.common.errors import DiceError, join_words
 from diceshell.common.reading import printable
 from diceshell.common.slow_work import Progress, no_progress
-from diceshell.render.layout import Screen, shown_names
+from diceshell.render.layout import shown_names
 from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.exceptions import Declined
 from diceshell.shell.core.files import Files
@@ -21,14 +21,12 @@ from diceshell.shell.core.state import State
 
 # Only annotations need these, and importing them would delay the first prompt.
 if TYPE_CHECKING:
-    from diceshell.shell.core.arguments import Arguments
-    from diceshell.shell.core.command import Command
-    from diceshell.shell.core.game import Game, Status, TableGame
+    from diceshell.shell.core.catalog import Catalog, Status
     from diceshell.shell.core.narrator import Narrator
     from diceshell.shell.core.recorder import Recorder
-    from diceshell.shell.core.session import AnySession
+    from diceshell.shell.core.session import Session
 
-Answer = TypeVar("Answer")
+Parsed = TypeVar("Parsed")
 
 
 class FrontEnd(Protocol):
@@ -45,34 +43,11 @@ class FrontEnd(Protocol):
         """Return the lines entered so far, oldest first."""
 
 
-class Catalog(NamedTuple):
-    """All the games and all the commands, by name."""
+class LastSave(NamedTuple):
+    """The file that was last saved or loaded, and the state in it."""
 
-    games: Mapping[str, Game]
-    commands: Mapping[str, Command]
-    encode: Callable[[State], bytes]
-    """Returns the save file of a state."""
-
-    @property
-    def table_games(self) -> dict[str, TableGame]:
-        """The games that are played at a table."""
-        return {name: game.table for name, game in self.games.items() if game.table}
-
-    @property
-    def summaries(self) -> dict[str, str]:
-        """What each name of a command does, for Tab."""
-        return {
-            name: command.summary if name == command.name else f"the same as {command.name}"
-            for name, command in self.commands.items()
-            if name.isalpha()
-        }
-
-    def find_command(self, name: str) -> Command:
-        """Return the command with this name in any letter case."""
-        if name.lower() not in self.commands:
-            advice = "type help to list the commands"
-            raise unknown_word_error("command", name, self.commands, advice)
-        return self.commands[name.lower()]
+    path: Path
+    state: State
 
 
 class Context:
@@ -96,8 +71,7 @@ class Context:
         """The lines still to come in each running script, the innermost last."""
         self.source_depth = 0
         self.autosave: Autosave | None = None
-        self.last_save: tuple[Path, State] | None = None
-        """The file that was last saved or loaded, and the state in it."""
+        self.last_save: LastSave | None = None
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -105,10 +79,10 @@ class Context:
         return self._load_catalog()
 
     @property
-    def session(self) -> AnySession:
+    def session(self) -> Session:
         """The current table, which must exist."""
         if self.state.session is None:
-            ways = join_words(f"new {name}" for name in self.catalog.table_games)
+            ways = join_words(f"new {name}" for name in self.catalog.empty_tables)
             raise DiceError(f"there is no table yet; type {ways}")
         return self.state.session
 
@@ -121,10 +95,6 @@ class Context:
         """Return the names at the table as they are printed."""
         session = self.state.session
         return shown_names(session.table.names, self.state.settings.style) if session else []
-
-    def screen(self, arguments: Arguments) -> Screen:
-        """Return the room for a command's output, which `--all` makes endless."""
-        return self.out.screen._replace(height=None) if arguments.has("--all") else self.out.screen
 
     def snapshot(self, state: State) -> tuple[bytes, str]:
         """Return a save of a state with a table game in progress, and a line about that game."""
@@ -140,23 +110,25 @@ class Context:
     def confirm_leaving(self) -> None:
         """Raise Declined if leaving would lose a game that the user wants to keep."""
         self.save_progress()
-        if self.autosave is not None and self.autosave.saved_state is self.state:
+        if self.autosave is None:
+            self.confirm_discard()
+        elif self.autosave.saved_state is self.state:
             self.out.tip("Your game is saved; next time, resume carries on with it.")
-        elif not (self.autosave and self.last_save and self.last_save[1] is self.state):
+        elif self.last_save is None or self.last_save.state is not self.state:
             self.confirm_discard()
 
-    def narrator(self, show: str) -> Narrator[Any, Any, Any]:
+    def narrator(self, show: str) -> Narrator:
         """Return the narrator of the current table at a `--show` level."""
-        game = self.catalog.table_games[self.session.name]
-        return game.narrator(self.session.table, self.state.settings.style, show)
+        return self.session.narrator(self.state.settings.style, show)
 
     def stop_recording(self) -> None:
         """Finish the recording, if there is one."""
-        recorder, self.recorder = self.recorder, None
+        recorder = self.recorder
+        self.recorder = None
         if recorder is not None:
             recorder.close()
 
-    def ask(self, question: str, parse: Callable[[str], Answer]) -> Answer:
+    def ask(self, question: str, parse: Callable[[str], Parsed]) -> Parsed:
         """Ask a question until `parse` accepts the answer, and return what it makes of it."""
         return self._ask(question, parse, self._read_answer)
 
@@ -169,8 +141,8 @@ class Context:
         return line
 
     def _ask(
-        self, question: str, parse: Callable[[str], Answer], read: Callable[[str], str | None]
-    ) -> Answer:
+        self, question: str, parse: Callable[[str], Parsed], read: Callable[[str], str | None]
+    ) -> Parsed:
         """Read answers with `read` until one is good."""
         while True:
             self.out.results.flush()

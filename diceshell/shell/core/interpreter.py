@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from diceshell.shell.core.arguments import Arguments
     from diceshell.shell.core.command import Command
 
-_MOST_LINES_AHEAD = 10_000
-
 
 def run_line(context: Context, line: str) -> None:
     """Run the commands of a line, up to the first that fails."""
@@ -36,43 +34,41 @@ def run_line(context: Context, line: str) -> None:
         with _recorded(context, line):
             if not line.strip() and context.statuses and context.statuses[0].reminder:
                 context.out.note(context.statuses[0].reminder)
-    typed = [line[words[0].start : words[-1].end] for words in commands]
     for place, words in enumerate(commands):
+        # A command that has its line to itself is recorded with its comment.
+        typed = line if len(commands) == 1 else line[words[0].start : words[-1].end]
         with (
-            _warning_of_unwritten_files(context, islice(typed, place + 1, None)),
-            _recorded(context, line if len(commands) == 1 else typed[place]),
+            _warning_if_cut_short(context, islice(commands, place + 1, None)),
+            _recorded(context, typed),
         ):
             _run_words(context, words)
 
 
 @contextmanager
-def _warning_of_unwritten_files(context: Context, lines_to_come: Iterable[str]) -> Iterator[None]:
-    """If the reader of the output goes away, name the files that will now not be written."""
+def _warning_if_cut_short(context: Context, rest: Iterable[object]) -> Iterator[None]:
+    """If the reader of the output goes away, and any of `rest` is left, say so and leave."""
     try:
         yield
     except BrokenPipeError:
+        if not any(rest):
+            raise
         context.out.drop_results()
-        for line in islice(lines_to_come, _MOST_LINES_AHEAD):
-            for words in filter(None, split_line(line, half_typed=True)):
-                command = context.catalog.commands.get(words[0].text.lower())
-                if command and command.writes_file(word.text.lower() for word in words):
-                    typed = line[words[0].start : words[-1].end]
-                    context.out.warn(f"the output was closed, so this was not run: {typed}")
-        raise
+        context.out.warn("the output was closed, so the remaining commands were not run")
+        raise Quit from None
 
 
 def run_command(context: Context, command: Command, arguments: Arguments) -> None:
     """Run a command. One that writes a file runs to its end even if nobody reads the output."""
     writes_file = command.writes_file(arguments.options)
-    with context.out.outlasting_its_reader() if writes_file else nullcontext():
+    with context.out.ignoring_closed_pipe() if writes_file else nullcontext():
         command.run(context, arguments)
 
 
 def _recorded(context: Context, line: str) -> AbstractContextManager[None]:
     """Return a `with` block whose output goes into the recording, if there is one."""
-    return (
-        context.recorder.entry(line, lambda: context.state) if context.recorder else nullcontext()
-    )
+    if context.recorder is None:
+        return nullcontext()
+    return context.recorder.entry(line, lambda: context.state)
 
 
 def _run_words(context: Context, words: list[Word]) -> None:
@@ -109,7 +105,7 @@ def _name_and_rest(context: Context, words: list[Word]) -> tuple[str, list[Word]
 
 def run_lines(context: Context, lines: Iterator[str]) -> None:
     """Run lines up to the first that fails."""
-    with _warning_of_unwritten_files(context, lines):
+    with _warning_if_cut_short(context, map(str.strip, lines)):
         for line in lines:
             run_line(context, line)
 
@@ -124,9 +120,10 @@ def run_script(context: Context, lines: Iterator[str], name: str) -> None:
             number += 1
             yield line
 
-    context.scripts.append(script := counting())
+    script = counting()
+    context.scripts.append(script)
     try:
-        with _warning_of_unwritten_files(context, script):
+        with _warning_if_cut_short(context, map(str.strip, script)):
             for line in script:
                 _run_script_line(context, line, f"line {number} of {name}")
     finally:

@@ -1,7 +1,7 @@
 """Reads values out of parsed JSON, checking their types. An error names the field."""
 
 from collections.abc import Collection
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, join_words
 from diceshell.common.numbers import refuse_quoted_number
@@ -15,10 +15,13 @@ class Field(NamedTuple):
     value: object
     place: str = ""
 
+    def _error(self, complaint: str) -> DiceError:
+        return DiceError(f"{self.place or 'the file'} {complaint}")
+
     def require(self, condition: object, complaint: str) -> None:
         """Refuse the document unless `condition` holds."""
         if not condition:
-            raise DiceError(f"{self.place or 'the file'} {complaint}")
+            raise self._error(complaint)
 
     def at(self, key: str) -> "Field":
         """Return a member of this object."""
@@ -28,23 +31,25 @@ class Field(NamedTuple):
 
     def members(self) -> dict[str, "Field"]:
         """Return the members of this object."""
-        self.require(isinstance(self.value, dict), "must be an object")
-        return {key: self.at(key) for key in cast(dict[str, object], self.value)}
+        if not isinstance(self.value, dict):
+            raise self._error("must be an object")
+        return {key: self.at(key) for key in self.value}
 
     def items(self, length: int | None = None) -> list["Field"]:
         """Return the elements of this list."""
-        elements = self.value if isinstance(self.value, list) else []
-        self.require(elements is self.value, "must be a list")
-        self.require(length in (None, len(elements)), f"must have {length} elements")
-        return [Field(element, f"{self.place}[{at}]") for at, element in enumerate(elements)]
+        if not isinstance(self.value, list):
+            raise self._error("must be a list")
+        self.require(length in (None, len(self.value)), f"must have {length} elements")
+        return [Field(element, f"{self.place}[{at}]") for at, element in enumerate(self.value)]
 
     def number(self, low: int = 0, high: int = _LARGEST) -> int:
         """Return this whole number."""
         refuse_quoted_number(self.value, self.place)
-        number = self.value if type(self.value) is int else low - 1
+        # To `isinstance`, true and false would be numbers too.
+        if type(self.value) is int and low <= self.value <= high:
+            return self.value
         bounds = f"from {low:,} to {high:,}" if high < _LARGEST else f"from {low} up"
-        self.require(low <= number <= high, f"must be a whole number {bounds}")
-        return number
+        raise self._error(f"must be a whole number {bounds}")
 
     def numbers(self, length: int) -> tuple[int, ...]:
         """Return this list of counts."""

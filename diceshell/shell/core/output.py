@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TextIO, cast
+from typing import Any, Protocol, TextIO, cast
 
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
@@ -76,6 +76,16 @@ class _ForgivingStream:
         self._attempt(self._stream.flush)
 
 
+class Person(Protocol):
+    """What the output needs to know about a person's prompt."""
+
+    def player_names(self) -> Sequence[str]:
+        """Return the names to colour."""
+
+    def panel_rows(self) -> int:
+        """Return how many rows the board and the toolbar take."""
+
+
 class Output:
     """The shell's two streams. While `copy` is set, it is given all that is shown."""
 
@@ -83,15 +93,16 @@ class Output:
         self.results = results
         self.messages = messages
         self.copy: Callable[[str], None] | None = None
-        self.has_person = False
-        self._player_names: Callable[[], Sequence[str]] = list
-        self._rows_in_use: Callable[[], int] = int
+        self._person: Person | None = None
 
-    def serve_person(
-        self, player_names: Callable[[], Sequence[str]], rows_in_use: Callable[[], int]
-    ) -> None:
-        """From now on, colour the output and fit it to the window, above the rows in use."""
-        self.has_person, self._player_names, self._rows_in_use = True, player_names, rows_in_use
+    def serve(self, person: Person) -> None:
+        """From now on, give tips, colour the output, and fit it to a person's window."""
+        self._person = person
+
+    @property
+    def has_person(self) -> bool:
+        """Whether the output goes to a person's own prompt, and not to a script or a replay."""
+        return self._person is not None
 
     @property
     def window(self) -> Screen:
@@ -106,9 +117,9 @@ class Output:
         if self.copy is not None:
             return Screen()
         window = self.window
-        if not self.has_person or window.height is None:
+        if self._person is None or window.height is None:
             return window._replace(height=None)
-        return window._replace(height=window.height - self._rows_in_use() - _PROMPT_ROWS)
+        return window._replace(height=window.height - self._person.panel_rows() - _PROMPT_ROWS)
 
     def write(self, text: str) -> None:
         """Print a result, which brings its own line ends."""
@@ -118,10 +129,10 @@ class Output:
 
     def show(self, text: str) -> None:
         """Print text that no recording gets. For a person, it is wrapped and coloured."""
-        if self.has_person and self.results.isatty():
+        if self._person is not None and self.results.isatty():
             text = wrap_lines(text, self.window.width)
             if _takes_colour(self.results):
-                text = highlight(text, self._player_names())
+                text = highlight(text, self._person.player_names())
         self.results.write(text)
 
     def clear_screen(self) -> None:
@@ -134,9 +145,10 @@ class Output:
         _point_nowhere(self.results)
 
     @contextmanager
-    def outlasting_its_reader(self) -> Iterator[None]:
+    def ignoring_closed_pipe(self) -> Iterator[None]:
         """Put off the BrokenPipeError of a closed pipe until the end of the block."""
-        results, forgiving = self.results, _ForgivingStream(self.results)
+        results = self.results
+        forgiving = _ForgivingStream(results)
         self.results = cast(TextIO, forgiving)
         try:
             yield

@@ -24,7 +24,9 @@ class _Bar(Thread):
 
     def __init__(self, stream: TextIO, label: str, unit: str) -> None:
         super().__init__(daemon=True)
-        self._stream, self._label, self._unit = stream, label, unit
+        self._stream = stream
+        self._label = label
+        self._unit = unit
         self._began = time.monotonic()
         self._counts = (0, 0)
         self.finished = Event()
@@ -37,9 +39,9 @@ class _Bar(Thread):
         """Redraw until the work is finished, then wipe the line."""
         if self.finished.wait(_DELAY):
             return
-        from tqdm import tqdm
+        from tqdm import tqdm  # Importing it would slow the start.
 
-        drawn = 0
+        widest = 0
         while not self.finished.is_set():
             done, total = self._counts
             line = tqdm.format_meter(
@@ -53,10 +55,10 @@ class _Bar(Thread):
                 unit_scale=total >= 1000,
                 bar_format=_COUNTING if self._unit else _SOLVING,
             )
-            self._draw(line.ljust(drawn))
-            drawn = max(drawn, len(line))
+            self._draw(line.ljust(widest))
+            widest = max(widest, len(line))
             self.finished.wait(_REFRESH)
-        self._draw(" " * (drawn + _ECHO) + "\r")
+        self._draw(" " * (widest + _ECHO) + "\r")
 
     def _draw(self, line: str) -> None:
         """Overwrite the current line."""

@@ -26,6 +26,8 @@ _ROOM = MAX_TRANSCRIPT - 2 * MEBIBYTE
 _SLOW_SECONDS = 45
 
 Fingerprint = tuple[int, int] | None
+# No real file has this fingerprint, so the user's own file of that name is never taken for it.
+_ONLY_IN_REPLAY = (-1, -1)
 
 
 def _fingerprint(path: Path) -> Fingerprint:
@@ -46,7 +48,15 @@ def _depends_on_machine(error: BaseException | None) -> bool:
 
 
 class _Entry:
-    """What is known so far about the command being recorded."""
+    """What is known so far about the command being recorded.
+
+    Attributes:
+        size: The bytes of its `output`.
+        written: The files that it wrote.
+        obstacle: Why it cannot be replayed, if it cannot.
+        varies: Whether any output is to be accepted for it.
+        left_out: Whether it is not to be written at all.
+    """
 
     def __init__(self, line: str) -> None:
         self.line = line
@@ -54,7 +64,8 @@ class _Entry:
         self.size = 0
         self.written: list[Path] = []
         self.obstacle = ""
-        self.varies = self.left_out = False
+        self.varies = False
+        self.left_out = False
 
 
 class Recorder:
@@ -64,7 +75,9 @@ class Recorder:
         self, destination: Destination, out: Output, files: Files, encode: Callable[[State], bytes]
     ) -> None:
         self.path = destination.path
-        self._out, self._files, self._encode = out, files, encode
+        self._out = out
+        self._files = files
+        self._encode = encode
         self._folder = files.locate(files_folder(self.path))
         if _fingerprint(self._folder) and not destination.force:
             raise DiceError(f"{self._folder} exists; add --force to use it")
@@ -76,7 +89,8 @@ class Recorder:
         self._known: dict[Path, Fingerprint] = {}
         self._write("Recorded with diceshell. Replace this line with what it shows.\n\n")
         out.copy = self._copy
-        files.on_read, files.on_write = self._reading, self._writing
+        files.on_read = self._reading
+        files.on_write = self._writing
 
     def _stop_listening(self) -> None:
         self._out.copy = self._files.on_read = self._files.on_write = None
@@ -120,7 +134,8 @@ class Recorder:
             yield
             return
         entry = self._entry = _Entry(line.strip())
-        before, began = current_state(), time.process_time()
+        before = current_state()
+        began = time.process_time()
         try:
             yield
         except DiceError as error:
@@ -139,14 +154,14 @@ class Recorder:
         finally:
             self._entry = None
             if self._is_running:
-                self._finish(
-                    entry.line, entry, None if current_state() is before else current_state()
-                )
+                after = current_state()
+                self._finish(entry, None if after is before else after)
                 if time.process_time() - began > _SLOW_SECONDS and not entry.obstacle:
                     self._out.warn("that was slow; its replay may need a longer --timeout")
 
-    def _finish(self, line: str, entry: _Entry, changed: State | None) -> None:
+    def _finish(self, entry: _Entry, changed: State | None) -> None:
         """Write a command down so that it replays. `changed` is the state, if it changed it."""
+        line = entry.line
         if entry.obstacle:
             self._out.warn(f"recorded as a comment, because {entry.obstacle}")
             self._write(f"{PROMPT}# {line[:200]} (left out: {entry.obstacle})\n")
@@ -165,7 +180,7 @@ class Recorder:
         path = Path(f"recorded-state-{self._file.tell()}.json")
         with self._stopping_on_error():
             write_file(self._place_for(path), self._encode(state))
-        self._known[path] = (-1, -1)
+        self._known[path] = _ONLY_IN_REPLAY
         self._write(f"{PROMPT}load {path} --force\n{ANY_LINES}\n")
 
     @contextmanager
@@ -217,8 +232,12 @@ class Recorder:
             return
         now = _fingerprint(path)
         if path in self._known or now is None:
-            stale = path not in self._known and _fingerprint(self._folder / path)
-            if stale or self._known.setdefault(path, now) != now:
+            # A missing file must be missing under replay too, whatever an older recording left.
+            is_left_over = path not in self._known and _fingerprint(self._folder / path)
+            has_changed = self._known.get(path, now) != now
+            if not is_left_over:
+                self._known.setdefault(path, now)
+            if is_left_over or has_changed:
                 self.cannot_replay(f"a replay would find another {path}")
         elif path.is_file():
             self._copy_file(path, now)

@@ -7,15 +7,14 @@ So a file cannot hold a position that the rules would not allow.
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import accumulate
-from typing import Any
 
 from diceshell.common import limits
 from diceshell.common.errors import DiceError
 from diceshell.render.layout import SHOW_LEVELS, digits
-from diceshell.shell.core.game import Game, Saving, TableGame
+from diceshell.shell.core.catalog import Game, empty_tables
+from diceshell.shell.core.engine import GameInProgress
 from diceshell.shell.core.json_fields import Field
-from diceshell.shell.core.session import AnySession, GameInProgress, Undo, UndoPoint
+from diceshell.shell.core.session import Session, Undo, UndoPoint
 from diceshell.shell.core.state import SETTINGS, DicePosition, Settings, State
 
 NEWEST_FORMAT = 2
@@ -32,10 +31,10 @@ def _encode_game(game: GameInProgress | None) -> str | None:
     return " ".join(game.moves)
 
 
-def _encode_play(session: AnySession, saving: Saving[Any, Any]) -> dict[str, object]:
+def _encode_play(session: Session) -> dict[str, object]:
     """Write the parts of a session that change as it is played."""
     return {
-        "statistics": saving.encode_statistics(session.statistics),
+        "statistics": session.encode_statistics(),
         "current": _encode_game(session.game),
         "finished": _encode_game(session.finished),
         "pending": session.pending,
@@ -43,29 +42,24 @@ def _encode_play(session: AnySession, saving: Saving[Any, Any]) -> dict[str, obj
     }
 
 
-def _encode_undo(undo: Undo, saving: Saving[Any, Any]) -> dict[str, object]:
+def _encode_undo(undo: Undo) -> dict[str, object]:
     """Write the moves that can be taken back, the earliest first."""
     marks = []
     point: UndoPoint | None = undo.point
     while point is not None:
         marks.append({"moves": len(point.game.moves), "rigged": digits(point.rigged)})
         point = point.earlier
-    return {**_encode_play(undo.before, saving), "number": undo.number, "marks": marks[::-1]}
+    return {**_encode_play(undo.before), "number": undo.number, "marks": marks[::-1]}
 
 
-def _table_games(games: Mapping[str, Game]) -> dict[str, TableGame]:
-    """Return the games that are played at a table."""
-    return {name: game.table for name, game in games.items() if game.table}
-
-
-def _encode_table(session: AnySession, saving: Saving[Any, Any]) -> dict[str, object]:
+def _encode_table(session: Session) -> dict[str, object]:
     """Write a session."""
     return {
         "game": session.name,
-        **saving.encode_rules(session.table),
+        **session.encode_rules(),
         "players": [{"name": name, "strategy": word} for name, word in session.players],
-        **_encode_play(session, saving),
-        "undo": session.undo and _encode_undo(session.undo, saving),
+        **_encode_play(session),
+        "undo": _encode_undo(session.undo) if session.undo else None,
     }
 
 
@@ -80,35 +74,42 @@ def encode(state: State, games: Mapping[str, Game]) -> bytes:
     }
     for game in games.values():
         document |= game.encode(state)
-    session = state.session
-    document["table"] = session and _encode_table(session, _table_games(games)[session.name].saving)
+    document["table"] = _encode_table(state.session) if state.session else None
     data = json.dumps(document, indent=1).encode() + b"\n"
     if len(data) > limits.MAX_SAVE:
         raise DiceError(f"the save would be over the limit of {limits.MAX_SAVE // 2**20} MiB")
     return data
 
 
-def _positions(saved: Field, empty: AnySession, over: bool) -> list[GameInProgress]:
+def _positions(saved: Field, empty: Session, over: bool) -> list[GameInProgress]:
     """Play a saved game again, and return it at the start and after each move."""
     if saved.value is None:
         return []
-    moves, most = saved.text().split(), limits.MAX_SAVED_MOVES
+    moves = saved.text().split()
     saved.require(empty.players, "is a game without players")
-    saved.require(len(moves) <= most, f"has more than {most:,} moves")
-    games = list(accumulate(moves, lambda game, move: game.after(move), initial=empty.new_game()))
+    saved.require(
+        len(moves) <= limits.MAX_SAVED_MOVES, f"has more than {limits.MAX_SAVED_MOVES:,} moves"
+    )
+    games = [empty.new_game()]
+    for move in moves:
+        games.append(games[-1].after(move))
     saved.require(games[-1].over == over, f"must be a game that is {'' if over else 'not '}over")
     return games
 
 
 def _decode_play(
-    saved: Field, empty: AnySession, saving: Saving[Any, Any], started: int
-) -> tuple[AnySession, list[GameInProgress]]:
-    """Read what `_encode_play` wrote. Also return every position of the game in progress."""
-    statistics = saving.decode_statistics(saved.at("statistics"), len(empty.players))
+    saved: Field, empty: Session, started: int
+) -> tuple[Session, list[GameInProgress]]:
+    """Read what `_encode_play` wrote. Also return every position of the game in progress.
+
+    `started` is how many games have drawn on the seed.
+    """
+    statistics = empty.decode_statistics(saved.at("statistics"))
     current = _positions(saved.at("current"), empty, over=False)
     finished = _positions(saved.at("finished"), empty, over=True)
     pending = saved.at("pending").number(0, limits.MAX_GAMES)
-    saved.require(statistics.games + len(current[-1:]) <= started, "has more games than the dice")
+    games = statistics.games + (1 if current else 0)
+    saved.require(games <= started, "has more games than the dice")
     saved.require(current or not pending, "has games pending but none in progress")
     saved.require(statistics.games or not finished, "has an uncounted game")
     session = replace(
@@ -122,35 +123,35 @@ def _decode_play(
     return session, current
 
 
-def _decode_undo(
-    saved: Field, empty: AnySession, saving: Saving[Any, Any], started: int
-) -> Undo | None:
+def _decode_undo(saved: Field, empty: Session, started: int) -> Undo | None:
     """Read the moves that can be taken back."""
     if saved.value is None:
         return None
     number = saved.at("number").number(1, started)
-    before, positions = _decode_play(saved, empty, saving, number)
-    point, previous, complaint = None, 0, "must mark a human's choices, in order"
+    before, positions = _decode_play(saved, empty, number)
+    complaint = "must mark a human's choices, in order"
+    point: UndoPoint | None = None
     for mark in saved.at("marks").items():
         moves = mark.at("moves").number()
-        saved.require(
-            previous < moves < len(positions) and positions[moves].awaits_human, complaint
-        )
-        point, previous = UndoPoint(positions[moves], mark.at("rigged").faces(), point), moves
+        earlier_moves = len(point.game.moves) if point else 0
+        saved.require(earlier_moves < moves < len(positions), complaint)
+        saved.require(positions[moves].awaits_human, complaint)
+        point = UndoPoint(positions[moves], mark.at("rigged").faces(), point)
     saved.require(point, complaint)
-    return point and Undo(before, number, point)
+    assert point is not None
+    return Undo(before, number, point)
 
 
-def _decode_table(saved: Field, games: Mapping[str, TableGame], state: State) -> AnySession | None:
-    """Read a session."""
+def _decode_table(saved: Field, tables: Mapping[str, Session], state: State) -> Session | None:
+    """Read a session, given an empty table of each game."""
     if saved.value is None:
         return None
     seats = saved.at("players").items()
     players = [(seat.at("name").text(), seat.at("strategy").text()) for seat in seats]
-    saving = games[saved.at("game").choice(games)].saving
-    empty = saving.decode_rules(saved).with_players(players, state.strategies)
-    undo = _decode_undo(saved.at("undo"), empty, saving, state.dice.games)
-    session, _ = _decode_play(saved, empty, saving, state.dice.games)
+    kind = tables[saved.at("game").choice(tables)]
+    empty = kind.with_saved_rules(saved).with_players(players, state.strategies)
+    undo = _decode_undo(saved.at("undo"), empty, state.dice.games)
+    session, _ = _decode_play(saved, empty, state.dice.games)
     return replace(session, undo=undo)
 
 
@@ -176,4 +177,4 @@ def decode(text: str, games: Mapping[str, Game]) -> State:
     state = State(position, Settings(*settings))
     for game in games.values():
         state = game.decode(saved, state)
-    return state._replace(session=_decode_table(saved.at("table"), _table_games(games), state))
+    return state._replace(session=_decode_table(saved.at("table"), empty_tables(games), state))

@@ -1,82 +1,41 @@
 """A session is a table with its players, its statistics so far, and any game in progress.
 
-Each table game subclasses `Session` to say how it is played. How it is printed is in
-`narrator`, and how it is saved is in `game`.
+Each table game subclasses `Session`, and narrows the types of its fields to those of its own
+engine. So the core sees only the protocols in `engine`, and a game sees its own classes.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self
 
 from diceshell.common.errors import DiceError
 from diceshell.common.slow_work import Progress
-
-HUMAN = "human"
-
-
-class Table(Protocol):
-    """What the shell needs of an engine's table."""
-
-    @property
-    def names(self) -> Sequence[str]:
-        """The players in seat order."""
-
-    @property
-    def strategies(self) -> Sequence[object]:
-        """Their strategies, which `str` turns into the words that users type."""
-
-
-class Statistics(Protocol):
-    """What the shell needs of an engine's statistics."""
-
-    @property
-    def games(self) -> int:
-        """How many games they cover."""
-
-
-class GameInProgress(Protocol):
-    """What the shell needs of an engine's game. It is immutable, and is played by `after`."""
-
-    @property
-    def moves(self) -> Sequence[str]:
-        """The moves so far, each one word, as a save file holds them."""
-
-    @property
-    def turns(self) -> Sequence[object]:
-        """The finished turns."""
-
-    @property
-    def totals(self) -> Sequence[int]:
-        """Each seat's points."""
-
-    @property
-    def seat(self) -> int:
-        """Whose turn it is."""
-
-    @property
-    def thrown(self) -> int:
-        """How many dice this turn has thrown."""
-
-    @property
-    def over(self) -> bool:
-        """Whether the game has ended."""
-
-    @property
-    def awaits_human(self) -> bool:
-        """Whether a human must now choose."""
-
-    def after(self, move: str) -> Self:
-        """Return the game after a move, or raise DiceError if it is not legal."""
+from diceshell.dice import GameDice
+from diceshell.render.layout import digits
+from diceshell.shell.core.engine import HUMAN, GameInProgress, Statistics, Table
+from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.narrator import Narrator
 
 
 class Move(NamedTuple):
-    """A move before its dice are thrown. Its text and their faces together go to `after`."""
+    """A move before its dice are thrown.
+
+    Attributes:
+        text: The move as the engine writes it, up to its faces.
+        dice: How many dice it must still throw.
+        question: What the shell asks for them, if the dice are real.
+        known_faces: Its faces, if they were typed ahead, as the 3 in `4 3 hold` is.
+    """
 
     text: str
     dice: int = 0
     question: str = ""
-    """What the shell asks if the dice are real."""
+    known_faces: tuple[int, ...] = ()
+
+    def with_faces(self, faces: Iterable[int]) -> str:
+        """Return the whole move, for the game's `after`."""
+        return self.text + digits((*self.known_faces, *faces))
 
 
 class UndoPoint(NamedTuple):
@@ -90,31 +49,53 @@ class UndoPoint(NamedTuple):
 class Undo(NamedTuple):
     """The session before the latest human move, that game's number, and its latest point."""
 
-    before: "AnySession"
+    before: "Session"
     number: int
     point: UndoPoint
+
+    def with_more_rigged(self, faces: bytes) -> "Undo":
+        """Return the same, but with more rigged faces that an undo must put back."""
+        point = self.point._replace(rigged=self.point.rigged + faces)
+        return self._replace(point=point)
 
 
 class TypedFaces(NamedTuple):
     """What `fix` needs to throw the latest real dice again.
 
     Attributes:
-        before: The whole state before they were typed.
+        before: The session before they were typed.
+        number: The number of the game that they belong to.
+        rigged: The faces of the same throw that came off the rigged queue.
+        move: The move that threw them.
         closing: The human's move that then ended the turn, if any.
     """
 
-    before: Any
+    before: "Session"
+    number: int
+    rigged: bytes
     move: Move
     closing: Move | None = None
 
 
-TableT = TypeVar("TableT", bound=Table)
-StatisticsT = TypeVar("StatisticsT", bound=Statistics)
-GameT = TypeVar("GameT", bound=GameInProgress)
+class RunOutput(NamedTuple):
+    """How an automatic run is printed, and whether it needs CSV rows."""
+
+    style: str
+    show: str
+    write: Callable[[str], None]
+    with_rows: bool
+
+
+class FinishedGames(NamedTuple):
+    """The outcome of one or more games: all statistics so far, CSV rows, and the last game."""
+
+    statistics: Statistics
+    rows: bytes = b""
+    last: GameInProgress | None = None
 
 
 @dataclass(frozen=True)
-class Session(ABC, Generic[TableT, StatisticsT, GameT]):
+class Session(ABC):
     """A table in use. It is immutable: every move makes a new one.
 
     Attributes:
@@ -134,15 +115,17 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
     strategy_heading: ClassVar[str] = "Strategy"
     strategy_question: ClassVar[str] = ""
 
-    table: TableT
-    statistics: StatisticsT
-    game: GameT | None = None
-    finished: GameT | None = None
+    table: Table
+    statistics: Statistics
+    game: GameInProgress | None = None
+    finished: GameInProgress | None = None
     pending: int = 0
     show: str = "turns"
     undo: Undo | None = None
     typed: TypedFaces | None = field(default=None, compare=False)
     on_one_line: Mapping[int, bool] = field(default_factory=dict, compare=False)
+
+    # The table
 
     @property
     @abstractmethod
@@ -158,31 +141,9 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
     def with_players(self, players: Iterable[tuple[str, str]], defined: Mapping[str, str]) -> Self:
         """Return a fresh session with the same rules. A strategy may be one of those `defined`."""
 
-    @abstractmethod
-    def new_game(self) -> GameT:
-        """Return a game before its first throw."""
-
-    @abstractmethod
-    def automatic_move(self, game: GameT) -> Move:
-        """Return the next move, in a position where no human has to choose."""
-
-    @abstractmethod
-    def count_game(self, statistics: StatisticsT, game: GameT) -> StatisticsT:
-        """Return `statistics` with a finished game added."""
-
     def strategy_choices(self, defined: Mapping[str, str]) -> Mapping[str, str]:
         """Return the strategies that can be seated, with their meanings."""
         return self.strategies
-
-    def follow_ups(self, game: GameT, faces: Sequence[int], words: str) -> list[Move]:
-        """Return the moves that more faces or words, typed after real dice, stand for.
-
-        `game` already has those dice. Raise DiceError unless all the moves are legal.
-        """
-        return []
-
-    def prepare(self, progress: Progress) -> None:
-        """Refuse a table that cannot be run, and solve whatever its players need."""
 
     @property
     def seating_note(self) -> str:
@@ -199,31 +160,95 @@ class Session(ABC, Generic[TableT, StatisticsT, GameT]):
         """Whether a human is seated."""
         return any(strategy == HUMAN for _, strategy in self.players)
 
+    # Playing a move at a time
+
+    @abstractmethod
+    def prepare(self, progress: Progress) -> None:
+        """Refuse a table that cannot be run, and solve whatever its players need."""
+
+    @abstractmethod
+    def new_game(self) -> GameInProgress:
+        """Return a game before its first throw."""
+
+    @property
+    @abstractmethod
+    def latest_game(self) -> GameInProgress:
+        """The game in progress, or else the last one, or else a new one."""
+
+    @abstractmethod
+    def automatic_move(self) -> Move:
+        """Return the next move of the game in progress, where no human has to choose."""
+
+    @abstractmethod
+    def follow_ups(self, faces: Sequence[int], words: str) -> list[Move]:
+        """Return the moves that more faces or words, typed after real dice, stand for.
+
+        The game already has those dice. Raise DiceError unless all the moves are legal.
+        """
+
+    @abstractmethod
+    def statistics_with_game(self) -> Statistics:
+        """Return the statistics with `game`, which has just ended, added."""
+
+    @abstractmethod
+    def narrator(self, style: str, show: str) -> Narrator:
+        """Return the narrator of the latest game and of the statistics."""
+
+    # Playing whole games that need nobody
+
+    @abstractmethod
+    def csv_heading(self) -> list[str]:
+        """Return the names of the CSV columns."""
+
+    @abstractmethod
+    def play_one(self, dice: GameDice, output: RunOutput, is_last: bool) -> FinishedGames:
+        """Play one game with these dice. A run's last game is kept to look at."""
+
+    @abstractmethod
+    def play_many(
+        self, seed: int, games: range, output: RunOutput
+    ) -> Generator[FinishedGames, None, None]:
+        """Play the seeded games that end a run, and yield the results as they grow."""
+
+    # Saving
+
+    @abstractmethod
+    def encode_rules(self) -> dict[str, object]:
+        """Return the table's rules, such as its goal, as JSON keys."""
+
+    @abstractmethod
+    def with_saved_rules(self, saved: Field) -> Self:
+        """Return a session with the saved rules and no players."""
+
+    @abstractmethod
+    def encode_statistics(self) -> dict[str, object]:
+        """Return the statistics as a JSON object."""
+
+    @abstractmethod
+    def decode_statistics(self, saved: Field) -> Statistics:
+        """Read statistics for this table, refusing counts that no games could give."""
+
+    # Refusing a command that comes at the wrong time
+
     def check_seated(self) -> None:
         """Refuse an empty table."""
         if not self.players:
             raise DiceError("the table has no players; seat one with addplayer")
 
-    def game_to_review(self, quick_start: str) -> GameT:
-        """Return the current game, or else the last. `quick_start` is what seats a human."""
-        if not self.has_human:
-            raise DiceError(
-                f"review judges a human's choices, and no human is seated; {quick_start} seats you"
-            )
-        game = self.game or self.finished
-        if game is None:
-            raise DiceError("no human has played at this table; run starts a game")
-        return game
-
-    def awaited_game(self) -> GameT:
-        """Return the game in progress, in which a human must be to move."""
+    def check_awaits_human(self) -> None:
+        """Refuse unless a game is in progress, and a human is to move."""
         if self.game is None and self.has_human:
             raise DiceError("no human is to move; type run to start a game")
         if self.game is None:
             raise DiceError("no human is to move; addplayer NAME human, then run")
         if not self.game.awaits_human:
             raise DiceError("the game is waiting for dice; type run to carry on")
-        return self.game
 
-
-AnySession = Session[Any, Any, Any]
+    def check_reviewable(self, quick_start: str) -> None:
+        """Refuse unless a human has played here. `quick_start` is the command that seats one."""
+        if not self.has_human:
+            raise DiceError(
+                f"review judges a human's choices, and no human is seated; {quick_start} seats you"
+            )
+        if self.game is None and self.finished is None:
+            raise DiceError("no human has played at this table; run starts a game")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from diceshell.common.limits import MAX_SEED
 from diceshell.common.numbers import parse_count
@@ -10,7 +10,9 @@ from diceshell.render.layout import STYLES
 
 # Only an annotation needs this, and importing it would delay the first prompt.
 if TYPE_CHECKING:
-    from diceshell.shell.core.session import AnySession
+    from diceshell.shell.core.session import Session
+
+SomeSession = TypeVar("SomeSession", bound="Session")
 
 SETTINGS = {
     "style": STYLES,
@@ -34,21 +36,32 @@ class DicePosition(NamedTuple):
     rigged: bytes = b""
 
 
+class SideGame(Protocol):
+    """A game that is played beside the table, with dice of its own."""
+
+    @property
+    def name(self) -> str:
+        """The game's name."""
+
+    @property
+    def over(self) -> bool:
+        """Whether it has ended."""
+
+
 class State(NamedTuple):
     """The whole state.
 
     Attributes:
         session: The current table.
-        side_game: The latest game played beside the table, with dice of its own. It has a `name`
-            and an `over`, and a move at the table ends it.
+        side_game: The latest game played beside the table. A move at the table ends it.
         side_results: How often the side games have had each result.
         strategies: The rules of the user's own strategies, by name.
     """
 
     dice: DicePosition
     settings: Settings = Settings()
-    session: "AnySession | None" = None
-    side_game: Any = None
+    session: "Session | None" = None
+    side_game: SideGame | None = None
     side_results: tuple[int, ...] = ()
     strategies: Mapping[str, str] = {}
 
@@ -67,11 +80,15 @@ class State(NamedTuple):
     def awaits_human(self, name: str) -> bool:
         """Whether moves go to the table game with this name, and a human must now choose."""
         game = self.session.game if self.session and self.is_playing(name) else None
-        return game is not None and bool(game.awaits_human)
+        return game is not None and game.awaits_human
 
     def table_plays(self, name: str) -> bool:
         """Whether there is a table for the game with this name."""
         return self.session is not None and self.session.name == name
+
+    def session_of(self, kind: type[SomeSession]) -> SomeSession | None:
+        """Return the current table with its own type, if it is of this kind."""
+        return self.session if isinstance(self.session, kind) else None
 
 
 def parse_seed(text: str) -> int:

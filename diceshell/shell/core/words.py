@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
 
-_DOUBLE, _SINGLE = '"“”„', "'‘’"
+_DOUBLE = '"“”„'
+_SINGLE = "'‘’"
+# A closing quote counts only at the end of a word. `--goal=5` is two words, like `--goal 5`.
 _TOKEN = re.compile(
     rf"""(?P<comment>\#.*) | (?P<end>;)
     | [{_DOUBLE}](?P<double>.*?)[{_DOUBLE}](?![^\s;])
@@ -47,7 +49,8 @@ def split_line(line: str, half_typed: bool = False) -> list[list[Word]]:
         if kind == "end":
             commands.append([])
         elif kind != "comment":
-            commands[-1].append(Word(token[kind], kind not in ("option", "plain"), *token.span()))
+            is_quoted = kind not in ("option", "plain")
+            commands[-1].append(Word(token[kind], is_quoted, token.start(), token.end()))
     return commands
 
 

@@ -41,12 +41,16 @@ def _paths(context: Context, start: str) -> Choices:
 def _half_parsed(command: Command, words: Sequence[Word]) -> tuple[list[str], CommandOption | None]:
     """Return the plain words so far, and the option whose value comes next, if any."""
     options = command.all_options
-    plain, awaited = [], None
+    plain = []
+    awaited = None
     for word in words:
-        option = None if awaited or word.quoted else options.get(word.text.lower())
-        if not awaited and not option:
+        option = None if word.quoted else options.get(word.text.lower())
+        if awaited:
+            awaited = None  # This word is its value.
+        elif option is None:
             plain.append(word.text)
-        awaited = option if option and option.placeholder else None
+        elif option.placeholder:
+            awaited = option
     return plain, awaited
 
 
@@ -58,13 +62,13 @@ class ShellCompleter(Completer):
 
     def _choices(self, words: Sequence[Word], start: str) -> tuple[Choices, Choices]:
         """Return the plain words and the options that may follow `words`."""
-        context, commands = self._context, self._context.catalog.commands
+        context = self._context
         if not words:
             playing = [context.catalog.games[name] for name in context.state.games_in_play[:1]]
             shortcuts = dict(playing[0].shortcut_choices(context.state)) if playing else {}
             # The shortcuts come first, and one that is a command too keeps its own meaning.
             return shortcuts | dict(context.catalog.summaries) | shortcuts, {}
-        command = commands.get(words[0].text.lower())
+        command = context.catalog.commands.get(words[0].text.lower())
         if command is None:
             return {}, {}
         plain, awaited = _half_parsed(command, words[1:])
@@ -72,7 +76,8 @@ class ShellCompleter(Completer):
             return _paths(context, start), {}
         if awaited:
             # A list such as `--open ones,tw` goes on within one word.
-            listed, values = start[: start.rfind(",") + 1], awaited.completer(context, [])
+            listed = start[: start.rfind(",") + 1]
+            values = awaited.completer(context, [])
             return {listed + value: meaning for value, meaning in values.items()}, {}
         if len(plain) == command.max_words:
             choices: Choices = {}
@@ -94,10 +99,11 @@ class ShellCompleter(Completer):
         """Yield what can stand at the cursor."""
         line = printable(document.current_line_before_cursor)
         words = split_line(line, half_typed=True)[-1]
-        if "#" in line[words[-1].end if words else line.rfind(";") + 1 :]:
-            return
-        typing = words and words[-1].end == len(line)
-        current = words.pop() if typing else Word("", start=len(line))
+        after_words = words[-1].end if words else line.rfind(";") + 1
+        if "#" in line[after_words:]:
+            return  # The cursor is in a comment.
+        is_in_word = bool(words) and after_words == len(line)
+        current = words.pop() if is_in_word else Word("", start=len(line))
         choices, options = self._choices(words, current.text)
         for choice, meaning in {**choices, **options}.items():
             if choice.lower().startswith(current.text.lower()):

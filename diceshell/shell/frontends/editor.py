@@ -1,20 +1,27 @@
-"""Reads one line from a terminal: with prompt_toolkit, or plainly where nothing can be drawn."""
+"""Reads a line from a terminal, with its history, and takes the lines of a paste one by one.
+
+It uses prompt_toolkit, or reads plainly where nothing can be drawn.
+"""
 
 import os
 import sys
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
+from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import Completer
 from prompt_toolkit.filters import is_done
-from prompt_toolkit.history import History
+from prompt_toolkit.history import FileHistory, History
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.interrupts import interruptible
 from diceshell.shell.frontends.completion import tab_binding
 from diceshell.shell.frontends.panel import Panel
+from diceshell.transcript.protocol import PROMPT
 
 # A terminal's own line editing silently drops whatever is typed beyond this many bytes.
 _LONGEST_PLAIN_LINE = 4095
@@ -30,7 +37,8 @@ def read_plainly(prompt: str) -> str:
     try:
         with interruptible():
             print(prompt, end="", flush=True)
-            if not (line := sys.stdin.buffer.readline()):
+            line = sys.stdin.buffer.readline()
+            if not line:
                 raise EOFError
     except (KeyboardInterrupt, EOFError):
         print()
@@ -77,12 +85,67 @@ class Editor:
         self._session.reserve_space_for_menu = max(0, min(_MENU_ROWS, rows - 2))
 
     def _announce(self, app: object) -> None:
-        on_shown, self._on_shown = self._on_shown, None
+        """Call `on_shown` after the first drawing of a prompt, and not after later ones."""
+        on_shown = self._on_shown
+        self._on_shown = None
         if on_shown is not None:
             on_shown()
 
-    def read(self, prompt: str, on_shown: Callable[[], None]) -> str:
+    def read(self, prompt: str, on_shown: Callable[[], None] | None = None) -> str:
         """Read a line, and call `on_shown` once the prompt has been drawn."""
         self._on_shown = on_shown
         # Here Ctrl-C is a key. Handling the signal too would put Python's own handler back.
         return self._session.prompt(prompt, handle_sigint=False)
+
+
+class SavedHistory(FileHistory):
+    """A history file that warns once, and carries on, if it cannot be used."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        super().__init__(user_state_path("diceshell") / "history")
+        self._warn = warn
+        self._failure = ""
+        self._warned = False
+
+    def load_history_strings(self) -> Iterable[str]:
+        """Return the saved lines, newest first."""
+        try:
+            return list(super().load_history_strings())
+        except OSError as error:
+            self._failure = cause_of(error)
+            return []
+
+    def store_string(self, string: str) -> None:
+        """Add a line to the file."""
+        try:
+            Path(str(self.filename)).parent.mkdir(parents=True, exist_ok=True)
+            super().store_string(string)
+        except (OSError, UnicodeError) as error:
+            self._failure = cause_of(error)
+
+    def report_failure(self) -> None:
+        """Give the one warning. It waits until now, when no prompt is being drawn."""
+        if self._failure and not self._warned:
+            self._warned = True
+            self._warn(f"history is not kept in {self.filename!s}: {self._failure}")
+
+
+class Paste:
+    """The lines still to come. Of a pasted transcript, only the commands and answers count."""
+
+    def __init__(self, text: str = "", may_be_transcript: bool = False) -> None:
+        self._lines = deque(text.removesuffix("\n").split("\n") if text else [])
+        has_prompts = any(line.lstrip().startswith(PROMPT) for line in self._lines)
+        self._is_transcript = may_be_transcript and has_prompts
+
+    def take(self, prompt: str) -> str | None:
+        """Return the next line for this prompt or question, or None if the paste has none."""
+        if not self._is_transcript:
+            return self._lines.popleft() if self._lines else None
+        while self._lines:
+            if prompt != PROMPT and self._lines[0].lstrip().startswith(PROMPT):
+                break  # The next command is no answer to this question.
+            line = self._lines.popleft().lstrip()
+            if line.startswith(prompt.rstrip()):
+                return line.removeprefix(prompt.rstrip()).strip()
+        return None

@@ -19,10 +19,8 @@ from diceshell.shell.core.exceptions import Declined, Quit
 from diceshell.shell.core.interpreter import run_line
 from diceshell.shell.core.output import is_capable_terminal
 from diceshell.shell.frontends.completion import ShellCompleter
-from diceshell.shell.frontends.editor import Editor, read_plainly
-from diceshell.shell.frontends.history import SavedHistory
+from diceshell.shell.frontends.editor import Editor, Paste, SavedHistory, read_plainly
 from diceshell.shell.frontends.panel import Panel
-from diceshell.shell.frontends.pasting import Paste
 from diceshell.transcript import protocol
 
 _BANNER = f"""
@@ -50,7 +48,9 @@ class PromptFrontEnd:
     interactive = True
 
     def __init__(self, context: Context, replayed: bool) -> None:
-        self._context, self._out, self._replayed = context, context.out, replayed
+        self._context = context
+        self._out = context.out
+        self._replayed = replayed
         self._can_draw = is_capable_terminal(self._out.results)
         self._history = InMemoryHistory() if replayed else SavedHistory(self._out.warn)
         # prompt_toolkit loads the history itself, but only where it draws the prompt.
@@ -58,9 +58,17 @@ class PromptFrontEnd:
         self._paste = Paste()
         self._panel = None if replayed or not self._can_draw else Panel(context)
         if not replayed:
-            self._out.serve_person(context.player_names, self._panel.height if self._panel else int)
+            self._out.serve(self)
             folder = user_state_path("diceshell") / "games"
             context.autosave = Autosave(folder, context.snapshot, self._out.warn)
+
+    def player_names(self) -> Sequence[str]:
+        """Return the names that the output colours."""
+        return self._context.player_names()
+
+    def panel_rows(self) -> int:
+        """Return how many rows the board and the toolbar take."""
+        return self._panel.height() if self._panel else 0
 
     def history(self) -> Sequence[str]:
         """Return the lines entered so far, in earlier shells too."""
@@ -91,7 +99,7 @@ class PromptFrontEnd:
         if self._panel is not None:
             self._panel.at_question = not is_command
         if not is_command:
-            return self._answer_editor.read(prompt, lambda: None)
+            return self._answer_editor.read(prompt)
         self._mark(protocol.PROMPT_STARTS)
         return self._command_editor.read(prompt, lambda: self._mark(protocol.TYPING_STARTS))
 

@@ -1,11 +1,10 @@
-"""The games, a folder for each. The folders use the same file names for the same jobs.
+"""The games. One-hand Yahtzee fits in a file. The table games have a folder each, alike inside.
 
 __init__.py     its `Game`
-session.py      how it is played
-simulator.py    how many games are played quickly
+session.py      how it is played a move at a time, and how it is saved
+automatic.py    how it plays a run that needs nobody
 text.py         what it prints, and its rules in words
 board.py        what the prompt shows while it is played
-saving.py       its part of a save file
 commands.py     its commands for playing
 advice.py       its commands for exact answers, and in advice_text.py what they print
 """

@@ -4,56 +4,54 @@ from collections.abc import Generator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from operator import length_hint
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
 from diceshell.common.writing import Destination, atomic_write
 from diceshell.dice import rigged, seeded_game
 from diceshell.render.games import OPENING
+from diceshell.render.layout import level_includes
 from diceshell.render.spreadsheet import csv_row
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.simulator import FinishedGames, Simulator
+from diceshell.shell.core.session import FinishedGames, RunOutput
 
 
 class _Checkpoint(NamedTuple):
     """The run up to its last whole game. It is replaced in one step, so Ctrl-C cannot split it."""
 
-    finished: FinishedGames[Any, Any]
+    finished: FinishedGames
     rigged_left: int
     csv_size: int
 
 
 def _play(
-    context: Context, simulator: Simulator[Any, Any, Any], games: int
-) -> Generator[tuple[FinishedGames[Any, Any], int], None, None]:
+    context: Context, output: RunOutput, games: int
+) -> Generator[tuple[FinishedGames, int], None, None]:
     """Yield the results as they grow, each with the number of rigged faces left."""
-    dice, pooled = context.state.dice, context.session.statistics
+    session = context.session
+    dice = context.state.dice
+    numbers = range(dice.games + 1, dice.games + games + 1)
     queue = iter(dice.rigged)
-    first = dice.games + 1 - pooled.games
-    last = dice.games + games
-    bulk_tried = False
-    while (number := first + pooled.games) <= last:
-        if not bulk_tried and not length_hint(queue):
-            bulk_tried = True
-            numbers = range(number, last + 1)
-            with closing(simulator.play_many(dice.seed, numbers, pooled)) as blocks:
-                for finished in blocks:
-                    pooled = finished.statistics
-                    yield finished, 0
-        else:
-            seeded = seeded_game(dice.seed, number)
-            faces = rigged(queue, seeded) if length_hint(queue) else seeded
-            finished = simulator.play_one(faces, pooled, is_last=number == last)
-            pooled = finished.statistics
-            yield finished, length_hint(queue)
+    # The fast engines know only seeded dice, so games go one by one while rigged faces wait.
+    while numbers and length_hint(queue):
+        faces = rigged(queue, seeded_game(dice.seed, numbers[0]))
+        finished = session.play_one(faces, output, is_last=len(numbers) == 1)
+        yield finished, length_hint(queue)
+        session = replace(session, statistics=finished.statistics)
+        numbers = numbers[1:]
+    if numbers:
+        with closing(session.play_many(dice.seed, numbers, output)) as results:
+            for finished in results:
+                yield finished, 0
 
 
 def _keep(context: Context, checkpoint: _Checkpoint) -> int:
     """Put the finished games into the state, and return how many they are."""
-    session, dice = context.session, context.state.dice
+    session = context.session
+    dice = context.state.dice
     statistics, _, last = checkpoint.finished
-    games: int = statistics.games - session.statistics.games
+    games = statistics.games - session.statistics.games
     if games:
         queue = dice.rigged[len(dice.rigged) - checkpoint.rigged_left :]
         context.state = context.state._replace(
@@ -65,22 +63,23 @@ def _keep(context: Context, checkpoint: _Checkpoint) -> int:
 
 def run_automatic(context: Context, games: int, show: str, csv_file: Destination | None) -> None:
     """Play `games` games and print the final results. Ctrl-C keeps every finished game."""
-    session, out, narrator = context.session, context.out, context.narrator(show)
-    simulator_class = context.catalog.table_games[session.name].simulator
-    simulator = simulator_class(session, narrator, out.write, with_rows=csv_file is not None)
+    session = context.session
+    out = context.out
+    output = RunOutput(context.state.settings.style, show, out.write, csv_file is not None)
+    shows_games = level_includes(show, "games")
     interrupted = False
     with ExitStack() as stack:
         csv = stack.enter_context(atomic_write(csv_file)) if csv_file else None
-        size = csv.write(csv_row(simulator.csv_heading())) if csv else 0
+        size = csv.write(csv_row(session.csv_heading())) if csv else 0
         checkpoint = _Checkpoint(FinishedGames(session.statistics), 0, size)
-        if narrator.shows_games:
+        if shows_games:
             out.write(f"{OPENING}\n")
         # Games that scroll past on the terminal are their own sign of progress.
-        needs_bar = not (narrator.shows_games and out.results.isatty())
+        needs_bar = not (shows_games and out.results.isatty())
         try:
             with (
                 context.progress("Playing", "games", needs_bar) as progress,
-                closing(_play(context, simulator, games)) as results,
+                closing(_play(context, output, games)) as results,
             ):
                 progress(0, games)
                 for finished, rigged_left in results:
@@ -95,6 +94,7 @@ def run_automatic(context: Context, games: int, show: str, csv_file: Destination
                 # Leaving by an exception keeps an older file of the same name.
                 raise KeyboardInterrupt
             if csv:
+                # Ctrl-C may have come between a row and its checkpoint.
                 csv.truncate(checkpoint.csv_size)
             stack.close()
     if csv_file:
@@ -103,4 +103,4 @@ def run_automatic(context: Context, games: int, show: str, csv_file: Destination
         raise KeyboardInterrupt(
             f"Stopped after {pluralize(kept, 'game')}; stats shows them, and run carries on."
         )
-    out.write(narrator.final(checkpoint.finished.statistics))
+    out.write(context.narrator(show).report_final())

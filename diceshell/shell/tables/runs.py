@@ -10,7 +10,7 @@ from diceshell.render.layout import SHOW_LEVELS
 from diceshell.render.plots import Plot, shares_plot
 from diceshell.shell.core.arguments import Arguments, CommandOption, one_of
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import AnySession
+from diceshell.shell.core.session import Session
 from diceshell.shell.tables import stepwise
 from diceshell.shell.tables.automatic import run_automatic
 
@@ -44,7 +44,7 @@ def run_games(context: Context, games: int, show: str, csv_file: Destination | N
         run_automatic(context, games, show, csv_file)
 
 
-def start_game(context: Context, session: AnySession) -> None:
+def start_game(context: Context, session: Session) -> None:
     """Start one game at this table. If it is the current table, its statistics go on."""
     context.confirm_discard()
     old = context.state.session

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from diceshell.common.errors import DiceError, unknown_word_error
 from diceshell.common.names import check_seating, clean_name, name_key
-from diceshell.shell.core.arguments import Choices, Completer
+from diceshell.shell.core.arguments import Choices
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import AnySession
+from diceshell.shell.core.session import Session
+from diceshell.shell.core.state import SomeSession
 
 
-def replace_session(context: Context, session: AnySession, confirmation: str) -> None:
+def replace_session(context: Context, session: Session, confirmation: str) -> None:
     """Make `session` the current table, and say so if that loses games."""
     context.confirm_discard()
     old = context.state.session
@@ -19,23 +20,23 @@ def replace_session(context: Context, session: AnySession, confirmation: str) ->
     context.out.note(confirmation)
 
 
-def open_table(context: Context, session: AnySession) -> None:
+def open_table(context: Context, session: Session) -> None:
     """Make an empty table the current one."""
     replace_session(context, session, f"New table: {session.title}. Seat players with addplayer.")
 
 
-def session_of(context: Context, name: str, advice: str) -> AnySession:
-    """Return the current table if it plays this game. Otherwise refuse with `advice`."""
-    if not context.state.table_plays(name):
+def require_session(context: Context, kind: type[SomeSession], advice: str) -> SomeSession:
+    """Return the current table if it is of this kind. Otherwise refuse with `advice`."""
+    session = context.state.session_of(kind)
+    if session is None:
         raise DiceError(advice)
-    return context.session
+    return session
 
 
-def reported_session(context: Context, name: str) -> AnySession:
-    """Return the table that `stats NAME` reports on."""
-    return session_of(
-        context, name, f"the current table plays {context.session.name}; type stats alone"
-    )
+def reported_session(context: Context, kind: type[SomeSession]) -> SomeSession:
+    """Return the table that `stats GAME` reports on."""
+    advice = f"the current table plays {context.session.name}; type stats alone"
+    return require_session(context, kind, advice)
 
 
 def unused_name(text: str, taken: Sequence[str]) -> str:
@@ -50,13 +51,14 @@ def ask_name(context: Context, taken: Sequence[str]) -> str:
     return context.ask("Name: ", lambda answer: unused_name(answer, taken))
 
 
-def find_seat(session: AnySession, words: Sequence[str]) -> int:
+def find_seat(session: Session, words: Sequence[str]) -> int:
     """Return the seat of the player whom `words` name."""
     session.check_seated()
     names = session.table.names
     if not words:
         raise DiceError(f"name a player, such as {names[0]}")
-    keys, wanted = [name_key(name) for name in names], " ".join(words)
+    keys = [name_key(name) for name in names]
+    wanted = " ".join(words)
     if name_key(wanted) not in keys:
         raise unknown_word_error("player", wanted, names, "type players to list them")
     return keys.index(name_key(wanted))
@@ -65,10 +67,3 @@ def find_seat(session: AnySession, words: Sequence[str]) -> int:
 def player_names(context: Context, words: Sequence[str]) -> Choices:
     """Offer the players at the table."""
     return dict(context.state.session.players) if context.state.session and not words else {}
-
-
-def strategy_words(session: AnySession) -> Completer:
-    """Return a completer that offers the strategies of this table's game as a first word."""
-    return lambda context, words: (
-        {} if words else session.strategy_choices(context.state.strategies)
-    )

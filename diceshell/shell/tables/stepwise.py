@@ -1,19 +1,22 @@
 """Runs games one move at a time, because a human decides or real dice are thrown.
 
 The state is updated after every move, so a run can rest at the prompt, or be saved, anywhere.
+Every move goes through `_make_move`, which gets its dice, and `_apply`, which plays it.
 """
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from diceshell.common.errors import DiceError
 from diceshell.dice import seeded_turn
 from diceshell.render.games import OPENING
-from diceshell.render.layout import digits
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import HUMAN, AnySession, Move, TypedFaces, Undo, UndoPoint
-from diceshell.shell.tables.throwing import FollowUps, Throw, read_faces, throw_dice
+from diceshell.shell.core.engine import is_human
+from diceshell.shell.core.session import Move, Session, TypedFaces, Undo, UndoPoint
+from diceshell.shell.core.state import State
+from diceshell.shell.tables.throwing import Throw, read_faces, throw_dice
 
 
 def prepare(context: Context) -> None:
@@ -22,170 +25,199 @@ def prepare(context: Context) -> None:
         context.session.prepare(progress)
 
 
-def _undo_after(context: Context, rigged: bytes) -> Undo | None:
-    """Return what `undo` must know once the next move, with these rigged faces, is made."""
-    session, number = context.session, context.state.dice.games
-    undo = session.undo
-    if session.game is not None and session.game.awaits_human:
-        earlier = undo.point if undo and undo.number == number else None
-        return Undo(
-            replace(session, undo=None, typed=None),
-            number,
-            UndoPoint(session.game, rigged, earlier),
-        )
-    return undo and undo._replace(point=undo.point._replace(rigged=undo.point.rigged + rigged))
+def start_run(context: Context, games: int, show: str) -> None:
+    """Open the first of `games` games at a prepared table, and play up to the first choice."""
+    session = replace(context.session, pending=games, show=show, undo=None, typed=None)
+    context.state = _with_next_game(context.state._replace(side_game=None), session)
+    narrator = context.narrator(show)
+    if narrator.shows_games:
+        context.out.write(f"{OPENING}\n{narrator.report_heading(session.statistics.games + 1)}")
+    _play_on(context)
 
 
-def _follow_ups(session: AnySession, move: Move) -> FollowUps:
-    """Return what reads the rest of a line that starts with the faces of `move`."""
+def carry_on(context: Context) -> None:
+    """Go on with the game in progress, up to a human's next choice."""
+    prepare(context)
+    _play_on(context)
 
-    def read(faces: Sequence[int], more_faces: Sequence[int], words: str) -> list[Move]:
-        assert session.game is not None
-        game = session.game.after(move.text + digits(faces))
-        return session.follow_ups(game, more_faces, words) if more_faces or words else []
 
-    return read
+def human_move(context: Context, move: Move) -> None:
+    """Make a human's move, then play on."""
+    context.session.check_awaits_human()
+    prepare(context)
+    _make_move(context, move)
+    _play_on(context)
+
+
+def _with_next_game(state: State, session: Session) -> State:
+    """Return the state in which the first of the session's pending games has been opened."""
+    return state._replace(
+        session=replace(session, game=session.new_game(), pending=session.pending - 1),
+        dice=state.dice._replace(games=state.dice.games + 1),
+    )
+
+
+def _play_on(context: Context) -> None:
+    """Play up to a human's next choice, or to the end of the run."""
+    while context.session.game is not None:
+        if context.session.game.awaits_human:
+            context.save_progress()
+            context.out.write(context.narrator(context.session.show).choice())
+            return
+        try:
+            _make_move(context, context.session.automatic_move())
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt("The game waits where it is; run carries on.") from None
+
+
+def _follow_ups(
+    session: Session, move: Move, faces: Sequence[int], more_faces: Sequence[int], words: str
+) -> list[Move]:
+    """Return the moves in the rest of a line that starts with the `faces` of `move`."""
+    game = session.latest_game.after(move.with_faces(faces))
+    if not more_faces and not words:
+        return []
+    return replace(session, game=game).follow_ups(more_faces, words)
 
 
 def _make_move(context: Context, move: Move) -> None:
     """Throw a move's dice, and make the move."""
-    session, dice = context.session, context.state.dice
-    game = session.game
-    assert game is not None
-    seeded = seeded_turn(dice.seed, dice.games, len(game.turns))
-    follow_ups = _follow_ups(session, move)
-    _apply(
-        context, move, throw_dice(context, move, seeded, game.thrown, game.awaits_human, follow_ups)
+    game = context.session.latest_game
+    dice = context.state.dice
+    throw = throw_dice(
+        context,
+        move,
+        seeded_turn(dice.seed, dice.games, len(game.turns)),
+        game.thrown,
+        by_choice=game.awaits_human,
+        follow_ups=partial(_follow_ups, context.session, move),
     )
+    _apply(context, move, throw)
+
+
+def _apply(context: Context, move: Move, throw: Throw) -> None:
+    """Make a move and report it. If it ends the game, count that and open the next."""
+    state = context.state
+    before = context.session.latest_game
+    game = before.after(move.with_faces(throw.faces))
+    session = replace(
+        context.session,
+        game=game,
+        undo=_undo_after(context, throw),
+        typed=_typed_after(context, move, throw),
+        on_one_line=_on_one_line_after(context.session, throw),
+    )
+    dice = state.dice._replace(rigged=state.dice.rigged[len(throw.rigged) :])
+    state = state._replace(session=session, dice=dice, side_game=None)
+    text = ""
+    if len(game.turns) > len(before.turns):
+        text += session.narrator(state.settings.style, session.show).report_turn()
+    if game.over:
+        state, ending = _after_game(state, session)
+        text += ending
+    context.state = state
+    context.out.write(text)
+    for follow_up in throw.follow_ups:
+        _make_move(context, follow_up)
+
+
+def _after_game(state: State, session: Session) -> tuple[State, str]:
+    """Count the game that has just ended, and open any next one. Also return what to print."""
+    statistics = session.statistics_with_game()
+    session = replace(session, statistics=statistics, game=None, finished=session.game)
+    narrator = session.narrator(state.settings.style, session.show)
+    ending = narrator.report_ending()
+    if session.pending:
+        next_heading = narrator.report_heading(statistics.games + 1)
+        return _with_next_game(state, session), ending + next_heading
+    return state._replace(session=session), ending + narrator.report_final()
+
+
+def _on_one_line_after(session: Session, throw: Throw) -> Mapping[int, bool]:
+    """Note how a human's turn is typed when its first dice fall, and forget later turns."""
+    game = session.latest_game
+    if game.thrown or not is_human(game.table, game.seat):
+        return session.on_one_line
+    turn = len(game.turns)
+    earlier = {number: was for number, was in session.on_one_line.items() if number < turn}
+    ends_on_this_line = bool(throw.follow_ups) and not throw.follow_ups[-1].dice
+    return earlier | {turn: ends_on_this_line}
+
+
+# Taking a move back
+
+
+def _undo_after(context: Context, throw: Throw) -> Undo | None:
+    """Return what `undo` must know once the next move, with this throw, is made."""
+    session = context.session
+    undo = session.undo
+    if not session.latest_game.awaits_human:
+        # An automatic move is taken back together with the human's move before it.
+        return undo.with_more_rigged(throw.rigged) if undo else None
+    number = context.state.dice.games
+    earlier = undo.point if undo and undo.number == number else None
+    point = UndoPoint(session.latest_game, throw.rigged, earlier)
+    return Undo(replace(session, undo=None, typed=None), number, point)
+
+
+def undo_move(context: Context) -> None:
+    """Go back to just before the latest human move, with the same dice still to come."""
+    state = context.state
+    if state.session is None or state.session.undo is None:
+        raise DiceError("there is no move to undo; undo takes back a human's last move")
+    undo = state.session.undo
+    game, rigged, earlier = undo.point
+    earlier_undo = undo._replace(point=earlier) if earlier else None
+    context.state = state._replace(
+        session=replace(undo.before, game=game, typed=None, undo=earlier_undo),
+        dice=state.dice._replace(games=undo.number, rigged=rigged + state.dice.rigged),
+        side_game=None,
+    )
+    context.out.note("Took back the last move.")
+    if state.session.typed:
+        name = context.player_names()[game.seat]
+        context.out.tip(
+            f"That was {name}'s move. To correct mistyped faces instead, use fix FACES."
+        )
+    _play_on(context)
+
+
+# Correcting real dice
 
 
 def _typed_after(context: Context, move: Move, throw: Throw) -> TypedFaces | None:
     """Return what `fix` must know once this move is made."""
     session = context.session
     if throw.typed:
-        return TypedFaces(context.state._replace(session=replace(session, typed=None)), move)
+        before = replace(session, typed=None)
+        return TypedFaces(before, context.state.dice.games, throw.rigged, move)
     if session.typed is None or move.dice:
+        # The shell's own dice have fallen since, and those cannot be corrected.
         return None
-    is_choice = session.game is not None and session.game.awaits_human and not move.text.isdigit()
-    return session.typed._replace(closing=move) if is_choice else session.typed
-
-
-def _on_one_line_after(session: AnySession, throw: Throw) -> Mapping[int, bool]:
-    """Note how a human's turn is typed when its first dice fall, and forget later turns."""
-    assert session.game is not None
-    if session.game.thrown or str(session.table.strategies[session.game.seat]) != HUMAN:
-        return session.on_one_line
-    turn = len(session.game.turns)
-    earlier = {number: was for number, was in session.on_one_line.items() if number < turn}
-    return earlier | {turn: bool(throw.follow_ups) and not throw.follow_ups[-1].dice}
-
-
-def _apply(context: Context, move: Move, throw: Throw) -> None:
-    """Make a move and report it. If it ends the game, count that and open the next."""
-    state, session = context.state, context.session
-    before, narrator = session.game, context.narrator(session.show)
-    assert before is not None
-    game = before.after(move.text + digits(throw.faces))
-    undo, typed = _undo_after(context, throw.rigged), _typed_after(context, move, throw)
-    on_one_line = _on_one_line_after(session, throw)
-    session = replace(session, game=game, undo=undo, typed=typed, on_one_line=on_one_line)
-    dice = state.dice._replace(rigged=state.dice.rigged[len(throw.rigged) :])
-    text = narrator.move(before, game)
-    if game.over:
-        statistics = session.count_game(session.statistics, game)
-        session = replace(session, statistics=statistics, game=None, finished=game)
-        text += narrator.ending(game, statistics)
-        if session.pending:
-            session = replace(session, game=session.new_game(), pending=session.pending - 1)
-            dice = dice._replace(games=dice.games + 1)
-            text += narrator.heading(statistics.games + 1)
-        else:
-            text += narrator.final(statistics)
-    context.state = state._replace(session=session, dice=dice, side_game=None)
-    context.out.write(text)
-    for follow_up in throw.follow_ups:
-        _make_move(context, follow_up)
-
-
-def play_on(context: Context) -> None:
-    """Play up to a human's next choice, or to the end of the run."""
-    while (game := context.session.game) is not None:
-        if game.awaits_human:
-            context.save_progress()
-            context.out.write(context.narrator(context.session.show).text.choice(game))
-            return
-        try:
-            _make_move(context, context.session.automatic_move(game))
-        except KeyboardInterrupt:
-            raise KeyboardInterrupt("The game waits where it is; run carries on.") from None
-
-
-def start_run(context: Context, games: int, show: str) -> None:
-    """Open the first of `games` games, and play up to the first choice."""
-    state, session = context.state, context.session
-    session = replace(
-        session, game=session.new_game(), pending=games - 1, show=show, undo=None, typed=None
-    )
-    dice = state.dice._replace(games=state.dice.games + 1)
-    context.state = state._replace(session=session, dice=dice, side_game=None)
-    narrator = context.narrator(show)
-    if narrator.shows_games:
-        context.out.write(f"{OPENING}\n{narrator.heading(session.statistics.games + 1)}")
-    play_on(context)
-
-
-def human_move(context: Context, move: Move) -> None:
-    """Make a human's move, then play on."""
-    context.session.awaited_game()
-    prepare(context)
-    _make_move(context, move)
-    play_on(context)
-
-
-def undo_move(context: Context) -> None:
-    """Go back to just before the latest human move, with the same dice still to come."""
-    state = context.state
-    undo = state.session.undo if state.session else None
-    if undo is None:
-        raise DiceError("there is no move to undo; undo takes back a human's last move")
-    game, rigged, earlier = undo.point
-    context.state = state._replace(
-        session=replace(
-            undo.before, game=game, typed=None, undo=earlier and undo._replace(point=earlier)
-        ),
-        dice=state.dice._replace(games=undo.number, rigged=rigged + state.dice.rigged),
-        side_game=None,
-    )
-    context.out.note("Took back the last move.")
-    if state.session and state.session.typed:
-        name = context.player_names()[game.seat]
-        context.out.tip(
-            f"That was {name}'s move. To correct mistyped faces instead, use fix FACES."
-        )
-    play_on(context)
+    if session.latest_game.awaits_human and not move.known_faces:
+        return session.typed._replace(closing=move)
+    return session.typed
 
 
 def fix_faces(context: Context, answer: str) -> None:
     """Throw the latest real dice again with other faces. The turn ends as it did, if it can."""
-    typed = context.state.session.typed if context.state.session else None
-    if typed is None:
+    state = context.state
+    if state.session is None or state.session.typed is None:
         raise DiceError("no faces have just been typed; fix corrects those of real dice")
-    before, move, closing = typed
-    on_one_line = context.session.on_one_line
-    rigged = before.dice.rigged
-    throw = read_faces(answer, move, rigged, _follow_ups(before.session, move))
-    dice = context.state.dice._replace(
-        games=before.dice.games, rigged=rigged + context.state.dice.rigged
-    )
-    context.state = context.state._replace(session=before.session, dice=dice)
+    before, number, rigged, move, closing = state.session.typed
+    throw = read_faces(answer, move, rigged, partial(_follow_ups, before, move))
+    dice = state.dice._replace(games=number, rigged=rigged + state.dice.rigged)
+    context.state = state._replace(session=before, dice=dice)
     context.out.note("Corrected the faces.")
     _apply(context, move, throw)
     if not throw.follow_ups:
         # The turn is still as it was first typed, on one line or not.
-        session = replace(context.session, on_one_line=on_one_line)
+        session = replace(context.session, on_one_line=state.session.on_one_line)
         context.state = context.state._replace(session=session)
-    game = context.session.game
-    if closing and game and game.awaits_human and len(game.turns) == len(before.session.game.turns):
+    game = context.session.latest_game
+    is_same_turn = len(game.turns) == len(before.latest_game.turns)
+    if closing and game.awaits_human and is_same_turn:
+        # With the new faces, the box may no longer be legal. The human then chooses again.
         with suppress(DiceError):
             _make_move(context, closing)
-    play_on(context)
+    _play_on(context)

@@ -36,14 +36,19 @@ class Throw(NamedTuple):
 def read_faces(answer: str, move: Move, rigged: bytes, follow_ups: FollowUps | None) -> Throw:
     """Read the faces of real dice, and whatever moves come after them."""
     missing = move.dice - len(rigged)
-    numbers = re.match(r"(?:[\d,]+(?:\s+|$))*", answer)
-    assert numbers is not None
-    typed, words = parse_faces(numbers[0]), answer[numbers.end() :]
-    faces, extra = (*rigged, *typed[:missing]), typed[missing:]
-    moves = follow_ups(faces, extra, words) if follow_ups and len(typed) >= missing else []
-    if not moves and len(everything := parse_faces(answer)) != missing:
-        raise DiceError(f"type {pluralize(missing, 'face')} from 1 to 6, not {len(everything)}")
-    return Throw(faces, rigged, True, moves)
+    # In `26345 ls`, the faces are the leading words that hold only digits and commas.
+    leading = re.match(r"(?:[\d,]+(?:\s+|$))*", answer)
+    assert leading is not None
+    typed = parse_faces(leading[0])
+    faces = (*rigged, *typed[:missing])
+    moves = []
+    if follow_ups and len(typed) >= missing:
+        moves = follow_ups(faces, typed[missing:], answer[leading.end() :])
+    if not moves:
+        count = len(parse_faces(answer))
+        if count != missing:
+            raise DiceError(f"type {pluralize(missing, 'face')} from 1 to 6, not {count}")
+    return Throw(faces, rigged, typed=True, follow_ups=moves)
 
 
 def _run_at_question(context: Context, line: str, by_choice: bool) -> None:
@@ -79,7 +84,7 @@ def throw_dice(
         by_choice: Whether a human chose this move, so that `undo` calls it off.
     """
 
-    def parse(answer: str) -> Throw | str:
+    def faces_or_command(answer: str) -> Throw | str:
         is_command = answer.partition(" ")[0].lower() in context.catalog.commands
         return answer if is_command else read_faces(answer, move, rigged, follow_ups)
 
@@ -88,10 +93,11 @@ def throw_dice(
         if len(rigged) == move.dice:
             return Throw(tuple(rigged), rigged)
         if context.state.settings.dice != "manual":
-            return Throw(
-                (*rigged, *islice(seeded, thrown + len(rigged), thrown + move.dice)), rigged
-            )
-        answer = context.ask(move.question + "".join(f"{face} " for face in rigged), parse)
+            rest = islice(seeded, thrown + len(rigged), thrown + move.dice)
+            return Throw((*rigged, *rest), rigged)
+        answer = context.ask(
+            move.question + "".join(f"{face} " for face in rigged), faces_or_command
+        )
         if isinstance(answer, Throw):
             return answer
         _run_at_question(context, answer, by_choice)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from diceshell import DiceError
 from diceshell.shell.core.exceptions import Quit
-from diceshell.shell.frontends.toolbar import toolbar_text
+from diceshell.shell.frontends.panel import toolbar_text
 
 
 @settings(max_examples=400)

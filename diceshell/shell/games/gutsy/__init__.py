@@ -1,19 +1,20 @@
 """Gutsy in the shell."""
 
-from diceshell.shell.core.game import Game, TableGame
-from diceshell.shell.games.gutsy import advice, board, commands, saving, strategies, text
-from diceshell.shell.games.gutsy.session import NAME, GutsySession
-from diceshell.shell.games.gutsy.simulator import GutsySimulator
+from diceshell.shell.core.catalog import Game
+from diceshell.shell.games.gutsy import board, session, text
 
 GAME = Game(
-    name=NAME,
+    name=session.NAME,
     summary=text.SUMMARY,
     rules=text.RULES,
-    modules=[commands, advice, strategies],
-    encode=saving.encode,
-    decode=saving.decode,
     guide=text.GUIDE,
+    commands=[
+        *("gutsy", "pig", "throw", "hold", "best", "strategy", "compare"),
+        *("new", "roll", "play", "stats", "odds", "hint", "review"),
+    ],
     status=board.status,
     board=board.board,
-    table=TableGame(GutsySession.open(), text.GutsyText, saving.GutsySaving(), GutsySimulator),
+    empty_table=session.GutsySession.open(),
+    encode=session.encode_strategies,
+    decode=session.decode_strategies,
 )

@@ -12,12 +12,12 @@ from diceshell.gutsy.strategies.kinds import OPTIMAL, parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import decimals, estimate_caveat, shown_names
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
-from diceshell.shell.core.arguments import ALL, Arguments
+from diceshell.shell.core.arguments import ALL, Arguments, screen_for
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.games.gutsy import advice_text as text
 from diceshell.shell.games.gutsy.commands import GOAL_OPTION
-from diceshell.shell.games.gutsy.session import NAME, TWO_PLAYER_NOTE, current_session
+from diceshell.shell.games.gutsy.session import NAME, TWO_PLAYER_NOTE, GutsySession, current_session
 from diceshell.shell.tables.seating import find_seat, player_names
 
 _SEAT_TIP = "The first seat has an edge; compare ranks strategies over both seats."
@@ -27,7 +27,9 @@ def _odds_from_here(context: Context, game: GameInProgress) -> Answer:
     """Compute each seat's chance to win a game in progress."""
     from diceshell.gutsy.exact.from_here import chances_from_here  # NumPy would slow the start.
 
-    table, style, screen = game.table, context.state.settings.style, context.out.screen
+    table = game.table
+    style = context.state.settings.style
+    screen = context.out.screen
     with context.progress() as progress:
         wins, margin, stand_in = chances_from_here(game, progress)
     players = zip(table.names, wins, strict=True)
@@ -45,7 +47,6 @@ def _odds_from_here(context: Context, game: GameInProgress) -> Answer:
 
 
 @form(
-    of="odds",
     word=NAME,
     when=lambda state: state.session is None or state.table_plays(NAME),
     summary="each seat's chance to win (the default)",
@@ -54,7 +55,8 @@ def _odds_from_here(context: Context, game: GameInProgress) -> Answer:
 def table_odds(context: Context, arguments: Arguments) -> Answer:
     """Compute each seat's chance to win; during a game, from here."""
     arguments.require_words(0, "odds gutsy takes nothing more")
-    session, style = current_session(context, "odds"), context.state.settings.style
+    session = current_session(context, "odds")
+    style = context.state.settings.style
     if session.game is not None:
         return _odds_from_here(context, session.game)
     table = session.table
@@ -68,7 +70,7 @@ def table_odds(context: Context, arguments: Arguments) -> Answer:
     )
 
 
-@form(of="odds", word="turn", summary="what one Gutsy turn scores")
+@form(word="turn", summary="what one Gutsy turn scores")
 @prints_answer
 def turn_odds(context: Context, arguments: Arguments) -> Answer:
     """Compute what one turn scores."""
@@ -107,11 +109,9 @@ def best(context: Context, arguments: Arguments) -> Answer:
         result = gutsy.best_risk(session.table, seat, progress=progress)
     name = shown_names(session.table.names, context.state.settings.style)[seat]
     risks = [{"risk": risk, "win": win} for risk, win in result.risks.items()]
-    chart = text.best_text(name, result, context.screen(arguments))
-    strategy, present = (
-        session.table.strategies[seat],
-        _present_chance(context, session.table, seat),
-    )
+    chart = text.best_text(name, result, screen_for(context, arguments))
+    strategy = session.table.strategies[seat]
+    present = _present_chance(context, session.table, seat)
     if present is not None and present > result.risks[result.best] + 1e-9:
         wins = decimals(present)
         chart += f"But {strategy}, which {name} plays now, beats them all: it wins {wins}.\n"
@@ -130,23 +130,25 @@ def _hint(context: Context, own: int, rival: int, turn: int, goal: int) -> Answe
     return Answer(text.hint_text(options), options_document(options))
 
 
-@form(of="hint", when=lambda state: state.is_playing(NAME), title="the Gutsy game in play")
+@form(when=lambda state: state.is_playing(NAME), title="the Gutsy game in play")
 @prints_answer
 def hint_in_play(context: Context, arguments: Arguments) -> Answer:
     """Advise the human who is to move."""
     session = current_session(context, "hint")
-    game = session.awaited_game()
+    session.check_awaits_human()
+    game = session.latest_game
     answer = _hint(context, *game.own_and_rival, game.points, session.table.goal)
     return answer if len(session.players) == 2 else answer._replace(note=TWO_PLAYER_NOTE)
 
 
 def usual_goal(context: Context, arguments: Arguments) -> int:
     """Return the value of `--goal`, or else the goal of the current Gutsy table, or else 101."""
-    default = context.session.table.goal if context.state.table_plays(NAME) else GOAL
+    session = context.state.session_of(GutsySession)
+    default = session.table.goal if session else GOAL
     return arguments.number("--goal", 1, MAX_GOAL, default)
 
 
-@form(of="hint", word=NAME, summary="any position: OWN RIVAL TURN", options=[GOAL_OPTION])
+@form(word=NAME, summary="any position: OWN RIVAL TURN", options=[GOAL_OPTION])
 @prints_answer
 def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     """Advise on any position."""
@@ -160,14 +162,17 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     return _hint(context, own, rival, turn, goal)
 
 
-@form(of="review", when=lambda state: state.table_plays(NAME))
+@form(when=lambda state: state.table_plays(NAME))
 @prints_answer
 def review(context: Context, arguments: Arguments) -> Answer:
     """Look back over the current game, or the last."""
-    session, style = current_session(context, "review"), context.state.settings.style
-    game = session.game_to_review("gutsy")
+    session = current_session(context, "review")
+    session.check_reviewable("gutsy")
+    style = context.state.settings.style
     with context.progress() as progress:
-        reviews = review_game(game, progress)
-    report = "\n".join(text.review_text(each, style, context.screen(arguments)) for each in reviews)
+        reviews = review_game(session.latest_game, progress)
+    report = "\n".join(
+        text.review_text(each, style, screen_for(context, arguments)) for each in reviews
+    )
     note = "" if len(session.players) == 2 else TWO_PLAYER_NOTE
     return Answer(report, {"players": list(map(text.review_json, reviews))}, note=note)

@@ -163,9 +163,9 @@ def review_text(review: Review, style: str, screen: Screen) -> str:
         return heading
     shown, more = rows_that_fit(len(review.mistakes), screen, other_lines=3)
     rows: list[Sequence[object]] = [("Round", "Own", "Rival", "Turn", "Played", "Best", "Cost")]
-    rows += [
-        (*mistake[:-1], decimals(mistake.cost)) for mistake in costliest(review.mistakes, shown)
-    ]
+    for mistake in costliest(review.mistakes, shown):
+        position = mistake.round, mistake.own, mistake.rival, mistake.turn
+        rows.append((*position, mistake.played, mistake.best, decimals(mistake.cost)))
     return f"{heading}{columns(rows)}{more}In all they cost {decimals(-review.choices)} of a win.\n"
 
 

@@ -4,21 +4,27 @@ from diceshell.common.numbers import pluralize
 from diceshell.gutsy.game import GameInProgress
 from diceshell.render.fitting import flow
 from diceshell.render.layout import Screen, display_width, shorten
-from diceshell.shell.core.game import Status
+from diceshell.shell.core.catalog import Status
 from diceshell.shell.core.state import State
-from diceshell.shell.games.game_over import game_over_board
-from diceshell.shell.games.gutsy.session import NAME
-from diceshell.shell.games.gutsy.text import GutsyText
+from diceshell.shell.games.gutsy.session import GutsySession
+from diceshell.shell.games.gutsy.text import GutsyNarrator
 
 _MOST_TRACKS = 5
 _LONGEST_NAME = 12
 
 
+def _narrator(state: State) -> GutsyNarrator:
+    """Return the narrator of the game in progress, which has the game and the names to show."""
+    session = state.session_of(GutsySession)
+    assert session is not None
+    return session.narrator(state.settings.style, session.show)
+
+
 def status(state: State) -> Status:
     """Describe the turn and the totals."""
-    assert state.session is not None and state.session.game is not None
-    game, text = state.session.game, GutsyText(state.session.table, state.settings.style)
-    position = f"{text.names[game.seat]} has {game.points} this turn | {text.totals(game)}"
+    narrator = _narrator(state)
+    game = narrator.game
+    position = f"{narrator.names[game.seat]} has {game.points} this turn | {narrator.totals()}"
     announcement = f"A game is in progress: {position}."
     if game.awaits_human:
         return Status(position, "throw, hold, hint", announcement, short_moves="t, h")
@@ -34,11 +40,15 @@ def _tracks(game: GameInProgress, names: list[str], screen: Screen) -> list[str]
     banked_cell, staked_cell, empty_cell = "█▒·" if screen.blocks else "#+."
     rows = []
     for seat in sorted(ranked[:_MOST_TRACKS]):
-        total, stake = game.totals[seat], game.points if seat == game.seat else 0
-        banked, reach = (min(points, goal) * length // goal for points in (total, total + stake))
+        is_moving = seat == game.seat
+        total = game.totals[seat]
+        stake = game.points if is_moving else 0
+        banked = min(total, goal) * length // goal
+        reach = min(total + stake, goal) * length // goal
         track = (banked_cell * banked + staked_cell * (reach - banked)).ljust(length, empty_cell)
         name = names[seat] + " " * (name_width - display_width(names[seat]))
-        pointer, at_stake = ">" if seat == game.seat else " ", f" +{stake}" if stake else ""
+        pointer = ">" if is_moving else " "
+        at_stake = f" +{stake}" if stake else ""
         rows.append(f"{pointer} {name}  {track}| {total}{at_stake}")
     if len(names) > _MOST_TRACKS:
         rows.append(f"  and {len(names) - _MOST_TRACKS} more")
@@ -51,20 +61,17 @@ def _this_turn(game: GameInProgress, screen: Screen) -> list[str]:
         return ["This turn: no throw yet"]
     latest = game.faces[-max(1, (screen.width - 16) // 4) :]
     dice = ("... " if len(latest) < game.thrown else "") + " ".join(f"[{n}]" for n in latest)
-    reached, goal = game.totals[game.seat] + game.points, game.table.goal
+    reached = game.totals[game.seat] + game.points
+    goal = game.table.goal
     holding = "wins" if reached >= goal else f"makes {reached} of {goal}"
     return [f"This turn: {dice}", f"{game.points} at stake; holding {holding}"]
 
 
 def board(state: State, screen: Screen) -> list[str]:
-    """Draw the race, this turn and the last bust; or the result of the last game."""
-    session = state.session
-    if session is None or session.name != NAME:
-        return []
-    game, text = session.game, GutsyText(session.table, state.settings.style)
-    if game is None:
-        return game_over_board(session, text, screen)
-    names = [shorten(name, _LONGEST_NAME) for name in text.names]
+    """Draw the race, this turn and the last bust."""
+    narrator = _narrator(state)
+    game = narrator.game
+    names = [shorten(name, _LONGEST_NAME) for name in narrator.names]
     dice, *stake = _this_turn(game, screen)
     bust = next((turn for turn in reversed(game.turns) if not turn.points), None)
     if bust is not None:

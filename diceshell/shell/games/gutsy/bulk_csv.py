@@ -1,10 +1,11 @@
 """Writes the bulk simulator's rows as CSV without a Python step for each row.
 
-Every field is looked up as fixed-width bytes padded with zeros, and the zeros are squeezed out
-at the end.
+NumPy wants every line to be equally long. So each field is looked up as bytes of a fixed width,
+padded with zero bytes, and those are squeezed out at the end.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,42 +13,53 @@ from numpy.typing import NDArray
 from diceshell.gutsy.bulk.blocks import Rows
 from diceshell.render.spreadsheet import csv_row
 
+Texts = NDArray[np.bytes_]
+"""A piece of text for each line."""
+
+# Numbers are looked up four digits at a time.
 _GROUP = 10_000
+_NUMBER_COLUMN, _WINNER_COLUMN = 0, 1
 
 
-class RowWriter:
-    """Turns rows of numbers into CSV, with the winner's name in the second column."""
+@cache
+def _group_texts() -> Texts:
+    """Return a table: table[42] is "42", and table[10_000 + 42] is "0042"."""
+    leading = [b"%d" % number for number in range(_GROUP)]
+    following = [b"%04d" % number for number in range(_GROUP)]
+    return np.array(leading + following, "S4")
 
-    def __init__(self, names: Sequence[str], offset: int) -> None:
-        self._offset = offset
-        self._names = np.array([csv_row([name]).removesuffix(b"\n") for name in names])
-        groups = [b"%d" % n for n in range(_GROUP)] + [b"%04d" % n for n in range(_GROUP)]
-        self._groups = np.array(groups, "S4")
 
-    def _digits(self, numbers: Rows) -> list[NDArray[np.bytes_]]:
-        """Return a column of numbers as groups of digits, the highest first."""
-        if numbers.max() < _GROUP:
-            return [self._groups.take(numbers)]
-        higher = numbers // _GROUP
-        *groups, units = self._digits(higher)
-        units[higher == 0] = b""
-        return [*groups, units, self._groups.take(numbers - (higher - (higher > 0)) * _GROUP)]
+def _digit_groups(numbers: NDArray[np.int64]) -> list[Texts]:
+    """Write numbers in groups of four digits: 70042 as "7" and "0042", but 42 as "" and "42"."""
+    if numbers.max() < _GROUP:
+        return [_group_texts().take(numbers)]
+    higher = numbers // _GROUP
+    lowest = numbers - higher * _GROUP
+    groups = _digit_groups(higher)
+    groups[-1][higher == 0] = b""
+    # After higher digits, a group keeps its leading zeros.
+    lowest += _GROUP * (higher > 0)
+    return [*groups, _group_texts().take(lowest)]
 
-    def __call__(self, rows: Rows) -> bytes:
-        """Write all the rows."""
-        rows[0] += self._offset
-        fields = [
-            [self._names.take(column)] if at == 1 else self._digits(column)
-            for at, column in enumerate(rows)
-        ]
-        width = sum(part.itemsize for field in fields for part in field) + len(fields)
-        text = np.full((rows.shape[1], width), ord(","), np.uint8)
-        text[:, -1] = ord("\n")
-        start = 0
-        for field in fields:
-            for part in field:
-                text[:, start : start + part.itemsize].view(part.dtype)[:, 0] = part
-                start += part.itemsize
-            start += 1
-        squeezed: bytes = text[text != 0].tobytes()
-        return squeezed
+
+def csv_rows(rows: Rows, names: Sequence[str], offset: int) -> bytes:
+    """Write a line for each game, with the winner's name, and with `offset` added to its number."""
+    rows[_NUMBER_COLUMN] += offset
+    name_texts = np.array([csv_row([name]).removesuffix(b"\n") for name in names])
+    fields = [
+        [name_texts.take(values)] if column == _WINNER_COLUMN else _digit_groups(values)
+        for column, values in enumerate(rows)
+    ]
+    # Each field is followed by a comma, or the last by the line's end.
+    width = sum(piece.itemsize for field in fields for piece in field) + len(fields)
+    lines = np.full((rows.shape[1], width), ord(","), np.uint8)
+    lines[:, -1] = ord("\n")
+    start = 0
+    for field in fields:
+        for piece in field:
+            place = lines[:, start : start + piece.itemsize]
+            place.view(piece.dtype)[:, 0] = piece
+            start += piece.itemsize
+        start += 1
+    squeezed: bytes = lines[lines != 0].tobytes()
+    return squeezed

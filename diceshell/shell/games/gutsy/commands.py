@@ -1,5 +1,8 @@
 """The commands for playing Gutsy."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from diceshell import gutsy
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_PLAYERS
@@ -9,10 +12,11 @@ from diceshell.gutsy.strategies.kinds import AnyStrategy, parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import wrap_paragraphs
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
-from diceshell.shell.core.arguments import Arguments, CommandOption
+from diceshell.shell.core.arguments import Arguments, Choices, CommandOption
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import HUMAN, Move
+from diceshell.shell.core.engine import HUMAN
+from diceshell.shell.core.session import Move
 from diceshell.shell.games.gutsy import advice_text, text
 from diceshell.shell.games.gutsy.session import (
     HOLD_WORDS,
@@ -26,10 +30,15 @@ from diceshell.shell.tables import runs, seating, stepwise
 GOAL_OPTION = CommandOption("--goal", "Gutsy: the total that wins (default 101)", "N")
 
 
-@form(of="new", word=NAME, summary=text.SUMMARY, options=[GOAL_OPTION])
+@form(word=NAME, summary=text.SUMMARY, options=[GOAL_OPTION])
 def new(context: Context, arguments: Arguments) -> None:
     """Open an empty table."""
     seating.open_table(context, GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL)))
+
+
+def _opponents(context: Context, words: Sequence[str]) -> Choices:
+    """Offer the strategies as a first word."""
+    return {} if words else GutsySession.open().strategy_choices(context.state.strategies)
 
 
 @command(
@@ -40,7 +49,7 @@ def new(context: Context, arguments: Arguments) -> None:
     example="gutsy pace",
     max_words=2,
     options=[GOAL_OPTION],
-    completer=seating.strategy_words(GutsySession.open()),
+    completer=_opponents,
 )
 def quick_game(context: Context, arguments: Arguments) -> None:
     """Start a game with the user in the first seat."""
@@ -49,9 +58,8 @@ def quick_game(context: Context, arguments: Arguments) -> None:
         ("Player", HUMAN),
         ("Rival" if str(strategy) == HUMAN else "Computer", strategy),
     ]
-    runs.start_game(
-        context, GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL), players)
-    )
+    goal = arguments.number("--goal", 1, MAX_GOAL, GOAL)
+    runs.start_game(context, GutsySession.open(goal, players))
 
 
 @command(name="pig", group="Playing", summary="tell how to play Pig here", example="pig")
@@ -72,14 +80,7 @@ def pig(context: Context, arguments: Arguments) -> None:
 def throw(context: Context, arguments: Arguments) -> None:
     """Throw the die again."""
     session = current_session(context, "throw")
-    stepwise.human_move(context, session.throw_move(session.awaited_game()))
-
-
-@form(of="roll", when=lambda state: state.awaits_human(NAME))
-def roll(context: Context, arguments: Arguments) -> None:
-    """Throw the die again, as `throw` does."""
-    arguments.require_words(0, "Gutsy has only one die, so type just roll")
-    throw.handler(context, arguments)
+    stepwise.human_move(context, session.throw_move())
 
 
 @command(
@@ -95,7 +96,7 @@ def hold(context: Context, arguments: Arguments) -> None:
     stepwise.human_move(context, Move(HOLD))
 
 
-@form(of="play", word=NAME, summary=text.SUMMARY, options=[runs.SHOW])
+@form(word=NAME, summary=text.SUMMARY, options=[runs.SHOW])
 def play(context: Context, arguments: Arguments) -> None:
     """Ask for a table, and play it."""
     show = runs.show_level(arguments, "turns")
@@ -116,7 +117,6 @@ def play(context: Context, arguments: Arguments) -> None:
 
 
 @form(
-    of="stats",
     word=NAME,
     when=lambda state: state.table_plays(NAME),
     summary="the games at a Gutsy table",
@@ -128,18 +128,19 @@ def play(context: Context, arguments: Arguments) -> None:
 @prints_answer
 def stats(context: Context, arguments: Arguments) -> Answer:
     """Report on the games so far; with `--detail`, beside their intervals and exact values."""
-    session, style = seating.reported_session(context, NAME), context.state.settings.style
-    table, counts = session.table, session.statistics
+    session = seating.reported_session(context, GutsySession)
+    style = context.state.settings.style
+    table = session.table
+    counts = session.statistics
     document = text.statistics_json(table, counts)
     if not counts.games:
         return Answer(runs.NO_GAMES_YET, document)
     plot = runs.wins_plot(context)
     if not arguments.has("--detail"):
-        return Answer(text.GutsyText(table, style).final(counts), document, plot)
-    try:
-        with context.progress() as progress:
-            odds = gutsy.odds(table, progress=progress)
-    except DiceError:
-        odds = None
+        return Answer(session.narrator(style, "final").final(), document, plot)
+    odds = None
+    # Some tables have no exact answer, and then that column stays empty.
+    with suppress(DiceError), context.progress() as progress:
+        odds = gutsy.odds(table, progress=progress)
     detail = advice_text.detail_text(table, counts, odds, style, context.out.screen)
     return Answer(detail, document | {"detail": advice_text.detail_json(counts, odds)}, plot)

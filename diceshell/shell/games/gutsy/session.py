@@ -1,10 +1,13 @@
-"""How the shell plays Gutsy."""
+"""How the shell plays Gutsy, and saves it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Self, cast
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 from diceshell.common.errors import DiceError, closest_match, quoted, unknown_word_error
+from diceshell.common.limits import MAX_COMPARED, MAX_GOAL
 from diceshell.common.slow_work import Progress
+from diceshell.dice import GameDice
 from diceshell.gutsy.exact import answers
 from diceshell.gutsy.game import HOLD, GameInProgress
 from diceshell.gutsy.statistics import Statistics, add_counts, no_statistics, summarise
@@ -19,8 +22,12 @@ from diceshell.gutsy.strategies.kinds import (
 from diceshell.gutsy.table import GOAL, Table
 from diceshell.gutsy.turn_chances import check_finishes
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import Move, Session
-from diceshell.shell.tables.seating import session_of
+from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
+from diceshell.shell.core.state import State
+from diceshell.shell.games.gutsy.automatic import AutomaticGames, csv_heading
+from diceshell.shell.games.gutsy.text import GutsyNarrator
+from diceshell.shell.tables.seating import require_session
 
 NAME = "gutsy"
 HOLD_WORDS = ("hold", "h", "bank", "stop")
@@ -38,8 +45,14 @@ def find_strategy(word: str, defined: Mapping[str, str]) -> Strategy:
         raise
 
 
-class GutsySession(Session[Table, Statistics, GameInProgress]):
+@dataclass(frozen=True)
+class GutsySession(Session):
     """A Gutsy table."""
+
+    table: Table
+    statistics: Statistics
+    game: GameInProgress | None = None
+    finished: GameInProgress | None = None
 
     name = NAME
     strategies = STRATEGIES
@@ -88,34 +101,111 @@ class GutsySession(Session[Table, Statistics, GameInProgress]):
         """Return a game before its first throw."""
         return GameInProgress.start(self.table)
 
-    def throw_move(self, game: GameInProgress) -> Move:
+    @property
+    def latest_game(self) -> GameInProgress:
+        """The game in progress, or else the last one, or else a new one."""
+        return self.game or self.finished or self.new_game()
+
+    def throw_move(self) -> Move:
         """Return the move that throws the die."""
-        return Move("", 1, f"Face thrown for {self.table.names[game.seat]}: ")
+        name = self.table.names[self.latest_game.seat]
+        return Move("", dice=1, question=f"Face thrown for {name}: ")
 
-    def automatic_move(self, game: GameInProgress) -> Move:
+    def automatic_move(self) -> Move:
         """Throw a turn's first die, or let an automatic player decide."""
-        return Move(HOLD) if game.faces and game.would_hold else self.throw_move(game)
+        game = self.latest_game
+        return Move(HOLD) if game.faces and game.would_hold else self.throw_move()
 
-    def follow_ups(self, game: GameInProgress, faces: Sequence[int], words: str) -> list[Move]:
+    def follow_ups(self, faces: Sequence[int], words: str) -> list[Move]:
         """Read the rest of a turn of real dice, such as `3 2 hold`."""
         if words and words.lower() not in HOLD_WORDS:
             raise DiceError(f"after the faces, only hold may follow, not {quoted(words)}")
-        moves = [*map(str, faces), *([HOLD] if words else [])]
+        moves = [Move("", known_faces=(face,)) for face in faces]
+        if words:
+            moves.append(Move(HOLD))
+        game = self.latest_game
         for move in moves:
             if not game.faces:
                 raise DiceError("a 1 ends the turn, so nothing may follow it")
-            if not game.awaits_human and game.would_hold != (move == HOLD):
+            if not game.awaits_human and game.would_hold != (move.text == HOLD):
                 does = "holds" if game.would_hold else "throws on"
                 raise DiceError(f"{self.table.names[game.seat]} {does} at {game.points}")
-            game = game.after(move)
-        return list(map(Move, moves))
+            game = game.after(move.with_faces(()))
+        return moves
 
-    def count_game(self, statistics: Statistics, game: GameInProgress) -> Statistics:
-        """Return `statistics` with a finished game added."""
-        return add_counts(statistics, summarise(self.table, game.turns).statistics)
+    def statistics_with_game(self) -> Statistics:
+        """Return the statistics with the game that has just ended added."""
+        summary = summarise(self.table, self.latest_game.turns)
+        return add_counts(self.statistics, summary.statistics)
+
+    def narrator(self, style: str, show: str) -> GutsyNarrator:
+        """Return the narrator of the latest game and of the statistics."""
+        return GutsyNarrator(self.latest_game, self.statistics, style, show)
+
+    def csv_heading(self) -> list[str]:
+        """Return the names of the CSV columns."""
+        return csv_heading(self.table)
+
+    def play_one(self, dice: GameDice, output: RunOutput, is_last: bool) -> FinishedGames:
+        """Play one game with these dice."""
+        return AutomaticGames(self.table, self.statistics, output).play_one(dice, is_last)
+
+    def play_many(
+        self, seed: int, games: range, output: RunOutput
+    ) -> Generator[FinishedGames, None, None]:
+        """Play seeded games."""
+        return AutomaticGames(self.table, self.statistics, output).play_many(seed, games)
+
+    def encode_rules(self) -> dict[str, object]:
+        """Return the goal."""
+        return {"goal": self.table.goal}
+
+    def with_saved_rules(self, saved: Field) -> Self:
+        """Return an empty table with the saved goal."""
+        return self.open(saved.at("goal").number(1, MAX_GOAL))
+
+    def encode_statistics(self) -> dict[str, object]:
+        """Return the counts under their own names."""
+        return self.statistics._asdict()
+
+    def decode_statistics(self, saved: Field) -> Statistics:
+        """Read the counts, refusing any that no games could give."""
+        seats = len(self.table.players)
+        games = saved.at("games").number()
+        winner_throws = saved.at("winner_throws").number()
+        faces = saved.at("faces").numbers(6)
+        wins = saved.at("wins").numbers(seats)
+        throws = saved.at("throws").numbers(seats)
+        reached = saved.at("reached").numbers(seats)
+        saved.require(sum(wins) == games, "has wins that do not add up to its games")
+        saved.require(sum(faces) == sum(throws), "has faces that do not add up to its throws")
+        saved.require(
+            all(wins[seat] <= reached[seat] <= throws[seat] for seat in range(seats)),
+            "has more wins than banked turns, or more of those than throws",
+        )
+        saved.require(
+            games <= winner_throws <= sum(throws) and (games or not sum(throws)),
+            "has throws that do not fit its games",
+        )
+        return Statistics(games, faces, wins, throws, reached, winner_throws)
 
 
 def current_session(context: Context, command: str) -> GutsySession:
     """Return the current table, which must play Gutsy for this command to work."""
     advice = f"{command} needs a Gutsy table; type new gutsy, then addplayer"
-    return cast(GutsySession, session_of(context, NAME, advice))
+    return require_session(context, GutsySession, advice)
+
+
+def encode_strategies(state: State) -> dict[str, object]:
+    """Return the user's own strategies. Only a save that has some needs format 2."""
+    return {"format": 2, "strategies": state.strategies} if state.strategies else {}
+
+
+def decode_strategies(saved: Field, state: State) -> State:
+    """Return `state` with what `encode_strategies` wrote."""
+    if saved.at("format").number() < 2:
+        return state
+    rules = saved.at("strategies").members()
+    saved.at("strategies").require(len(rules) <= MAX_COMPARED, f"holds over {MAX_COMPARED} rules")
+    checked = [rule_strategy(name, rule.text()) for name, rule in rules.items()]
+    return state._replace(strategies={each.word: each.kind.summary for each in checked})

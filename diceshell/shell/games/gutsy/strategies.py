@@ -1,22 +1,27 @@
-"""The commands for writing and comparing Gutsy strategies."""
+"""The commands for writing and comparing Gutsy strategies, and then what they print."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from diceshell import gutsy
-from diceshell.common.errors import DiceError, quoted
+from diceshell.common.errors import DiceError, join_words, quoted
 from diceshell.common.limits import MAX_COMPARED, MAX_SOLVED_GOAL
+from diceshell.gutsy import Comparison
 from diceshell.gutsy.strategies.kinds import HUMAN, Strategy, check_solvable, rule_strategy
 from diceshell.gutsy.table import GOAL
+from diceshell.render.fitting import rows_that_fit
+from diceshell.render.layout import Screen, chart, columns, decimals, display_width, wrap_paragraphs
+from diceshell.render.plots import HeatMap, Plot
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
-from diceshell.shell.core.arguments import ALL, Arguments, Choices
+from diceshell.shell.core.arguments import ALL, Arguments, Choices, screen_for
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
-from diceshell.shell.games.gutsy import strategies_text as text
 from diceshell.shell.games.gutsy.advice import usual_goal
 from diceshell.shell.games.gutsy.commands import GOAL_OPTION
-from diceshell.shell.games.gutsy.session import NAME, GutsySession, find_strategy
+from diceshell.shell.games.gutsy.session import GutsySession, find_strategy
 from diceshell.shell.tables import seating
+
+_MAP_STEPS = 10
 
 
 def _all_strategies(context: Context, words: Sequence[str]) -> Choices:
@@ -25,15 +30,17 @@ def _all_strategies(context: Context, words: Sequence[str]) -> Choices:
     return {word: meaning for word, meaning in known.items() if word not in (*words, str(HUMAN))}
 
 
+def _stem(word: str) -> str:
+    """Return a strategy's word without its number: hold for hold20."""
+    return re.sub(r"\d.*", "", word)
+
+
 def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
     """Add a strategy, or replace one. Players who have it take the new rule."""
-    name, state = word.lower(), context.state
-    taken = [
-        each
-        for game in context.catalog.table_games.values()
-        for each in game.empty_session.strategies
-    ]
-    if re.sub(r"\d.*", "", name) in (re.sub(r"\d.*", "", each) for each in taken):
+    name = word.lower()
+    state = context.state
+    tables = context.catalog.empty_tables.values()
+    if any(_stem(name) == _stem(built_in) for table in tables for built_in in table.strategies):
         raise DiceError(f"{quoted(word)} is taken by a built-in strategy; choose another name")
     if name not in state.strategies and len(state.strategies) == MAX_COMPARED:
         raise DiceError(f"a shell keeps at most {MAX_COMPARED} strategies of your own")
@@ -42,19 +49,14 @@ def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
     with context.progress() as progress:
         strategy.stop_table(goal if goal <= MAX_SOLVED_GOAL else GOAL, progress)
     defined = {**state.strategies, name: strategy.kind.summary}
-    context.state, confirmation = state._replace(strategies=defined), f"Defined {name}."
+    context.state = state._replace(strategies=defined)
     session = state.session
-    if (
-        session
-        and name in state.strategies
-        and defined != state.strategies
-        and name in dict(session.players).values()
-    ):
-        seating.replace_session(
-            context, session.with_players(session.players, defined), confirmation
-        )
+    is_changed = name in state.strategies and defined != state.strategies
+    if session and is_changed and name in dict(session.players).values():
+        reseated = session.with_players(session.players, defined)
+        seating.replace_session(context, reseated, f"Defined {name}.")
     else:
-        context.out.note(confirmation)
+        context.out.note(f"Defined {name}.")
     return strategy
 
 
@@ -74,12 +76,14 @@ def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
 @prints_answer
 def strategy(context: Context, arguments: Arguments) -> Answer:
     """List the strategies, show where one holds, or define one."""
-    defined, screen = context.state.strategies, context.out.screen
+    defined = context.state.strategies
+    screen = context.out.screen
     if not arguments.words:
         known = GutsySession.open().strategy_choices(defined)
         listed = [{"name": word, "meaning": meaning} for word, meaning in known.items()]
-        return Answer(text.list_text(known, screen), {"strategies": listed})
-    (word, *rule), goal = arguments.words, usual_goal(context, arguments)
+        return Answer(_list_text(known, screen), {"strategies": listed})
+    word, *rule = arguments.words
+    goal = usual_goal(context, arguments)
     chosen = _define(context, word, " ".join(rule), goal) if rule else find_strategy(word, defined)
     if rule and not arguments.has("--json") and not arguments.has("--plot"):
         return Answer("", None)
@@ -89,7 +93,7 @@ def strategy(context: Context, arguments: Arguments) -> Answer:
         chosen.stop_table(goal, progress)
     sums = [[chosen.target(own, rival, goal) for rival in range(goal)] for own in range(goal)]
     document = {"name": str(chosen), "meaning": chosen.kind.summary, "goal": goal, "holds_at": sums}
-    return Answer(text.map_text(chosen, sums, screen), document, text.map_plot(chosen, sums))
+    return Answer(_map_text(chosen, sums, screen), document, _map_plot(chosen, sums))
 
 
 @command(
@@ -107,10 +111,14 @@ def strategy(context: Context, arguments: Arguments) -> Answer:
 @prints_answer
 def compare(context: Context, arguments: Arguments) -> Answer:
     """Compare the strategies named, or those at the table."""
-    words, defined = [word.strip(",") for word in arguments.words], context.state.strategies
-    entrants = [word if ".." in word else find_strategy(word, defined) for word in words]
-    if not entrants and context.state.table_plays(NAME):
-        entrants = context.session.table.strategies
+    words = [word.strip(",") for word in arguments.words]
+    defined = context.state.strategies
+    entrants: Sequence[Strategy | str] = [
+        word if ".." in word else find_strategy(word, defined) for word in words
+    ]
+    session = context.state.session_of(GutsySession)
+    if session and not entrants:
+        entrants = session.table.strategies
     if not entrants:
         raise DiceError("name the strategies to compare, as in compare 20 25 pace")
     with context.progress() as progress:
@@ -120,8 +128,108 @@ def compare(context: Context, arguments: Arguments) -> Answer:
         "unbeaten": result.unbeaten,
     }
     return Answer(
-        text.comparison_text(result, context.screen(arguments)),
+        _comparison_text(result, screen_for(context, arguments)),
         document,
-        text.comparison_plot(result),
-        tip=text.comparison_tip(result),
+        _comparison_plot(result),
+        tip=_comparison_tip(result),
+    )
+
+
+def _list_text(meanings: Mapping[str, str], screen: Screen) -> str:
+    """List the strategies."""
+    advice = (
+        'Define your own with strategy NAME "RULE", and see where one holds with strategy NAME.'
+    )
+    return f"{columns(list(meanings.items()), left=2)}\n{wrap_paragraphs(advice, screen)}"
+
+
+def _map_text(strategy: Strategy, sums: Sequence[Sequence[int]], screen: Screen) -> str:
+    """Write the lowest sum at which a strategy holds, for a sample of totals."""
+    goal = len(sums)
+    totals = range(0, goal, max(1, round(goal / _MAP_STEPS)))
+    rivals = totals if screen.width >= 5 * len(totals) + 12 else totals[::2]
+    rows: list[Sequence[object]] = [("Own \\ rival", *rivals)]
+    rows += [(own, *(sums[own][rival] for rival in rivals)) for own in totals]
+    heading = (
+        f"{strategy}: {strategy.kind.summary}\n\nIn a game to {goal}, it first holds at these sums:"
+    )
+    return wrap_paragraphs(heading, screen) + columns(rows, left=0)
+
+
+def _map_plot(strategy: Strategy, sums: Sequence[Sequence[int]]) -> HeatMap:
+    """Picture the lowest sum at which a strategy holds, for every pair of totals."""
+    title = f"Where {strategy} holds in a game to {len(sums)}"
+    return HeatMap(title, "Rival's total", "Own total", "Lowest sum that it banks", sums)
+
+
+def _pairs_text(result: Comparison, screen: Screen) -> str:
+    """Write the table of pairs, in as many parts as the width needs."""
+    words = result.strategies
+    parts = []
+    label_width = max(map(display_width, ("Beats", *words)))
+    cell_width = max(len("0.5000"), *map(len, words)) + 2
+    at_once = max(1, (screen.width - 1 - label_width) // cell_width)
+    for start in range(0, len(words), at_once):
+        shown = range(start, min(start + at_once, len(words)))
+        rows = [["Beats", *(words[column] for column in shown)]]
+        for row, word in enumerate(words):
+            rows.append(
+                [word, *("-" if row == at else decimals(result.wins[row][at]) for at in shown)]
+            )
+        parts.append(columns(rows))
+    return "\n".join(parts)
+
+
+def _has_clear_best(result: Comparison) -> bool:
+    """Whether the ranking's leader, and no other strategy, is unbeaten."""
+    return result.unbeaten == (result.ranking[0].strategy,)
+
+
+def _verdict(result: Comparison, screen: Screen) -> str:
+    """Name the best strategy. If the ranking and the pairs disagree, say what each shows."""
+    leader, mean = result.ranking[0]
+    if _has_clear_best(result):
+        return f"Best over both seats: {leader}, which wins {decimals(mean)} of games.\n"
+    ranking = f"The ranking is by mean chance against the others: {leader} has {decimals(mean)}."
+    if result.unbeaten:
+        pairs = f"Best head to head: {join_words(result.unbeaten, 'and')}, which nobody here beats."
+    else:
+        pairs = "Head to head there is no best: each of these loses to another."
+    return wrap_paragraphs(ranking, screen) + wrap_paragraphs(pairs, screen)
+
+
+def _comparison_tip(result: Comparison) -> str:
+    """Tell a person what a one-line verdict leaves unsaid."""
+    if not _has_clear_best(result):
+        return ""
+    return f"That is its mean against the others. Nobody here beats {result.unbeaten[0]}."
+
+
+def _comparison_text(result: Comparison, screen: Screen) -> str:
+    """Write the table of pairs and the ranking. A window shows the best rows that fit."""
+    verdict = _verdict(result, screen)
+    # The ranking's heading, and the verdict with its tip.
+    other_lines = 1 + max(2, verdict.count("\n"))
+    pairs = f"{_pairs_text(result, screen)}\n"
+    shown = len(result.ranking)
+    more = ""
+    if screen.height is not None and pairs.count("\n") + shown + other_lines > screen.height:
+        shown, more = rows_that_fit(shown, screen, other_lines + 1)
+        more += "--all shows the table of pairs.\n"
+        pairs = ""
+    top = result.ranking[:shown]
+    rows = [("Strategy", "Wins"), *((word, decimals(win)) for word, win in top)]
+    return pairs + chart(rows, [win for _, win in top], screen) + more + verdict
+
+
+def _comparison_plot(result: Comparison) -> Plot:
+    """Picture each strategy's mean chance, in the order given."""
+    means = dict(result.ranking)
+    return Plot(
+        f"Gutsy to {result.goal}: mean chance against the others, over both seats",
+        "Strategy",
+        "Chance to win",
+        result.strategies,
+        {"": [means[word] for word in result.strategies]},
+        marked=result.strategies.index(result.ranking[0].strategy),
     )

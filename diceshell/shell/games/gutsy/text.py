@@ -1,7 +1,7 @@
 """Gutsy games as text, exact to the byte in both styles."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from diceshell.common.names import alphabetical_seats
 from diceshell.gutsy.game import GameInProgress
@@ -9,7 +9,7 @@ from diceshell.gutsy.rules import Turn
 from diceshell.gutsy.statistics import Statistics, summarise
 from diceshell.gutsy.table import Table
 from diceshell.render.layout import columns
-from diceshell.shell.core.narrator import Text
+from diceshell.shell.core.narrator import Narrator
 
 SUMMARY = "a race to 101 with one die"
 GUIDE = {
@@ -36,18 +36,27 @@ def _spaced(faces: tuple[int, ...]) -> str:
     return " ".join(map(str, faces))
 
 
-class GutsyText(Text[Table, Statistics, GameInProgress]):
+class GutsyNarrator(Narrator):
     """Writes the blocks of one table's output in one style."""
 
-    def __init__(self, table: Table, style: str) -> None:
-        super().__init__(table, style)
-        self._classic = style == "classic"
-        self._words = [str(strategy) for strategy in table.strategies]
+    game: GameInProgress
+
+    def __init__(self, game: GameInProgress, pooled: Statistics, style: str, show: str) -> None:
+        super().__init__(game, style, show)
+        self.table = game.table
+        self._pooled = pooled
+        self._words = [str(strategy) for strategy in self.table.strategies]
         self._seats = range(len(self.names))
-        apostrophe, self._dash, self.gap = ("’", "–", "") if self._classic else ("'", "-", "\n")
+        self._classic = style == "classic"
+        self.gap = "" if self._classic else "\n"
+        self._dash = "–" if self._classic else "-"
+        apostrophe = "’" if self._classic else "'"
         self._turn_starts = [f"{name}{apostrophe}s turn:" for name in self.names]
-        # Only the last column of the table of wins changes from game to game.
-        self._wins_rows = self._rows([("Player", "Risk Factor"), *self._players()]).splitlines()
+
+    @cached_property
+    def _wins_rows(self) -> list[str]:
+        """The table of wins without its last column, which alone changes from game to game."""
+        return self._rows([("Player", "Risk Factor"), *self._players()]).splitlines()
 
     def _players(self) -> list[tuple[str, str]]:
         """Return each seat's name and strategy."""
@@ -82,9 +91,9 @@ class GutsyText(Text[Table, Statistics, GameInProgress]):
         rows = [f"{self._wins_rows[seat + 1]} {wins[seat]:{width}}\n" for seat in seats]
         return f"Final Table\n{self._wins_rows[0]} {heading.rjust(width)}\n{''.join(rows)}"
 
-    def turn(self, game: GameInProgress) -> str:
+    def turn(self) -> str:
         """Write the latest turn's line."""
-        return self.turn_line(game.turns[-1])
+        return self.turn_line(self.game.turns[-1])
 
     def turn_line(self, turn: Turn) -> str:
         """Write a turn's line."""
@@ -94,9 +103,9 @@ class GutsyText(Text[Table, Statistics, GameInProgress]):
             f"Accumulated total={total}. Throws={len(faces)}\n"
         )
 
-    def round(self, game: GameInProgress) -> str:
+    def round(self) -> str:
         """Write the scores, if the latest turn ended a round."""
-        return self.round_table(game.turns[-len(self.names) :])
+        return self.round_table(self.game.turns[-len(self.names) :])
 
     def round_table(self, recent: Sequence[Turn]) -> str:
         """Write the scores if the last of `recent`, a turn for each seat, ends a round."""
@@ -113,9 +122,9 @@ class GutsyText(Text[Table, Statistics, GameInProgress]):
         table = self._rows([("Player", "Risk Factor", "Turn Points", "Total"), *rows])
         return f"{self.gap}{table}{'' if won else self.gap}"
 
-    def ending(self, game: GameInProgress, pooled: Statistics) -> str:
+    def ending(self) -> str:
         """Write the result of a game."""
-        return self.result(summarise(self.table, game.turns).statistics, pooled)
+        return self.result(summarise(self.table, self.game.turns).statistics, self._pooled)
 
     def result(self, game: Statistics, pooled: Statistics) -> str:
         """Write a game's winner, its statistics and the wins so far."""
@@ -125,20 +134,22 @@ class GutsyText(Text[Table, Statistics, GameInProgress]):
             f"{self.gap}{self._wins(pooled.wins, self._seats)}"
         )
 
-    def final(self, pooled: Statistics) -> str:
+    def final(self) -> str:
         """Write the final table and the final statistics."""
+        pooled = self._pooled
         seats = alphabetical_seats(self.table.names)
         return (
             f"{self._wins(pooled.wins, seats)}{self.gap}"
             f"Final Statistics for {pooled.games} Games\n{self._figures(pooled, seats)}"
         )
 
-    def choice(self, game: GameInProgress) -> str:
+    def choice(self) -> str:
         """Show a human their latest throw and where they stand."""
+        game = self.game
         return (
             f"{self.names[game.seat]} throws {game.faces[-1]}. "
             f"Turn so far: {_spaced(tuple(game.faces))} ={game.points}. "
-            f"Totals: {self.totals(game)}. Throw or hold?\n"
+            f"Totals: {self.totals()}. Throw or hold?\n"
         )
 
 

@@ -1,22 +1,20 @@
 """Scorecard Yahtzee in the shell."""
 
-from diceshell.shell.core.game import Game, TableGame
-from diceshell.shell.games.scorecard import advice, board, commands, text
-from diceshell.shell.games.scorecard.saving import ScorecardSaving
-from diceshell.shell.games.scorecard.session import NAME, ScorecardSession
-from diceshell.shell.games.scorecard.simulator import ScorecardSimulator
+from diceshell.shell.core.catalog import Game
+from diceshell.shell.games.scorecard import board, commands, session, text
 
 GAME = Game(
-    name=NAME,
+    name=session.NAME,
     summary=text.SUMMARY,
     rules=text.RULES,
-    modules=[commands, advice],
     guide=text.GUIDE,
+    commands=[
+        *("score", "card", "new", "yahtzee", "reroll", "roll", "keep"),
+        *("stats", "hint", "review", "odds"),
+    ],
     status=board.status,
     board=board.board,
-    table=TableGame(
-        ScorecardSession.open(), text.ScorecardText, ScorecardSaving(), ScorecardSimulator
-    ),
+    empty_table=session.ScorecardSession.open(),
     shortcut=commands.shortcut,
     shortcut_choices=commands.shortcut_choices,
 )

@@ -9,15 +9,14 @@ from diceshell.common.limits import MAX_TARGET
 from diceshell.common.numbers import parse_count
 from diceshell.dice import parse_faces
 from diceshell.shell.core.answers import Answer, options_document, prints_answer
-from diceshell.shell.core.arguments import Arguments, CommandOption, one_of
+from diceshell.shell.core.arguments import Arguments, CommandOption, one_of, screen_for
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import HUMAN
+from diceshell.shell.core.engine import is_human
 from diceshell.shell.games.five_dice import REROLLS
 from diceshell.shell.games.scorecard import advice_text as text
-from diceshell.shell.games.scorecard import chances_text
 from diceshell.shell.games.scorecard.commands import JOKER, joker_rule
-from diceshell.shell.games.scorecard.session import NAME, current_session
+from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
 from diceshell.yahtzee.boxes import BOXES, UPPER, parse_box
 from diceshell.yahtzee.card import HIGHEST_UPPER
 from diceshell.yahtzee.exact.chances import standings_of
@@ -30,10 +29,11 @@ _ASSUMED_ONE_LINE = (
     "A save does not say how real dice were typed. This assumes that a turn with one roll "
     "was rerolled off screen, and judges only its box."
 )
+_PLAYING_ALONE = "You play alone; odds score gives your chances of each score."
 _HALVES = {box: "upper box" if box in UPPER else "lower box" for box in BOXES}
 
 
-def solve_first(context: Context, joker: str) -> None:
+def _solve_first(context: Context, joker: str) -> None:
     """Solve the game now, with a progress bar, unless it is cached."""
     with context.progress(_SOLVING) as progress:
         yahtzee.optimal_mean(joker=joker, progress=progress)
@@ -48,12 +48,39 @@ def _goal_answer(
     dice: Dice,
 ) -> Answer:
     """Give moves that are ranked by the chance of a goal."""
-    ranking = chances_text.goal_text(goal, options, for_mean, dice, context.screen(arguments))
+    ranking = text.goal_text(goal, options, for_mean, dice, screen_for(context, arguments))
     return Answer(ranking, options_document(options))
 
 
+def _moves_to_win(context: Context, game: GameInProgress) -> Sequence[yahtzee.Option]:
+    """Rank the moves by the chance to finish first."""
+    rivals = standings_of(game)
+    mover = rivals.pop(game.seat)
+    if not rivals:
+        raise DiceError("you have no rival to beat; hint --target N plays for a score")
+    with context.progress() as progress:
+        return yahtzee.win_hint([mover, *rivals], joker=game.table.joker, progress=progress)
+
+
+def _moves_for_target(
+    context: Context, game: GameInProgress, target: int
+) -> Sequence[yahtzee.Option]:
+    """Rank the moves by the chance to finish with at least `target`."""
+    mover = standings_of(game)[game.seat]
+    with context.progress() as progress:
+        return yahtzee.scorecard_hint(
+            mover.dice,
+            rerolls=mover.rerolls,
+            open_boxes=mover.open_boxes,
+            upper=mover.upper,
+            bonus=mover.bonus,
+            joker=game.table.joker,
+            need=max(0, target - mover.total),
+            progress=progress,
+        )
+
+
 @form(
-    of="hint",
     when=lambda state: state.is_playing(NAME),
     title="the scorecard game in play",
     options=[
@@ -66,44 +93,26 @@ def _goal_answer(
 @prints_answer
 def hint_in_play(context: Context, arguments: Arguments) -> Answer:
     """Advise the human who is to move."""
-    game = current_session(context, "hint").awaited_game()
-    joker, standings = game.table.joker, standings_of(game)
-    mover = standings.pop(game.seat)
-    solve_first(context, joker)
+    session = current_session(context, "hint")
+    session.check_awaits_human()
+    game = session.latest_game
+    dice = game.rolls.dice
+    _solve_first(context, game.table.joker)
     for_mean = [yahtzee.Option(str(move), value) for move, value in game.ranked_moves()]
     if arguments.has("--win"):
         arguments.allow_only(["--win", "--json", "--all"], "--win")
-        if not standings:
-            raise DiceError("you have no rival to beat; hint --target N plays for a score")
-        with context.progress() as progress:
-            goal, options = (
-                "to win",
-                yahtzee.win_hint([mover, *standings], joker=joker, progress=progress),
-            )
-    elif arguments.has("--target"):
+        options = _moves_to_win(context, game)
+        return _goal_answer(context, arguments, "to win", options, for_mean, dice)
+    if arguments.has("--target"):
         target = arguments.number("--target", 0, MAX_TARGET, 0)
-        with context.progress() as progress:
-            goal, options = (
-                f"of {target}",
-                yahtzee.scorecard_hint(
-                    mover.dice,
-                    rerolls=mover.rerolls,
-                    open_boxes=mover.open_boxes,
-                    upper=mover.upper,
-                    bonus=mover.bonus,
-                    joker=joker,
-                    need=max(0, target - mover.total),
-                    progress=progress,
-                ),
-            )
-    else:
-        ranking = text.hint_text(for_mean, game.rolls.dice, mover.total, context.screen(arguments))
-        return Answer(ranking, options_document(for_mean))
-    return _goal_answer(context, arguments, goal, options, for_mean, game.rolls.dice)
+        options = _moves_for_target(context, game, target)
+        return _goal_answer(context, arguments, f"of {target}", options, for_mean, dice)
+    banked = game.totals[game.seat]
+    ranking = text.hint_text(for_mean, dice, banked, screen_for(context, arguments))
+    return Answer(ranking, options_document(for_mean))
 
 
 @form(
-    of="hint",
     word=NAME,
     summary="any dice and any card",
     options=[
@@ -146,33 +155,39 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     # What the filled boxes hold is not known, so neither is the final score.
     banked = 0 if boxes == set(BOXES) else None
     return Answer(
-        text.hint_text(options, dice, banked, context.screen(arguments)), options_document(options)
+        text.hint_text(options, dice, banked, screen_for(context, arguments)),
+        options_document(options),
     )
 
 
-@form(of="review", when=lambda state: state.table_plays(NAME))
+def _turns_of_one_roll(session: ScorecardSession) -> list[int]:
+    """Return the numbers of the humans' turns that were scored without a reroll on screen."""
+    return [
+        number
+        for number, turn in enumerate(session.latest_game.turns)
+        if len(turn.rolls.made) == 1 and is_human(session.table, turn.seat)
+    ]
+
+
+@form(when=lambda state: state.table_plays(NAME))
 @prints_answer
 def review(context: Context, arguments: Arguments) -> Answer:
     """Look back over the current game, or the last."""
     from diceshell.yahtzee.exact.review import review_game  # NumPy would slow the start.
 
-    session, style = current_session(context, "review"), context.state.settings.style
-    game = session.game_to_review("yahtzee full")
-    solve_first(context, session.table.joker)
-    single_rolls = [
-        number
-        for number, turn in enumerate(game.turns)
-        if len(turn.rolls.made) == 1 and session.table.strategies[turn.seat] == HUMAN
-    ]
-    known = [number for number in single_rolls if session.on_one_line.get(number)]
-    loaded = [number for number in single_rolls if number not in session.on_one_line]
-    assumed = loaded if context.state.settings.dice == "manual" else []
+    session = current_session(context, "review")
+    session.check_reviewable("yahtzee full")
+    game = session.latest_game
+    settings = context.state.settings
+    _solve_first(context, session.table.joker)
+    turns = _turns_of_one_roll(session)
+    known = [number for number in turns if session.on_one_line.get(number)]
+    loaded = [number for number in turns if number not in session.on_one_line]
+    assumed = loaded if settings.dice == "manual" else []
     reviews = review_game(game, rerolled_unseen=known + assumed)
-    report = "\n".join(
-        text.review_text(each, game.over, style, context.screen(arguments)) for each in reviews
-    )
+    screen = screen_for(context, arguments)
     return Answer(
-        report,
+        "\n".join(text.review_text(each, game.over, settings.style, screen) for each in reviews),
         {"players": list(map(text.review_json, reviews))},
         note=_ASSUMED_ONE_LINE if assumed else "",
         tip=_ONLY_THE_BOX if known and not assumed else "",
@@ -186,7 +201,6 @@ def _current_or_next_game(context: Context, command: str) -> GameInProgress:
 
 
 @form(
-    of="odds",
     word=NAME,
     when=lambda state: state.table_plays(NAME),
     summary="each player's chance to win from here",
@@ -195,40 +209,37 @@ def _current_or_next_game(context: Context, command: str) -> GameInProgress:
 def win_odds(context: Context, arguments: Arguments) -> Answer:
     """Compute each player's chance to win."""
     arguments.require_words(0, "odds scorecard takes nothing more")
-    game, names = _current_or_next_game(context, "odds scorecard"), context.player_names()
+    game = _current_or_next_game(context, "odds scorecard")
+    names = context.player_names()
     with context.progress() as progress:
         odds = yahtzee.win_odds(standings_of(game), joker=game.table.joker, progress=progress)
     players = [
         {"name": name, "win": win} for name, win in zip(game.table.names, odds.wins, strict=True)
     ]
     return Answer(
-        chances_text.win_text(names, odds, game.totals, context.out.screen),
+        text.win_text(names, odds, game.totals, context.out.screen),
         {"exact": odds.exact, "margin": odds.margin, "players": players},
-        chances_text.win_plot(names, odds),
-        tip="You play alone; odds score gives your chances of each score."
-        if len(names) == 1
-        else "",
+        text.win_plot(names, odds),
+        tip=_PLAYING_ALONE if len(names) == 1 else "",
     )
 
 
-@form(of="odds", word="score", summary="scorecard: the spread of the final score")
+@form(word="score", summary="scorecard: the spread of the final score")
 @prints_answer
 def score_odds(context: Context, arguments: Arguments) -> Answer:
     """Compute the spread of the final score for the player to move."""
     game = _current_or_next_game(context, "odds score")
-    target = (
-        parse_count(arguments.words[0], "the score", 0, MAX_TARGET) if arguments.words else None
-    )
+    target = None
+    if arguments.words:
+        target = parse_count(arguments.words[0], "the score", 0, MAX_TARGET)
     with context.progress() as progress:
         odds = yahtzee.score_odds(
             standings_of(game)[game.seat], joker=game.table.joker, progress=progress
         )
-    name, at_least = (
-        context.player_names()[game.seat],
-        None if target is None else odds.at_least(target),
-    )
+    name = context.player_names()[game.seat]
+    at_least = None if target is None else odds.at_least(target)
     return Answer(
-        chances_text.score_text(name, odds, target, context.out.screen),
+        text.score_text(name, odds, target, context.out.screen),
         {"name": game.table.names[game.seat], **odds._asdict(), "at_least": at_least},
-        chances_text.score_plot(name, odds),
+        text.score_plot(name, odds),
     )

@@ -1,17 +1,35 @@
-"""Scorecard Yahtzee's exact answers as text and JSON."""
+"""Scorecard Yahtzee's exact answers as text, JSON and plots."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from diceshell.common.numbers import pluralize
 from diceshell.render.fitting import costliest, ranking, rows_that_fit
 from diceshell.render.games import kept_faces
-from diceshell.render.layout import Screen, columns, decimals, digits, shown_names
+from diceshell.render.layout import (
+    Screen,
+    chart,
+    columns,
+    decimals,
+    digits,
+    estimate_caveat,
+    shown_names,
+    wrap_paragraphs,
+)
+from diceshell.render.plots import Plot
+from diceshell.yahtzee import ScoreOdds, WinOdds
 from diceshell.yahtzee.exact.answers import Option
 from diceshell.yahtzee.hands import Dice
 
 if TYPE_CHECKING:
     from diceshell.yahtzee.exact.review import Review
+
+_MOST_BANDS = 12
+# Scores rarer than this share the histogram's end bands.
+_TAIL = 0.005
+_MEANS_LABEL = "Points to come assume later play for the mean, which can lower the chance."
+_BAND_WIDTHS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 1000)
 
 
 def hint_text(options: Sequence[Option], dice: Dice, banked: int | None, screen: Screen) -> str:
@@ -33,10 +51,9 @@ def review_text(review: "Review", over: bool, style: str, screen: Screen) -> str
     if review.mistakes:
         shown, more = rows_that_fit(len(review.mistakes), screen, other_lines=7)
         rows = [("Round", "Dice", "Rerolls", "Played", "Best", "Cost")]
-        rows += [
-            (str(m.round), digits(m.dice), str(m.rerolls), m.played, m.best, decimals(m.cost))
-            for m in costliest(review.mistakes, shown)
-        ]
+        for mistake in costliest(review.mistakes, shown):
+            position = str(mistake.round), digits(mistake.dice), str(mistake.rerolls)
+            rows.append((*position, mistake.played, mistake.best, decimals(mistake.cost)))
         text += columns(rows, left=5) + more
     split = [
         ("Optimal mean", decimals(review.optimal_mean)),
@@ -51,3 +68,103 @@ def review_json(review: "Review") -> dict[str, object]:
     """Return one human's review as a JSON document."""
     mistakes = [mistake._asdict() for mistake in review.mistakes]
     return review._asdict() | {"mistakes": mistakes, "luck": review.luck, "choices": review.choices}
+
+
+def _usual_range(odds: ScoreOdds) -> tuple[int, int]:
+    """Return the lowest and the highest score outside the two rare tails."""
+    usual = []
+    below = 0.0
+    for score in sorted(odds.scores):
+        if below + odds.scores[score] > _TAIL and below < 1 - _TAIL:
+            usual.append(score)
+        below += odds.scores[score]
+    return usual[0], usual[-1]
+
+
+def _bands(odds: ScoreOdds, most: int) -> dict[str, float]:
+    """Return the chances of at most `most` bands of scores, by their labels."""
+    low, high = _usual_range(odds)
+    width = next(each for each in _BAND_WIDTHS if high // each - low // each < most)
+    scores = sorted(odds.scores)
+    chances: defaultdict[int, float] = defaultdict(float)
+    for score in scores:
+        start = min(max(score, low), high) // width * width
+        chances[start] += odds.scores[score]
+    starts = range(min(chances), max(chances) + 1, width)
+    labels = [str(start) if width == 1 else f"{start}-{start + width - 1}" for start in starts]
+    if scores[0] < starts[0]:
+        labels[0] = f"under {starts[0] + width}"
+    if scores[-1] >= starts[-1] + width:
+        labels[-1] = f"{starts[-1]} up" if len(starts) > 1 else "any"
+    return {label: chances[start] for label, start in zip(labels, starts, strict=True)}
+
+
+def score_text(name: str, odds: ScoreOdds, target: int | None, screen: Screen) -> str:
+    """Write the histogram, the mean and the median, and the chance of a target."""
+    bands = _bands(
+        odds, _MOST_BANDS if screen.height is None else max(4, min(_MOST_BANDS, screen.height - 4))
+    )
+    rows = [
+        (f"Final score of {name}", "Chance"),
+        *((band, decimals(p)) for band, p in bands.items()),
+    ]
+    text = chart(rows, list(bands.values()), screen)
+    text += f"Mean: {decimals(odds.mean)}. Median: {odds.median}.\n"
+    if target is not None:
+        text += f"Chance of at least {target}: {decimals(odds.at_least(target))}\n"
+    return text + estimate_caveat(odds.margin, screen)
+
+
+def score_plot(name: str, odds: ScoreOdds) -> Plot:
+    """Picture the chances of bands of scores."""
+    bands = _bands(odds, 40)
+    title = f"Final score of {name}: mean {odds.mean:.1f}{'' if odds.exact else ', estimated'}"
+    return Plot(title, "Score", "Chance", list(bands), {"": list(bands.values())})
+
+
+def win_text(names: Sequence[str], odds: WinOdds, totals: Sequence[int], screen: Screen) -> str:
+    """Write each player's total and chance to win."""
+    rows = [("Player", "Total", "Wins"), *zip(names, totals, map(decimals, odds.wins), strict=True)]
+    return chart(rows, odds.wins, screen) + estimate_caveat(odds.margin, screen)
+
+
+def win_plot(names: Sequence[str], odds: WinOdds) -> Plot:
+    """Picture each player's chance to win."""
+    title = f"{'Exact' if odds.exact else 'Estimated'} chance to win from here"
+    return Plot(title, "Player, in seat order", "Chance to win", names, {"": odds.wins})
+
+
+def _goal_remark(
+    goal: str, options: Sequence[Option], for_mean: Sequence[Option], screen: Screen
+) -> str:
+    """Compare the best move for a goal with that for the mean."""
+    means = dict(for_mean)
+    chances = dict(options)
+    best = options[0].action
+    usual = for_mean[0].action
+    if not chances[best]:
+        return f"The chance {goal} is 0: that is out of reach, so play for the mean.\n"
+    if min(chances.values()) > 1 - 1e-12:
+        return f"The chance {goal} is 1: that is already made, so play for the mean.\n"
+    if best == usual:
+        comparison = "This is also the best move for the mean."
+    else:
+        comparison = (
+            f"For the mean, {usual} is better by {means[usual] - means[best]:.2f} points, but its "
+            f"chance is {decimals(chances[usual])} against {decimals(chances[best])}."
+        )
+    return wrap_paragraphs(_MEANS_LABEL, screen) + wrap_paragraphs(comparison, screen)
+
+
+def goal_text(
+    goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice, screen: Screen
+) -> str:
+    """Write the moves by their chance of a goal, and compare the best with that for the mean."""
+    means = dict(for_mean)
+    remark = _goal_remark(goal, options, for_mean, screen)
+    rows = [("Move", "Keeps", f"Chance {goal}", "Points to come")]
+    for action, chance in options:
+        kept = kept_faces(action, dice) if action.startswith("reroll") else ""
+        rows.append((action, kept, decimals(chance), decimals(means[action])))
+    table = ranking(rows, screen, 1 + remark.count("\n"), left=2, spare_columns=[3, 1])
+    return f"{table}{remark}Best: {options[0].action}\n"

@@ -4,11 +4,10 @@ from diceshell.common.numbers import pluralize
 from diceshell.render.fitting import flow
 from diceshell.render.games import DICE_WIDTH, drawn_dice
 from diceshell.render.layout import Screen, digits, shorten
-from diceshell.shell.core.game import Status
+from diceshell.shell.core.catalog import Status
 from diceshell.shell.core.state import State
-from diceshell.shell.games.game_over import game_over_board
-from diceshell.shell.games.scorecard.session import NAME
-from diceshell.shell.games.scorecard.text import ScorecardText
+from diceshell.shell.games.scorecard.session import ScorecardSession
+from diceshell.shell.games.scorecard.text import ScorecardNarrator
 from diceshell.yahtzee.boxes import BOXES, SHORT_NAMES, UPPER
 from diceshell.yahtzee.card import UPPER_BONUS, UPPER_GOAL, Card
 from diceshell.yahtzee.game import GameInProgress
@@ -16,12 +15,19 @@ from diceshell.yahtzee.game import GameInProgress
 _WIDE = 72
 
 
+def _narrator(state: State) -> ScorecardNarrator:
+    """Return the narrator of the game in progress, which has the game and the names to show."""
+    session = state.session_of(ScorecardSession)
+    assert session is not None
+    return session.narrator(state.settings.style, session.show)
+
+
 def status(state: State) -> Status:
     """Describe the round, the dice and the totals."""
-    assert state.session is not None and state.session.game is not None
-    game, text = state.session.game, ScorecardText(state.session.table, state.settings.style)
+    narrator = _narrator(state)
+    game = narrator.game
     dice = f": {digits(game.rolls.dice)}" if game.rolls.made else ""
-    position = f"round {game.round}, {text.names[game.seat]}{dice} | {text.totals(game)}"
+    position = f"round {game.round}, {narrator.names[game.seat]}{dice} | {narrator.totals()}"
     announcement = f"A game is in progress: {position}."
     if not game.awaits_human:
         return Status(position, "run", announcement, faces_example="26345 ls")
@@ -43,26 +49,22 @@ def _way_to_bonus(card: Card) -> str:
 def _open_boxes(game: GameInProgress, screen: Screen) -> list[str]:
     """List the open boxes, each with what it would score now; `-` if it may not be used."""
     points = {score.box: str(score.points) for score in game.scores}
-    halves: tuple[list[str], list[str]] = [], []
+    upper: list[str] = []
+    lower: list[str] = []
     for box in game.cards[game.seat].position.open:
         short = SHORT_NAMES.get(box)
         label = f"{box} ({short})" if short and screen.width >= _WIDE else short or box
-        halves[0 if box in UPPER else 1].append(
-            f"{label} {points.get(box, '-')}" if points else label
-        )
+        half = upper if box in UPPER else lower
+        half.append(f"{label} {points.get(box, '-')}" if points else label)
     gap = "   " if screen.width >= _WIDE else "  "
-    return [row for half in halves for row in flow(half, screen.width - 1, gap)]
+    return flow(upper, screen.width - 1, gap) + flow(lower, screen.width - 1, gap)
 
 
 def board(state: State, screen: Screen) -> list[str]:
-    """Draw the dice, the standing and the open boxes; or the result of the last game."""
-    session = state.session
-    if session is None or session.name != NAME:
-        return []
-    game, text = session.game, ScorecardText(session.table, state.settings.style)
-    if game is None:
-        return game_over_board(session, text, screen)
-    names = [shorten(name, 12) for name in text.names]
+    """Draw the dice, the standing and the open boxes."""
+    narrator = _narrator(state)
+    game = narrator.game
+    names = [shorten(name, 12) for name in narrator.names]
     totals = (f"{name} {total}" for name, total in zip(names, game.totals, strict=True))
     rolls = f"{pluralize(game.rolls.left, 'reroll')} left" if game.rolls.made else "not rolled yet"
     first_totals, *other_totals = flow(totals, screen.width - DICE_WIDTH - 3)

@@ -1,28 +1,43 @@
-"""How the shell plays scorecard Yahtzee."""
+"""How the shell plays scorecard Yahtzee, and saves it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Self, cast
+import re
+from collections import Counter
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
 
 from diceshell.common.errors import DiceError
 from diceshell.common.slow_work import Progress
+from diceshell.dice import GameDice
 from diceshell.render.layout import digits
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import Move, Session
+from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
 from diceshell.shell.games.five_dice import is_letters
+from diceshell.shell.games.scorecard.automatic import AutomaticGames, csv_heading
 from diceshell.shell.games.scorecard.statistics_text import plain_number
-from diceshell.shell.tables.seating import session_of
-from diceshell.yahtzee.boxes import parse_box
+from diceshell.shell.games.scorecard.text import ScorecardNarrator
+from diceshell.shell.tables.seating import require_session
+from diceshell.yahtzee.boxes import BOXES, parse_box
 from diceshell.yahtzee.bulk import simulation
+from diceshell.yahtzee.card import HIGHEST_SCORE, JOKER_RULES, UPPER_BONUS, YAHTZEE_BONUS
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import parse_letters
-from diceshell.yahtzee.statistics import Statistics, game_statistics, no_statistics, pool
+from diceshell.yahtzee.statistics import Record, Statistics, game_statistics, no_statistics, pool
 from diceshell.yahtzee.table import STRATEGIES, Table
 
 NAME = "scorecard"
 
 
-class ScorecardSession(Session[Table, Statistics, GameInProgress]):
+@dataclass(frozen=True)
+class ScorecardSession(Session):
     """A scorecard table."""
+
+    table: Table
+    statistics: Statistics
+    game: GameInProgress | None = None
+    finished: GameInProgress | None = None
 
     name = NAME
     strategies = STRATEGIES
@@ -55,35 +70,106 @@ class ScorecardSession(Session[Table, Statistics, GameInProgress]):
         """Return a game before its first roll."""
         return GameInProgress.start(self.table)
 
-    def roll_move(self, game: GameInProgress, letters: str) -> Move:
+    @property
+    def latest_game(self) -> GameInProgress:
+        """The game in progress, or else the last one, or else a new one."""
+        return self.game or self.finished or self.new_game()
+
+    def roll_move(self, letters: str) -> Move:
         """Return the move that rolls these dice."""
+        game = self.latest_game
         lying = f" (from {digits(game.rolls.dice)})" if game.rolls.made else ""
         question = f"Faces of {' '.join(letters)} for {self.table.names[game.seat]}{lying}: "
-        return Move(f"{letters}=", len(letters), question)
+        return Move(f"{letters}=", dice=len(letters), question=question)
 
-    def automatic_move(self, game: GameInProgress) -> Move:
+    def automatic_move(self) -> Move:
         """Make a turn's first roll, or let an automatic player decide."""
-        box, letters = game.automatic_move()
-        return Move(box) if box else self.roll_move(game, letters)
+        box, letters = self.latest_game.automatic_move()
+        return Move(box) if box else self.roll_move(letters)
 
-    def follow_ups(self, game: GameInProgress, faces: Sequence[int], words: str) -> list[Move]:
+    def follow_ups(self, faces: Sequence[int], words: str) -> list[Move]:
         """Read the box, or the letters to roll again, that follow a human's real dice."""
+        game = self.latest_game
         if faces:
             return []
         if not game.awaits_human:
             raise DiceError(f"{self.table.names[game.seat]} chooses alone; type only the faces")
         if is_letters(words) and game.rolls.left:
-            return [self.roll_move(game, parse_letters(words))]
+            return [self.roll_move(parse_letters(words))]
         box = parse_box(words.lower().removeprefix("score "))
         game.cards[game.seat].position.check_box(box, game.rolls.dice, self.table.joker)
         return [Move(box)]
 
-    def count_game(self, statistics: Statistics, game: GameInProgress) -> Statistics:
-        """Return `statistics` with a finished game added."""
-        return pool(statistics, game_statistics(game.cards))
+    def statistics_with_game(self) -> Statistics:
+        """Return the statistics with the game that has just ended added."""
+        return pool(self.statistics, game_statistics(self.latest_game.cards))
+
+    def narrator(self, style: str, show: str) -> ScorecardNarrator:
+        """Return the narrator of the latest game and of the statistics."""
+        return ScorecardNarrator(self.latest_game, self.statistics, style, show)
+
+    def csv_heading(self) -> list[str]:
+        """Return the names of the CSV columns."""
+        return csv_heading(self.table)
+
+    def play_one(self, dice: GameDice, output: RunOutput, is_last: bool) -> FinishedGames:
+        """Play one game with these dice. Any game is short enough to keep."""
+        return AutomaticGames(self.table, self.statistics, output).play_one(dice)
+
+    def play_many(
+        self, seed: int, games: range, output: RunOutput
+    ) -> Generator[FinishedGames, None, None]:
+        """Play seeded games."""
+        return AutomaticGames(self.table, self.statistics, output).play_many(seed, games)
+
+    def encode_rules(self) -> dict[str, object]:
+        """Return the joker rule."""
+        return {"joker": self.table.joker}
+
+    def with_saved_rules(self, saved: Field) -> Self:
+        """Return an empty table with the saved joker rule."""
+        return self.open(saved.at("joker").choice(JOKER_RULES))
+
+    def encode_statistics(self) -> dict[str, object]:
+        """Return the records, with wins as exact fractions and scores as pairs."""
+        players = [
+            record._asdict() | {"wins": str(record.wins), "scores": sorted(record.scores.items())}
+            for record in self.statistics.players
+        ]
+        return {"games": self.statistics.games, "players": players}
+
+    def decode_statistics(self, saved: Field) -> Statistics:
+        """Read the records, refusing any that no games could give."""
+        games = saved.at("games").number()
+        seats = saved.at("players").items(len(self.table.names))
+        records = tuple(_decode_record(seat, games) for seat in seats)
+        wins = sum(record.wins for record in records)
+        saved.require(wins == games, "has wins that do not add up to its games")
+        return Statistics(games, records)
+
+
+def _decode_record(saved: Field, games: int) -> Record:
+    """Read one player's record."""
+    wins = saved.at("wins")
+    fraction = re.fullmatch(r"[0-9]{1,80}(/[1-9][0-9]{0,80})?", wins.text())
+    wins.require(fraction, "must be a whole number or a fraction such as 7/2")
+    pairs = (pair.items(2) for pair in saved.at("scores").items())
+    scores = Counter({score.number(0, HIGHEST_SCORE): times.number(1) for score, times in pairs})
+    boxes = saved.at("boxes").numbers(len(BOXES))
+    upper_bonuses = saved.at("upper_bonuses").number(0, games)
+    bonus_games = saved.at("yahtzee_bonuses").number(0, games)
+    saved.require(scores.total() == games, "has scores that do not add up to the games")
+    # What the boxes and upper bonuses leave must be Yahtzee bonuses, 1 to 12 in each such game.
+    points = sum(score * times for score, times in scores.items())
+    bonuses, left_over = divmod(points - sum(boxes) - UPPER_BONUS * upper_bonuses, YAHTZEE_BONUS)
+    saved.require(
+        left_over == 0 and bonus_games <= bonuses <= 12 * bonus_games,
+        "has boxes and bonuses that do not add up to its scores",
+    )
+    return Record(Fraction(wins.text()), scores, boxes, upper_bonuses, bonus_games)
 
 
 def current_session(context: Context, command: str) -> ScorecardSession:
     """Return the current table, which must play the scorecard game for this command to work."""
     advice = f"{command} needs a scorecard game; yahtzee full starts one"
-    return cast(ScorecardSession, session_of(context, NAME, advice))
+    return require_session(context, ScorecardSession, advice)

@@ -2,13 +2,12 @@
 
 from diceshell.render.games import dice_text
 from diceshell.render.layout import columns, digits
-from diceshell.shell.core.narrator import Text
+from diceshell.shell.core.narrator import Narrator
 from diceshell.shell.games.scorecard.statistics_text import final_text
 from diceshell.yahtzee.boxes import BOXES, LOWER, UPPER
 from diceshell.yahtzee.card import Score
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.statistics import Statistics
-from diceshell.yahtzee.table import Table
 
 SUMMARY = "the full Yahtzee game of 13 turns"
 GUIDE = {
@@ -44,21 +43,28 @@ def score_text(score: Score) -> str:
     return str(score.points) + "".join(f" + {n} {bonus}" for n, bonus in bonuses if n)
 
 
-class ScorecardText(Text[Table, Statistics, GameInProgress]):
+class ScorecardNarrator(Narrator):
     """Writes the blocks of one table's output in one style."""
 
-    def turn(self, game: GameInProgress) -> str:
+    game: GameInProgress
+
+    def __init__(self, game: GameInProgress, pooled: Statistics, style: str, show: str) -> None:
+        super().__init__(game, style, show)
+        self._pooled = pooled
+
+    def turn(self) -> str:
         """Write the latest turn's line."""
-        seat, rolls, score, total = game.turns[-1]
+        seat, rolls, score, total = self.game.turns[-1]
         path = " > ".join(digits(roll.dice) for roll in rolls.made)
         return f"{self.names[seat]}: {path}, {score.box} {score_text(score)}. Total {total}\n"
 
-    def round(self, game: GameInProgress) -> str:
+    def round(self) -> str:
         """Write the cards between two rounds."""
-        return f"\n{self.cards(game)}\n" if game.seat == 0 and not game.over else ""
+        return f"\n{self.cards()}\n" if self.game.seat == 0 and not self.game.over else ""
 
-    def choice(self, game: GameInProgress) -> str:
+    def choice(self) -> str:
         """Show a human their dice and what they may do."""
+        game = self.game
         name = self.names[game.seat]
         heading = f"Round {game.round} of {len(BOXES)}, roll {len(game.rolls.made)} for {name}"
         question = "Reroll or score?" if game.rolls.left else "Which box to score?"
@@ -66,8 +72,9 @@ class ScorecardText(Text[Table, Statistics, GameInProgress]):
             question = f"A joker! {question}"
         return f"{heading}\n{dice_text(game.rolls.dice)}{question}\n"
 
-    def cards(self, game: GameInProgress) -> str:
+    def cards(self) -> str:
         """Write the scorecards; brackets hold what each legal box would score now."""
+        game = self.game
         offers = {score.box: f"({score.points})" for score in game.scores}
         sides: list[list[object]] = [
             ["Box", *UPPER, "Upper total", "Upper bonus", *LOWER, "Yahtzee bonus", "Total"]
@@ -81,13 +88,13 @@ class ScorecardText(Text[Table, Statistics, GameInProgress]):
             )
         return columns(list(zip(*sides, strict=True)))
 
-    def ending(self, game: GameInProgress, pooled: Statistics) -> str:
+    def ending(self) -> str:
         """Write the final cards and the result."""
-        return f"\n{self.cards(game)}***** {self.winner(game)} *****\n"
+        return f"\n{self.cards()}***** {self.winner()} *****\n"
 
-    def final(self, pooled: Statistics) -> str:
+    def final(self) -> str:
         """Write each player's wins, mean and spread."""
-        return final_text(self.table, pooled, self.style)
+        return final_text(self.game.table, self._pooled, self.style)
 
 
 def cards_json(game: GameInProgress) -> dict[str, object]:

@@ -1,19 +1,24 @@
-"""The commands that set up a table: new, addplayer, removeplayer and players."""
+"""The commands that set up a table, play its games and report on them."""
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from diceshell.common.errors import DiceError, closest_match, join_words, quoted
 from diceshell.common.names import check_room
 from diceshell.render.layout import columns, shown_names
-from diceshell.shell.core.arguments import Arguments, Choices
+from diceshell.shell.core.arguments import FORCE, Arguments, Choices, CommandOption, file_names
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import HUMAN, AnySession
-from diceshell.shell.games import GAMES
-from diceshell.shell.tables import seating
+from diceshell.shell.core.engine import HUMAN
+from diceshell.shell.core.session import Session
+from diceshell.shell.games import GAMES, one_hand
+from diceshell.shell.games.gutsy import commands as gutsy
+from diceshell.shell.games.scorecard import commands as scorecard
+from diceshell.shell.tables import runs, seating, stepwise
 
-_EMPTY_TABLES = [game.table.empty_session for game in GAMES if game.table]
+_EMPTY_TABLES = [game.empty_table for game in GAMES if game.empty_table]
+_MOST_GAMES_SHOWN = 100
 _NUMBER = r"[-+.]?\d.*"
 
 
@@ -25,9 +30,10 @@ _NUMBER = r"[-+.]?\d.*"
     details="It replaces the current table. new yahtzee is the same as yahtzee.",
     example="new gutsy",
     max_words=1,
+    forms=[gutsy.new, one_hand.new, scorecard.new],
 )
 def new(context: Context, arguments: Arguments) -> None:
-    """Refuse, since no game was named. Each game has a form of this command."""
+    """Refuse, since no game was named."""
     ways = join_words(sorted(f"new {game.name}" for game in GAMES))
     raise DiceError(f"too few words; type {ways}")
 
@@ -44,9 +50,8 @@ def _name_and_strategy(
     numbered = [stem for stem, example in by_stem.items() if stem != example]
     if len(name) > 1 and name[-1].lower() in numbered and re.fullmatch(_NUMBER, last):
         return " ".join(name[:-1]), name[-1] + last
-    if last.lower() in (*examples, *defined) or re.fullmatch(
-        f"(?i)({'|'.join(numbered)}){_NUMBER}", last
-    ):
+    is_numbered = re.fullmatch(f"(?i)({'|'.join(numbered)}){_NUMBER}", last)
+    if is_numbered or last.lower() in (*examples, *defined):
         return " ".join(name), last
     by_stem |= {word: word for word in defined}
     if guess := closest_match(last.rstrip("0123456789"), by_stem, cutoff=0.75):
@@ -59,13 +64,12 @@ def _name_and_strategy(
 
 def _strategies(context: Context, words: Sequence[str]) -> Choices:
     """Offer the table's strategies once there is a name."""
-    strategies = (context.state.session or _EMPTY_TABLES[0]).strategy_choices(
-        context.state.strategies
-    )
+    session = context.state.session or _EMPTY_TABLES[0]
+    strategies = session.strategy_choices(context.state.strategies)
     return strategies if words and words[-1].lower() not in strategies else {}
 
 
-def _strategy_help(table: AnySession) -> str:
+def _strategy_help(table: Session) -> str:
     """List one game's strategies."""
     rows = (f"\n    {word:9}{meaning}" for word, meaning in table.strategies.items())
     return f"\n\n  {table.name.capitalize()}{''.join(rows)}"
@@ -92,7 +96,7 @@ def addplayer(context: Context, arguments: Arguments) -> None:
     name, strategy = _name_and_strategy(arguments.words, examples, defined)
     name = seating.unused_name(name, taken) if arguments.words else seating.ask_name(context, taken)
 
-    def seat_with(word: str) -> AnySession:
+    def seat_with(word: str) -> Session:
         return session.with_players([*session.players, (name, word)], defined)
 
     if strategy or not session.strategy_question:
@@ -136,3 +140,67 @@ def players(context: Context, arguments: Arguments) -> None:
     names = shown_names(session.table.names, context.state.settings.style)
     rows = zip(range(1, len(names) + 1), names, session.table.strategies, strict=True)
     context.out.write(columns([("Seat", "Player", session.strategy_heading), *rows], left=2))
+
+
+def _continue_game(context: Context, arguments: Arguments) -> None:
+    """Carry on with a game that was left waiting for real dice."""
+    session = context.session
+    if session.game is not None and session.game.awaits_human:
+        moves = context.statuses[-1].moves
+        raise DiceError(f"a game is in progress; type {moves}, or open a new table")
+    arguments.allow_only(["--show"], "a game in progress")
+    arguments.require_words(0, "a game is in progress, and run alone carries on with it")
+    session = replace(session, show=runs.show_level(arguments, session.show))
+    context.state = context.state._replace(session=session)
+    stepwise.carry_on(context)
+
+
+@command(
+    name="run",
+    group="Tables",
+    syntax="[GAMES]",
+    summary="play games at the table",
+    details="The default is one game. Runs add up, and Ctrl-C keeps every finished game. "
+    f"Up to {_MOST_GAMES_SHOWN} games show every turn, and more only the final results.",
+    example="run 1e6",
+    max_words=1,
+    options=[
+        runs.SHOW,
+        CommandOption("--csv", "write a row for each game", "FILE", file_names, writes=True),
+        FORCE,
+    ],
+)
+def run(context: Context, arguments: Arguments) -> None:
+    """Play games."""
+    games = runs.parse_games(arguments.words[0]) if arguments.words else 1
+    if not (context.state.session and context.session.players):
+        raise DiceError("there are no players yet; seat one with addplayer, as in addplayer Amy 20")
+    if context.session.game is not None:
+        _continue_game(context, arguments)
+        return
+    too_many = games > _MOST_GAMES_SHOWN and not runs.needs_a_person(context)
+    show = runs.show_level(arguments, "final" if too_many else "turns")
+    csv_path = None
+    if arguments.has("--csv"):
+        if runs.needs_a_person(context):
+            raise DiceError("--csv needs automatic players and automatic dice; leave it out")
+        csv_path = context.files.to_write(arguments.value("--csv"), arguments.has("--force"))
+    runs.run_games(context, games, show, csv_path)
+    if too_many and not arguments.has("--show"):
+        context.out.note("Only the final results are shown; --show turns prints every turn.")
+
+
+@command(
+    name="stats",
+    group="Tables",
+    syntax="[yahtzee]",
+    summary="report on the games so far",
+    example="stats --detail",
+    max_words=1,
+    forms=[gutsy.stats, one_hand.stats, scorecard.stats],
+)
+def stats(context: Context, arguments: Arguments) -> None:
+    """Print the final results again, for a game that has no form of this command."""
+    statistics = context.session.statistics
+    arguments.allow_only([], f"a {context.session.name} table")
+    context.out.write(context.narrator("final").final() if statistics.games else runs.NO_GAMES_YET)

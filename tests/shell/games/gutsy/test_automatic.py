@@ -14,9 +14,9 @@ def test_gutsy_csv_holds_the_example_games(shell, folder):
 def test_bulk_csv_writes_numbers_of_any_length():
     import numpy as np
 
-    from diceshell.shell.games.gutsy.bulk_csv import RowWriter
+    from diceshell.shell.games.gutsy.bulk_csv import csv_rows
 
     numbers = [0, 7, 9999, 10_000, 10_001, 99_990_000, 10**8, 10**10 + 5]
     table = np.array([numbers, [0] * 8, numbers[::-1]])
     expected = "".join(f"{a},A,{b}\n" for a, b in zip(numbers, numbers[::-1], strict=True))
-    assert RowWriter(["A"], 0)(table) == expected.encode()
+    assert csv_rows(table, ["A"], 0) == expected.encode()

@@ -1,0 +1,128 @@
+"""Plays the Gutsy games of a run that needs nobody, keeping none in memory longer than it must."""
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from diceshell.dice import GameDice, seeded_game
+from diceshell.gutsy.bulk import simulation
+from diceshell.gutsy.game import GameInProgress, game_of_turns
+from diceshell.gutsy.rules import Turn, play_turns
+from diceshell.gutsy.statistics import Statistics, Summary, add_counts, summarise
+from diceshell.gutsy.table import Table
+from diceshell.gutsy.turn_chances import expected_throws
+from diceshell.render.spreadsheet import csv_row
+from diceshell.shell.core.session import FinishedGames, RunOutput
+from diceshell.shell.games.gutsy.text import GutsyNarrator
+
+if TYPE_CHECKING:
+    from diceshell.gutsy.bulk.blocks import Rows
+
+# A run's last game is kept to look at, unless games at this table are longer than this.
+_MOST_THROWS_KEPT = 2_000
+
+
+def csv_heading(table: Table) -> list[str]:
+    """Return the names of the CSV columns."""
+    seats = range(1, len(table.players) + 1)
+    by_seat = (f"{figure}_{seat}" for seat in seats for figure in ("total", "throws"))
+    return ["game", "winner", "rounds", "throws", *by_seat]
+
+
+class AutomaticGames:
+    """Plays games, prints them, and adds them to the statistics that it was given."""
+
+    def __init__(self, table: Table, pooled: Statistics, output: RunOutput) -> None:
+        self._table = table
+        self._pooled = pooled
+        self._output = output
+        start = GameInProgress.start(table)
+        self._narrator = GutsyNarrator(start, pooled, output.style, output.show)
+
+    @property
+    def _keeps_last_game(self) -> bool:
+        return expected_throws(self._table) <= _MOST_THROWS_KEPT
+
+    def play_one(self, dice: GameDice, is_last: bool) -> FinishedGames:
+        """Play one game with these dice."""
+        turns = play_turns(self._table, dice)
+        if not (is_last and self._keeps_last_game):
+            return self._tell_turns(turns)
+        played = list(turns)
+        return self._tell_turns(played)._replace(last=game_of_turns(self._table, played))
+
+    def play_many(self, seed: int, games: range) -> Generator[FinishedGames, None, None]:
+        """Play seeded games, asking the engines for no more detail than is printed."""
+        table = self._table
+        keeps_last_game = self._keeps_last_game
+        not_kept = games[:-1] if keeps_last_game else games
+        if self._narrator.shows_turns:
+            yield from map(self._tell_turns, simulation.turns_of_games(table, seed, not_kept))
+        elif self._narrator.shows_games:
+            yield from map(self._tell_result, simulation.summaries_of_games(table, seed, not_kept))
+        else:
+            yield from self._count_silently(seed, not_kept)
+        if keeps_last_game:
+            yield self.play_one(seeded_game(seed, games[-1]), is_last=True)
+
+    def _count_silently(self, seed: int, games: range) -> Generator[FinishedGames, None, None]:
+        """Play games of which nothing is printed."""
+        # The engine numbers games by the seed, and a CSV file by the table.
+        offset = self._pooled.games + 1 - games.start
+
+        def write_rows(rows: "Rows") -> bytes:
+            # Only the bulk engine calls this. Otherwise NumPy would slow a short run.
+            from diceshell.shell.games.gutsy.bulk_csv import csv_rows
+
+            return csv_rows(rows, self._table.names, offset)
+
+        writer = write_rows if self._output.with_rows else None
+        with closing(simulation.counts_of_games(self._table, seed, games, writer)) as results:
+            for result in results:
+                if isinstance(result, Summary):
+                    yield self._count(result)
+                else:
+                    self._pooled = add_counts(self._pooled, result.statistics)
+                    yield FinishedGames(self._pooled, result.rows)
+
+    def _writing_each(self, turns: Iterable[Turn]) -> Iterator[Turn]:
+        """Pass the turns on, writing each as it goes by."""
+        recent: deque[Turn] = deque(maxlen=len(self._table.players))
+        for turn in turns:
+            self._output.write(self._narrator.turn_line(turn))
+            if self._narrator.shows_rounds:
+                recent.append(turn)
+                self._output.write(self._narrator.round_table(recent))
+            yield turn
+
+    def _tell_turns(self, turns: Iterable[Turn]) -> FinishedGames:
+        """Print the game that these turns make, as far as `--show` asks, and count it."""
+        narrator = self._narrator
+        self._output.write(narrator.report_heading(self._pooled.games + 1))
+        # A game from the bulk engine is already whole, and one write is quicker than many.
+        if isinstance(turns, list) and narrator.shows_turns and not narrator.shows_rounds:
+            self._output.write("".join(map(narrator.turn_line, turns)))
+        elif narrator.shows_turns:
+            turns = self._writing_each(turns)
+        return self._count(summarise(self._table, turns))
+
+    def _tell_result(self, game: Summary) -> FinishedGames:
+        """Print a game without its turns, and count it."""
+        self._output.write(self._narrator.report_heading(self._pooled.games + 1))
+        return self._count(game)
+
+    def _count(self, game: Summary) -> FinishedGames:
+        """Add a game to the statistics, and print its result if games are shown."""
+        self._pooled = add_counts(self._pooled, game.statistics)
+        if self._narrator.shows_games:
+            self._output.write(self._narrator.result(game.statistics, self._pooled))
+        return FinishedGames(self._pooled, self._row(game) if self._output.with_rows else b"")
+
+    def _row(self, game: Summary) -> bytes:
+        """Write the CSV row of the game that was counted last."""
+        throws = game.statistics.throws
+        by_seat = chain.from_iterable(zip(game.totals, throws, strict=True))
+        winner = self._table.names[game.winner]
+        return csv_row((self._pooled.games, winner, game.rounds, sum(throws), *by_seat))

@@ -1,0 +1,34 @@
+"""Commands and forms are listed by hand, so these tests notice one that was forgotten."""
+
+import importlib
+import pkgutil
+
+import diceshell.shell
+from diceshell.shell.catalog import load_catalog
+from diceshell.shell.core.command import Command, Form
+
+
+def declared(kind):
+    found = pkgutil.walk_packages(diceshell.shell.__path__, "diceshell.shell.")
+    modules = [importlib.import_module(module.name) for module in found]
+    return {
+        member.handler
+        for module in modules
+        for member in vars(module).values()
+        if isinstance(member, kind)
+    }
+
+
+def test_every_command_is_in_the_catalog():
+    assert declared(Command) == {command.handler for command in load_catalog().commands.values()}
+
+
+def test_every_form_is_listed_by_a_command():
+    commands = load_catalog().commands.values()
+    assert declared(Form) == {form.handler for command in commands for form in command.forms}
+
+
+def test_a_games_help_names_real_commands():
+    catalog = load_catalog()
+    for game in catalog.games.values():
+        assert set(game.commands) <= set(catalog.commands)
