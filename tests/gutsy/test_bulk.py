@@ -1,5 +1,6 @@
 """The bulk simulator must play exactly the games of the plain engine."""
 
+import math
 from functools import reduce
 from unittest.mock import patch
 
@@ -9,7 +10,7 @@ from helpers import Shell, table_of
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from diceshell.dice import seeded_game
+from diceshell.dice import DIVISOR, game_keys, seeded_game
 from diceshell.gutsy import play_game, pool
 from diceshell.gutsy.bulk import blocks, packed, simulation
 from diceshell.gutsy.bulk.every_turn import traced_games
@@ -32,9 +33,10 @@ def assert_same_games(table, seed, games, lanes):
     ]
     with patch.object(blocks, "LANES", lanes):
         played = list(blocks.play_blocks(table, seed, games, lambda rows: rows.T.tobytes()))
-    assert reduce(pool, (b[0] for b in played)) == reduce(pool, (g.statistics for g in plain))
+    block_counts, block_rows = zip(*played, strict=True)
+    assert reduce(pool, block_counts) == reduce(pool, (game.statistics for game in plain))
     assert list(traced_games(table, seed, games, lanes)) == turns
-    assert b"".join(b[1] for b in played) == np.array(rows, np.int64).tobytes()
+    assert b"".join(block_rows) == np.array(rows, np.int64).tobytes()
 
 
 @given(
@@ -76,9 +78,9 @@ def test_optimal_turns_may_jump_over_a_band_of_stops():
     own, rival = np.indices(first.shape)
     own, rival = np.nonzero(next_stop[own, rival, np.minimum(first + 3, 106)] > first + 3)
     situations = np.resize(own * 101 + rival, 3000)
-    states = blocks.game_keys(1, range(1, 3001))
-    sums = np.array(divmod(situations, 101)) << packed.POINTS_SHIFT
-    points = blocks.seat_turns(table_of("optimal", 20), 0, states, sums) >> packed.POINTS_SHIFT
+    states = game_keys(1, range(1, 3001))
+    tallies = np.array(divmod(situations, 101)) << packed.POINTS_SHIFT
+    points = blocks.seat_turns(table_of("optimal", 20), 0, states, tallies) >> packed.POINTS_SHIFT
     jumps = 0
     for game, situation in enumerate(situations):
         stops = next_stop.reshape(101 * 101, -1)[situation]
@@ -91,11 +93,11 @@ def test_optimal_turns_may_jump_over_a_band_of_stops():
 
 @pytest.mark.parametrize("risk", [20, 101, 512, 513, 1000])
 def test_no_counter_overflows_even_if_every_die_shows_two(risk):
-    all_twos = packed.DIVISOR * int("1" * 12, 6)
+    all_twos = DIVISOR * int("1" * 12, 6)
     with patch.object(packed, "mix_many", lambda states: np.full_like(states, all_twos)):
         ((counts, _),) = blocks.play_blocks(table_of(risk, goal=1000), 0, range(1, 601))
     twos = (risk + 1) // 2
-    turns = -(-1000 // (2 * twos))
+    turns = math.ceil(1000 / (2 * twos))
     assert counts.faces == (0, 600 * turns * twos, 0, 0, 0, 0)
     assert counts.reached == (600 * turns,)
 
@@ -111,11 +113,13 @@ def test_no_counter_overflows_even_if_every_die_shows_two(risk):
 @example([20, 25], 0, [3, 7], "6" * 100, 2)
 def test_splits_threads_levels_and_rigged_dice_change_nothing(words, seed, runs, rig, threads):
     setup = "; ".join(f"addplayer P{seat} {word}" for seat, word in enumerate(words))
-    plain, fast, stepwise = Shell(seed), Shell(seed), Shell(seed)
+    plain = Shell(seed)
+    fast = Shell(seed)
+    stepwise = Shell(seed)
     plain(f"{setup}; rig {rig}; run {sum(runs)} --show turns")
     with (
         patch.object(simulation, "bulk_is_faster", lambda table, games: games > 0),
-        patch("diceshell.common.threads.thread_count", lambda: threads),
+        patch("diceshell.common.slow_work.thread_count", lambda: threads),
         patch.object(blocks, "LANES", 8),
     ):
         fast(f"{setup}; rig {rig}; " + "; ".join(f"run {n} --show none" for n in runs))
@@ -138,7 +142,8 @@ def test_long_games_are_the_same_games(strategies, goal):
 
 
 def test_a_table_of_long_games_reports_each_game_at_once():
-    shell, plain = Shell(), Shell()
+    shell = Shell()
+    plain = Shell()
     assert simulation.games_are_long(table_of(180)) and not simulation.games_are_long(table_of(50))
     shown = shell("addplayer A 180; run 3 --show games")
     with patch.object(simulation, "games_are_long", lambda table: False):

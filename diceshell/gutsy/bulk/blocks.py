@@ -1,9 +1,13 @@
 """Plays the same games as `rules`, tens of thousands at a time, in NumPy.
 
-Each column, or lane, holds one game, and all lanes play a round together. A lane whose game
-ends takes the next game, so the arrays stay full until the block runs out.
+A run is cut into blocks of games, and each thread plays a block. Within a block each column, or
+lane, holds one game, and all lanes play a round together. A lane whose game ends takes the next
+game, so the arrays stay full until the block runs out.
+
+A game is just the state of its dice and a tally for each seat, which `packed` explains.
 """
 
+import math
 from collections.abc import Callable, Generator
 from functools import lru_cache, reduce
 from threading import Event
@@ -14,34 +18,69 @@ from numpy.typing import NDArray
 from diceshell.common.slow_work import in_parallel, split_range, thread_count
 from diceshell.dice import STEP, game_keys
 from diceshell.gutsy.bulk import packed
-from diceshell.gutsy.bulk.packed import POINTS_SHIFT, Packed, Words
+from diceshell.gutsy.bulk.packed import POINTS_SHIFT, Integers, Packed, Words
 from diceshell.gutsy.statistics import Statistics
 from diceshell.gutsy.strategies.kinds import Strategy
 from diceshell.gutsy.table import Table
 from diceshell.gutsy.turn_chances import expected_rounds
 
 Rows = NDArray[np.int64]
-"""A column a game: its number, winner, rounds and throws, then each seat's total and throws."""
+"""The figures for a CSV file's rows. Each game is a column here, indexed by the names below."""
+_NUMBER, _WINNER, _ROUNDS, _THROWS, _FIRST_SEAT = range(5)
+# From there on, each seat has its total and then its throws.
+_SEAT_TOTALS = slice(_FIRST_SEAT, None, 2)
+_SEAT_THROWS = slice(_FIRST_SEAT + 1, None, 2)
 
 # Wide enough that the threads seldom wait for the interpreter between NumPy calls.
 LANES = 2**17
-_MOST_CELLS = 2**19
+# These two bound the memory at a large table: lanes times seats, and games times seats.
+_MOST_TALLIES = 2**19
+_MOST_SEATS_IN_ROWS = 2**19
+# Work is counted as in `_work_a_round`.
 _WORK_A_BLOCK = 2**26
 _SMALLEST_BLOCK = 600
-_CELLS_OF_ROWS = 2**19
 
 
-@lru_cache(maxsize=128)
-def target_table(strategy: Strategy, goal: int) -> Packed:
-    """Return a strategy's lowest stop by own total and, if that matters, the rival's."""
-    if (stops := strategy.stop_table(goal)) is not None:
-        return stops[:, :, 0].astype(np.int64)
-    return np.array([strategy.targets(own, goal) for own in range(goal)])
+def play_blocks(
+    table: Table, seed: int, games: range, write_rows: Callable[[Rows], bytes] | None = None
+) -> Generator[tuple[Statistics, bytes], None, None]:
+    """Yield the counts of `games` block by block, with the rows as `write_rows` puts them."""
+    abandoned = Event()
+    with_rows = write_rows is not None
+
+    def play(numbers: range) -> tuple[Statistics, bytes]:
+        """Play one block, on a worker thread."""
+        block = _Block(table, seed, numbers, with_rows)
+        statistics = block.play(abandoned)
+        if write_rows is None or block.rows is None or abandoned.is_set():
+            return statistics, b""
+        return statistics, write_rows(block.rows)
+
+    size = _block_size(table, len(games), with_rows)
+    return in_parallel(play, split_range(games, size), abandoned)
 
 
-def _highest_target(strategy: Strategy, goal: int) -> int:
-    """Return the highest sum that a strategy ever throws for."""
-    return goal if strategy.kind.stop_table else int(target_table(strategy, goal).max())
+def _block_size(table: Table, games: int, with_rows: bool) -> int:
+    """Return how many games to play in one block. Ctrl-C loses a block, so it must be quick."""
+    affordable = int(_WORK_A_BLOCK / _work_a_round(table) / expected_rounds(table))
+    size = max(affordable, _SMALLEST_BLOCK)
+    if with_rows:
+        size = min(size, _MOST_SEATS_IN_ROWS // len(table.players))
+    # Give every thread a share, unless that would make the arrays narrow.
+    share = math.ceil(games / thread_count())
+    return min(size, max(share, LANES // 4))
+
+
+def _work_a_round(table: Table) -> float:
+    """Estimate the cost of a round in one lane, where the shortest turn costs 1."""
+
+    def work_a_turn(strategy: Strategy) -> float:
+        # A high target takes more look-ups, and finding the leading rival a look at every seat.
+        look_ups = 1 + strategy.target(0, 0, table.goal) / 20
+        watching = 0 if strategy.ignores_rivals else 1 + len(table.players) / 3
+        return look_ups + watching
+
+    return sum(map(work_a_turn, table.strategies))
 
 
 class _Block:
@@ -52,79 +91,106 @@ class _Block:
         self._seed = seed
         self._games = games
         seats = len(table.players)
-        self._dealt = lanes = min(len(games), LANES, _MOST_CELLS // seats)
+        lanes = min(len(games), LANES, _MOST_TALLIES // seats)
+        self._games_dealt = lanes
         self._round = 0
+
+        # The games under way. The last index of each array is the lane.
         self._states = game_keys(seed, games[:lanes])
-        self._sums = np.zeros((seats, lanes), np.int64)
-        self._unpacked_throws: Packed | None = None
+        self._tallies = np.zeros((seats, lanes), np.int64)
+        # The throws that `_unpack_counts` has taken out of the tallies, if it ever had to.
+        self._unpacked_throws: Integers | None = None
+
+        # The counts of the whole block, by seat.
         self._faces = np.zeros((seats, 6), np.int64)
         self._turns = [0] * seats
         self._wins = [0] * seats
         self._winner_throws = 0
+        # By winner, the last tallies of the games that are not yet in `_faces`.
         self._uncounted: list[list[Packed]] = [[] for _ in range(seats)]
-        self.rows = np.empty((4 + 2 * seats, len(games)), np.int64) if with_rows else None
-        # For the rows: each lane's place in the block, and the round before its game began.
-        self._origins = np.array([np.arange(lanes), np.zeros(lanes, np.int64)])
+
+        self.rows: Rows | None = None
+        if with_rows:
+            self.rows = np.empty((_FIRST_SEAT + 2 * seats, len(games)), np.int64)
+        # For the rows: the place in the block of each lane's game, and the round before it began.
+        self._places: Integers = np.arange(lanes)
+        self._rounds_before: Integers = np.zeros(lanes, np.int64)
 
     def play(self, abandoned: Event) -> Statistics:
         """Play all the games and return their counts. Stop early if `abandoned` is set."""
         goal = self._table.goal
-        safe = packed.safe_turns(max(_highest_target(s, goal) for s in self._table.strategies))
+        highest_target = max(_highest_target(strategy, goal) for strategy in self._table.strategies)
+        safe_rounds = packed.safe_turns(highest_target)
         while len(self._states) and not abandoned.is_set():
             self._round += 1
-            self._refill(self._play_round())
-            if not safe or self._round % safe == 0:
+            free_lanes = self._play_round()
+            self._refill(free_lanes)
+            # Counts that are under half full have room for `safe_rounds` more rounds.
+            if safe_rounds == 0 or self._round % safe_rounds == 0:
                 self._count_finished()
-                if not safe or np.bitwise_or.reduce(self._sums, axis=None) & packed.HALF_FULL:
+                if safe_rounds == 0 or self._any_count_is_half_full():
                     self._unpack_counts()
         self._count_finished()
+        return self._statistics()
+
+    def _statistics(self) -> Statistics:
+        """Return the counts of the block."""
+        # Every turn that was not banked ended with a 1.
+        lost_turns = self._faces[:, 0]
         return Statistics(
-            len(self._games),
-            tuple(self._faces.sum(axis=0).tolist()),
-            tuple(self._wins),
-            tuple(self._faces.sum(axis=1).tolist()),
-            tuple((self._turns - self._faces[:, 0]).tolist()),
-            self._winner_throws,
+            games=len(self._games),
+            faces=tuple(self._faces.sum(axis=0).tolist()),
+            wins=tuple(self._wins),
+            throws=tuple(self._faces.sum(axis=1).tolist()),
+            reached=tuple((self._turns - lost_turns).tolist()),
+            winner_throws=self._winner_throws,
         )
 
-    def _play_round(self) -> Packed:
+    def _play_round(self) -> Integers:
         """Give every seat a turn in every lane; return the lanes whose game ended."""
+        # Points are a tally's highest field, so it can be compared without being unpacked.
+        winning_tally = self._table.goal << POINTS_SHIFT
         playing = np.ones(len(self._states), bool)
-        ended = []
         still_playing = len(playing)
-        for seat, sums in enumerate(self._sums):
-            sums += seat_turns(self._table, seat, self._states, self._sums)
+        ended = []
+        for seat, tallies in enumerate(self._tallies):
+            # Lanes won earlier in the round play too, which is quicker than leaving them out.
+            # Their tallies have been saved, so those turns count for nothing.
+            tallies += seat_turns(self._table, seat, self._states, self._tallies)
             self._states += STEP
             self._turns[seat] += still_playing
-            won = sums >= self._table.goal << POINTS_SHIFT
+            won = tallies >= winning_tally
             won &= playing
             lanes = won.nonzero()[0]
             if len(lanes):
-                playing ^= won
+                playing ^= won  # Switches off the lanes just won.
                 still_playing -= len(lanes)
                 self._finish(seat, lanes)
             ended.append(lanes)
         return np.concatenate(ended)
 
-    def _finish(self, winner: int, lanes: Packed) -> None:
-        """Save the final counts of the lanes that `winner` has just won, to be added up later."""
-        sums = self._sums.take(lanes, axis=1)
-        self._uncounted[winner].append(sums)
+    def _finish(self, winner: int, lanes: Integers) -> None:
+        """Save the last tallies of the lanes that `winner` has just won, to be added up later."""
+        tallies = self._tallies.take(lanes, axis=1)
+        self._uncounted[winner].append(tallies)
         self._wins[winner] += len(lanes)
         if self._unpacked_throws is not None:
             self._winner_throws += int(self._unpacked_throws[winner, lanes].sum())
         if self.rows is not None:
-            places, starts = self._origins.take(lanes, axis=1)
+            places = self._places.take(lanes)
             rows = np.empty((len(self.rows), len(lanes)), np.int64)
-            rows[0], rows[1], rows[2] = places + self._games.start, winner, self._round - starts
-            rows[4::2], rows[5::2] = sums >> POINTS_SHIFT, packed.throw_counts(sums)
+            rows[_NUMBER] = places + self._games.start
+            rows[_WINNER] = winner
+            rows[_ROUNDS] = self._round - self._rounds_before.take(lanes)
+            rows[_SEAT_TOTALS] = tallies >> POINTS_SHIFT
+            rows[_SEAT_THROWS] = packed.throw_counts(tallies)
             if self._unpacked_throws is not None:
-                rows[5::2] += self._unpacked_throws.take(lanes, axis=1)
-            rows[3] = rows[5::2].sum(axis=0)
+                rows[_SEAT_THROWS] += self._unpacked_throws.take(lanes, axis=1)
+            rows[_THROWS] = rows[_SEAT_THROWS].sum(axis=0)
             self.rows[:, places] = rows
 
     def _count_finished(self) -> None:
-        """Add up the counts that `_finish` saved; doing many at once needs fewer calls."""
+        """Add up the tallies that `_finish` saved; doing many at once needs fewer calls."""
         for winner, finished in enumerate(self._uncounted):
             if finished:
                 faces = packed.face_sums(np.concatenate(finished, axis=1))
@@ -132,65 +198,94 @@ class _Block:
                 self._winner_throws += int(faces[winner].sum())
                 finished.clear()
 
+    def _any_count_is_half_full(self) -> bool:
+        """Whether any count in any tally has its top bit set."""
+        bits_in_use = np.bitwise_or.reduce(self._tallies, axis=None)
+        return bool(bits_in_use & packed.HALF_FULL)
+
     def _unpack_counts(self) -> None:
         """Move the packed counts of running games into plain integers before they overflow."""
         if not len(self._states):
             return
-        self._faces += packed.face_sums(self._sums)
-        throws = packed.throw_counts(self._sums)
-        self._unpacked_throws = (
-            throws if self._unpacked_throws is None else self._unpacked_throws + throws
-        )
-        self._sums &= ~packed.COUNTS
+        self._faces += packed.face_sums(self._tallies)
+        throws = packed.throw_counts(self._tallies)
+        if self._unpacked_throws is None:
+            self._unpacked_throws = throws
+        else:
+            self._unpacked_throws += throws
+        self._tallies &= ~packed.COUNTS
 
-    def _refill(self, free: Packed) -> None:
+    def _refill(self, free_lanes: Integers) -> None:
         """Deal new games to the free lanes, and drop those for which none is left."""
-        if not len(free):
-            return
-        games = self._games[self._dealt : self._dealt + len(free)]
-        reused, spare = free[: len(games)], free[len(games) :]
+        games = self._games[self._games_dealt : self._games_dealt + len(free_lanes)]
         if games:
-            self._states[reused] = game_keys(self._seed, games)
-            for sums in self._sums:
-                sums[reused] = 0
-            if self._unpacked_throws is not None:
-                self._unpacked_throws[:, reused] = 0
-            if self.rows is not None:
-                self._origins[0, reused] = np.arange(self._dealt, self._dealt + len(games))
-                self._origins[1, reused] = self._round
-            self._dealt += len(games)
-        if len(spare):
-            kept = np.ones(len(self._states), bool)
-            kept[spare] = False
-            self._keep(kept.nonzero()[0])
+            self._deal(games, free_lanes[: len(games)])
+        if len(games) < len(free_lanes):
+            self._drop(free_lanes[len(games) :])
 
-    def _keep(self, lanes: Packed) -> None:
-        """Narrow the arrays to these lanes."""
-        self._states = self._states.take(lanes)
-        self._sums = self._sums.take(lanes, axis=1)
+    def _deal(self, games: range, lanes: Integers) -> None:
+        """Start these games, one in each of these lanes."""
+        self._states[lanes] = game_keys(self._seed, games)
+        for tallies in self._tallies:
+            tallies[lanes] = 0
         if self._unpacked_throws is not None:
-            self._unpacked_throws = self._unpacked_throws.take(lanes, axis=1)
+            self._unpacked_throws[:, lanes] = 0
         if self.rows is not None:
-            self._origins = self._origins.take(lanes, axis=1)
+            self._places[lanes] = np.arange(self._games_dealt, self._games_dealt + len(games))
+            self._rounds_before[lanes] = self._round
+        self._games_dealt += len(games)
+
+    def _drop(self, lanes: Integers) -> None:
+        """Take these lanes out of the arrays."""
+        is_kept = np.ones(len(self._states), bool)
+        is_kept[lanes] = False
+        kept = is_kept.nonzero()[0]
+        self._states = self._states.take(kept)
+        self._tallies = self._tallies.take(kept, axis=1)
+        if self._unpacked_throws is not None:
+            self._unpacked_throws = self._unpacked_throws.take(kept, axis=1)
+        if self.rows is not None:
+            self._places = self._places.take(kept)
+            self._rounds_before = self._rounds_before.take(kept)
 
 
-def _leading_rival(sums: Packed, seat: int) -> Packed:
-    """Return the highest packed sum among the other seats, or zeros for a lone player."""
-    others = [*sums[:seat], *sums[seat + 1 :]]
-    leading: Packed = reduce(np.maximum, others) if others else np.zeros_like(sums[seat])
+@lru_cache(maxsize=128)
+def target_table(strategy: Strategy, goal: int) -> Integers:
+    """Return a table: table[own, rival] is the lowest sum that a strategy banks.
+
+    It has only one column if the rival's total does not matter.
+    """
+    next_stop = strategy.stop_table(goal)
+    if next_stop is not None:
+        return next_stop[:, :, 0].astype(np.int64)
+    return np.array([strategy.targets(own, goal) for own in range(goal)])
+
+
+def _highest_target(strategy: Strategy, goal: int) -> int:
+    """Return the highest sum that a strategy ever throws for."""
+    return goal if strategy.kind.stop_table else int(target_table(strategy, goal).max())
+
+
+def _leading_rival(tallies: Packed, seat: int) -> Packed:
+    """Return the highest tally among the other seats, or zeros for a lone player."""
+    others = [*tallies[:seat], *tallies[seat + 1 :]]
+    leading: Packed = reduce(np.maximum, others) if others else np.zeros_like(tallies[seat])
     return leading
 
 
-def seat_turns(table: Table, seat: int, states: Words, sums: Packed) -> Packed:
-    """Play one seat's turn in every lane, given every seat's packed sums."""
-    strategy, goal = table.players[seat].strategy, table.goal
+def seat_turns(table: Table, seat: int, states: Words, tallies: Packed) -> Packed:
+    """Play one seat's turn in every lane, given every seat's tallies."""
+    strategy = table.players[seat].strategy
+    goal = table.goal
     if strategy.ignores_totals:
         return packed.play_turns(states, strategy.target(0, 0, goal))
-    situations = sums[seat] >> POINTS_SHIFT
+    # A situation is a place in `target_table`, read row after row. With a goal of 101, a total
+    # of 2 against 30 is situation 2 * 101 + 30, or just 2 for a player who ignores rivals.
+    situations = tallies[seat] >> POINTS_SHIFT
     if not strategy.ignores_rivals:
         situations *= goal
-        # A lane won earlier in this round is past the goal; its turn is thrown away.
-        situations += _leading_rival(sums, seat) >> POINTS_SHIFT
+        situations += _leading_rival(tallies, seat) >> POINTS_SHIFT
+    # A lane won earlier in this round may point past the table. Any target will do for it.
     targets = target_table(strategy, goal).take(situations, mode="clip")
     turns = packed.play_turns(states, targets)
     if strategy.kind.stop_table:
@@ -200,62 +295,34 @@ def seat_turns(table: Table, seat: int, states: Words, sums: Packed) -> Packed:
 
 @lru_cache(maxsize=128)
 def _has_gap(strategy: Strategy, goal: int) -> NDArray[np.bool_]:
-    """Return, by both totals, whether a throw can pass the first stop and land on no stop."""
-    stops = strategy.stop_table(goal)
-    assert stops is not None
-    landings = np.minimum(stops[:, :, :1] + np.arange(6), goal + 5)
-    has_gap: NDArray[np.bool_] = (np.take_along_axis(stops, landings, 2) != landings).any(axis=2)
+    """Return a table: table[own, rival] says if a throw can pass the first stop and not stop."""
+    next_stop = strategy.stop_table(goal)
+    assert next_stop is not None
+    # The throw that reaches the first stop lands on it, or up to five beyond it.
+    first_stop = next_stop[:, :, :1]
+    landings = np.minimum(first_stop + np.arange(6), goal + 5)
+    throws_on = np.take_along_axis(next_stop, landings, axis=2) != landings
+    has_gap: NDArray[np.bool_] = throws_on.any(axis=2)
     return has_gap
 
 
 def _play_past_gaps(
-    strategy: Strategy, goal: int, states: Words, situations: Packed, turns: Packed
+    strategy: Strategy, goal: int, states: Words, situations: Integers, turns: Packed
 ) -> None:
     """Correct the `turns` that jumped over a narrow band of stops.
 
-    Each is played again, with the same dice, to the next stop.
+    Say a strategy holds at 20, 21 and from 30 up. A turn that went from 19 to 23 was stopped,
+    since it had passed its target of 20. It is played again, with the same dice, to 30.
     """
-    stops = strategy.stop_table(goal)
-    assert stops is not None
+    next_stop = strategy.stop_table(goal)
+    assert next_stop is not None
+    sums_a_situation = next_stop.shape[2]
     lanes = _has_gap(strategy, goal).take(situations, mode="clip").nonzero()[0]
     while len(lanes):
         points = turns.take(lanes) >> POINTS_SHIFT
-        targets = stops.take(situations.take(lanes) * stops.shape[2] + points, mode="clip")
+        # This is next_stop[own, rival, points].
+        targets = next_stop.take(situations.take(lanes) * sums_a_situation + points, mode="clip")
         jumped = (targets > points) & (points > 0)
         lanes = lanes[jumped]
         if len(lanes):
             turns[lanes] = packed.play_turns(states[lanes], targets[jumped].astype(np.int64))
-
-
-def _block_size(table: Table, games: int, with_rows: bool) -> int:
-    """Return how many games to play in one block. Ctrl-C loses a block, so it must be quick."""
-    seats = len(table.players)
-    # A high target takes more look-ups, and finding the leading rival a look at every seat.
-    work = sum(
-        1
-        + strategy.target(0, 0, table.goal) / 20
-        + (0 if strategy.ignores_rivals else 1 + seats / 3)
-        for strategy in table.strategies
-    )
-    size = max(int(_WORK_A_BLOCK / work / expected_rounds(table)), _SMALLEST_BLOCK)
-    if with_rows:
-        size = min(size, _CELLS_OF_ROWS // seats)
-    return min(size, max(-(-games // thread_count()), LANES // 4))
-
-
-def play_blocks(
-    table: Table, seed: int, games: range, write_rows: Callable[[Rows], bytes] | None = None
-) -> Generator[tuple[Statistics, bytes], None, None]:
-    """Yield the counts of `games` block by block, with the rows as `write_rows` puts them."""
-    abandoned = Event()
-
-    def play(numbers: range) -> tuple[Statistics, bytes]:
-        """Play one block, on a worker thread."""
-        block = _Block(table, seed, numbers, write_rows is not None)
-        statistics = block.play(abandoned)
-        if write_rows is None or block.rows is None or abandoned.is_set():
-            return statistics, b""
-        return statistics, write_rows(block.rows)
-
-    size = _block_size(table, len(games), write_rows is not None)
-    return in_parallel(play, split_range(games, size), abandoned)
