@@ -10,6 +10,7 @@ from diceshell.gutsy import best_risk, hint, odds, simulate, turn_odds
 
 
 def six(value):
+    """Match a figure that is given to six decimal places."""
     return pytest.approx(value, abs=5.01e-7)
 
 
@@ -55,7 +56,7 @@ def test_best_risk_against_25():
         ("hold20", "optimal", 100, 0.491658),
     ],
 )
-def test_duels(first, second, goal, chance):
+def test_two_players(first, second, goal, chance):
     assert first_wins(first, second, goal=goal) == six(chance)
 
 
@@ -109,7 +110,10 @@ def brute_force(table):
         return ends
 
     seats = len(table.players)
-    positions, wins, thrown, banked = {(0,) * seats: 1}, [0] * seats, [0] * seats, [0] * seats
+    positions = {(0,) * seats: 1}
+    wins = [0] * seats
+    thrown = [0] * seats
+    banked = [0] * seats
     for seat in [*range(seats)] * 60:
         following = {}
         for totals, chance in positions.items():
@@ -154,7 +158,8 @@ def test_best_agrees_with_odds(rival, seat):
 )
 def test_simulations_land_around_the_exact_values(strategies):
     table = table_of(*strategies)
-    exact, counts = odds(table), simulate(table, 200_000, seed=1)
+    exact = odds(table)
+    counts = simulate(table, 200_000, seed=1)
     for seat, player in enumerate(exact.players):
         low, high = share_interval(counts.wins[seat], counts.games)
         assert low < player.win < high

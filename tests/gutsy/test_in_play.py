@@ -22,7 +22,8 @@ def game_after(moves, *strategies, goal):
 
 def brute_force(game, table):
     """Push the chance of every position forward, a turn at a time, until nearly none is left."""
-    seats, goal = len(table.players), table.goal
+    seats = len(table.players)
+    goal = table.goal
 
     @cache
     def banked(seat, own, rival, points):
@@ -34,7 +35,10 @@ def brute_force(game, table):
                 chances[gain] = chances.get(gain, 0) + chance / 6
         return chances
 
-    wins, seat, points, positions = np.zeros(seats), game.seat, game.points, {game.totals: 1.0}
+    wins = np.zeros(seats)
+    seat = game.seat
+    points = game.points
+    positions = {game.totals: 1.0}
     while sum(positions.values()) > 1e-11:
         following = {}
         for totals, chance in positions.items():
@@ -45,7 +49,9 @@ def brute_force(game, table):
                     wins[seat] += chance * share
                 else:
                     following[after] = following.get(after, 0) + chance * share
-        seat, points, positions = (seat + 1) % seats, 0, following
+        seat = (seat + 1) % seats
+        points = 0
+        positions = following
     return wins.tolist()
 
 

@@ -37,7 +37,8 @@ NUMBERS = st.recursive(
 @settings(max_examples=300)
 @given(NUMBERS, NUMBERS)
 def test_a_rule_means_what_python_means(left, right):
-    rule, goal = f"{left} >= {right}", 7
+    rule = f"{left} >= {right}"
+    goal = 7
     positions = [p for p in product(range(goal), range(goal), range(2, goal)) if p[0] + p[2] < goal]
     names = ("own", "rival", "turn")
     try:

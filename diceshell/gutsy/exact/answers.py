@@ -1,6 +1,6 @@
 """Exact answers about Gutsy: who wins, which risk factor is best, and what to do now.
 
-NumPy is imported only when one is asked for.
+The modules that do the work are imported inside the functions, since NumPy would slow the start.
 """
 
 from typing import Literal, NamedTuple
@@ -9,12 +9,12 @@ from diceshell.common.errors import DiceError, check_type
 from diceshell.common.limits import MAX_GOAL, MAX_RISK, MAX_SOLVED_GOAL
 from diceshell.common.numbers import check_count
 from diceshell.common.slow_work import Progress, check_progress, no_progress
-from diceshell.gutsy.strategies.kinds import KINDS, AnyStrategy, check_solvable, parse_strategy
+from diceshell.gutsy.strategies.kinds import KINDS, Strategy, check_solvable, parse_strategy
 from diceshell.gutsy.table import GOAL, Table, check_automatic
 
 
 class PlayerOdds(NamedTuple):
-    """One seat's chance to win, and its long-run A figure where that is known."""
+    """One seat's chance to win and, if known, its A figure: its throws for each banked turn."""
 
     name: str
     win: float
@@ -22,7 +22,7 @@ class PlayerOdds(NamedTuple):
 
 
 class Odds(NamedTuple):
-    """The seats' odds, and the long-run A(goal) where that is known."""
+    """The seats' odds and, if known, A(goal): the mean throws of a game's winner."""
 
     players: tuple[PlayerOdds, ...]
     throws_to_win: float | None
@@ -48,12 +48,17 @@ def prepare(table: Table, progress: Progress = no_progress) -> None:
         strategy.stop_table(table.goal, progress)
 
 
-def _is_race(table: Table) -> bool:
-    """Whether no player watches the others. If one does, there must be exactly two."""
+def _all_ignore_rivals(table: Table) -> bool:
+    """Whether no player watches the others' totals."""
+    return all(strategy.ignores_rivals for strategy in table.strategies)
+
+
+def _check_has_exact_answer(table: Table) -> None:
+    """Refuse a table with a human, or one where somebody watches and there are not just two."""
     check_automatic(table)
     watchers = [strategy for strategy in table.strategies if not strategy.ignores_rivals]
     if not watchers:
-        return True
+        return
     if len(table.players) == 1:
         raise DiceError(
             f"a lone player always wins, and exact answers for {watchers[0]} need a rival; "
@@ -65,7 +70,6 @@ def _is_race(table: Table) -> bool:
         raise DiceError(
             f"with {cause}, exact answers need exactly two players; run 1e6 gives a close estimate"
         )
-    return False
 
 
 def odds(table: Table, *, progress: Progress = no_progress) -> Odds:
@@ -84,52 +88,60 @@ def odds(table: Table, *, progress: Progress = no_progress) -> Odds:
     from diceshell.gutsy.exact import independent_players, two_players
 
     check_progress(progress)
-    if _is_race(table):
-        wins, to_risk, to_win = independent_players.figures(
-            independent_players.table_curves(table, progress)
-        )
-        return Odds(tuple(map(PlayerOdds, table.names, wins, to_risk)), to_win)
+    _check_has_exact_answer(table)
+    if _all_ignore_rivals(table):
+        curves = independent_players.table_curves(table, progress)
+        figures = independent_players.figures(curves)
+        players = map(PlayerOdds, table.names, figures.wins, figures.throws_to_risk)
+        return Odds(tuple(players), figures.throws_to_win)
     prepare(table, progress)
-    first, second = table.strategies
-    ((_, win, _),) = two_players.against_each(first, [second], table.goal, progress)
-    return Odds(tuple(map(PlayerOdds, table.names, (win, 1 - win), (None, None))), None)
+    first, second = table.players
+    (matchup,) = two_players.against_each(first.strategy, [second.strategy], table.goal, progress)
+    first_odds = PlayerOdds(first.name, matchup.opening, throws_to_risk=None)
+    second_odds = PlayerOdds(second.name, 1 - matchup.opening, throws_to_risk=None)
+    return Odds((first_odds, second_odds), throws_to_win=None)
 
 
 def _with_risk(table: Table, seat: int, risk: int) -> Table:
     """Return the table with a risk factor in `seat`."""
-    seated: list[AnyStrategy] = [
-        risk if at == seat else each for at, each in enumerate(table.strategies)
-    ]
-    return Table(zip(table.names, seated, strict=True), table.goal)
+    strategies = table.strategies
+    strategies[seat] = parse_strategy(risk)
+    return Table(zip(table.names, strategies, strict=True), table.goal)
 
 
-def _race_chances(table: Table, seat: int, progress: Progress) -> list[float]:
-    """Try every risk factor against players who ignore it."""
-    from diceshell.gutsy.exact import independent_players
+def _risk_factors(goal: int) -> list[Strategy]:
+    """Return the risk factors from 1 to the goal."""
+    return [parse_strategy(risk) for risk in range(1, goal + 1)]
+
+
+def _risks_against_independent_players(table: Table, seat: int, progress: Progress) -> list[float]:
+    """Return the seat's chance with each risk factor, against players who ignore it."""
+    from diceshell.gutsy.exact.independent_players import (
+        Plan,
+        check_affordable,
+        gets_turn,
+        rounds_alone,
+        solo_curves,
+        table_curves,
+        win_chance,
+    )
 
     goal = table.goal
     # The highest risk makes the longest games, so its rounds are enough for all the others.
-    plays = independent_players.gets_turn(
-        independent_players.table_curves(_with_risk(table, seat, goal), no_progress)
-    )[seat]
-    risks = (parse_strategy(risk) for risk in range(1, goal + 1))
-    plans = [
-        (risk, min(len(plays), independent_players.rounds_alone(risk, goal))) for risk in risks
-    ]
-    independent_players.check_affordable(plans, goal)
+    slowest_table = _with_risk(table, seat, goal)
+    plays = gets_turn(table_curves(slowest_table, no_progress))[seat]
+    plans = [Plan(risk, min(len(plays), rounds_alone(risk, goal))) for risk in _risk_factors(goal)]
+    check_affordable(plans, goal)
     chances = []
-    for strategy, rounds in plans:
-        chances.append(
-            independent_players.win_chance(
-                independent_players.solo_curves(strategy, goal, rounds), plays
-            )
-        )
+    for plan in plans:
+        curves = solo_curves(plan.strategy, goal, plan.rounds)
+        chances.append(win_chance(curves, plays))
         progress(len(chances), goal)
     return chances
 
 
-def _duel_chances(table: Table, seat: int, progress: Progress) -> list[float]:
-    """Try every risk factor against one player who watches it."""
+def _risks_against_watcher(table: Table, seat: int, progress: Progress) -> list[float]:
+    """Return the seat's chance with each risk factor, against one player who watches it."""
     from diceshell.gutsy.exact.two_players import against_each
 
     goal = table.goal
@@ -137,9 +149,10 @@ def _duel_chances(table: Table, seat: int, progress: Progress) -> list[float]:
     if goal > MAX_SOLVED_GOAL:
         raise DiceError(f"against {rival}, best handles goals up to {MAX_SOLVED_GOAL}; try odds")
     prepare(table, progress)
-    risks = [parse_strategy(risk) for risk in range(1, goal + 1)]
-    duels = against_each(rival, risks, goal, progress)
-    return [1 - (second if seat == 0 else opening) for _, opening, second in duels]
+    # Seen from the rival's side, this is one strategy against many, which can be solved at once.
+    matchups = against_each(rival, _risk_factors(goal), goal, progress)
+    rival_wins = [matchup.second if seat == 0 else matchup.opening for matchup in matchups]
+    return [1 - chance for chance in rival_wins]
 
 
 def best_risk(table: Table, seat: int, *, progress: Progress = no_progress) -> BestRisk:
@@ -157,14 +170,21 @@ def best_risk(table: Table, seat: int, *, progress: Progress = no_progress) -> B
         DiceError: If there is no such seat, or the table has no exact answer.
     """
     check_progress(progress)
-    if len(check_type(table, Table, "the table").players) < 2:
+    check_type(table, Table, "the table")
+    if len(table.players) < 2:
         raise DiceError("a lone player wins with any risk factor; add a rival first")
     seat = check_count(seat, "the seat", 0, len(table.players) - 1)
+    # Whoever sits there now, even a human, has no bearing on the answer.
     table = _with_risk(table, seat, 1)
-    method = _race_chances if _is_race(table) else _duel_chances
-    risks = dict(enumerate(method(table, seat, progress), 1))
+    _check_has_exact_answer(table)
+    if _all_ignore_rivals(table):
+        chances = _risks_against_independent_players(table, seat, progress)
+    else:
+        chances = _risks_against_watcher(table, seat, progress)
+    risks = dict(enumerate(chances, 1))
     # Rounding lets the lowest of equally good risk factors win.
-    return BestRisk(max(risks, key=lambda risk: round(risks[risk], 12)), risks)
+    best = max(risks, key=lambda risk: round(risks[risk], 12))
+    return BestRisk(best, risks)
 
 
 def hint(
@@ -193,6 +213,7 @@ def hint(
     own = check_count(own, "your total", 0, goal - 1)
     rival = check_count(rival, "the rival's total", 0, goal - 1)
     turn = check_count(turn, "the turn's sum", 0, MAX_RISK + 5)
-    throw, hold = action_chances(solution(goal, progress), own, rival, turn)
-    options = Option("hold", hold), Option("throw", throw)
-    return options if hold >= throw else options[::-1]
+    after_throw, after_hold = action_chances(solution(goal, progress), own, rival, turn)
+    throw = Option("throw", after_throw)
+    hold = Option("hold", after_hold)
+    return (hold, throw) if hold.value >= throw.value else (throw, hold)

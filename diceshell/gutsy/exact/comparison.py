@@ -1,7 +1,7 @@
 """Compares strategies fairly: each pair plays both seats, since the first has an edge."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, check_iterable, quoted
@@ -19,6 +19,8 @@ from diceshell.gutsy.table import GOAL
 
 # A chance this close to one half is even, whatever the rounding did.
 _TIE = 1e-9
+# The word need not be repeated: hold10..40 is hold10..hold40.
+_RANGE = re.compile(r"(?P<word>[a-z]*)(?P<first>\d+)\.\.(?P=word)?(?P<last>\d+)")
 
 
 class Ranked(NamedTuple):
@@ -43,41 +45,59 @@ class Comparison(NamedTuple):
         The ranking's leader need not be one: it may owe its mean to routing the weakest.
         """
         rows = zip(self.strategies, self.wins, strict=True)
-        return tuple(dict.fromkeys(word for word, row in rows if min(row) > 0.5 - _TIE))
+        words = [word for word, row in rows if min(row) > 0.5 - _TIE]
+        # A strategy that was entered twice is named once.
+        return tuple(dict.fromkeys(words))
 
 
-def _expand_ranges(strategies: Iterable[AnyStrategy]) -> Iterator[AnyStrategy]:
-    """Write out ranges such as `10..40` and `hold10..hold40`."""
-    for strategy in strategies:
-        if not (isinstance(strategy, str) and ".." in strategy):
-            yield strategy
-        elif ends := re.fullmatch(r"([a-z]*)(\d+)\.\.\1?(\d+)", strategy.lower()):
-            first, last = (
-                parse_count(end, "a range's end", 1, MAX_RISK) for end in ends.groups()[1:]
-            )
-            step = 1 if first <= last else -1
-            yield from (f"{ends[1]}{level}" for level in range(first, last + step, step))
+def _expand_range(text: str) -> list[str]:
+    """Write out a range such as `10..40` or `hold40..hold10`."""
+    match = _RANGE.fullmatch(text.lower())
+    if not match:
+        raise DiceError(f"{quoted(text)} is not a range; write 10..40 or hold10..hold40")
+    first = parse_count(match["first"], "a range's end", 1, MAX_RISK)
+    last = parse_count(match["last"], "a range's end", 1, MAX_RISK)
+    step = 1 if first <= last else -1
+    return [f"{match['word']}{level}" for level in range(first, last + step, step)]
+
+
+def _read_entrants(strategies: Iterable[AnyStrategy], goal: int) -> list[Strategy]:
+    """Return the strategies with their ranges written out, if they can be compared."""
+    entrants: list[Strategy] = []
+    for given in check_iterable(strategies, "the strategies"):
+        if isinstance(given, str) and ".." in given:
+            entrants += map(parse_strategy, _expand_range(given))
         else:
-            raise DiceError(f"{quoted(strategy)} is not a range; write 10..40 or hold10..hold40")
+            entrants.append(parse_strategy(given))
+    if not 2 <= len(entrants) <= MAX_COMPARED:
+        raise DiceError(f"compare takes from 2 to {MAX_COMPARED} strategies, not {len(entrants):,}")
+    if HUMAN in entrants:
+        raise DiceError(
+            "a human's choices cannot be computed; name strategies, as in compare 20 pace"
+        )
+    for strategy in entrants:
+        if strategy.kind.stop_table:
+            check_solvable(goal, strategy)
+    return entrants
 
 
 def _pair_chances(
     strategies: list[Strategy], goal: int, progress: Progress
 ) -> dict[tuple[Strategy, Strategy], float]:
-    """Return the first's chance for each pair of different strategies, in one order or both."""
-    from diceshell.gutsy.exact import (  # NumPy would slow the start.
-        independent_players,
-        two_players,
-    )
+    """Return a dict: chances[one, other] is the chance that `one` wins. Each pair appears once."""
+    # NumPy would slow the start.
+    from diceshell.gutsy.exact import independent_players, two_players
 
-    racers = [strategy for strategy in strategies if strategy.ignores_rivals]
+    independent = [strategy for strategy in strategies if strategy.ignores_rivals]
     watchers = [strategy for strategy in strategies if not strategy.ignores_rivals]
-    chances = independent_players.pair_chances(racers, goal, progress) if len(racers) > 1 else {}
-    for done, watcher in enumerate(watchers):
-        rivals = [*racers, *watchers[done + 1 :]]
-        for rival, opening, second in two_players.against_each(watcher, rivals, goal, no_progress):
-            chances[watcher, rival] = (opening + second) / 2
-        progress(done + 1, len(watchers))
+    chances = {}
+    if len(independent) > 1:
+        chances = independent_players.pair_chances(independent, goal, progress)
+    for done, watcher in enumerate(watchers, 1):
+        rivals = [*independent, *watchers[done:]]
+        for matchup in two_players.against_each(watcher, rivals, goal, no_progress):
+            chances[watcher, matchup.rival] = (matchup.opening + matchup.second) / 2
+        progress(done, len(watchers))
     return chances
 
 
@@ -103,19 +123,9 @@ def compare(
     """
     check_progress(progress)
     goal = check_count(goal, "the goal", 1, MAX_GOAL)
-    entrants = list(
-        map(parse_strategy, _expand_ranges(check_iterable(strategies, "the strategies")))
-    )
-    if not 2 <= len(entrants) <= MAX_COMPARED:
-        raise DiceError(f"compare takes from 2 to {MAX_COMPARED} strategies, not {len(entrants):,}")
-    if HUMAN in entrants:
-        raise DiceError(
-            "a human's choices cannot be computed; name strategies, as in compare 20 pace"
-        )
-    for strategy in entrants:
-        if strategy.kind.stop_table:
-            check_solvable(goal, strategy)
-    known = _pair_chances(list(dict.fromkeys(entrants)), goal, progress)
+    entrants = _read_entrants(strategies, goal)
+    without_repeats = list(dict.fromkeys(entrants))
+    known = _pair_chances(without_repeats, goal, progress)
 
     def chance(one: Strategy, other: Strategy) -> float:
         if one == other:
@@ -124,6 +134,8 @@ def compare(
 
     words = tuple(map(str, entrants))
     wins = tuple(tuple(chance(one, other) for other in entrants) for one in entrants)
+    # A strategy's even game against itself is left out of its mean.
     means = [(sum(row) - 0.5) / (len(row) - 1) for row in wins]
+    # Rounding keeps equally good strategies in the order in which they were given.
     ranking = sorted(map(Ranked, words, means), key=lambda ranked: -round(ranked.win, 12))
     return Comparison(goal, words, wins, tuple(ranking))

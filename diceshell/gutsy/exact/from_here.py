@@ -19,14 +19,19 @@ from diceshell.gutsy.bulk.blocks import seat_turns
 from diceshell.gutsy.bulk.packed import COUNTS, POINTS_SHIFT
 from diceshell.gutsy.exact import independent_players
 from diceshell.gutsy.exact.answers import prepare
-from diceshell.gutsy.exact.two_players import Duels
+from diceshell.gutsy.exact.two_players import win_chances
 from diceshell.gutsy.game import GameInProgress
 from diceshell.gutsy.strategies.kinds import HUMAN, OPTIMAL, Strategy, parse_strategy
 from diceshell.gutsy.table import Table
 from diceshell.gutsy.turn_chances import expected_rounds
 
+Start = Mapping[int, float]
+"""The chance of each total that a seat may have."""
+
 # An estimate plays about so many turns, in at most and at least so many games.
-_TURNS_IN_ALL, _MOST_GAMES, _FEWEST_GAMES = 10_000_000, 100_000, 10_000
+_TURNS_IN_ALL = 10_000_000
+_MOST_GAMES = 100_000
+_FEWEST_GAMES = 10_000
 _MOST_TURNS_A_GAME = 10_000
 
 
@@ -55,7 +60,8 @@ def _totals_after_turn(game: GameInProgress, mover: Strategy) -> dict[int, float
         points = min(passing)
         chance = passing.pop(points)
         # A table of stops ends at the goal, but a human may have thrown on past it.
-        if points and stops(min(points, goal) if mover.kind.stop_table else points):
+        asked_about = min(points, goal) if mover.kind.stop_table else points
+        if points > 0 and stops(asked_about):
             totals[min(own + points, goal)] += chance
         else:
             totals[own] += chance / 6
@@ -64,16 +70,16 @@ def _totals_after_turn(game: GameInProgress, mover: Strategy) -> dict[int, float
     return totals
 
 
-def _duel_wins(table: Table, starts: list[Mapping[int, float]], progress: Progress) -> list[float]:
+def _two_player_wins(table: Table, starts: list[Start], progress: Progress) -> list[float]:
     """Return the exact chances of two players, when the first's total is certain."""
     first, second = table.strategies
     (first_total,) = starts[0]
-    _, before_rivals_turn = Duels(second, [first], table.goal).solve(progress)
-    win = sum(
-        chance * float(before_rivals_turn[0, total, first_total])
-        for total, chance in starts[1].items()
+    # These are the second player's chances against its one rival, who is about to throw.
+    (chances,) = win_chances(second, [first], table.goal, progress).their_turn
+    second_wins = sum(
+        share * float(chances[total, first_total]) for total, share in starts[1].items()
     )
-    return [1 - win, win]
+    return [1 - second_wins, second_wins]
 
 
 def _games_to_play(table: Table) -> int:
@@ -84,23 +90,22 @@ def _games_to_play(table: Table) -> int:
     return min(max(int(_TURNS_IN_ALL / turns_a_game), _FEWEST_GAMES), _MOST_GAMES)
 
 
-def _played_wins(
-    table: Table, starts: list[Mapping[int, float]], games: int, progress: Progress
-) -> list[float]:
+def _played_wins(table: Table, starts: list[Start], games: int, progress: Progress) -> list[float]:
     """Return each seat's share of the wins in games that are played out on dice of their own."""
     generator = np.random.default_rng(0)
     totals = [generator.choice(list(start), games, p=list(start.values())) for start in starts]
-    sums = np.array(totals, np.int64) << POINTS_SHIFT
+    tallies = np.array(totals, np.int64) << POINTS_SHIFT
     dice_states = generator.integers(2**64, size=games, dtype=np.uint64)
     wins = [0] * len(starts)
     seat = 0
     while len(dice_states):
-        sums[seat] += seat_turns(table, seat, dice_states, sums) & ~COUNTS
-        goes_on = sums[seat] >> POINTS_SHIFT < table.goal
+        # Only the points are added, so that no count can overflow.
+        tallies[seat] += seat_turns(table, seat, dice_states, tallies) & ~COUNTS
+        goes_on = (tallies[seat] >> POINTS_SHIFT) < table.goal
         if not goes_on.all():
             wins[seat] += len(goes_on) - int(goes_on.sum())
             dice_states = dice_states[goes_on]
-            sums = sums.compress(goes_on, axis=1)
+            tallies = tallies.compress(goes_on, axis=1)
             progress(sum(wins), games)
         dice_states += STEP
         seat = (seat + 1) % len(starts)
@@ -108,33 +113,39 @@ def _played_wins(
 
 
 def _wins_between_turns(
-    table: Table, starts: list[Mapping[int, float]], progress: Progress
+    table: Table, starts: list[Start], progress: Progress
 ) -> tuple[list[float], float]:
-    """Return the seats' chances and their margin, when the first seat is about to throw.
-
-    `starts` holds the chance of each total, for each seat.
-    """
+    """Return the seats' chances and their margin, when the first seat is about to throw."""
     if len(table.players) == 1:
         return [1.0], 0.0
     if len(table.players) == 2:
-        return _duel_wins(table, starts, progress), 0.0
+        return _two_player_wins(table, starts, progress), 0.0
     if all(strategy.ignores_rivals for strategy in table.strategies):
-        return independent_players.figures(
-            independent_players.table_curves(table, progress, starts)
-        ).wins, 0.0
+        curves = independent_players.table_curves(table, progress, starts)
+        return independent_players.figures(curves).wins, 0.0
     games = _games_to_play(table)
     # A share near one half strays most: by 1.96 times 0.5 over the root of the games.
-    return _played_wins(table, starts, games, progress), 0.98 / math.sqrt(games)
+    margin = 0.98 / math.sqrt(games)
+    return _played_wins(table, starts, games, progress), margin
+
+
+def _reseated(table: Table, order: list[int], stand_in: Strategy) -> Table:
+    """Return the table with its seats in this order, and `stand_in` playing for every human."""
+    players = []
+    for seat in order:
+        name, strategy = table.players[seat]
+        players.append((name, stand_in if strategy == HUMAN else strategy))
+    return Table(players, table.goal)
 
 
 def chances_from_here(game: GameInProgress, progress: Progress) -> ChancesFromHere:
     """Return each seat's chance to win, taking a human to play as well as can be computed."""
-    goal, seats = game.table.goal, len(game.totals)
+    goal = game.table.goal
+    seats = len(game.totals)
     stand_in = OPTIMAL if goal <= MAX_SOLVED_GOAL else parse_strategy("pace")
     # After the turn in hand the next seat opens, so the mover is seated last.
     order = [(game.seat + 1 + step) % seats for step in range(seats)]
-    players = (game.table.players[seat] for seat in order)
-    table = Table([(name, stand_in if way == HUMAN else way) for name, way in players], goal)
+    table = _reseated(game.table, order, stand_in)
     prepare(table, progress)
 
     totals = _totals_after_turn(game, table.strategies[-1])
@@ -142,8 +153,9 @@ def chances_from_here(game: GameInProgress, progress: Progress) -> ChancesFromHe
     wins[game.seat] = totals.pop(goal, 0.0)
     margin = 0.0
     if totals:
+        # The game goes on with this chance. The mover's totals are scaled to add up to 1.
         goes_on = sum(totals.values())
-        starts: list[Mapping[int, float]] = [{game.totals[seat]: 1.0} for seat in order[:-1]]
+        starts: list[Start] = [{game.totals[seat]: 1.0} for seat in order[:-1]]
         starts.append({total: chance / goes_on for total, chance in totals.items()})
         later_wins, margin = _wins_between_turns(table, starts, progress)
         for seat, win in zip(order, later_wins, strict=True):

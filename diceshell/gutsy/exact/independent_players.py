@@ -22,11 +22,21 @@ from diceshell.gutsy.turn_chances import bank_chance, endings, expected_rounds
 
 # The chance that a game outlasts the rounds that are followed.
 _NEGLIGIBLE = 1e-12
+# What rounding may add to that chance in each round.
+_ROUNDING_A_ROUND = 1e-15
 _MOST_ROUNDS = 2**20
+# Work is the totals that are followed, times the rounds.
 _MOST_WORK = 10**8
 # Keeping curves costs about as much as following this many totals, and bounds the memory.
 _WORK_TO_KEEP_CURVES = 20
 _FROM_ZERO = {0: 1.0}
+
+
+class Plan(NamedTuple):
+    """A strategy, and for how many rounds its curves are to be computed."""
+
+    strategy: Strategy
+    rounds: int
 
 
 class SoloCurves(NamedTuple):
@@ -47,7 +57,8 @@ class SoloCurves(NamedTuple):
     @property
     def unfinished(self) -> Chances:
         """The chance of not having finished before each round, and after the last."""
-        return (1 - np.concatenate(([0.0], self.finishes.cumsum()))).clip(0)
+        finished = np.concatenate(([0.0], self.finishes.cumsum()))
+        return (1 - finished).clip(0)
 
 
 class Figures(NamedTuple):
@@ -59,12 +70,17 @@ class Figures(NamedTuple):
 
 
 def _staying(arrivals: Chances, stay: float) -> Chances:
-    """Return `present[t] = arrivals[t] + stay * present[t - 1]`, by doubling the reach."""
+    """Return the chance of being at a total in each round, given the chances to arrive and stay.
+
+    That is `present[t] = arrivals[t] + stay * present[t - 1]`. A loop over the rounds would be
+    slow, so each pass doubles how far back the arrivals are included: 2 rounds, then 4, then 8.
+    """
     present = arrivals.copy()
     reach = 1
     while reach < len(present) and stay > 1e-18:
         present[reach:] += stay * present[:-reach]
-        reach, stay = 2 * reach, stay * stay
+        reach *= 2
+        stay *= stay
     return present
 
 
@@ -75,38 +91,46 @@ def solo_curves(
 
     `start` is the chance of each total that the player may begin with.
     """
-    curves = SoloCurves(*np.zeros((4, rounds)))
-    # For each total: the chance of reaching it after each round, and the throws so far.
-    arrivals: defaultdict[int, Chances] = defaultdict(lambda: np.zeros((2, rounds + 1)))
+    throws = np.zeros(rounds)
+    banks = np.zeros(rounds)
+    # arrives[total][n] is the chance of reaching that total with the nth turn. `throws_to_arrive`
+    # has the throws made until then, weighted by that chance.
+    arrives: defaultdict[int, Chances] = defaultdict(lambda: np.zeros(rounds + 1))
+    throws_to_arrive: defaultdict[int, Chances] = defaultdict(lambda: np.zeros(rounds + 1))
     for total, share in start.items():
-        arrivals[total][0, 0] = share
+        arrives[total][0] = share
+    # Totals only rise, so each has had all its arrivals by the time that it is taken.
     for total in range(goal):
-        if total not in arrivals:
+        if total not in arrives:
             continue
-        chance, thrown = arrivals.pop(total)[:, :-1]
-        stop = strategy.target(total, 0, goal)
-        lost, *banked = endings(stop)
-        stay = 1 - bank_chance(stop)
-        here = _staying(chance, stay)
+        target = strategy.target(total, 0, goal)
+        lost, *banked = endings(target)
+        stay = 1 - bank_chance(target)
+
+        # The chance of beginning each round at this total, and the throws made before that.
+        here = _staying(arrives.pop(total)[:-1], stay)
+        thrown = throws_to_arrive[total][:-1]
+        del throws_to_arrive[total]
         thrown[1:] += lost.throws * here[:-1]
         thrown = _staying(thrown, stay)
-        curves.throws[:] += here * sum(ending.throws for ending in endings(stop))
-        curves.banks[:] += here * bank_chance(stop)
+
+        throws += here * sum(ending.throws for ending in endings(target))
+        banks += here * bank_chance(target)
         for ending in banked:
             if ending.chance:
-                reached = arrivals[min(total + ending.points, goal)]
-                reached[0, 1:] += here * ending.chance
-                reached[1, 1:] += thrown * ending.chance + here * ending.throws
-    curves.finishes[:], curves.throws_to_finish[:] = arrivals[goal][:, 1:]
-    return curves
+                reached = min(total + ending.points, goal)
+                arrives[reached][1:] += here * ending.chance
+                throws_to_arrive[reached][1:] += thrown * ending.chance + here * ending.throws
+    return SoloCurves(arrives[goal][1:], throws_to_arrive[goal][1:], throws, banks)
 
 
-def check_affordable(plans: Iterable[tuple[Strategy, int]], goal: int) -> None:
+def check_affordable(plans: Iterable[Plan], goal: int) -> None:
     """Refuse at once if the curves of these strategies would take too long to compute."""
     work = 0
     for strategy, rounds in plans:
-        # After n banked turns, a total has at most 5n + 1 different values.
-        totals = sum(5 * n + 1 for n in range(-(-goal // strategy.target(0, 0, goal))))
+        most_banks = math.ceil(goal / strategy.target(0, 0, goal))
+        # A turn passes its target by 0 to 5, so two banked turns make at most 11 different totals.
+        totals = sum(5 * banks + 1 for banks in range(most_banks))
         work += (min(totals, goal) + _WORK_TO_KEEP_CURVES) * rounds
         if rounds > _MOST_ROUNDS or work > _MOST_WORK:
             raise DiceError(
@@ -117,10 +141,10 @@ def check_affordable(plans: Iterable[tuple[Strategy, int]], goal: int) -> None:
 
 def rounds_alone(strategy: Strategy, goal: int) -> int:
     """Return a number of rounds after which a lone player has all but surely finished."""
-    stop = strategy.target(0, 0, goal)
-    banks = math.ceil(goal / stop)
+    target = strategy.target(0, 0, goal)
+    banks = math.ceil(goal / target)
     # The far tail of a gamma distribution, which is what waiting for so many banks comes to.
-    return math.ceil((banks + 7 * math.sqrt(banks) + 22) / bank_chance(stop))
+    return math.ceil((banks + 7 * math.sqrt(banks) + 22) / bank_chance(target))
 
 
 def table_curves(
@@ -130,6 +154,7 @@ def table_curves(
 
     `starts` holds each seat's `start` for `solo_curves`, unless the game is at its beginning.
     """
+    # This is a first guess, which is doubled below until it proves enough.
     alone = min(rounds_alone(strategy, table.goal) for strategy in table.strategies)
     rounds = min(alone, math.ceil(30 * expected_rounds(table)))
     starts = starts or [_FROM_ZERO] * len(table.players)
@@ -140,13 +165,14 @@ def table_curves(
     ]
     distinct = set(players)
     while True:
-        check_affordable(((strategy, rounds) for strategy in table.strategies), table.goal)
+        check_affordable((Plan(strategy, rounds) for strategy in table.strategies), table.goal)
         followed = {}
         for strategy, start in distinct:
             followed[strategy, start] = solo_curves(strategy, table.goal, rounds, dict(start))
             progress(len(followed), len(distinct))
         all_curves = [followed[player] for player in players]
-        if np.prod([curves.unfinished[-1] for curves in all_curves]) < _NEGLIGIBLE + rounds * 1e-15:
+        nobody_finished = np.prod([curves.unfinished[-1] for curves in all_curves])
+        if nobody_finished < _NEGLIGIBLE + rounds * _ROUNDING_A_ROUND:
             return all_curves
         rounds *= 2
 
@@ -154,10 +180,15 @@ def table_curves(
 def gets_turn(all_curves: Sequence[SoloCurves]) -> list[Chances]:
     """For each seat, the chance that no other has finished before its turn in each round."""
     unfinished = np.array([curves.unfinished for curves in all_curves])
-    ones = np.ones((1, unfinished.shape[1] - 1))
-    before = np.concatenate((ones, unfinished[:-1, 1:])).cumprod(axis=0)
-    after = np.concatenate((ones, unfinished[:0:-1, :-1])).cumprod(axis=0)[::-1]
-    return list(before * after)
+    # Both are indexed by [seat, round].
+    before_round = unfinished[:, :-1]
+    after_round = unfinished[:, 1:]
+    # Earlier seats have had this round's turn, and later seats have not. With seats a, b and c,
+    # the running products are [1, a, a * b] and, taken from the other end, [c * b, c, 1].
+    ones = np.ones_like(after_round[:1])
+    earlier_seats = np.concatenate((ones, after_round[:-1])).cumprod(axis=0)
+    later_seats = np.concatenate((ones, before_round[1:][::-1])).cumprod(axis=0)[::-1]
+    return list(earlier_seats * later_seats)
 
 
 def win_chance(curves: SoloCurves, plays: Chances) -> float:
@@ -167,32 +198,41 @@ def win_chance(curves: SoloCurves, plays: Chances) -> float:
 
 def figures(all_curves: Sequence[SoloCurves]) -> Figures:
     """Combine the seats' curves into the chances to win and the A figures."""
-    wins, to_risk, to_win = [], [], 0.0
+    wins = []
+    throws_to_risk = []
+    throws_to_win = 0.0
     for curves, plays in zip(all_curves, gets_turn(all_curves), strict=True):
         wins.append(win_chance(curves, plays))
         banks = (curves.banks * plays).sum()
-        to_risk.append(float((curves.throws * plays).sum() / banks) if banks else None)
-        to_win += float((curves.throws_to_finish * plays).sum())
-    return Figures(wins, to_risk, to_win)
+        throws = (curves.throws * plays).sum()
+        throws_to_risk.append(float(throws / banks) if banks else None)
+        throws_to_win += float((curves.throws_to_finish * plays).sum())
+    return Figures(wins, throws_to_risk, throws_to_win)
 
 
 def pair_chances(
     strategies: Sequence[Strategy], goal: int, progress: Progress
 ) -> dict[tuple[Strategy, Strategy], float]:
-    """Return the first's chance over both seats, for each pair of these players."""
-    # A pair's game lasts no longer than its quicker player needs.
-    *_, rounds, _ = sorted(rounds_alone(strategy, goal) for strategy in strategies)
-    plans = [(strategy, min(rounds, rounds_alone(strategy, goal))) for strategy in strategies]
+    """Return a dict: chances[one, other] is the chance that `one` wins, over both seats.
+
+    Each pair appears once, in the order of `strategies`.
+    """
+    # A game lasts no longer than its quicker player needs, so at most the second slowest's rounds.
+    most_rounds = sorted(rounds_alone(strategy, goal) for strategy in strategies)[-2]
+    plans = [
+        Plan(strategy, min(most_rounds, rounds_alone(strategy, goal))) for strategy in strategies
+    ]
     check_affordable(plans, goal)
     all_curves = []
-    for strategy, own_rounds in plans:
-        all_curves.append(solo_curves(strategy, goal, own_rounds))
+    for plan in plans:
+        all_curves.append(solo_curves(plan.strategy, goal, plan.rounds))
         progress(len(all_curves), len(plans))
-    # Opening, one wins a round unless the rival is already home; second, the rival has a turn more.
-    rivals = [(each.unfinished[:-1] + each.unfinished[1:]) / 2 for each in all_curves]
+    # A player gets a turn if the rival is unfinished: before that round when opening, and after
+    # it when second. The two seats are equally likely.
+    allows_turn = [(curves.unfinished[:-1] + curves.unfinished[1:]) / 2 for curves in all_curves]
     chances = {}
     for one, other in combinations(range(len(strategies)), 2):
-        both = min(plans[one][1], plans[other][1])
-        won = all_curves[one].finishes[:both] * rivals[other][:both]
+        rounds = min(plans[one].rounds, plans[other].rounds)
+        won = all_curves[one].finishes[:rounds] * allows_turn[other][:rounds]
         chances[strategies[one], strategies[other]] = min(1.0, float(won.sum()))
     return chances

@@ -11,7 +11,7 @@ _NEGLIGIBLE = 1e-9
 
 
 class Mistake(NamedTuple):
-    """A choice that lost winning chances."""
+    """A worse choice than the best. `turn` is the sum in hand, and `cost` the chance given up."""
 
     round: int
     own: int
@@ -31,7 +31,22 @@ class Review(NamedTuple):
     @property
     def choices(self) -> float:
         """The winning chances that the choices gained: never above 0."""
+        # A plain minus sign would give the integer 0 for a game with no mistakes.
         return 0.0 - sum(mistake.cost for mistake in self.mistakes)
+
+
+def _mistake(position: GameInProgress, move: str, progress: Progress) -> Mistake | None:
+    """Return what was wrong with a human's move from this position, if anything."""
+    goal = position.table.goal
+    own, rival = position.own_and_rival
+    # A human may throw on past any sum that `hint` accepts, but all that win are alike.
+    best, other = hint(own, rival, min(position.points, goal), goal=goal, progress=progress)
+    played = HOLD if move == HOLD else "throw"
+    cost = best.value - other.value
+    if played == best.action or cost <= _NEGLIGIBLE:
+        return None
+    round_number = len(position.turns) // len(position.totals) + 1
+    return Mistake(round_number, own, rival, position.points, played, best.action, cost)
 
 
 def review_game(game: GameInProgress, progress: Progress) -> list[Review]:
@@ -43,15 +58,8 @@ def review_game(game: GameInProgress, progress: Progress) -> list[Review]:
     position = GameInProgress.start(table)
     for move in game.moves:
         if position.awaits_human:
-            facts = (*position.own_and_rival, position.points)
-            best, other = hint(
-                *facts[:2], min(facts[2], table.goal), goal=table.goal, progress=progress
-            )
-            cost = best.value - other.value
-            if (move == HOLD) != (best.action == HOLD) and cost > _NEGLIGIBLE:
-                number = len(position.turns) // len(table.players) + 1
-                mistakes[position.seat].append(
-                    Mistake(number, *facts, other.action, best.action, cost)
-                )
+            mistake = _mistake(position, move, progress)
+            if mistake is not None:
+                mistakes[position.seat].append(mistake)
         position = position.after(move)
     return [Review(table.names[seat], tuple(made)) for seat, made in mistakes.items()]

@@ -46,7 +46,9 @@ def keep_pace(own: int, rival: int, goal: int) -> int:
     needed = goal - own
     if max(own, rival) >= goal - 29:
         return needed
-    return max(1, min(21 + (rival - own + 4) // 8, needed))
+    # One point more for every eight behind. Adding 4 rounds to the nearest.
+    target = 21 + (rival - own + 4) // 8
+    return max(1, min(target, needed))
 
 
 def optimal(goal: int, progress: Progress) -> "StopTable":
@@ -113,14 +115,16 @@ class Strategy:
         if self.kind.target is not None:
             known = {"own": own, "rival": rival, "goal": goal, "level": self.level}
             return self.kind.target(*[known[fact] for fact in self.facts])
-        if (stops := self.stop_table(goal)) is not None:
-            return int(stops[own, rival, 0])
-        raise DiceError("a human's choices cannot be computed")
+        next_stop = self.stop_table(goal)
+        if next_stop is None:
+            raise DiceError("a human's choices cannot be computed")
+        return int(next_stop[own, rival, 0])
 
     def targets(self, own: int, goal: int) -> list[int]:
         """Return `target` for each total of the rival, or just one if that does not matter."""
         if self.kind.target is None or self.ignores_rivals:
             return [self.target(own, 0, goal)]
+        # A table of targets may have a million entries, so `map` calls the function directly.
         known: dict[str, Iterable[int]] = {
             "own": repeat(own),
             "rival": range(goal),
@@ -131,8 +135,10 @@ class Strategy:
 
     def stopping_rule(self, own: int, rival: int, goal: int) -> StoppingRule:
         """Return how an automatic player decides in a turn that starts from these totals."""
-        if (stops := self.stop_table(goal)) is not None:
-            next_stop = stops[own, rival].tobytes()
+        stop_table = self.stop_table(goal)
+        if stop_table is not None:
+            # Bytes are quicker to index than an array.
+            next_stop = stop_table[own, rival].tobytes()
             return lambda points: next_stop[points] == points
         target = self.target(own, rival, goal)
         return lambda points: points >= target
@@ -160,8 +166,33 @@ def rule_strategy(name: str, rule: str) -> Strategy:
             f"{quoted(name)} cannot name a strategy; start with a letter from a to z, and go on "
             "with up to 19 letters, digits or hyphens"
         )
-    table = Rule(rule)
-    return Strategy(name, Kind(table.source, stop_table=table))
+    checked = Rule(rule)
+    return Strategy(name, Kind(checked.text, stop_table=checked))
+
+
+def _function_strategy(function: Callable[[int, int, int], bool]) -> Strategy:
+    """Return the strategy that holds when a Python function says so."""
+    from diceshell.gutsy.strategies.own import Function  # NumPy would slow the start.
+
+    # A lambda's name is "<lambda>".
+    name = getattr(function, "__name__", "function").strip("<>")
+    return Strategy(name, Kind("a Python function", stop_table=Function(function)))
+
+
+def _named_strategy(word: str) -> Strategy:
+    """Return the strategy for a word such as `pace` or `hold25`."""
+    for pattern, kind in KINDS.items():
+        # N matches whatever starts like a number, so that `hold-5` gets an error about its N.
+        match = re.fullmatch(pattern.replace("N", r" ?([-+]?\d.*)"), word, re.IGNORECASE)
+        if not match:
+            continue
+        if "N" not in pattern:
+            return Strategy(pattern, kind)
+        level = parse_count(match[1], f"the N of {pattern}", 1, MAX_RISK)
+        return Strategy(pattern.replace("N", str(level)), kind, level)
+    risk, *others = STRATEGIES
+    advice = f"use a risk factor such as {risk}, or {join_words(others)}"
+    raise unknown_word_error("Gutsy strategy", word, STRATEGIES, advice)
 
 
 def parse_strategy(word: AnyStrategy) -> Strategy:
@@ -169,27 +200,18 @@ def parse_strategy(word: AnyStrategy) -> Strategy:
     if isinstance(word, Strategy):
         return word
     if callable(word):
-        from diceshell.gutsy.strategies.own import Function  # NumPy would slow the start.
-
-        name = getattr(word, "__name__", "function").strip("<>")
-        return Strategy(name, Kind("a Python function", stop_table=Function(word)))
+        return _function_strategy(word)
     if not isinstance(word, str):
         word = str(check_count(word, "the risk factor", 1, MAX_RISK))
     word = word.strip()
-    if not word[:1].isalpha():
-        return Strategy(str(parse_risk(word)), KINDS["N"], parse_risk(word))
-    for pattern, kind in KINDS.items():
-        if match := re.fullmatch(pattern.replace("N", r" ?([-+]?\d.*)"), word, re.IGNORECASE):
-            level = (
-                parse_count(match[1], f"the N of {pattern}", 1, MAX_RISK) if "N" in pattern else 0
-            )
-            return Strategy(pattern.replace("N", str(level)), kind, level)
-    risk, *others = STRATEGIES
-    advice = f"use a risk factor such as {risk}, or {join_words(others)}"
-    raise unknown_word_error("Gutsy strategy", word, STRATEGIES, advice)
+    if word[:1].isalpha():
+        return _named_strategy(word)
+    risk = parse_risk(word)
+    return Strategy(str(risk), KINDS["N"], risk)
 
 
-HUMAN, OPTIMAL = parse_strategy("human"), parse_strategy("optimal")
+HUMAN = parse_strategy("human")
+OPTIMAL = parse_strategy("optimal")
 
 
 def check_solvable(goal: int, strategy: Strategy = OPTIMAL) -> None:
