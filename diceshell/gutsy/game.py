@@ -13,7 +13,16 @@ HOLD = "hold"
 
 
 class GameInProgress(NamedTuple):
-    """The moves so far, the turns and totals that they make, and the turn being played."""
+    """The moves so far, the turns and totals that they make, and the turn being played.
+
+    Attributes:
+        table: The players and the goal.
+        totals: The points banked, by seat.
+        moves: Every move of the game, as `after` takes them.
+        turns: The finished turns.
+        faces: The throws of the turn being played.
+        points: Their sum, which is not yet banked.
+    """
 
     table: Table
     totals: tuple[int, ...]
@@ -56,13 +65,15 @@ class GameInProgress(NamedTuple):
     def would_hold(self) -> bool:
         """Whether the automatic player whose turn it is stops here."""
         strategy = self.table.players[self.seat].strategy
-        stops = strategy.stopping_rule(*self.own_and_rival, self.table.goal)
+        own, rival = self.own_and_rival
+        stops = strategy.stopping_rule(own, rival, self.table.goal)
         return bool(self.faces) and stops(self.points)
 
     def after(self, move: str) -> "GameInProgress":
         """Return the game after a move, which is the face thrown or `hold`."""
         if move == HOLD and self.faces:
-            return self._replace(moves=self.moves.plus(move))._end_turn(self.points)
+            held = self._replace(moves=self.moves.plus(move))
+            return held._end_turn(self.points)
         if move not in ("1", "2", "3", "4", "5", "6") or self.over:
             raise DiceError(f"{quoted(move)} is not a legal move at its place in the game")
         face = int(move)

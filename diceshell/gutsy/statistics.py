@@ -12,6 +12,8 @@ from diceshell.gutsy.table import Table
 
 
 class _Counts(NamedTuple):
+    """The fields of `Statistics`. Only a subclass of a named tuple can carry anything more."""
+
     games: int
     faces: tuple[int, ...]
     wins: tuple[int, ...]
@@ -53,14 +55,20 @@ class Summary(NamedTuple):
 def no_statistics(table: Table) -> Statistics:
     """Return the counts before any game."""
     zeros = (0,) * len(table.players)
-    return Statistics(0, (0,) * 6, zeros, zeros, zeros, 0)
+    return Statistics(
+        games=0, faces=(0,) * 6, wins=zeros, throws=zeros, reached=zeros, winner_throws=0
+    )
 
 
 def summarise(table: Table, turns: Iterable[Turn]) -> Summary:
     """Count a game's turns as they come, so that even a very long game needs no memory."""
     seats = len(table.players)
-    faces, totals, throws, reached = [0] * 7, [0] * seats, [0] * seats, [0] * seats
-    seat = rounds = 0
+    faces = [0] * 7  # Indexed by the face itself, so place 0 is spare.
+    totals = [0] * seats
+    throws = [0] * seats
+    reached = [0] * seats
+    rounds = 0
+    seat = 0
     for seat, thrown, points, total in turns:
         for face in thrown:
             faces[face] += 1
@@ -70,12 +78,18 @@ def summarise(table: Table, turns: Iterable[Turn]) -> Summary:
             totals[seat] = total
         if seat == 0:
             rounds += 1
+    winner = seat  # The last turn is the winner's.
     wins = [0] * seats
-    wins[seat] = 1
+    wins[winner] = 1
     counts = Statistics(
-        1, tuple(faces[1:]), tuple(wins), tuple(throws), tuple(reached), throws[seat]
+        games=1,
+        faces=tuple(faces[1:]),
+        wins=tuple(wins),
+        throws=tuple(throws),
+        reached=tuple(reached),
+        winner_throws=throws[winner],
     )
-    return Summary(seat, rounds, tuple(totals), counts)
+    return Summary(winner, rounds, tuple(totals), counts)
 
 
 def _whole_game(table: Table, turns: Iterable[Turn]) -> Iterator[Turn]:
@@ -84,7 +98,9 @@ def _whole_game(table: Table, turns: Iterable[Turn]) -> Iterator[Turn]:
     for turn, seat in zip(check_iterable(turns, "the turns"), cycle(range(len(totals)))):
         check_type(turn, Turn, "each turn")
         points = 0 if 1 in turn.faces else sum(map(check_face, turn.faces))
-        if max(totals) >= table.goal or turn != (seat, turn.faces, points, totals[seat] + points):
+        expected = Turn(seat, turn.faces, points, totals[seat] + points)
+        already_won = max(totals) >= table.goal
+        if already_won or turn != expected:
             raise DiceError("these turns do not follow each other in one game at this table")
         totals[seat] = turn.total
         yield turn
@@ -121,6 +137,17 @@ def add_counts(first: Statistics, second: Statistics) -> Statistics:
     )
 
 
+def _may_share_a_table(first: Statistics, second: Statistics) -> bool:
+    """Whether the seats agree, and the goal and strategies too if both tables are known."""
+    if len(first.wins) != len(second.wins):
+        return False
+    if first._table is None or second._table is None:
+        return True
+    first_words = [strategy.word for strategy in first._table.strategies]
+    second_words = [strategy.word for strategy in second._table.strategies]
+    return first._table.goal == second._table.goal and first_words == second_words
+
+
 def pool(first: Statistics, second: Statistics) -> Statistics:
     """Add two sets of counts from the same table.
 
@@ -134,8 +161,8 @@ def pool(first: Statistics, second: Statistics) -> Statistics:
     Raises:
         DiceError: If their tables differ in strategies or goal.
     """
-    tables = [check_type(counts, Statistics, "the statistics")._table for counts in (first, second)]
-    known = {(table.goal, *map(str, table.strategies)) for table in tables if table}
-    if len(known) > 1 or len(first.wins) != len(second.wins):
+    check_type(first, Statistics, "the statistics")
+    check_type(second, Statistics, "the statistics")
+    if not _may_share_a_table(first, second):
         raise DiceError("these statistics come from different tables, so they cannot be added")
-    return add_counts(first, second).of(tables[0] or tables[1])
+    return add_counts(first, second).of(first._table or second._table)

@@ -54,6 +54,7 @@ class Table:
         goal: int = GOAL,
     ) -> None:
         seated = tuple(Player(name, parse_strategy(word)) for name, word in name_pairs(players))
+        # A frozen dataclass refuses plain assignment, even here.
         object.__setattr__(self, "players", seated)
         object.__setattr__(self, "goal", check_count(goal, "the goal", 1, MAX_GOAL))
         check_seating(self.names)
@@ -74,7 +75,8 @@ class Table:
 
 def check_automatic(table: Table) -> None:
     """Refuse a table that cannot play by itself."""
-    if not check_type(table, Table, "the table").players:
+    check_type(table, Table, "the table")
+    if not table.players:
         raise DiceError("the table has no players; seat one first")
     if HUMAN in table.strategies:
         raise DiceError(

@@ -1,6 +1,7 @@
 """What one turn scores, exactly, and from that how long a game lasts."""
 
 import math
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -29,36 +30,44 @@ class TurnOdds(NamedTuple):
     mean: float
 
 
+def _one_throw_from(sources: Sequence[Ending], points: int) -> Ending:
+    """Return the chance and throws of getting to `points`, if one face leads there from each."""
+    chance = sum(source.chance for source in sources) / 6
+    earlier_throws = sum(source.throws for source in sources) / 6
+    # The last throw counts 1, weighted by the chance like all the others.
+    return Ending(points, chance, earlier_throws + chance)
+
+
+def _landing_on(points: int, passed: Sequence[Ending]) -> Ending:
+    """Return the chance and throws of landing on a sum, given the sums that are thrown from."""
+    # A face from 2 to 6 gets there: 10 is reached from the sums 4 to 8.
+    return _one_throw_from(passed[max(0, points - 6) : points - 1], points)
+
+
 @cache
 def _sums_passed() -> tuple[Ending, ...]:
     """For each sum, the chance that a turn which never stops lands on it."""
-    passed = [Ending(0, 1.0, 0.0)]
+    passed = [Ending(points=0, chance=1.0, throws=0.0)]
     for points in range(1, MAX_RISK):
-        passed.append(_arrival(points, passed[max(0, points - 6) : points - 1]))
+        passed.append(_landing_on(points, passed))
     return tuple(passed)
-
-
-def _arrival(points: int, sources: list[Ending] | tuple[Ending, ...]) -> Ending:
-    """Return the chance and throws of reaching `points` by one throw from any of `sources`."""
-    chance = sum(source.chance for source in sources) / 6
-    return Ending(points, chance, sum(source.throws for source in sources) / 6 + chance)
 
 
 @cache
 def endings(target: int) -> tuple[Ending, ...]:
     """Return how a turn that stops at `target` ends: lost, then with target + 0 to 5."""
     passed = _sums_passed()[:target]
-    banked = (
-        _arrival(points, passed[max(0, points - 6) : points - 1])
-        for points in range(target, target + 6)
-    )
-    return (_arrival(0, passed), *banked)
+    # A 1 can fall at any sum below the target.
+    lost = _one_throw_from(passed, points=0)
+    banked = [_landing_on(points, passed) for points in range(target, target + 6)]
+    return (lost, *banked)
 
 
 @cache
 def bank_chance(target: int) -> float:
     """Return the chance of reaching `target`; adding keeps the tiny ones that 1 - x loses."""
-    return sum(ending.chance for ending in endings(target)[1:])
+    _lost, *banked = endings(target)
+    return sum(ending.chance for ending in banked)
 
 
 def turn_odds(risk: int) -> TurnOdds:
@@ -80,16 +89,20 @@ def turn_odds(risk: int) -> TurnOdds:
 
 def _usual_target(strategy: Strategy, own: int, goal: int) -> int:
     """Return the sum at which a player stops when level with the rival."""
-    return min(_HUMAN_TARGET, goal - own) if strategy == HUMAN else strategy.target(own, own, goal)
+    if strategy == HUMAN:
+        return min(_HUMAN_TARGET, goal - own)
+    return strategy.target(own, own, goal)
 
 
 @lru_cache(maxsize=1024)
 def _bank_chances(strategy: Strategy, goal: int) -> list[float]:
     """Return the chance of each banked turn on a player's typical way to the goal."""
-    chances, own = [], 0
+    chances = []
+    own = 0
     while own < goal:
         target = _usual_target(strategy, own, goal)
         chances.append(bank_chance(target))
+        # The last throw passes the target by about 2.
         own += target + 2
     return chances
 
@@ -100,9 +113,12 @@ def expected_rounds(table: Table) -> float:
     Players who win with a single banked turn count as one, since their chances add up.
     """
     players = [_bank_chances(strategy, table.goal) for strategy in table.strategies]
+    # A turn that is banked one time in four takes four rounds, on average.
     rounds = min(sum(1 / chance for chance in chances) for chances in players)
     sudden_win = sum(chances[0] for chances in players if len(chances) == 1)
-    return max(1.0, min(rounds, 1 / sudden_win if sudden_win else math.inf))
+    if sudden_win:
+        rounds = min(rounds, 1 / sudden_win)
+    return max(1.0, rounds)
 
 
 def expected_banks(table: Table) -> int:
@@ -113,8 +129,8 @@ def expected_banks(table: Table) -> int:
 def expected_throws(table: Table) -> float:
     """Estimate the throws of one game."""
     targets = (_usual_target(strategy, 0, table.goal) for strategy in table.strategies)
-    a_round = sum(ending.throws for target in targets for ending in endings(target))
-    return expected_rounds(table) * a_round
+    throws_a_round = sum(ending.throws for target in targets for ending in endings(target))
+    return expected_rounds(table) * throws_a_round
 
 
 def check_finishes(table: Table) -> None:
