@@ -14,24 +14,29 @@ from diceshell.common.writing import Destination, write_file
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
+# A stored file is a checksum of this many bytes, and then the data.
+_CHECKSUM_SIZE = 4
+
 
 def cache_folder() -> Path:
     """Return the user's cache folder, or the one that DICESHELL_CACHE names."""
-    from platformdirs import user_cache_path
+    from platformdirs import user_cache_path  # It would slow the start.
 
     return Path(os.environ.get("DICESHELL_CACHE") or user_cache_path("diceshell")).absolute()
 
 
 def _checksum(name: str, data: bytes) -> bytes:
     """Return a CRC of the data and its name, so that a renamed file fails the check too."""
-    return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(4, "big")
+    return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(_CHECKSUM_SIZE, "big")
 
 
 def fetch(name: str, size: int) -> bytes | None:
     """Return the `size` bytes stored under `name`, unless they are missing or damaged."""
     try:
         with (cache_folder() / name).open("rb") as file:
-            checksum, data = file.read(4), file.read(size + 1)
+            checksum = file.read(_CHECKSUM_SIZE)
+            # Asking for one byte more shows up a file that is too long.
+            data = file.read(size + 1)
     except OSError:
         return None
     return data if len(data) == size and checksum == _checksum(name, data) else None
@@ -45,10 +50,11 @@ def store(name: str, data: bytes) -> None:
 
 
 class CachedSolver(Generic[Key, Value]):
-    """Like `functools.lru_cache` for a solver, but its progress callback is not in the key."""
+    """Remembers a solver's last few answers. Its progress callback is not part of the key."""
 
     def __init__(self, solve: Callable[[Key, Progress], Value], kept: int = 4) -> None:
-        self._solve, self._kept = solve, kept
+        self._solve = solve
+        self._kept = kept
         self._solved: dict[Key, Value] = {}
 
     def __call__(self, key: Key, progress: Progress = no_progress) -> Value:
@@ -56,5 +62,7 @@ class CachedSolver(Generic[Key, Value]):
         answer = self._solved.get(key)
         if answer is None:
             answer = self._solve(key, progress)
-            self._solved = dict([*self._solved.items(), (key, answer)][-self._kept :])
+            # The dict is replaced and never changed, since other threads may be reading it.
+            oldest_first = [*self._solved.items(), (key, answer)]
+            self._solved = dict(oldest_first[-self._kept :])
         return answer

@@ -8,6 +8,8 @@ from typing import TypeVar
 Value = TypeVar("Value")
 
 _LONGEST_QUOTE = 40
+# Comparing a very long word with every choice would be slow.
+_LONGEST_COMPARED = 64
 
 
 class DiceError(ValueError):
@@ -36,10 +38,10 @@ def join_words(items: Iterable[str], conjunction: str = "or") -> str:
 
 def closest_match(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """Return the choice that `word` most likely misspells, if any."""
-    from difflib import get_close_matches
+    from difflib import get_close_matches  # It would slow the start.
 
     by_lower_case = {choice.lower(): choice for choice in choices}
-    matches = get_close_matches(word[:64].lower(), by_lower_case, 1, cutoff)
+    matches = get_close_matches(word[:_LONGEST_COMPARED].lower(), by_lower_case, n=1, cutoff=cutoff)
     return by_lower_case[matches[0]] if matches else None
 
 
@@ -48,13 +50,17 @@ def unknown_word_error(
 ) -> DiceError:
     """Build the error for a word that is none of `choices`."""
     guess = closest_match(word, choices)
-    advice = f"did you mean {guess}?" if guess else advice or f"use {join_words(choices)}"
+    if guess:
+        advice = f"did you mean {guess}?"
+    elif not advice:
+        advice = f"use {join_words(choices)}"
     return DiceError(f"unknown {what} {quoted(word)}; {advice}")
 
 
 def choose(what: str, word: str, choices: Collection[str]) -> str:
     """Return the choice that `word` names in any letter case."""
-    if check_type(word, str, f"the {what}").lower() not in choices:
+    check_type(word, str, f"the {what}")
+    if word.lower() not in choices:
         raise unknown_word_error(what, word, choices)
     return word.lower()
 
@@ -62,8 +68,10 @@ def choose(what: str, word: str, choices: Collection[str]) -> str:
 def check_type(value: object, expected: type[Value], what: str) -> Value:
     """Return an argument of the Python API if it has the expected type."""
     if not isinstance(value, expected):
-        module = expected.__module__.split(".")[1:2]
-        name = ".".join([*module, expected.__name__])
+        # Name the type as users import it: diceshell.gutsy.table.Table is gutsy.Table. A built-in
+        # type has no package, so the slice is empty.
+        package = expected.__module__.split(".")[1:2]
+        name = ".".join([*package, expected.__name__])
         raise DiceError(f"{what} must be of type {name}, not {quoted(repr(value))}")
     return value
 

@@ -21,6 +21,7 @@ class History(Sequence[Item]):
         """Return a history with one more item. This one stays as it is."""
         longer: History[Item] = History()
         # If another history has already grown from this one, the two need separate lists.
+        # An empty one never shares: it may be a default value, which would keep the items alive.
         can_share = 0 < self._length == len(self._shared)
         longer._shared = self._shared if can_share else self._shared[: self._length]
         longer._shared.append(item)
@@ -32,9 +33,11 @@ class History(Sequence[Item]):
     @overload
     def __getitem__(self, index: slice) -> list[Item]: ...
     def __getitem__(self, index: int | slice) -> Item | list[Item]:
+        # Indexing a range makes -1 mean this history's last item, not the shared list's.
+        places = range(self._length)
         if isinstance(index, slice):
-            return [self._shared[place] for place in range(self._length)[index]]
-        return self._shared[range(self._length)[index]]
+            return [self._shared[place] for place in places[index]]
+        return self._shared[places[index]]
 
     def __len__(self) -> int:
         return self._length

@@ -19,10 +19,11 @@ _allowed = Event()
 
 
 def _press_again_soon() -> None:
+    """Send this process another Ctrl-C in a moment."""
     Timer(_RETRY_SECONDS, signal.raise_signal, [signal.SIGINT]).start()
 
 
-def _on_ctrl_c(number: int, frame: FrameType | None) -> None:
+def _on_ctrl_c(signal_number: int, frame: FrameType | None) -> None:
     """Raise KeyboardInterrupt if it is allowed, after any import that is under way."""
     if not _allowed.is_set():
         return
@@ -51,14 +52,23 @@ def install_handler() -> None:
         sys.unraisablehook = _on_lost_exception
 
 
+def _set_allowed(allowed: bool) -> None:
+    """Say whether Ctrl-C may now raise KeyboardInterrupt."""
+    if allowed:
+        _allowed.set()
+    else:
+        _allowed.clear()
+
+
 @contextmanager
 def _allowing(allowed: bool) -> Iterator[None]:
+    """Allow or ignore Ctrl-C within a `with` block, and then go back to how it was."""
     before = _allowed.is_set()
     try:
-        (_allowed.set if allowed else _allowed.clear)()
+        _set_allowed(allowed)
         yield
     finally:
-        (_allowed.set if before else _allowed.clear)()
+        _set_allowed(before)
 
 
 def interruptible() -> AbstractContextManager[None]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+# 95% of a normal distribution lies within this many standard deviations of its mean.
 _Z_95 = 1.959963984540054
 
 
@@ -23,9 +24,10 @@ class Fairness(NamedTuple):
 
 def share_interval(hits: float, trials: int) -> Interval:
     """Return Wilson's 95% score interval, which stays sensible near 0 and 1."""
-    z = _Z_95
-    centre = (hits + z * z / 2) / (trials + z * z)
-    reach = z * math.sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z)
+    z_squared = _Z_95 * _Z_95
+    centre = (hits + z_squared / 2) / (trials + z_squared)
+    spread = math.sqrt(hits * (trials - hits) / trials + z_squared / 4)
+    reach = _Z_95 * spread / (trials + z_squared)
     return Interval(max(0.0, centre - reach), min(1.0, centre + reach))
 
 
@@ -34,7 +36,8 @@ def fairness(faces: Sequence[int]) -> Fairness | None:
     expected = sum(faces) / 6
     if expected < 5:
         return None
-    x = sum((count - expected) ** 2 for count in faces) / expected
-    # The chi-square tail has this closed form for five degrees of freedom.
-    p = math.erfc(math.sqrt(x / 2)) + math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * (1 + x / 3)
-    return Fairness(x, min(1.0, p))
+    chi_square = sum((count - expected) ** 2 for count in faces) / expected
+    # For five degrees of freedom, the tail is that for one degree plus a closed form.
+    tail_for_one = math.erfc(math.sqrt(chi_square / 2))
+    rest = math.sqrt(2 * chi_square / math.pi) * math.exp(-chi_square / 2) * (1 + chi_square / 3)
+    return Fairness(chi_square, p=min(1.0, tail_for_one + rest))

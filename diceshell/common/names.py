@@ -12,23 +12,29 @@ Strategy = TypeVar("Strategy")
 
 # Persian, Indic scripts and emoji need the two joiners, although they print nothing.
 _JOINERS = "\u200c\u200d"
+# Unicode's categories for control, format, surrogate and private-use characters.
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Co"}
 # These letters carry their mark inside them, so Unicode cannot take it off.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "æ": "ae", "œ": "oe"})
 
 
+def _is_printable(character: str) -> bool:
+    """Whether a name may hold this character."""
+    if character == "\N{REPLACEMENT CHARACTER}":  # It stands for bytes that could not be read.
+        return False
+    return character in _JOINERS or unicodedata.category(character) not in _UNPRINTABLE
+
+
 def clean_name(text: str) -> str:
     """Return `text` as a name, with its spacing tidied."""
-    name = unicodedata.normalize("NFC", " ".join(check_type(text, str, "a name").split()))
+    check_type(text, str, "a name")
+    name = unicodedata.normalize("NFC", " ".join(text.split()))
     if not name.strip(_JOINERS + " "):
         raise DiceError("a name cannot be empty; type one such as Amy")
     if len(name) > MAX_NAME:
         raise DiceError(f"a name has at most {MAX_NAME} characters; this one has {len(name):,}")
-    for char in name:
-        if char == "\ufffd" or (
-            unicodedata.category(char) in _UNPRINTABLE and char not in _JOINERS
-        ):
-            raise DiceError("a name may hold only printable characters")
+    if not all(map(_is_printable, name)):
+        raise DiceError("a name may hold only printable characters")
     return name
 
 
@@ -40,8 +46,10 @@ def name_key(name: str) -> str:
 
 def alphabetical_key(name: str) -> str:
     """Return the key that sorts names ignoring case and accents."""
-    letters = unicodedata.normalize("NFKD", name_key(name))
-    return "".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN_LETTERS)
+    # This form splits é into e and a combining accent.
+    characters = unicodedata.normalize("NFKD", name_key(name))
+    letters = "".join(character for character in characters if not unicodedata.combining(character))
+    return letters.translate(_PLAIN_LETTERS)
 
 
 def alphabetical_seats(names: Sequence[str]) -> list[int]:

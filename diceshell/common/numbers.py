@@ -8,17 +8,18 @@ from diceshell.common.errors import DiceError, quoted
 
 _GROUPED = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*")
 _SCIENTIFIC = re.compile(r"([0-9]+)(?:\.([0-9]+))?e\+?([0-9]{1,3})", re.IGNORECASE)
-_LONGEST = 100
+_LONGEST_TEXT = 100
 
 
 def _whole_number(text: str) -> int | None:
     """Read `1000`, `1,000`, `1_000` or `1e3`."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST_TEXT:
         return None
     if _GROUPED.fullmatch(text):
         return int(text.replace(",", ""))
     if match := _SCIENTIFIC.fullmatch(text):
         whole, fraction, exponent = match.groups("")
+        # 2.5e3 is 25 * 10**3 / 10**1. Integers stay exact where a float would round.
         number, rest = divmod(int(whole + fraction) * 10 ** int(exponent), 10 ** len(fraction))
         return None if rest else int(number)
     return None

@@ -19,11 +19,19 @@ _LINE_ENCODINGS = ("utf-8", "cp1252")
 _ASCII_BYTES = re.compile(rb"[\x00-\x7f]+")
 # Python's "surrogateescape" keeps a byte that it cannot decode as one of these characters.
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
-_INVISIBLE = {**dict.fromkeys((0xA0, 0x2007, 0x202F), " "), 0xFEFF: ""}
-_CONTROLS = {
-    **dict.fromkeys((*range(32), *range(127, 160), *range(0xD800, 0xE000)), "\ufffd"),
-    **dict.fromkeys((*range(0x202A, 0x202F), *range(0x2066, 0x206A)), "\ufffd"),
-    **dict.fromkeys((*b"\t\n\v\f\r", 0x85, 0x2028, 0x2029), " "),
+
+# Tables for `str.translate`. Where a character is listed twice, the later entry counts.
+_NO_BREAK_SPACES = (0xA0, 0x2007, 0x202F)
+_BYTE_ORDER_MARK = 0xFEFF
+_INVISIBLE = {**dict.fromkeys(_NO_BREAK_SPACES, " "), _BYTE_ORDER_MARK: ""}
+
+_CONTROL_CODES = (*range(32), *range(127, 160))
+_SURROGATES = range(0xD800, 0xE000)
+_DIRECTION_CHANGES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_TABS_AND_LINE_BREAKS = (*b"\t\n\v\f\r", 0x85, 0x2028, 0x2029)
+_UNSAFE = {
+    **dict.fromkeys((*_CONTROL_CODES, *_SURROGATES, *_DIRECTION_CHANGES), "\ufffd"),
+    **dict.fromkeys(_TABS_AND_LINE_BREAKS, " "),
 }
 
 
@@ -67,7 +75,7 @@ def plain_spaces(text: str) -> str:
 
 def printable(text: str) -> str:
     """Return one line that is safe to show: nothing in it can steer a terminal."""
-    return text if text.isprintable() else plain_spaces(text).translate(_CONTROLS)
+    return text if text.isprintable() else plain_spaces(text).translate(_UNSAFE)
 
 
 @contextmanager
@@ -86,7 +94,9 @@ def stream_lines(
 ) -> Generator[str, None, None]:
     """Yield a stream's lines without their ends, one at a time."""
     with as_file_error("read", name), open_text(stream) as text:
-        for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
+        # Reading at most one character over the limit keeps an endless line out of memory.
+        lines = iter(lambda: text.readline(longest + 1), "")
+        for number, line in enumerate(lines, 1):
             line = line.removesuffix("\n")
             if len(line) > longest:
                 raise FileError(

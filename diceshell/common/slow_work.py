@@ -8,8 +8,14 @@ from typing import TypeVar
 
 from diceshell.common.errors import DiceError
 
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
 Progress = Callable[[int, int], None]
 """A callback that is given the number of steps done, and the number in all."""
+
+# NumPy releases the interpreter lock only inside each call, so more threads just queue for it.
+_MOST_THREADS = 4
 
 
 def no_progress(done: int, total: int) -> None:
@@ -20,14 +26,6 @@ def check_progress(progress: Progress) -> None:
     """Refuse a `progress` argument of the Python API that cannot be called."""
     if not callable(progress):
         raise DiceError("progress must be a function of the steps done and the steps in all")
-
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
-
-# NumPy releases the interpreter lock only inside each call, so more threads just queue for it.
-_MOST_THREADS = 4
 
 
 def core_count() -> int:
@@ -41,6 +39,12 @@ def thread_count() -> int:
     return min(core_count(), _MOST_THREADS)
 
 
+def split_range(numbers: range, size: int) -> Generator[range, None, None]:
+    """Cut `numbers` into runs of at most `size`."""
+    for start in range(0, len(numbers), size):
+        yield numbers[start : start + size]
+
+
 def in_parallel(
     work: Callable[[Job], Result], jobs: Iterable[Job], abandoned: Event | None = None
 ) -> Generator[Result, None, None]:
@@ -48,7 +52,7 @@ def in_parallel(
 
     `abandoned` is set when the generator is closed, so that long jobs can stop early.
     """
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor  # It would slow the start.
 
     threads = thread_count()
     pool = ThreadPoolExecutor(threads)
@@ -64,9 +68,3 @@ def in_parallel(
         if abandoned is not None:
             abandoned.set()
         pool.shutdown(cancel_futures=True)
-
-
-def split_range(numbers: range, size: int) -> Generator[range, None, None]:
-    """Cut `numbers` into runs of at most `size`."""
-    for start in range(0, len(numbers), size):
-        yield numbers[start : start + size]

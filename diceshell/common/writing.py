@@ -13,11 +13,16 @@ from diceshell.common.errors import DiceError, FileError
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.reading import as_file_error
 
+# Names made from the destination's use only so much of it, to stay within the system's limit.
+_LONGEST_STEM = 40
 
-def _open_stream(path: Path) -> int | None:
+
+def _output_descriptor(path: Path) -> int | None:
     """Return the descriptor of an open output that `path` means, as `/dev/stdout` does."""
-    named = [int(path.name)] if path.match("fd/*") and path.name.isdecimal() else []
-    for descriptor in (1, 2, *named):
+    descriptors = [1, 2]  # Standard output and standard error.
+    if path.match("fd/*") and path.name.isdecimal():
+        descriptors.append(int(path.name))
+    for descriptor in descriptors:
         with suppress(OSError, OverflowError):
             if os.path.samestat(path.stat(), os.fstat(descriptor)):
                 return descriptor
@@ -36,7 +41,7 @@ class Destination(NamedTuple):
     def check(self) -> None:
         """Refuse now, before any slow work, what could not be written later."""
         with as_file_error("write", self.path):
-            if not self.path.exists() or _open_stream(self.path) is not None:
+            if not self.path.exists() or _output_descriptor(self.path) is not None:
                 return
             if not self.path.is_file():
                 raise FileError(f"cannot write {self.path}: it is not an ordinary file")
@@ -48,14 +53,18 @@ class Draft:
     """A temporary `file`, which becomes the destination only on `commit`."""
 
     def __init__(self, destination: Destination) -> None:
-        self._path, self._force = destination
+        self._path = destination.path
+        self._force = destination.force
+        # Following links means that a link stays one, and the file behind it is replaced.
         self._target = Path(os.path.realpath(self._path))
         self._tag = os.urandom(4).hex()
-        self._stream = _open_stream(self._path)
-        folder = self._target.parent if self._stream is None else Path(tempfile.gettempdir())
-        self._draft = folder / f".{self._target.name[:40]}.{self._tag}.part"
+        self._descriptor = _output_descriptor(self._path)
+        # A rename is all or nothing only within one file system, so the draft is kept close by.
+        folder = self._target.parent if self._descriptor is None else Path(tempfile.gettempdir())
+        self._draft = folder / f".{self._target.name[:_LONGEST_STEM]}.{self._tag}.part"
         with as_file_error("write", self._path):
             self.file: IO[bytes] = self._draft.open("x+b")
+        # A file that is replaced keeps its permissions.
         with suppress(OSError):
             self._draft.chmod(self._target.stat().st_mode & 0o777)
 
@@ -64,12 +73,12 @@ class Draft:
         try:
             with uninterrupted(), as_file_error("write", self._path):
                 self.file.flush()
-                if self._stream is None:
+                if self._descriptor is None:
                     os.fsync(self.file.fileno())
                     self.file.close()
                     self._rename()
                 else:
-                    self._append_to(self._stream)
+                    self._append_to(self._descriptor)
         finally:
             self.discard()
 
@@ -87,7 +96,7 @@ class Draft:
                 # Creating a file either succeeds or finds one, so only one writer gets the name.
                 self._target.touch(exist_ok=False)
         except FileExistsError:
-            spare = self._target.with_stem(f"{self._target.stem[:40]}-{self._tag}")
+            spare = self._target.with_stem(f"{self._target.stem[:_LONGEST_STEM]}-{self._tag}")
             self._draft.replace(spare)
             raise FileError(
                 f"cannot write {self._path}: something else has just made that file; "

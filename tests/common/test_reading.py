@@ -114,7 +114,8 @@ def test_each_line_may_have_its_own_encoding(shell, folder):
 
 @pytest.mark.parametrize("example", ["gutsy-classic", "gutsy-standard", "yahtzee-1"])
 def test_a_stray_byte_changes_nothing_in_a_log(shell, folder, example):
-    log, reports = (DATA / "examples" / f"{example}.out").read_bytes(), []
+    log = (DATA / "examples" / f"{example}.out").read_bytes()
+    reports = []
     for first_line in (b"Muller\n", b"M\x81ller\n"):
         (folder / "a.log").write_bytes(first_line + log)
         reports.append(shell.json("check a.log"))

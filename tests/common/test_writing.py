@@ -114,7 +114,8 @@ def test_an_open_stream_is_appended_to(folder, name, redirect):
 
 
 def test_the_later_of_two_writers_is_refused_and_loses_nothing(folder):
-    first, second = Shell(1), Shell(2)
+    first = Shell(1)
+    second = Shell(2)
     first("record z.txt")
     first.refuses("save z.txt --force", "being recorded")
     second("save z.txt")
