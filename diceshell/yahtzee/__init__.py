@@ -1,4 +1,12 @@
-"""Yahtzee: the one-hand game and the scorecard game. See docs/api.md."""
+"""Yahtzee: the one-hand game and the scorecard game. See docs/api.md.
+
+The rules are at the top of the package, in plain Python. `hands` and `rolls` serve both games;
+`boxes`, `card`, `table`, `game` and `statistics` make the scorecard game. The folders use NumPy:
+
+    solver/   what each move is worth, under best play
+    bulk/     the same scorecard games, played by the million
+    exact/    hints, odds and reviews, which are worked out from the solver's values
+"""
 
 from diceshell.yahtzee.boxes import BOXES, box_points
 from diceshell.yahtzee.bulk.simulation import simulate

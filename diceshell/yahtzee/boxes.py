@@ -50,9 +50,10 @@ def _squeezed(text: str) -> str:
 def box_named(text: str) -> str | None:
     """Return the box whose name, or usual other name, is exactly `text`."""
     word = _squeezed(text)
-    return next(
-        (b for b in BOXES if word in (_squeezed(b), *_OTHER_NAMES.get(b, "").split())), None
-    )
+    for box in BOXES:
+        if word == _squeezed(box) or word in _OTHER_NAMES.get(box, "").split():
+            return box
+    return None
 
 
 def parse_box(text: str) -> str:
@@ -70,7 +71,12 @@ def parse_box(text: str) -> str:
 
 def _longest_run(counts: Sequence[int]) -> int:
     """Return the length of the longest run of faces that all show."""
-    return max(map(len, "".join("x" if count else " " for count in counts).split()))
+    longest = 0
+    run = 0
+    for count in counts:
+        run = run + 1 if count else 0
+        longest = max(longest, run)
+    return longest
 
 
 def box_points(box: str, dice: Sequence[int]) -> int:
@@ -86,7 +92,8 @@ def box_points(box: str, dice: Sequence[int]) -> int:
     Raises:
         DiceError: If the box is unknown, or `dice` is not five faces.
     """
-    box = box if check_type(box, str, "a box") in BOXES else parse_box(box)
+    if check_type(box, str, "a box") not in BOXES:
+        box = parse_box(box)
     dice = check_dice(dice)
     counts = tally(dice)
     if box in UPPER:

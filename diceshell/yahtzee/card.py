@@ -52,8 +52,9 @@ class Position(NamedTuple):
         """Return the boxes that these dice may go in."""
         if joker == "free" or not self.is_joker(dice):
             return self.open
-        if UPPER[dice[0] - 1] in self.open:
-            return (UPPER[dice[0] - 1],)
+        own_box = UPPER[dice[0] - 1]
+        if own_box in self.open:
+            return (own_box,)
         return tuple(box for box in self.open if box in LOWER) or self.open
 
     def score(self, box: str, dice: Dice) -> Score:
@@ -64,7 +65,10 @@ class Position(NamedTuple):
         reaches_goal = box in UPPER and self.upper < UPPER_GOAL <= self.upper + points
         extra_yahtzee = self.bonus and self.is_joker(dice)
         return Score(
-            box, points, UPPER_BONUS if reaches_goal else 0, YAHTZEE_BONUS if extra_yahtzee else 0
+            box,
+            points,
+            upper_bonus=UPPER_BONUS if reaches_goal else 0,
+            yahtzee_bonus=YAHTZEE_BONUS if extra_yahtzee else 0,
         )
 
     def scores(self, dice: Dice, joker: str) -> list[Score]:
@@ -136,7 +140,8 @@ def upper_sums(filled: tuple[int, ...]) -> frozenset[int]:
     """Return the sums that the upper boxes of these faces can hold together."""
     if not filled:
         return frozenset({0})
-    return frozenset(rest + filled[0] * n for rest in upper_sums(filled[1:]) for n in range(6))
+    face = filled[0]
+    return frozenset(rest + face * count for rest in upper_sums(filled[1:]) for count in range(6))
 
 
 def checked_position(open_boxes: Iterable[str], upper: int, bonus: bool) -> Position:
@@ -153,6 +158,5 @@ def checked_position(open_boxes: Iterable[str], upper: int, bonus: bool) -> Posi
     if upper not in upper_sums(filled):
         boxes = join_words((UPPER[face - 1] for face in filled), "and") if filled else "no box"
         raise DiceError(f"{upper} upper points are impossible with {boxes} filled in that half")
-    return Position(
-        tuple(box for box in BOXES if box in named), min(upper, UPPER_GOAL), bool(bonus)
-    )
+    in_order = tuple(box for box in BOXES if box in named)
+    return Position(in_order, min(upper, UPPER_GOAL), bool(bonus))

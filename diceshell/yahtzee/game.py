@@ -9,7 +9,7 @@ from diceshell.dice import GameDice, checked_game_dice
 from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.card import Card, Score
 from diceshell.yahtzee.hands import LETTERS, roll_one_die
-from diceshell.yahtzee.rolls import Move, Rolls
+from diceshell.yahtzee.rolls import Choice, Rolls
 from diceshell.yahtzee.table import Table, check_automatic
 
 
@@ -73,18 +73,19 @@ class GameInProgress(NamedTuple):
             return []
         return self.cards[self.seat].position.scores(self.rolls.dice, self.table.joker)
 
-    def ranked_moves(self, strategy: str = "optimal") -> list[tuple[Move, float]]:
+    def ranked_moves(self, strategy: str = "optimal") -> list[tuple[Choice, float]]:
         """Return the legal moves with their values to a player of this strategy, best first."""
         from diceshell.yahtzee.solver.coach import rank_moves  # NumPy would slow the start.
 
         position = self.cards[self.seat].position
         return rank_moves(strategy, self.table.joker, position, self.rolls.dice, self.rolls.left)
 
-    def automatic_move(self) -> Move:
+    def automatic_move(self) -> Choice:
         """Return the next move where no human decides: the first roll, or a strategy's choice."""
         if not self.rolls.made:
-            return Move(letters=LETTERS)
-        return self.ranked_moves(self.table.strategies[self.seat])[0][0]
+            return Choice(letters=LETTERS)
+        best, _ = self.ranked_moves(self.table.strategies[self.seat])[0]
+        return best
 
     def _score(self, box: str) -> "GameInProgress":
         """Return the game after the dice are scored in `box`, if that is legal."""
@@ -101,7 +102,9 @@ class GameInProgress(NamedTuple):
         if self.over or (move in BOXES and not self.rolls.made):
             raise DiceError(f"{quoted(move)} is not a legal move at its place in the game")
         game = self._replace(moves=self.moves.plus(move))
-        return game._score(move) if move in BOXES else game._replace(rolls=self.rolls.after(move))
+        if move in BOXES:
+            return game._score(move)
+        return game._replace(rolls=self.rolls.after(move))
 
 
 def play_game(table: Table, dice: Iterable[int] | GameDice) -> tuple[Card, ...]:
@@ -118,11 +121,14 @@ def play_game(table: Table, dice: Iterable[int] | GameDice) -> tuple[Card, ...]:
         DiceError: If a human is seated, or the dice run out.
     """
     check_automatic(table)
-    game, turns = GameInProgress.start(table), checked_game_dice(dice)
+    game = GameInProgress.start(table)
+    dice_by_turn = checked_game_dice(dice)
     while not game.over:
-        faces = next(turns)
-        while (move := game.automatic_move()).box is None:
-            thrown = "".join(str(roll_one_die(faces)) for _ in move.letters)
-            game = game.after(f"{move.letters}={thrown}")
-        game = game.after(move.box)
+        faces = next(dice_by_turn)
+        choice = game.automatic_move()
+        while choice.box is None:
+            thrown = "".join(str(roll_one_die(faces)) for _ in choice.letters)
+            game = game.after(f"{choice.letters}={thrown}")
+            choice = game.automatic_move()
+        game = game.after(choice.box)
     return game.cards

@@ -16,6 +16,7 @@ from diceshell.dice import FACES, check_face
 
 LETTERS = "abcde"
 ROLLS = 3
+"""The most rolls in a turn."""
 
 Dice = tuple[int, ...]
 
@@ -127,7 +128,8 @@ def roll_these_again(dice: Sequence[int], letters: Iterable[str], faces: Iterabl
     if not isinstance(letters, str):
         each = check_iterable(letters, "the letters")
         letters = "".join(check_type(letter, str, "a letter") for letter in each)
-    chosen, faces = parse_letters(letters), check_iterable(faces, "the faces")
+    chosen = parse_letters(letters)
+    faces = check_iterable(faces, "the faces")
     return tuple(
         roll_one_die(faces) if letter in chosen else die
         for letter, die in zip(LETTERS, check_dice(dice), strict=True)
@@ -152,7 +154,8 @@ def tally(dice: Sequence[int]) -> tuple[int, ...]:
     Raises:
         DiceError: If a face is not from 1 to 6.
     """
-    return tuple(map(_check_faces(dice).count, FACES))
+    dice = _check_faces(dice)
+    return tuple(dice.count(face) for face in FACES)
 
 
 def n_of_a_kind(dice: Sequence[int], n: int) -> bool:
@@ -211,4 +214,9 @@ def best_hand(dice: Sequence[int]) -> Hand:
         return Hand.FOUR_OF_A_KIND
     if n_of_a_kind(dice, 3):
         return Hand.THREE_OF_A_KIND
-    return (Hand.NOTHING, Hand.ONE_PAIR, Hand.TWO_PAIR)[num_pairs(dice)]
+    pairs = num_pairs(dice)
+    if pairs == 2:
+        return Hand.TWO_PAIR
+    if pairs == 1:
+        return Hand.ONE_PAIR
+    return Hand.NOTHING

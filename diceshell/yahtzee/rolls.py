@@ -8,8 +8,8 @@ from diceshell.dice import Faces
 from diceshell.yahtzee.hands import LETTERS, ROLLS, Dice, roll_all_dice, roll_these_again
 
 
-class Move(NamedTuple):
-    """Scoring a box, or, with no box, rolling `letters` again."""
+class Choice(NamedTuple):
+    """What a player chooses: to score `box`, or, with no box, to roll `letters` again."""
 
     box: str | None = None
     letters: str = ""
@@ -24,6 +24,11 @@ class Roll(NamedTuple):
 
     letters: str
     dice: Dice
+
+    @property
+    def new_faces(self) -> Dice:
+        """The faces of the dice that were thrown."""
+        return tuple(self.dice[LETTERS.index(letter)] for letter in self.letters)
 
 
 class Rolls(NamedTuple):
@@ -53,16 +58,14 @@ class Rolls(NamedTuple):
 
     def moves(self) -> list[str]:
         """Write each roll down as the letters thrown and their new faces: `cde=454`."""
-        return [
-            f"{letters}={''.join(str(dice[LETTERS.index(letter)]) for letter in letters)}"
-            for letters, dice in self.made
-        ]
+        return [f"{roll.letters}={''.join(map(str, roll.new_faces))}" for roll in self.made]
 
     def after(self, move: str) -> "Rolls":
         """Return the rolls after one written by `moves`."""
         match = re.fullmatch(r"(a?b?c?d?e?)=([1-6]*)", move)
-        if match and len(match[1]) == len(match[2]) and self.left:
+        if match and self.left:
             letters, faces = match.groups()
-            if self.made or letters == LETTERS:
+            may_be_thrown = bool(self.made) or letters == LETTERS
+            if may_be_thrown and len(letters) == len(faces):
                 return self.roll(letters, map(int, faces))
         raise DiceError(f"{quoted(move)} is not a legal roll at its place in the game")

@@ -29,14 +29,17 @@ class Record(NamedTuple):
     def mean(self) -> float | None:
         """The mean total; None before any game."""
         games = self.scores.total()
-        return sum(score * n for score, n in self.scores.items()) / games if games else None
+        if not games:
+            return None
+        return sum(score * count for score, count in self.scores.items()) / games
 
     @property
     def sd(self) -> float | None:
         """The sample standard deviation of the totals; 0 after one game."""
-        if (mean := self.mean) is None:
+        mean = self.mean
+        if mean is None:
             return None
-        squares = math.fsum((score - mean) ** 2 * n for score, n in self.scores.items())
+        squares = math.fsum((score - mean) ** 2 * count for score, count in self.scores.items())
         return math.sqrt(squares / max(1, self.scores.total() - 1))
 
 
@@ -64,11 +67,11 @@ def game_statistics(cards: Sequence[Card]) -> Statistics:
     best = winners([card.total for card in cards])
     records = (
         Record(
-            Fraction(1, len(best)) if seat in best else Fraction(0),
-            Counter([card.total]),
-            tuple(points or 0 for points in card.boxes.values()),
-            int(card.upper_bonus > 0),
-            int(card.yahtzee_bonus > 0),
+            wins=Fraction(1, len(best)) if seat in best else Fraction(0),
+            scores=Counter([card.total]),
+            boxes=tuple(points or 0 for points in card.boxes.values()),
+            upper_bonuses=int(card.upper_bonus > 0),
+            yahtzee_bonuses=int(card.yahtzee_bonus > 0),
         )
         for seat, card in enumerate(cards)
     )

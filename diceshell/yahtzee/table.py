@@ -43,6 +43,7 @@ class Table:
         self, players: Mapping[str, str] | Iterable[tuple[str, str]] = (), joker: str = "forced"
     ) -> None:
         pairs = name_pairs(players)
+        # A frozen dataclass refuses plain assignment, even here.
         object.__setattr__(self, "names", tuple(name for name, _ in pairs))
         object.__setattr__(self, "strategies", tuple(parse_strategy(word) for _, word in pairs))
         object.__setattr__(self, "joker", choose("joker rule", joker, JOKER_RULES))
@@ -51,5 +52,6 @@ class Table:
 
 def check_automatic(table: Table) -> None:
     """Refuse a table that cannot play by itself."""
-    if not check_type(table, Table, "the table").names or "human" in table.strategies:
+    check_type(table, Table, "the table")
+    if not table.names or "human" in table.strategies:
         raise DiceError("seat at least one player, and only optimal or greedy ones")

@@ -22,7 +22,7 @@ from diceshell.yahtzee.bulk import blocks
 from diceshell.yahtzee.card import Position
 from diceshell.yahtzee.solver import turn_values
 from diceshell.yahtzee.solver.for_mean import reachable_states
-from diceshell.yahtzee.solver.keeps import ROLLS
+from diceshell.yahtzee.solver.keeps import ALL_ROLLS
 from diceshell.yahtzee.statistics import game_statistics, pool
 
 HANDS = list(combinations_with_replacement(range(1, 7), 5))
@@ -106,7 +106,7 @@ def test_the_solver_scores_as_the_card_does(boxes, upper, bonus, joker):
             s.gain + future[turn_values.state_of(position.after(s))]
             for s in position.scores(roll, joker)
         )
-        for roll in ROLLS
+        for roll in ALL_ROLLS
     ]
     values = turn_values.final_values(np.array([turn_values.state_of(position)]), future, joker)
     assert values[:, 0].tolist() == pytest.approx(expected)

@@ -1,1 +1,1 @@
-"""Bulk simulation: the games of `game`, played by the million. Start with `simulation`."""
+"""Bulk simulation: scorecard games, played by the million. Start with `simulation`."""

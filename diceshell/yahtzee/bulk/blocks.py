@@ -1,9 +1,10 @@
-"""Plays the same scorecard games as `game`, tens of thousands at a time, in NumPy.
+"""Plays the same scorecard games as `yahtzee.game`, tens of thousands at a time, in NumPy.
 
 No seat's choices depend on another's, so each card is a lane of its own. Lanes in the same
 position share one valuation of the turn, and those that also have the same roll share one choice.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Generator
 from fractions import Fraction
@@ -23,41 +24,66 @@ from diceshell.yahtzee.card import UPPER_GOAL, Position
 from diceshell.yahtzee.solver import turn_values
 from diceshell.yahtzee.solver.coach import future_values
 from diceshell.yahtzee.solver.for_mean import BATCH
-from diceshell.yahtzee.solver.keeps import KEEPS, ROLLS, ROW, WITH_FACE, Indices, Values
+from diceshell.yahtzee.solver.keeps import (
+    ALL_ROLLS,
+    KEEPS,
+    NOTHING_KEPT,
+    WITH_FACE,
+    Indices,
+    Values,
+)
 from diceshell.yahtzee.statistics import Record, Statistics
 from diceshell.yahtzee.table import Table
 
 Keys = NDArray[np.uint64]
 
 # The more lanes, the more of them share a position. This many still take only about a second.
-LANES = 2**17
+_MOST_LANES = 2**17
 _FIVE_DICE = 6**5
-_MISSING = np.array([5 - len(keep) for keep in KEEPS])
-# By the dice that a turn has thrown: the divisor that brings its next five to the end.
+_DICE_MISSING = np.array([5 - len(keep) for keep in KEEPS])
+# A turn's fifteen dice are the digits of one number in base 6, and are thrown from the left.
+# `dice // _SHIFTS[thrown] % _FIVE_DICE` is the next five: with 7 thrown, `// 6**3` drops the last
+# three digits, and the remainder drops the first seven.
 _SHIFTS = 6 ** np.arange(10, -1, -1)
 
 
 @cache
 def _filled_up() -> NDArray[np.uint8]:
-    """Return, by keep and the next five dice, the roll that the missing ones of those make."""
+    """Return a table: table[keep, five_new_dice] is the roll that results.
+
+    The new dice are five digits in base 6. The keep takes as many as it lacks, from the left.
+    """
+    with_face = WITH_FACE.astype(np.uint16)
+    throws = np.array(list(product(range(len(FACES)), repeat=5)))
     rolls = np.arange(len(KEEPS), dtype=np.uint16)[:, None]
-    for faces in np.array(list(product(range(len(FACES)), repeat=5))).T:
-        rolls = WITH_FACE.astype(np.uint16)[faces, rolls]
+    for faces in throws.T:
+        rolls = with_face[faces, rolls]
     return rolls.astype(np.uint8)
+
+
+def _keys_after(keys: Keys, turns: int) -> Keys:
+    """Return the keys of the dice that are thrown so many turns later in the same games."""
+    return keys + ((turns * STEP) & MASK)
 
 
 def _fifteen_dice(keys: Keys) -> Indices:
     """Return all the dice that a turn can use, as the digits of a number in base 6."""
-    first, second = mix_many(keys) // DIVISOR, mix_many(keys + WORD_STEP) // DIVISOR
-    dice: Indices = (first * 6**3 + second // 6**9).view(np.int64)
+    first_twelve = mix_many(keys) // DIVISOR
+    next_twelve = mix_many(keys + WORD_STEP) // DIVISOR
+    # `* 6**3` makes room for three more digits, and `// 6**9` leaves the first three of twelve.
+    dice: Indices = (first_twelve * 6**3 + next_twelve // 6**9).view(np.int64)
     return dice
 
 
 def _distinct(numbers: Indices, limit: int) -> tuple[Indices, Indices]:
-    """Return the different numbers, and each one's place among them. This beats sorting."""
+    """Return the different numbers, all below `limit`, and each number's place among them.
+
+    [7, 2, 7] gives [2, 7] and [1, 0, 1]. `np.unique` does the same more slowly, since it sorts.
+    """
     is_there = np.zeros(limit, bool)
     is_there[numbers] = True
-    different, places = is_there.nonzero()[0], np.empty(limit, np.int64)
+    different = is_there.nonzero()[0]
+    places = np.empty(limit, np.int64)
     places[different] = np.arange(len(different))
     return different, places.take(numbers)
 
@@ -66,21 +92,34 @@ def _choose_once(
     choose: Callable[[Indices, Indices], Indices], rolls: Indices, columns: Indices
 ) -> Indices:
     """Return each lane's choice, making it only once for each roll in each position."""
-    different, places = _distinct(columns * len(ROLLS) + rolls, BATCH * len(ROLLS))
-    return choose(different % len(ROLLS), different // len(ROLLS)).take(places)
+    # A column and a roll make one number: roll 5 in column 2 is 2 * 252 + 5.
+    different, places = _distinct(columns * len(ALL_ROLLS) + rolls, BATCH * len(ALL_ROLLS))
+    return choose(different % len(ALL_ROLLS), different // len(ALL_ROLLS)).take(places)
 
 
 def _play_turn(policy: Policy, columns: Indices, dice: Indices) -> tuple[Indices, Indices]:
     """Return the final roll and its box, for lanes whose positions are columns of `policy`."""
-    rolls = _filled_up()[ROW[()]].take(dice // _SHIFTS[0]).astype(np.int64)
-    thrown, going = np.full(len(dice), 5), np.arange(len(dice))
+    rolls = _filled_up()[NOTHING_KEPT].take(dice // _SHIFTS[0]).astype(np.int64)
+    thrown = np.full(len(dice), 5)
+    rolling = np.arange(len(dice))
     for rerolls in (2, 1):
-        kept = _choose_once(partial(policy.keeps, rerolls=rerolls), rolls[going], columns[going])
-        next_five = dice[going] // _SHIFTS[thrown[going]] % _FIVE_DICE
-        rolls[going] = _filled_up().take(kept * _FIVE_DICE + next_five)
-        thrown[going] += _MISSING[kept]
-        going = going[kept >= len(ROLLS)]
-    return rolls, _choose_once(policy.boxes, rolls, columns)
+        choose_keeps = partial(policy.choose_keeps, rerolls=rerolls)
+        kept = _choose_once(choose_keeps, rolls[rolling], columns[rolling])
+        next_five = dice[rolling] // _SHIFTS[thrown[rolling]] % _FIVE_DICE
+        # This is table[kept, next_five], read from the table as one long row.
+        rolls[rolling] = _filled_up().take(kept * _FIVE_DICE + next_five)
+        thrown[rolling] += _DICE_MISSING[kept]
+        # The first rows are whole rolls, and a lane that keeps one has stopped.
+        rolling = rolling[kept >= len(ALL_ROLLS)]
+    return rolls, _choose_once(policy.choose_boxes, rolls, columns)
+
+
+def _lanes_by_batch(columns: Indices) -> list[Indices]:
+    """Return the lanes whose columns are among the first `BATCH`, then the next, and so on."""
+    # NumPy's stable sort of 16-bit numbers is a radix sort, which takes only linear time.
+    batches = (columns // BATCH).astype(np.uint16)
+    ends = np.bincount(batches).cumsum()
+    return np.split(batches.argsort(kind="stable"), ends[:-1])
 
 
 class Lanes(NamedTuple):
@@ -91,51 +130,100 @@ class Lanes(NamedTuple):
     upper_bonuses: NDArray[np.bool_]
     yahtzee_bonuses: NDArray[np.bool_]
 
+    def part(self, lanes: slice) -> "Lanes":
+        """Return some of the cards."""
+        return Lanes(
+            self.totals[lanes],
+            self.boxes[:, lanes],
+            self.upper_bonuses[lanes],
+            self.yahtzee_bonuses[lanes],
+        )
+
 
 def play_lanes(
     states: Indices, keys: Keys, stride: int, future: Values, joker: str, abandoned: Event
 ) -> Lanes:
-    """Fill the open boxes, equally many in each lane. Its turns' keys lie `stride` apart."""
-    totals, extras = np.zeros(len(states), np.int64), np.zeros(len(states), bool)
+    """Fill the open boxes, of which each lane must have equally many.
+
+    `keys` give the dice of each lane's first turn, and its next comes `stride` turns later. Once
+    `abandoned` is set, the result means nothing.
+    """
+    totals = np.zeros(len(states), np.int64)
+    yahtzee_bonuses = np.zeros(len(states), bool)
     points_by_box = np.zeros((len(BOXES), len(states)), np.uint8)
-    rolls, boxes = np.empty((2, len(states)), np.int64)
+    rolls = np.empty(len(states), np.int64)
+    boxes = np.empty(len(states), np.int64)
     for turn in range(turn_values.open_count(int(states[0]))):
-        dice = _fifteen_dice(keys + (turn * stride * STEP & MASK))
+        dice = _fifteen_dice(_keys_after(keys, turn * stride))
         different, columns = _distinct(states, turn_values.STATES)
-        batches = (columns // BATCH).astype(np.uint16)
-        by_batch = np.split(batches.argsort(kind="stable"), np.bincount(batches).cumsum()[:-1])
-        for start, lanes in zip(range(0, len(different), BATCH), by_batch, strict=True):
+        starts = range(0, len(different), BATCH)
+        for start, lanes in zip(starts, _lanes_by_batch(columns), strict=True):
             if abandoned.is_set():
-                return Lanes(totals, points_by_box, extras, extras)
+                return Lanes(totals, points_by_box, yahtzee_bonuses, yahtzee_bonuses)
             policy = Policy(different[start : start + BATCH], future, joker)
             rolls[lanes], boxes[lanes] = _play_turn(policy, columns[lanes] - start, dice[lanes])
         scored = turn_values.score_rolls(states, boxes, rolls)
         points_by_box[boxes, np.arange(len(states))] = scored.points
         totals += scored.gains
-        extras |= scored.is_extra_yahtzee
+        yahtzee_bonuses |= scored.is_extra_yahtzee
         states = scored.states
-    return Lanes(totals, points_by_box, states % turn_values.BONUS_BIT == UPPER_GOAL, extras)
+    upper_bonuses = states % turn_values.BONUS_BIT == UPPER_GOAL
+    return Lanes(totals, points_by_box, upper_bonuses, yahtzee_bonuses)
 
 
 def _play_seats(table: Table, seed: int, games: range, abandoned: Event) -> list[Lanes]:
     """Return each seat's cards. Seats with the same strategy are played together."""
-    by_seat, keys = {}, game_keys(seed, games)
+    keys = game_keys(seed, games)
+    by_seat = {}
     for strategy in dict.fromkeys(table.strategies):
         seats = [seat for seat, each in enumerate(table.strategies) if each == strategy]
-        all_keys = np.concatenate([keys + (seat * STEP & MASK) for seat in seats])
+        all_keys = np.concatenate([_keys_after(keys, seat) for seat in seats])
         states = np.full(len(all_keys), turn_values.state_of(Position()))
         future = future_values(strategy, table.joker)
         lanes = play_lanes(states, all_keys, len(table.names), future, table.joker, abandoned)
-        for seat, *parts in zip(
-            seats, *(np.split(p, len(seats), axis=-1) for p in lanes), strict=True
-        ):
-            by_seat[seat] = Lanes(*parts)
+        for place, seat in enumerate(seats):
+            start = place * len(games)
+            by_seat[seat] = lanes.part(slice(start, start + len(games)))
     return [by_seat[seat] for seat in range(len(table.names))]
 
 
 def _counts(numbers: Indices) -> Counter[int]:
+    """Return how often each number occurs."""
     different, counts = np.unique(numbers, return_counts=True)
     return Counter(dict(zip(different.tolist(), counts.tolist(), strict=True)))
+
+
+def _record(lanes: Lanes, winners: Indices) -> Record:
+    """Sum up one seat's cards. `winners` says how many seats shared each game that it won."""
+    shares = (Fraction(games, sharers) for sharers, games in _counts(winners).items())
+    return Record(
+        wins=sum(shares, Fraction(0)),
+        scores=_counts(lanes.totals),
+        boxes=tuple(lanes.boxes.sum(axis=1).tolist()),
+        upper_bonuses=int(lanes.upper_bonuses.sum()),
+        yahtzee_bonuses=int(lanes.yahtzee_bonuses.sum()),
+    )
+
+
+def _play_block(
+    table: Table, seed: int, abandoned: Event, games: range
+) -> tuple[Statistics, Indices]:
+    """Return the counts of some games, and their totals by game and seat."""
+    seats = _play_seats(table, seed, games, abandoned)
+    totals = np.array([lanes.totals for lanes in seats])
+    won_by_seat = totals == totals.max(axis=0)
+    winners = won_by_seat.sum(axis=0)
+    records = (_record(lanes, winners[won]) for lanes, won in zip(seats, won_by_seat, strict=True))
+    return Statistics(len(games), tuple(records)), totals.T
+
+
+def _block_size(games: int, seats: int) -> int:
+    """Return how many games to play in a block."""
+    largest = _MOST_LANES // seats
+    threads = thread_count()
+    # Equal blocks, as many as there are threads or a multiple of that, keep every thread busy.
+    blocks = math.ceil(games / (largest * threads)) * threads
+    return math.ceil(games / blocks)
 
 
 def play_blocks(
@@ -143,21 +231,5 @@ def play_blocks(
 ) -> Generator[tuple[Statistics, Indices], None, None]:
     """Yield the counts of `games` block by block, with the totals by game and seat."""
     abandoned = Event()
-
-    def play(numbers: range) -> tuple[Statistics, Indices]:
-        seats = _play_seats(table, seed, numbers, abandoned)
-        totals = np.array([lanes.totals for lanes in seats])
-        won = totals == totals.max(axis=0)
-        sharing, records = won.sum(axis=0), []
-        for lanes, seat_won in zip(seats, won, strict=True):
-            ties = _counts(sharing[seat_won])
-            wins = sum((Fraction(count, ways) for ways, count in ties.items()), Fraction(0))
-            boxes = tuple(lanes.boxes.sum(axis=1).tolist())
-            bonuses = int(lanes.upper_bonuses.sum()), int(lanes.yahtzee_bonuses.sum())
-            records.append(Record(wins, _counts(lanes.totals), boxes, *bonuses))
-        return Statistics(len(numbers), tuple(records)), totals.T
-
-    most = LANES // len(table.names)
-    # Equal blocks, as many as there are threads or a multiple of that, keep every thread busy.
-    blocks = -(-len(games) // (most * thread_count())) * thread_count()
-    return in_parallel(play, split_range(games, max(1, -(-len(games) // blocks))), abandoned)
+    blocks = split_range(games, _block_size(len(games), len(table.names)))
+    return in_parallel(partial(_play_block, table, seed, abandoned), blocks, abandoned)

@@ -31,7 +31,7 @@ def simulate(table: Table, games: int, *, seed: int, first: int = 1) -> Statisti
     Raises:
         DiceError: If a human is seated, or a number is out of range.
     """
-    from diceshell.yahtzee.bulk.blocks import play_blocks
+    from diceshell.yahtzee.bulk.blocks import play_blocks  # NumPy would slow the start.
 
     check_automatic(table)
     seed, numbers = game_numbers(seed, first, games)

@@ -1,4 +1,7 @@
-"""Exact answers about both Yahtzee games. NumPy is imported only when one is asked for."""
+"""Exact answers about both Yahtzee games.
+
+NumPy would slow the start, so the solver is imported only when an answer is asked for.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -51,9 +54,9 @@ def hand_hint(dice: Sequence[int], *, rerolls: int = 2, aim: Hand | str | None =
     from diceshell.yahtzee.solver.one_hand import rank_rerolls
 
     rerolls = check_count(rerolls, "the number of rerolls", 1, 2)
-    ranked, chances = rank_rerolls(
-        check_dice(dice), rerolls, None if aim is None else check_hand(aim)
-    )
+    dice = check_dice(dice)
+    hand = None if aim is None else check_hand(aim)
+    ranked, chances = rank_rerolls(dice, rerolls, hand)
     options = (Option(f"reroll {letters}".strip(), value) for letters, value in ranked)
     return HandHint(tuple(options), dict(zip(Hand, chances, strict=True)))
 
@@ -67,7 +70,8 @@ def hand_odds() -> HandOdds:
     from diceshell.yahtzee.solver.one_hand import best_value, first_roll_chances
 
     first_roll = dict(zip(Hand, first_roll_chances(), strict=True))
-    return HandOdds(first_roll, {hand: best_value(hand) for hand in Hand}, best_value(None))
+    or_better = {hand: best_value(hand) for hand in Hand}
+    return HandOdds(first_roll, or_better, mean_rank=best_value(None))
 
 
 def optimal_mean(*, joker: str = "forced", progress: Progress = no_progress) -> float:
@@ -134,14 +138,19 @@ def scorecard_hint(
     """
     from diceshell.yahtzee.solver.coach import rank_for_goal, rank_moves
 
-    dice, position = check_dice(dice), checked_position(open_boxes, upper, bonus)
+    dice = check_dice(dice)
+    position = checked_position(open_boxes, upper, bonus)
     rerolls = check_count(rerolls, "the number of rerolls", 0, 2)
-    if need is not None and (need := check_count(need, "the points needed", 0, MAX_TARGET)):
-        check_exact(len(position.open))
+    if need is not None:
+        need = check_count(need, "the points needed", 0, MAX_TARGET)
+        if need > 0:
+            check_exact(len(position.open))
+    # This checks the last two arguments, and shows progress if the game must first be solved.
     optimal_mean(joker=joker, progress=progress)
     if need is None:
         moves = rank_moves("optimal", joker.lower(), position, dice, rerolls)
     else:
+        # A need of 3 pays 0, 0, 0, 1, so that the mean payoff is the chance of making it.
         payoff = [0.0] * min(need, HIGHEST_SCORE + 1) + [1.0]
         moves = rank_for_goal(payoff, joker.lower(), position, dice, rerolls, progress)
     return tuple(Option(str(move), value) for move, value in moves)

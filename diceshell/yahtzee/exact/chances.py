@@ -1,6 +1,6 @@
 """Chances in the scorecard game: of a final score, of winning, and the moves that raise them.
 
-NumPy is imported only when an answer is asked for.
+NumPy would slow the start, so it and the solver are imported only when an answer is asked for.
 """
 
 import math
@@ -21,7 +21,11 @@ if TYPE_CHECKING:
     from diceshell.yahtzee.solver.keeps import Values
 
 # The games played for an estimate: for all players together, and at most and at least for each.
-_GAMES_IN_ALL, _MOST_GAMES, _FEWEST_GAMES = 120_000, 60_000, 10_000
+_GAMES_IN_ALL = 120_000
+_MOST_GAMES = 60_000
+_FEWEST_GAMES = 10_000
+# A sum of chances that should be one half may fall short of it by a rounding error.
+_HALF = 0.5 - 1e-12
 
 
 class Standing(NamedTuple):
@@ -61,7 +65,8 @@ class ScoreOdds(NamedTuple):
     def at_least(self, score: int) -> float:
         """Return the chance of finishing with `score` or more."""
         lowest = check_count(score, "the score", 0, 10**9)
-        return min(1.0, math.fsum(p for total, p in self.scores.items() if total >= lowest))
+        chances = (chance for total, chance in self.scores.items() if total >= lowest)
+        return min(1.0, math.fsum(chances))
 
 
 class WinOdds(NamedTuple):
@@ -83,21 +88,18 @@ class _Player(NamedTuple):
 
 
 def _checked(standing: Standing) -> _Player:
-    total, boxes, upper, bonus, dice, rerolls, strategy = check_type(
-        standing, Standing, "a standing"
-    )
-    boxes, dice = (
-        list(check_iterable(boxes, "the open boxes")),
-        tuple(check_iterable(dice, "the dice")),
-    )
+    """Return a standing as a player, refusing one that no game can reach."""
+    check_type(standing, Standing, "a standing")
+    boxes = list(check_iterable(standing.open_boxes, "the open boxes"))
+    dice = tuple(check_iterable(standing.dice, "the dice"))
     if dice and not boxes:
         raise DiceError("a full card has no turn left, so it cannot have dice")
     return _Player(
-        check_count(total, "the total", 0, HIGHEST_SCORE),
-        checked_position(boxes, upper, bonus) if boxes else Position(()),
-        check_dice(dice) if dice else (),
-        check_count(rerolls, "the number of rerolls", 0, 2),
-        choose("strategy", strategy, ("optimal", "greedy")),
+        total=check_count(standing.total, "the total", 0, HIGHEST_SCORE),
+        position=checked_position(boxes, standing.upper, standing.bonus) if boxes else Position(()),
+        dice=check_dice(dice) if dice else (),
+        rerolls=check_count(standing.rerolls, "the number of rerolls", 0, 2),
+        strategy=choose("strategy", standing.strategy, ("optimal", "greedy")),
     )
 
 
@@ -123,22 +125,37 @@ def _spreads(
     from diceshell.yahtzee.exact.final_scores import estimated_spread, exact_spread
     from diceshell.yahtzee.solver.turn_values import state_of
 
-    early = sum(len(player.position.open) > MAX_EXACT_BOXES for player in players)
-    games = min(max(_GAMES_IN_ALL // max(1, early), _FEWEST_GAMES), _MOST_GAMES)
+    estimated = sum(len(player.position.open) > MAX_EXACT_BOXES for player in players)
+    fair_share = _GAMES_IN_ALL // max(1, estimated)
+    games = min(max(fair_share, _FEWEST_GAMES), _MOST_GAMES)
 
     def spread_of(seat: int) -> "Values":
         total, position, dice, rerolls, strategy = players[seat]
-        facts = state_of(position), dice, rerolls, strategy, joker
+        state = state_of(position)
         if len(position.open) > MAX_EXACT_BOXES:
-            return np.pad(estimated_spread(*facts, games, seed=seat), (total, 0))
-        return np.pad(exact_spread(*facts), (total, 0))
+            to_come = estimated_spread(state, dice, rerolls, strategy, joker, games, seed=seat)
+        else:
+            to_come = exact_spread(state, dice, rerolls, strategy, joker)
+        # Zeros in front turn points to come into final scores.
+        return np.pad(to_come, (total, 0))
 
     spreads = []
     for spread in in_parallel(spread_of, range(len(players))):
         spreads.append(spread)
         progress(len(spreads), len(players))
     # A share near one half strays most: by 1.96 times 0.5 over the root of the games.
-    return spreads, 0.98 / math.sqrt(games) if early else 0.0
+    margin = 0.98 / math.sqrt(games) if estimated else 0.0
+    return spreads, margin
+
+
+def _best_mean_to_come(player: _Player, joker: str) -> float:
+    """Return the mean points still to come under best play, with any dice on the table."""
+    from diceshell.yahtzee.solver.coach import points_to_come, rank_moves
+
+    if not player.dice:
+        return points_to_come(joker, player.position)
+    _, value = rank_moves("optimal", joker, player.position, player.dice, player.rerolls)[0]
+    return value
 
 
 def score_odds(
@@ -164,25 +181,16 @@ def score_odds(
         >>> round(score_odds(Standing(200, ["chance"], upper=63)).mean, 4)
         223.3333
     """
-    from diceshell.yahtzee.solver.coach import points_to_come, rank_moves
-
-    (player,) = players = _checked_players([standing], joker, progress)
+    (player,) = _checked_players([standing], joker, progress)
     joker = joker.lower()
-    (spread,), margin = _spreads(players, joker, progress)
+    (spread,), margin = _spreads([player], joker, progress)
     scores = {score: chance for score, chance in enumerate(spread.tolist()) if chance}
     mean = math.fsum(score * chance for score, chance in scores.items())
     if margin and player.strategy == "optimal":
         # Only the spread needs estimating, since the coach knows the mean.
-        turn = player.position, player.dice, player.rerolls
-        to_come = (
-            rank_moves("optimal", joker, *turn)[0][1]
-            if player.dice
-            else points_to_come(joker, player.position)
-        )
-        mean = player.total + to_come
-    return ScoreOdds(
-        not margin, margin, mean, int((spread.cumsum() >= 0.5 - 1e-12).argmax()), scores
-    )
+        mean = player.total + _best_mean_to_come(player, joker)
+    median = int((spread.cumsum() >= _HALF).argmax())
+    return ScoreOdds(exact=not margin, margin=margin, mean=mean, median=median, scores=scores)
 
 
 def win_odds(
@@ -205,13 +213,15 @@ def win_odds(
 
     players = _checked_players(standings, joker, progress)
     if len(players) == 1:
-        return WinOdds(True, 0.0, (1.0,))
+        return WinOdds(exact=True, margin=0.0, wins=(1.0,))
     spreads, margin = _spreads(players, joker.lower(), progress)
     wins = []
     for seat, spread in enumerate(spreads):
         shares = chances_to_beat([*spreads[:seat], *spreads[seat + 1 :]])
-        wins.append(min(1.0, float((spread[: len(shares)] * shares[: len(spread)]).sum())))
-    return WinOdds(not margin, margin, tuple(wins))
+        length = min(len(spread), len(shares))
+        chance = float((spread[:length] * shares[:length]).sum())
+        wins.append(min(1.0, chance))
+    return WinOdds(exact=not margin, margin=margin, wins=tuple(wins))
 
 
 def win_hint(
@@ -233,15 +243,17 @@ def win_hint(
     from diceshell.yahtzee.exact.final_scores import chances_to_beat
     from diceshell.yahtzee.solver.coach import rank_for_goal
 
-    mover, *rivals = players = _checked_players(standings, joker, progress)
+    players = _checked_players(standings, joker, progress)
+    joker = joker.lower()
+    mover, *rivals = players
     if not rivals or not mover.dice:
         raise DiceError("playing to win needs the player's dice, and a rival")
     check_exact(max(len(player.position.open) for player in players))
     optimal_mean(joker=joker, progress=progress)
-    payoff = chances_to_beat(_spreads(rivals, joker.lower(), no_progress)[0])[mover.total :]
-    moves = rank_for_goal(
-        payoff.tolist(), joker.lower(), mover.position, mover.dice, mover.rerolls, progress
-    )
+    rival_spreads, _ = _spreads(rivals, joker, no_progress)
+    # Starting at the mover's total turns final scores into points still to come.
+    payoff = chances_to_beat(rival_spreads)[mover.total :].tolist()
+    moves = rank_for_goal(payoff, joker, mover.position, mover.dice, mover.rerolls, progress)
     return tuple(Option(str(move), value) for move, value in moves)
 
 
@@ -249,12 +261,12 @@ def standings_of(game: GameInProgress) -> list[Standing]:
     """Return where each seat of a game stands. A human is taken to play for the best mean."""
     standings = []
     for seat, (card, strategy) in enumerate(zip(game.cards, game.table.strategies, strict=True)):
-        boxes, _, bonus = card.position
+        position = card.position
         standing = Standing(
-            card.total,
-            boxes,
-            card.upper,
-            bonus,
+            total=card.total,
+            open_boxes=position.open,
+            upper=card.upper,
+            bonus=position.bonus,
             strategy="greedy" if strategy == "greedy" else "optimal",
         )
         if seat == game.seat and game.rolls.made:

@@ -1,5 +1,7 @@
 """The chance of each final score, for a player who goes on with an automatic strategy.
 
+A *spread* is an array of chances: spread[points] is the chance of exactly that many points.
+
 Late in a game, the chances are pushed forward through every position that can follow. Earlier
 there are too many of those, so only the turn in hand is exact, and the rest is played in bulk.
 """
@@ -18,9 +20,29 @@ from diceshell.yahtzee.hands import Dice
 from diceshell.yahtzee.solver import keeps, turn_values
 from diceshell.yahtzee.solver.coach import future_values
 from diceshell.yahtzee.solver.for_mean import BATCH
-from diceshell.yahtzee.solver.keeps import KEEPS, ROLLS, ROW, Indices, Values
+from diceshell.yahtzee.solver.keeps import ALL_ROLLS, KEEPS, Indices, Values
 
-_GAINS = 256
+# No turn gains this many points.
+_GAIN_LIMIT = 256
+
+
+def _final_roll_chances(
+    policy: Policy, rolls: Indices, columns: Indices, dice: Dice, rerolls: int
+) -> Values:
+    """Return the chance that the turn in `columns[i]` ends with `rolls[i]`, for every such pair."""
+    whole = len(ALL_ROLLS)
+    width = len(columns) // whole
+    # No dice are the empty keep, which may become any roll. Five can only stay what they are.
+    rolling: Values = keeps.roll_chances()[keeps.row_of(dice), rolls]
+    stopped = np.zeros_like(rolling)
+    for left in range(rerolls if dice else 2, 0, -1):
+        # Add each roll's chance to kept[keep, column], which bincount sees as one long row.
+        places = policy.choose_keeps(rolls, columns, left) * width + columns
+        kept = np.bincount(places, rolling, len(KEEPS) * width).reshape(len(KEEPS), width)
+        # Keeping a whole roll ends the turn. The other keeps are filled up again.
+        stopped += kept[:whole].ravel()
+        rolling = (keeps.roll_chances()[whole:].T @ kept[whole:]).ravel()
+    return stopped + rolling
 
 
 def _turn_endings(
@@ -31,71 +53,78 @@ def _turn_endings(
     With `dice`, the turn has already rolled them, and has `rerolls` left.
     """
     policy = Policy(states, future, joker)
-    rolls, columns = np.indices((len(ROLLS), len(states))).reshape(2, -1)
-    chances = keeps.roll_chances()[keeps.row_of(dice) if dice else ROW[()], rolls]
-    final = np.zeros_like(chances)
-    for left in range(rerolls if dice else 2, 0, -1):
-        places = policy.keeps(rolls, columns, left) * len(states) + columns
-        kept = np.bincount(places, chances, len(KEEPS) * len(states)).reshape(len(KEEPS), -1)
-        final += kept[: len(ROLLS)].ravel()
-        chances = (keeps.roll_chances()[len(ROLLS) :].T @ kept[len(ROLLS) :]).ravel()
-    scored = turn_values.score_rolls(states[columns], policy.boxes(rolls, columns), rolls)
-    codes = (
-        states[columns] * turn_values.STATES + turn_values.simplified(scored.states)
-    ) * _GAINS + scored.gains
-    different, places = np.unique(codes, return_inverse=True)
-    for code, chance in zip(
-        different.tolist(), np.bincount(places, final + chances).tolist(), strict=True
-    ):
+    # Every roll is paired with every state: for two states, 0, 0, 1, 1, ... with 0, 1, 0, 1, ...
+    rolls, columns = np.indices((len(ALL_ROLLS), len(states))).reshape(2, -1)
+    chances = _final_roll_chances(policy, rolls, columns, dice, rerolls)
+    scored = turn_values.score_rolls(states[columns], policy.choose_boxes(rolls, columns), rolls)
+    # Many rolls end a turn alike. To add up their chances, an ending is packed into one number,
+    # as 2 hours, 3 minutes and 4 seconds are into (2 * 60 + 3) * 60 + 4.
+    steps = states[columns] * turn_values.STATES + turn_values.simplified(scored.states)
+    endings, places = np.unique(steps * _GAIN_LIMIT + scored.gains, return_inverse=True)
+    ending_chances = np.bincount(places, chances)
+    for ending, chance in zip(endings.tolist(), ending_chances.tolist(), strict=True):
         if chance:
-            yield *divmod(code // _GAINS, turn_values.STATES), code % _GAINS, chance
+            before, after = divmod(ending // _GAIN_LIMIT, turn_values.STATES)
+            yield before, after, ending % _GAIN_LIMIT, chance
+
+
+def _after_turn(
+    spreads: dict[int, Values], dice: Dice, rerolls: int, future: Values, joker: str
+) -> dict[int, Values]:
+    """Play one turn. spreads[state][points] is the chance of being there with that many gained."""
+    width = max(map(len, spreads.values())) + _GAIN_LIMIT
+    following: defaultdict[int, Values] = defaultdict(partial(np.zeros, width))
+    states = np.array(list(spreads))
+    for start in range(0, len(states), BATCH):
+        endings = _turn_endings(states[start : start + BATCH], dice, rerolls, future, joker)
+        for before, after, gain, chance in endings:
+            spread = spreads[before]
+            following[after][gain : gain + len(spread)] += chance * spread
+    # Dropping the zeros at each spread's end keeps the next turn's additions short.
+    return {state: spread[: spread.nonzero()[0][-1] + 1] for state, spread in following.items()}
 
 
 @lru_cache(maxsize=256)
 def exact_spread(state: int, dice: Dice, rerolls: int, strategy: str, joker: str) -> Values:
     """Return the chance of each number of points still to come."""
-    future, level = future_values(strategy, joker), {state: np.ones(1)}
-    for _ in range(turn_values.open_count(state)):
-        width = max(map(len, level.values())) + _GAINS
-        following: defaultdict[int, Values] = defaultdict(partial(np.zeros, width))
-        states = np.array(list(level))
-        for start in range(0, len(states), BATCH):
-            endings = _turn_endings(states[start : start + BATCH], dice, rerolls, future, joker)
-            for before, after, gain, chance in endings:
-                following[after][gain : gain + len(level[before])] += chance * level[before]
-        level, dice = (
-            {after: points[: points.nonzero()[0][-1] + 1] for after, points in following.items()},
-            (),
-        )
-    spread = np.zeros(max(map(len, level.values())))
-    for points in level.values():
-        spread[: len(points)] += points
-    return spread
+    future = future_values(strategy, joker)
+    spreads = {state: np.ones(1)}
+    for turn in range(turn_values.open_count(state)):
+        spreads = _after_turn(spreads, dice if turn == 0 else (), rerolls, future, joker)
+    total = np.zeros(max(map(len, spreads.values())))
+    for spread in spreads.values():
+        total[: len(spread)] += spread
+    return total
 
 
 def estimated_spread(
     state: int, dice: Dice, rerolls: int, strategy: str, joker: str, games: int, seed: int
 ) -> Values:
     """Return the share of `games` games with each number of points still to come."""
-    future, generator = future_values(strategy, joker), np.random.default_rng(seed)
-    _, states, gains, chances = map(
-        np.array, zip(*_turn_endings(np.array([state]), dice, rerolls, future, joker), strict=True)
-    )
+    future = future_values(strategy, joker)
+    endings = _turn_endings(np.array([state]), dice, rerolls, future, joker)
+    _, states, gains, chances = map(np.array, zip(*endings, strict=True))
+    # Each game draws an ending of this turn by its exact chance, and is played on from there.
+    generator = np.random.default_rng(seed)
     picked = generator.choice(len(chances), games, p=chances / chances.sum())
     keys = generator.integers(2**64, size=games, dtype=np.uint64)
-    totals = gains[picked] + play_lanes(states[picked], keys, 1, future, joker, Event()).totals
-    return np.bincount(totals) / games
+    rest = play_lanes(states[picked], keys, stride=1, future=future, joker=joker, abandoned=Event())
+    return np.bincount(gains[picked] + rest.totals) / games
 
 
 def chances_to_beat(rivals: list[Values]) -> Values:
     """Return, for each final score, the share of a win against rivals with these spreads."""
-    # Row k is the chance that no rival so far is higher, and that exactly k are level.
-    level_with = np.ones((1, HIGHEST_SCORE + 1))
+    scores = HIGHEST_SCORE + 1
+    # tied_with[k, score] is the chance that no rival so far is higher, and that exactly k tie.
+    tied_with = np.ones((1, scores))
     for spread in rivals:
-        level = np.pad(spread, (0, HIGHEST_SCORE + 1))[: HIGHEST_SCORE + 1]
-        lower = np.concatenate(([0], level.cumsum()[:-1]))
-        level_with = np.pad(level_with * lower, ((0, 1), (0, 0))) + np.pad(
-            level_with * level, ((1, 0), (0, 0))
-        )
-    shares: Values = (level_with / np.arange(1, len(level_with) + 1)[:, None]).sum(axis=0)
+        equal = np.pad(spread, (0, scores))[:scores]
+        lower = np.concatenate(([0], equal.cumsum()[:-1]))
+        updated = np.zeros((len(tied_with) + 1, scores))
+        updated[:-1] += tied_with * lower
+        updated[1:] += tied_with * equal
+        tied_with = updated
+    # A tie with k rivals splits the win k + 1 ways.
+    ways = np.arange(1, len(tied_with) + 1)
+    shares: Values = (tied_with / ways[:, None]).sum(axis=0)
     return shares

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from diceshell.yahtzee.card import Position
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import Dice, kept_dice
-from diceshell.yahtzee.rolls import Move
+from diceshell.yahtzee.rolls import Choice
 from diceshell.yahtzee.solver.coach import points_to_come, rank_moves
-from diceshell.yahtzee.solver.keeps import rerolls, row_of
+from diceshell.yahtzee.solver.keeps import reroll_letters, row_of
 
 
 class Mistake(NamedTuple):
@@ -33,6 +33,7 @@ class Review(NamedTuple):
     @property
     def choices(self) -> float:
         """The expected points that the choices gained: never above 0."""
+        # A bare minus sign would give the integer 0 when there is no mistake.
         return 0.0 - sum(mistake.cost for mistake in self.mistakes)
 
     @property
@@ -42,14 +43,16 @@ class Review(NamedTuple):
 
 
 def _mistake(before: GameInProgress, after: GameInProgress, rerolls_left: int) -> Mistake | None:
-    """Judge the move that led from one game to the next."""
+    """Return the mistake in the move that led from one game to the next, if it was one."""
     dice = before.rolls.dice
     if after.rolls.made:
-        played = Move(None, after.rolls.made[-1].letters)
+        played = Choice(letters=after.rolls.made[-1].letters)
         # Rerolls that keep the same faces are ranked under one spelling.
-        ranked_as = Move(None, rerolls(dice)[row_of(kept_dice(dice, played.letters))])
+        keep = row_of(kept_dice(dice, played.letters))
+        ranked_as = Choice(letters=reroll_letters(dice)[keep])
     else:
-        played = ranked_as = Move(after.turns[-1].score.box)
+        played = Choice(after.turns[-1].score.box)
+        ranked_as = played
     position = before.cards[before.seat].position
     ranked = rank_moves("optimal", before.table.joker, position, dice, rerolls_left)
     best, best_value = ranked[0]
@@ -59,17 +62,14 @@ def _mistake(before: GameInProgress, after: GameInProgress, rerolls_left: int) -
     return Mistake(before.round, dice, rerolls_left, str(played), str(best), cost)
 
 
-def review_game(game: GameInProgress, rerolled_unseen: Collection[int] = ()) -> list[Review]:
-    """Review every human of a game, finished or not.
-
-    Of the turns in `rerolled_unseen`, counted from 0, only the final dice are known. So only the
-    choice of the box is judged.
-    """
-    table = game.table
+def _mistakes_by_seat(
+    game: GameInProgress, rerolled_unseen: Collection[int]
+) -> dict[int, list[Mistake]]:
+    """Play the game's moves again, and return each human's mistakes."""
     mistakes: dict[int, list[Mistake]] = {
-        seat: [] for seat, strategy in enumerate(table.strategies) if strategy == "human"
+        seat: [] for seat, strategy in enumerate(game.table.strategies) if strategy == "human"
     }
-    before = GameInProgress.start(table)
+    before = GameInProgress.start(game.table)
     for move in game.moves:
         after = before.after(move)
         if before.awaits_human:
@@ -77,13 +77,27 @@ def review_game(game: GameInProgress, rerolled_unseen: Collection[int] = ()) -> 
             if mistake := _mistake(before, after, rerolls_left):
                 mistakes[before.seat].append(mistake)
         before = after
-    mean = points_to_come(table.joker, Position())
-    reviews = []
-    for seat, made in mistakes.items():
-        card = game.cards[seat]
-        in_turn = seat == game.seat and game.rolls.made
-        to_come = (
-            game.ranked_moves()[0][1] if in_turn else points_to_come(table.joker, card.position)
-        )
-        reviews.append(Review(table.names[seat], mean, card.total + to_come, tuple(made)))
-    return reviews
+    return mistakes
+
+
+def _expected_score(game: GameInProgress, seat: int) -> float:
+    """Return a seat's mean final score, if it plays its best from here on."""
+    card = game.cards[seat]
+    if seat == game.seat and game.rolls.made:
+        _, to_come = game.ranked_moves()[0]
+    else:
+        to_come = points_to_come(game.table.joker, card.position)
+    return card.total + to_come
+
+
+def review_game(game: GameInProgress, rerolled_unseen: Collection[int] = ()) -> list[Review]:
+    """Review every human of a game, finished or not.
+
+    Of the turns in `rerolled_unseen`, counted from 0, only the final dice are known. So only the
+    choice of the box is judged.
+    """
+    mean = points_to_come(game.table.joker, Position())
+    return [
+        Review(game.table.names[seat], mean, _expected_score(game, seat), tuple(mistakes))
+        for seat, mistakes in _mistakes_by_seat(game, rerolled_unseen).items()
+    ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,14 +10,14 @@ from diceshell.common.cache import CachedSolver
 from diceshell.common.slow_work import Progress
 from diceshell.yahtzee.card import Position, Score
 from diceshell.yahtzee.hands import Dice
-from diceshell.yahtzee.rolls import Move
+from diceshell.yahtzee.rolls import Choice
 from diceshell.yahtzee.solver import keeps
 from diceshell.yahtzee.solver.for_goal import GoalSolution
 from diceshell.yahtzee.solver.for_mean import solution
 from diceshell.yahtzee.solver.keeps import Values
 from diceshell.yahtzee.solver.turn_values import STATES, final_values, state_of
 
-_KEEP_ALL = Move(letters="")
+_KEEP_ALL = Choice(letters="")
 
 
 @cache
@@ -44,12 +45,14 @@ def points_to_come(joker: str, position: Position) -> float:
 
 def _valued_moves(
     scores: Iterable[tuple[Score, float]], dice: Dice, keep_values: Values | None
-) -> list[tuple[Move, float]]:
+) -> list[tuple[Choice, float]]:
     """Return the legal moves with their values. With no `keep_values`, no reroll is left."""
-    moves = [(Move(score.box), value) for score, value in scores]
+    moves = [(Choice(score.box), value) for score, value in scores]
     if keep_values is not None:
-        rerolls = keeps.rerolls(dice).items()
-        keep_all, *others = ((Move(None, letters), keep_values[row, 0]) for row, letters in rerolls)
+        keep_all, *others = (
+            (Choice(letters=letters), keep_values[row, 0])
+            for row, letters in keeps.reroll_letters(dice).items()
+        )
         # Keeping all five only uses up a roll, so it is never the sole best move.
         moves += [*others, keep_all]
     return moves
@@ -57,19 +60,25 @@ def _valued_moves(
 
 def rank_moves(
     strategy: str, joker: str, position: Position, dice: Dice, rerolls: int
-) -> list[tuple[Move, float]]:
+) -> list[tuple[Choice, float]]:
     """Return the legal moves, best first. Ties go to scoring now, then to keeping more dice."""
-    future, legal = future_values(strategy, joker), position.scores(dice, joker)
+    future = future_values(strategy, joker)
+    legal = position.scores(dice, joker)
     scores = ((score, score.gain + future[state_of(position.after(score))]) for score in legal)
     values = _keep_values(strategy, joker, position)[rerolls - 1] if rerolls else None
     return keeps.ranked(_valued_moves(scores, dice, values))
 
 
-def _solve_goal(
-    problem: tuple[Position, tuple[float, ...], str], progress: Progress
-) -> GoalSolution:
-    position, payoff, joker = problem
-    return GoalSolution(position, np.array(payoff), joker, progress)
+class _Goal(NamedTuple):
+    """All that decides a `GoalSolution`, in a form that can be a cache's key."""
+
+    position: Position
+    payoff: tuple[float, ...]
+    joker: str
+
+
+def _solve_goal(goal: _Goal, progress: Progress) -> GoalSolution:
+    return GoalSolution(goal.position, np.array(goal.payoff), goal.joker, progress)
 
 
 _goal_solution = CachedSolver(_solve_goal, kept=2)
@@ -82,23 +91,23 @@ def rank_for_goal(
     dice: Dice,
     rerolls: int,
     progress: Progress,
-) -> list[tuple[Move, float]]:
+) -> list[tuple[Choice, float]]:
     """Return the legal moves by their mean payoff, best first. Ties go to the better mean score.
 
-    `payoff` is by the points still to come, and its last value holds for any more.
+    `payoff[points]` is the reward for that many more points. Its last value holds for any more.
     """
     for_mean = [move for move, _ in rank_moves("optimal", joker, position, dice, rerolls)]
     if len(payoff) == 1:
         return [(move, payoff[0]) for move in for_mean]
-    solved = _goal_solution((position, tuple(payoff), joker), progress)
+    solved = _goal_solution(_Goal(position, tuple(payoff), joker), progress)
     scores = ((score, solved.score_value(score)) for score in position.scores(dice, joker))
-    values = dict(
-        _valued_moves(scores, dice, solved.keep_values()[rerolls - 1] if rerolls else None)
-    )
+    keep_values = solved.keep_values()[rerolls - 1] if rerolls else None
+    values = dict(_valued_moves(scores, dice, keep_values))
     # Measured against the best, even a tiny chance does not count as a tie with none.
     best = float(max(values.values())) or 1.0
     ranked = keeps.ranked([(move, values[move] / best) for move in for_mean])
-    if ranked[0][0] == _KEEP_ALL:
+    first, _ = ranked[0]
+    if first == _KEEP_ALL:
         # It only puts off a move that has the same chance now, so that move is the advice.
         ranked[0], ranked[1] = ranked[1], ranked[0]
     return [(move, min(1.0, share * best)) for move, share in ranked]

@@ -1,12 +1,12 @@
 """Best play for a goal other than the mean, such as reaching a score or finishing first.
 
-A goal is a payoff for each number of points still to come. The solver's two steps value a turn
-as they do for the mean, with a column for each position and number of points gained since now.
-Only the columns that can follow the current position are needed.
+A goal is a payoff for each number of points still to come. The two steps of `keeps` value a turn
+as they do for the mean. But now the points gained so far matter too, so the problems that are
+solved side by side are *cases*: a state, with the points gained on the way to it. Only the cases
+that can follow the current position are needed.
 """
 
 from collections import defaultdict
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +18,12 @@ from diceshell.yahtzee.solver import keeps, turn_values
 from diceshell.yahtzee.solver.for_mean import BATCH
 from diceshell.yahtzee.solver.keeps import Indices, Values
 
-# Payoffs this close are equal, so a column whose outcome is as good as decided needs no work.
+# Payoffs this close are equal, so a case that is as good as decided needs no work.
 _DECIDED = 1e-13
 
 
-class _Steps(NamedTuple):
-    """The states of one turn, and by outcome where each leads and what it gains."""
+class _Level(NamedTuple):
+    """The states in which one turn may start, and three tables by outcome and state."""
 
     states: Indices
     following: Indices
@@ -31,111 +31,153 @@ class _Steps(NamedTuple):
     is_open: NDArray[np.bool_]
 
 
-def _levels(start: int) -> list[_Steps]:
-    """Return the states that can follow `start`, turn by turn."""
-    levels, states = [], np.array([start])
+class _Cases(NamedTuple):
+    """Cases of one turn: case i is in `level.states[columns[i]]`, having gained `gained[i]`."""
+
+    level: _Level
+    columns: Indices
+    gained: Indices
+
+    def batches(self) -> list["_Cases"]:
+        """Cut the cases into runs of at most `BATCH`."""
+        parts = (slice(start, start + BATCH) for start in range(0, len(self.gained), BATCH))
+        return [_Cases(self.level, self.columns[part], self.gained[part]) for part in parts]
+
+
+def _levels(start: int) -> list[_Level]:
+    """Return a level for each turn that is left. The first holds only `start`."""
+    levels = []
+    states = np.array([start])
     for _ in range(turn_values.open_count(start)):
         following, gains, is_open = turn_values.outcome_steps(states)
         following = turn_values.simplified(np.where(is_open, following, 0))
-        levels.append(_Steps(states, following, gains, is_open))
+        levels.append(_Level(states, following, gains, is_open))
         states = np.unique(following[is_open])
     return levels
 
 
-def _reachable_gains(levels: list[_Steps]) -> dict[int, int]:
-    """Return, for each state, an integer with a bit set for every gain with which it is reached."""
-    reached = defaultdict(int, {int(levels[0].states[0]): 1})
+def _reachable_gains(levels: list[_Level]) -> dict[int, int]:
+    """Return, for each state, the gains with which it can be reached, as a set of bits.
+
+    0b1001 stands for gains of 0 and 3. One shift adds points to them all: two more points make
+    0b100100, which is 2 and 5.
+    """
+    start = int(levels[0].states[0])
+    reached = defaultdict(int, {start: 1})
     for states, following, gains, is_open in levels:
         outcomes, columns = is_open.nonzero()
-        may_earn_bonus = turn_values.IS_FIVE_ALIKE_OUTCOME[outcomes] & (
-            states[columns] & turn_values.BONUS_BIT != 0
+        holds_fifty = (states[columns] & turn_values.BONUS_BIT) != 0
+        steps = zip(
+            states[columns].tolist(),
+            following[is_open].tolist(),
+            gains[is_open].tolist(),
+            (turn_values.IS_FIVE_ALIKE_OUTCOME[outcomes] & holds_fifty).tolist(),
+            strict=True,
         )
-        steps = states[columns], following[is_open], gains[is_open], may_earn_bonus
-        for before, after, gain, with_bonus in zip(*(part.tolist() for part in steps), strict=True):
+        for before, after, gain, may_earn_bonus in steps:
             shifted = reached[before] << gain
-            reached[after] |= shifted | shifted << YAHTZEE_BONUS if with_bonus else shifted
+            if may_earn_bonus:
+                shifted |= shifted << YAHTZEE_BONUS
+            reached[after] |= shifted
     return reached
 
 
+def _unpacked(bit_sets: list[int], width: int) -> NDArray[np.uint8]:
+    """Return a row of each number's lowest `width` bits: at width 4, 0b10011 gives 1, 1, 0, 0."""
+    size = width // 8 + 1
+    packed = b"".join((bits % 256**size).to_bytes(size, "little") for bits in bit_sets)
+    rows = np.frombuffer(packed, np.uint8).reshape(-1, size)
+    return np.unpackbits(rows, axis=1, bitorder="little")[:, :width]
+
+
 class GoalSolution:
-    """The best mean payoff from every position and gain that can follow one position."""
+    """The best mean payoff from every case that can follow one position.
+
+    It is kept in `_values[_rows[state], gained]`. Gains stop at `_top`, since more either cannot
+    be had or pay no better.
+    """
 
     def __init__(self, position: Position, payoff: Values, joker: str, progress: Progress) -> None:
         """`payoff` never falls as the points rise, and its last value holds for any more."""
-        self._position, self._joker = position, joker
+        self._position = position
+        self._joker = joker
         self._levels = _levels(turn_values.state_of(position))
         reached = _reachable_gains(self._levels)
-        most = max(bits.bit_length() for bits in reached.values())
-        self._top = min(most, int((payoff >= payoff[-1] - _DECIDED).argmax()))
+
+        out_of_reach = max(bits.bit_length() for bits in reached.values())
+        enough = int((payoff >= payoff[-1] - _DECIDED).argmax())
+        self._top = min(out_of_reach, enough)
+
         self._rows = np.zeros(turn_values.STATES, np.int32)
         self._rows[list(reached)] = np.arange(len(reached))
-        # A full card, or one whose outcome is decided, is worth the payoff for what it has gained.
-        self._values = np.tile(
-            payoff[np.minimum(np.arange(self._top + 1), len(payoff) - 1)], (len(reached), 1)
-        )
-        work = self._open_columns(reached)
-        done, total = 0, sum(len(gained) for _, _, gained in work)
-        for steps, columns, gained in work:
-            parts = [slice(start, start + BATCH) for start in range(0, len(gained), BATCH)]
-            for count in in_parallel(partial(self._solve_part, steps, columns, gained), parts):
+        # A full card, or a case that is decided, is worth the payoff for what it has gained.
+        by_gain = payoff[np.minimum(np.arange(self._top + 1), len(payoff) - 1)]
+        self._values = np.tile(by_gain, (len(reached), 1))
+        self._solve(self._undecided_cases(reached, by_gain), progress)
+
+    def _undecided_cases(self, reached: dict[int, int], payoff: Values) -> list[_Cases]:
+        """Return, from the last turn back, the reachable cases whose payoff can still rise."""
+        most_to_come = np.zeros(len(reached), np.int64)
+        undecided = []
+        for level in reversed(self._levels[1:]):
+            bonus = np.where(level.states & turn_values.BONUS_BIT, YAHTZEE_BONUS, 0)
+            onward = level.gains + most_to_come[self._rows[level.following]]
+            most = np.where(level.is_open, onward, 0).max(axis=0) + bonus
+            most_to_come[self._rows[level.states]] = most
+
+            gain_sets = [reached[state] for state in level.states.tolist()]
+            columns, gained = _unpacked(gain_sets, self._top).nonzero()
+            at_best = payoff[np.minimum(gained + most[columns], self._top)]
+            can_rise = at_best > payoff[gained] + _DECIDED
+            undecided.append(_Cases(level, columns[can_rise], gained[can_rise]))
+        return undecided
+
+    def _solve(self, turns: list[_Cases], progress: Progress) -> None:
+        """Fill in the values turn by turn, since each turn needs those of the one after it."""
+        done = 0
+        total = sum(len(cases.gained) for cases in turns)
+        for cases in turns:
+            for count in in_parallel(self._solve_batch, cases.batches()):
                 done += count
                 progress(done, total)
 
-    def _open_columns(self, reached: dict[int, int]) -> list[tuple[_Steps, Indices, Indices]]:
-        """Return, from the last turn back, the reachable columns whose outcome is still open."""
-        payoff, most_to_come, work = self._values[0], np.zeros(len(reached), np.int64), []
-        for steps in reversed(self._levels[1:]):
-            bonus = np.where(steps.states & turn_values.BONUS_BIT, YAHTZEE_BONUS, 0)
-            onward = np.where(
-                steps.is_open, steps.gains + most_to_come[self._rows[steps.following]], 0
-            )
-            most_to_come[self._rows[steps.states]] = most = onward.max(axis=0) + bonus
-            size = self._top // 8 + 1
-            packed = b"".join(
-                (reached[state] % 256**size).to_bytes(size, "little")
-                for state in steps.states.tolist()
-            )
-            bits = np.unpackbits(
-                np.frombuffer(packed, np.uint8).reshape(-1, size), axis=1, bitorder="little"
-            )
-            columns, gained = bits[:, : self._top].nonzero()
-            best_case = payoff[np.minimum(gained + most[columns], self._top)]
-            is_open = best_case > payoff[gained] + _DECIDED
-            work.append((steps, columns[is_open], gained[is_open]))
-        return work
+    def _solve_batch(self, cases: _Cases) -> int:
+        """Fill in the values of some cases, and return how many they are."""
+        by_roll = keeps.first_roll_values(self._final_values(cases))
+        # The first roll keeps nothing, so one weighted sum is quicker than valuing every keep.
+        values = np.einsum("r,rc->c", keeps.roll_chances()[keeps.NOTHING_KEPT], by_roll)
+        states = cases.level.states[cases.columns]
+        self._values[self._rows[states], cases.gained] = values
+        return len(values)
 
-    def _final_values(self, steps: _Steps, columns: Indices, gained: Indices) -> Values:
-        """Return what each roll is worth when it must be scored."""
-        states, is_open = steps.states[columns], steps.is_open.take(columns, axis=1)
-        starts = self._rows[steps.following.take(columns, axis=1)] * (self._top + 1)
-        totals = steps.gains.take(columns, axis=1) + gained
+    def _final_values(self, cases: _Cases) -> Values:
+        """Return a table: table[roll, case] is what the roll is worth when it must be scored."""
+        level, columns, gained = cases
+        states = level.states[columns]
+        is_open = level.is_open.take(columns, axis=1)
+        # `take` reads the table as one long row, where [row, gain] lies at row * width + gain.
+        row_starts = self._rows[level.following.take(columns, axis=1)] * (self._top + 1)
+        totals = level.gains.take(columns, axis=1) + gained
 
         def by_outcome(totals: Indices) -> Values:
-            return np.where(
-                is_open, self._values.take(starts + np.minimum(totals, self._top)), -np.inf
-            )
+            """Return each outcome's value with these gains; minus infinity in a filled box."""
+            values = self._values.take(row_starts + np.minimum(totals, self._top))
+            return np.where(is_open, values, -np.inf)
 
-        plain, has_bonus = by_outcome(totals), states & turn_values.BONUS_BIT != 0
+        plain = by_outcome(totals)
+        has_bonus = (states & turn_values.BONUS_BIT) != 0
         with_bonus = by_outcome(totals + YAHTZEE_BONUS * has_bonus) if has_bonus.any() else plain
-        return turn_values.best_box_values(
-            plain, turn_values.legal_five_alike(with_bonus, states, self._joker)
-        )
-
-    def _solve_part(self, steps: _Steps, columns: Indices, gained: Indices, part: slice) -> int:
-        """Fill in the values of some columns, and return how many they are."""
-        columns, gained = columns[part], gained[part]
-        by_roll = keeps.first_roll_values(self._final_values(steps, columns, gained))
-        # The first roll keeps nothing, so one weighted sum is quicker than valuing every keep.
-        values = np.einsum("r,rc->c", keeps.roll_chances()[keeps.ROW[()]], by_roll)
-        self._values[self._rows[steps.states[columns]], gained] = values
-        return len(values)
+        five_alike = turn_values.legal_five_alike(with_bonus, states, self._joker)
+        return turn_values.best_box_values(plain, five_alike)
 
     def score_value(self, score: Score) -> float:
         """Return the value of writing a score down now."""
-        state = turn_values.simplified(np.array(turn_values.state_of(self._position.after(score))))
-        return float(self._values[self._rows[state], min(score.gain, self._top)])
+        state = turn_values.state_of(self._position.after(score))
+        row = self._rows[turn_values.simplified(np.array(state))]
+        return float(self._values[row, min(score.gain, self._top)])
 
     def keep_values(self) -> tuple[Values, Values]:
         """Return each keep's value in this turn, with one reroll left and with two."""
-        start = np.zeros(1, np.int64)
-        return keeps.keep_values(self._final_values(self._levels[0], start, start))
+        zero = np.zeros(1, np.int64)
+        now = _Cases(self._levels[0], columns=zero, gained=zero)
+        return keeps.keep_values(self._final_values(now))

@@ -3,6 +3,7 @@
 A turn always fills a box, so positions are solved in rising order of their open boxes.
 """
 
+import math
 from functools import partial
 
 import numpy as np
@@ -19,22 +20,36 @@ from diceshell.yahtzee.solver.turn_values import BONUS_BIT, BOX_BITS, STATES, YA
 # Raise this whenever the meaning or the layout of the table changes.
 _CACHE_VERSION = 1
 _STORED_AS = np.dtype("<f8")
+
 BATCH = 384
+"""How many columns are valued side by side."""
+
+
+def _upper_halves() -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Return two tables by open upper boxes and upper points: reachable, and too low for 63.
+
+    The open boxes are bits: in row 0b000101, the ones and the threes are open.
+    """
+    reachable = np.zeros((2 ** len(UPPER), UPPER_GOAL + 1), bool)
+    hopeless = np.zeros_like(reachable)
+    for open_bits in range(len(reachable)):
+        filled = tuple(face for face in FACES if not open_bits & (1 << (face - 1)))
+        reachable[open_bits, [min(points, UPPER_GOAL) for points in upper_sums(filled)]] = True
+        most_to_come = 5 * (sum(FACES) - sum(filled))
+        hopeless[open_bits, : max(0, UPPER_GOAL - most_to_come)] = True
+    return reachable, hopeless
 
 
 def reachable_states() -> tuple[Indices, NDArray[np.bool_]]:
     """Return the states that a game can reach, and which of them cannot earn the upper bonus."""
-    reachable = np.zeros((2 ** len(UPPER), BONUS_BIT), bool)
-    hopeless = np.zeros_like(reachable)
-    for open_bits in range(len(reachable)):
-        filled = tuple(face for face in FACES if not open_bits >> (face - 1) & 1)
-        reachable[open_bits, [min(points, UPPER_GOAL) for points in upper_sums(filled)]] = True
-        hopeless[open_bits, : max(0, UPPER_GOAL - 5 * (sum(FACES) - sum(filled)))] = True
     states = np.arange(STATES)
-    states = states[(states & BONUS_BIT == 0) | (states & BOX_BITS[YAHTZEE] == 0)]
-    upper_half = states // BOX_BITS[0] % len(reachable), states % BONUS_BIT
-    kept = reachable[upper_half]
-    return states[kept], hopeless[upper_half][kept]
+    # The yahtzee box cannot both hold 50 and be open.
+    states = states[((states & BONUS_BIT) == 0) | ((states & BOX_BITS[YAHTZEE]) == 0)]
+    open_bits = states // BOX_BITS[0] % 2 ** len(UPPER)
+    upper_points = states % BONUS_BIT
+    reachable, hopeless = _upper_halves()
+    kept = reachable[open_bits, upper_points]
+    return states[kept], hopeless[open_bits, upper_points][kept]
 
 
 def _solve_batch(future: Values, joker: str, states: Indices) -> int:
@@ -47,18 +62,20 @@ def solve(joker: str, progress: Progress) -> Values:
     """Return every state's mean points to come under best play."""
     states, hopeless = reachable_states()
     # With the upper bonus out of reach, the future is the same as with it already won.
+    # 63 is 0b111111, so the `|` makes any upper points 63.
     hopeless_states = states[hopeless]
-    states = np.union1d(states[~hopeless], hopeless_states | UPPER_GOAL)
+    stand_ins = hopeless_states | UPPER_GOAL
+    states = np.union1d(states[~hopeless], stand_ins)
     future = np.zeros(STATES)
     open_counts = np.bitwise_count(states // BOX_BITS[0])
     done = int((open_counts == 0).sum())
     for open_boxes in range(1, len(BOXES) + 1):
         level = states[open_counts == open_boxes]
-        batches = np.array_split(level, -(-len(level) // BATCH))
+        batches = np.array_split(level, math.ceil(len(level) / BATCH))
         for solved in in_parallel(partial(_solve_batch, future, joker), batches):
             done += solved
             progress(done, len(states))
-        future[hopeless_states] = future[hopeless_states | UPPER_GOAL]
+        future[hopeless_states] = future[stand_ins]
     return future
 
 
@@ -74,3 +91,4 @@ def _fetch_or_solve(joker: str, progress: Progress) -> Values:
 
 
 solution = cache.CachedSolver(_fetch_or_solve)
+"""`solution(joker)` is every state's mean points to come, solved on first need."""
