@@ -25,14 +25,21 @@ def paint(text: str, role: str) -> str:
 @lru_cache(maxsize=4)
 def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
     """Return one pattern with a group for each role."""
-    patterns = dict(_PATTERNS)
+    patterns = {}
     if names:
         any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        # What follows keeps a player called A apart from A(20).
-        patterns = {"name": rf"(?<!\S)(?:{any_name})(?=['’:,]| [-–\d ]| throws| lost|$)"} | patterns
-    return re.compile("|".join(f"(?P<{role}>{each})" for role, each in patterns.items()), re.M)
+        # A name starts a word. The lookahead keeps a player called A apart from A(20).
+        patterns["name"] = rf"(?<!\S)(?:{any_name})(?=['’:,]| [-–\d ]| throws| lost|$)"
+    patterns.update(_PATTERNS)
+    groups = (f"(?P<{role}>{pattern})" for role, pattern in patterns.items())
+    return re.compile("|".join(groups), re.MULTILINE)
+
+
+def _paint_match(match: re.Match[str]) -> str:
+    """Return the matched text in the colour of the role whose group it fits."""
+    return paint(match[0], match.lastgroup or "")
 
 
 def highlight(text: str, names: Sequence[str]) -> str:
     """Colour the players' names, busts, winners, best moves, checklists and diffs in `text`."""
-    return _pattern(tuple(names)).sub(lambda found: paint(found[0], found.lastgroup or ""), text)
+    return _pattern(tuple(names)).sub(_paint_match, text)

@@ -9,14 +9,20 @@ from typing import Protocol, TypeVar
 from diceshell.render.layout import Screen, columns, decimals, display_width
 
 _FEWEST_ROWS = 3
+# A cell of a curve, by how many eighths of it are filled.
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
+_ASCII_EIGHTHS = " ___:::##"
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=[A-Z])")
 
 
 def _wrap_line(line: str, width: int) -> str:
     """Break a line between sentences if that is enough, and otherwise between words."""
-    indent = " " * min(len(line) - len(line.lstrip()) + 2, width // 2)
-    room = max(10, width - (display_width(line) - len(line)))
-    sentences = flow(re.split(r"(?<=\.) (?=[A-Z])", line), room - len(indent), gap=" ")
+    own_indent = len(line) - len(line.lstrip())
+    indent = " " * min(own_indent + 2, width // 2)
+    # textwrap counts characters, so the extra columns of wide ones are taken off the room.
+    extra_columns = display_width(line) - len(line)
+    room = max(10, width - extra_columns)
+    sentences = flow(_BETWEEN_SENTENCES.split(line), room - len(indent), gap=" ")
     if len(sentences) == 2 and max(map(len, sentences)) <= room - len(indent):
         return f"\n{indent}".join(sentences)
     return textwrap.fill(line, room, subsequent_indent=indent, break_on_hyphens=False)
@@ -24,8 +30,10 @@ def _wrap_line(line: str, width: int) -> str:
 
 def wrap_lines(text: str, width: int) -> str:
     """Break the lines that are too long, and keep their indentation."""
-    lines = text.split("\n")
-    return "\n".join(_wrap_line(t, width) if display_width(t) > width else t for t in lines)
+    return "\n".join(
+        _wrap_line(line, width) if display_width(line) > width else line
+        for line in text.split("\n")
+    )
 
 
 def flow(items: Iterable[str], width: int, gap: str = "  ") -> list[str]:
@@ -54,13 +62,24 @@ def ranking(
     left: int = 1,
     spare_columns: Sequence[int] = (),
 ) -> str:
-    """Align a heading and the best rows that fit. A narrow window loses the spare columns."""
+    """Align a heading and the best rows that fit. A narrow window loses the spare columns.
+
+    Args:
+        rows: The heading, and then the rows from best to worst.
+        screen: What the output can hold.
+        other_lines: How many lines of the window are needed for something else.
+        left: How many columns are aligned to the left.
+        spare_columns: The columns that may be left out, in the order in which they go.
+    """
     shown, more = rows_that_fit(len(rows) - 1, screen, other_lines + 1)
-    kept = list(range(len(rows[0])))
-    for spare in (None, *spare_columns):
-        kept = [at for at in kept if at != spare]
+
+    def table_without(dropped: Sequence[int]) -> str:
+        kept = [at for at in range(len(rows[0])) if at not in dropped]
         cells = [[row[at] for at in kept] for row in rows[: shown + 1]]
-        table = columns(cells, left=sum(at < left for at in kept))
+        return columns(cells, left=sum(at < left for at in kept))
+
+    for count in range(len(spare_columns) + 1):
+        table = table_without(spare_columns[:count])
         if screen.height is None or max(map(display_width, table.splitlines())) <= screen.width:
             break
     return table + more
@@ -68,16 +87,21 @@ def ranking(
 
 def curve(values: Sequence[float], screen: Screen, height: int) -> str:
     """Draw the values at 1, 2, 3 and so on from left to right, with their scales."""
-    low, high = min(values), max(values)
+    low = min(values)
+    high = max(values)
     margin = len(decimals(high)) + 1
     width = min(screen.width - margin - 1, 4 * len(values))
+    # A column shows the highest of its share of the values, and always has at least one.
     starts = [column * len(values) // width for column in range(width + 1)]
-    tops = [max(values[a : max(b, a + 1)]) for a, b in pairwise(starts)]
-    eighths = [1 + round((top - low) / (high - low or 1) * (8 * height - 1)) for top in tops]
-    shades = _EIGHTHS if screen.blocks else " ___:::##"
+    tops = [max(values[start : max(end, start + 1)]) for start, end in pairwise(starts)]
+    # The lowest value fills one eighth of a line, and the highest fills every line.
+    span = high - low or 1
+    eighths = [1 + round((top - low) / span * (8 * height - 1)) for top in tops]
+    shades = _EIGHTHS if screen.blocks else _ASCII_EIGHTHS
     lines = []
     for level in reversed(range(height)):
         label = {0: decimals(low), height - 1: decimals(high)}.get(level, "")
+        # A column of 11 eighths has 8 on level 0, 3 on level 1, and none above.
         cells = (shades[min(max(filled - 8 * level, 0), 8)] for filled in eighths)
         lines.append(f"{label:{margin}}{''.join(cells)}".rstrip())
     scale = "".join(f"{starts[column] + 1:<10}" for column in range(0, width - 3, 10))
@@ -92,10 +116,10 @@ class HasCost(Protocol):
         """What it lost."""
 
 
-Mistake = TypeVar("Mistake", bound=HasCost)
+MistakeT = TypeVar("MistakeT", bound=HasCost)
 
 
-def costliest(mistakes: Sequence[Mistake], count: int) -> list[Mistake]:
+def costliest(mistakes: Sequence[MistakeT], count: int) -> list[MistakeT]:
     """Return the `count` worst mistakes, in the order in which they were made."""
     places = sorted(range(len(mistakes)), key=lambda place: -mistakes[place].cost)
     return [mistakes[place] for place in sorted(places[:count])]

@@ -22,7 +22,11 @@ _SHORTEST_BAR = 5
 
 
 class Screen(NamedTuple):
-    """What the output can hold. It has a `height` only in a person's own window."""
+    """What the output can hold.
+
+    `blocks` says that it can show characters such as █. It has a `height` only in a person's own
+    window.
+    """
 
     width: int = 80
     blocks: bool = True
@@ -54,7 +58,7 @@ def display_width(text: str) -> int:
     """Return how many terminal columns `text` takes."""
     if text.isascii():
         return len(text)
-    from wcwidth import wcswidth
+    from wcwidth import wcswidth  # Its tables would slow the start.
 
     return max(0, int(wcswidth(text)))
 
@@ -79,7 +83,8 @@ def columns(rows: Sequence[Sequence[object]], left: int = 1) -> str:
         gap = " " * (widths[at] - display_width(cell))
         return cell + gap if at < left else gap + cell
 
-    return "".join("  ".join(map(padded, range(len(row)), row)).rstrip() + "\n" for row in cells)
+    lines = ("  ".join(padded(at, cell) for at, cell in enumerate(row)) for row in cells)
+    return "".join(f"{line.rstrip()}\n" for line in lines)
 
 
 def _bar(length: float, screen: Screen) -> str:
@@ -91,15 +96,15 @@ def _bar(length: float, screen: Screen) -> str:
 
 
 def chart(rows: Sequence[Sequence[object]], values: Sequence[float], screen: Screen) -> str:
-    """Align a table with a heading, and draw a bar after each other row if there is room."""
+    """Align a table with a heading, and draw a bar after each row below it if there is room."""
     heading, *lines = columns(rows).splitlines()
     width = max(map(display_width, (heading, *lines)))
     room = min(_LONGEST_BAR, screen.width - width - 3)
     scale = room / (max(values) or 1) if room >= _SHORTEST_BAR else 0
-    barred = (
-        f"{line}{' ' * (width - display_width(line))}  {_bar(value * scale, screen)}".rstrip()
-        for line, value in zip(lines, values, strict=True)
-    )
+    barred = []
+    for line, value in zip(lines, values, strict=True):
+        gap = " " * (width - display_width(line) + 2)
+        barred.append((line + gap + _bar(value * scale, screen)).rstrip())
     return "\n".join((heading, *barred, ""))
 
 

@@ -1,4 +1,7 @@
-"""Charts as PNG or SVG pictures, through matplotlib."""
+"""Charts as PNG or SVG pictures, through matplotlib.
+
+matplotlib is optional, and would slow the start, so it is imported only to draw.
+"""
 
 import io
 import os
@@ -6,13 +9,19 @@ import warnings
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from diceshell.common.errors import DiceError
 from diceshell.common.intervals import Interval, share_interval
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
 _COLOURS = ("#3b75af", "#e08a2e", "#4a9a5b", "#b5495b", "#7d62a8", "#7a7a7a")
 _MOST_LABELLED_BARS = 14
+# Labels with more characters than this in all are turned on their side.
+_MOST_LEVEL_CHARACTERS = 110
 # Whatever the user's matplotlibrc says, names stay text: neither TeX nor a `$` makes a formula of
 # them, and an SVG keeps letters that the font lacks.
 _SETTINGS: dict[Any, Any] = {
@@ -77,18 +86,21 @@ def picture_format(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def _draw_bars(axes: Any, plot: Plot, places: Sequence[int]) -> None:
+def _draw_bars(axes: "Axes", plot: Plot, places: Sequence[int]) -> None:
+    """Draw a group of bars at each place, with one bar for each series."""
     width = 0.8 / len(plot.series)
     for at, values in enumerate(plot.series.values()):
+        # The group is centred on its place: three bars lie -1, 0 and 1 widths from it.
         offset = (at - (len(plot.series) - 1) / 2) * width
-        pairs = zip(values, plot.intervals, strict=False)
-        errors = [(max(0, value - low), max(0, high - value)) for value, (low, high) in pairs]
+        pairs = list(zip(values, plot.intervals, strict=False))
+        below = [max(0, value - low) for value, (low, _) in pairs]
+        above = [max(0, high - value) for value, (_, high) in pairs]
         bars = axes.bar(
             [place + offset for place in places],
             values,
             width,
             color=_COLOURS[at % len(_COLOURS)],
-            yerr=list(zip(*errors, strict=True)) or None,
+            yerr=[below, above] if pairs else None,
             capsize=4,
         )
         if plot.marked is not None:
@@ -97,23 +109,45 @@ def _draw_bars(axes: Any, plot: Plot, places: Sequence[int]) -> None:
             axes.bar_label(bars, fmt="%.4f", fontsize=9, padding=2)
 
 
-def _draw_plot(axes: Any, plot: Plot) -> None:
-    labels = [at.translate(_NOT_ALLOWED_IN_XML) for at in plot.places if isinstance(at, str)]
-    places = [at if labels else int(place) for at, place in enumerate(plot.places)]
+def _draw_plot(axes: "Axes", plot: Plot) -> None:
+    """Draw a plot's bars or lines, with their labels, legend and grid."""
+    labels = [
+        place.translate(_NOT_ALLOWED_IN_XML) for place in plot.places if isinstance(place, str)
+    ]
+    places = list(range(len(plot.places))) if labels else [int(place) for place in plot.places]
     if plot.as_lines:
         for at, values in enumerate(plot.series.values()):
             axes.plot(places, values, marker=".", color=_COLOURS[at % len(_COLOURS)])
     else:
         _draw_bars(axes, plot, places)
     if labels:
-        crowded = len(labels) * max(map(len, labels)) > 110
+        crowded = len(labels) * max(map(len, labels)) > _MOST_LEVEL_CHARACTERS
         size = min(10, 600 / len(labels))
         axes.set_xticks(places, labels, rotation=90 if crowded else 0, fontsize=size)
     if 1 < len(plot.series) <= len(_COLOURS):
-        axes.legend(axes.lines if plot.as_lines else axes.containers, plot.series, frameon=False)
+        drawn = axes.lines if plot.as_lines else axes.containers
+        axes.legend(drawn, plot.series, frameon=False)
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
+
+
+def _figure(panels: Sequence[Plot | HeatMap]) -> "Figure":
+    """Return a figure with the panels above each other."""
+    from matplotlib.figure import Figure
+    from matplotlib.text import Text
+
+    figure = Figure(figsize=(9, 1.5 + 3.5 * len(panels)), dpi=120, layout="constrained")
+    all_axes = figure.subplots(len(panels), squeeze=False).flat
+    for axes, panel in zip(all_axes, panels, strict=True):
+        if isinstance(panel, HeatMap):
+            figure.colorbar(axes.imshow(panel.rows, origin="lower"), label=panel.value_label)
+        else:
+            _draw_plot(axes, panel)
+        axes.set(title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label)
+    for label in figure.findobj(Text):
+        label.set_text(label.get_text().translate(_NOT_ALLOWED_IN_XML))
+    return figure
 
 
 def draw(panels: Sequence[Plot | HeatMap], file_format: str) -> tuple[bytes, bool]:
@@ -121,23 +155,10 @@ def draw(panels: Sequence[Plot | HeatMap], file_format: str) -> tuple[bytes, boo
     # A file needs no window. Jupyter names a backend here that this Python may not have.
     os.environ["MPLBACKEND"] = "agg"
     from matplotlib import rc_context
-    from matplotlib.figure import Figure
-    from matplotlib.text import Text
 
+    picture = io.BytesIO()
     with rc_context(_SETTINGS), warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
-        figure = Figure(figsize=(9, 1.5 + 3.5 * len(panels)), dpi=120, layout="constrained")
-        for axes, panel in zip(
-            figure.subplots(len(panels), squeeze=False).flat, panels, strict=True
-        ):
-            if isinstance(panel, HeatMap):
-                figure.colorbar(axes.imshow(panel.rows, origin="lower"), label=panel.value_label)
-            else:
-                _draw_plot(axes, panel)
-            axes.set(title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label)
-        for label in figure.findobj(Text):
-            label.set_text(label.get_text().translate(_NOT_ALLOWED_IN_XML))
-        picture = io.BytesIO()
-        figure.savefig(picture, format=file_format)
+        _figure(panels).savefig(picture, format=file_format)
     lacking = any("Glyph" in str(complaint.message) for complaint in complaints)
     return picture.getvalue(), lacking and file_format == "png"
