@@ -1,10 +1,13 @@
-"""Types into a real shell on a pseudo-terminal, through pexpect, and returns what it prints."""
+"""Types into a real shell on a pseudo-terminal, through pexpect, and returns what it prints.
+
+`Terminal` carries the bytes, `start_shell` puts a shell on one, and `Driver` holds the
+conversation. pexpect would slow the start, so it is imported only once a terminal is needed.
+"""
 
 import os
 import signal
 import sys
 import time
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self, cast
@@ -21,43 +24,47 @@ from diceshell.transcript.protocol import (
     REPLAY_FLAG,
 )
 
-ROWS, COLUMNS = 24, 80
-_CHUNK = 2**16
+_ROWS = 24
+_COLUMNS = 80
+_MOST_BYTES_A_READ = 2**16
+_START_SECONDS = 60
+# The prompt turns bracketed paste on once it is listening. Keys sent earlier may be lost.
+_LISTENING = "\x1b[?2004h"
+_PASTE = "\x1b[200~{}\x1b[201~"
 
 
 class Terminal:
-    """A running program. Leaving the `with` block ends it and everything that it started."""
+    """A running shell. Leaving the `with` block ends it and everything that it started."""
 
-    def __init__(
-        self, command: Sequence[str], environment: Mapping[str, str], folder: Path | None = None
-    ) -> None:
+    def __init__(self, command: list[str], environment: dict[str, str], folder: Path) -> None:
         require_terminals()
         import pexpect
 
+        program, *arguments = command
         try:
             child = pexpect.spawn(
-                command[0],
-                list(command[1:]),
-                cwd=str(folder) if folder else None,
-                env=dict(environment),
-                dimensions=(ROWS, COLUMNS),
+                program,
+                arguments,
+                cwd=str(folder),
+                env=environment,
+                dimensions=(_ROWS, _COLUMNS),
                 use_poll=True,
             )
         except (pexpect.ExceptionPexpect, OSError) as error:
             cause = getattr(error, "strerror", None) or "it was not found, or is not executable"
-            raise DiceError(f"cannot run {command[0]}: {cause.lower()}") from error
+            raise DiceError(f"cannot run {program}: {cause.lower()}") from error
         # Typed loosely, because the stubs leave out ptyproc.
         self._child = cast(Any, child)
+        # pexpect would otherwise sleep before each send, and after closing.
         self._child.delaybeforesend = None
         self._child.ptyproc.delayafterclose = 0
         self.ended = False
 
     def __enter__(self) -> Self:
-        """Return the terminal."""
         return self
 
     def __exit__(self, *exception: object) -> None:
-        """End the program's whole process group."""
+        """End the shell's whole process group."""
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._child.pid, signal.SIGKILL)
         self._child.wait()
@@ -68,7 +75,7 @@ class Terminal:
         import pexpect
 
         try:
-            return bytes(self._child.read_nonblocking(_CHUNK, max(0, seconds)))
+            return bytes(self._child.read_nonblocking(_MOST_BYTES_A_READ, max(0, seconds)))
         except pexpect.EOF:
             self.ended = True
         except pexpect.TIMEOUT:
@@ -76,27 +83,16 @@ class Terminal:
         return b""
 
     def send(self, keys: str) -> None:
-        """Type. Keys for a program that has just ended are dropped."""
+        """Type. Keys for a shell that has just ended are dropped."""
         with suppress(OSError):
             self._child.send(keys.encode())
 
 
-# The prompt turns bracketed paste on once it is listening. Keys sent earlier may be lost.
-_LISTENING = "\x1b[?2004h"
-_PASTE = "\x1b[200~{}\x1b[201~"
-_START_SECONDS = 60
-
-
-class Reply(NamedTuple):
-    """The lines printed, and the question that followed them, if any."""
-
-    lines: list[str]
-    question: str | None
-
-
 def start_shell(folder: Path) -> Terminal:
     """Start a shell that is confined to `folder` and behaves the same for everyone."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("PROMPT_TOOLKIT_")}
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith("PROMPT_TOOLKIT_")
+    }
     environment = inherited | {
         "TERM": "xterm",
         "NO_COLOR": "1",
@@ -111,6 +107,13 @@ def start_shell(folder: Path) -> Terminal:
     return Terminal(command, environment, folder)
 
 
+class Reply(NamedTuple):
+    """The lines printed, and the question that followed them, if any."""
+
+    lines: list[str]
+    question: str | None
+
+
 class Driver:
     """A conversation with one shell, which waits on its marks and never sleeps."""
 
@@ -121,15 +124,19 @@ class Driver:
 
     def _until(self, mark: str, deadline: float) -> str:
         """Return what is printed before `mark`, or before the shell ends."""
-        wanted, searched = mark.encode(), 0
-        while (at := self._unread.find(wanted, searched)) < 0 and not self._terminal.ended:
+        wanted = mark.encode()
+        at = self._unread.find(wanted)
+        while at < 0 and not self._terminal.ended:
             if time.monotonic() > deadline:
                 raise DiceError(f"timed out after {self._timeout:g} seconds; see --timeout")
             if len(self._unread) > MAX_TRANSCRIPT:
                 raise DiceError(f"printed more than {MAX_TRANSCRIPT // MEBIBYTE} MiB")
+            # Only the new bytes need searching, and the few before them where a mark may start.
             searched = max(0, len(self._unread) - len(wanted))
             self._unread += self._terminal.read(deadline - time.monotonic())
-        at = len(self._unread) if at < 0 else at
+            at = self._unread.find(wanted, searched)
+        if at < 0:
+            at = len(self._unread)
         text = self._unread[:at].decode(errors="replace")
         del self._unread[: at + len(wanted)]
         return text
@@ -145,4 +152,5 @@ class Driver:
         output = self._until(MARK_OPENS, deadline).replace("\r\n", "\n")
         mark = self._until(MARK_CLOSES, deadline)
         question = mark.removeprefix(QUESTION) if mark.startswith(QUESTION) else None
-        return Reply(output.removesuffix("\n").split("\n") if output else [], question)
+        lines = output.removesuffix("\n").split("\n") if output else []
+        return Reply(lines, question)

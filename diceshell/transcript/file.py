@@ -23,6 +23,7 @@ _UNREADABLE = "\ufffd"
 
 
 def _line_end(line: str) -> str:
+    """Return the characters that end a line; a file's last line may have none."""
     return line[len(line.rstrip("\r\n")) :]
 
 
@@ -61,6 +62,7 @@ class TranscriptFile:
         for old, new in reversed(list(zip(self.steps, steps, strict=True))):
             if old.body != new.body:
                 place = slice(old.number, old.number + len(old.body))
+                # A line that stays is written back as it was, odd spaces and bytes included.
                 as_saved = dict(zip(old.body, lines[place], strict=True))
                 end = _line_end(lines[old.number - 1])
                 lines[place] = [

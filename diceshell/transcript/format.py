@@ -77,12 +77,14 @@ def _markdown_steps(lines: Sequence[str]) -> Iterator[Step]:
     for token in MarkdownIt().parse("".join(f"{line}\n" for line in lines)):
         if token.type != "fence" or not token.map or not NEARLY_A_PROMPT.match(token.content):
             continue
+        # Lines count from 0 here. A closed block spans its content and two fences.
         fence, end = token.map
         block = token.content.split("\n")[:-1]
         if end - fence != len(block) + 2:
             raise DiceError(f"the block that opens on line {fence + 1} is never closed")
-        margin = _margin(lines[fence].partition(token.markup)[0])
-        for step in _steps(block, fence + 2):
+        before_fence, _, _ = lines[fence].partition(token.markup)
+        margin = _margin(before_fence)
+        for step in _steps(block, first_number=fence + 2):
             yield step._replace(margin=margin)
 
 
@@ -105,8 +107,11 @@ def as_expected(line: str) -> str:
     """Write a line of output so that it cannot be taken for a command, a fence or a wildcard."""
     line = line.rstrip()
     if _is_typed(line) or _FENCE.match(line):
+        # A wildcard hides the first character: "dice> x" becomes "[..]ice> x".
         return ANY_TEXT + line.lstrip()[1:]
-    return line + LITERAL if line == ANY_LINES or ANY_TEXT in line else line
+    if line == ANY_LINES or ANY_TEXT in line:
+        return line + LITERAL
+    return line
 
 
 def files_folder(path: Path) -> Path:

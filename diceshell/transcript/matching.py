@@ -14,10 +14,14 @@ from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL, as_expecte
 
 # difflib's time grows with the square of the lines, so longer stretches are not aligned.
 _MOST_ALIGNED = 2_000
+_MOST_WILD_PATTERNS = 50
 _MOST_DIFF_LINES = 200
+_CONTEXT_LINES = 3
+# Two words in a row, each of at least two letters, make a line look like a sentence.
+_TWO_WORDS = re.compile(r"[^\W\d]{2,}\W? [^\W\d]{2,}")
 
 
-def trimmed(lines: Sequence[str]) -> list[str]:
+def _trimmed(lines: Sequence[str]) -> list[str]:
     """Drop what never counts: spaces at line ends, and blank lines before the next prompt."""
     kept = [line.rstrip() for line in lines]
     while kept and not kept[-1]:
@@ -28,17 +32,20 @@ def trimmed(lines: Sequence[str]) -> list[str]:
 def line_matches(pattern: str, line: str) -> bool:
     """Whether `line` is `pattern`, with `[..]` standing for any text."""
     # An editor may write an accent as a character of its own, which looks no different.
-    pattern, line = (unicodedata.normalize("NFC", text) for text in (pattern, line))
+    pattern = unicodedata.normalize("NFC", pattern)
+    line = unicodedata.normalize("NFC", line)
     if pattern.endswith(LITERAL):
         return line in (pattern, pattern.removesuffix(LITERAL))
     if ANY_TEXT not in pattern:
         return pattern == line
     first, *middle, last = pattern.split(ANY_TEXT)
-    # A wildcard that matches nothing leaves the space before it at the line's end.
-    line += " " * (0 if last else len(pattern))
+    if not last:
+        # "a [..]" must match "a", whose spaces at the end were trimmed, so give some back.
+        line += " " * len(pattern)
     at = len(first)
     for piece in middle:
-        if (at := line.find(piece, at)) < 0:
+        at = line.find(piece, at)
+        if at < 0:
             return False
         at += len(piece)
     return line.startswith(first) and line.endswith(last) and at <= len(line) - len(last)
@@ -51,19 +58,26 @@ def _fits(piece: Sequence[str], lines: Sequence[str], at: int) -> bool:
     )
 
 
-def matches(expected: Sequence[str], actual: Sequence[str]) -> bool:
-    """Whether the output is as expected, with `...` standing for any number of lines."""
-    lines = trimmed(actual)
+def _pieces(patterns: Sequence[str]) -> list[list[str]]:
+    """Split patterns at each `...`."""
     pieces: list[list[str]] = [[]]
-    for pattern in trimmed(expected):
+    for pattern in patterns:
         if pattern == ANY_LINES:
             pieces.append([])
         else:
             pieces[-1].append(pattern)
+    return pieces
+
+
+def matches(expected: Sequence[str], actual: Sequence[str]) -> bool:
+    """Whether the output is as expected, with `...` standing for any number of lines."""
+    lines = _trimmed(actual)
+    pieces = _pieces(_trimmed(expected))
     if len(pieces) == 1:
         return len(pieces[0]) == len(lines) and _fits(pieces[0], lines, 0)
     first, *middle, last = pieces
-    at, end = len(first), len(lines) - len(last)
+    at = len(first)
+    end = len(lines) - len(last)
     for piece in middle:
         while at <= end and not _fits(piece, lines, at):
             at += 1
@@ -74,62 +88,96 @@ def matches(expected: Sequence[str], actual: Sequence[str]) -> bool:
 def _rewritten(patterns: Sequence[str], lines: Sequence[str]) -> list[str]:
     """Rewrite one stretch that differs. A `...` keeps its place and swallows the surplus."""
     if ANY_LINES in patterns:
-        before, after = patterns.index(ANY_LINES), patterns[::-1].index(ANY_LINES)
+        # Count the patterns before the first `...`, and those after the last.
+        before = patterns.index(ANY_LINES)
+        after = patterns[::-1].index(ANY_LINES)
         tail = lines[max(before, len(lines) - after) :]
         return [
             *_rewritten(patterns[:before], lines[:before]),
             ANY_LINES,
             *_rewritten(patterns[len(patterns) - len(tail) :], tail),
         ]
-    return [
-        patterns[at]
-        if at < len(patterns) and line_matches(patterns[at], line)
-        else as_expected(line)
-        for at, line in enumerate(lines)
-    ]
+    rewritten = []
+    for at, line in enumerate(lines):
+        still_matches = at < len(patterns) and line_matches(patterns[at], line)
+        rewritten.append(patterns[at] if still_matches else as_expected(line))
+    return rewritten
+
+
+def _disguised(lines: list[str], patterns: list[str]) -> list[str]:
+    """Write each line as a pattern that matches it, if any, so that difflib sees them as equal."""
+    known = set(patterns)
+    wild = [
+        pattern for pattern in dict.fromkeys(patterns) if ANY_TEXT in pattern or LITERAL in pattern
+    ][:_MOST_WILD_PATTERNS]
+
+    def disguise(line: str) -> str:
+        if line in known:
+            return line
+        return next((pattern for pattern in wild if line_matches(pattern, line)), line)
+
+    return [disguise(line) for line in lines]
 
 
 def _aligned(patterns: list[str], lines: list[str]) -> list[str]:
     """Rewrite the patterns to fit the lines, stretch by stretch."""
     if len(patterns) > _MOST_ALIGNED:
         return _rewritten(patterns, lines)
-    literal = set(patterns)
-    wild = [
-        pattern for pattern in dict.fromkeys(patterns) if ANY_TEXT in pattern or LITERAL in pattern
-    ][:50]
-    # Writing each line as a pattern that matches it lets difflib line the two up.
-    disguised = [
-        line if line in literal else next((p for p in wild if line_matches(p, line)), line)
-        for line in lines
-    ]
-    opcodes = SequenceMatcher(None, patterns, disguised, len(lines) > _MOST_ALIGNED).get_opcodes()
-    return [line for _, a, b, c, d in opcodes for line in _rewritten(patterns[a:b], lines[c:d])]
+    is_long = len(lines) > _MOST_ALIGNED
+    matcher = SequenceMatcher(None, patterns, _disguised(lines, patterns), autojunk=is_long)
+    rewritten = []
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        rewritten += _rewritten(patterns[old_start:old_end], lines[new_start:new_end])
+    return rewritten
 
 
 def updated(expected: list[str], actual: Sequence[str]) -> list[str]:
     """Return `expected` changed as little as will make it match."""
     if matches(expected, actual):
         return expected
-    patterns, lines = trimmed(expected), trimmed(actual)
+    patterns = _trimmed(expected)
+    lines = _trimmed(actual)
     rewritten = _aligned(patterns, lines)
     if not matches(rewritten, lines):
         rewritten = list(map(as_expected, lines))
-    return rewritten + expected[len(patterns) :]
+    blank_lines = expected[len(patterns) :]
+    return rewritten + blank_lines
+
+
+def _first_difference(old: list[str], new: list[str]) -> int:
+    """Return how many lines are the same at the start of both."""
+    for at, (old_line, new_line) in enumerate(zip(old, new, strict=False)):
+        if old_line != new_line:
+            return at
+    return min(len(old), len(new))
+
+
+def _unified_diff(old: list[str], new: list[str], old_line: int, new_line: int) -> list[str]:
+    """Return the lines of a diff. difflib's own would number both stretches from 1."""
+    diff = []
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    for group in matcher.get_grouped_opcodes(_CONTEXT_LINES):
+        _, old_start, _, new_start, _ = group[0]
+        _, _, old_end, _, new_end = group[-1]
+        old_range = f"{old_line + old_start},{old_end - old_start}"
+        new_range = f"{new_line + new_start},{new_end - new_start}"
+        diff.append(f"@@ -{old_range} +{new_range} @@")
+        for tag, old_start, old_end, new_start, new_end in group:
+            if tag == "equal":
+                diff += [f" {line}" for line in old[old_start:old_end]]
+            else:
+                diff += [f"-{line}" for line in old[old_start:old_end]]
+                diff += [f"+{line}" for line in new[new_start:new_end]]
+    return diff
 
 
 def hunks(old: Sequence[str], new: Sequence[str], old_line: int, new_line: int) -> Iterator[str]:
     """Yield the unified diff of two stretches that start at these line numbers."""
-    old, new = ([line.rstrip() for line in lines] for lines in (old, new))
-    differs = (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1])
-    start = max(0, next(differs, min(len(old), len(new))) - 3)
-    old, new = old[start : start + _MOST_ALIGNED], new[start : start + _MOST_ALIGNED]
-    diff = []
-    for group in SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes():
-        (_, a, _, c, _), (_, _, b, _, d) = group[0], group[-1]
-        diff.append(f"@@ -{old_line + start + a},{b - a} +{new_line + start + c},{d - c} @@")
-        for tag, a, b, c, d in group:
-            diff += [f"{' ' if tag == 'equal' else '-'}{line}" for line in old[a:b]]
-            diff += [f"+{line}" for line in new[c:d] if tag != "equal"]
+    old = [line.rstrip() for line in old]
+    new = [line.rstrip() for line in new]
+    start = max(0, _first_difference(old, new) - _CONTEXT_LINES)
+    compared = slice(start, start + _MOST_ALIGNED)
+    diff = _unified_diff(old[compared], new[compared], old_line + start, new_line + start)
     yield from diff[:_MOST_DIFF_LINES]
     if len(diff) > _MOST_DIFF_LINES:
         yield "(the rest of this command's differences are left out)"
@@ -137,12 +185,12 @@ def hunks(old: Sequence[str], new: Sequence[str], old_line: int, new_line: int) 
 
 def dropped_prose(old: Sequence[str], new: Sequence[str]) -> Iterator[int]:
     """Yield the places of old lines that are gone, and that look like comments or sentences."""
-    kept, known = set(new), set(old)
+    kept = set(new)
+    known = set(old)
     added = [line for line in new if line not in known][:_MOST_DIFF_LINES]
     gone = ((at, line) for at, line in enumerate(old) if line not in kept)
     for at, line in islice(gone, _MOST_DIFF_LINES):
-        is_sentence = re.search(r"[^\W\d]{2,}\W? [^\W\d]{2,}", line)
-        if line.lstrip().startswith(("#", "//")) or (
-            is_sentence and not get_close_matches(line, added, 1)
-        ):
+        is_comment = line.lstrip().startswith(("#", "//"))
+        # A sentence that is much like an added line is only output that has been reworded.
+        if is_comment or (_TWO_WORDS.search(line) and not get_close_matches(line, added, n=1)):
             yield at

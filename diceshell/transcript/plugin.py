@@ -24,6 +24,7 @@ def pytest_configure(config: "pytest.Config") -> None:
     """Start collecting transcripts, if any are asked for."""
     if not config.getoption(OPTION):
         return
+    # pytest 7.2 brought this attribute. In older ones, even the import below may fail.
     if not hasattr(config, "args_source"):
         raise pytest.UsageError(f"{OPTION} needs pytest 7.2 or newer")
     from diceshell.transcript.pytest_items import TranscriptPlugin

@@ -7,11 +7,13 @@ brackets each command's output with the invisible OSC 133 marks that terminals k
 PROMPT = "dice> "
 REPLAY_FLAG = "--under-replay"
 
-MARK_OPENS, MARK_CLOSES = "\x1b]133;", "\x07"
+MARK_OPENS = "\x1b]133;"
+MARK_CLOSES = "\x07"
 PROMPT_STARTS = f"{MARK_OPENS}A{MARK_CLOSES}"
 TYPING_STARTS = f"{MARK_OPENS}B{MARK_CLOSES}"
 OUTPUT_STARTS = f"{MARK_OPENS}C{MARK_CLOSES}"
 COMMAND_ENDS = f"{MARK_OPENS}D;{{}}{MARK_CLOSES}"
+"""A template, for the command's exit status."""
 QUESTION = "Q;"
 
 

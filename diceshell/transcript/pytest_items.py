@@ -9,6 +9,11 @@ import pytest
 from diceshell.transcript.replay import replay_file, transcripts_under
 
 
+def _in_real_folder(path: Path) -> Path:
+    """Resolve the links in a path's folder. A transcript that is itself a link keeps its name."""
+    return path.parent.resolve() / path.name
+
+
 class TranscriptItem(pytest.Item):
     """The replay of one transcript."""
 
@@ -43,23 +48,30 @@ class TranscriptPlugin:
     def __init__(self, config: pytest.Config, option: str) -> None:
         here = config.invocation_params.dir
         typed = any(str(word).startswith(option) for word in config.invocation_params.args)
-        wants_all = typed or config.args_source != config.ArgsSource.ARGS
+        names_tests = config.args_source == config.ArgsSource.ARGS
+        wants_all = typed or not names_tests
+        base = here if typed else config.rootpath
         asked_for = [(here / word.split("::")[0]).resolve() for word in config.args]
+
+        def is_asked_for(path: Path) -> bool:
+            return any(path.is_relative_to(place) for place in asked_for)
+
+        # A dict serves as a set that keeps its order.
         self._transcripts: dict[Path, None] = {}
         for name in config.getoption(option):
-            given = ((here if typed else config.rootpath) / name).resolve()
+            given = (base / name).resolve()
             found = [given] if given.is_file() else transcripts_under(given)
             if not found:
                 raise pytest.UsageError(f"{option}: no transcript (*.txt) is under {name}")
-            if wants_all and not any(map(given.is_relative_to, asked_for)):
+            if wants_all and not is_asked_for(given):
                 config.args.append(str(given))
             for path in found:
-                if wants_all or any(map(path.is_relative_to, asked_for)):
+                if wants_all or is_asked_for(path):
                     self._transcripts[path] = None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
         """Claim the transcripts that pytest comes across."""
-        if file_path.parent.resolve() / file_path.name in self._transcripts:
+        if _in_real_folder(file_path) in self._transcripts:
             return TranscriptCollector.from_parent(parent, path=file_path)
         return None
 
@@ -68,11 +80,10 @@ class TranscriptPlugin:
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> None:
         """Add those in folders that pytest passes over, such as `build`."""
-        ours = (item.path for item in items if isinstance(item, TranscriptItem))
-        collected = {path.parent.resolve() / path.name for path in ours}
+        ours = (item for item in items if isinstance(item, TranscriptItem))
+        collected = {_in_real_folder(item.path) for item in ours}
         for path in self._transcripts:
             if path not in collected:
                 nodeid = Path(os.path.relpath(path, session.config.rootpath)).as_posix()
-                items += TranscriptCollector.from_parent(
-                    session, path=path, nodeid=nodeid
-                ).collect()
+                collector = TranscriptCollector.from_parent(session, path=path, nodeid=nodeid)
+                items.extend(collector.collect())

@@ -17,12 +17,16 @@ from diceshell.transcript.matching import dropped_prose, hunks, line_matches, ma
 from diceshell.transcript.protocol import PROMPT
 
 TIMEOUT = 60
+"""The seconds that one command may take, unless told otherwise."""
+
+Outcome = Literal["passed", "failed", "updated"]
+_LABELS = {"passed": "ok", "failed": "FAIL", "updated": "updated"}
 
 
 class Result(NamedTuple):
     """How one transcript fared, and the lines that say so."""
 
-    outcome: Literal["passed", "failed", "updated"]
+    outcome: Outcome
     report: str
     warnings: tuple[str, ...] = ()
     """Those lines of the report that matter even if it passed."""
@@ -32,7 +36,10 @@ def transcripts_under(path: Path) -> list[Path]:
     """Return the transcripts in a folder, leaving out the files that they start with."""
     found = []
     for folder, folders, files in os.walk(path):
-        folders[:] = [name for name in folders if not name.endswith(".files") and name[0] != "."]
+        # os.walk enters only the folders that are left in this list.
+        folders[:] = [
+            name for name in folders if not name.endswith(".files") and not name.startswith(".")
+        ]
         found += [Path(folder, name) for name in files if name.endswith(".txt")]
     return sorted(found)
 
@@ -50,14 +57,26 @@ def _answer_at(body: list[str], start: int, reply: Reply, question: str) -> int 
     asked = (at for at in range(start, len(body)) if body[at].startswith(question))
     lookalikes = sum(line.startswith(question) for line in reply.lines)
     candidates = list(islice(asked, lookalikes + 1))
-    fitting = (at for at in candidates if matches(body[start:at], reply.lines))
-    return next(fitting, candidates[-1] if candidates else None)
+    for at in candidates:
+        if matches(body[start:at], reply.lines):
+            return at
+    return candidates[-1] if candidates else None
+
+
+def _refuse_misprinted_prompts(step: Step, printed: list[str]) -> None:
+    """Refuse an expected line that looks like a command, unless the shell really printed it."""
+    for number, expected in enumerate(step.body, step.number + 1):
+        if not NEARLY_A_PROMPT.match(expected):
+            continue
+        if not any(line_matches(expected.rstrip(), line.rstrip()) for line in printed):
+            raise misprinted_prompt(number)
 
 
 def _replay_step(driver: Driver, step: Step) -> list[str]:
     """Type a command and its answers; return its body as it would have to be."""
     body: list[str] = []
-    reply, start = driver.enter(step.command), 0
+    start = 0  # Where the latest reply should begin in the step's body.
+    reply = driver.enter(step.command)
     printed = list(reply.lines)
     while reply.question is not None:
         question = reply.question.rstrip()
@@ -66,14 +85,21 @@ def _replay_step(driver: Driver, step: Step) -> list[str]:
             said = f"after '{reply.lines[-1]}' " if reply.lines else ""
             raise DiceError(f"{said}the shell asks '{question}', but no line answers that")
         body += [*updated(step.body[start:at], reply.lines), step.body[at]]
-        reply, start = driver.enter(step.body[at].removeprefix(question).strip()), at + 1
+        answer = step.body[at].removeprefix(question).strip()
+        reply = driver.enter(answer)
         printed += reply.lines
-    for number, line in enumerate(step.body, step.number + 1):
-        if NEARLY_A_PROMPT.match(line) and not any(
-            line_matches(line.rstrip(), p.rstrip()) for p in printed
-        ):
-            raise misprinted_prompt(number)
+        start = at + 1
+    _refuse_misprinted_prompts(step, printed)
     return body + updated(step.body[start:], reply.lines)
+
+
+def _copy_files(source: Path, scratch: Path) -> None:
+    """Copy a transcript's files, writable whatever they were; links stay links."""
+    shutil.copytree(
+        source, scratch, symlinks=True, copy_function=shutil.copyfile, dirs_exist_ok=True
+    )
+    for folder, _, _ in os.walk(scratch):
+        os.chmod(folder, 0o700)
 
 
 def _replay_steps(path: Path, steps: list[Step], timeout: float) -> tuple[list[Step], str]:
@@ -93,17 +119,10 @@ def _replay_steps(path: Path, steps: list[Step], timeout: float) -> tuple[list[S
     return replayed, ""
 
 
-def _copy_files(source: Path, scratch: Path) -> None:
-    """Copy a transcript's files, writable whatever they were; links stay links."""
-    shutil.copytree(source, scratch, True, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    for folder, _, _ in os.walk(scratch):
-        os.chmod(folder, 0o700)
-
-
 def _diff(path: Path, old: list[Step], new: list[Step]) -> list[str]:
     """Return a unified diff of the steps that differ."""
     lines: list[str] = []
-    drift = 0
+    drift = 0  # How many lines the changes so far have added.
     for was, now in zip(old, new, strict=False):
         if was.body != now.body:
             lines += hunks(
@@ -113,10 +132,10 @@ def _diff(path: Path, old: list[Step], new: list[Step]) -> list[str]:
     return [f"--- {path} (expected)", f"+++ {path} (actual)", *lines] if lines else []
 
 
-def _result(outcome: Literal["passed", "failed", "updated"], path: Path, *lines: str) -> Result:
+def _result(outcome: Outcome, path: Path, *lines: str) -> Result:
     """Write a transcript's line and the details under it."""
-    label = {"passed": "ok", "failed": "FAIL", "updated": "updated"}[outcome]
-    return Result(outcome, "".join(f"{printable(line)}\n" for line in (f"{label} {path}", *lines)))
+    heading = f"{_LABELS[outcome]} {path}"
+    return Result(outcome, "".join(f"{printable(line)}\n" for line in (heading, *lines)))
 
 
 def _dropped_prose_warnings(path: Path, old: list[Step], new: list[Step]) -> Iterator[str]:
@@ -140,7 +159,7 @@ def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
 
 def _replay(path: Path, file: TranscriptFile, timeout: float, update: bool) -> Result:
     """Replay a transcript that has been read."""
-    if not any(step.command and step.command[0] != "#" for step in file.steps):
+    if not any(step.command and not step.command.startswith("#") for step in file.steps):
         return _result("failed", path, f"no command: no line starts with '{PROMPT}' and one")
     steps, obstacle = _replay_steps(path, file.steps, timeout)
     diff = _diff(path, file.steps, steps)

@@ -81,7 +81,7 @@ def test_a_replay_leaves_the_users_files_and_history_alone(folder, monkeypatch):
     assert (folder / "t.files" / "json.py").read_text() == "raise SystemExit"
 
 
-def test_keys_wait_until_the_prompt_is_listening():
+def test_keys_wait_until_the_prompt_is_listening(folder):
     deaf_at_first = (
         "import sys, termios, time\n"
         "while True:\n"
@@ -89,7 +89,7 @@ def test_keys_wait_until_the_prompt_is_listening():
         "    termios.tcflush(0, termios.TCIFLUSH); print('\\x1b[?2004h', end='', flush=True)\n"
         "    print(f'\\x1b]133;C\\x07{input()[6:-6]}\\n\\x1b]133;D;0\\x07', end='')\n"
     )
-    with Terminal([sys.executable, "-c", deaf_at_first], {}) as terminal:
+    with Terminal([sys.executable, "-c", deaf_at_first], {}, folder) as terminal:
         driver = Driver(terminal, 20)
         assert [driver.enter(word).lines for word in ("one", "two")] == [["one"], ["two"]]
 
