@@ -1,6 +1,6 @@
 """Gives a command's answer in the way it was asked for: as text, as JSON or as a picture."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
@@ -23,7 +23,7 @@ class Answer(NamedTuple):
     text: str
     document: object
     plot: plots.Plot | plots.HeatMap | None = None
-    second_plot: plots.Plot | None = None
+    more_plots: Sequence[plots.Plot] = ()
     note: str = ""
     tip: str = ""
 
@@ -35,7 +35,7 @@ def options_document(options: Iterable[tuple[str, float]]) -> dict[str, object]:
 
 def _draw(context: Context, answer: Answer, destination: Destination) -> None:
     """Write an answer's plots as one picture."""
-    panels = [panel for panel in (answer.plot, answer.second_plot) if panel]
+    panels = [panel for panel in (answer.plot, *answer.more_plots) if panel]
     if not panels:
         raise DiceError("there is nothing to draw here yet; leave out --plot")
     picture, lacks_letters = plots.draw(panels, plots.picture_format(destination.path))

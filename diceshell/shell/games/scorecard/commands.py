@@ -142,5 +142,5 @@ def stats(context: Context, arguments: Arguments) -> Answer:
         statistics_text.statistics_text(table, counts, style, context.out.screen),
         document,
         runs.wins_plot(context),
-        statistics_text.scores_plot(context.player_names(), counts),
+        [statistics_text.scores_plot(context.player_names(), counts)],
     )
