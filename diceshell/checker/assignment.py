@@ -50,6 +50,7 @@ def _points(table: dict[str, Any]) -> dict[str, float]:
 
 
 def _read(document: dict[str, Any], game: str | None) -> tuple[str, Given]:
+    """Check a parsed assignment, and return its game and the rest of what it says."""
     _table(document, "the file", {key for keys in _KEYS.values() for key in keys})
     if "game" not in document and game is None:
         raise DiceError('it names no game; add game = "gutsy" or game = "yahtzee"')

@@ -47,7 +47,6 @@ class Exercise(NamedTuple):
     """
 
     name: str
-    summary: str
     recognises: Callable[[str], bool]
     evidence: Callable[[Log, Given], Iterator[object]]
     requirements: Sequence[Requirement]

@@ -1,9 +1,9 @@
 """Statistical tests of a program's dice."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from diceshell.checker.requirement import HELD, Finding, note
+from diceshell.checker.requirement import HELD, Findings, note
 from diceshell.common.intervals import fairness
 
 _UNFAIR = 1e-6
@@ -13,7 +13,7 @@ FEWEST_DICE = 19
 """With fewer, `stays_too_often` is false even if no die ever changes."""
 
 
-def unfair_die_note(line: int, faces: Sequence[int]) -> Iterator[Finding]:
+def unfair_die_note(line: int, faces: Sequence[int]) -> Findings:
     """Note a die that is unfair beyond doubt. With too few throws, yield nothing."""
     if test := fairness(faces):
         message = f"the die is unfair: 1 to 6 fell {' '.join(map(str, faces))} times (p < 1e-6)"
@@ -24,6 +24,7 @@ def _tail(hits: int, trials: int, chance: float) -> float:
     """Return the exact chance of at least so many hits."""
 
     def log_chance_of(count: int) -> float:
+        # The binomial formula, in logarithms so that nothing overflows: lgamma(n + 1) is log n!.
         ways = math.lgamma(trials + 1) - math.lgamma(count + 1) - math.lgamma(trials - count + 1)
         return ways + count * math.log(chance) + (trials - count) * math.log(1 - chance)
 
@@ -38,5 +39,7 @@ def stays_too_often(unchanged: int, dice: int) -> bool:
 def is_lopsided(counts: Sequence[int]) -> bool:
     """Whether one of six counts, which should be equally likely, is far too high or too low."""
     total = sum(counts)
-    too_high, too_low = _tail(max(counts), total, 1 / 6), _tail(total - min(counts), total, 5 / 6)
+    too_high = _tail(max(counts), total, 1 / 6)
+    # Too few of one face is too many of the other five.
+    too_low = _tail(total - min(counts), total, 5 / 6)
     return min(too_high, too_low) < BEYOND_DOUBT

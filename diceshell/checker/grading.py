@@ -24,6 +24,7 @@ from diceshell.common.slow_work import core_count
 
 _SPARE_SECONDS = 240
 _LOG_SUFFIXES = (".log", ".txt")
+_HIDDEN = (".", "__MACOSX")
 
 
 class Job(NamedTuple):
@@ -38,7 +39,7 @@ class Job(NamedTuple):
 def find_submissions(folder: Path) -> dict[str, Path]:
     """Return each student's file or subfolder. Files that share a stem keep their whole names."""
     with as_file_error("read", folder):
-        paths = sorted(p for p in folder.iterdir() if not p.name.startswith((".", "__MACOSX")))
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith(_HIDDEN))
     if not paths:
         raise DiceError(f"{folder} holds no submissions")
     stems = [path.name if path.is_dir() else path.stem for path in paths]
@@ -60,10 +61,15 @@ def _check(job: Job) -> Report:
 
 def _check_apart(job: Job, abandoned: Event) -> Report:
     """Check a submission in another process, so that nothing it does can harm the others."""
-    deadline, request = time.monotonic() + _SPARE_SECONDS + 3 * job.timeout, pickle.dumps(job)
-    command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+    deadline = time.monotonic() + _SPARE_SECONDS + 3 * job.timeout
+    request = pickle.dumps(job)
+    # The worker is this module. -P keeps files in the current folder from being imported.
     with subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
     ) as worker:
         while not abandoned.is_set() and time.monotonic() < deadline:
             with suppress(subprocess.TimeoutExpired):
@@ -72,6 +78,7 @@ def _check_apart(job: Job, abandoned: Event) -> Report:
                     report: Report = pickle.loads(answer)
                     return report
                 break
+            # `communicate` takes its input only on the first call.
             request = b""
         with suppress(ProcessLookupError):
             os.killpg(worker.pid, signal.SIGTERM)
@@ -80,7 +87,8 @@ def _check_apart(job: Job, abandoned: Event) -> Report:
 
 def grade(jobs: Mapping[str, Job], on_report: Callable[[str, Report], None]) -> None:
     """Check every job, and pass on each student's report as soon as it is ready."""
-    abandoned, pool = Event(), ThreadPoolExecutor(core_count())
+    abandoned = Event()
+    pool = ThreadPoolExecutor(core_count())
     try:
         students = {pool.submit(_check_apart, job, abandoned): name for name, job in jobs.items()}
         for finished in as_completed(students):
@@ -94,7 +102,8 @@ def grade(jobs: Mapping[str, Job], on_report: Callable[[str, Report], None]) -> 
 def _work() -> None:
     """Check the job on standard input. SIGTERM unwinds, so the student's program is ended too."""
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
-    pickle.dump(_check(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    job = pickle.load(sys.stdin.buffer)
+    pickle.dump(_check(job), sys.stdout.buffer)
 
 
 if __name__ == "__main__":

@@ -19,10 +19,14 @@ TIMEOUT = 10
 
 def all_requirements(exercise: Exercise) -> list[Requirement]:
     """Return the checklist for a program, one requirement for each id."""
-    own = [*exercise.requirements, *exercise.program_requirements]
-    return list(
-        {each.id: each for each in [the_program_finishes, *own, the_program_builds]}.values()
-    )
+    listed = [
+        the_program_finishes,
+        *exercise.requirements,
+        *exercise.program_requirements,
+        the_program_builds,
+    ]
+    by_id = {each.id: each for each in listed}
+    return list(by_id.values())
 
 
 def _words(line: str) -> list[str]:
@@ -38,6 +42,7 @@ def _words(line: str) -> list[str]:
 
 def _needs_building(path: Path) -> bool:
     """Whether a path is a folder or a source file. An executable script runs as it is."""
+    # Building needs a POSIX system, and logs can be checked on any.
     from diceshell.checker.running.building import SOURCE_SUFFIXES
 
     is_script = path.suffix == ".py" and os.access(path, os.X_OK)
@@ -52,20 +57,22 @@ def check_program(
     """Judge a command line, or a submission's path. A submission always runs in a scratch copy."""
     require_terminals()
     # These need a POSIX system, and logs can be checked on any.
-    from diceshell.checker.running.building import build
-    from diceshell.checker.running.compilers import BuildError
+    from diceshell.checker.running.building import BuildError, build
     from diceshell.checker.running.program import Program
 
-    name, exercise = printable(str(program)), EXERCISES[game]
+    name = printable(str(program))
+    exercise = EXERCISES[game]
     checklist = Checklist(all_requirements(exercise), given.points)
     with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
-        tools, folder = Path(scratch), None
+        tools = Path(scratch)
+        folder = None
         try:
             command = [str(program)] if isinstance(program, Path) else _words(program)
             if isinstance(program, Path) or _needs_building(Path(command[0])):
                 folder = tools / "submission"
                 folder.mkdir()
-                command[:1] = build(Path(command[0]), game, folder, tools)
+                source, *arguments = command
+                command = [*build(Path(source), game, folder, tools), *arguments]
             checklist.check([the_program_builds], [""])
             running = Program(command, folder, tools, timeout, seed)
             exercise.try_out(running, given, checklist)

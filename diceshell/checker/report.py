@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from diceshell.checker.requirement import Finding, Requirement
 
-MET, NOT_MET, NOT_CHECKED = "met", "not met", "not checked"
+MET = "met"
+NOT_MET = "not met"
+NOT_CHECKED = "not checked"
 RESULTS = ("pass", "fail", "not understood")
+"""The word for each exit status."""
 MOST_EXAMPLES = 3
 _MOST_LINES = 1_000
 _LINES_AROUND = 12
@@ -34,7 +36,7 @@ class Entry(NamedTuple):
     examples: tuple[Example, ...]
 
 
-class Row(NamedTuple):
+class ChecklistRow(NamedTuple):
     """A requirement on the checklist. `reason` says why it was not checked."""
 
     id: str
@@ -62,7 +64,7 @@ class Report(NamedTuple):
     game: str | None = None
     faults: tuple[Entry, ...] = ()
     notes: tuple[Entry, ...] = ()
-    checklist: tuple[Row, ...] = ()
+    checklist: tuple[ChecklistRow, ...] = ()
     unchecked: tuple[str, ...] = ()
     excerpt: tuple[tuple[int, str], ...] = ()
     error: str | None = None
@@ -70,11 +72,36 @@ class Report(NamedTuple):
     @property
     def status(self) -> int:
         """The exit status: 0 for no fault, 1 for faults, 2 if it was not understood."""
-        return 2 if self.error else 1 if self.faults else 0
+        if self.error:
+            return 2
+        return 1 if self.faults else 0
 
     def strict(self) -> "Report":
         """Return the report with its notes counted as faults."""
         return self._replace(faults=tuple(sorted(self.faults + self.notes)), notes=())
+
+
+class _Mistake(NamedTuple):
+    """What the findings have in common that are signs of one mistake."""
+
+    kind: str
+    requirement: str
+    topic: str
+
+
+def _excerpt(lines: Iterable[tuple[int, str]], quoted: set[int]) -> dict[int, str]:
+    """Return the lines around the quoted ones by number, or the first few if none is quoted."""
+    wanted: set[int] = set()
+    for number in quoted or {1}:
+        wanted.update(range(number - _LINES_AROUND, number + _LINES_AROUND))
+    last = max(wanted)
+    text_of = {}
+    for number, text in lines:
+        if number > last:
+            break
+        if number in wanted:
+            text_of[number] = text
+    return text_of
 
 
 class Checklist:
@@ -82,12 +109,14 @@ class Checklist:
 
     def __init__(self, requirements: Iterable[Requirement], points: Mapping[str, float]) -> None:
         self._points = points
+        # A requirement that is worth 0 points is left off the list.
         self._wording = {each.id: each.wording for each in requirements if points.get(each.id, 1)}
         self._held: set[str] = set()
-        self._untested: dict[str, str] = {}
+        self._why_untested: dict[str, str] = {}
+        # Each part of the output that could not be checked, and the requirement that said so.
         self._unchecked: dict[str, str] = {}
-        self._mistakes: defaultdict[tuple[str, str, str], list[Finding]] = defaultdict(list)
-        self._times: Counter[tuple[str, str, str]] = Counter()
+        self._mistakes: defaultdict[_Mistake, list[Finding]] = defaultdict(list)
+        self._times: Counter[_Mistake] = Counter()
 
     def check(self, requirements: Sequence[Requirement], evidence: Iterable[object]) -> None:
         """Check every piece of evidence against every one of these requirements."""
@@ -102,41 +131,58 @@ class Checklist:
 
     def _add(self, requirement: str, finding: Finding) -> None:
         if finding.kind == "untested":
-            self._untested.setdefault(requirement, finding.message)
+            self._why_untested.setdefault(requirement, finding.message)
         elif finding.kind == "unchecked":
             self._unchecked.setdefault(finding.message, requirement)
         else:
-            mistake = finding.kind, requirement, finding.topic
+            mistake = _Mistake(finding.kind, requirement, finding.topic)
             self._times[mistake] += 1
             if self._times[mistake] <= _MOST_LINES:
                 self._mistakes[mistake].append(finding)
 
-    def _row(self, id: str, usual_reason: str) -> Row:
+    def _row(self, id: str, usual_reason: str) -> ChecklistRow:
         """Return how a requirement fared. It is met only if it was put to the test and held."""
-        state, reason = MET, ""
-        if any(requirement == id for _, requirement, _ in self._mistakes):
+        reason = ""
+        if any(mistake.requirement == id for mistake in self._mistakes):
             state = NOT_MET
-        elif id in self._untested or id not in self._held:
-            parts = (f"could not check {what}" for what, of in self._unchecked.items() if of == id)
-            state, reason = NOT_CHECKED, self._untested.get(id) or next(parts, usual_reason)
-        return Row(id, self._wording[id], state, reason, self._points.get(id, 1))
+        elif id in self._held and id not in self._why_untested:
+            state = MET
+        else:
+            state = NOT_CHECKED
+            reason = self._why_not_checked(id) or usual_reason
+        return ChecklistRow(id, self._wording[id], state, reason, self._points.get(id, 1))
+
+    def _why_not_checked(self, id: str) -> str | None:
+        """Return the reason that a requirement itself gave, if it gave one."""
+        if id in self._why_untested:
+            return self._why_untested[id]
+        for part, requirement in self._unchecked.items():
+            if requirement == id:
+                return f"could not check {part}"
+        return None
+
+    def _entry(self, mistake: _Mistake, text_of: Mapping[int, str]) -> Entry:
+        """Sum up the findings of one mistake."""
+        found = self._mistakes[mistake]
+        times = self._times[mistake]
+        more = f" (and {times - 1:,} more like it)" if times > 1 else ""
+        examples = tuple(
+            Example(each.line, text_of.get(each.line, ""), each.right, each.message)
+            for each in found[:MOST_EXAMPLES]
+        )
+        return Entry(
+            line=found[0].line,
+            message=found[0].message + more,
+            requirement=mistake.requirement,
+            times=times,
+            lines=tuple(each.line for each in found),
+            examples=examples,
+        )
 
     def _entries(self, kind: str, text_of: Mapping[int, str]) -> tuple[Entry, ...]:
         """Return the faults or the notes, in the order of their first lines."""
-        entries = []
-        for mistake, found in self._mistakes.items():
-            if mistake[0] == kind:
-                times, first = self._times[mistake], found[0]
-                more = f" (and {times - 1:,} more like it)" if times > 1 else ""
-                examples = tuple(
-                    Example(each.line, text_of.get(each.line, ""), each.right, each.message)
-                    for each in found[:MOST_EXAMPLES]
-                )
-                lines = tuple(each.line for each in found)
-                entries.append(
-                    Entry(first.line, first.message + more, mistake[1], times, lines, examples)
-                )
-        return tuple(sorted(entries))
+        of_kind = (mistake for mistake in self._mistakes if mistake.kind == kind)
+        return tuple(sorted(self._entry(mistake, text_of) for mistake in of_kind))
 
     def report(
         self,
@@ -147,11 +193,7 @@ class Checklist:
     ) -> Report:
         """Return the verdict, with its examples quoted from `lines`."""
         quoted = {each.line for found in self._mistakes.values() for each in found[:MOST_EXAMPLES]}
-        wanted = {n + near for n in quoted or {1} for near in range(-_LINES_AROUND, _LINES_AROUND)}
-        last = max(wanted)
-        text_of = {
-            n: text for n, text in takewhile(lambda each: each[0] <= last, lines) if n in wanted
-        }
+        text_of = _excerpt(lines, quoted)
         return Report(
             path,
             game,

@@ -1,6 +1,6 @@
 """A requirement is one function, which looks at evidence from a log and yields findings."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Literal, NamedTuple
@@ -20,6 +20,8 @@ class Finding(NamedTuple):
     topic: str = ""
     right: str = ""
 
+
+Findings = Iterator[Finding]
 
 HELD = Finding("held")
 """The requirement was put to the test. It is met unless there is also a fault or a note."""
@@ -51,6 +53,7 @@ def unchecked(what: str) -> Finding:
 
 
 Check = Callable[[Any], Iterable[Finding]]
+"""Takes one piece of evidence, whose type differs from one list of requirements to the next."""
 
 
 @dataclass(frozen=True)

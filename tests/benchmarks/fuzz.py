@@ -15,8 +15,6 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
-from diceshell.checker.exercise import Given
-
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from helpers import DATA, ROOT, Shell
@@ -25,6 +23,7 @@ from prompt_toolkit.document import Document
 
 from diceshell import DiceError
 from diceshell.checker import reporting
+from diceshell.checker.exercise import Given
 from diceshell.checker.logs import check_log
 from diceshell.common.reading import read_text
 from diceshell.shell.core.exceptions import Quit
@@ -50,9 +49,10 @@ def mangled(rng, samples):
     others = re.split(splitter, rng.choice(samples))
     for _ in range(rng.choice([1, 1, 2, 4, 12])):
         at = rng.randrange(len(pieces) + 1)
-        pieces[at : at + rng.choice([0, 1, 1, 1, 9])] = [
-            rng.choice(rng.choice([ODDITIES, others, [b""]]))
-        ]
+        source = rng.choice([ODDITIES, others, [b""]])
+        replacement = rng.choice(source)
+        dropped = rng.choice([0, 1, 1, 1, 9])
+        pieces[at : at + dropped] = [replacement]
     return b"".join(pieces)
 
 
@@ -99,10 +99,13 @@ def too_slow(number, frame):
 
 
 def fuzz(parser, samples, seconds):
-    rng, cases, failures = random.Random(), 0, 0
+    rng = random.Random()
+    cases = 0
+    failures = 0
     ends = time.monotonic() + seconds
     while time.monotonic() < ends and failures < 3:
-        Path("input").write_bytes(data := mangled(rng, samples))
+        data = mangled(rng, samples)
+        Path("input").write_bytes(data)
         cases += 1
         signal.alarm(5)
         try:

@@ -14,6 +14,7 @@ from diceshell.checker.exercise import Given
 from diceshell.checker.programs import check_program
 
 SOURCE = Path(__file__).parents[1] / "data" / "programs" / "yahtzee.c"
+# The requirement that each value of BUG breaks, from 0 up.
 BROKEN = [None, "rerolled", "rerolled", "die", "varies", "hands", "hands", "letters", "hands"]
 
 
@@ -25,7 +26,8 @@ def is_right(program, broken, seed):
 
 
 if __name__ == "__main__":
-    runs, wrong = int(sys.argv[1]), 0
+    runs = int(sys.argv[1])
+    wrong = 0
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
         for bug, broken in enumerate(BROKEN):
             program = f"{scratch}/bug{bug}"

@@ -112,7 +112,7 @@ def test_a_right_c_source_meets_everything_with_every_hand_seen(monkeypatch):
 
 @needs("cc")
 def test_hands_that_never_came_up_are_named_and_not_met(folder, monkeypatch):
-    monkeypatch.setattr(program.steering, "probes", lambda shuffler: [("a", "b")])
+    monkeypatch.setattr(program, "probes", lambda shuffler: [("a", "b")])
     (hands,) = [row for row in sample("yahtzee.c", "yahtzee").checklist if row.id == "hands"]
     assert hands.state == "not checked" and "never came up" in hands.reason
 
@@ -120,7 +120,7 @@ def test_hands_that_never_came_up_are_named_and_not_met(folder, monkeypatch):
 @needs("javac")
 def test_java_is_built_and_may_ask_again(monkeypatch):
     probes = [("z", "ab"), ("", "c"), ("ace", "")]
-    monkeypatch.setattr(program.steering, "probes", lambda shuffler: probes)
+    monkeypatch.setattr(program, "probes", lambda shuffler: probes)
     result = sample("Hand.java", "yahtzee")
     assert (result.faults, states(result)["letters"]) == ((), "met")
 

@@ -14,7 +14,6 @@ from diceshell.checker.requirement import requirements_in
 
 EXERCISE = Exercise(
     name="gutsy",
-    summary="a race to 101 with one die",
     recognises=patterns.is_surely_a_turn,
     evidence=layout.read_evidence,
     requirements=requirements_in(checks),

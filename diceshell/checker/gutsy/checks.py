@@ -4,15 +4,15 @@ A turn gets at most one fault, so each check of turns passes over those that an 
 already explained.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from diceshell.checker.fairness import unfair_die_note
 from diceshell.checker.gutsy import events
-from diceshell.checker.gutsy.evidence import Evidence, Ratio, Turn
+from diceshell.checker.gutsy.evidence import Evidence, Ratio, ScoredTurn
 from diceshell.checker.requirement import (
     HELD,
-    Finding,
+    Findings,
     fault,
     note,
     requirement,
@@ -21,8 +21,6 @@ from diceshell.checker.requirement import (
 )
 from diceshell.common.names import alphabetical_key, name_key
 from diceshell.render.games import OPENING
-
-Findings = Iterator[Finding]
 
 _USUAL_FORMS: dict[type, str] = {
     events.Banner: OPENING,
@@ -36,12 +34,14 @@ _USUAL_FORMS: dict[type, str] = {
 }
 
 
-def _in_order(evidence: Evidence) -> list[Turn]:
+def _in_order(evidence: Evidence) -> list[ScoredTurn]:
     """Return the turns that show their throws, and that were the player's to take."""
-    return [t for t in evidence.turns if t.printed.faces and not (t.due or t.already_won)]
+    return [
+        turn for turn in evidence.turns if turn.printed.faces and not (turn.due or turn.already_won)
+    ]
 
 
-def _right_line(turn: Turn) -> str:
+def _right_line(turn: ScoredTurn) -> str:
     """Write the turn that the printed faces should have made."""
     faces = turn.printed.faces[: _right_throws(turn)]
     points = 0 if 1 in faces else sum(faces)
@@ -52,7 +52,7 @@ def _right_line(turn: Turn) -> str:
     )
 
 
-def _right_throws(turn: Turn) -> int:
+def _right_throws(turn: ScoredTurn) -> int:
     """Return the throw on which the turn had to end; one past the last if it had to go on."""
     faces = turn.printed.faces
     for throw, (face, points) in enumerate(zip(faces, accumulate(faces), strict=True), 1):
@@ -61,18 +61,18 @@ def _right_throws(turn: Turn) -> int:
     return len(faces) if turn.risk is None else len(faces) + 1
 
 
-def _total_before(turn: Turn) -> int:
+def _total_before(turn: ScoredTurn) -> int:
     """Return the earlier total that best explains the printed one."""
     wanted = (turn.printed.total or 0) - turn.points
     return min(turn.totals_before, key=lambda total: abs(total - wanted))
 
 
-def _has_wrong_dice(turn: Turn) -> bool:
+def _has_wrong_dice(turn: ScoredTurn) -> bool:
     """Whether the faces, the sum or the place to stop are at fault."""
     return turn.is_misprinted or _right_throws(turn) != len(turn.printed.faces)
 
 
-def _has_wrong_total(turn: Turn) -> bool:
+def _has_wrong_total(turn: ScoredTurn) -> bool:
     """Whether the printed total follows from no reading of the earlier lines."""
     return bool(turn.totals_before) and turn.printed.total not in (None, *turn.totals_after)
 
@@ -104,10 +104,12 @@ def a_one_ends_the_turn(evidence: Evidence) -> Findings:
 @requirement("risk", "Players stop at their risk factor")
 def players_stop_at_their_risk(evidence: Evidence) -> Findings:
     for turn in _in_order(evidence):
-        line, _, name, faces, *_ = turn.printed
-        throws, rule = _right_throws(turn), f"risk factor {turn.risk}"
+        line = turn.printed.line
+        faces = turn.printed.faces
+        throws = _right_throws(turn)
+        rule = f"risk factor {turn.risk}"
         if turn.risk is None:
-            yield unchecked(f"where {name} stops; give --player NAME=RISK")
+            yield unchecked(f"where {turn.printed.name} stops; give --player NAME=RISK")
         elif turn.is_misprinted:
             continue
         elif throws < len(faces):
@@ -120,46 +122,52 @@ def players_stop_at_their_risk(evidence: Evidence) -> Findings:
             yield HELD
     for line, printed, right, name in evidence.risk_labels:
         if printed != right:
-            yield fault(
-                line, f"printed the risk factor {printed} for {name}; it is {right}", "label"
-            )
+            message = f"printed the risk factor {printed} for {name}; it is {right}"
+            yield fault(line, message, "label")
 
 
 @requirement("sums", "Each turn's sum is right")
 def sums_are_right(evidence: Evidence) -> Findings:
     for turn in _in_order(evidence):
-        line, _, _, faces, printed, *_ = turn.printed
+        faces = turn.printed.faces
+        printed = turn.printed.points
         if printed == turn.points:
             yield HELD
         elif printed is not None and turn.impossible_face is None and 1 not in faces[:-1]:
             right = f"the dice add up to {turn.points}" if turn.points else "a 1 makes it 0"
-            yield fault(line, f"printed the sum {printed}; {right}", right=_right_line(turn))
+            message = f"printed the sum {printed}; {right}"
+            yield fault(turn.printed.line, message, right=_right_line(turn))
     for row, points, _ in evidence.round_rows:
-        if points and row.figures[0] not in (None, *points):
-            message = f"printed {row.figures[0]} for {row.name}; it is {max(points)}"
+        row_points = row.figures[0]
+        if points and row_points not in (None, *points):
+            message = f"printed {row_points} for {row.name}; it is {max(points)}"
             yield fault(row.line, message, "round")
 
 
 @requirement("totals", "Each accumulated total is right")
 def totals_are_right(evidence: Evidence) -> Findings:
     for turn in _in_order(evidence):
-        line, printed = turn.printed.line, turn.printed.total
+        printed = turn.printed.total
         if printed in turn.totals_after:
             yield HELD
         elif _has_wrong_total(turn) and not _has_wrong_dice(turn):
-            right = f"{_total_before(turn)} + {turn.points} is {_total_before(turn) + turn.points}"
-            yield fault(line, f"printed the total {printed}; {right}", right=_right_line(turn))
+            before = _total_before(turn)
+            right = f"{before} + {turn.points} is {before + turn.points}"
+            message = f"printed the total {printed}; {right}"
+            yield fault(turn.printed.line, message, right=_right_line(turn))
     for row, points, totals in evidence.round_rows:
-        has_right_points = not points or row.figures[0] in (None, *points)
-        if has_right_points and totals and row.figures[1] not in (None, *totals):
-            message = f"printed {row.figures[1]} for {row.name}; it is {min(totals)}"
+        row_points, row_total = row.figures
+        has_right_points = not points or row_points in (None, *points)
+        if has_right_points and totals and row_total not in (None, *totals):
+            message = f"printed {row_total} for {row.name}; it is {min(totals)}"
             yield fault(row.line, message, "round")
 
 
 @requirement("throws", "Each count of throws is right")
 def throw_counts_are_right(evidence: Evidence) -> Findings:
     for turn in _in_order(evidence):
-        printed, right = turn.printed.throws, len(turn.printed.faces)
+        printed = turn.printed.throws
+        right = len(turn.printed.faces)
         if printed == right:
             yield HELD
         elif printed is not None and not (_has_wrong_dice(turn) or _has_wrong_total(turn)):
@@ -170,10 +178,11 @@ def throw_counts_are_right(evidence: Evidence) -> Findings:
 @requirement("order", "Turns go in seat order")
 def turns_go_in_seat_order(evidence: Evidence) -> Findings:
     for turn in evidence.turns:
-        line, _, name, *_ = turn.printed
-        yield (
-            fault(line, f"printed a turn for {name}; it is {turn.due}'s turn") if turn.due else HELD
-        )
+        if turn.due:
+            message = f"printed a turn for {turn.printed.name}; it is {turn.due}'s turn"
+            yield fault(turn.printed.line, message)
+        else:
+            yield HELD
 
 
 @requirement("winner", "The first to reach the goal wins at once")
@@ -200,19 +209,20 @@ def games_are_counted_rightly(evidence: Evidence) -> Findings:
     for line, printed, right, _ in evidence.game_numbers:
         message = f"printed {printed} as the game count; it is {right}"
         yield HELD if printed == right else fault(line, message)
-    if evidence.ends_run and evidence.setup.games not in (None, evidence.ends_run[1]):
-        line, games = evidence.ends_run
-        yield fault(line, f"played {games} games; {evidence.setup.games} were asked for", "asked")
+    end = evidence.run_end
+    asked = evidence.setup.games
+    if end and asked not in (None, end.games):
+        yield fault(end.line, f"played {end.games} games; {asked} were asked for", "asked")
 
 
 def _ratios_fit(ratios: Iterable[Ratio]) -> Findings:
     """Yield a finding for each P or A figure."""
-    for line, label, printed, fits, right, right_line in ratios:
-        yield (
-            HELD
-            if fits
-            else fault(line, f"printed {label} as {printed.text}; {right}", right=right_line)
-        )
+    for ratio in ratios:
+        if ratio.fits:
+            yield HELD
+        else:
+            message = f"printed {ratio.label} as {ratio.printed.text}; {ratio.right}"
+            yield fault(ratio.line, message, right=ratio.right_line)
 
 
 @requirement("shares", "P(1) to P(6) are right")
@@ -257,19 +267,23 @@ def final_results_are_alphabetical(evidence: Evidence) -> Findings:
 @requirement("blocks", "No part of the output is missing")
 def nothing_is_missing(evidence: Evidence) -> Findings:
     for turn in evidence.turns:
-        if None in turn.printed:
-            yield note(turn.printed.line, "this turn lacks its sum, total or throws", "turn")
+        printed = turn.printed
+        if printed.points is None or printed.total is None or printed.throws is None:
+            yield note(printed.line, "this turn lacks its sum, total or throws", "turn")
     for line, part, description in evidence.missing:
         yield note(line, description, part)
-    if evidence.ends_run:
+    if evidence.run_end:
         yield HELD
 
 
 @requirement("upper", "Names are in upper case")
 def names_are_in_upper_case(evidence: Evidence) -> Findings:
     for turn in evidence.turns:
-        line, _, name, *_ = turn.printed
-        yield HELD if name == name.upper() else note(line, f"the name {name} is not in upper case")
+        name = turn.printed.name
+        if name == name.upper():
+            yield HELD
+        else:
+            yield note(turn.printed.line, f"the name {name} is not in upper case")
 
 
 @requirement("decimals", "Statistics have four decimals")
@@ -278,7 +292,8 @@ def figures_have_four_decimals(evidence: Evidence) -> Findings:
         text, value, decimals = event.figure
         if decimals == 4:
             yield HELD
-        elif value is not None and (value or isinstance(event, events.Share)):
+        # An average of 0 stands for "no turn was banked", and needs no decimals.
+        elif value is not None and (value != 0 or isinstance(event, events.Share)):
             yield note(event.line, f"{text} does not have four decimals")
     for line, habit in evidence.habits:
         yield note(line, habit, habit)
@@ -288,16 +303,14 @@ def figures_have_four_decimals(evidence: Evidence) -> Findings:
 def wording_is_as_usual(evidence: Evidence) -> Findings:
     for event in evidence.unusual:
         yield unusual(event.line, _USUAL_FORMS[type(event)], type(event).__name__)
-    if evidence.ends_run:
-        (line, _), goal = evidence.ends_run, evidence.setup.goal
+    if evidence.run_end:
+        line = evidence.run_end.line
+        setup = evidence.setup
         yield HELD
-        if goal != evidence.setup.usual_goal:
-            yield note(
-                line,
-                f"the goal is {goal}, where the usual one is {evidence.setup.usual_goal}",
-                "goal",
-            )
-        if evidence.setup.first_game == 0:
+        if setup.goal != setup.usual_goal:
+            message = f"the goal is {setup.goal}, where the usual one is {setup.usual_goal}"
+            yield note(line, message, "goal")
+        if setup.first_game == 0:
             yield note(line, "games are numbered from 0", "zero")
 
 

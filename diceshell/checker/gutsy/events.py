@@ -101,7 +101,7 @@ class TableHeading(NamedTuple):
     of_wins: bool
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """A player's row: their wins, or their turn's points and their total."""
 
     line: int
@@ -128,6 +128,6 @@ Event = (
     | Share
     | Average
     | TableHeading
-    | Row
+    | TableRow
     | Mention
 )

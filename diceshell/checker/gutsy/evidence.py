@@ -8,7 +8,7 @@ from diceshell.checker.gutsy.counts import Span
 from diceshell.checker.gutsy.setup import Setup
 
 
-class Turn(NamedTuple):
+class ScoredTurn(NamedTuple):
     """A printed turn in its place in the game.
 
     Attributes:
@@ -46,21 +46,22 @@ class Turn(NamedTuple):
     @property
     def is_misprinted(self) -> bool:
         """Whether the faces contradict the rules or the printed sum."""
-        _, _, _, faces, points, _, _ = self.printed
         return (
-            self.impossible_face is not None or 1 in faces[:-1] or points not in (None, self.points)
+            self.impossible_face is not None
+            or 1 in self.printed.faces[:-1]
+            or self.printed.points not in (None, self.points)
         )
 
 
 class RoundRow(NamedTuple):
     """A row of the scores after a round, with the values that would be right."""
 
-    printed: events.Row
+    printed: events.TableRow
     points: set[int]
     totals: set[int]
 
 
-class Ending(NamedTuple):
+class GameEnd(NamedTuple):
     """The end of a game. `leader` reached the goal, and any of `candidates` may be named."""
 
     line: int
@@ -92,7 +93,7 @@ class Ratio(NamedTuple):
 class WinCount(NamedTuple):
     """A row of a table of wins. `earlier_error` is how far off it was when last reported."""
 
-    printed: events.Row
+    printed: events.TableRow
     right: Span
     earlier_error: int
 
@@ -105,6 +106,13 @@ class Missing(NamedTuple):
     description: str
 
 
+class RunEnd(NamedTuple):
+    """The line on which a run of the program ended, and how many games it played."""
+
+    line: int
+    games: int
+
+
 @dataclass
 class Evidence:
     """All that a stretch of the log shows, usually one game.
@@ -114,14 +122,14 @@ class Evidence:
         unusual: The events that are not written as the shell would write them.
         habits: The first line and a description of each unusual way of rounding.
         uncounted: Descriptions of results for which no right value is known.
-        ends_run: The line on which a run of the program ended, and its games.
+        run_end: The end of a run of the program, if that falls in this stretch.
         all_faces: On the last piece, the last line and how often each face fell in the log.
     """
 
     setup: Setup
-    turns: list[Turn] = field(default_factory=list)
+    turns: list[ScoredTurn] = field(default_factory=list)
     round_rows: list[RoundRow] = field(default_factory=list)
-    endings: list[Ending] = field(default_factory=list)
+    endings: list[GameEnd] = field(default_factory=list)
     game_numbers: list[Label] = field(default_factory=list)
     risk_labels: list[Label] = field(default_factory=list)
     goal_labels: list[Label] = field(default_factory=list)
@@ -135,5 +143,5 @@ class Evidence:
     figures: list[events.Share | events.Average] = field(default_factory=list)
     habits: list[tuple[int, str]] = field(default_factory=list)
     uncounted: set[str] = field(default_factory=set)
-    ends_run: tuple[int, int] | None = None
+    run_end: RunEnd | None = None
     all_faces: tuple[int, list[int]] | None = None

@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from diceshell.checker.exercise import Given, Log
 from diceshell.checker.gutsy import events
-from diceshell.checker.gutsy.counts import Counts
-from diceshell.checker.gutsy.evidence import Evidence, Label, Missing
+from diceshell.checker.gutsy.evidence import Evidence, Label, Missing, RunEnd
 from diceshell.checker.gutsy.parse import Parser
-from diceshell.checker.gutsy.results import Results
-from diceshell.checker.gutsy.rounding import Rounding
+from diceshell.checker.gutsy.results import Results, Rounding
 from diceshell.checker.gutsy.scorekeeper import Scorekeeper
 from diceshell.checker.gutsy.setup import Setup, find_setups
 from diceshell.checker.requirement import OtherGame
@@ -18,7 +16,7 @@ _GAME_PARTS = ("heading", "winner", "statistics", "table of wins")
 _EVENTS_A_PIECE = 500
 
 
-class _Run:
+class _RunLayout:
     """Sorts the events of one run of a program into `evidence`."""
 
     def __init__(self, setup: Setup, rounding: Rounding) -> None:
@@ -37,14 +35,14 @@ class _Run:
         self._after_banner = False
         self._figures: list[events.Share | events.Average] = []
         self._table: events.TableHeading | None = None
-        self._rows: list[events.Row] = []
+        self._rows: list[events.TableRow] = []
         self._mentions: dict[str, int] = {}
 
     def add(self, event: events.Event) -> None:
         """Put an event in its place. Before the first game, results are only an introduction."""
         if self._figures and not isinstance(event, events.Share | events.Average):
             self._end_figures()
-        if self._rows and not isinstance(event, events.Row):
+        if self._rows and not isinstance(event, events.TableRow):
             self._end_table(event)
         match event:
             case events.TurnLine():
@@ -55,7 +53,7 @@ class _Run:
                 self._after_banner = True
             case events.Share() | events.Average() if self._game:
                 self._add_figure(event)
-            case events.Row() if self._game:
+            case events.TableRow() if self._game:
                 self._add_row(event)
             case events.Winner() if self._game and self._awaits_winner:
                 self._seen.add("winner")
@@ -71,7 +69,7 @@ class _Run:
             case _:
                 return
         self._line = event.line
-        if not isinstance(event, events.Row) and not event.exact:
+        if not isinstance(event, events.TableRow) and not event.exact:
             self.evidence.unusual.append(event)
 
     @property
@@ -97,9 +95,11 @@ class _Run:
         if self.results.pooled.games:
             self._add_missing(_GAME_PARTS, "a game's")
         self._earlier |= self._seen
-        self._seen, self._heading = set(), None
+        self._seen = set()
+        self._heading = None
         self._number += 1
-        self._game, self._game_is_open = Scorekeeper(self._setup, self._seats), True
+        self._game = Scorekeeper(self._setup, self._seats)
+        self._game_is_open = True
         return self._game
 
     def _end_game(self) -> None:
@@ -114,23 +114,32 @@ class _Run:
         """Start a numbered game. A heading that is printed twice starts only one."""
         game = self._game
         if game and self._game_is_open and not game.last_turn and not game.winner_named:
-            self._game_is_open, self._number = False, self._number - 1
+            self._game_is_open = False
+            self._number -= 1
         resumed = "final statistics" in self._seen or self._after_banner
         self._start_game()
         self._seen.add("heading")
         if resumed and self.results.pooled.games and heading.number > self._number:
             # The games in between were played without being shown.
-            self._number, self.results.pooled.incomplete = heading.number, True
+            self._number = heading.number
+            self.results.pooled.incomplete = True
         self._after_banner = False
         self.evidence.game_numbers.append(Label(heading.line, heading.number, self._number))
 
     def _add_turn(self, turn: events.TurnLine) -> None:
         """Pass a turn to its game. Where games have no headings, a fresh total starts one."""
         game = self._game if self._game_is_open else None
-        if game and "heading" not in self._seen and (game.winning_turn or game.winner_named):
-            opens = name_key(turn.name) == self._seats[0] and turn.total in (None, turn.points)
-            game = None if opens or game.winner_named else game
-        self.evidence.turns.append((game or self._start_game()).add_turn(turn))
+        if game is None or ("heading" not in self._seen and self._opens_next_game(game, turn)):
+            game = self._start_game()
+        self.evidence.turns.append(game.add_turn(turn))
+
+    def _opens_next_game(self, game: Scorekeeper, turn: events.TurnLine) -> bool:
+        """Whether a turn begins a new game, although no heading says so."""
+        if game.winner_named:
+            return True
+        if not game.winning_turn:
+            return False
+        return name_key(turn.name) == self._seats[0] and turn.total in (None, turn.points)
 
     def _add_statistics_heading(self, heading: events.StatisticsHeading) -> None:
         """Learn whose figures come next."""
@@ -144,15 +153,19 @@ class _Run:
         """Add to the open block of figures. A label that comes again opens the next block."""
         self._end_game()
         first = self._figures[0] if self._figures else None
-        both_shares = isinstance(figure, events.Share) and isinstance(first, events.Share)
-        repeats = both_shares and getattr(figure, "face", 0) == getattr(first, "face", 0)
+        repeats = (
+            isinstance(figure, events.Share)
+            and isinstance(first, events.Share)
+            and figure.face == first.face
+        )
         if repeats or len(self._figures) > events.MOST_KEPT:
             self._end_figures()
         self._figures.append(figure)
 
     def _end_figures(self) -> None:
         """Close the open block of figures, as the game's or as the final one."""
-        figures, self._figures = self._figures, []
+        figures = self._figures
+        self._figures = []
         if "final statistics" in self._seen:
             self.evidence.uncounted.add("results printed again after the final statistics")
             return
@@ -166,7 +179,7 @@ class _Run:
         game = None if final or self._game is None else self._game.counts
         self.results.add_figures(self.evidence, figures, game)
 
-    def _add_row(self, row: events.Row) -> None:
+    def _add_row(self, row: events.TableRow) -> None:
         """Add a row of a round's scores at once, and keep a row of wins for its table."""
         if not self._seen >= {"final statistics", "final table"}:
             self.results.add_risk(self.evidence, row.line, row.name, row.risk)
@@ -179,7 +192,8 @@ class _Run:
 
     def _end_table(self, following: events.Event | None) -> None:
         """Close the open table of wins. Both kinds have one title, so its place tells which."""
-        rows, self._rows = self._rows, []
+        rows = self._rows
+        self._rows = []
         if "final table" in self._seen:
             return
         leads_final = isinstance(following, events.StatisticsHeading) and following.final
@@ -192,10 +206,9 @@ class _Run:
     def finish(self, is_cut_short: bool) -> None:
         """Close whatever is still open, and record what never came, unless the reason is known."""
         if is_cut_short:
-            self.evidence.ends_run = self._line, self.results.pooled.games
-            self.results.pooled.add(
-                self._game.counts if self._game and self._game_is_open else Counts()
-            )
+            self.evidence.run_end = RunEnd(self._line, self.results.pooled.games)
+            if self._game and self._game_is_open:
+                self.results.pooled.add(self._game.counts)
             return
         if len(self._mentions) == len(self._seats):
             self.evidence.final_orders.append(
@@ -209,7 +222,7 @@ class _Run:
         if self.results.pooled.games:
             self._add_missing(_GAME_PARTS, "a game's")
             self._add_missing(("final table", "final statistics"), "the")
-            self.evidence.ends_run = self._line, self.results.pooled.games
+            self.evidence.run_end = RunEnd(self._line, self.results.pooled.games)
 
 
 def _shows_gutsy(event: events.Event) -> bool:
@@ -221,10 +234,14 @@ def _shows_gutsy(event: events.Event) -> bool:
 
 def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
     """Yield a log's evidence in pieces. The log is read twice, side by side."""
-    rounding, stream = Rounding(), Parser().events(log())
-    faces, line, has_turn = [0] * 6, 1, False
+    rounding = Rounding()
+    stream = Parser().events(log())
+    faces = [0] * 6
+    line = 1
+    has_turn = False
+    # The reading that finds the setups keeps ahead of `stream`, which is judged by them.
     for found in find_setups(Parser().events(log())):
-        run = _Run(found.overruled_by(given), rounding)
+        run = _RunLayout(found.overruled_by(given), rounding)
         for count, event in enumerate(stream, 1):
             if isinstance(event, events.Restart):
                 break

@@ -1,7 +1,7 @@
 """Turns the lines of a Gutsy log into events. A line's meaning may depend on its neighbours."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from diceshell.checker.gutsy import patterns
 from diceshell.checker.gutsy.events import (
@@ -12,11 +12,11 @@ from diceshell.checker.gutsy.events import (
     GameHeading,
     Mention,
     Restart,
-    Row,
     Seated,
     Share,
     StatisticsHeading,
     TableHeading,
+    TableRow,
     TurnLine,
     Winner,
 )
@@ -25,11 +25,14 @@ from diceshell.common.limits import MAX_PLAYERS
 from diceshell.common.names import name_key
 
 _MOST_TURN_LINES = 5
+# One or more questions, such as "How many players? How many games? ". Piped answers are not
+# shown, so the questions run together, and the game's first line may follow on the same line.
 _PROMPTS = re.compile(
     r"(?:[^:?]{0,60}?(?:of players|of games|many players|many games|name|to stop|risk)[^:?]{0,40}+"
     r"[:?] ?|player \d++ ?: ?(?!\d))++",
     re.IGNORECASE,
 )
+# "The winner is AMY" fills the first group, and "AMY wins the game" the second.
 _WINNER = re.compile(
     r"\W*+(?:the |game \d++\W*+)?w+i+n+e+r(?: of (?:the )?game(?: \d++)?)?(?: is| was)?"
     r"\W*+(.{1,120})"
@@ -40,6 +43,8 @@ _WINNER = re.compile(
 _TABLE_TITLE = re.compile(r"\W*+(?:\w++ )?(?:ta\w{1,3}e|tabel|results|standings)\W*+", re.I)
 _EXACT_COLUMNS = ("Player Risk Factor Times Won", "Player Risk Factor Turn Points Total")
 
+_HeadingOrResult = Share | Average | Winner | Banner | GameHeading | StatisticsHeading
+
 
 def _bare_key(name: str) -> str:
     """Return a name's key without the decoration around it."""
@@ -48,187 +53,299 @@ def _bare_key(name: str) -> str:
 
 def _continues(parts: list[str], text: str) -> bool:
     """Whether a line gives more of a turn whose earlier lines left something out."""
-    more = len(parts) < _MOST_TURN_LINES and patterns.CONTINUES_TURN.fullmatch(text)
-    return bool(more and not patterns.heading(0, text))
+    if len(parts) >= _MOST_TURN_LINES or not patterns.CONTINUES_TURN.fullmatch(text):
+        return False
+    return patterns.heading(0, text) is None
+
+
+class _Roster:
+    """The players named so far in one run, each under the spelling that came first."""
+
+    def __init__(self) -> None:
+        self.spellings: dict[str, str] = {}
+        self._by_bare_key: dict[str, str] = {}
+
+    def add(self, name: str) -> str:
+        """Remember a name if it is new, and return its first spelling."""
+        key = name_key(name)
+        if key not in self.spellings and len(self.spellings) <= MOST_KEPT:
+            self.spellings[key] = name
+            self._by_bare_key.setdefault(_bare_key(name), name)
+        return self.spellings.get(key, name)
+
+    def find(self, name: str) -> str | None:
+        """Return the player whom a name means, even if it is decorated, as in `** Amy **`."""
+        spelling = self.spellings.get(name_key(name))
+        if spelling:
+            return spelling
+        bare = _bare_key(name)
+        return self._by_bare_key.get(bare) if bare else None
 
 
 class Parser:
     """Reads one log from its start. Each player is always given the same spelling."""
 
     def __init__(self) -> None:
-        self._names: dict[str, str] = {}
-        self._bare_names: dict[str, str] = {}
+        self._roster = _Roster()
         self._typed_name = ""
-        self._played = self._closed = self._announced = False
+        # How far the present run of the program has come.
+        self._has_played = False
+        self._in_final_results = False
+        self._banner_since_turn = False
+        # A turn that lacks a figure is held back, since the next line may supply it.
+        self._open_turn: TurnLine | None = None
+        self._open_turn_lines: list[str] = []
+        # The table whose rows may come next.
         self._table: TableHeading | None = None
-        self._has_columns = False
+        self._table_has_columns = False
 
     def events(self, log: Iterable[tuple[int, str]]) -> Iterator[Event]:
         """Yield the events of numbered lines that are stripped and not blank."""
-        open_turn: TurnLine | None = None
-        parts: list[str] = []
         for number, raw in log:
-            turn = patterns.exact_turn(number, raw) if self._played else None
-            text = raw if turn else " ".join(raw.split())
-            if open_turn and not turn and _continues(parts, text):
-                parts.append(text)
-                open_turn = patterns.loose_turn(open_turn.line, " ".join(parts))
+            # Most lines are turns in the usual form, so that is tried before anything else.
+            turn = patterns.exact_turn(number, raw) if self._has_played else None
+            if turn:
+                if self._open_turn:
+                    yield from self._close_turn(self._open_turn)
+                yield from self._accept_turn(turn, raw)
                 continue
-            if open_turn:
-                yield from self._turn(open_turn, parts[0])
-                open_turn = None
-            if turn is None and not self._in_play:
-                text = yield from self._dialogue(number, text)
-                raw = raw if text == " ".join(raw.split()) else text
-                turn = patterns.exact_turn(number, raw)
-            if turn is None and (events := self._other_line(number, text, raw == text)):
-                yield from events
-            elif turn := turn or patterns.loose_turn(number, text):
-                if None in turn:
-                    open_turn, parts = turn, [text]
-                else:
-                    yield from self._turn(turn, text)
-            elif self._closed and (name := self._name_at_start(text)):
-                yield Mention(number, name)
-        if open_turn:
-            yield from self._turn(open_turn, parts[0])
+            text = " ".join(raw.split())
+            if self._open_turn:
+                if _continues(self._open_turn_lines, text):
+                    self._extend_turn(self._open_turn, text)
+                    continue
+                yield from self._close_turn(self._open_turn)
+            if self._has_played and not self._in_final_results:
+                yield from self._read_output(number, text, is_tidy=raw == text)
+            else:
+                yield from self._read_outside_play(number, raw, text)
+        if self._open_turn:
+            yield from self._close_turn(self._open_turn)
 
-    @property
-    def _in_play(self) -> bool:
-        """Whether games are under way, so that no question can be expected."""
-        return self._played and not self._closed
+    def _read_outside_play(self, number: int, raw: str, text: str) -> Iterator[Event]:
+        """Read a line from before or after the games, where it may start with questions."""
+        questions = self._leading_questions(text)
+        if questions:
+            raw = text = text.removeprefix(questions)
+            yield from self._read_dialogue(number, questions, answer=text)
+        turn = patterns.exact_turn(number, raw)
+        if turn:
+            yield from self._accept_turn(turn, text)
+        else:
+            yield from self._read_output(number, text, is_tidy=raw == text)
+
+    def _read_output(self, number: int, text: str, is_tidy: bool) -> list[Event]:
+        """Try each kind of line but the exact turn. `is_tidy` says its spaces were single."""
+        row = self._read_row(number, text)
+        if row:
+            return [row]
+        found = self._read_heading_or_results(number, text)
+        if found:
+            return self._accept_heading_or_results(found, is_tidy)
+        table = self._read_table_title(number, text) or self._read_column_names(number, text)
+        if table:
+            self._table = table
+            return [table]
+        turn = patterns.loose_turn(number, text)
+        if turn:
+            return self._accept_or_hold_turn(turn, text)
+        mention = self._read_mention(number, text)
+        return [mention] if mention else []
 
     def _restart(self, number: int) -> list[Event]:
-        """Forget the players, if any have played."""
-        if not self._played:
+        """Begin a new run and forget the players, unless nobody has played yet."""
+        if not self._has_played:
             return []
-        self._names, self._bare_names, self._played, self._closed = {}, {}, False, False
+        self._roster = _Roster()
+        self._has_played = False
+        self._in_final_results = False
         return [Restart(number)]
 
-    def _dialogue(self, number: int, text: str) -> Generator[Event, None, str]:
-        """Yield what a line's questions and answers tell, and return what follows them."""
+    # Questions and answers
+
+    def _leading_questions(self, text: str) -> str:
+        """Return the questions with which a line starts, or "" if there are none."""
         prompts = _PROMPTS.match(text)
-        if not prompts or self._table or re.search(r"s turn:|A\(|Winner:", prompts[0]):
-            return text
-        asked, answer = prompts[0].lower().rstrip(":? ").rpartition(":")[2], text[prompts.end() :]
-        if "players" in prompts[0].lower():
+        if not prompts or self._table:
+            return ""
+        # A player's name can make a line of the game look like a question.
+        is_game_line = re.search(r"s turn:|A\(|Winner:", prompts[0])
+        return "" if is_game_line else prompts[0]
+
+    def _read_dialogue(self, number: int, questions: str, answer: str) -> Iterator[Event]:
+        """Yield what a line's questions tell, and the answer to the last of them."""
+        questions = questions.lower()
+        if "players" in questions:
             yield from self._restart(number)
-        if "name" in asked:
+        last_question = questions.rstrip(":? ").rpartition(":")[2]
+        if "name" in last_question:
             self._typed_name = answer
-        elif (
-            re.search("stop|risk", asked)
-            and self._typed_name
-            and (risk := patterns.whole_number(answer))
-        ):
-            yield Seated(number, self._spelling(self._typed_name), risk)
-        return answer
+        elif self._typed_name and re.search("stop|risk", last_question):
+            risk = patterns.whole_number(answer)
+            if risk:
+                yield Seated(number, self._roster.add(self._typed_name), risk)
 
-    def _spelling(self, name: str) -> str:
-        """Return the first spelling of this name, which is remembered if it is new."""
-        if name_key(name) not in self._names and len(self._names) <= MOST_KEPT:
-            self._names[name_key(name)] = name
-            self._bare_names.setdefault(_bare_key(name), name)
-        return self._names.get(name_key(name), name)
+    # Turns
 
-    def _known(self, name: str) -> str | None:
-        """Return the player whom a name, perhaps decorated, means."""
-        if (known := self._names.get(name_key(name))) or not (bare := _bare_key(name)):
-            return known
-        return self._bare_names.get(bare)
+    def _accept_or_hold_turn(self, turn: TurnLine, text: str) -> list[Event]:
+        """Return the events of a whole turn. One that lacks a figure is held open instead."""
+        if None not in (turn.points, turn.total, turn.throws):
+            return self._accept_turn(turn, text)
+        self._open_turn = turn
+        self._open_turn_lines = [text]
+        return []
 
-    def _turn(self, turn: TurnLine, text: str) -> list[Event]:
+    def _extend_turn(self, turn: TurnLine, text: str) -> None:
+        """Read the open turn again, with one more line."""
+        self._open_turn_lines.append(text)
+        self._open_turn = patterns.loose_turn(turn.line, " ".join(self._open_turn_lines))
+
+    def _close_turn(self, turn: TurnLine) -> list[Event]:
+        """Return the events of the open turn, to which no more lines belong."""
+        self._open_turn = None
+        return self._accept_turn(turn, self._open_turn_lines[0])
+
+    def _accept_turn(self, turn: TurnLine, text: str) -> list[Event]:
         """Return the events of a turn, or none if it was only a sentence about turns."""
-        of_a_player = self._known(turn.name) or "total" in text.lower()
-        garbled = of_a_player and (turn.points is not None or re.search(r"= ?\d", text))
-        sentence = len(turn.faces) == 1 and not of_a_player and re.search(r"[a-z]{2}\W*+$", text)
-        if sentence or not (turn.faces or garbled):
+        if len(turn.faces) < 2 and self._is_only_a_sentence(turn, text):
             return []
-        restart = self._restart(turn.line) if self._closed else []
-        self._spelling(turn.name)
-        if len(self._names) > MOST_KEPT:
+        restart = self._restart(turn.line) if self._in_final_results else []
+        self._roster.add(turn.name)
+        if len(self._roster.spellings) > MOST_KEPT:
             raise NotUnderstood(
                 f"by line {turn.line} the turns have over {MOST_KEPT} different names, "
                 f"and a table seats at most {MAX_PLAYERS}"
             )
-        self._played, self._announced, self._table = True, False, None
+        self._has_played = True
+        self._banner_since_turn = False
+        self._table = None
         return [*restart, turn]
 
-    def _other_line(self, number: int, text: str, tidy: bool) -> list[Event]:
-        """Return the events of a line that is not a turn. `tidy` says its spaces were single."""
-        if self._table and not re.fullmatch(r"Game \d+", text) and (row := self._row(number, text)):
-            return [row]
-        found: Sequence[Share | Average | Winner | Banner | GameHeading | StatisticsHeading]
-        if single := patterns.average(number, text) or self._winner(number, text):
-            found = [single]
-        elif not (found := patterns.shares(number, text)):
-            heading = patterns.heading(number, text)
-            if heading is None:
-                return self._table_start(number, text)
-            found = [heading]
+    def _is_only_a_sentence(self, turn: TurnLine, text: str) -> bool:
+        """Whether a "turn" of one face or none is prose, like "In a player's turn: 1 ends it"."""
+        is_of_a_player = bool(self._roster.find(turn.name)) or "total" in text.lower()
+        if turn.faces:
+            return not is_of_a_player and bool(re.search(r"[a-z]{2}\W*+$", text))
+        has_a_sum = turn.points is not None or re.search(r"= ?\d", text)
+        return not (is_of_a_player and has_a_sum)
+
+    # Headings and results
+
+    def _read_heading_or_results(self, number: int, text: str) -> Sequence[_HeadingOrResult]:
+        """Read an A figure, a winner, P figures or a heading. Only P figures share a line."""
+        result = patterns.average(number, text) or self._read_winner(number, text)
+        if result:
+            return [result]
+        shares = patterns.shares(number, text)
+        if shares:
+            return shares
+        heading = patterns.heading(number, text)
+        return [heading] if heading else []
+
+    def _accept_heading_or_results(
+        self, found: Sequence[_HeadingOrResult], is_tidy: bool
+    ) -> list[Event]:
+        """Return the events, and track where one run of the program ends and the next begins."""
         self._table = None
-        return [
-            event
-            for line in found
-            for event in self._track_runs(line if tidy else line._replace(exact=False))
-        ]
+        events: list[Event] = []
+        for event in found:
+            if isinstance(event, Average) and event.name:
+                spelling = self._roster.find(event.name) or self._roster.add(event.name)
+                event = event._replace(name=spelling)
+            elif isinstance(event, StatisticsHeading) and event.final:
+                self._in_final_results = True
+            elif isinstance(event, Banner):
+                self._banner_since_turn = True
+            elif isinstance(event, GameHeading):
+                events += self._begin_game(event)
+            events.append(event if is_tidy else event._replace(exact=False))
+        return events
 
-    def _track_runs(self, event: Event) -> list[Event]:
-        """Track where one run of the program ends and the next begins."""
-        if isinstance(event, Average) and event.name:
-            return [event._replace(name=self._known(event.name) or self._spelling(event.name))]
-        if isinstance(event, StatisticsHeading) and event.final:
-            self._closed = True
-        elif isinstance(event, Banner):
-            self._announced = True
-        elif isinstance(event, GameHeading):
-            if event.number <= 1 and (self._closed or self._announced):
-                return [*self._restart(event.line), event]
-            self._closed = False
-        return [event]
+    def _begin_game(self, heading: GameHeading) -> list[Event]:
+        """Return a Restart if a game's heading begins a new run, and otherwise nothing."""
+        if heading.number <= 1 and (self._in_final_results or self._banner_since_turn):
+            return self._restart(heading.line)
+        self._in_final_results = False
+        return []
 
-    def _winner(self, number: int, text: str) -> Winner | None:
+    def _read_winner(self, number: int, text: str) -> Winner | None:
         """Read the naming of a winner. Unless it plainly is one, the name must be a player's."""
-        if match := re.fullmatch(r"\*{5} Winner: (.+) \*{5}", text):
-            return Winner(number, True, self._known(match[1]) or match[1])
-        match = _WINNER.fullmatch(text) if re.search("w[io]+n", text, re.IGNORECASE) else None
-        if not match:
+        exact = re.fullmatch(r"\*{5} Winner: (.+) \*{5}", text)
+        if exact:
+            return Winner(number, True, self._roster.find(exact[1]) or exact[1])
+        # This quick search spares most lines the slow pattern.
+        if not re.search("w[io]+n", text, re.IGNORECASE):
             return None
-        named = match[1] or match[2]
-        name = self._known(named) or self._known(re.split(r" with |[,(!]", named)[0])
-        if not name and (plain := re.fullmatch(r"\W*+winner: ?([^\W\d]++)\W*+", text, re.I)):
-            name = plain[1]
-        return Winner(number, False, name) if name else None
+        loose = _WINNER.fullmatch(text)
+        if not loose:
+            return None
+        named = loose[1] or loose[2]
+        without_remarks = re.split(r" with |[,(!]", named)[0]
+        player = self._roster.find(named) or self._roster.find(without_remarks)
+        if player:
+            return Winner(number, False, player)
+        plain = re.fullmatch(r"\W*+winner: ?([^\W\d]++)\W*+", text, re.IGNORECASE)
+        return Winner(number, False, plain[1]) if plain else None
 
-    def _name_at_start(self, text: str) -> str | None:
-        """Return the player with whose name a line starts, unless it is about who won most."""
+    def _read_mention(self, number: int, text: str) -> Mention | None:
+        """Read a line of the final results that starts with a name, and is not about who won."""
+        if not self._in_final_results:
+            return None
         if re.search(r"winner|champion|best|most|overall", text, re.IGNORECASE):
             return None
-        return self._known(text) or self._known(re.split(r"['’:(=]| - | \d| [a-z]+\b", text)[0])
+        first_words = re.split(r"['’:(=]| - | \d| [a-z]+\b", text)[0]
+        player = self._roster.find(text) or self._roster.find(first_words)
+        return Mention(number, player) if player else None
 
-    def _table_start(self, number: int, text: str) -> list[Event]:
-        """Read a table's title, or its line of column names."""
-        lower, titled = text.lower(), self._table is not None and not self._has_columns
-        if _TABLE_TITLE.fullmatch(text):
-            self._table = TableHeading(number, text == "Final Table", True)
-            self._has_columns = False
-            return [self._table]
+    # Tables
+
+    def _read_table_title(self, number: int, text: str) -> TableHeading | None:
+        """Read a title such as `Final Table`."""
+        if not _TABLE_TITLE.fullmatch(text):
+            return None
+        self._table_has_columns = False
+        return TableHeading(number, exact=text == "Final Table", of_wins=True)
+
+    def _read_column_names(self, number: int, text: str) -> TableHeading | None:
+        """Read a line such as `Player Risk Factor Times Won`."""
+        lower = text.lower()
         if not re.fullmatch(r"\W*+(?:players?|names?)\b\D{4,60}", lower):
-            return []
-        of_wins = bool(re.search(r"won|wins|times|victor", lower))
-        if not of_wins and not (titled or re.search(r"risk.*points.*total", lower)):
-            return []
-        self._table = TableHeading(number, text in _EXACT_COLUMNS, of_wins or "total" not in lower)
-        self._has_columns = True
-        return [self._table]
+            return None
+        names_wins = bool(re.search(r"won|wins|times|victor", lower))
+        follows_title = self._table is not None and not self._table_has_columns
+        if not (names_wins or follows_title or re.search(r"risk.*points.*total", lower)):
+            return None
+        self._table_has_columns = True
+        of_wins = names_wins or "total" not in lower
+        return TableHeading(number, exact=text in _EXACT_COLUMNS, of_wins=of_wins)
 
-    def _row(self, number: int, text: str) -> Row | None:
-        """Read a player's row of the open table, with or without the risk factor."""
-        figures = 1 if self._table and self._table.of_wins else 2
-        for cells in (text, re.sub(r"[|:│]", " ", text)):
-            for width in (figures + 1, figures):
-                name, *rest = cells.rsplit(None, width) or [""]
-                numbers = tuple(map(patterns.whole_number, rest))
-                if len(rest) == width and numbers[-1] is not None and (known := self._known(name)):
-                    risk = numbers[0] if width > figures else None
-                    return Row(number, known, risk, numbers[-figures:])
+    def _read_row(self, number: int, text: str) -> TableRow | None:
+        """Read a player's row of the open table, with or without borders and the risk factor."""
+        # A player may be called Game, but this line is a heading all the same.
+        if not self._table or re.fullmatch(r"Game \d+", text):
+            return None
+        figure_count = 1 if self._table.of_wins else 2
+        without_borders = re.sub(r"[|:│]", " ", text)
+        for cells in (text, without_borders):
+            for has_risk in (True, False):
+                row = self._read_cells(number, cells, figure_count, has_risk)
+                if row:
+                    return row
         return None
+
+    def _read_cells(
+        self, number: int, text: str, figure_count: int, has_risk: bool
+    ) -> TableRow | None:
+        """Read a row as a player's name, perhaps a risk factor, and then so many figures."""
+        columns = figure_count + 1 if has_risk else figure_count
+        cells = text.rsplit(maxsplit=columns)
+        if len(cells) != columns + 1:
+            return None
+        numbers = tuple(map(patterns.whole_number, cells[1:]))
+        if numbers[-1] is None:
+            return None
+        player = self._roster.find(cells[0])
+        if not player:
+            return None
+        risk = numbers[0] if has_risk else None
+        return TableRow(number, player, risk, numbers[-figure_count:])

@@ -18,6 +18,7 @@ from diceshell.checker.gutsy.events import (
 from diceshell.render.games import OPENING
 
 _LARGEST = 10**30
+_MOST_DECIMALS = 15  # A float holds no more.
 _EXACT_TURN = re.compile(
     r"(.{1,100}?)['’]s turn: ((?:\d )++)=(\d{1,9})\. Accumulated total=(\d{1,9})\. Throws=(\d{1,9})"
 )
@@ -98,19 +99,22 @@ def exact_turn(number: int, text: str) -> TurnLine | None:
 def _turn_figures(text: str) -> dict[str, int]:
     """Tell a turn's sum, total and throws apart by their labels, or else by their order."""
     *labels, trailer = _NUMBER.split(text.lower())
+    # In "total 11 (2 throws)", the last number's label comes after it.
     if labels and _THROWS_LABEL.search(trailer) and not _THROWS_LABEL.search("".join(labels)):
         labels[-1] = trailer
-    totals = sum(bool(_TOTAL_LABEL.search(label)) for label in labels)
+    total_labels = sum(bool(_TOTAL_LABEL.search(label)) for label in labels)
     figures: dict[str, int] = {}
     for label, value in zip(labels, _numbers(text), strict=True):
         if _TOTAL_LABEL.search(label) and not re.search("thro|roll", label):
-            of_turn = "points" not in figures and (totals > 1 or "turn" in label)
-            key = "points" if of_turn else "total"
+            # In "turn total 11, game total 40", the first total is the turn's sum.
+            of_turn = "points" not in figures and (total_labels > 1 or "turn" in label)
+            field = "points" if of_turn else "total"
         elif _THROWS_LABEL.search(label):
-            key = "throws"
+            field = "throws"
         else:
-            key = next((k for k in ("points", "total", "throws") if k not in figures), "points")
-        figures.setdefault(key, value)
+            unfilled = (name for name in ("points", "total", "throws") if name not in figures)
+            field = next(unfilled, "points")
+        figures.setdefault(field, value)
     return figures
 
 
@@ -121,19 +125,28 @@ def _is_only_a_sum(dice: str, figures: dict[str, int]) -> bool:
     return not re.fullmatch("[1-6]+", dice) or figures.get("throws", 1) != len(dice)
 
 
+def _turn_start(text: str) -> re.Match[str] | None:
+    """Match the words with which a turn opens. The first group is the player's name."""
+    for pattern in _TURN_STARTS:
+        if start := pattern.match(text):
+            return start
+    return None
+
+
 def loose_turn(number: int, text: str) -> TurnLine | None:
     """Read a turn in any usual layout. It has no faces if only its start was understood."""
-    start = next(filter(None, (pattern.match(text) for pattern in _TURN_STARTS)), None)
+    start = _turn_start(text)
     if start is None:
         return None
     prefix = _NAME_PREFIX.match(start[1])
-    name = start[1][prefix.end() if prefix else 0 :]
+    name = start[1].removeprefix(prefix[0]) if prefix else start[1]
     dice = _DICE.match(text, start.end())
     if dice is None:
         return TurnLine(number, False, name, ())
     figures = _turn_figures(text[dice.end() :])
     if _is_only_a_sum(dice[1], figures):
         return TurnLine(number, False, name, (), whole_number(dice[1]), **figures)
+    # Faces may be printed with nothing between them: 652 is a 6, a 5 and a 2.
     faces = list(dice[1]) if re.fullmatch("[1-6]+", dice[1]) else _NUMBER.findall(dice[1])
     thrown = tuple(whole_number(face) or 0 for face in faces)
     return TurnLine(number, False, name, thrown, **figures)
@@ -145,22 +158,22 @@ def _figure(text: str) -> Figure:
     digits = text.replace(",", ".").rstrip(" %")
     if not re.fullmatch(r"-?\d*\.?\d+", digits):
         return Figure(text, None, 0)
-    percent = text.endswith("%")
-    decimals = min(len(digits.partition(".")[2]) + (2 if percent else 0), 15)
-    return Figure(text, max(-1e30, min(float(digits), 1e30)) / (100 if percent else 1), decimals)
+    value = max(-1e30, min(float(digits), 1e30))
+    decimals = len(digits.partition(".")[2])
+    if text.endswith("%"):
+        # 16.67% is 0.1667, which has two more decimals.
+        value /= 100
+        decimals += 2
+    return Figure(text, value, min(decimals, _MOST_DECIMALS))
 
 
 def shares(number: int, text: str) -> list[Share]:
     """Read the P figures of a line."""
-    return [
-        Share(
-            number,
-            text == f"P({face}): {value}" and "," not in value,
-            whole_number(face) or 0,
-            _figure(value),
-        )
-        for face, value in _SHARE.findall(text)
-    ]
+    found = []
+    for face, value in _SHARE.findall(text):
+        exact = text == f"P({face}): {value}" and "," not in value
+        found.append(Share(number, exact, whole_number(face) or 0, _figure(value)))
+    return found
 
 
 def average(number: int, text: str) -> Average | None:
@@ -172,9 +185,8 @@ def average(number: int, text: str) -> Average | None:
         return Average(number, "," not in value, name, whole_number(label), _figure(value))
     if match := _AVERAGE.fullmatch(text):
         before, label, after, value = match.groups("")
-        return Average(
-            number, False, after or _NAME_END.sub("", before), whole_number(label), _figure(value)
-        )
+        name = after or _NAME_END.sub("", before)
+        return Average(number, False, name, whole_number(label), _figure(value))
     return None
 
 
@@ -183,12 +195,13 @@ def heading(number: int, text: str) -> Banner | GameHeading | StatisticsHeading 
     if match := _GAME.fullmatch(text):
         return GameHeading(number, text == f"Game {match[1]}", whole_number(match[1]) or 0)
     words = re.findall(r"[^\W\d_]+", text)
-    final, numbers = bool(_FINAL.search(text)), re.findall(r"\d+", text)
+    final = bool(_FINAL.search(text))
+    # A longer line is a sentence that only mentions statistics.
     if len(words) <= 7 and _STATISTICS.search(text) and (final or len(words) <= 4):
         exact = bool(_EXACT_STATISTICS.fullmatch(text))
-        return StatisticsHeading(
-            number, exact, final, whole_number(numbers[0]) if numbers else None
-        )
+        numbers = re.findall(r"\d+", text)
+        games = whole_number(numbers[0]) if numbers else None
+        return StatisticsHeading(number, exact, final, games)
     if len(words) <= 3 and re.search(r"games? st\w*t|starting", text, re.IGNORECASE):
         return Banner(number, text == OPENING)
     return None

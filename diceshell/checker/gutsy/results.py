@@ -1,22 +1,100 @@
-"""Works out the right values for what follows the games: the figures and the tables of wins."""
+"""Works out the right values for what follows the games: the figures and the tables of wins.
 
+A figure is compared with its true value at whatever precision it was printed.
+"""
+
+import math
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import Literal
 
 from diceshell.checker.gutsy.counts import Counts, Span, spanning
-from diceshell.checker.gutsy.events import MOST_KEPT, Average, Row, Share
+from diceshell.checker.gutsy.events import MOST_KEPT, Average, Figure, Share, TableRow
 from diceshell.checker.gutsy.evidence import Evidence, Label, Missing, Ratio, WinCount
-from diceshell.checker.gutsy.rounding import Rounding, Sort
 from diceshell.checker.gutsy.setup import Setup
 from diceshell.common.names import name_key
 
+FigureKind = Literal["shares", "averages", "goal_averages"]
+"""The list of the evidence that a figure belongs in."""
+
+# What a 32-bit float can be off by, as a share of the value.
+_FLOAT_ERROR = 1e-7
+_MOST_WAITING = 1_000
+_HABITS = {
+    "rounded": "averages are rounded to whole numbers, where the usual form cuts them down",
+    "cut": "figures are cut off at their last decimal instead of rounded",
+    "padded": "averages are cut down to whole numbers, but printed with decimals",
+}
+
 _INCOMPLETE = "figures and wins that rest on turns which are missing or out of order"
+# The goal's A figure has an owner as a player's has. No player can have this name.
+_THE_GOAL = ""
+
+
+def _readings(figure: Figure, low: float, high: float, is_share: bool) -> dict[str, bool]:
+    """Return, for "usual" and for each habit that could apply, whether the figure fits."""
+    value = figure.value or 0.0
+    noise = abs(value) * _FLOAT_ERROR + 1e-12
+    decimals = figure.decimals
+    if is_share and decimals == 0:
+        # A bare 0 for a share is integer division, not a share rounded to no decimals.
+        decimals = 4
+    # With two decimals the unit is 0.01, so a true 9.667 is rounded to 9.67 and cut to 9.66.
+    unit = 10.0**-decimals
+    rounded = low - unit / 2 - noise <= value <= high + unit / 2 + noise
+    cut = low - unit + 1e-12 < value <= high + noise
+    cut_to_whole = math.floor(low) <= value <= high
+    if decimals == 0:
+        return {"usual": cut_to_whole, "rounded": rounded}
+    if is_share:
+        return {"usual": rounded, "cut": cut}
+    return {"usual": rounded, "cut": cut, "padded": value % 1 == 0 and cut_to_whole}
+
+
+class Rounding:
+    """Learns how a log rounds.
+
+    Another way of rounding is a habit if the log keeps to it throughout. A lone figure that
+    would need it is simply wrong, and that can be told only at the end.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: defaultdict[str, list[tuple[FigureKind, Ratio]]] = defaultdict(list)
+        self._ruled_out: set[str] = set()
+
+    def compare(self, kind: FigureKind, ratio: Ratio, low: float, high: float) -> Ratio:
+        """Return `ratio` with `fits` set, given that the true value is from `low` to `high`."""
+        if ratio.printed.value is None:
+            return ratio
+        readings = _readings(ratio.printed, low, high, kind == "shares")
+        if readings.pop("usual"):
+            self._ruled_out.update(habit for habit, fits in readings.items() if not fits)
+            return ratio._replace(fits=True)
+        for habit, fits in readings.items():
+            if fits and habit not in self._ruled_out:
+                if len(self._waiting[habit]) < _MOST_WAITING:
+                    self._waiting[habit].append((kind, ratio))
+                return ratio._replace(fits=True)
+        return ratio
+
+    def finish(self, evidence: Evidence) -> None:
+        """Add the habits that were kept, and the figures that no habit excuses after all."""
+        for habit, waiting in self._waiting.items():
+            if len(waiting) > 1 and habit not in self._ruled_out:
+                _, first = waiting[0]
+                evidence.habits.append((first.line, _HABITS[habit]))
+            else:
+                for kind, ratio in waiting:
+                    getattr(evidence, kind).append(ratio)
 
 
 class Results:
     """Holds the pooled counts of one run, and adds its printed results to the evidence."""
 
     def __init__(self, setup: Setup, seats: list[str], rounding: Rounding) -> None:
-        self._setup, self._seats, self._rounding = setup, seats, rounding
+        self._setup = setup
+        self._seats = seats
+        self._rounding = rounding
         self.pooled = Counts(incomplete=setup.first_game > 1)
         self._win_errors: dict[str, int] = {}
         self._labels_seen: set[tuple[str, int]] = set()
@@ -35,7 +113,7 @@ class Results:
         if risk is not None and self._is_new_label(name, printed):
             evidence.risk_labels.append(Label(line, printed or 0, risk, name))
 
-    def add_table(self, evidence: Evidence, rows: Sequence[Row], final: bool) -> None:
+    def add_table(self, evidence: Evidence, rows: Sequence[TableRow], final: bool) -> None:
         """Add a table of the wins so far."""
         if final:
             evidence.final_orders.append([(row.line, row.name) for row in rows])
@@ -47,21 +125,26 @@ class Results:
             evidence.uncounted.add(_INCOMPLETE)
             return
         for row in rows:
-            player, printed = name_key(row.name), row.figures[0] or 0
-            right, earlier_error = self.pooled.wins[player], self._win_errors.get(player, 0)
+            player = name_key(row.name)
+            printed = row.figures[0] or 0
+            right = self.pooled.wins[player]
+            earlier_error = self._win_errors.get(player, 0)
             evidence.win_counts.append(WinCount(row, right, earlier_error))
             if not right.holds(printed) and not right.holds(printed - earlier_error):
                 self._win_errors[player] = printed - right.low
 
     def _owner(self, average: Average, is_last: bool) -> str | None:
-        """Return whose A figure this is: a player, "" for the goal's, or None if unclear."""
-        risks, goal = self._setup.risks, self._setup.goal
+        """Return whose A figure this is: a player's, `_THE_GOAL`, or None if that is unclear."""
+        risks = self._setup.risks
+        goal = self._setup.goal
         if average.name:
             player = name_key(average.name)
-            return "" if is_last and average.label == goal != risks.get(player) else player
+            # Any words before the goal's figure have been read as a name.
+            is_the_goals = is_last and average.label == goal and risks.get(player) != goal
+            return _THE_GOAL if is_the_goals else player
         owners = [player for player in self._seats if risks.get(player) == average.label]
         if average.label == goal or (is_last and not owners):
-            return ""
+            return _THE_GOAL
         return owners[0] if len(owners) == 1 else None
 
     def add_figures(
@@ -72,7 +155,8 @@ class Results:
         shares = [figure for figure in figures if isinstance(figure, Share)]
         averages = [figure for figure in figures if isinstance(figure, Average)]
         owned = [(each, self._owner(each, each is averages[-1])) for each in averages]
-        if len(shares) < 6 or not {"", *self._seats} <= {owner for _, owner in owned}:
+        left_out = {_THE_GOAL, *self._seats} - {owner for _, owner in owned}
+        if len(shares) < 6 or left_out:
             description = "these statistics lack a P or an A figure"
             evidence.missing.append(Missing(figures[0].line, "figure", description))
         if game is None:
@@ -88,7 +172,8 @@ class Results:
 
     def _shares(self, shares: Sequence[Share], counts: Counts) -> list[Ratio]:
         """Compare a block of P figures with the counts."""
-        throws, doubt = sum(counts.faces), counts.doubtful_faces
+        throws = sum(counts.faces)
+        doubt = counts.doubtful_faces
         ratios = []
         for line, _, face, figure in shares:
             count = counts.faces[face - 1] if 1 <= face <= 6 else 0
@@ -98,17 +183,21 @@ class Results:
             low = max(0, count - doubt) / max(1, throws + doubt)
             high = (count + doubt) / max(1, throws - doubt)
             ratios.append(self._rounding.compare("shares", ratio, low, high))
+        return self._merge_one_cause(ratios, counts)
+
+    def _merge_one_cause(self, ratios: list[Ratio], counts: Counts) -> list[Ratio]:
+        """Return a block of P figures as it is, or as one wrong figure if they share a cause."""
+        throws = sum(counts.faces)
         wrong = [ratio for ratio in ratios if not ratio.fits]
-        implied = [round((share.figure.value or 0) * throws) for share in shares]
-        if len(wrong) < 2 or len(shares) != 6 or sum(implied) != throws:
+        implied = [round((ratio.printed.value or 0) * throws) for ratio in ratios]
+        if len(wrong) < 2 or len(ratios) != 6 or sum(implied) != throws:
             return ratios
         # The block adds up in itself, so one cause is likely: a misprinted or miscounted face.
         pairs = zip(implied, counts.faces, strict=True)
         self.pooled.doubtful_faces += max(abs(printed - counted) for printed, counted in pairs)
-        lines = ", ".join(str(ratio.line) for ratio in wrong[1:])
-        return [
-            wrong[0]._replace(right=f"{wrong[0].right} (other faces are off too: line {lines})")
-        ]
+        first, *others = wrong
+        lines = ", ".join(str(ratio.line) for ratio in others)
+        return [first._replace(right=f"{first.right} (other faces are off too: line {lines})")]
 
     def _add_average(
         self, evidence: Evidence, average: Average, owner: str | None, counts: Counts
@@ -116,26 +205,27 @@ class Results:
         """Add one A figure and its label."""
         if owner is None:
             evidence.uncounted.add("A figures that name no player")
-        elif owner:
+        elif owner != _THE_GOAL:
             self.add_risk(evidence, average.line, average.name or owner, average.label)
             ratio = self._average("averages", average, counts.throws[owner], counts.banked[owner])
             evidence.averages.append(ratio)
         else:
-            if self._is_new_label("", average.label):
+            if self._is_new_label(_THE_GOAL, average.label):
                 label = Label(average.line, average.label or 0, self._setup.goal)
                 evidence.goal_labels.append(label)
             games = spanning(counts.games)
             ratio = self._average("goal_averages", average, counts.winner_throws, games)
             evidence.goal_averages.append(ratio)
 
-    def _average(self, sort: Sort, average: Average, throws: Span, count: Span) -> Ratio:
+    def _average(self, kind: FigureKind, average: Average, throws: Span, count: Span) -> Ratio:
         """Compare an A figure with `throws` divided by a count of turns or of games."""
         label = f"{average.name} - A({average.label})" if average.name else f"A({average.label})"
         fits_nothing = count.low == 0 and not average.figure.value
         if fits_nothing or not count.high:
             right = "no turn was banked, so it is n/a or 0"
             return Ratio(average.line, label, average.figure, fits_nothing, right, f"{label} = n/a")
-        low, high = throws.low / count.high, throws.high / max(1, count.low)
+        low = throws.low / count.high
+        high = throws.high / max(1, count.low)
         right = f"it is {throws.low}/{count.high} = {low:.4f}"
         ratio = Ratio(average.line, label, average.figure, False, right, f"{label} = {low:.4f}")
-        return self._rounding.compare(sort, ratio, low, high)
+        return self._rounding.compare(kind, ratio, low, high)

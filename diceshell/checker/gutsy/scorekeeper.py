@@ -1,83 +1,108 @@
 """Keeps the score of one logged game. After a wrong line it follows every possible reading."""
 
 from diceshell.checker.gutsy.counts import Counts, Span, spanning
-from diceshell.checker.gutsy.events import Row, TurnLine, Winner
-from diceshell.checker.gutsy.evidence import Ending, RoundRow, Turn
+from diceshell.checker.gutsy.events import TableRow, TurnLine, Winner
+from diceshell.checker.gutsy.evidence import GameEnd, RoundRow, ScoredTurn
 from diceshell.checker.gutsy.setup import Setup
 from diceshell.common.limits import MAX_PLAYERS
 from diceshell.common.names import name_key
 
 
 class Scorekeeper:
-    """Follows one game. `seats` is shared between games, and grows if a new player shows up."""
+    """Follows one game. `seats` is shared between games, and grows if a new player shows up.
+
+    Players are known by their `name_key`. A player's total is a set of the values that it may
+    have: one value while all is well, several after a wrong line, and none after a lost one.
+    """
 
     def __init__(self, setup: Setup, seats: list[str]) -> None:
-        self._setup, self._seats = setup, seats
+        self._setup = setup
+        self._seats = seats
         self.counts = Counts(games=1)
         self.last_turn: TurnLine | None = None
         self.winning_turn: TurnLine | None = None
         self.winner_named = False
         self._totals: dict[str, set[int]] = {}
-        self._gains: dict[str, set[int]] = {}
+        self._latest_gains: dict[str, set[int]] = {}
         self._next_seat = 0
-        self._played_on = self._out_of_order = False
+        self._played_on_after_win = False
+        self._was_out_of_order = False
+        # Those whom the program may count as the winner.
         self._winners: set[str] = set()
 
     def _may_have_won(self, player: str) -> bool:
-        """Whether a player may have reached the goal."""
-        return max(self._totals.get(player, {0}), default=self._setup.goal) >= self._setup.goal
+        """Whether a player may have reached the goal, as anyone with an unknown total may."""
+        totals = self._totals.get(player, {0})
+        return not totals or max(totals) >= self._setup.goal
 
-    def _player_of(self, name: str) -> str:
-        """Return whose turn a line holds. At a full table, a strange name is a misprint."""
-        player, seats = name_key(name), self._seats
+    def _seat_of(self, player: str) -> int:
+        """Return the seat that a turn belongs to. At a full table, a strange name is a misprint."""
+        seats = self._seats
         if player in seats:
-            return player
+            return seats.index(player)
         if self._setup.all_seated or len(seats) >= MAX_PLAYERS:
-            return seats[self._next_seat]
-        if self._next_seat == 0 and (self.last_turn or not seats):
-            self._next_seat = len(seats)
+            return self._next_seat
+        new_seat = len(seats)
+        # A newcomer who follows the last known seat is in order: the round was not over after all.
+        if self._next_seat == 0 and self.last_turn:
+            self._next_seat = new_seat
         seats.append(player)
-        return player
+        return new_seat
 
-    def _pass_die_to(self, player: str, printed_name: str) -> tuple[str, TurnLine | None]:
-        """Move on to this player's turn, and return its `due` and its `already_won`."""
-        seats, expected = self._seats, self._next_seat
-        seat = seats.index(player)
-        self._next_seat = (seat + 1) % len(seats)
-        if self.winning_turn and not self._played_on:
-            self._played_on = True
-            return "", self.winning_turn
-        if seat == expected and player == name_key(printed_name):
-            return "", None
+    def _skip_turns(self, due_seat: int, seat: int) -> str:
+        """Allow for a turn out of order. Return who was due, or "" after the game's first time."""
         # A line may be missing, so nothing that depends on it can be held against the log.
         self.counts.incomplete = True
-        for skipped in range(expected, expected + (seat - expected) % len(seats)):
-            self._totals[seats[skipped % len(seats)]] = set()
-        is_first, self._out_of_order = not self._out_of_order, True
-        return seats[expected].upper() if is_first else "", None
+        skipped = due_seat
+        while skipped != seat:
+            self._totals[self._seats[skipped]] = set()
+            skipped = (skipped + 1) % len(self._seats)
+        if self._was_out_of_order:
+            return ""
+        self._was_out_of_order = True
+        return self._seats[due_seat].upper()
 
-    def add_turn(self, printed: TurnLine) -> Turn:
+    def add_turn(self, printed: TurnLine) -> ScoredTurn:
         """Count a turn, and return it with what was known before it."""
-        player = self._player_of(printed.name)
-        due, already_won = self._pass_die_to(player, printed.name)
-        points = 0 if 1 in printed.faces else sum(printed.faces)
-        before, risk = self._totals.get(player, {0}), self._setup.risks.get(player)
-        turn = Turn(printed, risk, points, before, due, already_won)
-        is_misnamed = player != name_key(printed.name)
+        named = name_key(printed.name)
+        seat = self._seat_of(named)
+        player = self._seats[seat]
+        is_misnamed = player != named
+
+        due = ""
+        already_won = None
+        if self.winning_turn and not self._played_on_after_win:
+            self._played_on_after_win = True
+            already_won = self.winning_turn
+        elif seat != self._next_seat or is_misnamed:
+            due = self._skip_turns(self._next_seat, seat)
+        self._next_seat = (seat + 1) % len(self._seats)
         self.last_turn = printed._replace(name=player.upper()) if is_misnamed else printed
-        if not printed.faces:
+
+        risk = self._setup.risks.get(player)
+        points = 0 if 1 in printed.faces else sum(printed.faces)
+        totals_before = self._totals.get(player, {0})
+        turn = ScoredTurn(printed, risk, points, totals_before, due, already_won)
+        if printed.faces:
+            self._score(player, turn)
+            self._count_throws(player, turn)
+        else:
             self.counts.incomplete = True
             self._totals[player] = set() if printed.total is None else {printed.total}
-            return turn
-        self._gains[player], self._totals[player] = turn.gains, _possible_totals(turn)
-        self._count_throws(player, turn)
-        if not self.winning_turn and min(self._totals[player], default=0) >= self._setup.goal:
-            self.winning_turn = self.last_turn
         return turn
 
-    def _count_throws(self, player: str, turn: Turn) -> None:
+    def _score(self, player: str, turn: ScoredTurn) -> None:
+        """Bring a player's total up to date. The turn wins only if it does on every reading."""
+        totals = _possible_totals(turn)
+        self._totals[player] = totals
+        self._latest_gains[player] = turn.gains
+        if not self.winning_turn and min(totals, default=0) >= self._setup.goal:
+            self.winning_turn = self.last_turn
+
+    def _count_throws(self, player: str, turn: ScoredTurn) -> None:
         """Add a turn's dice to the counts, with a margin for whatever is in doubt."""
-        counts, faces = self.counts, turn.printed.faces
+        counts = self.counts
+        faces = turn.printed.faces
         for face in faces:
             if 1 <= face <= 6:
                 counts.faces[face - 1] += 1
@@ -85,61 +110,72 @@ class Scorekeeper:
         counts.doubtful_faces += abs(throws - len(faces))
         banked = spanning(1 if turn.points else 0)
         # The program may or may not have counted the turns that came after the win.
-        if self._played_on or turn.is_misprinted:
+        if self._played_on_after_win or turn.is_misprinted:
             counts.doubtful_faces += len(faces)
             banked = Span(0, 1)
-        thrown = spanning(throws, 0 if self._played_on else len(faces))
+        thrown = spanning(throws, 0 if self._played_on_after_win else len(faces))
         counts.throws[player] = counts.throws[player].plus(thrown)
         counts.banked[player] = counts.banked[player].plus(banked)
 
-    def round_row(self, row: Row) -> RoundRow:
+    def round_row(self, row: TableRow) -> RoundRow:
         """Return a row of the scores after a round, with the values that it may show."""
         player = name_key(row.name)
-        points = self._gains.get(player, set())
+        points = self._latest_gains.get(player, set())
         # A player who has not moved in the winning round may be shown with 0.
         if points and self._next_seat and player in self._seats[self._next_seat :]:
             points = points | {0}
         return RoundRow(row, points, self._totals.get(player, {0}))
 
-    def name_winner(self, named: Winner) -> Ending | None:
-        """Take in the naming of the winner. None if no turn was shown."""
+    def name_winner(self, named: Winner) -> GameEnd | None:
+        """Take in the naming of the winner. Return the game's end, or None if it shows no turn."""
         self.winner_named = True
         if self.last_turn is None:
             return None
-        player, last = name_key(named.name), name_key(self.last_turn.name)
-        candidates = frozenset(
-            seat
-            for seat in self._seats
-            if self._may_have_won(seat)
-            and (seat == last or self._played_on or not self._totals[seat])
-        )
-        self._winners = {player} if player in self._seats else {last}
-        if self.winning_turn or self._may_have_won(last):
+        player = name_key(named.name)
+        last_player = name_key(self.last_turn.name)
+        candidates = self._possible_winners(last_player)
+        self._winners = {player} if player in self._seats else {last_player}
+        leader = ""
+        if self.winning_turn or self._may_have_won(last_player):
             leader = (self.winning_turn or self.last_turn).name
-            return Ending(named.line, named.name, leader, candidates)
-        if player not in candidates:
-            self._winners.add(last)
-        return Ending(named.line, named.name, "", candidates)
+        elif player not in candidates:
+            self._winners.add(last_player)
+        return GameEnd(named.line, named.name, leader, candidates)
 
-    def finish(self) -> Ending | None:
-        """Credit the win in `counts`. Return an Ending if the game stopped without any winner."""
-        counts, winners = self.counts, set(self._winners)
+    def _possible_winners(self, last_player: str) -> frozenset[str]:
+        """Return who may rightly be named. In a faultless game, that is whoever moved last."""
+        return frozenset(
+            player
+            for player in self._seats
+            if self._may_have_won(player)
+            and (player == last_player or self._played_on_after_win or not self._totals[player])
+        )
+
+    def finish(self) -> GameEnd | None:
+        """Credit the win in `counts`. Return the game's end if it stopped without any winner."""
+        counts = self.counts
+        winners = set(self._winners)
         closing = self.winning_turn or self.last_turn
         if closing and self._may_have_won(name_key(closing.name)):
             winners.add(name_key(closing.name))
         if not winners:
             counts.incomplete = True
-            return self.last_turn and Ending(self.last_turn.line, None)
+            return GameEnd(self.last_turn.line, named=None) if self.last_turn else None
+        is_certain = len(winners) == 1
+        possible_throws: list[int] = []
         for player in winners:
-            counts.wins[player] = Span(1 if len(winners) == 1 else 0, 1)
-        counts.winner_throws = spanning(*(n for player in winners for n in counts.throws[player]))
+            counts.wins[player] = Span(1, 1) if is_certain else Span(0, 1)
+            possible_throws += [counts.throws[player].low, counts.throws[player].high]
+        counts.winner_throws = spanning(*possible_throws)
         return None
 
 
-def _possible_totals(turn: Turn) -> set[int]:
+def _possible_totals(turn: ScoredTurn) -> set[int]:
     """Return the totals that the program may go on from: the printed one, or a right one."""
-    printed, right = turn.printed.total, turn.totals_after
+    printed = turn.printed.total
+    right = turn.totals_after
     if printed is not None and (printed in right or not right):
         return {printed}
+    # Keeping every reading would let the set double with each wrong line.
     extremes = {min(right), max(right)} if right else set()
     return extremes if printed is None else extremes | {printed}

@@ -15,9 +15,9 @@ from diceshell.checker.gutsy.events import (
     Event,
     GameHeading,
     Restart,
-    Row,
     Seated,
     StatisticsHeading,
+    TableRow,
     TurnLine,
     Winner,
 )
@@ -49,12 +49,22 @@ class Setup(NamedTuple):
         """Return the setup with what the user knows in place of what the log says."""
         usual = given.goal or GOAL
         if given.seats:
-            first_game = min(self.first_game, 1)
             return Setup(
-                given.seats, dict(given.risks), usual, first_game, given.games, usual_goal=usual
+                seats=given.seats,
+                risks=dict(given.risks),
+                goal=usual,
+                first_game=min(self.first_game, 1),
+                games=given.games,
+                usual_goal=usual,
             )
-        risks, goal = {**self.risks, **given.risks}, given.goal or self.goal
+        risks = {**self.risks, **given.risks}
+        goal = given.goal or self.goal
         return self._replace(risks=risks, goal=goal, games=given.games, usual_goal=usual)
+
+
+def _most_voted(votes: Counter[int], usual: int) -> int:
+    """Return the value with the most votes. The usual one wins a tie, or if there is no vote."""
+    return max(votes, key=lambda value: (votes[value], value == usual), default=usual)
 
 
 class _Votes:
@@ -66,6 +76,7 @@ class _Votes:
         self._first_games: Counter[int] = Counter()
         # For each game, the players in the order of their first turns, and how many each had.
         self._orders: list[Counter[str]] = [Counter()]
+        # The players that the dialogue shows. A dict, unlike a set, keeps their order.
         self._seated: dict[str, None] = {}
         self._games = 0
         self._numbering = True
@@ -91,8 +102,9 @@ class _Votes:
 
     def add(self, event: Event | None) -> None:
         """Take in an event; None stands for the end."""
-        last, self._last = self._last, event
-        self.has_games |= isinstance(event, GameHeading | Winner | Average | Row)
+        last = self._last
+        self._last = event
+        self.has_games |= isinstance(event, GameHeading | Winner | Average | TableRow)
         # Players' averages may be nameless too, but the goal's comes last.
         if isinstance(last, Average) and not last.name and not isinstance(event, Average):
             self._vote(self._goals, last.label)
@@ -103,7 +115,7 @@ class _Votes:
             case Seated() if len(self._seated) < MAX_PLAYERS:
                 self._seated[name_key(event.name)] = None
                 self._vote_risk(event.name, event.risk)
-            case Row():
+            case TableRow():
                 self._vote_risk(event.name, event.risk)
             case Average() if event.name and event.label != GOAL:
                 self._vote_risk(event.name, event.label)
@@ -117,6 +129,7 @@ class _Votes:
         if isinstance(heading, GameHeading):
             self._games += 1
         if heading.number is not None and self._games:
+            # If the third game shown is called Game 7, the first was Game 5.
             self._vote(self._first_games, heading.number - self._games + 1)
         # After final statistics, games may have been played without being shown.
         self._numbering = not (isinstance(heading, StatisticsHeading) and heading.final)
@@ -130,13 +143,14 @@ class _Votes:
         if set(seats) <= set(self._seated):
             seats = tuple(self._seated)
         risks = {name: votes.most_common(1)[0][0] for name, votes in self._risks.items() if votes}
-        goal = max(self._goals, key=lambda n: (self._goals[n], n == GOAL), default=GOAL)
-        first = max(self._first_games, key=lambda n: (self._first_games[n], n == 1), default=1)
-        return Setup(seats, risks, goal, first, all_seated=whole[seats] > 1)
+        goal = _most_voted(self._goals, usual=GOAL)
+        first_game = _most_voted(self._first_games, usual=1)
+        return Setup(seats, risks, goal, first_game, all_seated=whole[seats] > 1)
 
 
 def find_setups(events: Iterable[Event]) -> Iterator[Setup]:
     """Yield the setup of each run in a log, reading no further than it must."""
+    # This is None from when a run's setup is decided until the next run begins.
     votes: _Votes | None = _Votes()
     for event in events:
         if isinstance(event, Restart):

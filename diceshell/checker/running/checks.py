@@ -1,14 +1,14 @@
 """The requirements that every program has, whichever game it plays."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from diceshell.checker.requirement import HELD, Finding, fault, requirement, untested
+from diceshell.checker.requirement import HELD, Findings, fault, requirement, untested
 from diceshell.checker.running.run import Run
 
 
 @requirement("finishes", "The program runs to its end")
-def the_program_finishes(runs: Sequence[Run]) -> Iterator[Finding]:
+def the_program_finishes(runs: Sequence[Run]) -> Findings:
     for run in runs:
         if run.trouble:
             yield fault(run.last_line_number, run.trouble, topic=run.ending)
@@ -19,7 +19,7 @@ def the_program_finishes(runs: Sequence[Run]) -> Iterator[Finding]:
 
 
 @requirement("builds", "The program builds")
-def the_program_builds(compiler_messages: str) -> Iterator[Finding]:
+def the_program_builds(compiler_messages: str) -> Findings:
     if not compiler_messages:
         yield HELD
         return

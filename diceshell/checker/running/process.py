@@ -25,7 +25,9 @@ from diceshell.common.limits import MEBIBYTE
 _ROWS_AND_COLUMNS = (24, 80)
 _LARGEST_FILE = 64 * MEBIBYTE
 _POLL_SECONDS = 0.0002
-_OUTPUT_MODES, _LOCAL_MODES = 1, 3
+# Places in the list that `termios.tcgetattr` returns.
+_OUTPUT_MODES = 1
+_LOCAL_MODES = 3
 
 
 class Launch(NamedTuple):
@@ -56,9 +58,8 @@ def _why_it_cannot_run(name: str, error: OSError) -> str:
     if first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
         return "its #! line ends in CRLF; save it with Unix line ends"
     if first_line.startswith(b"#!") and error.errno == errno.ENOENT:
-        return (
-            f"its #! line names {first_line[2:].decode(errors='replace').strip()}, which is missing"
-        )
+        interpreter = first_line.removeprefix(b"#!").decode(errors="replace").strip()
+        return f"its #! line names {interpreter}, which is missing"
     if error.errno == errno.ENOEXEC:
         return "it has no #! line, and is not a program for this system; name its interpreter first"
     return cause_of(error)
@@ -116,12 +117,15 @@ class Process:
 
     def offer(self, line: str, seconds: float) -> bool:
         """Type a line, and return whether the program read it in time. If not, take it back."""
-        keys, deadline = f"{line}\n".encode(), time.monotonic() + seconds
+        keys = f"{line}\n".encode()
+        deadline = time.monotonic() + seconds
         with suppress(OSError):
             os.write(self._keyboard, keys)
             while select.select([self._input], [], [], 0)[0] and time.monotonic() < deadline:
                 time.sleep(_POLL_SECONDS)
-            return os.read(self._input, len(keys)) not in (keys, b"")
+            # If the program has read everything, this read raises BlockingIOError.
+            taken_back = os.read(self._input, len(keys))
+            return taken_back not in (keys, b"")
         return True
 
     @property
@@ -137,10 +141,12 @@ class Process:
 
     def memory(self) -> int:
         """Return the bytes that the program and its children use; 0 on a system without /proc."""
-        pages, pending = 0, [str(self._child.pid)]
+        pages = 0
+        pending = [str(self._child.pid)]
         while pending:
             pid = pending.pop()
             with suppress(OSError, IndexError):
+                # The second number in statm counts the pages that are really in memory.
                 pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
                 pending += Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
         return pages * resource.getpagesize()

@@ -23,7 +23,7 @@ _LAST_BLOCK = re.compile(r"final stat|for \d+ games|game over", re.IGNORECASE)
 _MOST_JUDGED = 2**18
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     """A line to type.
 
     Attributes:
@@ -40,8 +40,16 @@ class Answer(NamedTuple):
     line: int = 0
 
 
-PUZZLED = Answer("", "puzzled", is_guess=True)
-ENOUGH = Answer("", "enough")
+PUZZLED = Reply("", "puzzled", is_guess=True)
+ENOUGH = Reply("", "enough")
+
+
+def _cause_in(report: re.Match[str] | None) -> str | None:
+    """Return the words of a crash report that name the cause, unless its last line does that."""
+    if report is None or "Traceback" in report[0]:
+        return None
+    telling = _TELLING_LINE.search(report.string, report.start())
+    return telling[0] if telling else None
 
 
 @dataclass
@@ -50,7 +58,7 @@ class Run:
 
     first_line: int = 1
     screen: str = ""
-    answers: list[Answer] = field(default_factory=list)
+    replies: list[Reply] = field(default_factory=list)
     ending: Literal["ended", "puzzled", "slow", "stopped"] = "ended"
     status: int = 0
     why_stopped: str = ""
@@ -77,9 +85,7 @@ class Run:
         if self.ending == "stopped":
             return self.why_stopped
         report = _CRASH_REPORT.search(self.screen[-20_000:]) if self.status else None
-        telling = _TELLING_LINE.search(report.string, report.start()) if report else None
-        is_python = report is not None and "Traceback" in report[0]
-        last = (telling[0] if telling and not is_python else self.last_line)[:120]
+        last = (_cause_in(report) or self.last_line)[:120]
         if self.status < 0:
             return f"the program crashed ({signal.strsignal(-self.status)}), after '{last}'"
         is_whole = self.has_results or re.search(r"(?i)\bwinner\b|\bwins\b", self.screen[-500:])
@@ -104,17 +110,23 @@ class Run:
     def game_lines(self) -> Iterator[tuple[int, str]]:
         """Yield the lines to judge, without a crash report or a half-printed last line."""
         text = self.screen[:_MOST_JUDGED]
-        if report := _CRASH_REPORT.search(text) if self.status else None:
+        report = _CRASH_REPORT.search(text) if self.status else None
+        if report:
             text = text[: report.start()]
         if self.is_cut_short or len(self.screen) > _MOST_JUDGED:
             text = text[: text.rfind("\n") + 1]
         return cleaned(iter(text.split("\n")), self.first_line)
 
 
-def small_talk(run: Run, line: str) -> Answer | None:
+def is_worded_question(line: str) -> bool:
+    """Whether a line asks something in words, as opposed to a bare prompt such as `>`."""
+    return bool(QUESTION_END.search(line) and re.search(r"[^\W\d]{3}", line))
+
+
+def small_talk(run: Run, line: str) -> Reply | None:
     """Answer what any program may ask: whether to go on, and whether to play again."""
     if _PLAY_AGAIN.search(line) or (run.has_results and re.search(r"\by/n\b", line, re.I)):
-        return Answer("n", "again") if run.answers and run.answers[-1].topic != "again" else None
+        return Reply("n", "again") if run.replies and run.replies[-1].topic != "again" else None
     if _ANY_KEY.search(line):
-        return ENOUGH if run.has_results else Answer("", "pause")
+        return ENOUGH if run.has_results else Reply("", "pause")
     return None

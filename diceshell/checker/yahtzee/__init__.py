@@ -1,6 +1,6 @@
 """Checks one-hand Yahtzee: parse.py turns lines into games, and checks.py judges each game.
 
-program.py plays a program with the answers from steering.py, trial.py keeps the games, and
+program.py plays a program, trial.py chooses what to roll again and keeps the games, and
 program_checks.py judges them all together.
 """
 
@@ -10,8 +10,7 @@ from diceshell.checker.yahtzee import checks, parse, patterns, program, program_
 
 EXERCISE = Exercise(
     name="yahtzee",
-    summary="one hand: five dice, three rolls",
-    recognises=lambda text: bool(patterns.lettered_dice(text) or patterns.split_question(text)),
+    recognises=patterns.is_surely_yahtzee,
     evidence=parse.read_games,
     requirements=requirements_in(checks),
     try_out=program.try_out,

@@ -1,12 +1,12 @@
 """The requirements of the one-hand Yahtzee exercise, in the order of the checklist."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 
 from diceshell.checker.fairness import unfair_die_note
 from diceshell.checker.requirement import (
     HELD,
-    Finding,
+    Findings,
     fault,
     note,
     requirement,
@@ -14,39 +14,42 @@ from diceshell.checker.requirement import (
     unusual,
 )
 from diceshell.checker.yahtzee import patterns
-from diceshell.checker.yahtzee.events import Game, Roll
+from diceshell.checker.yahtzee.parse import LoggedGame, LoggedRoll
 from diceshell.common.numbers import pluralize
 from diceshell.render.games import GAME_OVER, REROLL_QUESTION, WELCOME, hand_line
 from diceshell.yahtzee.hands import ROLLS, best_hand
 
-Findings = Iterator[Finding]
 
-
-def _kept_dice(game: Game, index: int) -> dict[str, int]:
+def _kept_dice(game: LoggedGame, index: int) -> dict[str, int]:
     """Return the dice that the answer before roll `index` kept, as far as that is known."""
-    before, roll = game.rolls[index - 1], game.rolls[index]
-    if index == 0 or before.answer is None or not (before.is_whole and roll.is_whole):
+    if index == 0:
+        return {}
+    before = game.rolls[index - 1]
+    if before.answer is None or not (before.is_whole and game.rolls[index].is_whole):
         return {}
     return {letter: face for letter, face in before.faces.items() if letter not in before.answer}
 
 
-def _names_hand(roll: Roll, corrections: Mapping[str, int]) -> bool:
+def _names_hand(roll: LoggedRoll, corrections: Mapping[str, int]) -> bool:
     """Whether the printed hand fits the dice, once these faces are put right."""
     return roll.named == best_hand(list((roll.faces | dict(corrections)).values()))
 
 
-def _has_wrong_hand(game: Game, index: int) -> bool:
+def _has_wrong_hand(game: LoggedGame, index: int) -> bool:
     """Whether the printed hand fits neither the printed dice nor those that were really kept."""
     roll = game.rolls[index]
     fits = not roll.hand or _names_hand(roll, {}) or _names_hand(roll, _kept_dice(game, index))
     return not fits
 
 
-def _changed_dice(game: Game, index: int) -> list[str]:
+def _changed_dice(game: LoggedGame, index: int) -> list[str]:
     """Return the kept dice that changed, unless a misprint in the roll before explains that."""
-    kept, faces = _kept_dice(game, index), game.rolls[index].faces
+    kept = _kept_dice(game, index)
+    faces = game.rolls[index].faces
     kept_earlier = _kept_dice(game, index - 1) if kept else {}
-    changed = [x for x in kept if faces[x] not in (kept[x], kept_earlier.get(x))]
+    changed = [
+        letter for letter in kept if faces[letter] not in (kept[letter], kept_earlier.get(letter))
+    ]
     if changed and _has_wrong_hand(game, index - 1):
         explained = _names_hand(game.rolls[index - 1], {letter: faces[letter] for letter in kept})
         return [] if explained else changed
@@ -54,7 +57,7 @@ def _changed_dice(game: Game, index: int) -> list[str]:
 
 
 @requirement("faces", "Every roll shows five dice from 1 to 6")
-def rolls_show_five_dice(game: Game) -> Findings:
+def rolls_show_five_dice(game: LoggedGame) -> Findings:
     for roll in game.rolls:
         impossible = [letter for letter, face in roll.faces.items() if not 1 <= face <= 6]
         if roll.is_whole:
@@ -67,7 +70,7 @@ def rolls_show_five_dice(game: Game) -> Findings:
 
 
 @requirement("hands", "The best hand is named rightly")
-def hands_are_named_rightly(game: Game) -> Findings:
+def hands_are_named_rightly(game: LoggedGame) -> Findings:
     for index, roll in enumerate(game.rolls):
         if not roll.is_whole:
             continue
@@ -83,13 +86,14 @@ def hands_are_named_rightly(game: Game) -> Findings:
 
 
 @requirement("kept", "Kept dice do not change")
-def kept_dice_do_not_change(game: Game) -> Findings:
+def kept_dice_do_not_change(game: LoggedGame) -> Findings:
     for index, (before, roll) in enumerate(pairwise(game.rolls), 1):
         if before.answer is None or not (before.is_whole and roll.is_whole):
             yield unchecked("kept dice, where the log does not show the answer")
         elif changed := _changed_dice(game, index):
             letter = changed[0]
-            printed, kept = roll.faces[letter], before.faces[letter]
+            printed = roll.faces[letter]
+            kept = before.faces[letter]
             message = f"printed {printed} for die ({letter}); it was kept, so it is still {kept}"
             yield fault(roll.lines[letter].number, message, right=f"({letter}) {kept}")
         elif _kept_dice(game, index):
@@ -97,19 +101,19 @@ def kept_dice_do_not_change(game: Game) -> Findings:
 
 
 @requirement("rolls", "A game has three rolls")
-def a_game_has_three_rolls(game: Game) -> Findings:
+def a_game_has_three_rolls(game: LoggedGame) -> Findings:
     message = f"this game has {pluralize(len(game.rolls), 'roll')}; it must have 3"
     if len(game.rolls) > ROLLS:
         yield fault(game.rolls[ROLLS].first_line, message, "more")
     elif len(game.rolls) == ROLLS:
         yield HELD
     elif game.rolls and not game.is_cut_short:
-        last = game.game_over or max(game.rolls[-1].lines.values())
-        yield fault(last.number, message, "fewer")
+        line = game.game_over.number if game.game_over else game.rolls[-1].last_line
+        yield fault(line, message, "fewer")
 
 
 @requirement("blocks", "No part of the output is missing")
-def nothing_is_missing(game: Game) -> Findings:
+def nothing_is_missing(game: LoggedGame) -> Findings:
     if not game.rolls or game.is_cut_short:
         return
     yield HELD
@@ -122,14 +126,15 @@ def nothing_is_missing(game: Game) -> Findings:
         if not before.question:
             yield note(roll.first_line, f"'{REROLL_QUESTION}' is missing", "question")
     if len(game.rolls) == ROLLS and not game.game_over:
-        yield note(max(game.rolls[-1].lines.values()).number, f"'{GAME_OVER}' is missing", "over")
+        yield note(game.rolls[-1].last_line, f"'{GAME_OVER}' is missing", "over")
 
 
 @requirement("wording", "Spacing, punctuation and labels are as usual")
-def wording_is_as_usual(game: Game) -> Findings:
+def wording_is_as_usual(game: LoggedGame) -> Findings:
     expected = [(game.welcome, WELCOME, "welcome"), (game.game_over, GAME_OVER, "over")]
     for roll in game.rolls:
         expected.append((roll.question, REROLL_QUESTION, "question"))
+        # Going backwards, the first die of each line overwrites the others on it.
         first_on_line = {line: letter for letter, line in reversed(roll.lines.items())}
         for line, letter in sorted(first_on_line.items()):
             expected.append((line, f"({letter}) {roll.faces[letter]}", "dice"))
@@ -143,6 +148,6 @@ def wording_is_as_usual(game: Game) -> Findings:
 
 
 @requirement("die", "The die looks fair")
-def the_die_looks_fair(game: Game) -> Findings:
+def the_die_looks_fair(game: LoggedGame) -> Findings:
     if game.all_faces:
         yield from unfair_die_note(*game.all_faces)

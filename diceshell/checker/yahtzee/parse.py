@@ -1,12 +1,13 @@
-"""Turns the lines of a one-hand Yahtzee log into games. It judges nothing."""
+"""Turns the lines of a one-hand Yahtzee log into games as printed. It judges nothing."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from diceshell.checker.exercise import Given, Log
 from diceshell.checker.requirement import OtherGame
 from diceshell.checker.yahtzee import patterns
-from diceshell.checker.yahtzee.events import Game, Line, Roll
 from diceshell.dice import FACES
 from diceshell.yahtzee.hands import LETTERS, Hand
 
@@ -14,31 +15,100 @@ NO_ROLL = "no Yahtzee roll recognised; dice look like (a) 4, and are followed by
 _MOST_ROLLS_KEPT = 100
 
 
-def _add_dice(game: Game, line: Line) -> bool:
+class Line(NamedTuple):
+    """A numbered line, or the part of it that matters."""
+
+    number: int
+    text: str
+
+
+@dataclass
+class LoggedRoll:
+    """One roll.
+
+    Attributes:
+        faces: Each die's face, by letter.
+        lines: The line that shows each die, by letter.
+        named: The hand that `hand` names; a string for one that this game does not have.
+        is_renamed: Whether `hand` has the assignment's own name for it.
+        answer: What was typed at the question after the roll; None if the log does not show it.
+    """
+
+    faces: dict[str, int] = field(default_factory=dict)
+    lines: dict[str, Line] = field(default_factory=dict)
+    hand: Line | None = None
+    named: Hand | str | None = None
+    is_renamed: bool = False
+    question: Line | None = None
+    answer: str | None = None
+    is_followed_by_text: bool = False
+
+    @property
+    def first_line(self) -> int:
+        """The line on which the dice begin."""
+        return next(iter(self.lines.values())).number
+
+    @property
+    def last_line(self) -> int:
+        """The line on which the dice end."""
+        return max(line.number for line in self.lines.values())
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has five dice, all with faces that dice can show."""
+        faces = self.faces.values()
+        return len(faces) == len(LETTERS) and all(1 <= face <= 6 for face in faces)
+
+
+@dataclass
+class LoggedGame:
+    """One game. The log's last holds `all_faces`: its last line, and how often each face fell."""
+
+    rolls: list[LoggedRoll] = field(default_factory=list)
+    welcome: Line | None = None
+    was_welcomed: bool = False
+    game_over: Line | None = None
+    answers_follow_questions: bool = False
+    is_cut_short: bool = False
+    all_faces: tuple[int, list[int]] | None = None
+
+
+def _add_dice(game: LoggedGame, line: Line) -> bool:
     """Add a line's dice to the current roll or to a new one. Return whether it had any."""
     dice = patterns.dice_of(line.text)
     for letter, face in dice:
         roll = game.rolls[-1] if game.rolls else None
         if not roll or letter in roll.faces or roll.hand or roll.question:
-            game.rolls.append(roll := Roll())
-        roll.faces[letter], roll.lines[letter] = face, line
+            roll = LoggedRoll()
+            game.rolls.append(roll)
+        roll.faces[letter] = face
+        roll.lines[letter] = line
     return bool(dice)
 
 
-def _add_line(game: Game, line: Line, hand_names: Mapping[str, Hand]) -> None:
+def _add_hand(roll: LoggedRoll, line: Line, hand_names: Mapping[str, Hand]) -> None:
+    """Add the hand that a line names, if it names one. The assignment's own names come first."""
+    renamed = patterns.renamed_hand(line.text, hand_names)
+    roll.is_renamed = renamed is not None
+    roll.named = renamed if roll.is_renamed else patterns.named_hand(line.text)
+    roll.hand = None if roll.named is None else line
+
+
+def _add_line(game: LoggedGame, line: Line, hand_names: Mapping[str, Hand]) -> None:
     """Add an answer, dice or a hand."""
     roll = game.rolls[-1] if game.rolls else None
-    if roll and roll.question and (typed := patterns.typed_letters(line.text)) is not None:
-        roll.answer = typed
-        if typed and line.number == roll.question.number:
-            game.answers_follow_questions = True
-    elif _add_dice(game, line) or roll is None:
+    if roll and roll.question:
+        typed = patterns.typed_letters(line.text)
+        if typed is not None:
+            roll.answer = typed
+            if typed and line.number == roll.question.number:
+                game.answers_follow_questions = True
+            return
+    had_dice = _add_dice(game, line)
+    if had_dice or roll is None:
         return
-    elif not roll.question and not roll.hand:
-        renamed = patterns.renamed_hand(line.text, hand_names)
-        roll.is_renamed = renamed is not None
-        roll.named = renamed if roll.is_renamed else patterns.named_hand(line.text)
-        roll.hand = None if roll.named is None else line
+    if not roll.question and not roll.hand:
+        _add_hand(roll, line, hand_names)
     elif roll.question and roll.answer == "":
         if line.number == roll.question.number:
             # Either output ran on after the question, or the answer made no sense.
@@ -54,27 +124,30 @@ def _pieces(lines: Iterable[tuple[int, str]], hand_names: Mapping[str, Hand]) ->
             yield Line(number, text)
 
 
-def parse_games(lines: Iterable[tuple[int, str]], hand_names: Mapping[str, Hand]) -> Iterator[Game]:
+def parse_games(
+    lines: Iterable[tuple[int, str]], hand_names: Mapping[str, Hand]
+) -> Iterator[LoggedGame]:
     """Yield each game as it ends. Some may have no rolls."""
-    game = Game()
+    game = LoggedGame()
     for number, text in _pieces(lines, hand_names):
         asked = patterns.split_question(text) if game.rolls else None
         if asked:
-            game.rolls[-1].question, game.rolls[-1].answer = Line(number, asked[0]), ""
-            text = asked[1]
+            question, text = asked
+            game.rolls[-1].question = Line(number, question)
+            game.rolls[-1].answer = ""
         if patterns.WELCOME.match(text):
             yield game
-            game = Game(welcome=Line(number, text), was_welcomed=True)
+            game = LoggedGame(welcome=Line(number, text), was_welcomed=True)
         elif patterns.GAME_OVER.fullmatch(text) or len(game.rolls) > _MOST_ROLLS_KEPT:
             game.game_over = Line(number, text)
             yield game
-            game = Game(was_welcomed=game.was_welcomed)
+            game = LoggedGame(was_welcomed=game.was_welcomed)
         elif text:
             _add_line(game, Line(number, text), hand_names)
     yield game
 
 
-def _thrown_faces(game: Game) -> Iterator[int]:
+def _thrown_faces(game: LoggedGame) -> Iterator[int]:
     """Yield the faces that were thrown, leaving out those that were only kept."""
     thrown = LETTERS
     for roll in game.rolls:
@@ -83,7 +156,7 @@ def _thrown_faces(game: Game) -> Iterator[int]:
         thrown = roll.answer or ""
 
 
-def _drop_doubtful_answers(game: Game) -> None:
+def _drop_doubtful_answers(game: LoggedGame) -> None:
     """Forget the empty answers that may really be unseen ones.
 
     A piped run shows no answers. And where answers stand on a line of their own, and not after
@@ -98,10 +171,11 @@ def _drop_doubtful_answers(game: Game) -> None:
             roll.answer = None
 
 
-def read_games(log: Log, given: Given) -> Iterator[Game]:
+def read_games(log: Log, given: Given) -> Iterator[LoggedGame]:
     """Yield the games of a log, and then one without rolls that holds the counts of faces."""
     faces: Counter[int] = Counter()
-    last_line, has_hand = 1, False
+    last_line = 1
+    has_hand = False
     for game in parse_games(log(), given.hand_names):
         if game.rolls:
             _drop_doubtful_answers(game)
@@ -111,4 +185,4 @@ def read_games(log: Log, given: Given) -> Iterator[Game]:
             yield game
     if not has_hand:
         raise OtherGame(NO_ROLL)
-    yield Game(all_faces=(last_line, [faces[face] for face in FACES]))
+    yield LoggedGame(all_faces=(last_line, [faces[face] for face in FACES]))

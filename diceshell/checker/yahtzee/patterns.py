@@ -79,8 +79,13 @@ def split_question(text: str) -> tuple[str, str] | None:
     return match[0].strip(), text[match.end() :]
 
 
+def is_surely_yahtzee(text: str) -> bool:
+    """Whether a line could only be from Yahtzee: dice with letters, or the question about them."""
+    return bool(lettered_dice(text) or split_question(text))
+
+
 def _phrase(text: str) -> str:
-    """Boil a line down to the words that could name a hand."""
+    """Boil a line down to a hand's name: "You have 3 of a kind!" becomes "three of kind"."""
     words = [_DIGITS.get(word, word) for word in re.findall(r"[a-z]+|\d", text.lower()[:80])]
     phrase = " ".join(word for word in words if not _FILLERS.fullmatch(word)).removeprefix("hand ")
     return re.sub(r" (?:of|with|in) (?:one|two|three|four|five|six|6).*", "", phrase)
@@ -115,6 +120,7 @@ def renamed_hand(text: str, hand_names: Mapping[str, Hand]) -> Hand | None:
     """Return the hand whose name in the assignment a line holds. The longest name wins."""
 
     def words(text: str) -> str:
+        # With a space at each end, " pair " is not found in " repair ".
         return " {} ".format(" ".join(re.findall(r"\w+", text.casefold())))
 
     held = [name for name in hand_names if words(name) in words(text)]
@@ -124,7 +130,8 @@ def renamed_hand(text: str, hand_names: Mapping[str, Hand]) -> Hand | None:
 def split_after_hand(text: str, hand_names: Mapping[str, Hand]) -> list[str]:
     """Split a line in which the question, or the end of the game, follows a hand directly."""
     for place in reversed([found.start() for found in _NEXT_TEXT.finditer(text[:200])]):
-        hand, rest = text[:place].strip(), text[place:].strip()
+        hand = text[:place].strip()
+        rest = text[place:].strip()
         if split_question(rest) or GAME_OVER.fullmatch(rest):
             is_hand = renamed_hand(hand, hand_names) is not None or named_hand(hand) is not None
             if is_hand:

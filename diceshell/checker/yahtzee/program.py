@@ -10,24 +10,33 @@ from diceshell.checker.exercise import Given
 from diceshell.checker.report import Checklist
 from diceshell.checker.requirement import NotUnderstood, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
-from diceshell.checker.running.run import ENOUGH, PUZZLED, QUESTION_END, Answer, Run, small_talk
-from diceshell.checker.yahtzee import checks, patterns, program_checks, steering
-from diceshell.checker.yahtzee.events import Game
-from diceshell.checker.yahtzee.parse import NO_ROLL, parse_games
-from diceshell.checker.yahtzee.trial import Play, Trial
+from diceshell.checker.running.run import (
+    ENOUGH,
+    PUZZLED,
+    Reply,
+    Run,
+    is_worded_question,
+    small_talk,
+)
+from diceshell.checker.yahtzee import checks, patterns, program_checks
+from diceshell.checker.yahtzee.parse import NO_ROLL, LoggedGame, parse_games
+from diceshell.checker.yahtzee.trial import Play, Trial, probes
 from diceshell.yahtzee.hands import ROLLS
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
 MOST_GAMES = 450
-# The second limit applies while some hand has hardly been seen.
-_USUAL_SECONDS, _MOST_SECONDS = 9, 15
+_USUAL_SECONDS = 9
+# This limit applies instead while some hand has hardly been seen.
+_MOST_SECONDS = 15
 _MOST_CRASHES = 5
-_SHORT_WAIT, _LONG_WAIT = 0.03, 0.6
+# How long a program must be silent: before a likely answer, and before the checker gives up.
+_SHORT_WAIT = 0.03
+_LONG_WAIT = 0.6
 
 
-def _games(run: Run, given: Given) -> list[Game]:
+def _games(run: Run, given: Given) -> list[LoggedGame]:
     """Return the games on a screen that have any dice."""
     lines = run.game_lines() if run.is_cut_short else run.lines()
     return [game for game in parse_games(lines, given.hand_names) if game.rolls]
@@ -40,7 +49,7 @@ def _asks_for_letters(run: Run, line: str) -> bool:
     return patterns.asks_for_letters(line)
 
 
-def _player(
+def _respond(
     trial: Trial,
     program: "Program",
     given: Given,
@@ -48,39 +57,42 @@ def _player(
     run: Run,
     line: str,
     silence: float,
-) -> Answer | None:
+) -> Reply | None:
     """Answer with the probe's letters, or else with those that chase five alike."""
-    rerolls = [answer for answer in run.answers if answer.topic == "reroll"]
+    rerolls = [reply for reply in run.replies if reply.topic == "reroll"]
     games = _games(run, given) if line or rerolls else []
     if len(games) > 1 or (games and len(games[0].rolls) > ROLLS + 1):
         return ENOUGH
     if len(rerolls) > 2 * ROLLS:
         return PUZZLED
-    roll = games[0].rolls[-1] if games else None
-    is_fresh = roll is not None and not (rerolls and rerolls[-1].line >= roll.first_line)
     is_asked = bool(line) and _asks_for_letters(run, line)
-    if not is_asked and silence > _SHORT_WAIT and (chat := small_talk(run, line)):
-        return chat
-    is_unclear = QUESTION_END.search(line) and re.search(r"[^\W\d]{3}", line) and not is_asked
-    if roll is None or is_unclear or games[0].game_over:
+    if not is_asked and silence > _SHORT_WAIT:
+        chat = small_talk(run, line)
+        if chat:
+            return chat
+    asks_something_else = not is_asked and is_worded_question(line)
+    if not games or games[0].game_over or asks_something_else:
         return PUZZLED if silence > _LONG_WAIT else None
-    if not is_asked and silence < (_SHORT_WAIT if is_fresh else _LONG_WAIT / 2):
+
+    rolls = games[0].rolls
+    is_unanswered = not rerolls or rerolls[-1].line < rolls[-1].first_line
+    if not is_asked and silence < (_SHORT_WAIT if is_unanswered else _LONG_WAIT / 2):
         return None
-    number = len(games[0].rolls) - 1
-    if is_fresh and number < len(probe):
-        return Answer(probe[number], "reroll", is_guess=not is_asked)
-    letters = trial.coverage.chase(roll.faces, random.Random(len(program.runs)))
-    return Answer(letters, "reroll", is_guess=not is_asked)
+    if is_unanswered and len(rolls) <= len(probe):
+        letters = probe[len(rolls) - 1]
+    else:
+        letters = trial.coverage.chase(rolls[-1].faces, random.Random(len(program.runs)))
+    return Reply(letters, "reroll", is_guess=not is_asked)
 
 
 def _play(trial: Trial, program: "Program", given: Given, probe: tuple[str, ...] = ()) -> Play:
     """Play one game, and add it to the trial."""
-    run = program.run(partial(_player, trial, program, given, probe))
+    run = program.run(partial(_respond, trial, program, given, probe))
     if run.ending == "puzzled":
-        question = run.answers[-1].question
+        question = run.replies[-1].question
         raise NotUnderstood(f"the checker cannot answer the question '{question[-120:]}'")
     games = _games(run, given)
-    play = Play.of(run, games[0] if games else Game())
+    play = Play.of(run, games[0] if games else LoggedGame())
     trial.add(play)
     return play
 
@@ -105,15 +117,15 @@ def _refuse_other_games(trial: Trial) -> None:
     first = trial.plays[0].run
     mentions_letters = re.search(r"(?i)letter|\b[a-e]\b ?[-):=\]]", first.screen)
     took_letters = any(reroll.changed for reroll in trial.rerolls)
-    if first.answers and not mentions_letters and not took_letters:
-        question = first.answers[0].question
+    if first.replies and not mentions_letters and not took_letters:
+        question = first.replies[0].question
         raise NotUnderstood(f"the dice have no letters, and '{question[-120:]}' does not take any")
 
 
-def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
-    """Play the program, and check what it printed and how it behaved."""
+def _play_games(program: "Program", given: Given) -> Trial:
+    """Play the fixed probes, and then chase the hands that have not been seen enough."""
     trial = Trial()
-    for probe in steering.probes(program.random):
+    for probe in probes(program.random):
         _play(trial, program, given, probe)
         if _should_stop(trial, program):
             break
@@ -125,6 +137,12 @@ def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
             time.sleep(1.05)
             trial.waits += 1
         _play(trial, program, given)
+    return trial
+
+
+def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
+    """Play the program, and check what it printed and how it behaved."""
+    trial = _play_games(program, given)
     _refuse_other_games(trial)
     plain = [play for play in trial.plays if not trial.fails_on_stray(play)]
     checklist.check([the_program_finishes], [[play.run for play in plain]])

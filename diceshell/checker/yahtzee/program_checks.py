@@ -1,22 +1,22 @@
 """The requirements of the Yahtzee exercise that show only when the checker plays the program."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from diceshell.checker.fairness import FEWEST_DICE, is_lopsided, stays_too_often
-from diceshell.checker.requirement import HELD, Finding, fault, requirement, untested
+from diceshell.checker.requirement import HELD, Findings, fault, requirement, untested
 from diceshell.checker.yahtzee import checks
-from diceshell.checker.yahtzee.steering import REPEATED, SPACED, is_plain
-from diceshell.checker.yahtzee.trial import Reroll, Trial
+from diceshell.checker.yahtzee.trial import REPEATED, SPACED, Reroll, Trial, is_plain
 from diceshell.common.errors import join_words
 from diceshell.dice import FACES
 from diceshell.render.games import hand_name
 from diceshell.yahtzee.hands import LETTERS
 
-Findings = Iterator[Finding]
 NamedDie = tuple[Reroll, str]
+"""A reroll, and the letter of one die that its answer named."""
 
+_ANY_DIE = "a die that is named"
 _FEWEST_GAMES = 60
 _FEW_GAMES = "too few different games could be played"
 
@@ -28,7 +28,7 @@ def _named_dice(trial: Trial) -> dict[str, list[NamedDie]]:
         typed = reroll.typed if is_plain(reroll.typed) else ""
         for place, letter in enumerate(typed):
             kinds = [
-                "any die",
+                _ANY_DIE,
                 f"die ({letter})",
                 "a die that is not named first" if place else "the die that is named first",
                 f"a die that is named in reroll {reroll.number}",
@@ -64,14 +64,17 @@ def _stuck_faults(kind: str, dice: Sequence[NamedDie]) -> Findings:
 
 def _worst_group(trial: Trial) -> tuple[str, list[NamedDie]] | None:
     """Return the group that best explains dice that stay: the most surely stuck, and largest."""
-    stuck = [(kind, dice, len(_stuck(dice))) for kind, dice in _named_dice(trial).items()]
-    kind, dice, count = max(stuck, key=lambda g: (g[2] / len(g[1]), g[2]), default=("", [], 0))
-    return ("a die that is named" if kind == "any die" else kind, dice) if count else None
+    groups = _named_dice(trial)
+    stuck = {kind: len(_stuck(dice)) for kind, dice in groups.items()}
+    if not any(stuck.values()):
+        return None
+    worst = max(groups, key=lambda kind: (stuck[kind] / len(groups[kind]), stuck[kind]))
+    return worst, groups[worst]
 
 
 def _new_faces(trial: Trial) -> list[tuple[int, int]]:
     """Return the old and the new face of each rerolled die, if rerolling works at all."""
-    named = [] if _worst_group(trial) else _named_dice(trial)["any die"]
+    named = [] if _worst_group(trial) else _named_dice(trial)[_ANY_DIE]
     return [(reroll.before.faces[letter], reroll.after.faces[letter]) for reroll, letter in named]
 
 
@@ -110,8 +113,8 @@ def every_hand_was_seen(trial: Trial) -> Findings:
 
 @requirement("kept", checks.kept_dice_do_not_change.wording)
 def an_empty_answer_keeps_all(trial: Trial) -> Findings:
-    empty = [each for play in trial.plays for each in play.rerolls if not each.answers[0].text]
-    refused = [each.answers[0].line for each in empty if len(each.answers) > 1]
+    empty = [each for play in trial.plays for each in play.rerolls if not each.replies[0].text]
+    refused = [each.replies[0].line for each in empty if len(each.replies) > 1]
     # One alone could be a slow program that woke just as the checker typed again.
     if len(refused) > 1:
         message = "an empty answer must keep all five dice, but the program waits for another"
@@ -127,7 +130,7 @@ def all_faces_fall_evenly(trial: Trial) -> Findings:
         never = [str(face) for face, count in zip(FACES, counts, strict=True) if not count]
         what = f"a {join_words(never)} never falls" if never else "the faces do not fall evenly"
         message = f"{what}: in {where}, 1 to 6 fell {' '.join(map(str, counts))} times"
-        yield fault(next(iter(trial.distinct.values())).game.rolls[0].first_line, message)
+        yield fault(trial.first_line, message)
     else:
         is_tested = len(trial.distinct) >= _FEWEST_GAMES
         yield HELD if is_tested else untested(_FEW_GAMES)
@@ -144,30 +147,42 @@ def named_dice_are_rolled_again(trial: Trial) -> Findings:
         yield untested(_FEW_GAMES)
 
 
+def _wrongly_changed(reroll: Reroll) -> list[str]:
+    """Return the letters of the dice that changed, although the answer cannot have meant them."""
+    # A program may take a capital for its letter, and 1 to 5 for a to e.
+    meant = reroll.typed.lower().translate(str.maketrans("12345", LETTERS))
+    return [letter for letter in reroll.changed if letter not in meant]
+
+
+def _later_dice(trial: Trial, typed: str) -> list[NamedDie]:
+    """Return the dice that an awkward answer names after its first character."""
+    # An answer that changed nothing was ignored as a whole, which is allowed.
+    heeded = [reroll for reroll in trial.rerolls if reroll.typed == typed and reroll.changed]
+    later = sorted(set(typed[1:]) & set(LETTERS))
+    return [(reroll, letter) for reroll in heeded for letter in later]
+
+
 @requirement("letters", "Other characters in an answer are ignored, or asked about")
 def stray_characters_do_no_harm(trial: Trial) -> Findings:
     # Kept dice that change after plain answers too are another requirement's mistake.
-    keeps_dice = all(set(r.changed) <= set(r.typed) for r in trial.rerolls if is_plain(r.typed))
+    plain = [reroll for reroll in trial.rerolls if is_plain(reroll.typed)]
+    keeps_dice = all(set(reroll.changed) <= set(reroll.typed) for reroll in plain)
     for play in trial.plays:
         if play.last_stray and trial.fails_on_stray(play):
             outcome = play.run.trouble or "the game ends early"
             yield fault(play.last_stray.line, f"on the answer '{play.last_stray.text}', {outcome}")
         for reroll in play.rerolls:
-            # A program may take a capital for its letter, and 1 to 5 for a to e.
-            meant = reroll.typed.lower().translate(str.maketrans("12345", LETTERS))
-            wrong = [letter for letter in reroll.changed if letter not in meant]
+            wrong = _wrongly_changed(reroll)
             if wrong and keeps_dice and not is_plain(reroll.typed):
-                line, face = reroll.after.lines[wrong[0]].number, reroll.before.faces[wrong[0]]
-                message = f"the answer '{reroll.typed}' changes die ({wrong[0]})"
-                yield fault(line, message, "changes", right=f"({wrong[0]}) {face}")
-            elif not is_plain(reroll.answers[0].text):
+                letter = wrong[0]
+                message = f"the answer '{reroll.typed}' changes die ({letter})"
+                right = f"({letter}) {reroll.before.faces[letter]}"
+                yield fault(reroll.after.lines[letter].number, message, "changes", right)
+            elif not is_plain(reroll.replies[0].text):
                 yield HELD
-    for answer, kind in ((SPACED, "a die named after a space"), (REPEATED, "a die named twice")):
-        # An answer that changed nothing was ignored as a whole, which is allowed.
-        heeded = [each for each in trial.rerolls if each.typed == answer and each.changed]
-        later = sorted(set(answer[1:]) & set(LETTERS))
-        if not _worst_group(trial):
-            yield from _stuck_faults(kind, [(each, x) for each in heeded for x in later])
+    if not _worst_group(trial):
+        yield from _stuck_faults("a die named after a space", _later_dice(trial, SPACED))
+        yield from _stuck_faults("a die named twice", _later_dice(trial, REPEATED))
 
 
 @requirement("independent", "The dice fall independently of each other")
@@ -184,7 +199,7 @@ def dice_are_independent(trial: Trial) -> Findings:
                 f"a die depends on {what}: of {len(pairs)} pairs {steps[0]} were alike, and a "
                 "sixth should be; is the generator seeded more than once?"
             )
-            yield fault(next(iter(trial.distinct.values())).game.rolls[0].first_line, message)
+            yield fault(trial.first_line, message)
             return
     yield HELD if len(trial.distinct) >= _FEWEST_GAMES else untested(_FEW_GAMES)
 
@@ -192,9 +207,9 @@ def dice_are_independent(trial: Trial) -> Findings:
 @requirement("varies", "Games differ from each other")
 def games_differ(trial: Trial) -> Findings:
     if trial.is_surely_unseeded:
-        ((dice, play),) = trial.distinct.items()
+        (dice,) = trial.distinct
         opening = " ".join(map(str, dice))
         message = f"every game has the same dice, starting with {opening}; seed the generator"
-        yield fault(play.game.rolls[0].first_line, message)
+        yield fault(trial.first_line, message)
     elif len(trial.distinct) > 1:
         yield HELD

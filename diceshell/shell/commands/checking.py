@@ -25,6 +25,7 @@ from diceshell.transcript.format import files_folder
 
 if TYPE_CHECKING:
     from diceshell.checker.exercise import Given
+    from diceshell.checker.grading import Job
     from diceshell.checker.report import Report
 
 _PROGRAM_TIMEOUT = 10
@@ -67,20 +68,27 @@ def _destination(context: Context, arguments: Arguments, option: str) -> Destina
     return context.files.to_write(arguments.value(option), arguments.has("--force"))
 
 
+def _player_risks(arguments: Arguments) -> dict[str, int]:
+    """Return the risk factors that `--player` gives, by the key of each name."""
+    risks = {}
+    for text in arguments.options.get("--player", []):
+        name, _, risk = text.rpartition("=")
+        if not name.strip():
+            raise DiceError(f"--player takes NAME=RISK, such as Amy=20, not {quoted(text)}")
+        risks[name_key(name)] = parse_risk(risk)
+    return risks
+
+
 def _game_and_given(context: Context, arguments: Arguments) -> "tuple[str | None, Given]":
     """Return what `--game`, `--assignment` and `--player` say."""
     from diceshell.checker.assignment import read_assignment
     from diceshell.checker.exercise import Given
 
     game = arguments.choice("--game", "game", _EXERCISES, "") if arguments.has("--game") else None
-    given, risks = Given(), {}
+    given = Given()
     if arguments.has("--assignment"):
         game, given = read_assignment(context.files.to_read(arguments.value("--assignment")), game)
-    for text in arguments.options.get("--player", []):
-        name, _, risk = text.rpartition("=")
-        if not name.strip():
-            raise DiceError(f"--player takes NAME=RISK, such as Amy=20, not {quoted(text)}")
-        risks[name_key(name)] = parse_risk(risk)
+    risks = _player_risks(arguments)
     if risks and game == "yahtzee" and arguments.has("--program"):
         raise DiceError("--player does not go with a Yahtzee program; leave it out")
     return game, given._replace(risks=risks)
@@ -117,15 +125,19 @@ def replay(context: Context, arguments: Arguments) -> None:
     found = [
         path for name in arguments.words for path in find_transcripts(context.files.locate(name))
     ]
-    outcomes = {"passed": 0, "failed": 0} | ({"updated": 0} if arguments.has("--update") else {})
+    outcomes = {"passed": 0, "failed": 0}
+    if arguments.has("--update"):
+        outcomes["updated"] = 0
     for path in found:
+        # `locate` refuses a path that lies outside the folder to which a shell is confined.
         context.files.locate(path)
         context.files.locate(files_folder(path))
         result = replay_file(path, timeout, arguments.has("--update"))
         outcomes[result.outcome] += 1
         context.out.write(result.report)
         context.out.results.flush()
-    context.out.write(", ".join(f"{n} {outcome}" for outcome, n in outcomes.items()) + "\n")
+    summary = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items())
+    context.out.write(f"{summary}\n")
     if outcomes["failed"]:
         raise CommandFailed(f"{pluralize(outcomes['failed'], 'transcript')} failed")
 
@@ -135,10 +147,8 @@ def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
     from diceshell.checker.logs import check_log
     from diceshell.checker.programs import check_program
 
-    programs, (game, given) = (
-        arguments.options.get("--program", []),
-        _game_and_given(context, arguments),
-    )
+    programs = arguments.options.get("--program", [])
+    game, given = _game_and_given(context, arguments)
     timeout = _timeout(arguments, _PROGRAM_TIMEOUT)
     if not arguments.on_command_line and (programs or "-" in arguments.words):
         raise DiceError("--program and - work only on the command line: diceshell check ...")
@@ -148,7 +158,8 @@ def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
         raise DiceError("--program needs --game gutsy or --game yahtzee")
     if arguments.has("--gradescope") and len(programs) + len(arguments.words) > 1:
         raise DiceError("--gradescope reports on one submission; name only one log or program")
-    for path in [None if name == "-" else context.files.to_read(name) for name in arguments.words]:
+    paths = [None if name == "-" else context.files.to_read(name) for name in arguments.words]
+    for path in paths:
         yield check_log(path, game, given)
     for program in programs:
         if context.out.messages.isatty():
@@ -182,7 +193,7 @@ def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
 )
 def check(context: Context, arguments: Arguments) -> None:
     """Judge other programs' output."""
-    from diceshell.checker import marks, reporting
+    from diceshell.checker import reporting
 
     csv_file = _destination(context, arguments, "--csv")
     gradescope_file = _destination(context, arguments, "--gradescope")
@@ -203,11 +214,11 @@ def check(context: Context, arguments: Arguments) -> None:
         write_file(csv_file, reporting.summary_csv(reports))
         context.out.note(f"Wrote {csv_file}.")
     if gradescope_file:
-        write_file(
-            gradescope_file, json.dumps(marks.gradescope_json(reports[0]), indent=2).encode()
-        )
+        results = reporting.gradescope_json(reports[0])
+        write_file(gradescope_file, json.dumps(results, indent=2).encode())
         context.out.note(f"Wrote {gradescope_file}.")
-    if status := max(report.status for report in reports):
+    status = max(report.status for report in reports)
+    if status:
         message = "the check found faults" if status == 1 else "a log was not understood"
         raise CommandFailed(message, status)
 
@@ -223,6 +234,26 @@ def _feedback_files(
         folder.mkdir(parents=True, exist_ok=True)
     force = arguments.has("--force")
     return {name: context.files.to_write(str(folder / f"{name}.txt"), force) for name in students}
+
+
+def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "dict[str, Report]":
+    """Return each student's report. After Ctrl-C, return those that are finished."""
+    from diceshell.checker import grading
+
+    done: dict[str, Report] = {}
+    try:
+        with context.progress("Grading", "students") as progress:
+
+            def keep(student: str, report: "Report") -> None:
+                done[student] = report.strict() if is_strict else report
+                progress(len(done), len(jobs))
+
+            progress(0, len(jobs))
+            grading.grade(jobs, keep)
+    except KeyboardInterrupt:
+        if not done:
+            raise
+    return done
 
 
 @command(
@@ -247,55 +278,39 @@ def _feedback_files(
 )
 def grade(context: Context, arguments: Arguments) -> None:
     """Check every submission in a folder. Ctrl-C keeps those that are finished."""
-    from diceshell.checker import grading, marks
+    from diceshell.checker import grading, reporting
     from diceshell.checker.logs import EXERCISES
     from diceshell.checker.programs import all_requirements
 
     if not arguments.on_command_line:
         raise DiceError("grade works only on the command line: diceshell grade FOLDER --game GAME")
     arguments.require_words(1, "name the folder of submissions: grade FOLDER --game GAME")
-    folder, (game, given) = (
-        context.files.locate(arguments.words[0]),
-        _game_and_given(context, arguments),
-    )
+    folder = context.files.locate(arguments.words[0])
+    game, given = _game_and_given(context, arguments)
     if game is None:
         raise DiceError("grade needs --game gutsy, --game yahtzee or --assignment FILE")
     for option in filter(arguments.has, ("--csv", "--feedback")):
         if is_inside(context.files.locate(arguments.value(option)), folder):
             raise DiceError(f"grade never changes {folder}; give {option} a place outside it")
-    timeout, submissions = _timeout(arguments, _PROGRAM_TIMEOUT), grading.find_submissions(folder)
+    timeout = _timeout(arguments, _PROGRAM_TIMEOUT)
+    submissions = grading.find_submissions(folder)
     jobs = {name: grading.Job(path, game, given, timeout) for name, path in submissions.items()}
     csv_file = _destination(context, arguments, "--csv")
     feedback_files = _feedback_files(context, arguments, list(jobs))
-    done: dict[str, Report] = {}
 
-    def keep(student: str, report: "Report") -> None:
-        done[student] = report.strict() if arguments.has("--strict") else report
-        progress(len(done), len(jobs))
-
-    try:
-        with context.progress("Grading", "students") as progress:
-            progress(0, len(jobs))
-            grading.grade(jobs, keep)
-    except KeyboardInterrupt:
-        if not done:
-            raise
+    done = _grade_all(context, jobs, arguments.has("--strict"))
     with uninterrupted():
         reports = [done[student] for student in jobs if student in done]
-        context.out.write(marks.class_text(reports, context.out.screen.width))
+        context.out.write(reporting.class_text(reports, context.out.screen.width))
         if csv_file:
-            ids = [
-                each.id
-                for each in all_requirements(EXERCISES[game])
-                if given.points.get(each.id, 1)
-            ]
-            write_file(csv_file, marks.class_csv(reports, ids))
+            requirements = all_requirements(EXERCISES[game])
+            ids = [each.id for each in requirements if given.points.get(each.id) != 0]
+            write_file(csv_file, reporting.class_csv(reports, ids))
             context.out.note(f"Wrote {csv_file}.")
-        for report in reports if feedback_files else []:
-            write_file(feedback_files[report.path], marks.feedback_text(report).encode())
         if feedback_files:
-            context.out.note(
-                f"Wrote {pluralize(len(reports), 'report')} in {arguments.value('--feedback')}."
-            )
-    if len(done) < len(jobs):
-        raise KeyboardInterrupt(f"Stopped after {len(done)} of {len(jobs)} submissions.")
+            for report in reports:
+                write_file(feedback_files[report.path], reporting.feedback_text(report).encode())
+            written = pluralize(len(reports), "report")
+            context.out.note(f"Wrote {written} in {arguments.value('--feedback')}.")
+    if len(reports) < len(jobs):
+        raise KeyboardInterrupt(f"Stopped after {len(reports)} of {len(jobs)} submissions.")
