@@ -16,6 +16,8 @@ Value = TypeVar("Value")
 
 # A stored file is a checksum of this many bytes, and then the data.
 _CHECKSUM_SIZE = 4
+# Nothing that we store is as large, so a longer file fails its checksum without filling memory.
+_LARGEST = 2**26
 
 
 def cache_folder() -> Path:
@@ -30,16 +32,15 @@ def _checksum(name: str, data: bytes) -> bytes:
     return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(_CHECKSUM_SIZE, "big")
 
 
-def fetch(name: str, size: int) -> bytes | None:
-    """Return the `size` bytes stored under `name`, unless they are missing or damaged."""
+def fetch(name: str) -> bytes | None:
+    """Return the bytes stored under `name`, unless they are missing or damaged."""
     try:
         with (cache_folder() / name).open("rb") as file:
             checksum = file.read(_CHECKSUM_SIZE)
-            # Asking for one byte more shows up a file that is too long.
-            data = file.read(size + 1)
+            data = file.read(_LARGEST)
     except OSError:
         return None
-    return data if len(data) == size and checksum == _checksum(name, data) else None
+    return data if checksum == _checksum(name, data) else None
 
 
 def store(name: str, data: bytes) -> None:
@@ -66,3 +67,7 @@ class CachedSolver(Generic[Key, Value]):
             oldest_first = [*self._solved.items(), (key, answer)]
             self._solved = dict(oldest_first[-self._kept :])
         return answer
+
+    def knows(self, key: Key) -> bool:
+        """Whether the answer for `key` is at hand."""
+        return key in self._solved

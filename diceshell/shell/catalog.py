@@ -10,7 +10,16 @@ if TYPE_CHECKING:
 def load_catalog() -> "Catalog":
     """Import every command and game, and return them."""
     # These imports take a third as long as prompt_toolkit's, so the first prompt does not wait.
-    from diceshell.shell.commands import advice, checking, dice, files, help, moves, tables
+    from diceshell.shell.commands import (
+        advice,
+        checking,
+        dice,
+        files,
+        help,
+        moves,
+        practice,
+        tables,
+    )
     from diceshell.shell.core import catalog, saves
     from diceshell.shell.games import GAMES
     from diceshell.shell.games.gutsy import advice as gutsy_advice
@@ -20,31 +29,33 @@ def load_catalog() -> "Catalog":
 
     # `help` lists them in this order.
     commands = [
+        gutsy.quick_game,
+        gutsy.pig,
+        gutsy.throw,
+        gutsy.hold,
+        moves.yahtzee,
+        moves.keep,
+        moves.reroll,
+        moves.roll,
+        scorecard.score,
+        scorecard.card,
+        moves.undo,
+        practice.coach,
+        practice.records,
+        moves.fix,
+        moves.play,
         tables.new,
         tables.addplayer,
         tables.removeplayer,
         tables.players,
         tables.run,
         tables.stats,
-        gutsy.quick_game,
-        gutsy.pig,
-        gutsy.throw,
-        gutsy.hold,
-        moves.yahtzee,
-        scorecard.score,
-        scorecard.card,
-        moves.reroll,
-        moves.keep,
-        moves.roll,
-        moves.fix,
-        moves.undo,
-        moves.play,
+        advice.hint,
+        advice.review,
+        advice.odds,
         gutsy_advice.best,
         strategies.strategy,
         strategies.compare,
-        advice.odds,
-        advice.hint,
-        advice.review,
         dice.seed,
         dice.rig,
         dice.set_setting,
@@ -53,14 +64,14 @@ def load_catalog() -> "Catalog":
         files.resume,
         files.record,
         files.source,
-        checking.replay,
-        checking.check,
-        checking.grade,
         help.show_help,
         help.rules,
         help.history,
         help.clear,
         help.leave,
+        checking.replay,
+        checking.check,
+        checking.grade,
     ]
     by_name = {name: each for each in commands for name in (each.name, *each.aliases)}
     games = {game.name: game for game in GAMES}

@@ -35,7 +35,7 @@ class Review(NamedTuple):
         return 0.0 - sum(mistake.cost for mistake in self.mistakes)
 
 
-def _mistake(position: GameInProgress, move: str, progress: Progress) -> Mistake | None:
+def judge(position: GameInProgress, move: str, progress: Progress) -> Mistake | None:
     """Return what was wrong with a human's move from this position, if anything."""
     goal = position.table.goal
     own, rival = position.own_and_rival
@@ -58,7 +58,7 @@ def review_game(game: GameInProgress, progress: Progress) -> list[Review]:
     position = GameInProgress.start(table)
     for move in game.moves:
         if position.awaits_human:
-            mistake = _mistake(position, move, progress)
+            mistake = judge(position, move, progress)
             if mistake is not None:
                 mistakes[position.seat].append(mistake)
         position = position.after(move)

@@ -18,7 +18,7 @@ from diceshell.shell.games.scorecard import advice as scorecard
     details="Alone, it gives each seat's chance to win, from here if a game is in progress. "
     "Between Gutsy games it needs a table of risk factors and holdN, or any two players. "
     "odds score gives the spread of the final score in the scorecard game, and the chance of at "
-    "least N.",
+    "least N. odds turn 10..30 gives the mean turn of each risk factor.",
     example="odds turn 20",
     max_words=2,
     options=JSON_AND_PLOT,

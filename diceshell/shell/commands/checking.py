@@ -96,7 +96,7 @@ def _game_and_given(context: Context, arguments: Arguments) -> "tuple[str | None
 
 @command(
     name="replay",
-    group="Files",
+    group="Checking",
     syntax="PATH...",
     summary="replay transcripts in a fresh shell and compare",
     details="A folder stands for every .txt file under it. In a .md file, the fenced blocks "
@@ -169,7 +169,7 @@ def _reports(context: Context, arguments: Arguments) -> "Iterator[Report]":
 
 @command(
     name="check",
-    group="Files",
+    group="Checking",
     syntax="FILE...",
     summary="find the faults in another program's Gutsy or Yahtzee",
     details="It takes the dice from the log and plays them by the rules. On the command line, "
@@ -258,7 +258,7 @@ def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "di
 
 @command(
     name="grade",
-    group="Files",
+    group="Checking",
     syntax="FOLDER",
     summary="command line only: check and mark a whole class",
     details="Each file or subfolder is one submission. The programs run with your rights.",

@@ -169,6 +169,8 @@ def start_recording(context: Context, name: str, force: bool) -> None:
     context.last_save = None
     context.out.note(f"Recording to {name} from a fresh start; record off ends it.")
     run_line(context, f"seed {state.dice.seed}")
+    if context.coaching:
+        run_line(context, "coach on")
 
 
 @command(

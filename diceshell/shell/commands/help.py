@@ -50,6 +50,9 @@ def command_help(subject: Command, screen: Screen) -> str:
 def _game_help(game: Game, screen: Screen) -> str:
     """Write a game's rules, how to play it, and its commands."""
     how = _definitions(game.guide.items(), max(map(len, game.guide), default=0), screen)
+    if game.empty_table:
+        opponents = game.empty_table.opponents
+        how += f"\nOpponents\n{_definitions(opponents.items(), max(map(len, opponents)), screen)}"
     commands = f"Its commands: {', '.join(game.commands)}."
     return f"{wrap_paragraphs(game.rules, screen)}\n{how}{wrap_paragraphs(commands, screen)}"
 
@@ -69,7 +72,10 @@ def _overview(commands: Iterable[Command], screen: Screen) -> str:
         lines = (f"{group}: {', '.join(summaries)}\n" for group, summaries in groups.items())
         listing = "".join(lines) + "\n"
         games = join_words(f"help {name}" for name in _GAME_NAMES)
-        advice = f"To learn a game, type {games}. For the commands, help COMMAND or help --all."
+        advice = (
+            f"To learn a game, type {games}. For the commands, help COMMAND or help --all. "
+            "To keep score for real dice, set dice manual."
+        )
     return listing + wrap_paragraphs(advice, screen)
 
 

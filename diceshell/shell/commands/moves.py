@@ -28,7 +28,7 @@ from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
     summary="deal one hand of Yahtzee, or start the full game",
     details="One hand leaves the table alone; answer it with reroll. yahtzee full replaces the "
     "table with a scorecard game for you, or for the people that you name.",
-    example="yahtzee",
+    example="yahtzee full Amy --vs greedy",
     max_words=None,
     forms=[scorecard.full_game],
     form_noun="form of yahtzee",

@@ -65,7 +65,7 @@ def _name_and_strategy(
 def _strategies(context: Context, words: Sequence[str]) -> Choices:
     """Offer the table's strategies once there is a name."""
     session = context.state.session or _EMPTY_TABLES[0]
-    strategies = session.strategy_choices(context.state.strategies)
+    strategies = session.opponent_choices(context.state.strategies)
     return strategies if words and words[-1].lower() not in strategies else {}
 
 

@@ -64,7 +64,7 @@ class CommandOption(NamedTuple):
 
 
 JSON = CommandOption("--json", "print one JSON document instead of text")
-ALL = CommandOption("--all", "at the prompt, show what does not fit the window too")
+ALL = CommandOption("--all", "at the prompt, show everything, and not just what fits")
 FORCE = CommandOption("--force", "replace a file that exists")
 
 
@@ -107,3 +107,8 @@ def screen_for(context: Context, arguments: Arguments) -> Screen:
     """Return the room for a command's output, which `--all` makes endless."""
     screen = context.out.screen
     return screen._replace(height=None) if arguments.has("--all") else screen
+
+
+def wants_brief(context: Context, arguments: Arguments) -> bool:
+    """Whether a command is to give a person the short form of its answer."""
+    return context.is_brief and not arguments.has("--all")

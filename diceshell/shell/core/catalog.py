@@ -21,6 +21,7 @@ class Status(NamedTuple):
         short_moves: Examples of quicker ways to type them.
         faces_example: An example of a whole turn of real dice on one line.
         reminder: What an empty line prints.
+        beside_board: A shorter `position`, for when the board shows the rest.
     """
 
     position: str
@@ -29,14 +30,11 @@ class Status(NamedTuple):
     short_moves: str = ""
     faces_example: str = ""
     reminder: str = ""
+    beside_board: str = ""
 
 
 def _no_shortcut(state: State, line: str) -> str:
     return ""
-
-
-def _no_choices(state: State) -> Mapping[str, str]:
-    return {}
 
 
 def _no_keys(state: State) -> dict[str, object]:
@@ -55,9 +53,10 @@ class Game(NamedTuple):
         commands: The names of the commands that it uses, for `help NAME`.
         status: Describes its game in progress.
         board: Draws its game in progress under the prompt.
+        moves: Returns the words that are moves now, the likeliest first, each with what it does.
+            A command that means what it always does has "" for that.
         empty_table: None for a game that is played beside the table.
         shortcut: Given a line that is no command, names the command that it stands for, or "".
-        shortcut_choices: Those lines, for Tab.
         encode: Returns its own keys for a save file, apart from the table.
         decode: Reads those keys into the state.
     """
@@ -69,9 +68,9 @@ class Game(NamedTuple):
     commands: Sequence[str]
     status: Callable[[State], Status]
     board: Callable[[State, Screen], list[str]]
+    moves: Callable[[State], Mapping[str, str]]
     empty_table: Session | None = None
     shortcut: Callable[[State, str], str] = _no_shortcut
-    shortcut_choices: Callable[[State], Mapping[str, str]] = _no_choices
     encode: Callable[[State], dict[str, object]] = _no_keys
     decode: Callable[[Field, State], State] = _unchanged
 
@@ -106,6 +105,13 @@ class Catalog(NamedTuple):
             for name, command in self.commands.items()
             if name.isalpha()
         }
+
+    def moves(self, state: State) -> dict[str, str]:
+        """Return the moves of the game in play, the likeliest first, each with what it does."""
+        if not state.games_in_play:
+            return {}
+        moves = self.games[state.games_in_play[0]].moves(state)
+        return {word: meaning or self.commands[word].summary for word, meaning in moves.items()}
 
     def find_command(self, name: str) -> Command:
         """Return the command with this name in any letter case."""

@@ -70,6 +70,8 @@ class Context:
         self.scripts: list[Iterator[str]] = []
         """The lines still to come in each running script, the innermost last."""
         self.source_depth = 0
+        self.coaching = False
+        """Whether the coach comments on moves. It is no part of the state, and so of no save."""
         self.autosave: Autosave | None = None
         self.last_save: LastSave | None = None
 
@@ -90,6 +92,16 @@ class Context:
     def statuses(self) -> list[Status]:
         """How each unfinished game stands. Moves go to the first."""
         return [self.catalog.games[name].status(self.state) for name in self.state.games_in_play]
+
+    @property
+    def person_is_typing(self) -> bool:
+        """Whether a person typed the current command, and not a script or a replay."""
+        return self.out.has_person and not self.scripts
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether output may be cut down for a person. A recording needs what a replay prints."""
+        return self.person_is_typing and self.recorder is None
 
     def player_names(self) -> list[str]:
         """Return the names at the table as they are printed."""

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, closest_match, quoted
 from diceshell.common.limits import MAX_LINE
 from diceshell.common.reading import printable
 from diceshell.shell.core.context import Context
@@ -76,6 +76,8 @@ def _run_words(context: Context, words: list[Word]) -> None:
     before = context.state
     try:
         name, rest = _name_and_rest(context, words)
+        if context.is_brief and name.lower() not in context.catalog.commands:
+            _suggest_move(context, name)
         command = context.catalog.find_command(name)
         run_command(context, command, command.parse(rest))
     except MoveAbandoned:
@@ -88,6 +90,19 @@ def _run_words(context: Context, words: list[Word]) -> None:
         raise
     finally:
         context.out.results.flush()
+
+
+def _suggest_move(context: Context, word: str) -> None:
+    """Refuse an unknown word, if it is nearer to a move of the game in play than to a command."""
+    # Part of a move will do: `straight` stands for the likelier of the two straights.
+    meanings: dict[str, str] = {}
+    for move in context.catalog.moves(context.state):
+        for part in (move, *move.split("-")):
+            if len(part) > 2:
+                meanings.setdefault(part, move)
+    guess = closest_match(word, [*meanings, *context.catalog.commands])
+    if guess in meanings:
+        raise DiceError(f"unknown command {quoted(word)}; did you mean {meanings[guess]}?")
 
 
 def _name_and_rest(context: Context, words: list[Word]) -> tuple[str, list[Word]]:

@@ -29,6 +29,10 @@ class Field(NamedTuple):
         self.require(key in members, f"must be an object with the key {key}")
         return Field(members[key], f"{self.place}.{key}".removeprefix("."))
 
+    def has(self, key: str) -> bool:
+        """Whether this is an object with such a member."""
+        return isinstance(self.value, dict) and key in self.value
+
     def members(self) -> dict[str, "Field"]:
         """Return the members of this object."""
         if not isinstance(self.value, dict):

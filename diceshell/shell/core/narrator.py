@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from diceshell.render.layout import level_includes, shown_names
+from diceshell.render.layout import Screen, level_includes, shown_names
 from diceshell.shell.core.engine import GameInProgress, is_human
 
 
@@ -42,6 +42,15 @@ class Narrator(ABC):
     @abstractmethod
     def final(self) -> str:
         """Write the results of all games so far."""
+
+    def brief_choice(self) -> str:
+        """Show what `choice` does, to a person who sees the board too."""
+        return self.choice()
+
+    def brief_ending(self, screen: Screen) -> str:
+        """Write the winner and the scores for a person, without any statistics."""
+        scores = f"Scores: {self.totals()}\n" if len(self.names) > 1 else ""
+        return f"{self.winner()}\n{scores}"
 
     def winner(self) -> str:
         """Say who has the highest total, or what a lone player scored."""

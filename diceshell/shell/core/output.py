@@ -85,6 +85,9 @@ class Person(Protocol):
     def panel_rows(self) -> int:
         """Return how many rows the board and the toolbar take."""
 
+    def sees_board(self) -> bool:
+        """Whether the window has room for the board."""
+
 
 class Output:
     """The shell's two streams. While `copy` is set, it is given all that is shown."""
@@ -103,6 +106,11 @@ class Output:
     def has_person(self) -> bool:
         """Whether the output goes to a person's own prompt, and not to a script or a replay."""
         return self._person is not None
+
+    @property
+    def shows_board(self) -> bool:
+        """Whether a person sees the board under the prompt."""
+        return self._person is not None and self._person.sees_board()
 
     @property
     def window(self) -> Screen:
@@ -173,6 +181,10 @@ class Output:
     def note(self, text: str) -> None:
         """Print a line that confirms or explains."""
         self._message(printable(text), "quiet")
+
+    def remark(self, text: str) -> None:
+        """Print a note that is meant to catch the eye."""
+        self._message(printable(text), "doubt")
 
     def warn(self, text: str) -> None:
         """Print a line about something that went wrong but stops nothing."""

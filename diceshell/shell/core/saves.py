@@ -33,13 +33,19 @@ def _encode_game(game: GameInProgress | None) -> str | None:
 
 def _encode_play(session: Session) -> dict[str, object]:
     """Write the parts of a session that change as it is played."""
-    return {
+    play: dict[str, object] = {
         "statistics": session.encode_statistics(),
         "current": _encode_game(session.game),
         "finished": _encode_game(session.finished),
         "pending": session.pending,
         "show": session.show,
     }
+    # Only the records need these two, so a save may lack them.
+    if session.was_rigged:
+        play["was_rigged"] = True
+    if session.run_id:
+        play["run_id"] = session.run_id
+    return play
 
 
 def _encode_undo(undo: Undo) -> dict[str, object]:
@@ -119,6 +125,8 @@ def _decode_play(
         finished=finished[-1] if finished else None,
         pending=pending,
         show=saved.at("show").choice(SHOW_LEVELS),
+        was_rigged=saved.has("was_rigged") and saved.at("was_rigged").value is True,
+        run_id=saved.at("run_id").text() if saved.has("run_id") else "",
     )
     return session, current
 

@@ -101,6 +101,7 @@ class Session(ABC):
     Attributes:
         name: The game's name, as typed after `new`.
         strategies: An example of each strategy's word, with its meaning.
+        opponents: Some automatic strategies, the weakest first, each with how strong it is.
         strategy_question: What `addplayer` asks if given no strategy. If empty, it seats a human.
         game: The game in progress.
         finished: The last game to end.
@@ -108,10 +109,14 @@ class Session(ABC):
         show: The `--show` level of the current run.
         on_one_line: By the number of a human's turn in the latest game, whether its first dice and
             its ending were typed on one line. A save does not hold this, so its turns are missing.
+        was_rigged: Whether the latest game has had a rigged face. It then sets no record.
+        run_id: Tells a run at a person's prompt from all others, so that the records count a game
+            once, however often it is finished.
     """
 
     name: ClassVar[str]
     strategies: ClassVar[Mapping[str, str]]
+    opponents: ClassVar[Mapping[str, str]]
     strategy_heading: ClassVar[str] = "Strategy"
     strategy_question: ClassVar[str] = ""
 
@@ -124,6 +129,8 @@ class Session(ABC):
     undo: Undo | None = None
     typed: TypedFaces | None = field(default=None, compare=False)
     on_one_line: Mapping[int, bool] = field(default_factory=dict, compare=False)
+    was_rigged: bool = False
+    run_id: str = field(default="", compare=False)
 
     # The table
 
@@ -144,6 +151,13 @@ class Session(ABC):
     def strategy_choices(self, defined: Mapping[str, str]) -> Mapping[str, str]:
         """Return the strategies that can be seated, with their meanings."""
         return self.strategies
+
+    def opponent_choices(self, defined: Mapping[str, str]) -> Mapping[str, str]:
+        """Return what Tab offers: the opponents with their strengths, then the other strategies."""
+        choices = dict(self.opponents)
+        for word, meaning in self.strategy_choices(defined).items():
+            choices.setdefault(word, meaning)
+        return choices
 
     @property
     def seating_note(self) -> str:
@@ -193,6 +207,20 @@ class Session(ABC):
     @abstractmethod
     def narrator(self, style: str, show: str) -> Narrator:
         """Return the narrator of the latest game and of the statistics."""
+
+    # Judging a human's choices
+
+    @abstractmethod
+    def coach_comment(self, move: Move, progress: Progress) -> str:
+        """Return what the coach says if the human makes this move now: nothing of a best one."""
+
+    @abstractmethod
+    def can_judge_at_once(self) -> bool:
+        """Whether `choice_costs` would answer without solving the game first."""
+
+    @abstractmethod
+    def choice_costs(self, real_dice: bool, progress: Progress) -> dict[str, float]:
+        """Return what each human's choices in the latest game cost, by name, if that is known."""
 
     # Playing whole games that need nobody
 

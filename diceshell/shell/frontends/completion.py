@@ -64,10 +64,10 @@ class ShellCompleter(Completer):
         """Return the plain words and the options that may follow `words`."""
         context = self._context
         if not words:
-            playing = [context.catalog.games[name] for name in context.state.games_in_play[:1]]
-            shortcuts = dict(playing[0].shortcut_choices(context.state)) if playing else {}
-            # The shortcuts come first, and one that is a command too keeps its own meaning.
-            return shortcuts | dict(context.catalog.summaries) | shortcuts, {}
+            first_words = context.catalog.moves(context.state)
+            for name, summary in context.catalog.summaries.items():
+                first_words.setdefault(name, summary)
+            return first_words, {}
         command = context.catalog.commands.get(words[0].text.lower())
         if command is None:
             return {}, {}

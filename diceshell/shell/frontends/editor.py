@@ -16,6 +16,8 @@ from prompt_toolkit.completion import Completer
 from prompt_toolkit.filters import is_done
 from prompt_toolkit.history import FileHistory, History
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
+from prompt_toolkit.output import ColorDepth, Output
+from prompt_toolkit.output.vt100 import Vt100_Output
 
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.interrupts import interruptible
@@ -26,6 +28,8 @@ from diceshell.transcript.protocol import PROMPT
 # A terminal's own line editing silently drops whatever is typed beyond this many bytes.
 _LONGEST_PLAIN_LINE = 4095
 _MENU_ROWS = 8
+_ERASE_LINE, _ERASE_DOWN, _ONE_RIGHT = "\x1b[K", "\x1b[J", "\x1b[C"
+_SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 
 def read_plainly(prompt: str) -> str:
@@ -51,6 +55,25 @@ def read_plainly(prompt: str) -> str:
     return line.decode(sys.stdin.encoding, "surrogateescape").rstrip("\r\n")
 
 
+class _ErasingOutput(Vt100_Output):
+    """A terminal's output, in which what is erased is really gone."""
+
+    def erase_down(self) -> None:
+        """Erase from the cursor to the foot of the window.
+
+        Asked to do that from the top left corner, tmux and others keep the old screen in the
+        scrollback, board and all. So the line is erased first, and the rest from one column on.
+        """
+        self.write_raw(_ERASE_LINE + _SAVE_CURSOR + _ONE_RIGHT + _ERASE_DOWN + _RESTORE_CURSOR)
+
+
+def _terminal_output() -> Output | None:
+    """Return the output for the prompt. On Windows, prompt_toolkit chooses its own."""
+    if sys.platform == "win32":
+        return None
+    return _ErasingOutput.from_pty(sys.stdout, os.environ.get("TERM"), ColorDepth.from_env())
+
+
 class Editor:
     """A line editor, with the panel directly under the line."""
 
@@ -67,6 +90,7 @@ class Editor:
             key_bindings=tab_binding(),
             auto_suggest=AutoSuggestFromHistory(),
             enable_suspend=True,
+            output=_terminal_output(),
         )
         self._session.app.before_render += self._fit_menu
         self._session.app.after_render += self._announce

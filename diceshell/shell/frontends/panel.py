@@ -36,7 +36,7 @@ class Panel:
         self._seen = state
         return state.games_in_play[0] if state.games_in_play else self._latest_game
 
-    def _board(self, window: Screen) -> list[str]:
+    def _drawn_game(self, window: Screen) -> list[str]:
         """Draw the game to show, unless `seed`, `load` or a new table has since replaced it."""
         state = self._context.state
         name = self._game_to_show()
@@ -44,17 +44,25 @@ class Panel:
             return self._context.catalog.games[name].board(state, window)
         return _game_over_board(self._context, window) if state.table_plays(name) else []
 
-    def rows(self) -> tuple[list[str], list[str]]:
-        """Return the rows of the board and of the toolbar. A small window has no board."""
+    def _toolbar(self, beside_board: bool) -> list[str]:
+        """Return the rows of the toolbar."""
         window = self._context.out.window
-        height = window.height or 0
-        toolbar = toolbar_text(self._context, window.width, self.at_question).split("\n")
-        toolbar = [shorten(row, window.width) for row in toolbar][: max(0, height - 2)]
-        board = self._board(window)
-        room = min(_MOST_BOARD_ROWS, height - len(toolbar) - _ROWS_FOR_OUTPUT)
-        if len(board) > room or any(display_width(row) >= window.width for row in board):
-            board = []
-        return board, toolbar
+        rows = toolbar_text(self._context, window.width, self.at_question, beside_board).split("\n")
+        return [shorten(row, window.width) for row in rows][: max(0, (window.height or 0) - 2)]
+
+    def board(self) -> list[str]:
+        """Return the rows of the board. A small window has none."""
+        window = self._context.out.window
+        board = self._drawn_game(window)
+        room = (window.height or 0) - len(self._toolbar(beside_board=True)) - _ROWS_FOR_OUTPUT
+        if len(board) > min(_MOST_BOARD_ROWS, room):
+            return []
+        return board if all(display_width(row) < window.width for row in board) else []
+
+    def rows(self) -> tuple[list[str], list[str]]:
+        """Return the rows of the board and of the toolbar."""
+        board = self.board()
+        return board, self._toolbar(beside_board=bool(board))
 
     def height(self) -> int:
         """Return how many rows the panel takes."""
@@ -63,7 +71,8 @@ class Panel:
     def formatted(self, with_board: bool) -> StyleAndTextTuples:
         """Return the panel as prompt_toolkit draws it."""
         board, toolbar = self.rows()
-        width = self._context.out.window.width
+        # A bar as wide as the window would wrap at any narrowing, and push the prompt off the top.
+        width = max(map(display_width, toolbar), default=0)
         text = "".join(f"{row}\n" for row in board if with_board)
         bar = "\n".join(row + " " * (width - display_width(row)) for row in toolbar)
         coloured = ANSI(highlight(text, self._context.player_names()))
@@ -88,24 +97,24 @@ def _game_over_board(context: Context, screen: Screen) -> list[str]:
     rows = []
     if games > 1 and len(names) > 1:
         rows += _ranked_rows(f"Wins in {games:,} games:", names, session.wins, screen)
+    if session.has_human:
+        return rows  # The end of their game has just said the rest.
     if last_game is not None and games > 1:
         rows += _ranked_rows("Last game's scores:", names, last_game.totals, screen)
     elif last_game is not None:
         rows.append(context.narrator(session.show).winner())
         rows += _ranked_rows("Scores:", names, last_game.totals, screen)
-    if not rows:
-        return []
-    then = "review, stats" if session.has_human else "stats"
-    return [*rows, f"Next: run to play again, {then}"]
+    return [*rows, "Next: run to play again, stats"] if rows else []
 
 
-def _position_and_moves(context: Context) -> tuple[str, str]:
+def _position_and_moves(context: Context, beside_board: bool) -> tuple[str, str]:
     """Describe what is being played, and suggest commands."""
     session = context.state.session
     if statuses := context.statuses:
         status = statuses[0]
         short = f" (or {status.short_moves})" if status.short_moves else ""
-        return status.position, status.moves + short
+        position = status.beside_board if beside_board else ""
+        return position or status.position, status.moves + short
     if session is None:
         return "No table", "new gutsy, gutsy, yahtzee, help"
     if not session.players:
@@ -117,15 +126,19 @@ def _position_and_moves(context: Context) -> tuple[str, str]:
     return position, "run, stats" if games else "run, addplayer"
 
 
-def toolbar_text(context: Context, width: int, at_question: bool = False) -> str:
+def toolbar_text(
+    context: Context, width: int, at_question: bool = False, beside_board: bool = False
+) -> str:
     """Write the toolbar on one line if it fits, and otherwise on two."""
-    position, moves = _position_and_moves(context)
+    position, moves = _position_and_moves(context, beside_board)
     if at_question:
         example = context.statuses[0].faces_example if context.statuses else ""
         moves = f"the faces, as in {example}; fix, undo" if example else "answer, or Ctrl-C"
     parts = [f"seed {context.state.dice.seed}"]
     if context.state.settings.dice == "manual":
         parts.append("manual dice")
+    if context.coaching:
+        parts.append("coach")
     if context.recorder:
         parts.append("recording")
     rest = " | ".join([*parts, f"next: {moves}"])

@@ -26,9 +26,11 @@ from diceshell.transcript import protocol
 _BANNER = f"""
 diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee. Try:
 
-  gutsy          race the computer to 101
-  yahtzee full   play Yahtzee, with a coach
-  odds turn 20   compute what a turn scores
+  gutsy 10                   race an easy computer player to 101
+  yahtzee full --vs greedy   play Yahtzee against the computer
+  coach on                   hear when a move could have been better
+  set dice manual            keep score for real dice
+  odds turn 20               compute what a turn scores
 
 Tab completes, help lists the commands, and Ctrl-D quits.
 """
@@ -69,6 +71,10 @@ class PromptFrontEnd:
     def panel_rows(self) -> int:
         """Return how many rows the board and the toolbar take."""
         return self._panel.height() if self._panel else 0
+
+    def sees_board(self) -> bool:
+        """Whether the window has room for the board."""
+        return self._panel is not None and bool(self._panel.board())
 
     def history(self) -> Sequence[str]:
         """Return the lines entered so far, in earlier shells too."""

@@ -11,6 +11,14 @@ from diceshell import yahtzee
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.dice import parse_faces, seeded_hand
+from diceshell.render.advice import (
+    coach_line,
+    in_ranks,
+    likeliest_endings,
+    percent,
+    short_hint,
+    typed_move,
+)
 from diceshell.render.fitting import ranking
 from diceshell.render.games import (
     GAME_OVER,
@@ -25,7 +33,14 @@ from diceshell.render.games import (
 from diceshell.render.layout import Screen, chart, decimals, digits
 from diceshell.render.plots import Plot, shares_plot
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
-from diceshell.shell.core.arguments import Arguments, CommandOption, one_of, screen_for
+from diceshell.shell.core.arguments import (
+    Arguments,
+    Choices,
+    CommandOption,
+    one_of,
+    screen_for,
+    wants_brief,
+)
 from diceshell.shell.core.catalog import Game, Status
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
@@ -48,7 +63,7 @@ from diceshell.yahtzee.hands import (
     parse_hand,
     parse_letters,
 )
-from diceshell.yahtzee.rolls import Rolls
+from diceshell.yahtzee.rolls import Choice, Rolls
 
 NAME = "yahtzee"
 SUMMARY = "one hand: five dice, three rolls"
@@ -151,8 +166,23 @@ def _first_roll(context: Context) -> None:
     _roll(context, OneHand(), context.state.dice.side_games + 1, LETTERS)
 
 
+def _coach(context: Context, rolls: Rolls, letters: str) -> None:
+    """Comment on rolling these letters again, unless that is best."""
+    from diceshell.yahtzee.solver.keeps import usual_letters  # NumPy would slow the start.
+
+    options = yahtzee.hand_hint(rolls.dice, rerolls=rolls.left).options
+    best = options[0]
+    played = Choice(letters=usual_letters(rolls.dice, letters))
+    cost = best.value - dict(options)[str(played)]
+    if cost:
+        context.out.remark(coach_line(in_ranks(cost), typed_move(best.action, rolls.dice, " ")))
+
+
 def _next_roll(context: Context, letters: str) -> None:
-    _roll(context, latest_hand(context.state), context.state.dice.side_games, letters)
+    hand = latest_hand(context.state)
+    if context.coaching:
+        _coach(context, hand.rolls, letters)
+    _roll(context, hand, context.state.dice.side_games, letters)
 
 
 def _invite_reroll(context: Context) -> None:
@@ -171,6 +201,11 @@ def roll_again(context: Context, letters: str) -> None:
     """Roll some dice of the open hand again."""
     _next_roll(context, letters)
     _invite_reroll(context)
+
+
+def _moves(state: State) -> Choices:
+    """Return the moves of an open hand."""
+    return dict.fromkeys(("keep", "reroll", "roll", "hint", "undo"), "")
 
 
 def _shortcut(state: State, line: str) -> str:
@@ -299,6 +334,8 @@ def _hint(context: Context, arguments: Arguments, dice: Dice, rerolls: int) -> A
     """Rank the rerolls of these dice."""
     aim = parse_hand(arguments.value("--for")) if arguments.has("--for") else None
     hint = yahtzee.hand_hint(dice, rerolls=rerolls, aim=aim)
+    if wants_brief(context, arguments):
+        return Answer(_brief_hint_text(hint, dice, aim), options_document(hint.options))
     return Answer(
         _hint_text(hint, dice, aim, screen_for(context, arguments)), options_document(hint.options)
     )
@@ -318,6 +355,20 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     """Advise on any dice."""
     dice = check_dice(parse_faces(" ".join(arguments.words)))
     return _hint(context, arguments, dice, arguments.number("--rerolls", 1, 2, 2))
+
+
+def _brief_hint_text(hint: HandHint, dice: Dice, aim: Hand | None) -> str:
+    """Write the best keep for a person, what a few others cost, and the likeliest hands."""
+    moves = [(typed_move(action, dice), value) for action, value in hint.options]
+    value = hint.options[0].value
+    hands = {hand_name(hand).lower(): chance for hand, chance in hint.chances.items()}
+    why = f"Ends most often in {likeliest_endings(hands)}."
+    if aim is None:
+        return short_hint(
+            moves, f"for a mean rank of {value:.1f} out of {max(Hand):d}", in_ranks, why
+        )
+    worth = f"with a chance of {percent(value)} for {hand_name(aim).lower()} or better"
+    return short_hint(moves, worth, percent, why)
 
 
 def _hint_text(hint: HandHint, dice: Dice, aim: Hand | None, screen: Screen) -> str:
@@ -401,6 +452,7 @@ GAME = Game(
     ],
     status=_status,
     board=_board,
+    moves=_moves,
     shortcut=_shortcut,
     encode=_encode,
     decode=_decode,

@@ -1,13 +1,16 @@
 """Opens tables, and names and finds their players."""
 
 from collections.abc import Sequence
+from itertools import chain, count
 
-from diceshell.common.errors import DiceError, unknown_word_error
+from diceshell.common.errors import DiceError, join_words, unknown_word_error
 from diceshell.common.names import check_seating, clean_name, name_key
-from diceshell.shell.core.arguments import Choices
+from diceshell.shell.core.arguments import Choices, CommandOption
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.engine import HUMAN
 from diceshell.shell.core.session import Session
 from diceshell.shell.core.state import SomeSession
+from diceshell.shell.core.words import as_typed
 
 
 def replace_session(context: Context, session: Session, confirmation: str) -> None:
@@ -67,3 +70,40 @@ def find_seat(session: Session, words: Sequence[str]) -> int:
 def player_names(context: Context, words: Sequence[str]) -> Choices:
     """Offer the players at the table."""
     return dict(context.state.session.players) if context.state.session and not words else {}
+
+
+def versus_option(table: Session) -> CommandOption:
+    """Return the `--vs` option for games at such a table."""
+
+    def opponents(context: Context, words: Sequence[str]) -> Choices:
+        choices = table.opponent_choices(context.state.strategies)
+        return {word: meaning for word, meaning in choices.items() if word != HUMAN}
+
+    summary = f"add a computer player: {join_words(table.opponents)}"
+    return CommandOption("--vs", summary, "STRATEGY", opponents, repeats=True)
+
+
+def quick_table(
+    context: Context, empty: Session, names: Sequence[str], opponents: Sequence[str]
+) -> Session:
+    """Seat the people named, or one called Player, and then a computer for each opponent."""
+    players = [(name.strip(","), HUMAN) for name in names or ["Player"]]
+    for strategy in opponents:
+        stem = "Rival" if strategy.strip().lower() == HUMAN else "Computer"
+        taken = {name_key(name) for name, _ in players}
+        candidates = chain([stem], (f"{stem} {number}" for number in count(2)))
+        players.append((next(name for name in candidates if name_key(name) not in taken), strategy))
+    return empty.with_players(players, context.state.strategies)
+
+
+def warn_of_strategy_as_name(context: Context, table: Session, start: str) -> None:
+    """Tell a person who has seated a human called `optimal` what to type after `start` instead."""
+    people = [name for name, strategy in table.players if strategy == HUMAN]
+    known = table.strategy_choices(context.state.strategies)
+    stems = {word.rstrip("0123456789") for word in known if word != HUMAN}
+    # A risk factor such as 25 has an empty stem, as the example 20 has.
+    meant = [name for name in people if name.lower().rstrip("0123456789") in stems]
+    if meant:
+        others = [as_typed(name) for name in people if name not in meant and name.lower() != "vs"]
+        line = " ".join([start, *others, *(f"--vs {name.lower()}" for name in meant)])
+        context.out.tip(f"{meant[0]} is seated as a human. For a computer player, type {line}")

@@ -16,6 +16,7 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.engine import is_human
 from diceshell.shell.core.session import Move, Session, TypedFaces, Undo, UndoPoint
 from diceshell.shell.core.state import State
+from diceshell.shell.tables import records
 from diceshell.shell.tables.throwing import Throw, read_faces, throw_dice
 
 
@@ -27,7 +28,7 @@ def prepare(context: Context) -> None:
 
 def start_run(context: Context, games: int, show: str) -> None:
     """Open the first of `games` games at a prepared table, and play up to the first choice."""
-    session = replace(context.session, pending=games, show=show, undo=None, typed=None)
+    session = replace(context.session, pending=games, show=show, undo=None, typed=None, run_id="")
     context.state = _with_next_game(context.state._replace(side_game=None), session)
     narrator = context.narrator(show)
     if narrator.shows_games:
@@ -52,7 +53,9 @@ def human_move(context: Context, move: Move) -> None:
 def _with_next_game(state: State, session: Session) -> State:
     """Return the state in which the first of the session's pending games has been opened."""
     return state._replace(
-        session=replace(session, game=session.new_game(), pending=session.pending - 1),
+        session=replace(
+            session, game=session.new_game(), pending=session.pending - 1, was_rigged=False
+        ),
         dice=state.dice._replace(games=state.dice.games + 1),
     )
 
@@ -62,7 +65,9 @@ def _play_on(context: Context) -> None:
     while context.session.game is not None:
         if context.session.game.awaits_human:
             context.save_progress()
-            context.out.write(context.narrator(context.session.show).choice())
+            narrator = context.narrator(context.session.show)
+            is_on_board = context.is_brief and context.out.shows_board
+            context.out.write(narrator.brief_choice() if is_on_board else narrator.choice())
             return
         try:
             _make_move(context, context.session.automatic_move())
@@ -83,6 +88,11 @@ def _follow_ups(
 def _make_move(context: Context, move: Move) -> None:
     """Throw a move's dice, and make the move."""
     game = context.session.latest_game
+    if context.coaching and game.awaits_human:
+        with context.progress() as progress:
+            comment = context.session.coach_comment(move, progress)
+        if comment:
+            context.out.remark(comment)
     dice = context.state.dice
     throw = throw_dice(
         context,
@@ -96,7 +106,8 @@ def _make_move(context: Context, move: Move) -> None:
 
 
 def _apply(context: Context, move: Move, throw: Throw) -> None:
-    """Make a move and report it. If it ends the game, count that and open the next."""
+    """Make a move and report it."""
+    records.give_run_an_id(context)
     state = context.state
     before = context.session.latest_game
     game = before.after(move.with_faces(throw.faces))
@@ -106,31 +117,39 @@ def _apply(context: Context, move: Move, throw: Throw) -> None:
         undo=_undo_after(context, throw),
         typed=_typed_after(context, move, throw),
         on_one_line=_on_one_line_after(context.session, throw),
+        was_rigged=context.session.was_rigged or bool(throw.rigged),
     )
     dice = state.dice._replace(rigged=state.dice.rigged[len(throw.rigged) :])
     state = state._replace(session=session, dice=dice, side_game=None)
-    text = ""
+    turn = ""
     if len(game.turns) > len(before.turns):
-        text += session.narrator(state.settings.style, session.show).report_turn()
+        turn = session.narrator(state.settings.style, session.show).report_turn()
     if game.over:
-        state, ending = _after_game(state, session)
-        text += ending
-    context.state = state
-    context.out.write(text)
+        _end_game(context, state, session, turn)
+    else:
+        context.state = state
+        context.out.write(turn)
     for follow_up in throw.follow_ups:
         _make_move(context, follow_up)
 
 
-def _after_game(state: State, session: Session) -> tuple[State, str]:
-    """Count the game that has just ended, and open any next one. Also return what to print."""
+def _end_game(context: Context, state: State, session: Session, last_turn: str) -> None:
+    """Count the game that has just ended in `state`, open any next one, and report it all."""
     statistics = session.statistics_with_game()
     session = replace(session, statistics=statistics, game=None, finished=session.game)
+    state = state._replace(session=session)
+    context.state = _with_next_game(state, session) if session.pending else state
     narrator = session.narrator(state.settings.style, session.show)
-    ending = narrator.report_ending()
+    is_brief = context.is_brief and session.has_human
+    ending = narrator.brief_ending(context.out.screen) if is_brief else narrator.report_ending()
+    context.out.write(last_turn + ending)
+    records.add_game(context, session, state.dice.games)
     if session.pending:
-        next_heading = narrator.report_heading(statistics.games + 1)
-        return _with_next_game(state, session), ending + next_heading
-    return state._replace(session=session), ending + narrator.report_final()
+        context.out.write(narrator.report_heading(statistics.games + 1))
+    elif is_brief:
+        context.out.write("Type run to play again; review, stats and records have the rest.\n")
+    else:
+        context.out.write(narrator.report_final())
 
 
 def _on_one_line_after(session: Session, throw: Throw) -> Mapping[int, bool]:

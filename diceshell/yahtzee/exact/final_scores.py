@@ -13,13 +13,14 @@ from threading import Event
 
 import numpy as np
 
+from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.bulk.blocks import play_lanes
 from diceshell.yahtzee.bulk.policy import Policy
-from diceshell.yahtzee.card import HIGHEST_SCORE
+from diceshell.yahtzee.card import HIGHEST_SCORE, Position
 from diceshell.yahtzee.hands import Dice
 from diceshell.yahtzee.solver import keeps, turn_values
 from diceshell.yahtzee.solver.coach import future_values
-from diceshell.yahtzee.solver.for_mean import BATCH
+from diceshell.yahtzee.solver.for_mean import BATCH, solution
 from diceshell.yahtzee.solver.keeps import ALL_ROLLS, KEEPS, Indices, Values
 
 # No turn gains this many points.
@@ -43,6 +44,16 @@ def _final_roll_chances(
         stopped += kept[:whole].ravel()
         rolling = (keeps.roll_chances()[whole:].T @ kept[whole:]).ravel()
     return stopped + rolling
+
+
+def box_chances(position: Position, dice: Dice, rerolls: int, joker: str) -> dict[str, float]:
+    """Return the chance that best play ends the turn in hand in each box."""
+    policy = Policy(np.array([turn_values.state_of(position)]), solution(joker), joker)
+    rolls = np.arange(len(ALL_ROLLS))
+    columns = np.zeros_like(rolls)
+    chances = _final_roll_chances(policy, rolls, columns, dice, rerolls)
+    by_box = np.bincount(policy.choose_boxes(rolls, columns), chances, len(BOXES))
+    return dict(zip(BOXES, by_box.tolist(), strict=True))
 
 
 def _turn_endings(

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from diceshell.yahtzee.card import Position
 from diceshell.yahtzee.game import GameInProgress
-from diceshell.yahtzee.hands import Dice, kept_dice
+from diceshell.yahtzee.hands import Dice
 from diceshell.yahtzee.rolls import Choice
 from diceshell.yahtzee.solver.coach import points_to_come, rank_moves
-from diceshell.yahtzee.solver.keeps import reroll_letters, row_of
+from diceshell.yahtzee.solver.keeps import usual_letters
 
 
 class Mistake(NamedTuple):
@@ -42,17 +42,10 @@ class Review(NamedTuple):
         return self.expected - self.optimal_mean - self.choices
 
 
-def _mistake(before: GameInProgress, after: GameInProgress, rerolls_left: int) -> Mistake | None:
-    """Return the mistake in the move that led from one game to the next, if it was one."""
+def judge(before: GameInProgress, played: Choice, rerolls_left: int) -> Mistake | None:
+    """Return what is wrong with making a legal choice in this game, if anything."""
     dice = before.rolls.dice
-    if after.rolls.made:
-        played = Choice(letters=after.rolls.made[-1].letters)
-        # Rerolls that keep the same faces are ranked under one spelling.
-        keep = row_of(kept_dice(dice, played.letters))
-        ranked_as = Choice(letters=reroll_letters(dice)[keep])
-    else:
-        played = Choice(after.turns[-1].score.box)
-        ranked_as = played
+    ranked_as = played if played.box else Choice(letters=usual_letters(dice, played.letters))
     position = before.cards[before.seat].position
     ranked = rank_moves("optimal", before.table.joker, position, dice, rerolls_left)
     best, best_value = ranked[0]
@@ -60,6 +53,13 @@ def _mistake(before: GameInProgress, after: GameInProgress, rerolls_left: int) -
     if not cost:
         return None
     return Mistake(before.round, dice, rerolls_left, str(played), str(best), cost)
+
+
+def _choice_between(before: GameInProgress, after: GameInProgress) -> Choice:
+    """Return the choice that led from one game to the next."""
+    if after.rolls.made:
+        return Choice(letters=after.rolls.made[-1].letters)
+    return Choice(after.turns[-1].score.box)
 
 
 def _mistakes_by_seat(
@@ -74,7 +74,7 @@ def _mistakes_by_seat(
         after = before.after(move)
         if before.awaits_human:
             rerolls_left = 0 if len(before.turns) in rerolled_unseen else before.rolls.left
-            if mistake := _mistake(before, after, rerolls_left):
+            if mistake := judge(before, _choice_between(before, after), rerolls_left):
                 mistakes[before.seat].append(mistake)
         before = after
     return mistakes

@@ -79,16 +79,29 @@ def solve(joker: str, progress: Progress) -> Values:
     return future
 
 
+def _cache_name(joker: str) -> str:
+    return f"scorecard-{joker}-v{_CACHE_VERSION}.bin"
+
+
+def _fetch(joker: str) -> bytes | None:
+    """Return the table from the user's cache, if it is whole there."""
+    stored = cache.fetch(_cache_name(joker))
+    return stored if stored and len(stored) == STATES * _STORED_AS.itemsize else None
+
+
 def _fetch_or_solve(joker: str, progress: Progress) -> Values:
-    """Take the table from the user's cache if it is whole there; otherwise solve and store it."""
-    name = f"scorecard-{joker}-v{_CACHE_VERSION}.bin"
-    stored = cache.fetch(name, STATES * _STORED_AS.itemsize)
+    """Take the table from the cache, or else solve it and store it there."""
+    stored = _fetch(joker)
     if stored is not None:
         return np.frombuffer(stored, _STORED_AS).astype(np.float64, copy=False)
     future = solve(joker, progress)
-    cache.store(name, future.astype(_STORED_AS).tobytes())
+    cache.store(_cache_name(joker), future.astype(_STORED_AS).tobytes())
     return future
 
 
 solution = cache.CachedSolver(_fetch_or_solve)
-"""`solution(joker)` is every state's mean points to come, solved on first need."""
+
+
+def is_solved(joker: str) -> bool:
+    """Whether `solution` would answer without solving."""
+    return solution.knows(joker) or _fetch(joker) is not None

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diceshell.dice import FACES
-from diceshell.yahtzee.hands import LETTERS, Dice
+from diceshell.yahtzee.hands import LETTERS, Dice, kept_dice
 
 Values = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -132,6 +132,11 @@ def reroll_letters(dice: Dice) -> dict[int, str]:
             again = "".join(letter for at, letter in enumerate(LETTERS) if at not in kept)
             letters.setdefault(row_of(dice[at] for at in kept), again)
     return dict(sorted(letters.items()))
+
+
+def usual_letters(dice: Dice, letters: str) -> str:
+    """Return the one spelling under which all rerolls that keep these faces are ranked."""
+    return reroll_letters(dice)[row_of(kept_dice(dice, letters))]
 
 
 def ranked(pairs: Sequence[tuple[Item, float]]) -> list[tuple[Item, float]]:

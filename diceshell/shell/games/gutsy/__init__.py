@@ -1,7 +1,7 @@
 """Gutsy in the shell."""
 
 from diceshell.shell.core.catalog import Game
-from diceshell.shell.games.gutsy import board, session, text
+from diceshell.shell.games.gutsy import board, commands, session, text
 
 GAME = Game(
     name=session.NAME,
@@ -14,6 +14,7 @@ GAME = Game(
     ],
     status=board.status,
     board=board.board,
+    moves=commands.moves,
     empty_table=session.GutsySession.open(),
     encode=session.encode_strategies,
     decode=session.decode_strategies,

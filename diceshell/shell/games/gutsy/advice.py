@@ -12,7 +12,7 @@ from diceshell.gutsy.strategies.kinds import OPTIMAL, parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import decimals, estimate_caveat, shown_names
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
-from diceshell.shell.core.arguments import ALL, Arguments, screen_for
+from diceshell.shell.core.arguments import ALL, Arguments, screen_for, wants_brief
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.games.gutsy import advice_text as text
@@ -70,12 +70,29 @@ def table_odds(context: Context, arguments: Arguments) -> Answer:
     )
 
 
-@form(word="turn", summary="what one Gutsy turn scores")
+def _mean_turns(context: Context, arguments: Arguments, lowest: int, highest: int) -> Answer:
+    """Compute the mean turn for each of a range of risk factors."""
+    means = {risk: gutsy.turn_odds(risk).mean for risk in range(lowest, highest + 1)}
+    return Answer(
+        text.mean_turns_text(means, screen_for(context, arguments)),
+        {"risks": [{"risk": risk, "mean": mean} for risk, mean in means.items()]},
+        text.mean_turns_plot(means),
+    )
+
+
+@form(
+    word="turn",
+    summary="what one Gutsy turn scores: RISK, or a range such as 10..30",
+    options=[ALL],
+)
 @prints_answer
 def turn_odds(context: Context, arguments: Arguments) -> Answer:
     """Compute what one turn scores."""
     arguments.require_words(1, "give a risk factor, as in odds turn 20")
-    risk = parse_risk(arguments.words[0])
+    first, is_range, last = arguments.words[0].partition("..")
+    if is_range:
+        return _mean_turns(context, arguments, *sorted((parse_risk(first), parse_risk(last))))
+    risk = parse_risk(first)
     odds = gutsy.turn_odds(risk)
     return Answer(
         text.turn_text(odds, context.out.screen), odds._asdict(), text.turn_plot(risk, odds)
@@ -123,10 +140,16 @@ def best(context: Context, arguments: Arguments) -> Answer:
     return Answer(chart, document, text.best_plot(name, result), tip=_SEAT_TIP)
 
 
-def _hint(context: Context, own: int, rival: int, turn: int, goal: int) -> Answer:
+def _hint(
+    context: Context, arguments: Arguments, own: int, rival: int, turn: int, goal: int
+) -> Answer:
     """Rank throwing and holding."""
     with context.progress() as progress:
         options = gutsy.hint(own, rival, turn, goal=goal, progress=progress)
+    if wants_brief(context, arguments):
+        return Answer(
+            text.brief_hint_text(options, own, rival, turn, goal), options_document(options)
+        )
     return Answer(text.hint_text(options), options_document(options))
 
 
@@ -137,7 +160,7 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
     session = current_session(context, "hint")
     session.check_awaits_human()
     game = session.latest_game
-    answer = _hint(context, *game.own_and_rival, game.points, session.table.goal)
+    answer = _hint(context, arguments, *game.own_and_rival, game.points, session.table.goal)
     return answer if len(session.players) == 2 else answer._replace(note=TWO_PLAYER_NOTE)
 
 
@@ -159,7 +182,7 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     own = parse_count(arguments.words[0], "your total", 0, goal - 1)
     rival = parse_count(arguments.words[1], "the rival's total", 0, goal - 1)
     turn = parse_count(arguments.words[2], "the turn's sum", 0, MAX_RISK)
-    return _hint(context, own, rival, turn, goal)
+    return _hint(context, arguments, own, rival, turn, goal)
 
 
 @form(when=lambda state: state.table_plays(NAME))

@@ -1,11 +1,14 @@
 """Gutsy's exact answers as text, JSON and plots."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from diceshell.common.errors import join_words
 from diceshell.common.intervals import fairness, share_interval
 from diceshell.common.numbers import pluralize
 from diceshell.gutsy import BestRisk, Odds, Option, Statistics, Table, TurnOdds
 from diceshell.gutsy.exact.review import Review
+from diceshell.gutsy.strategies.kinds import OPTIMAL
+from diceshell.render.advice import percent, short_hint
 from diceshell.render.fitting import costliest, curve, rows_that_fit
 from diceshell.render.layout import Screen, chart, columns, decimals, shown_names, wrap_paragraphs
 from diceshell.render.plots import Plot
@@ -39,6 +42,31 @@ def turn_text(odds: TurnOdds, screen: Screen) -> str:
     return f"{chart(rows, list(odds.points.values()), screen)}Mean: {decimals(odds.mean)}\n"
 
 
+def _best_risks(means: Mapping[int, float]) -> list[int]:
+    """Return the risk factors with the highest mean. 20 and 21 tie, but for rounding."""
+    highest = max(means.values())
+    return [risk for risk, mean in means.items() if mean > highest * (1 - 1e-12)]
+
+
+def mean_turns_text(means: Mapping[int, float], screen: Screen) -> str:
+    """Write the mean turn of each risk factor. A window shows those nearest to the best."""
+    best = _best_risks(means)
+    shown, more = rows_that_fit(len(means), screen, other_lines=2)
+    risks = sorted(sorted(means, key=lambda risk: abs(risk - best[0]))[:shown])
+    rows = [("Risk Factor", "Mean"), *((str(risk), decimals(means[risk])) for risk in risks)]
+    verdict = (
+        f"Best mean turn: {decimals(means[best[0]])}, at {join_words(map(str, best), 'and')}.\n"
+    )
+    return chart(rows, [means[risk] for risk in risks], screen) + more + verdict
+
+
+def mean_turns_plot(means: Mapping[int, float]) -> Plot:
+    """Picture the mean turn of each risk factor."""
+    series = {"": list(means.values())}
+    title = "What one turn scores on average"
+    return Plot(title, "Risk factor", "Mean points", list(means), series, as_lines=True)
+
+
 def best_text(name: str, best: BestRisk, screen: Screen) -> str:
     """Write the chance to win with each risk factor; in a window, as a curve and the top five."""
     chances = list(best.risks.values())
@@ -59,6 +87,28 @@ def hint_text(options: Sequence[Option]) -> str:
     """Write the chance to win after throwing and after holding."""
     rows = [("Move", "Chance to win"), *((move, decimals(value)) for move, value in options)]
     return f"{columns(rows)}Best: {options[0].action}\n"
+
+
+def _where_to_hold(best: Option, own: int, rival: int, turn: int, goal: int) -> str:
+    """Say at which sum best play holds in this turn."""
+    needed = goal - own
+    if turn >= needed:
+        return "Holding wins the game."
+    stops = OPTIMAL.stop_table(goal)
+    assert stops is not None
+    if best.action == "hold":
+        return f"At {own} to {rival}, best play first holds at {stops[own, rival, 0]}."
+    stop = stops[own, rival, turn + 1]
+    if stop >= needed:
+        return f"At {own} to {rival}, best play throws on for the win, which takes {needed}."
+    return f"At {own} to {rival}, best play throws on, and holds at {stop}."
+
+
+def brief_hint_text(options: Sequence[Option], own: int, rival: int, turn: int, goal: int) -> str:
+    """Write the better move for a person, what the other costs, and the sum to hold at."""
+    best = options[0]
+    why = _where_to_hold(best, own, rival, turn, goal)
+    return short_hint(options, f"which wins {percent(best.value)} of games", percent, why)
 
 
 def _share(label: str, hits: int, trials: int, exact: float | None) -> tuple[str, ...]:

@@ -8,22 +8,21 @@ from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_PLAYERS
 from diceshell.common.numbers import parse_count
 from diceshell.gutsy.game import HOLD
-from diceshell.gutsy.strategies.kinds import AnyStrategy, parse_risk
+from diceshell.gutsy.strategies.kinds import parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import wrap_paragraphs
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
 from diceshell.shell.core.arguments import Arguments, Choices, CommandOption
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.engine import HUMAN
 from diceshell.shell.core.session import Move
+from diceshell.shell.core.state import State
 from diceshell.shell.games.gutsy import advice_text, text
 from diceshell.shell.games.gutsy.session import (
     HOLD_WORDS,
     NAME,
     GutsySession,
     current_session,
-    find_strategy,
 )
 from diceshell.shell.tables import runs, seating, stepwise
 
@@ -38,28 +37,44 @@ def new(context: Context, arguments: Arguments) -> None:
 
 def _opponents(context: Context, words: Sequence[str]) -> Choices:
     """Offer the strategies as a first word."""
-    return {} if words else GutsySession.open().strategy_choices(context.state.strategies)
+    return {} if words else GutsySession.open().opponent_choices(context.state.strategies)
+
+
+def _is_one_strategy(words: Sequence[str]) -> bool:
+    """Whether words name a strategy, as `pace` and `hold 20` do, and not two or more people."""
+    if len(words) == 2:
+        return words[0].lower() == HOLD and not words[1][:1].isalpha()
+    return len(words) < 2
 
 
 @command(
     name=NAME,
     group="Playing",
-    syntax="[STRATEGY]",
-    summary="play Gutsy against the computer, starting at once",
+    syntax="[STRATEGY | NAME NAME...]",
+    summary="play Gutsy against the computer or each other, at once",
+    details="help gutsy lists the opponents. Two or more names seat those people, and with --vs "
+    "one name will do.",
     example="gutsy pace",
-    max_words=2,
-    options=[GOAL_OPTION],
+    max_words=None,
+    options=[GOAL_OPTION, seating.versus_option(GutsySession.open())],
     completer=_opponents,
 )
 def quick_game(context: Context, arguments: Arguments) -> None:
-    """Start a game with the user in the first seat."""
-    strategy = find_strategy(" ".join(arguments.words) or "optimal", context.state.strategies)
-    players: list[tuple[str, AnyStrategy]] = [
-        ("Player", HUMAN),
-        ("Rival" if str(strategy) == HUMAN else "Computer", strategy),
-    ]
-    goal = arguments.number("--goal", 1, MAX_GOAL, GOAL)
-    runs.start_game(context, GutsySession.open(goal, players))
+    """Start a game with the people in the first seats."""
+    names = arguments.words
+    opponents = arguments.options.get("--vs", [])
+    if not opponents and _is_one_strategy(names):
+        opponents = [" ".join(names) or "optimal"]
+        names = []
+    empty = GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL))
+    table = seating.quick_table(context, empty, names, opponents)
+    seating.warn_of_strategy_as_name(context, table, NAME)
+    runs.start_game(context, table)
+
+
+def moves(state: State) -> Choices:
+    """Return the moves that a human has now."""
+    return dict.fromkeys(("throw", "hold", "hint", "undo"), "") if state.awaits_human(NAME) else {}
 
 
 @command(name="pig", group="Playing", summary="tell how to play Pig here", example="pig")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Self
 
 from diceshell.common.errors import DiceError, closest_match, quoted, unknown_word_error
-from diceshell.common.limits import MAX_COMPARED, MAX_GOAL
+from diceshell.common.limits import MAX_COMPARED, MAX_GOAL, MAX_SOLVED_GOAL
 from diceshell.common.slow_work import Progress
 from diceshell.dice import GameDice
 from diceshell.gutsy.exact import answers
+from diceshell.gutsy.exact.review import judge, review_game
 from diceshell.gutsy.game import HOLD, GameInProgress
 from diceshell.gutsy.statistics import Statistics, add_counts, no_statistics, summarise
 from diceshell.gutsy.strategies.kinds import (
@@ -21,6 +22,7 @@ from diceshell.gutsy.strategies.kinds import (
 )
 from diceshell.gutsy.table import GOAL, Table
 from diceshell.gutsy.turn_chances import check_finishes
+from diceshell.render.advice import coach_line, percent
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
@@ -32,6 +34,14 @@ from diceshell.shell.tables.seating import require_session
 NAME = "gutsy"
 HOLD_WORDS = ("hold", "h", "bank", "stop")
 TWO_PLAYER_NOTE = "Optimal play is exact only for two players; here the leader counts as the rival."
+_OPPONENTS = {
+    "5": "very easy: wins 8% of games against perfect play",
+    "10": "easy: wins 29% of games against perfect play",
+    "20": "fair: wins 44% of games against perfect play",
+    "hold20": "good: wins 46% of games against perfect play",
+    "pace": "hard: wins 49.5% of games against perfect play",
+    "optimal": "perfect play",
+}
 
 
 def find_strategy(word: str, defined: Mapping[str, str]) -> Strategy:
@@ -56,6 +66,7 @@ class GutsySession(Session):
 
     name = NAME
     strategies = STRATEGIES
+    opponents = _OPPONENTS
     strategy_heading = "Risk Factor"
     strategy_question = "Minimum number to stop in a turn: "
 
@@ -141,6 +152,31 @@ class GutsySession(Session):
     def narrator(self, style: str, show: str) -> GutsyNarrator:
         """Return the narrator of the latest game and of the statistics."""
         return GutsyNarrator(self.latest_game, self.statistics, style, show)
+
+    def coach_comment(self, move: Move, progress: Progress) -> str:
+        """Say what a throw or a hold costs, in chance to win against the leading rival."""
+        game = self.latest_game
+        if self.table.goal > MAX_SOLVED_GOAL:
+            is_first_choice = len(game.turns) < len(game.totals) and game.thrown == 1
+            excuse = f"Coach: I know only the games to a goal of up to {MAX_SOLVED_GOAL}."
+            return excuse if is_first_choice else ""
+        mistake = judge(game, HOLD if move.text == HOLD else "throw", progress)
+        if mistake is None:
+            return ""
+        chance = "chance to win" if len(game.totals) == 2 else "chance in a duel"
+        return coach_line(f"{percent(mistake.cost)} in {chance}", mistake.best)
+
+    def can_judge_at_once(self) -> bool:
+        """Whether this shell has solved the game to this goal, or never could."""
+        from diceshell.gutsy.strategies.optimal import solution  # NumPy would slow the start.
+
+        return self.table.goal > MAX_SOLVED_GOAL or solution.knows(self.table.goal)
+
+    def choice_costs(self, real_dice: bool, progress: Progress) -> dict[str, float]:
+        """Return the chance to win that each human's choices gave up."""
+        if self.table.goal > MAX_SOLVED_GOAL:
+            return {}
+        return {each.name: abs(each.choices) for each in review_game(self.latest_game, progress)}
 
     def csv_heading(self) -> list[str]:
         """Return the names of the CSV columns."""

@@ -13,7 +13,8 @@ from diceshell.shell.core.narrator import Narrator
 
 SUMMARY = "a race to 101 with one die"
 GUIDE = {
-    "gutsy [STRATEGY]": "play the computer: optimal, or pace, hold25, 20...",
+    "gutsy [STRATEGY]": "play one of the opponents below; optimal if you name none",
+    "gutsy NAME NAME...": "play each other; --vs STRATEGY adds the computer",
     "t, h": "throw again; hold, and bank the turn",
     "hint, undo": "see the better move; take one back",
     "new gutsy [--goal N]": "open a table, then addplayer NAME STRATEGY, then run",

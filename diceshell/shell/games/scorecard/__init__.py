@@ -16,5 +16,5 @@ GAME = Game(
     board=board.board,
     empty_table=session.ScorecardSession.open(),
     shortcut=commands.shortcut,
-    shortcut_choices=commands.shortcut_choices,
+    moves=commands.moves,
 )

@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from diceshell import yahtzee
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_TARGET
 from diceshell.common.numbers import parse_count
 from diceshell.dice import parse_faces
+from diceshell.render.advice import likeliest_endings
 from diceshell.shell.core.answers import Answer, options_document, prints_answer
-from diceshell.shell.core.arguments import Arguments, CommandOption, one_of, screen_for
+from diceshell.shell.core.arguments import Arguments, CommandOption, one_of, screen_for, wants_brief
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.engine import is_human
 from diceshell.shell.games.five_dice import REROLLS
 from diceshell.shell.games.scorecard import advice_text as text
 from diceshell.shell.games.scorecard.commands import JOKER, joker_rule
-from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
+from diceshell.shell.games.scorecard.session import NAME, current_session
 from diceshell.yahtzee.boxes import BOXES, UPPER, parse_box
-from diceshell.yahtzee.card import HIGHEST_UPPER
+from diceshell.yahtzee.card import HIGHEST_UPPER, Position, checked_position
 from diceshell.yahtzee.exact.chances import standings_of
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import Dice, check_dice
@@ -33,10 +34,46 @@ _PLAYING_ALONE = "You play alone; odds score gives your chances of each score."
 _HALVES = {box: "upper box" if box in UPPER else "lower box" for box in BOXES}
 
 
+class _Turn(NamedTuple):
+    """A turn that a hint is about."""
+
+    position: Position
+    dice: Dice
+    rerolls: int
+    joker: str
+
+
+def _why(best: yahtzee.Option, turn: _Turn) -> str:
+    """Say what the best move leads to."""
+    from diceshell.yahtzee.exact.final_scores import box_chances  # NumPy would slow the start.
+
+    if best.action.startswith("reroll"):
+        return f"Ends most often in {likeliest_endings(box_chances(*turn))}."
+    gain = turn.position.score(best.action.removeprefix("score "), turn.dice).gain
+    if len(turn.position.open) == 1:
+        return f"It brings {gain}, and ends the card."
+    return f"It brings {gain} now, and leaves boxes worth {best.value - gain:.1f} on average."
+
+
 def _solve_first(context: Context, joker: str) -> None:
     """Solve the game now, with a progress bar, unless it is cached."""
     with context.progress(_SOLVING) as progress:
         yahtzee.optimal_mean(joker=joker, progress=progress)
+
+
+def _mean_answer(
+    context: Context,
+    arguments: Arguments,
+    options: Sequence[yahtzee.Option],
+    turn: _Turn,
+    banked: int | None,
+) -> Answer:
+    """Give moves that are ranked by the mean. `banked` is the total so far, if that is known."""
+    if wants_brief(context, arguments):
+        ranking = text.brief_hint_text(options, turn.dice, banked, _why(options[0], turn))
+    else:
+        ranking = text.hint_text(options, turn.dice, banked, screen_for(context, arguments))
+    return Answer(ranking, options_document(options))
 
 
 def _goal_answer(
@@ -48,6 +85,10 @@ def _goal_answer(
     dice: Dice,
 ) -> Answer:
     """Give moves that are ranked by the chance of a goal."""
+    if wants_brief(context, arguments):
+        return Answer(
+            text.brief_goal_text(goal, options, for_mean, dice), options_document(options)
+        )
     ranking = text.goal_text(goal, options, for_mean, dice, screen_for(context, arguments))
     return Answer(ranking, options_document(options))
 
@@ -107,9 +148,8 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
         target = arguments.number("--target", 0, MAX_TARGET, 0)
         options = _moves_for_target(context, game, target)
         return _goal_answer(context, arguments, f"of {target}", options, for_mean, dice)
-    banked = game.totals[game.seat]
-    ranking = text.hint_text(for_mean, dice, banked, screen_for(context, arguments))
-    return Answer(ranking, options_document(for_mean))
+    turn = _Turn(game.cards[game.seat].position, dice, game.rolls.left, game.table.joker)
+    return _mean_answer(context, arguments, for_mean, turn, game.totals[game.seat])
 
 
 @form(
@@ -136,14 +176,18 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     dice = check_dice(parse_faces(" ".join(arguments.words)))
     named = arguments.value("--open", ",".join(BOXES)).split(",")
     boxes = {parse_box(box) for box in named if box.strip()}
+    rerolls = arguments.number("--rerolls", 0, 2, 2)
+    upper = arguments.number("--upper", 0, HIGHEST_UPPER, 0)
+    bonus = arguments.has("--bonus")
+    joker = joker_rule(arguments)
     rank = partial(
         yahtzee.scorecard_hint,
         dice,
-        rerolls=arguments.number("--rerolls", 0, 2, 2),
+        rerolls=rerolls,
         open_boxes=boxes,
-        upper=arguments.number("--upper", 0, HIGHEST_UPPER, 0),
-        bonus=arguments.has("--bonus"),
-        joker=joker_rule(arguments),
+        upper=upper,
+        bonus=bonus,
+        joker=joker,
     )
     with context.progress(_SOLVING) as progress:
         options = rank(progress=progress)
@@ -154,19 +198,8 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
         return _goal_answer(context, arguments, f"of {need} more", for_need, options, dice)
     # What the filled boxes hold is not known, so neither is the final score.
     banked = 0 if boxes == set(BOXES) else None
-    return Answer(
-        text.hint_text(options, dice, banked, screen_for(context, arguments)),
-        options_document(options),
-    )
-
-
-def _turns_of_one_roll(session: ScorecardSession) -> list[int]:
-    """Return the numbers of the humans' turns that were scored without a reroll on screen."""
-    return [
-        number
-        for number, turn in enumerate(session.latest_game.turns)
-        if len(turn.rolls.made) == 1 and is_human(session.table, turn.seat)
-    ]
+    turn = _Turn(checked_position(boxes, upper, bonus), dice, rerolls, joker)
+    return _mean_answer(context, arguments, options, turn, banked)
 
 
 @form(when=lambda state: state.table_plays(NAME))
@@ -180,10 +213,7 @@ def review(context: Context, arguments: Arguments) -> Answer:
     game = session.latest_game
     settings = context.state.settings
     _solve_first(context, session.table.joker)
-    turns = _turns_of_one_roll(session)
-    known = [number for number in turns if session.on_one_line.get(number)]
-    loaded = [number for number in turns if number not in session.on_one_line]
-    assumed = loaded if settings.dice == "manual" else []
+    known, assumed = session.turns_of_final_dice(real_dice=settings.dice == "manual")
     reviews = review_game(game, rerolled_unseen=known + assumed)
     screen = screen_for(context, arguments)
     return Answer(

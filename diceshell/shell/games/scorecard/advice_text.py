@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from diceshell.common.numbers import pluralize
+from diceshell.render.advice import in_points, percent, short_hint, typed_move
 from diceshell.render.fitting import costliest, ranking, rows_that_fit
 from diceshell.render.games import kept_faces
 from diceshell.render.layout import (
@@ -42,6 +43,17 @@ def hint_text(options: Sequence[Option], dice: Dice, banked: int | None, screen:
         [row[:3] if banked is None else row for row in rows], screen, left=2, spare_columns=[3, 1]
     )
     return f"{table}Best: {options[0].action}\n"
+
+
+def brief_hint_text(options: Sequence[Option], dice: Dice, banked: int | None, why: str) -> str:
+    """Write the best move for a person, what a few others cost, and why."""
+    moves = [(typed_move(action, dice), value) for action, value in options]
+    to_come = options[0].value
+    if banked is None:
+        worth = f"for {to_come:.1f} more points on average"
+    else:
+        worth = f"for a final score of {banked + to_come:.1f} on average"
+    return short_hint(moves, worth, in_points, why)
 
 
 def review_text(review: "Review", over: bool, style: str, screen: Screen) -> str:
@@ -168,3 +180,22 @@ def goal_text(
         rows.append((action, kept, decimals(chance), decimals(means[action])))
     table = ranking(rows, screen, 1 + remark.count("\n"), left=2, spare_columns=[3, 1])
     return f"{table}{remark}Best: {options[0].action}\n"
+
+
+def brief_goal_text(
+    goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice
+) -> str:
+    """Write the best move for a goal for a person, and compare it with that for the mean."""
+    best = options[0]
+    usual = for_mean[0]
+    if not best.value:
+        why = "That is out of reach, so this is the best move for the mean."
+    elif best.action == usual.action:
+        why = "It is also the best move for the mean."
+    else:
+        why = (
+            f"For the mean, {typed_move(usual.action, dice)} is better, "
+            f"but its chance is {percent(dict(options)[usual.action])}."
+        )
+    moves = [(typed_move(action, dice), chance) for action, chance in options]
+    return short_hint(moves, f"whose chance {goal} is {percent(best.value)}", percent, why)

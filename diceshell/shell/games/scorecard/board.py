@@ -29,11 +29,16 @@ def status(state: State) -> Status:
     dice = f": {digits(game.rolls.dice)}" if game.rolls.made else ""
     position = f"round {game.round}, {narrator.names[game.seat]}{dice} | {narrator.totals()}"
     announcement = f"A game is in progress: {position}."
+    beside_board = f"round {game.round}, {narrator.names[game.seat]}"
     if not game.awaits_human:
-        return Status(position, "run", announcement, faces_example="26345 ls")
+        return Status(
+            position, "run", announcement, faces_example="26345 ls", beside_board=beside_board
+        )
     if game.rolls.left:
-        return Status(position, "reroll, score, hint, card", announcement, "ace, keep 66, fh")
-    return Status(position, "score, hint, card", announcement, "just the box")
+        moves, short_moves = "reroll, score, hint, card", "ace, keep 66, fh"
+    else:
+        moves, short_moves = "score, hint, card", "just the box"
+    return Status(position, moves, announcement, short_moves, beside_board=beside_board)
 
 
 def _way_to_bonus(card: Card) -> str:

@@ -4,10 +4,17 @@ from collections.abc import Sequence
 
 from diceshell.common.errors import DiceError
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
-from diceshell.shell.core.arguments import JSON, Arguments, Choices, CommandOption, one_of
+from diceshell.shell.core.arguments import (
+    ALL,
+    JSON,
+    Arguments,
+    Choices,
+    CommandOption,
+    one_of,
+    wants_brief,
+)
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.engine import HUMAN
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games.five_dice import is_letters
@@ -15,7 +22,7 @@ from diceshell.shell.games.scorecard import statistics_text, text
 from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
 from diceshell.shell.tables import runs, seating, stepwise
 from diceshell.yahtzee.boxes import SHORT_NAMES, box_named, parse_box
-from diceshell.yahtzee.card import JOKER_RULES
+from diceshell.yahtzee.card import JOKER_RULES, Score
 from diceshell.yahtzee.game import GameInProgress
 
 JOKER = CommandOption("--joker", "scorecard: forced (default) or free", "RULE", one_of(JOKER_RULES))
@@ -43,16 +50,31 @@ def shortcut(state: State, line: str) -> str:
     return "score" if box_named(line) else ""
 
 
-def shortcut_choices(state: State) -> Choices:
-    """Offer the boxes that may be scored now, with their points and their short names."""
+def _best_boxes_first(state: State) -> list[Score]:
+    """Return what each legal box offers: in the coach's order if it is solved, else by points."""
+    session = state.session_of(ScorecardSession)
     game = awaited_game(state)
-    choices = {}
-    for option in game.scores if game else []:
-        if option.box == "yahtzee" and not option.points:
-            continue  # Typed alone, that word would deal a hand.
-        choices[option.box] = f"scores {text.score_text(option)}"
-        if short := SHORT_NAMES.get(option.box):
-            choices[short] = f"{option.box}: {choices[option.box]}"
+    if session is None or game is None:
+        return []
+    if not session.can_judge_at_once():
+        return sorted(game.scores, key=lambda score: -score.gain)
+    by_box = {score.box: score for score in game.scores}
+    return [by_box[choice.box] for choice, _ in game.ranked_moves() if choice.box]
+
+
+def moves(state: State) -> Choices:
+    """Return the boxes that may be scored now, the other moves, and the boxes' short names."""
+    game = awaited_game(state)
+    if game is None:
+        return {}
+    # Typed alone, `yahtzee` would deal a hand unless it scores.
+    scores = [each for each in _best_boxes_first(state) if each.box != "yahtzee" or each.points]
+    choices = {score.box: f"scores {text.score_text(score)}" for score in scores}
+    rerolls = ("keep", "reroll", "roll") if game.rolls.left else ()
+    choices |= dict.fromkeys((*rerolls, "score", "hint", "card", "undo"), "")
+    for score in scores:
+        if score.box in SHORT_NAMES:
+            choices[SHORT_NAMES[score.box]] = f"{score.box}: {choices[score.box]}"
     return choices
 
 
@@ -62,11 +84,17 @@ def new(context: Context, arguments: Arguments) -> None:
     seating.open_table(context, ScorecardSession.open(joker_rule(arguments)))
 
 
-@form(word="full", summary="the scorecard game, for you or for NAME...", options=[JOKER])
+@form(
+    word="full",
+    summary="the scorecard game, for you or for NAME...",
+    options=[seating.versus_option(ScorecardSession.open()), JOKER],
+)
 def full_game(context: Context, arguments: Arguments) -> None:
-    """Start a game for the people named, or for a lone player."""
-    players = [(name.strip(","), HUMAN) for name in arguments.words or ["Player"]]
-    runs.start_game(context, ScorecardSession.open(joker_rule(arguments), players))
+    """Start a game for the people named, or for one player, and any computers."""
+    empty = ScorecardSession.open(joker_rule(arguments))
+    table = seating.quick_table(context, empty, arguments.words, arguments.options.get("--vs", []))
+    seating.warn_of_strategy_as_name(context, table, "yahtzee full")
+    runs.start_game(context, table)
 
 
 def roll_again(context: Context, letters: str) -> None:
@@ -80,8 +108,7 @@ def roll_again(context: Context, letters: str) -> None:
 
 def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
     """Offer the boxes that may be scored now, with their points."""
-    game = awaited_game(context.state)
-    scores = game.scores if game and not words else []
+    scores = [] if words else _best_boxes_first(context.state)
     return {score.box: f"scores {text.score_text(score)}" for score in scores}
 
 
@@ -110,7 +137,7 @@ def score(context: Context, arguments: Arguments) -> None:
     summary="scorecard: show the cards",
     details="A number in brackets is what that box would score now.",
     example="card",
-    options=[JSON],
+    options=[JSON, ALL],
 )
 @prints_answer
 def card(context: Context, arguments: Arguments) -> Answer:
@@ -118,7 +145,12 @@ def card(context: Context, arguments: Arguments) -> Answer:
     session = current_session(context, "card")
     session.check_seated()
     narrator = session.narrator(context.state.settings.style, session.show)
-    return Answer(narrator.cards(), text.cards_json(session.latest_game))
+    cards = (
+        narrator.fitted_cards(context.out.screen)
+        if wants_brief(context, arguments)
+        else narrator.cards()
+    )
+    return Answer(cards, text.cards_json(session.latest_game))
 
 
 @form(

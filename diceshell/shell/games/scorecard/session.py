@@ -10,8 +10,10 @@ from typing import Self
 from diceshell.common.errors import DiceError
 from diceshell.common.slow_work import Progress
 from diceshell.dice import GameDice
+from diceshell.render.advice import coach_line, in_points, typed_move
 from diceshell.render.layout import digits
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.engine import is_human
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
 from diceshell.shell.games.five_dice import is_letters
@@ -22,12 +24,18 @@ from diceshell.shell.tables.seating import require_session
 from diceshell.yahtzee.boxes import BOXES, parse_box
 from diceshell.yahtzee.bulk import simulation
 from diceshell.yahtzee.card import HIGHEST_SCORE, JOKER_RULES, UPPER_BONUS, YAHTZEE_BONUS
+from diceshell.yahtzee.exact.answers import optimal_mean
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import parse_letters
+from diceshell.yahtzee.rolls import Choice
 from diceshell.yahtzee.statistics import Record, Statistics, game_statistics, no_statistics, pool
 from diceshell.yahtzee.table import STRATEGIES, Table
 
 NAME = "scorecard"
+_OPPONENTS = {
+    "greedy": "easier: thinks only of this turn, and averages 217",
+    "optimal": "hard: perfect play, which averages 255",
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,7 @@ class ScorecardSession(Session):
 
     name = NAME
     strategies = STRATEGIES
+    opponents = _OPPONENTS
 
     @classmethod
     def open(cls, joker: str = "forced", players: Iterable[tuple[str, str]] = ()) -> Self:
@@ -107,6 +116,54 @@ class ScorecardSession(Session):
     def narrator(self, style: str, show: str) -> ScorecardNarrator:
         """Return the narrator of the latest game and of the statistics."""
         return ScorecardNarrator(self.latest_game, self.statistics, style, show)
+
+    def turns_of_final_dice(self, real_dice: bool) -> tuple[list[int], list[int]]:
+        """Return the humans' turns whose rerolls were made off screen: known, and only assumed.
+
+        Of a turn from a save, it is not known how it was typed.
+        """
+        single_rolls = [
+            number
+            for number, turn in enumerate(self.latest_game.turns)
+            if len(turn.rolls.made) == 1 and is_human(self.table, turn.seat)
+        ]
+        known = [number for number in single_rolls if self.on_one_line.get(number)]
+        loaded = [number for number in single_rolls if number not in self.on_one_line]
+        return known, loaded if real_dice else []
+
+    def coach_comment(self, move: Move, progress: Progress) -> str:
+        """Say what a reroll or a box costs, in mean points."""
+        from diceshell.yahtzee.exact.review import judge  # NumPy would slow the start.
+
+        game = self.latest_game
+        rerolls = game.rolls.left
+        if move.text in BOXES:
+            game.cards[game.seat].position.check_box(move.text, game.rolls.dice, self.table.joker)
+            played = Choice(move.text)
+            if len(game.rolls.made) == 1 and self.on_one_line.get(len(game.turns)):
+                rerolls = 0
+        else:
+            played = Choice(letters=move.text.removesuffix("="))
+        optimal_mean(joker=self.table.joker, progress=progress)
+        mistake = judge(game, played, rerolls)
+        if mistake is None:
+            return ""
+        return coach_line(in_points(mistake.cost), typed_move(mistake.best, mistake.dice, " "))
+
+    def can_judge_at_once(self) -> bool:
+        """Whether the game is solved under this joker rule, in this shell or in the cache."""
+        from diceshell.yahtzee.solver.for_mean import is_solved  # NumPy would slow the start.
+
+        return is_solved(self.table.joker)
+
+    def choice_costs(self, real_dice: bool, progress: Progress) -> dict[str, float]:
+        """Return the mean points that each human's choices gave up."""
+        from diceshell.yahtzee.exact.review import review_game  # NumPy would slow the start.
+
+        optimal_mean(joker=self.table.joker, progress=progress)
+        known, assumed = self.turns_of_final_dice(real_dice)
+        reviews = review_game(self.latest_game, rerolled_unseen=known + assumed)
+        return {each.name: abs(each.choices) for each in reviews}
 
     def csv_heading(self) -> list[str]:
         """Return the names of the CSV columns."""

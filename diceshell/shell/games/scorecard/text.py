@@ -1,10 +1,13 @@
 """Scorecard games as text."""
 
+from collections.abc import Sequence
+
+from diceshell.common.limits import MAX_NAME
 from diceshell.render.games import dice_text
-from diceshell.render.layout import columns, digits
+from diceshell.render.layout import Screen, columns, digits, display_width, shorten
 from diceshell.shell.core.narrator import Narrator
 from diceshell.shell.games.scorecard.statistics_text import final_text
-from diceshell.yahtzee.boxes import BOXES, LOWER, UPPER
+from diceshell.yahtzee.boxes import BOXES, LOWER, SHORT_NAMES, UPPER
 from diceshell.yahtzee.card import Score
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.statistics import Statistics
@@ -12,6 +15,7 @@ from diceshell.yahtzee.statistics import Statistics
 SUMMARY = "the full Yahtzee game of 13 turns"
 GUIDE = {
     "yahtzee full [NAME...]": "start a game; --joker free sets the other rule",
+    "... --vs STRATEGY": "add one of the opponents below",
     "ace, or keep 66": "roll dice a, c and e again; or all but two sixes",
     "fh, sixes, chance...": "score that box",
 }
@@ -35,6 +39,12 @@ in any open lower box, where full house and the straights score in full, and fai
 upper box for 0. Under the free rule it may go anywhere, but scores in full only if its own upper
 box is filled.
 """
+_LOWER_LABELS = ("3-kind", "4-kind", "house", "small", "large", "yahtzee", "chance")
+# With short labels, a flat card's figures take at most this many columns.
+_FLAT_FIGURES_WIDTH = 62
+_SHORTEST_NAME = 8
+# Beside the final cards: the last turn, the winner, a new best, and how to play again.
+_ENDING_LINES = 4
 
 
 def score_text(score: Score) -> str:
@@ -62,31 +72,75 @@ class ScorecardNarrator(Narrator):
         """Write the cards between two rounds."""
         return f"\n{self.cards()}\n" if self.game.seat == 0 and not self.game.over else ""
 
+    def _question(self) -> str:
+        """Ask what a human may do now."""
+        game = self.game
+        question = "Reroll or score?" if game.rolls.left else "Which box to score?"
+        is_joker = game.cards[game.seat].position.is_joker(game.rolls.dice)
+        return f"A joker! {question}" if is_joker else question
+
     def choice(self) -> str:
         """Show a human their dice and what they may do."""
         game = self.game
         name = self.names[game.seat]
         heading = f"Round {game.round} of {len(BOXES)}, roll {len(game.rolls.made)} for {name}"
-        question = "Reroll or score?" if game.rolls.left else "Which box to score?"
-        if game.cards[game.seat].position.is_joker(game.rolls.dice):
-            question = f"A joker! {question}"
-        return f"{heading}\n{dice_text(game.rolls.dice)}{question}\n"
+        return f"{heading}\n{dice_text(game.rolls.dice)}{self._question()}\n"
+
+    def brief_choice(self) -> str:
+        """Show the roll on one line, since the board draws the dice."""
+        game = self.game
+        roll = f"Round {game.round}, roll {len(game.rolls.made)} for {self.names[game.seat]}"
+        return f"{roll}: {digits(game.rolls.dice)}. {self._question()}\n"
+
+    def _halves(self, seat: int) -> tuple[list[object], list[object]]:
+        """Return the upper and the lower figures of a card. Brackets hold what a box offers now."""
+        card = self.game.cards[seat]
+        offers = self.game.scores if seat == self.game.seat else []
+        blanks = {score.box: f"({score.points})" for score in offers}
+        cells = [
+            blanks.get(box, "-") if points is None else points for box, points in card.boxes.items()
+        ]
+        return (
+            [*cells[: len(UPPER)], card.upper, card.upper_bonus],
+            [*cells[len(UPPER) :], card.yahtzee_bonus, card.total],
+        )
 
     def cards(self) -> str:
-        """Write the scorecards; brackets hold what each legal box would score now."""
-        game = self.game
-        offers = {score.box: f"({score.points})" for score in game.scores}
+        """Write the scorecards as on paper, with a row for each box."""
         sides: list[list[object]] = [
             ["Box", *UPPER, "Upper total", "Upper bonus", *LOWER, "Yahtzee bonus", "Total"]
         ]
-        for seat, (name, card) in enumerate(zip(self.names, game.cards, strict=True)):
-            blanks = offers if seat == game.seat else {}
-            cells = [blanks.get(box, "-") if n is None else n for box, n in card.boxes.items()]
-            upper, lower = cells[: len(UPPER)], cells[len(UPPER) :]
-            sides.append(
-                [name, *upper, card.upper, card.upper_bonus, *lower, card.yahtzee_bonus, card.total]
-            )
+        for seat, name in enumerate(self.names):
+            upper, lower = self._halves(seat)
+            sides.append([name, *upper, *lower])
         return columns(list(zip(*sides, strict=True)))
+
+    def _flat_cards(self, lower_labels: Sequence[str], name_width: int) -> str:
+        """Write the scorecards with a row for each player, in each half."""
+        upper_rows: list[Sequence[object]] = [["Upper", *UPPER, "sum", "bonus"]]
+        lower_rows: list[Sequence[object]] = [["Lower", *lower_labels, "bonus", "Total"]]
+        for seat, name in enumerate(self.names):
+            upper, lower = self._halves(seat)
+            upper_rows.append([shorten(name, name_width), *upper])
+            lower_rows.append([shorten(name, name_width), *lower])
+        return columns(upper_rows) + columns(lower_rows)
+
+    def fitted_cards(self, screen: Screen, other_lines: int = 0) -> str:
+        """Write the scorecards as on paper, or flat if a person's window is too low for that."""
+        tall = self.cards()
+        if screen.height is None or tall.count("\n") + other_lines <= screen.height:
+            return tall
+        short_labels = [SHORT_NAMES.get(box, box) for box in LOWER]
+        name_room = max(_SHORTEST_NAME, screen.width - _FLAT_FIGURES_WIDTH)
+        for labels, name_width in ((_LOWER_LABELS, MAX_NAME), (short_labels, name_room)):
+            flat = self._flat_cards(labels, name_width)
+            if max(map(display_width, flat.splitlines())) < screen.width:
+                return flat
+        return tall
+
+    def brief_ending(self, screen: Screen) -> str:
+        """Write the final cards, which hold the scores, and the winner."""
+        return f"{self.fitted_cards(screen, _ENDING_LINES)}{self.winner()}\n"
 
     def ending(self) -> str:
         """Write the final cards and the result."""
