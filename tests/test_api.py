@@ -78,3 +78,27 @@ def test_natural_calls():
     assert next(gutsy.play_game(PAIR, np.array([6, 6, 5, 4]))).total == 21
     assert gutsy.simulate(table_of(*np.array([20, 25])), np.int64(1), seed=np.uint8(0)) == COUNTS
     assert yahtzee.play_game(GREEDY, [6] * 65)[0].boxes["yahtzee"] == 50
+
+
+def test_labels_stand_for_strategies():
+    result = gutsy.compare({"mine": lambda own, rival, turn: turn >= 25, "safe": 20, "twin": "20"})
+    assert result.strategies == ("mine", "safe", "twin")
+    assert result.wins[0] == pytest.approx((0.5, 0.5426, 0.5426), abs=1e-4)
+    assert [ranked.strategy for ranked in result.ranking] == ["mine", "safe", "twin"]
+    assert result.unbeaten == ("mine",)
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ({"": 20}, "cannot be empty"),
+        ({" ": 20}, "cannot be empty"),
+        ({20: 20}, "a label must be of type str"),
+        ({"many": "10..40"}, "'many' names one strategy, not the range '10..40'"),
+        ({"me": "human"}, "human"),
+        ({}, "from 2 to 100"),
+    ],
+)
+def test_bad_labels_are_refused(entry, message):
+    with pytest.raises(DiceError, match=message):
+        gutsy.compare({"bold": 30} | entry)
