@@ -29,7 +29,11 @@ _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,
     "axes.formatter.use_mathtext": False,
     "svg.fonttype": "none",
+    # An SVG's ids are otherwise random, and the same chart should give the same bytes.
+    "svg.hashsalt": "diceshell",
 }
+# Above a heat map's `detailed_up_to`, the colours change this many times more slowly.
+_SLOWER_COLOURS = 6
 _NOT_ALLOWED_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
 
 
@@ -39,6 +43,8 @@ class Plot(NamedTuple):
     Attributes:
         marked: The place that stands out.
         intervals: An error bar for each place of a single series.
+        baseline: A level that gets a line. Bars then go up or down from it, and not from 0, so
+            that small differences near it fill the picture.
     """
 
     title: str
@@ -49,16 +55,23 @@ class Plot(NamedTuple):
     marked: int | None = None
     intervals: Sequence[Interval] = ()
     as_lines: bool = False
+    baseline: float = 0
 
 
 class HeatMap(NamedTuple):
-    """A grid of values as colours, with row 0 at the bottom."""
+    """A grid of whole numbers as colours, with row 0 at the bottom.
+
+    Attributes:
+        detailed_up_to: The values up to this get most of the colours, so that a few high ones
+            cannot use up the scale.
+    """
 
     title: str
     x_label: str
     y_label: str
     value_label: str
-    rows: Sequence[Sequence[float]]
+    rows: Sequence[Sequence[int]]
+    detailed_up_to: int
 
 
 def shares_plot(what: str, x_label: str, counts: Mapping[str, float], games: int) -> Plot:
@@ -97,8 +110,9 @@ def _draw_bars(axes: "Axes", plot: Plot, places: Sequence[int]) -> None:
         above = [max(0, high - value) for value, (_, high) in pairs]
         bars = axes.bar(
             [place + offset for place in places],
-            values,
+            [value - plot.baseline for value in values],
             width,
+            bottom=plot.baseline,
             color=_COLOURS[at % len(_COLOURS)],
             yerr=[below, above] if pairs else None,
             capsize=4,
@@ -106,7 +120,16 @@ def _draw_bars(axes: "Axes", plot: Plot, places: Sequence[int]) -> None:
         if plot.marked is not None:
             bars[plot.marked].set_color(_COLOURS[1])
         if len(places) <= _MOST_LABELLED_BARS:
-            axes.bar_label(bars, fmt="%.4f", fontsize=9, padding=2)
+            axes.bar_label(bars, [f"{value:.4f}" for value in values], fontsize=9, padding=2)
+
+
+def _draw_baseline(axes: "Axes", level: float) -> None:
+    """Draw a line across a plot, with room above and below for the bars' labels."""
+    axes.axhline(level, color="black", linewidth=1)
+    axes.use_sticky_edges = False
+    axes.margins(y=0.1)
+    # Close values would otherwise be written as small steps from a number in the corner.
+    axes.ticklabel_format(axis="y", useOffset=False)
 
 
 def _draw_plot(axes: "Axes", plot: Plot) -> None:
@@ -127,9 +150,44 @@ def _draw_plot(axes: "Axes", plot: Plot) -> None:
     if 1 < len(plot.series) <= len(_COLOURS):
         drawn = axes.lines if plot.as_lines else axes.containers
         axes.legend(drawn, plot.series, frameon=False)
+    if plot.baseline:
+        _draw_baseline(axes, plot.baseline)
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
+
+
+def _colour_position(value: int, detailed_up_to: int) -> float:
+    """Return how far along the colours a value lies. With detail up to 40, 100 lies at 50."""
+    if value <= detailed_up_to:
+        return value
+    return detailed_up_to + (value - detailed_up_to) / _SLOWER_COLOURS
+
+
+def _draw_heat_map(axes: "Axes", heat_map: HeatMap) -> None:
+    """Draw a heat map, and a bar that shows the colour of every value."""
+    from matplotlib.cm import ScalarMappable
+    from matplotlib.colors import ListedColormap
+    from matplotlib.ticker import MaxNLocator
+    from numpy import array
+
+    lowest = min(map(min, heat_map.rows))
+    highest = max(map(max, heat_map.rows))
+    values = range(lowest, highest + 1)
+    positions = array([_colour_position(value, heat_map.detailed_up_to) for value in values])
+    colours = ListedColormap(ScalarMappable(cmap="turbo").to_rgba(positions))
+    # Each value has a band of the bar to itself: 20 has the one from 19.5 to 20.5.
+    image = axes.imshow(
+        heat_map.rows,
+        cmap=colours,
+        vmin=lowest - 0.5,
+        vmax=highest + 0.5,
+        origin="lower",
+        # Blending neighbours would show colours of values that are not there.
+        interpolation="nearest",
+    )
+    ticks = MaxNLocator(nbins=12, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+    axes.figure.colorbar(image, label=heat_map.value_label, ticks=ticks)
 
 
 def _figure(panels: Sequence[Plot | HeatMap]) -> "Figure":
@@ -141,7 +199,7 @@ def _figure(panels: Sequence[Plot | HeatMap]) -> "Figure":
     all_axes = figure.subplots(len(panels), squeeze=False).flat
     for axes, panel in zip(all_axes, panels, strict=True):
         if isinstance(panel, HeatMap):
-            figure.colorbar(axes.imshow(panel.rows, origin="lower"), label=panel.value_label)
+            _draw_heat_map(axes, panel)
         else:
             _draw_plot(axes, panel)
         axes.set(title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label)
@@ -159,6 +217,7 @@ def draw(panels: Sequence[Plot | HeatMap], file_format: str) -> tuple[bytes, boo
     picture = io.BytesIO()
     with rc_context(_SETTINGS), warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
-        _figure(panels).savefig(picture, format=file_format)
+        # A date would make each drawing of the same chart a different file.
+        _figure(panels).savefig(picture, format=file_format, metadata={"Date": None})
     lacking = any("Glyph" in str(complaint.message) for complaint in complaints)
     return picture.getvalue(), lacking and file_format == "png"
