@@ -17,6 +17,7 @@ from diceshell.common.errors import DiceError, require_terminals
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
 from diceshell.common.reading import printable
 from diceshell.transcript.protocol import (
+    DRAWINGS_VARIABLE,
     MARK_CLOSES,
     MARK_OPENS,
     OUTPUT_STARTS,
@@ -88,8 +89,11 @@ class Terminal:
             self._child.send(keys.encode())
 
 
-def start_shell(folder: Path) -> Terminal:
-    """Start a shell that is confined to `folder` and behaves the same for everyone."""
+def start_shell(folder: Path, drawings: Path) -> Terminal:
+    """Start a shell that is confined to `folder` and behaves the same for everyone.
+
+    It puts a copy of each picture that it draws in the folder `drawings`.
+    """
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith("PROMPT_TOOLKIT_")
     }
@@ -101,6 +105,7 @@ def start_shell(folder: Path) -> Terminal:
         "PYTHONIOENCODING": "utf-8",
         "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
         "DICESHELL_CACHE": str(cache_folder()),
+        DRAWINGS_VARIABLE: str(drawings),
     }
     # -P keeps Python from importing a transcript's own files.
     command = [sys.executable, "-P", "-m", "diceshell", "--seed", "0", REPLAY_FLAG]

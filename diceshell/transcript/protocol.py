@@ -6,6 +6,8 @@ brackets each command's output with the invisible OSC 133 marks that terminals k
 
 PROMPT = "dice> "
 REPLAY_FLAG = "--under-replay"
+DRAWINGS_VARIABLE = "DICESHELL_DRAWINGS"
+"""The environment variable that names the folder where a replayed shell copies what it draws."""
 
 MARK_OPENS = "\x1b]133;"
 MARK_CLOSES = "\x07"

@@ -14,6 +14,7 @@ from diceshell.transcript.driver import Driver, Reply, start_shell
 from diceshell.transcript.file import TranscriptFile
 from diceshell.transcript.format import NEARLY_A_PROMPT, Step, files_folder, misprinted_prompt
 from diceshell.transcript.matching import dropped_prose, hunks, line_matches, matches, updated
+from diceshell.transcript.pictures import keep_pictures, remove_kept_pictures
 from diceshell.transcript.protocol import PROMPT
 
 TIMEOUT = 60
@@ -102,14 +103,22 @@ def _copy_files(source: Path, scratch: Path) -> None:
         os.chmod(folder, 0o700)
 
 
-def _replay_steps(path: Path, steps: list[Step], timeout: float) -> tuple[list[Step], str]:
+def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
+    """Return a folder that lasts as long as its `with` block."""
+    return tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True)
+
+
+def _replay_steps(
+    path: Path, steps: list[Step], timeout: float, drawings: Path
+) -> tuple[list[Step], str]:
     """Return the steps as they really went, and what stopped the rest, if anything."""
     replayed: list[Step] = []
-    with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
+    with _temporary_folder() as scratch:
         if files_folder(path).is_dir():
             with as_file_error("copy", files_folder(path)):
                 _copy_files(files_folder(path), Path(scratch))
-        with start_shell(Path(scratch)) as terminal:
+                remove_kept_pictures(files_folder(path), Path(scratch))
+        with start_shell(Path(scratch), drawings) as terminal:
             driver = Driver(terminal, timeout)
             for step in steps:
                 try:
@@ -157,31 +166,36 @@ def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
     )
 
 
-def _replay(path: Path, file: TranscriptFile, timeout: float, update: bool) -> Result:
-    """Replay a transcript that has been read."""
+def _replay(
+    path: Path, file: TranscriptFile, timeout: float, update: bool, drawings: Path
+) -> Result:
+    """Replay a transcript that has been read. What it draws is copied to `drawings`."""
     if not any(step.command and not step.command.startswith("#") for step in file.steps):
         return _result("failed", path, f"no command: no line starts with '{PROMPT}' and one")
-    steps, obstacle = _replay_steps(path, file.steps, timeout)
+    steps, obstacle = _replay_steps(path, file.steps, timeout, drawings)
     diff = _diff(path, file.steps, steps)
     if obstacle:
         return _result("failed", path, *diff, obstacle)
-    if not diff:
-        return _result("passed", path)
     if not update:
-        return _result("failed", path, *diff)
-    remarks = list(_dropped_prose_warnings(path, file.steps, steps))
-    if note := file.update(steps):
-        remarks.append(f"{path}: note: {note}")
-    return _result("updated", path, *diff, *remarks)
+        return _result("failed" if diff else "passed", path, *diff)
+    remarks: list[str] = []
+    if diff:
+        remarks += _dropped_prose_warnings(path, file.steps, steps)
+        if note := file.update(steps):
+            remarks.append(f"{path}: note: {note}")
+    # This comes last, so that a transcript that cannot be rewritten keeps nothing.
+    remarks += [f"{path}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
+    return _result("updated" if diff else "passed", path, *diff, *remarks)
 
 
 def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> Result:
-    """Replay one transcript in a fresh shell. With `update`, rewrite what differs."""
+    """Replay one transcript in a fresh shell. With `update`, rewrite it and keep its pictures."""
     if path.is_dir():
         return _result("failed", path, "no transcript (*.txt) is under this folder")
     try:
         file = TranscriptFile(path)
-        result = _replay(path, file, timeout, update)
+        with _temporary_folder() as drawings:
+            result = _replay(path, file, timeout, update, Path(drawings))
         if result.outcome == "updated":
             # The update has moved the lines that the warnings name.
             file = TranscriptFile(path)

@@ -9,6 +9,7 @@ from diceshell.render import plots
 from diceshell.shell.core.arguments import FORCE, JSON, Arguments, CommandOption, file_names
 from diceshell.shell.core.command import Handler
 from diceshell.shell.core.context import Context
+from diceshell.transcript.pictures import hand_to_replay
 
 PLOT = CommandOption("--plot", "also draw it, as a .png or .svg", "FILE", file_names, writes=True)
 JSON_AND_PLOT = (JSON, PLOT, FORCE)
@@ -40,6 +41,8 @@ def _draw(context: Context, answer: Answer, destination: Destination) -> None:
         raise DiceError("there is nothing to draw here yet; leave out --plot")
     picture, lacks_letters = plots.draw(panels, plots.picture_format(destination.path))
     write_file(destination, picture)
+    if context.files.confined:
+        hand_to_replay(destination.path, picture)
     if lacks_letters:
         context.out.warn("the font lacks some letters of a name; an .svg keeps them")
 
@@ -61,10 +64,10 @@ def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
             context.out.write_json(answer.document)
         else:
             context.out.write(answer.text)
-        if answer.note:
-            context.out.note(answer.note)
         if answer.tip and not arguments.has("--json"):
             context.out.tip(answer.tip)
+        if answer.note:
+            context.out.note(answer.note)
         if picture_file:
             context.out.note(f"Drew {picture_file}.")
 

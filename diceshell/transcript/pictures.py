@@ -1,0 +1,119 @@
+"""Keeps the pictures that a transcript draws among its files, so that a lesson can show them.
+
+Two things must be known for certain, or someone's own file could be lost:
+
+- What was drawn. Any command can write a file called `a.png`, so the scratch folder cannot tell.
+  The replayed shell copies each picture to a folder of drawings, out of any command's reach.
+- What may be replaced. An update lists the checksum of each picture that it keeps. A file that is
+  not listed, or no longer matches, is the author's own.
+"""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from diceshell.common.errors import DiceError, FileError
+from diceshell.common.interrupts import uninterrupted
+from diceshell.common.limits import MEBIBYTE
+from diceshell.common.reading import as_file_error, read_bytes
+from diceshell.common.writing import Destination, atomic_write, write_file
+from diceshell.transcript.protocol import DRAWINGS_VARIABLE
+
+_LIST_NAME = ".pictures.json"
+
+
+def hand_to_replay(path: Path, picture: bytes) -> None:
+    """In a replayed shell, copy a picture that was drawn at `path` to the folder of drawings."""
+    drawings = os.environ.get(DRAWINGS_VARIABLE)
+    if not drawings:
+        return
+    # The shell works in the scratch folder, so `img/../a.png` becomes `a.png`.
+    copy = drawings / path.resolve().relative_to(Path.cwd())
+    with as_file_error("write", copy):
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(picture)
+
+
+def _checksum(data: bytes) -> str:
+    """Return a short text that changes whenever the data does."""
+    return hashlib.sha256(data).hexdigest()
+
+
+def _read_list(folder: Path) -> dict[str, str]:
+    """Return the checksum that each picture had when it was kept, by its path in `folder`."""
+    path = folder / _LIST_NAME
+    if not path.exists():
+        return {}
+    with suppress(json.JSONDecodeError, UnicodeDecodeError, RecursionError):
+        checksums = json.loads(read_bytes(path, MEBIBYTE))
+        if isinstance(checksums, dict):
+            return checksums
+    raise FileError(
+        f"{path} is not a list of kept pictures; restore it, or delete it and those pictures"
+    )
+
+
+def _is_kept(path: Path, listed_checksum: str | None) -> bool:
+    """Whether a file is a picture that an update kept, and that nobody has changed since."""
+    if listed_checksum is None or path.is_symlink() or not path.is_file():
+        return False
+    return _checksum(path.read_bytes()) == listed_checksum
+
+
+def _files_under(folder: Path) -> list[str]:
+    """Return the paths of the files in a folder, from there. Links to folders are not entered."""
+    paths = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def remove_kept_pictures(folder: Path, scratch: Path) -> None:
+    """Take what updates have added out of the scratch copy of `folder`.
+
+    Every replay then starts as the first one did, and can draw its pictures without `--force`.
+    """
+    checksums = _read_list(folder)
+    for name in _files_under(scratch):
+        if name == _LIST_NAME or _is_kept(scratch / name, checksums.get(name)):
+            (scratch / name).unlink()
+
+
+def _refuse_links(folder: Path, name: str) -> None:
+    """Refuse a file in `folder` if a link lies on the way to it, since that could lead anywhere."""
+    for step in (Path(name), *Path(name).parents):
+        if (folder / step).is_symlink():
+            raise FileError(f"{folder / step} is a link")
+
+
+def _keep(picture: bytes, folder: Path, name: str) -> bool:
+    """Put a picture in `folder` and on its list. Return False if it was there already."""
+    _refuse_links(folder, name)
+    _refuse_links(folder, _LIST_NAME)
+    path = folder / name
+    checksums = _read_list(folder)
+    is_kept = _is_kept(path, checksums.get(name))
+    if path.exists() and not is_kept:
+        raise FileError("your own file has that name; move it, or draw to another name")
+    if is_kept and checksums[name] == _checksum(picture):
+        return False
+    checksums[name] = _checksum(picture)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A picture without its entry would pass for the author's own, so the two are written together.
+    with uninterrupted(), atomic_write(Destination(folder / _LIST_NAME)) as new_list:
+        new_list.write(f"{json.dumps(checksums, indent=2, sort_keys=True)}\n".encode())
+        write_file(Destination(path, force=is_kept), picture)
+    return True
+
+
+def keep_pictures(drawings: Path, folder: Path) -> list[str]:
+    """Keep the drawings in a transcript's folder of files, and return lines for the report."""
+    remarks = []
+    for name in _files_under(drawings):
+        try:
+            with as_file_error("write", folder / name):
+                if _keep((drawings / name).read_bytes(), folder, name):
+                    remarks.append(f"note: kept the picture {folder / name}")
+        except DiceError as error:
+            remarks.append(f"warning: did not keep the picture {folder / name}: {error}")
+    return remarks
