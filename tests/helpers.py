@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import strategies as st
@@ -75,6 +76,13 @@ class Shell:
         with pytest.raises(DiceError, match=message):
             self(line)
         assert self.state == before
+
+
+def person(seed=0):
+    """A shell that takes its user for a person who sees the board."""
+    shell = Shell(seed)
+    shell.out.serve(SimpleNamespace(player_names=list, panel_rows=int, sees_board=lambda: True))
+    return shell
 
 
 def run_cli(*arguments, stdin=b"", **environment):

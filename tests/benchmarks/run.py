@@ -4,6 +4,7 @@ Everything is timed as a whole process, and rivals take turns, so that a busy ma
 The exit status is 1 if a target is missed. docs/performance.md has the latest figures.
 """
 
+import json
 import os
 import statistics
 import subprocess
@@ -102,6 +103,22 @@ def start():
     show("a run of 10 games from -c", small.seconds, "s")
     moves = line_times(["yahtzee full", *["chance", "undo"] * 15])
     show("a move, saved and redrawn", statistics.median(moves) * 1000, "ms", high=50)
+    for game, move in (("yahtzee full", "chance"), ("rig 2; gutsy", "hold"), ("yahtzee", "ab")):
+        # The first coached move solves the game.
+        moves = list(line_times([f"coach on; {game}", *[move, "undo"] * 10]))[3::2]
+        show(f"a coached move in {game}", statistics.median(moves) * 1000, "ms", high=100)
+    write_records(100_000)
+    (listed,) = in_turn(shell("records"))
+    show("records of 100,000 games", listed.seconds, "s", high=1.5)
+
+
+def write_records(games):
+    """Fill the records with copies of a judged game, under new ids and five names."""
+    sample = json.loads((ROOT / "tests/data/records/version-1.jsonl").read_text().splitlines()[-1])
+    with (Path(os.environ["XDG_STATE_HOME"]) / "diceshell" / "records.jsonl").open("w") as file:
+        for number in range(games):
+            players = [sample["players"][0] | {"name": f"P{number % 5}", "score": number % 400}]
+            print(json.dumps(sample | {"id": str(number), "players": players}), file=file)
 
 
 def line_times(lines):

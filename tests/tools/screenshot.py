@@ -39,7 +39,7 @@ def main():
             "rig 55524 53 33346 31 66423; yahtzee full Amy Ben; keep 555; fives; keep 333; threes"
         )
         window.enter(moves, "Round 2")
-        window.press(f"hint{ENTER}", r"Best: (?s:.*)next: reroll.*\)")
+        window.press(f"hint{ENTER}", r"Ends most(?s:.*)next: reroll.*\)")
         window.child.close(force=True)
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
     lines = [

@@ -106,7 +106,7 @@ def _game_and_given(context: Context, arguments: Arguments) -> "tuple[str | None
     options=[
         CommandOption(
             "--update",
-            "rewrite the expected output, keeping wildcards that still match",
+            "rewrite the expected output, keeping wildcards that match, and keep pictures",
             writes=True,
         ),
         CommandOption("--timeout", "the most that one command may take (default 60)", "SECONDS"),

@@ -52,7 +52,8 @@ def _game_help(game: Game, screen: Screen) -> str:
     how = _definitions(game.guide.items(), max(map(len, game.guide), default=0), screen)
     if game.empty_table:
         opponents = game.empty_table.opponents
-        how += f"\nOpponents\n{_definitions(opponents.items(), max(map(len, opponents)), screen)}"
+        strengths = _definitions(opponents.items(), max(map(len, opponents)), screen)
+        how += f"\nOpponents\n{strengths}\n"
     commands = f"Its commands: {', '.join(game.commands)}."
     return f"{wrap_paragraphs(game.rules, screen)}\n{how}{wrap_paragraphs(commands, screen)}"
 

@@ -70,7 +70,7 @@ SUMMARY = "one hand: five dice, three rolls"
 GUIDE = {
     "yahtzee": "deal a hand",
     "ace, or keep 66": "roll dice a, c and e again; or all but two sixes",
-    "yahtzee full [NAME...]": "play the scorecard game instead; see help scorecard",
+    "yahtzee full [NAME...]": "play the scorecard game instead; help scorecard lists its opponents",
 }
 RULES = """
 One-hand Yahtzee: five dice, lettered a to e, are rolled. Twice, you may roll any of them again.

@@ -96,13 +96,18 @@ def quick_table(
     return empty.with_players(players, context.state.strategies)
 
 
+def _is_computer_strategy(context: Context, table: Session, word: str) -> bool:
+    """Whether a computer player with this strategy could sit at the table."""
+    try:
+        return not table.with_players([("Computer", word)], context.state.strategies).has_human
+    except DiceError:
+        return False
+
+
 def warn_of_strategy_as_name(context: Context, table: Session, start: str) -> None:
     """Tell a person who has seated a human called `optimal` what to type after `start` instead."""
     people = [name for name, strategy in table.players if strategy == HUMAN]
-    known = table.strategy_choices(context.state.strategies)
-    stems = {word.rstrip("0123456789") for word in known if word != HUMAN}
-    # A risk factor such as 25 has an empty stem, as the example 20 has.
-    meant = [name for name in people if name.lower().rstrip("0123456789") in stems]
+    meant = [name for name in people if _is_computer_strategy(context, table, name)]
     if meant:
         others = [as_typed(name) for name in people if name not in meant and name.lower() != "vs"]
         line = " ".join([start, *others, *(f"--vs {name.lower()}" for name in meant)])

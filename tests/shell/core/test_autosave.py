@@ -4,7 +4,7 @@ import os
 import signal
 
 import pytest
-from helpers import Shell
+from helpers import Shell, person
 from window import CTRL_D, ENTER
 
 from diceshell.shell.core.autosave import Autosave
@@ -22,7 +22,7 @@ def test_resume_carries_on_exactly(open_window, ending):
         first.leave("")
     second = open_window(start=r"type resume .*\n.* round 2(?s:.*)dice>$")
     second.enter("resume; undo; clear; reroll ace", "roll 3")
-    unbroken = Shell(7)
+    unbroken = person(7)
     unbroken("yahtzee full; reroll ab")
     assert unbroken("reroll ace") in second.text
 

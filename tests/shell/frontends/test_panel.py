@@ -1,5 +1,7 @@
 """The board, colour and fitting, with real keys at three window sizes."""
 
+import re
+
 import pytest
 from window import ENTER, TAB
 
@@ -13,7 +15,10 @@ def test_the_gutsy_board_follows_the_game_to_its_end(open_window):
     window.press(f"bank{ENTER}", r"PLAYER +█+▒+·+\| 9 \+6(?s:.*)Last 1: COMPUTER lost 5 points")
     assert (window.colour_of("lost 5"), window.colour_of("1 =0")) == ("red", "red")
     assert window.colour_of("COMPUTER's") == "cyan"
-    window.press(f"roll{ENTER}h{ENTER}", r"^dice>\nWinner: PLAYER\nScores: +PLAYER 21.*\nNext: run")
+    window.enter(
+        "roll; h", r"total=21. Throws=2\nWinner: PLAYER\nScores: PLAYER 21, COMPUTER 0\nType run to"
+    )
+    assert "Final Table" not in window.text and window.text.count("Winner") == 1
     assert window.colour_of("^Winner") == "green"
 
 
@@ -29,10 +34,10 @@ def test_the_scorecard_board_shows_dice_boxes_bonus_and_totals(open_window):
 @pytest.mark.parametrize(
     ("setup", "command", "first", "last"),
     [
-        ("rig 12356; yahtzee full", "hint", "Move", "Best: "),
-        ("rig 12356; yahtzee", "hint", "Move", "Best: "),
+        ("rig 12356; yahtzee full", "hint", "Best: keep", "Ends most"),
+        ("rig 12356; yahtzee", "hint", "Best: keep", "Ends most"),
         ("addplayer A 20; addplayer B 25", "best A", "0.5280 ", "Best risk"),
-        ("seed 1", "help", "Tables", "help "),
+        ("seed 1", "help", "Playing", "help "),
     ],
 )
 def test_long_answers_fit_the_window(open_window, columns, rows, setup, command, first, last):
@@ -43,7 +48,7 @@ def test_long_answers_fit_the_window(open_window, columns, rows, setup, command,
 
 def test_all_shows_the_rest(open_window):
     window = open_window(rows=24)
-    window.enter("hint scorecard 12356", r"^\d+ more; --all shows them.\nBest")
+    window.enter("hint scorecard 12356", r"^Best: keep \d+, .*\n(  .*\n){4}Ends most often")
     window.enter("clear; hint scorecard 12356 --all", r"^score yahtzee(?s:.*)\d\nBest")
 
 
@@ -64,8 +69,10 @@ def test_no_color_turns_every_colour_off(open_window):
 
 def test_a_recording_made_at_the_prompt_replays(open_window, folder):
     window = open_window(columns=60, rows=24)
-    window.enter("record t.txt", "Recording")
-    window.enter("yahtzee full; hint; help; clear; save a; save; set dice manual", "manual.")
+    window.enter("coach on; record t.txt", "Recording")
+    window.enter(
+        "yahtzee full; hint; card; records; help; clear; save a; save; set dice manual", "manual."
+    )
     window.press(f"chance{ENTER}", "^Faces of .*:$")
     for answer in ("card", "26345 ls", "fix 26344"):
         window.child.send(answer + ENTER)
@@ -88,3 +95,29 @@ def test_after_several_games_the_board_shows_the_wins(open_window, setup, board)
     window = open_window(rows=24)
     window.press(f"seed 0; {setup}; run 10 --show final{ENTER}", f"^dice>\n{board}")
     assert "Winner" not in window.text
+
+
+def test_beside_the_board_a_roll_is_one_line(open_window):
+    window = open_window(rows=24)
+    window.press(f"rig 11666; yahtzee full{ENTER}", r"PLAYER: 11666. Reroll or score\?\ndice>\n┌")
+    window.press("", "next: reroll")
+    assert window.text.count("11666") == 2  # The other is in the command.
+    small = open_window(rows=12)
+    small.enter("rig 11666; yahtzee full", r"\(e\) 6")
+
+
+@pytest.mark.parametrize("names", ["Amy", "Amy Ben Cat Dan", "Amy Ben Cat Bartholomew-Fitzgerald"])
+def test_the_cards_of_four_fit_24_rows_with_their_names(open_window, names):
+    window = open_window(rows=24)
+    window.press(f"rig 66655; yahtzee full {names}; clear{ENTER}", "└─ a")
+    window.press(f"card{ENTER}", r"^dice> card\nUpper .*\nAMY .*\(18\)(?s:.*)dice>\n┌(?s:.*)next: ")
+    for name in names.upper().split():
+        assert len(re.findall(rf"(?m)^{name[:12]}.* 0$", window.text)) == 2
+
+
+def test_erasing_the_board_never_clears_from_the_windows_corner(open_window):
+    """Terminals such as tmux answer that by moving the board into the scrollback."""
+    window = open_window(rows=24)
+    window.press(f"yahtzee; clear{ENTER}", r"\Adice>\n┌")
+    window.enter("seed", "^7$")
+    assert window.raw.count(b"\x1b[J") == window.raw.count(b"\x1b[C\x1b[J") > 0

@@ -144,14 +144,21 @@ class GutsyNarrator(Narrator):
             f"Final Statistics for {pooled.games} Games\n{self._figures(pooled, seats)}"
         )
 
-    def choice(self) -> str:
-        """Show a human their latest throw and where they stand."""
+    def _latest_throw(self) -> str:
+        """Write a human's latest throw, and their turn so far."""
         game = self.game
         return (
             f"{self.names[game.seat]} throws {game.faces[-1]}. "
-            f"Turn so far: {_spaced(tuple(game.faces))} ={game.points}. "
-            f"Totals: {self.totals()}. Throw or hold?\n"
+            f"Turn so far: {_spaced(tuple(game.faces))} ={game.points}."
         )
+
+    def choice(self) -> str:
+        """Show a human their latest throw and where they stand."""
+        return f"{self._latest_throw()} Totals: {self.totals()}. Throw or hold?\n"
+
+    def brief_choice(self) -> str:
+        """Show the latest throw on one line, since the board has the totals."""
+        return f"{self._latest_throw()} Throw or hold?\n"
 
 
 def statistics_json(table: Table, counts: Statistics) -> dict[str, object]:

@@ -45,9 +45,14 @@ def hint_text(options: Sequence[Option], dice: Dice, banked: int | None, screen:
     return f"{table}Best: {options[0].action}\n"
 
 
+def _typed_moves(options: Sequence[Option], dice: Dice) -> list[tuple[str, float]]:
+    """Return the moves as a person types them. Keeping all five only puts the choice off."""
+    return [(typed_move(action, dice), value) for action, value in options if action != "reroll"]
+
+
 def brief_hint_text(options: Sequence[Option], dice: Dice, banked: int | None, why: str) -> str:
     """Write the best move for a person, what a few others cost, and why."""
-    moves = [(typed_move(action, dice), value) for action, value in options]
+    moves = _typed_moves(options, dice)
     to_come = options[0].value
     if banked is None:
         worth = f"for {to_come:.1f} more points on average"
@@ -197,5 +202,5 @@ def brief_goal_text(
             f"For the mean, {typed_move(usual.action, dice)} is better, "
             f"but its chance is {percent(dict(options)[usual.action])}."
         )
-    moves = [(typed_move(action, dice), chance) for action, chance in options]
+    moves = _typed_moves(options, dice)
     return short_hint(moves, f"whose chance {goal} is {percent(best.value)}", percent, why)

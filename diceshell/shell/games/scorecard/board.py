@@ -35,9 +35,11 @@ def status(state: State) -> Status:
             position, "run", announcement, faces_example="26345 ls", beside_board=beside_board
         )
     if game.rolls.left:
-        moves, short_moves = "reroll, score, hint, card", "ace, keep 66, fh"
+        moves = "reroll, score, hint, card"
+        short_moves = "ace, keep 66, fh"
     else:
-        moves, short_moves = "score, hint, card", "just the box"
+        moves = "score, hint, card"
+        short_moves = "just the box"
     return Status(position, moves, announcement, short_moves, beside_board=beside_board)
 
 

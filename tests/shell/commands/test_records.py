@@ -1,0 +1,141 @@
+"""Which games are remembered, and that nothing harms the earlier ones."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from helpers import DATA, Shell, person
+
+from diceshell import yahtzee
+from diceshell.gutsy.strategies import optimal
+from diceshell.shell.tables import records
+from diceshell.transcript.replay import replay_file
+
+
+@pytest.fixture(autouse=True)
+def book(folder, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
+    return records.records_path()
+
+
+def finish(shell, start=""):
+    """Play to the end, badly: bank at once, or take the first box. Return the last move."""
+    shell(start)
+    while game := shell.state.session.game:
+        move = "hold" if shell.state.session.name == "gutsy" else f"score {game.scores[0].box}"
+        shell(move)
+    return move
+
+
+def players():
+    return Shell().json("records")["players"]
+
+
+def test_games_are_remembered_across_shells_by_name_and_game():
+    yahtzee.optimal_mean()
+    scores, costs = [], []
+    for seed, name in ((1, "amy"), (1, "AMY"), (2, "Amy")):
+        shell = person(seed)
+        finish(shell, f"yahtzee full {name} --vs greedy")
+        scores.append(shell.state.session.finished.totals[0])
+        costs.append(-shell.json("review")["players"][0]["choices"])
+    finish(person(), "gutsy Amy Ben --goal 9")
+    gutsy, scorecard, ben = players()
+    assert (gutsy["game"], ben["name"], gutsy["wins"] + ben["wins"]) == ("gutsy", "Ben", 1)
+    assert scorecard == pytest.approx(
+        {
+            "name": "Amy", "game": "scorecard", "games": 3, "wins": 0, "best": max(scores),
+            "mean": sum(scores) / 3, "cost": sum(costs) / 3,
+            "cost_lately": sum(costs[1:]) / 2, "cost_earlier": costs[0],
+        }
+    )  # fmt: skip
+    latest = Shell().json("records aMy")["latest"]
+    assert [game["score"] for game in latest[1:]] == scores[::-1]
+    Shell().refuses("records Amyy", "did you mean")
+    Shell().refuses("records --plot a.svg", "name one")
+
+
+def test_a_new_best_is_mentioned_and_the_trend_is_drawn(folder):
+    shell = person()
+    for goal, is_best in ((8, False), (40, True), (8, False)):
+        finish(shell, f"gutsy Amy Ben --goal {goal}")
+        assert ("A new best for Amy" in shell.messages) == is_best
+    shell("records Amy --plot a.svg")
+    assert "Cost of the choices of Amy" in (folder / "a.svg").read_text("utf-8")
+
+
+def test_scripts_add_nothing_and_a_replay_sees_nothing(folder, book):
+    finish(Shell(), "gutsy Amy Ben --goal 2")
+    (folder / "s.dice").write_text("gutsy Amy Ben --goal 2\nhold\n")
+    person()("source s.dice")
+    assert not book.exists()
+    finish(person(), "gutsy Amy Ben --goal 2")
+    (folder / "t.txt").write_text("dice> gutsy --goal 2; hold\n...\ndice> records\nNo records [..]")
+    assert replay_file(folder / "t.txt").outcome == "passed"
+    assert len(book.read_text().splitlines()) == 1
+
+
+def test_a_rigged_game_does_not_count_even_after_a_load_but_the_next_does():
+    person()("rig 6; gutsy Amy Ben --goal 20; save s")
+    shell = person()
+    finish(shell, "load s")
+    assert players() == []
+    finish(shell, "run")
+    assert players()[0]["games"] == 1
+
+
+def test_a_game_that_is_finished_again_counts_once_with_its_last_result():
+    shell = person()
+    last_move = finish(shell, "gutsy Amy Ben --goal 9")
+    shell(f"undo; {last_move}; undo; save s")
+    other = person()
+    finish(other, "load s; throw")
+    assert [(each["games"], each["best"]) for each in players()] == [
+        (1, total) for total in other.state.session.finished.totals
+    ]
+
+
+def test_the_end_of_a_game_never_solves_and_records_judges_it_once(monkeypatch):
+    shell = person()
+    finish(shell, "gutsy 5 --goal 37")
+    assert not optimal.solution.knows(37)
+    cost = -shell.json("review")["players"][0]["choices"]
+    assert players()[0]["cost"] == pytest.approx(cost) and cost > 0
+    monkeypatch.setattr(records, "_judge", None)
+    assert players()[0]["cost"] == pytest.approx(cost)
+
+
+@pytest.mark.parametrize(
+    "damage", [b'{"version":1,"id":"x","ti', b'{"version":2}\n', b"[]\n", b"\xff\0\0", b"null\n"]
+)
+def test_a_damaged_or_newer_line_loses_no_other(book, damage):
+    finish(person(), "gutsy Amy Ben --goal 2")
+    earlier = book.read_bytes() + damage
+    book.write_bytes(earlier)
+    finish(person(), "gutsy Amy Ben --goal 2")
+    shell = Shell()
+    assert shell.json("records")["players"][0]["games"] == 2
+    assert "1 line of" in shell.messages and book.read_bytes().startswith(earlier)
+
+
+def test_shells_that_finish_together_lose_nothing(book):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: records._append(json.dumps([n] * 3000)), range(40)))
+    lines = filter(None, book.read_text().splitlines())
+    assert sorted(json.loads(line)[0] for line in lines) == [*range(40)]
+
+
+def test_a_file_that_cannot_be_written_does_not_spoil_the_game(book):
+    book.mkdir(parents=True)
+    shell = person()
+    finish(shell, "gutsy Amy Ben --goal 2")
+    assert "not in your records" in shell.messages and shell.state.session.statistics.games == 1
+
+
+def test_version_1_still_opens(book):
+    """These lines are never rewritten: they stand for the records that users have."""
+    book.parent.mkdir(parents=True)
+    book.write_bytes((DATA / "records" / "version-1.jsonl").read_bytes())
+    assert [
+        (each["game"], each["games"], each["best"], round(each["cost"], 4)) for each in players()
+    ] == [("gutsy", 1, 13, 1.1252), ("scorecard", 2, 45, 219.5502)]
