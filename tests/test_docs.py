@@ -7,8 +7,8 @@ import pytest
 from helpers import ROOT
 
 from diceshell import dice, gutsy, yahtzee
+from diceshell.checker.assignment import Assignment
 from diceshell.checker.logs import EXERCISES
-from diceshell.checker.programs import all_requirements
 from diceshell.shell.catalog import load_catalog
 from diceshell.transcript.replay import replay_file
 
@@ -59,6 +59,6 @@ def test_every_public_name_is_documented(module):
 
 
 def test_every_requirement_is_documented():
-    for exercise in EXERCISES.values():
-        for requirement in all_requirements(exercise):
+    for game in EXERCISES:
+        for requirement in Assignment(game).requirements():
             assert f"| `{requirement.id}`" in PAGES[ROOT / "docs" / "checking.md"]

@@ -1,21 +1,65 @@
-"""Reads an assignment: a teacher's TOML file with the game, its variations and the points."""
+"""An assignment: a teacher's TOML file with the game or the transcripts, and the points."""
 
 import math
+import shlex
+import sys
 import tomllib
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from diceshell.checker.exercise import Given
 from diceshell.checker.logs import EXERCISES
-from diceshell.checker.programs import all_requirements
-from diceshell.common.errors import DiceError, choose, unknown_word_error
+from diceshell.checker.marks import FIXED_COLUMNS
+from diceshell.checker.requirement import Requirement
+from diceshell.checker.running.checks import the_program_builds, the_program_finishes
+from diceshell.checker.transcripts.checks import requirements_for
+from diceshell.checker.transcripts.comparing import COMPARISONS
+from diceshell.checker.transcripts.format import Transcript, read_transcripts, refuse_drafts
+from diceshell.common.errors import DiceError, cause_of, choose, quoted, unknown_word_error
 from diceshell.common.limits import MAX_GOAL, MEBIBYTE
 from diceshell.common.numbers import check_count, refuse_quoted_number
-from diceshell.common.reading import read_text
+from diceshell.common.reading import printable, read_text
 from diceshell.yahtzee.hands import Hand, parse_hand
 
-_KEYS = {"gutsy": ("game", "goal", "points"), "yahtzee": ("game", "hands", "points")}
+_COMMON_KEYS = ("game", "transcripts", "match", "arguments", "points", "visibility")
+_GAME_KEYS = {"gutsy": ("goal", "stop_at_goal", "answers"), "yahtzee": ("hands", "answers")}
+_ALL_KEYS = {*_COMMON_KEYS, *_GAME_KEYS["gutsy"], *_GAME_KEYS["yahtzee"]}
+_VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
+
+
+class Assignment(NamedTuple):
+    """What a program is held to: a game that the checker knows, transcripts, or both.
+
+    Attributes:
+        transcripts: Each by the id of its requirement.
+        match: How output is compared with them.
+        arguments: Words for the program's command line.
+        visibility: When Gradescope shows the results; None leaves that to Gradescope.
+    """
+
+    game: str | None = None
+    given: Given = Given()
+    transcripts: Mapping[str, Transcript] = {}
+    match: str = "words"
+    arguments: Sequence[str] = ()
+    visibility: str | None = None
+
+    def requirements(self) -> list[Requirement]:
+        """Return all that can be checked of a program, one requirement for each id."""
+        listed = []
+        if self.game:
+            exercise = EXERCISES[self.game]
+            listed += [the_program_finishes, *exercise.requirements, *exercise.program_requirements]
+        listed += [the_program_builds, *requirements_for(self.transcripts, self.match)]
+        by_id = {each.id: each for each in listed}
+        return list(by_id.values())
+
+    def marked_ids(self) -> list[str]:
+        """Return the ids that earn points. Beside transcripts alone, `builds` must be asked for."""
+        usual = {} if self.game else {the_program_builds.id: 0}
+        points = {**usual, **self.given.points}
+        return [each.id for each in self.requirements() if points.get(each.id) != 0]
 
 
 def _table(value: object, name: str, keys: Collection[str] = ()) -> dict[str, Any]:
@@ -24,8 +68,22 @@ def _table(value: object, name: str, keys: Collection[str] = ()) -> dict[str, An
         raise DiceError(f"{name} must be a table, written under the line [{name}]")
     for key in value:
         if keys and key not in keys:
+            if key in _ALL_KEYS:
+                raise DiceError(f"{key} belongs above the line [{name}]")
             raise unknown_word_error(f"key in {name}", key, keys)
     return value
+
+
+def _as_list(value: object) -> list[object]:
+    """Return a TOML array, or a single value as a list of one."""
+    return value if isinstance(value, list) else [value]
+
+
+def _text(value: object, what: str) -> str:
+    """Return text that can be typed. A whole number needs no quotes."""
+    if type(value) not in (str, int) or not str(value).isprintable():
+        raise DiceError(f"{what} must be text in quotes, on one line")
+    return str(value)
 
 
 def _hand_names(table: dict[str, Any]) -> dict[str, Hand]:
@@ -33,44 +91,127 @@ def _hand_names(table: dict[str, Any]) -> dict[str, Hand]:
     names = {}
     for word, value in table.items():
         hand = parse_hand(word.replace("_", "-"))
-        for name in value if isinstance(value, list) else [value]:
+        for name in _as_list(value):
             if not isinstance(name, str) or not any(map(str.isalnum, name)):
                 raise DiceError(f'the names of {word} must be text, as in {word} = ["Name"]')
             names[name] = hand
     return names
 
 
+def _answers(table: dict[str, Any]) -> dict[str, str]:
+    """Return what to type, by words of the question."""
+    for words in table:
+        if not any(map(str.isalnum, words)):
+            raise DiceError(f"the key {quoted(words)} in answers must be words of a question")
+        if words in _ALL_KEYS and "_" in words:
+            raise DiceError(f"{words} belongs above the line [answers]")
+    return {words: _text(value, f"the answer to {quoted(words)}") for words, value in table.items()}
+
+
+def _arguments(value: object) -> list[str]:
+    """Return the words of a command line, given as a list or as one line."""
+    if not isinstance(value, str):
+        return [_text(each, "each of the arguments") for each in _as_list(value)]
+    try:
+        return shlex.split(_text(value, "arguments"))
+    except ValueError as error:
+        raise DiceError(f"cannot split the arguments: {cause_of(error)}") from None
+
+
 def _points(table: dict[str, Any]) -> dict[str, float]:
     """Return what the requirements are worth."""
     for key, points in table.items():
         refuse_quoted_number(points, f"the points for {key}")
-        if type(points) not in (int, float) or not 0 <= points < math.inf:
+        if type(points) not in (int, float) or not 0 <= points <= sys.float_info.max:
             raise DiceError(f"the points for {key} must be a number from 0 up")
+    if math.isinf(sum(map(float, table.values()))):
+        raise DiceError("the points are too large to add up")
     return table
 
 
-def _read(document: dict[str, Any], game: str | None) -> tuple[str, Given]:
-    """Check a parsed assignment, and return its game and the rest of what it says."""
-    _table(document, "the file", {key for keys in _KEYS.values() for key in keys})
-    if "game" not in document and game is None:
-        raise DiceError('it names no game; add game = "gutsy" or game = "yahtzee"')
-    named = choose("game", document.get("game", game or ""), EXERCISES)
+def _transcripts(paths: Sequence[Path], game: str | None) -> dict[str, Transcript]:
+    """Read the transcripts, and give each its stem as an id."""
+    transcripts = read_transcripts(paths)
+    refuse_drafts(transcripts)
+    taken = {*FIXED_COLUMNS, *(each.id for each in Assignment(game).requirements())}
+    by_id: dict[str, Transcript] = {}
+    for transcript in transcripts:
+        id = printable(transcript.path.stem)
+        if id in taken or id in by_id:
+            raise DiceError(
+                f"the transcript {transcript.path} needs another name, "
+                f"since the grade book already has a column called {id}"
+            )
+        by_id[id] = transcript
+    return by_id
+
+
+def _game(document: dict[str, Any], game: str | None) -> str | None:
+    """Return the game, if there is one, and refuse the keys that do not go with it."""
+    named = choose("game", document["game"], EXERCISES) if "game" in document else game
     if game not in (None, named):
         raise DiceError(f"it is for {named}, but --game says {game}")
-    if foreign := document.keys() - set(_KEYS[named]):
-        raise DiceError(f"{min(foreign)} does not go with {named}; leave it out")
-    ids = [requirement.id for requirement in all_requirements(EXERCISES[named])]
-    return named, Given(
+    if not named and not document.get("transcripts"):
+        raise DiceError(
+            'it names no game and no transcripts; add game = "gutsy", game = "yahtzee" '
+            'or transcripts = ["FOLDER"]'
+        )
+    if foreign := document.keys() - {*_COMMON_KEYS, *_GAME_KEYS.get(named or "", ())}:
+        raise DiceError(
+            f"{min(foreign)} does not go with {named or 'transcripts alone'}; leave it out"
+        )
+    if "match" in document and not document.get("transcripts"):
+        raise DiceError("match goes only with transcripts; leave it out")
+    return named
+
+
+def _given(document: dict[str, Any]) -> Given:
+    """Return the variations of the game."""
+    stop_at_goal = document.get("stop_at_goal", False)
+    if not isinstance(stop_at_goal, bool):
+        raise DiceError("stop_at_goal must be true or false, without quotes")
+    return Given(
         goal=check_count(document["goal"], "goal", 1, MAX_GOAL) if "goal" in document else None,
+        stop_at_goal=stop_at_goal,
         hand_names=_hand_names(_table(document.get("hands", {}), "hands")),
-        points=_points(_table(document.get("points", {}), "points", ids)),
+        answers=_answers(_table(document.get("answers", {}), "answers")),
     )
 
 
-def read_assignment(path: Path, game: str | None) -> tuple[str, Given]:
-    """Return the game and the rest of an assignment. `game` is the one given beside it, if any."""
+def _read(document: dict[str, Any], game: str | None, locate: Callable[[str], Path]) -> Assignment:
+    """Check a parsed assignment, and return what it says."""
+    _table(document, "the file", _ALL_KEYS)
+    game = _game(document, game)
+    names = [
+        _text(each, "each of the transcripts") for each in _as_list(document.get("transcripts", []))
+    ]
+    assignment = Assignment(
+        game,
+        _given(document),
+        _transcripts(list(map(locate, names)), game),
+        choose("match", document.get("match", "words"), COMPARISONS),
+        _arguments(document.get("arguments", [])),
+    )
+    if "visibility" in document:
+        visibility = choose("visibility", document["visibility"], _VISIBILITIES)
+        assignment = assignment._replace(visibility=visibility)
+    ids = [requirement.id for requirement in assignment.requirements()]
+    points = _points(_table(document.get("points", {}), "points", ids))
+    return assignment._replace(given=assignment.given._replace(points=points))
+
+
+def read_assignment(
+    path: Path, game: str | None, allow: Callable[[Path], Path] = Path
+) -> Assignment:
+    """Read an assignment.
+
+    Args:
+        path: Its file.
+        game: The game that is given beside it, if any.
+        allow: Is given each path that the assignment names, and returns it or refuses it.
+    """
     text = read_text(path, MEBIBYTE)
     try:
-        return _read(tomllib.loads(text), game)
+        return _read(tomllib.loads(text), game, lambda name: allow(path.parent / name))
     except (tomllib.TOMLDecodeError, DiceError) as error:
         raise DiceError(f"cannot use the assignment {path}: {error}") from None

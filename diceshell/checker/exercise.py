@@ -22,7 +22,9 @@ class Given(NamedTuple):
         seats: The players in order, if the checker typed them in.
         games: How many games the checker asked for.
         goal: The total that wins, if the assignment sets one.
+        stop_at_goal: Whether a player must bank as soon as that wins.
         hand_names: The assignment's own names for hands.
+        answers: The assignment's own answers, by words of their questions.
         points: What each requirement is worth, where that is not 1.
         is_cut_short: Whether the output stops early for a reason that is already reported.
     """
@@ -31,7 +33,9 @@ class Given(NamedTuple):
     seats: tuple[str, ...] = ()
     games: int | None = None
     goal: int | None = None
+    stop_at_goal: bool = False
     hand_names: Mapping[str, Hand] = {}
+    answers: Mapping[str, str] = {}
     points: Mapping[str, float] = {}
     is_cut_short: bool = False
 

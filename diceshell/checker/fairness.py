@@ -11,6 +11,8 @@ BEYOND_DOUBT = 1e-9
 """A fair die fails one exact test with less than this chance. docs/checking.md adds them up."""
 FEWEST_DICE = 19
 """With fewer, `stays_too_often` is false even if no die ever changes."""
+FEWEST_THROWS = 114
+"""With fewer, `is_lopsided` is false even if one of the six counts is 0."""
 
 
 def unfair_die_note(line: int, faces: Sequence[int]) -> Findings:

@@ -1,12 +1,12 @@
-"""Checks a folder of submissions side by side, each in a process of its own."""
+"""Checks a class's submissions side by side, each in a process of its own."""
 
 import os
 import pickle
 import signal
 import subprocess
 import sys
+import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
@@ -14,75 +14,92 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from diceshell.checker.exercise import Given
+from diceshell.checker.assignment import Assignment
+from diceshell.checker.copying import copy_submission, is_document
 from diceshell.checker.logs import check_log
 from diceshell.checker.programs import check_program
 from diceshell.checker.report import Report
-from diceshell.common.errors import DiceError
-from diceshell.common.reading import as_file_error, printable
+from diceshell.checker.running.strays import end_strays
+from diceshell.checker.submissions import Submission
+from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.slow_work import core_count
 
-_SPARE_SECONDS = 240
+# Every run has its own limit, so this only ends a check that has itself got stuck.
+_MOST_TIMEOUTS = 500
+_SPARE_SECONDS = 600
 _LOG_SUFFIXES = (".log", ".txt")
-_HIDDEN = (".", "__MACOSX")
 
 
 class Job(NamedTuple):
     """One submission, and how to check it."""
 
-    path: Path
-    game: str
-    given: Given
+    submission: Submission
+    assignment: Assignment
     timeout: float
 
 
-def find_submissions(folder: Path) -> dict[str, Path]:
-    """Return each student's file or subfolder. Files that share a stem keep their whole names."""
-    with as_file_error("read", folder):
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith(_HIDDEN))
-    if not paths:
-        raise DiceError(f"{folder} holds no submissions")
-    stems = [path.name if path.is_dir() else path.stem for path in paths]
-    counts = Counter(stems)
-    return {
-        printable(stem if counts[stem] == 1 else path.name): path
-        for stem, path in zip(stems, paths, strict=True)
-    }
+def _is_log(path: Path) -> bool:
+    return path.suffix.lower() in _LOG_SUFFIXES
 
 
-def _check(job: Job) -> Report:
-    """Check a submission, which may be a log."""
-    if job.path.suffix.lower() in _LOG_SUFFIXES and job.path.is_file():
-        return check_log(job.path, job.game, job.given)
-    if not (job.path.is_file() or job.path.is_dir()):
-        return Report(job.path.name, error="it is not an ordinary file or a folder")
-    return check_program(job.path, job.game, job.given, job.timeout)
+def _check_log(path: Path, assignment: Assignment) -> Report:
+    """Check a log, which only an assignment with a game can do."""
+    if not assignment.game:
+        return Report("", error="it is a log, and transcripts need the program itself")
+    return check_log(path, assignment.game, assignment.given)
+
+
+def _check(job: Job, folder: Path) -> Report:
+    """Check a submission's program, or its log if that is all that it holds."""
+    files = job.submission.files()
+    originals = list(files.values())
+    if not all(map(Path.is_file, originals)):
+        return Report("", error="it is not an ordinary file or a folder")
+    if len(originals) == 1 and _is_log(originals[0]):
+        return _check_log(originals[0], job.assignment)
+    copies = copy_submission(files, folder)
+    logs = list(filter(_is_log, copies))
+    if len(logs) == 1 and all(map(is_document, copies)):
+        return _check_log(logs[0], job.assignment)
+    return check_program(folder, job.assignment, job.timeout)
+
+
+def _await_report(worker: "subprocess.Popen[bytes]", job: Job, abandoned: Event) -> Report:
+    """Give a worker its job, and return its report."""
+    deadline = time.monotonic() + _SPARE_SECONDS + _MOST_TIMEOUTS * job.timeout
+    request = pickle.dumps(job)
+    while not abandoned.is_set() and time.monotonic() < deadline:
+        with suppress(subprocess.TimeoutExpired):
+            answer, _ = worker.communicate(request, timeout=0.1)
+            if worker.returncode == 0:
+                report: Report = pickle.loads(answer)
+                return report
+            break
+        # `communicate` takes its input only on the first call.
+        request = b""
+    worker.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        worker.wait(timeout=10)
+    worker.kill()
+    return Report("", error="its check broke off before there was a verdict")
 
 
 def _check_apart(job: Job, abandoned: Event) -> Report:
     """Check a submission in another process, so that nothing it does can harm the others."""
-    deadline = time.monotonic() + _SPARE_SECONDS + 3 * job.timeout
-    request = pickle.dumps(job)
-    # The worker is this module. -P keeps files in the current folder from being imported.
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    ) as worker:
-        while not abandoned.is_set() and time.monotonic() < deadline:
-            with suppress(subprocess.TimeoutExpired):
-                answer, _ = worker.communicate(request, timeout=0.1)
-                if worker.returncode == 0:
-                    report: Report = pickle.loads(answer)
-                    return report
-                break
-            # `communicate` takes its input only on the first call.
-            request = b""
-        with suppress(ProcessLookupError):
-            os.killpg(worker.pid, signal.SIGTERM)
-    return Report(job.path.name, error="its check broke off before there was a verdict")
+    with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
+        # The worker is this module. -P keeps files in the current folder from being imported.
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"TMPDIR": scratch},
+            start_new_session=True,
+        ) as worker:
+            report = _await_report(worker, job, abandoned)
+        # A worker that was killed has had no chance to do this.
+        end_strays(Path(scratch))
+    return report
 
 
 def grade(jobs: Mapping[str, Job], on_report: Callable[[str, Report], None]) -> None:
@@ -103,7 +120,14 @@ def _work() -> None:
     """Check the job on standard input. SIGTERM unwinds, so the student's program is ended too."""
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
     job = pickle.load(sys.stdin.buffer)
-    pickle.dump(_check(job), sys.stdout.buffer)
+    try:
+        # This lies in TMPDIR, which is removed when the worker has ended.
+        report = _check(job, Path(tempfile.mkdtemp()))
+    except DiceError as error:
+        report = Report("", error=str(error))
+    except OSError as error:
+        report = Report("", error=f"cannot copy it: {cause_of(error)}")
+    pickle.dump(report, sys.stdout.buffer)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from itertools import islice
 from pathlib import Path
@@ -22,36 +22,42 @@ from diceshell.common.reading import (
 )
 
 EXERCISES = {exercise.name: exercise for exercise in (gutsy.EXERCISE, yahtzee.EXERCISE)}
+_LINES_TO_TELL_BINARY = 100
 
 
-def _likeliest_first(log: Log) -> list[Exercise]:
-    """Return the exercises, led by the one that the log's first telling line belongs to."""
-    for _, text in log():
+def _exercise_of(lines: Iterable[tuple[int, str]]) -> Exercise | None:
+    """Return the exercise that the first telling line belongs to."""
+    for _, text in lines:
         for exercise in EXERCISES.values():
             if exercise.recognises(" ".join(text.split())):
-                return sorted(EXERCISES.values(), key=lambda other: other is not exercise)
-    return list(EXERCISES.values())
+                return exercise
+    return None
 
 
 def _looks_binary(log: Log) -> bool:
     """Whether a log starts as pictures and Word files do, with what no program would print."""
-    start = "".join(text for _, text in islice(log(), 20))
-    return start.count("\ufffd") > len(start) / 20
+    lines = list(islice(log(), _LINES_TO_TELL_BINARY))
+    start = "".join(text for _, text in lines)
+    return start.count("\ufffd") > len(start) / 20 and not _exercise_of(lines)
+
+
+def _judge_as(exercise: Exercise, name: str, log: Log, given: Given) -> Report:
+    checklist = Checklist(exercise.requirements, given.points)
+    checklist.check(exercise.requirements, exercise.evidence(log, given))
+    return checklist.report(name, exercise.name, log())
 
 
 def judge_log(name: str, log: Log, game: str | None, given: Given) -> Report:
     """Judge a log as this game, or as the first game that it can be read as."""
-    if game:
-        exercise = EXERCISES[game]
-        checklist = Checklist(exercise.requirements, given.points)
-        checklist.check(exercise.requirements, exercise.evidence(log, given))
-        return checklist.report(name, game, log())
-    # A stray line can mislead the detection, so it only decides which game is tried first.
-    for exercise in _likeliest_first(log):
-        with suppress(OtherGame):
-            return judge_log(name, log, exercise.name, given)
     if _looks_binary(log):
         raise NotUnderstood("no game recognised: it is not text; save the output as a .txt file")
+    if game:
+        return _judge_as(EXERCISES[game], name, log, given)
+    # A stray line can mislead the detection, so it only decides which game is tried first.
+    likeliest = _exercise_of(log())
+    for exercise in sorted(EXERCISES.values(), key=lambda each: each is not likeliest):
+        with suppress(OtherGame):
+            return _judge_as(exercise, name, log, given)
     raise NotUnderstood(
         "no game recognised: there is no Gutsy turn and no Yahtzee roll with its hand"
     )

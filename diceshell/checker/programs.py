@@ -1,87 +1,137 @@
-"""Checks a program: finds or builds it, has its game's exercise play it, and reports."""
+"""Checks a program: finds or builds it, has it played and run through transcripts, and reports."""
 
 import os
-import shlex
 import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from diceshell.checker.exercise import Exercise, Given
+from diceshell.checker.assignment import Assignment
 from diceshell.checker.lines import cleaned
 from diceshell.checker.logs import EXERCISES
-from diceshell.checker.report import Checklist, Report
-from diceshell.checker.requirement import NotUnderstood, Requirement
-from diceshell.checker.running.checks import the_program_builds, the_program_finishes
-from diceshell.common.errors import DiceError, cause_of, require_terminals
+from diceshell.checker.report import MET, Checklist, Report
+from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.running.checks import the_program_builds
+from diceshell.checker.transcripts import checks as transcript_checks
+from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable
 
+if TYPE_CHECKING:
+    from diceshell.checker.running.building import Candidate
+    from diceshell.checker.running.program import Program
+
 TIMEOUT = 10
+_MOST_LINES_SHOWN = 60
 
 
-def all_requirements(exercise: Exercise) -> list[Requirement]:
-    """Return the checklist for a program, one requirement for each id."""
-    listed = [
-        the_program_finishes,
-        *exercise.requirements,
-        *exercise.program_requirements,
-        the_program_builds,
-    ]
-    by_id = {each.id: each for each in listed}
-    return list(by_id.values())
+@contextmanager
+def _candidates(
+    program: str | Path, assignment: Assignment
+) -> "Iterator[tuple[Sequence[Candidate], Path]]":
+    """Yield the programs that a submission may mean, and a scratch folder to run them in."""
+    if os.name != "posix":
+        raise DiceError("running a program needs a POSIX system; on Windows, use WSL")
+    # This needs a POSIX system, and logs can be checked on any.
+    from diceshell.checker.running.building import candidates
+
+    with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as name:
+        scratch = Path(name).absolute()
+        yield candidates(program, assignment.arguments, assignment.game or "", scratch), scratch
 
 
-def _words(line: str) -> list[str]:
-    """Split a command as a system shell would, unless the whole line is the name of a file."""
+def _built(candidate: "Candidate", scratch: Path, timeout: float, seed: int = 0) -> "Program":
+    """Build a candidate, ready to run."""
+    # This needs a POSIX system, and logs can be checked on any.
+    from diceshell.checker.running.program import Program
+
+    return Program(candidate(), scratch, timeout, seed)
+
+
+@contextmanager
+def model_solution(program: str, timeout: float) -> "Iterator[Program]":
+    """Build the program that fills transcripts in. It lasts as long as the `with` block."""
     try:
-        words = [line] if os.path.exists(line) else shlex.split(line)
-    except ValueError as error:
-        raise NotUnderstood(f"cannot split the command: {cause_of(error)}") from None
-    if not words or not words[0]:
-        raise NotUnderstood("there is no program to run")
-    return words
+        with (
+            _candidates(program, Assignment()) as (found, scratch),
+            _built(found[0], scratch, timeout) as model,
+        ):
+            yield model
+    except BuildError as error:
+        (finding,) = the_program_builds.check(str(error))
+        raise DiceError(f"cannot use {program}: {finding.message}") from None
+    except NotUnderstood as error:
+        raise DiceError(f"cannot use {program}: {error}") from None
 
 
-def _needs_building(path: Path) -> bool:
-    """Whether a path is a folder or a source file. An executable script runs as it is."""
-    # Building needs a POSIX system, and logs can be checked on any.
-    from diceshell.checker.running.building import SOURCE_SUFFIXES
-
-    is_script = path.suffix == ".py" and os.access(path, os.X_OK)
-    return path.is_dir() or (
-        path.is_file() and path.suffix.lower() in SOURCE_SUFFIXES and not is_script
+def _not_understood(name: str, error: Exception, running: "Program | None" = None) -> Report:
+    """Report the cause, with the start of the latest screen."""
+    lines = running.runs[-1].lines() if running and running.runs else iter(())
+    return Report(
+        name, error=printable(str(error)), excerpt=tuple(islice(lines, _MOST_LINES_SHOWN))
     )
 
 
+def _unbuilt(name: str, assignment: Assignment, error: BuildError) -> Report:
+    """Report a source that does not compile."""
+    if assignment.game and assignment.given.points.get(the_program_builds.id) == 0:
+        return Report(name, error="it does not compile, so nothing could be checked")
+    points = {**assignment.given.points}
+    points[the_program_builds.id] = points.get(the_program_builds.id) or 1
+    checklist = Checklist(assignment.requirements(), points)
+    checklist.check([the_program_builds], [str(error)])
+    messages = cleaned(iter(str(error).strip().split("\n")))
+    return checklist.report(name, assignment.game, messages, "the program does not build")
+
+
+def _judge(name: str, running: "Program", assignment: Assignment) -> Report:
+    """Play a program that was built, and run it through the transcripts."""
+    checklist = Checklist(assignment.requirements(), assignment.given.points)
+    checklist.check([the_program_builds], [""])
+    try:
+        if assignment.game:
+            EXERCISES[assignment.game].try_out(running, assignment.given, checklist)
+        if assignment.transcripts:
+            transcript_checks.try_out(running, assignment.transcripts, assignment.match, checklist)
+    except (NotUnderstood, DiceError, OSError) as error:
+        return _not_understood(name, error, running)
+    return checklist.report(name, assignment.game, running.lines())
+
+
+def _is_mostly_right(report: Report) -> bool:
+    """Whether a program meets at least half of the requirements, as no skeleton or test would."""
+    met = sum(row.state == MET for row in report.checklist)
+    return not report.error and 2 * met >= len(report.checklist)
+
+
+def _best_of(reports: Sequence[Report]) -> Report:
+    """Return the likeliest program's report, unless another is mostly right and does better."""
+    rivals = [reports[0], *filter(_is_mostly_right, reports[1:])]
+    return max(rivals, key=lambda report: report.points)
+
+
 def check_program(
-    program: str | Path, game: str, given: Given, timeout: float = TIMEOUT, seed: int = 0
+    program: str | Path, assignment: Assignment, timeout: float = TIMEOUT, seed: int = 0
 ) -> Report:
     """Judge a command line, or a submission's path. A submission always runs in a scratch copy."""
-    require_terminals()
-    # These need a POSIX system, and logs can be checked on any.
-    from diceshell.checker.running.building import BuildError, build
-    from diceshell.checker.running.program import Program
-
     name = printable(str(program))
-    exercise = EXERCISES[game]
-    checklist = Checklist(all_requirements(exercise), given.points)
-    with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
-        tools = Path(scratch)
-        folder = None
-        try:
-            command = [str(program)] if isinstance(program, Path) else _words(program)
-            if isinstance(program, Path) or _needs_building(Path(command[0])):
-                folder = tools / "submission"
-                folder.mkdir()
-                source, *arguments = command
-                command = [*build(Path(source), game, folder, tools), *arguments]
-            checklist.check([the_program_builds], [""])
-            running = Program(command, folder, tools, timeout, seed)
-            exercise.try_out(running, given, checklist)
-        except BuildError as error:
-            if given.points.get("builds") == 0:
-                return Report(name, error="it does not compile, so nothing could be checked")
-            checklist.check([the_program_builds], [str(error)])
-            messages = cleaned(iter(str(error).strip().split("\n")))
-            return checklist.report(name, game, messages, "the program does not build")
-        except (NotUnderstood, DiceError, OSError) as error:
-            return Report(name, error=printable(str(error)))
-        return checklist.report(name, game, running.lines())
+    marked = assignment.marked_ids()
+    reports = []
+    try:
+        with _candidates(program, assignment) as (found, scratch):
+            for candidate in found:
+                try:
+                    with _built(candidate, scratch, timeout, seed) as running:
+                        report = _judge(name, running, assignment)
+                except BuildError as error:
+                    report = _unbuilt(name, assignment, error)
+                except NotUnderstood as error:
+                    report = _not_understood(name, error)
+                rows = tuple(row for row in report.checklist if row.id in marked)
+                reports.append(report._replace(checklist=rows))
+                if report.status == 0 and _is_mostly_right(report):
+                    break
+    except (NotUnderstood, DiceError, OSError) as error:
+        return _not_understood(name, error)
+    return _best_of(reports)

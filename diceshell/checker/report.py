@@ -34,6 +34,7 @@ class Entry(NamedTuple):
     times: int
     lines: tuple[int, ...]
     examples: tuple[Example, ...]
+    details: tuple[str, ...] = ()
 
 
 class ChecklistRow(NamedTuple):
@@ -58,6 +59,7 @@ class Report(NamedTuple):
         unchecked: Parts of the output that could not be checked.
         excerpt: The numbered lines around those that are quoted.
         error: Why it was not understood, if it was not.
+        doubts: The ids of requirements whose faults a person should look at, and why.
     """
 
     path: str
@@ -68,6 +70,7 @@ class Report(NamedTuple):
     unchecked: tuple[str, ...] = ()
     excerpt: tuple[tuple[int, str], ...] = ()
     error: str | None = None
+    doubts: tuple[tuple[str, str], ...] = ()
 
     @property
     def status(self) -> int:
@@ -75,6 +78,16 @@ class Report(NamedTuple):
         if self.error:
             return 2
         return 1 if self.faults else 0
+
+    @property
+    def points(self) -> float:
+        """The points earned."""
+        return sum(row.points for row in self.checklist)
+
+    @property
+    def worth(self) -> float:
+        """The points that could have been earned."""
+        return sum(row.worth for row in self.checklist)
 
     def strict(self) -> "Report":
         """Return the report with its notes counted as faults."""
@@ -115,6 +128,7 @@ class Checklist:
         self._why_untested: dict[str, str] = {}
         # Each part of the output that could not be checked, and the requirement that said so.
         self._unchecked: dict[str, str] = {}
+        self._doubts: dict[str, str] = {}
         self._mistakes: defaultdict[_Mistake, list[Finding]] = defaultdict(list)
         self._times: Counter[_Mistake] = Counter()
 
@@ -134,6 +148,8 @@ class Checklist:
             self._why_untested.setdefault(requirement, finding.message)
         elif finding.kind == "unchecked":
             self._unchecked.setdefault(finding.message, requirement)
+        elif finding.kind == "doubt":
+            self._doubts.setdefault(requirement, finding.message)
         else:
             mistake = _Mistake(finding.kind, requirement, finding.topic)
             self._times[mistake] += 1
@@ -177,6 +193,7 @@ class Checklist:
             times=times,
             lines=tuple(each.line for each in found),
             examples=examples,
+            details=found[0].details,
         )
 
     def _entries(self, kind: str, text_of: Mapping[int, str]) -> tuple[Entry, ...]:
@@ -187,7 +204,7 @@ class Checklist:
     def report(
         self,
         path: str,
-        game: str,
+        game: str | None,
         lines: Iterable[tuple[int, str]],
         usual_reason: str = "the output shows nothing that puts it to the test",
     ) -> Report:
@@ -202,4 +219,5 @@ class Checklist:
             checklist=tuple(self._row(id, usual_reason) for id in self._wording),
             unchecked=tuple(self._unchecked),
             excerpt=tuple(text_of.items()),
+            doubts=tuple(self._doubts.items()),
         )

@@ -1,9 +1,8 @@
-"""Writes reports out: as text, JSON and CSV, and as marks for a class or for Gradescope."""
+"""Writes reports out: as text, JSON and CSV."""
 
 from collections.abc import Sequence
 
 from diceshell.checker.report import (
-    MET,
     MOST_EXAMPLES,
     NOT_CHECKED,
     RESULTS,
@@ -13,12 +12,14 @@ from diceshell.checker.report import (
 )
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable
-from diceshell.render.layout import columns, shorten
+from diceshell.render.layout import columns
 from diceshell.render.spreadsheet import csv_row
 
 
-def _example_lines(entry: Entry, most: int = MOST_EXAMPLES) -> list[str]:
+def example_lines(entry: Entry, most: int = MOST_EXAMPLES) -> list[str]:
     """Quote the lines that show a mistake, each with the right line under it."""
+    if entry.details:
+        return [f"    {line}" for line in entry.details]
     lines = []
     for example in entry.examples[:most]:
         label = f"line {example.line}:"
@@ -44,13 +45,26 @@ def report_text(report: Report, with_details: bool = True) -> str:
         for entry in entries:
             lines.append(f"{path}:{entry.line}: {label}{entry.message}")
             if with_details:
-                lines += _example_lines(entry, most)
+                lines += example_lines(entry, most)
     faults = pluralize(len(report.faults), "fault")
     notes = pluralize(len(report.notes), "note")
-    lines.append(f"{path}: {report.game}, {faults}, {notes}")
+    lines.append(f"{path}: {report.game or 'transcripts'}, {faults}, {notes}")
     lines += [_row_text(row, with_details) for row in report.checklist]
     lines += [f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.unchecked]
     return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def screen_text(report: Report) -> str:
+    """Write the parts of the screen that a report quotes, with their line numbers."""
+    lines = []
+    previous = 0
+    for number, text in report.excerpt:
+        # A gap of a line or two is only blank lines, which the excerpt leaves out.
+        if number > previous + 3:
+            lines.append("   ...")
+        lines.append(f"{number:6}  {text}")
+        previous = number
+    return "".join(f"{line}\n" for line in ["The screen:", *lines]) if lines else ""
 
 
 def _entry_json(entry: Entry) -> dict[str, object]:
@@ -61,6 +75,7 @@ def _entry_json(entry: Entry) -> dict[str, object]:
         "count": entry.times,
         "lines": entry.lines,
         "examples": [example._asdict() for example in entry.examples],
+        "details": entry.details,
     }
 
 
@@ -103,87 +118,3 @@ def summary_csv(reports: Sequence[Report]) -> bytes:
     """Write the summary for a grade book."""
     rows = [("file", "game", "result", "faults", "notes"), *_summary(reports)]
     return b"".join(map(csv_row, rows))
-
-
-def _points(report: Report) -> tuple[str, str]:
-    """Return the points earned and possible. What was not understood gets no mark at all."""
-    if report.error:
-        return "", ""
-    rows = report.checklist
-    return f"{sum(row.points for row in rows):g}", f"{sum(row.worth for row in rows):g}"
-
-
-def _review(report: Report) -> str:
-    """Say why a person should look at a submission, if one should."""
-    if report.error:
-        return f"not understood: {report.error}"
-    ids_by_reason: dict[str, list[str]] = {}
-    for row in report.checklist:
-        if row.state == NOT_CHECKED:
-            ids_by_reason.setdefault(row.reason, []).append(row.id)
-    reasons = [f"{', '.join(ids)} not checked: {reason}" for reason, ids in ids_by_reason.items()]
-    return "; ".join([*reasons, *(f"not checked: {what}" for what in report.unchecked)])
-
-
-def class_text(reports: Sequence[Report], width: int) -> str:
-    """Write a line for each student."""
-    rows = [("Student", "Result", "Points", "Review")]
-    for report in reports:
-        mark = "" if report.error else "/".join(_points(report))
-        rows.append((report.path, RESULTS[report.status], mark, _review(report)))
-    return "".join(f"{shorten(line, width - 1)}\n" for line in columns(rows, left=4).splitlines())
-
-
-def class_csv(reports: Sequence[Report], ids: Sequence[str]) -> bytes:
-    """Write the grade book, with the state of each requirement in a column of its own."""
-    rows = [["student", "result", "points", "out_of", "review", *ids]]
-    for report in reports:
-        states = {row.id: row.state for row in report.checklist}
-        marks = [report.path, RESULTS[report.status], *_points(report), _review(report)]
-        rows.append([*marks, *(states.get(id, NOT_CHECKED) for id in ids)])
-    return b"".join(map(csv_row, rows))
-
-
-def feedback_text(report: Report) -> str:
-    """Write one student's report, followed by the parts of the screen that it quotes."""
-    if report.error:
-        return f"{report_text(report)}This is not a fault. A person will have to look at it.\n"
-    lines = []
-    previous = 0
-    for number, text in report.excerpt:
-        # A gap of a line or two is only blank lines, which the excerpt leaves out.
-        if number > previous + 3:
-            lines.append("   ...")
-        lines.append(f"{number:6}  {text}")
-        previous = number
-    screen = "".join(f"{line}\n" for line in lines)
-    return f"{report_text(report)}\nPoints: {' of '.join(_points(report))}\n\nThe screen:\n{screen}"
-
-
-def _test_output(report: Report, row: ChecklistRow) -> str:
-    """Write what a student should know about one requirement."""
-    lines = [f"Not checked: {row.reason}"] if row.reason else []
-    for entry in (*report.faults, *report.notes):
-        if entry.requirement == row.id:
-            lines += [entry.message, *_example_lines(entry)]
-    return "\n".join(lines)
-
-
-def gradescope_json(report: Report) -> dict[str, object]:
-    """Return a report as the results.json that Gradescope reads."""
-    tests = [
-        {
-            "name": row.wording,
-            "score": row.points,
-            "max_score": row.worth,
-            "status": "passed" if row.state == MET else "failed",
-            "output": _test_output(report, row),
-        }
-        for row in report.checklist
-    ]
-    review = _review(report)
-    return {
-        "score": sum(row.points for row in report.checklist),
-        "output": f"A person should look at this. {review}" if review else "",
-        "tests": tests,
-    }

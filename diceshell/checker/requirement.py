@@ -12,13 +12,15 @@ class Finding(NamedTuple):
     Attributes:
         topic: Findings with the same requirement and topic are signs of one mistake.
         right: The line as it should have been printed, where that is known.
+        details: Lines that explain the finding, in place of the quoted line.
     """
 
-    kind: Literal["held", "fault", "note", "unchecked", "untested"]
+    kind: Literal["held", "fault", "note", "unchecked", "untested", "doubt"]
     line: int = 0
     message: str = ""
     topic: str = ""
     right: str = ""
+    details: tuple[str, ...] = ()
 
 
 Findings = Iterator[Finding]
@@ -52,6 +54,11 @@ def unchecked(what: str) -> Finding:
     return Finding("unchecked", message=what)
 
 
+def doubt(why: str) -> Finding:
+    """Say why a person should look at a fault before it is handed back."""
+    return Finding("doubt", message=why)
+
+
 Check = Callable[[Any], Iterable[Finding]]
 """Takes one piece of evidence, whose type differs from one list of requirements to the next."""
 
@@ -73,6 +80,10 @@ def requirement(id: str, wording: str) -> Callable[[Check], Requirement]:
 def requirements_in(module: ModuleType) -> list[Requirement]:
     """Return the requirements that a module declares, in its order."""
     return [member for member in vars(module).values() if isinstance(member, Requirement)]
+
+
+class BuildError(Exception):
+    """The student's source does not compile. The message is the compiler's."""
 
 
 class NotUnderstood(Exception):

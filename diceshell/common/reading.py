@@ -102,7 +102,7 @@ def stream_lines(
                 raise FileError(
                     f"line {number} of {name} is over the limit of {longest // MEBIBYTE} MiB"
                 )
-            yield plain_spaces(decoded_line(line))
+            yield line if line.isascii() else plain_spaces(decoded_line(line))
 
 
 def open_bytes(path: Path) -> io.BufferedReader:

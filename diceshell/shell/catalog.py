@@ -15,9 +15,11 @@ def load_catalog() -> "Catalog":
         checking,
         dice,
         files,
+        grading,
         help,
         moves,
         practice,
+        replaying,
         tables,
     )
     from diceshell.shell.core import catalog, saves
@@ -69,9 +71,9 @@ def load_catalog() -> "Catalog":
         help.history,
         help.clear,
         help.leave,
-        checking.replay,
+        replaying.replay,
         checking.check,
-        checking.grade,
+        grading.grade,
     ]
     by_name = {name: each for each in commands for name in (each.name, *each.aliases)}
     games = {game.name: game for game in GAMES}

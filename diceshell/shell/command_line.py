@@ -42,7 +42,7 @@ def _parser() -> _Parser:
     parser = _Parser(
         prog="diceshell",
         usage="%(prog)s [-c COMMANDS | -f FILE] [--seed N] [--record FILE [--force]]\n"
-        "       %(prog)s replay PATH...\n"
+        "       %(prog)s replay PATH... [--program PROGRAM]\n"
         "       %(prog)s check FILE...\n"
         "       %(prog)s grade FOLDER --game GAME",
         description="Play, simulate, solve and check Gutsy and Yahtzee. On a terminal it opens the "

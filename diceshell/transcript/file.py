@@ -27,12 +27,11 @@ def _line_end(line: str) -> str:
     return line[len(line.rstrip("\r\n")) :]
 
 
-class TranscriptFile:
-    """A transcript as it is saved.
+class SavedText:
+    """A text file as it is saved, which can be written back in the same encoding.
 
     Attributes:
-        steps: Its commands, each with the lines that follow it.
-        unrun: The numbers of the lines that look like commands, but stand where none is run.
+        plain: Its lines as text, without their ends.
     """
 
     def __init__(self, path: Path) -> None:
@@ -46,31 +45,7 @@ class TranscriptFile:
         else:
             # Plain ASCII fits either encoding, and grows into UTF-8 like every file that we write.
             self._encoding = "utf-8" if self._data.isascii() else line_encoding(self._data)
-        plain = [plain_spaces(decoded_line(line)).rstrip("\r\n") for line in self._lines]
-        is_markdown = path.suffix.lower() in (".md", ".markdown")
-        self.steps = parse(plain, is_markdown)
-        self.unrun = unrun_commands(plain, self.steps) if is_markdown else []
-
-    def _lines_with(self, steps: Sequence[Step]) -> list[str]:
-        """Return the file's lines with the bodies of these steps in place of its own."""
-        lines = list(self._lines)
-        newline = _line_end(lines[0]) or "\n"
-        lacks_last_end = not _line_end(lines[-1])
-        if lacks_last_end:
-            lines[-1] += newline
-        # Working from the end keeps the earlier steps' line numbers true.
-        for old, new in reversed(list(zip(self.steps, steps, strict=True))):
-            if old.body != new.body:
-                place = slice(old.number, old.number + len(old.body))
-                # A line that stays is written back as it was, odd spaces and bytes included.
-                as_saved = dict(zip(old.body, lines[place], strict=True))
-                end = _line_end(lines[old.number - 1])
-                lines[place] = [
-                    as_saved.get(line) or (old.margin + line).rstrip() + end for line in new.body
-                ]
-        if lacks_last_end:
-            lines[-1] = lines[-1].rstrip("\r\n")
-        return lines
+        self.plain = [plain_spaces(decoded_line(line)).rstrip("\r\n") for line in self._lines]
 
     def _in_own_encoding(self, text: str) -> bytes:
         """Encode text as the file was, with the same byte order."""
@@ -90,9 +65,8 @@ class TranscriptFile:
                 )
         return "".join(map(decoded_line, lines)).encode()
 
-    def update(self, steps: Sequence[Step]) -> str:
-        """Save the file with these bodies in place of its own. Return a note, if one is due."""
-        lines = self._lines_with(steps)
+    def _save(self, lines: Sequence[str]) -> str:
+        """Write lines that have their ends. Return a note, if one is due."""
         try:
             data = self._in_own_encoding("".join(lines))
             note = ""
@@ -105,3 +79,46 @@ class TranscriptFile:
             raise FileError("it was edited during the replay, so it was left alone; try again")
         write_file(Destination(self._path), data)
         return note
+
+    def replace_all(self, lines: Sequence[str]) -> str:
+        """Save the file with these lines in place of its own. Return a note, if one is due."""
+        newline = _line_end(self._lines[0]) or "\n"
+        # A line that stays is written back as it was, odd spaces and bytes included.
+        as_saved = dict(zip(self.plain, self._lines, strict=True))
+        return self._save([as_saved.get(line, line).rstrip("\r\n") + newline for line in lines])
+
+
+class TranscriptFile(SavedText):
+    """One of the shell's transcripts.
+
+    Attributes:
+        steps: Its commands, each with the lines that follow it.
+        unrun: The numbers of the lines that look like commands, but stand where none is run.
+    """
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        is_markdown = path.suffix.lower() in (".md", ".markdown")
+        self.steps = parse(self.plain, is_markdown)
+        self.unrun = unrun_commands(self.plain, self.steps) if is_markdown else []
+
+    def update(self, steps: Sequence[Step]) -> str:
+        """Save the file with these bodies in place of its own. Return a note, if one is due."""
+        lines = list(self._lines)
+        newline = _line_end(lines[0]) or "\n"
+        lacks_last_end = not _line_end(lines[-1])
+        if lacks_last_end:
+            lines[-1] += newline
+        # Working from the end keeps the earlier steps' line numbers true.
+        for old, new in reversed(list(zip(self.steps, steps, strict=True))):
+            if old.body != new.body:
+                place = slice(old.number, old.number + len(old.body))
+                # A line that stays is written back as it was, odd spaces and bytes included.
+                as_saved = dict(zip(old.body, lines[place], strict=True))
+                end = _line_end(lines[old.number - 1])
+                lines[place] = [
+                    as_saved.get(line) or (old.margin + line).rstrip() + end for line in new.body
+                ]
+        if lacks_last_end:
+            lines[-1] = lines[-1].rstrip("\r\n")
+        return self._save(lines)

@@ -4,6 +4,7 @@ A `.txt` file is one transcript. In a Markdown file, the transcript is the fence
 start with the prompt.
 """
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -117,3 +118,15 @@ def as_expected(line: str) -> str:
 def files_folder(path: Path) -> Path:
     """Return the folder of files that a transcript starts with."""
     return path.parent / f"{path.stem}.files"
+
+
+def transcripts_under(path: Path) -> list[Path]:
+    """Return the transcripts in a folder, leaving out the files that they start with."""
+    found = []
+    for folder, folders, files in os.walk(path):
+        # os.walk enters only the folders that are left in this list.
+        folders[:] = [
+            name for name in folders if not name.endswith(".files") and not name.startswith(".")
+        ]
+        found += [Path(folder, name) for name in files if name.endswith(".txt")]
+    return sorted(found)

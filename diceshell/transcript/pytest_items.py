@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from diceshell.transcript.replay import replay_file, transcripts_under
+from diceshell.transcript.format import transcripts_under
+from diceshell.transcript.replay import replay_file
 
 
 def _in_real_folder(path: Path) -> Path:

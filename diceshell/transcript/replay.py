@@ -6,43 +6,25 @@ import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from diceshell.common.errors import DiceError, require_terminals
 from diceshell.common.reading import as_file_error, printable
 from diceshell.transcript.driver import Driver, Reply, start_shell
 from diceshell.transcript.file import TranscriptFile
-from diceshell.transcript.format import NEARLY_A_PROMPT, Step, files_folder, misprinted_prompt
+from diceshell.transcript.format import (
+    NEARLY_A_PROMPT,
+    Step,
+    files_folder,
+    misprinted_prompt,
+    transcripts_under,
+)
 from diceshell.transcript.matching import dropped_prose, hunks, line_matches, matches, updated
 from diceshell.transcript.pictures import keep_pictures, remove_kept_pictures
 from diceshell.transcript.protocol import PROMPT
+from diceshell.transcript.results import Result, result_of
 
 TIMEOUT = 60
 """The seconds that one command may take, unless told otherwise."""
-
-Outcome = Literal["passed", "failed", "updated"]
-_LABELS = {"passed": "ok", "failed": "FAIL", "updated": "updated"}
-
-
-class Result(NamedTuple):
-    """How one transcript fared, and the lines that say so."""
-
-    outcome: Outcome
-    report: str
-    warnings: tuple[str, ...] = ()
-    """Those lines of the report that matter even if it passed."""
-
-
-def transcripts_under(path: Path) -> list[Path]:
-    """Return the transcripts in a folder, leaving out the files that they start with."""
-    found = []
-    for folder, folders, files in os.walk(path):
-        # os.walk enters only the folders that are left in this list.
-        folders[:] = [
-            name for name in folders if not name.endswith(".files") and not name.startswith(".")
-        ]
-        found += [Path(folder, name) for name in files if name.endswith(".txt")]
-    return sorted(found)
 
 
 def find_transcripts(path: Path) -> list[Path]:
@@ -141,12 +123,6 @@ def _diff(path: Path, old: list[Step], new: list[Step]) -> list[str]:
     return [f"--- {path} (expected)", f"+++ {path} (actual)", *lines] if lines else []
 
 
-def _result(outcome: Outcome, path: Path, *lines: str) -> Result:
-    """Write a transcript's line and the details under it."""
-    heading = f"{_LABELS[outcome]} {path}"
-    return Result(outcome, "".join(f"{printable(line)}\n" for line in (heading, *lines)))
-
-
 def _dropped_prose_warnings(path: Path, old: list[Step], new: list[Step]) -> Iterator[str]:
     """Yield a line for each comment or sentence that an update drops."""
     for was, now in zip(old, new, strict=True):
@@ -171,13 +147,15 @@ def _replay(
 ) -> Result:
     """Replay a transcript that has been read. What it draws is copied to `drawings`."""
     if not any(step.command and not step.command.startswith("#") for step in file.steps):
-        return _result("failed", path, f"no command: no line starts with '{PROMPT}' and one")
+        if any(line.startswith(("rig>", "type>")) for line in file.plain):
+            return result_of("failed", path, "it is another program's transcript; add --program")
+        return result_of("failed", path, f"no command: no line starts with '{PROMPT}' and one")
     steps, obstacle = _replay_steps(path, file.steps, timeout, drawings)
     diff = _diff(path, file.steps, steps)
     if obstacle:
-        return _result("failed", path, *diff, obstacle)
+        return result_of("failed", path, *diff, obstacle)
     if not update:
-        return _result("failed" if diff else "passed", path, *diff)
+        return result_of("failed" if diff else "passed", path, *diff)
     remarks: list[str] = []
     if diff:
         remarks += _dropped_prose_warnings(path, file.steps, steps)
@@ -185,13 +163,13 @@ def _replay(
             remarks.append(f"{path}: note: {note}")
     # This comes last, so that a transcript that cannot be rewritten keeps nothing.
     remarks += [f"{path}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
-    return _result("updated" if diff else "passed", path, *diff, *remarks)
+    return result_of("updated" if diff else "passed", path, *diff, *remarks)
 
 
 def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> Result:
     """Replay one transcript in a fresh shell. With `update`, rewrite it and keep its pictures."""
     if path.is_dir():
-        return _result("failed", path, "no transcript (*.txt) is under this folder")
+        return result_of("failed", path, "no transcript (*.txt) is under this folder")
     try:
         file = TranscriptFile(path)
         with _temporary_folder() as drawings:
@@ -200,7 +178,7 @@ def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> R
             # The update has moved the lines that the warnings name.
             file = TranscriptFile(path)
     except DiceError as error:
-        return _result("failed", path, str(error))
+        return result_of("failed", path, str(error))
     warnings = tuple(map(printable, _unrun_warnings(path, file)))
     report = result.report + "".join(f"{warning}\n" for warning in warnings)
     return Result(result.outcome, report, warnings)

@@ -1,22 +1,18 @@
-import csv
-import json
 import os
-import shutil
 import signal
 import subprocess
+import sys
 import time
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from helpers import DATA, DICESHELL, ROOT, run_cli
+from helpers import DATA, DICESHELL, run_cli
+from programs import PROGRAMS, edited, grade_book, write_files
 
-from diceshell import DiceError
-from diceshell.checker.assignment import read_assignment
-
-RIGHT = (
-    (DATA / "programs" / "exercise.py")
-    .read_text()
-    .replace('(*sys.argv[1:], "")[:2]', '"gutsy", ""')
-)
+RIGHT = edited(PROGRAMS / "exercise.py", ('(*sys.argv[1:], "")[:2]', '"gutsy", ""'))
+RIGHT_LOG = (DATA / "examples" / "gutsy-standard.out").read_bytes()
+WRONG_LOG = (DATA / "logs" / "gutsy-wrong-throws.log").read_bytes()
 
 
 @pytest.fixture
@@ -27,11 +23,6 @@ def handins(folder):
         RIGHT.replace('"gutsy", ""', '"gutsy", "overshoot"')
     )
     return folder / "in"
-
-
-def grade_book(path):
-    with path.open(newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
 
 
 def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
@@ -85,47 +76,97 @@ def test_results_may_not_go_into_the_folder(handins):
     assert "never changes" in run_cli("grade", "in", "--game=gutsy", "--csv", "in/m.csv").stderr
 
 
-def test_gradescope(folder):
-    shutil.copy(DATA / "logs" / "gutsy-wrong-throws.log", "a.log")
-    run_cli("check", "a.log", "--gradescope", "results.json")
-    results = json.loads((folder / "results.json").read_text())
-    (failed,) = [test for test in results["tests"] if test["status"] == "failed"]
-    assert (failed["name"], failed["score"], failed["max_score"]) == (
-        "Each count of throws is right",
-        0,
-        1,
-    )
-    assert "right: KIM's turn" in failed["output"]
-    assert results["score"] == len(results["tests"]) - 1
+def zipped(files):
+    data = BytesIO()
+    with ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
 
 
-def test_an_assignments_goal_is_the_usual_one(shell, folder):
-    (folder / "a.log").write_text(shell("new gutsy --goal 100; addplayer A 20; run"))
-    shutil.copy(ROOT / "docs" / "assignments" / "gutsy.toml", folder)
-    assert "1 note" in shell("check a.log")
-    assert "0 faults, 0 notes" in shell("check a.log --assignment gutsy.toml")
-    assert (
-        read_assignment(ROOT / "docs" / "assignments" / "yahtzee.toml", None)[1].points["hands"]
-        == 4
-    )
+def graded(folder, name, *columns):
+    """Grade a class, and return some columns of each student's row."""
+    done = run_cli("grade", name, "--game", "gutsy", "--csv", "m.csv", "--feedback", "out")
+    assert done.returncode == 0, done.stderr
+    book = grade_book(folder / "m.csv")
+    assert len(os.listdir("out")) == len(book)
+    return {student: tuple(row[column] for column in columns) for student, row in book.items()}
+
+
+def test_a_download_from_canvas(folder):
+    files = {
+        "leeamy_101_9001_main.py": "import game",
+        "leeamy_101_9002_game.py": "def broken(:",
+        "leeamy_101_9003_game-1.py": RIGHT,
+        "leeamy_101_9004_report.pdf": "%PDF",
+        "kimben_LATE_102_9005_hw1.zip": zipped(
+            {"hw1/game.py": RIGHT, "hw1/README.md": "Hi", "__MACOSX/hw1/._game.py": "\0"}
+        ),
+        "kimben_103_9006_output.txt": WRONG_LOG,
+        "oakcat_104_9007_essay.pdf": "%PDF",
+    }
+    write_files({"submissions.zip": zipped(files)})
+    assert graded(folder, "submissions.zip", "result", "name", "id", "late") == {
+        "kimben_102": ("pass", "kimben", "102", "yes"),
+        "kimben_103": ("fail", "kimben", "103", ""),
+        "leeamy": ("pass", "leeamy", "101", ""),
+        "oakcat": ("not understood", "oakcat", "104", ""),
+    }
+    columns = (folder / "m.csv").read_text().splitlines()[0]
+    assert columns.startswith("student,result,points,out_of,review,finishes,")
+    assert columns.endswith(",name,id,late")
+
+
+def test_a_download_from_moodle(folder):
+    files = {
+        "Zoë Lee_17_assignsubmission_file/out.log": RIGHT_LOG,
+        "Ben Kim_18_assignsubmission_file_/work.zip": zipped({"out.txt": WRONG_LOG}),
+    }
+    write_files(files, folder / "in")
+    assert sorted(graded(folder, "in", "name", "id", "result").values()) == [
+        ("Ben Kim", "18", "fail"),
+        ("Zoë Lee", "17", "pass"),
+    ]
+
+
+def test_no_submission_is_dropped(folder):
+    names = ["dup.log", "dup.txt", "dup.log.txt", "x" * 240 + ".log"]
+    if sys.platform == "linux":
+        names += [os.fsdecode(b"Ren\x82.log"), os.fsdecode(b"Ren\x8a.log")]
+    write_files(dict.fromkeys(names, RIGHT_LOG), folder / "in")
+    assert list(graded(folder, "in", "result").values()) == [("pass",)] * len(names)
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("content", "cause"),
     [
-        ('gmae = "gutsy"', "did you mean game"),
-        ('game = "gutsy"\n[points]\ntotal = 2', "did you mean totals"),
-        ('game = "gutsy"\n[points]\nsums = -1', "from 0 up"),
-        ('game = "gutsy"\ngoal = "100"', 'not the text "100"; leave out the quotes'),
-        ('game = "gutsy"\ngoal = 0', "whole number"),
-        ('game = "gutsy"\n[points]\nsums = "2.5"', "leave out the quotes"),
-        ('game = "yahtzee"\ngoal = 100', "does not go with"),
-        ('game = "yahtzee"\n[hands]\nfullhouse = "Boat"', "did you mean full-house"),
-        ("game = gutsy", "line 1"),
-        ("goal = 100", "names no game"),
+        (zipped({"../../out.py": "print()"}), "leads outside it"),
+        (zipped({"/tmp/out.py": "print()"}), "leads outside it"),
+        (zipped({f"{number}.py": "" for number in range(2001)}), "over 2,000 files"),
+        (b"PK, but cut short", "not a zip file"),
     ],
+    ids=["up", "absolute", "many", "damaged"],
 )
-def test_a_wrong_assignment_is_explained(folder, text, message):
-    (folder / "a.toml").write_text(text)
-    with pytest.raises(DiceError, match=message):
-        read_assignment(folder / "a.toml", None)
+def test_a_zip_that_cannot_be_opened_keeps_its_row(folder, content, cause):
+    write_files({"in/amy.zip": content})
+    ((result, review),) = graded(folder, "in", "result", "review").values()
+    assert (result, cause in review) == ("not understood", True)
+
+
+def test_a_zip_is_not_unpacked_past_its_limit(folder):
+    (folder / "in").mkdir()
+    with ZipFile(folder / "in" / "amy.zip", "w", ZIP_DEFLATED) as archive:
+        archive.writestr("data.py", bytes(65 * 2**20))
+    assert "over 64 MiB" in graded(folder, "in", "review")["amy"][0]
+
+
+def test_the_table_keeps_its_marks_and_ends_with_the_commonest_mistakes(folder):
+    files = {"amy.log": WRONG_LOG, "ben.log": RIGHT_LOG, "x" * 120 + ".log": WRONG_LOG}
+    write_files(files, folder / "in")
+    done = run_cli("grade", "in", "--game", "gutsy")
+    table, _, mistakes = done.stdout.partition("The commonest mistakes")
+    assert [row.split()[1] for row in table.splitlines()[1:4]] == [
+        "pass" if name == "ben.log" else "fail" for name in files
+    ]
+    assert mistakes.splitlines()[2].split()[:4] == ["2", "of", "3", "throws"]
+    assert "equal points" in done.stderr

@@ -5,7 +5,8 @@ layout.py     works out which game or block each event belongs to
 evidence.py   each printed value beside the right one, from scorekeeper.py and results.py
 checks.py     evidence to findings
 
-program.py plays a program to get its log, and program_checks.py judges how it behaved.
+For a program, dialogue.py answers its questions, landings.py chooses dice that land on the limits,
+program.py decides which tables it plays, and program_checks.py judges how it behaved.
 """
 
 from diceshell.checker.exercise import Exercise

@@ -56,9 +56,9 @@ def _right_throws(turn: ScoredTurn) -> int:
     """Return the throw on which the turn had to end; one past the last if it had to go on."""
     faces = turn.printed.faces
     for throw, (face, points) in enumerate(zip(faces, accumulate(faces), strict=True), 1):
-        if face == 1 or (turn.risk is not None and points >= turn.risk):
+        if face == 1 or (turn.stop is not None and points >= turn.stop):
             return throw
-    return len(faces) if turn.risk is None else len(faces) + 1
+    return len(faces) if turn.stop is None else len(faces) + 1
 
 
 def _total_before(turn: ScoredTurn) -> int:
@@ -108,6 +108,8 @@ def players_stop_at_their_risk(evidence: Evidence) -> Findings:
         faces = turn.printed.faces
         throws = _right_throws(turn)
         rule = f"risk factor {turn.risk}"
+        if turn.stop != turn.risk:
+            rule = f"a player who needs {turn.stop} to win"
         if turn.risk is None:
             yield unchecked(f"where {turn.printed.name} stops; give --player NAME=RISK")
         elif turn.is_misprinted:
@@ -116,7 +118,8 @@ def players_stop_at_their_risk(evidence: Evidence) -> Findings:
             message = f"throws on at {sum(faces[:throws])}; {rule} stops at throw {throws}"
             yield fault(line, message, "late", _right_line(turn))
         elif throws > len(faces):
-            message = f"stops at {turn.points}; {rule} throws on, even if less would win"
+            even_so = "" if evidence.setup.stop_at_goal else ", even if less would win"
+            message = f"stops at {turn.points}; {rule} throws on{even_so}"
             yield fault(line, message, "early")
         elif turn.points:
             yield HELD

@@ -12,6 +12,7 @@ class ScoredTurn(NamedTuple):
     """A printed turn in its place in the game.
 
     Attributes:
+        stop: The sum at which it must end: the risk factor, or what wins if players bank that.
         points: What its faces score.
         totals_before: What the player had: several values after a fault, none after a lost line.
         due: Whose turn it really was, on a game's first turn that is out of order.
@@ -20,6 +21,7 @@ class ScoredTurn(NamedTuple):
 
     printed: events.TurnLine
     risk: int | None
+    stop: int | None
     points: int
     totals_before: set[int]
     due: str = ""

@@ -242,8 +242,10 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
     # The reading that finds the setups keeps ahead of `stream`, which is judged by them.
     for found in find_setups(Parser().events(log())):
         run = _RunLayout(found.overruled_by(given), rounding)
+        is_last_run = True
         for count, event in enumerate(stream, 1):
             if isinstance(event, events.Restart):
+                is_last_run = False
                 break
             line = event.line
             if not found.introduction:
@@ -255,6 +257,9 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
         run.finish(given.is_cut_short)
         yield run.evidence
         faces = [sum(pair) for pair in zip(faces, run.results.pooled.faces, strict=True)]
+        if is_last_run:
+            # This spares the first reading the rest of the log, and a setup is usually found early.
+            break
     if not has_turn:
         raise OtherGame(
             "no Gutsy turn recognised; turns look like: AMY's turn: 6 5 =11. Accumulated total=11"

@@ -40,6 +40,8 @@ _WINNER = re.compile(
     r"(?: with .*)?\W*+",
     re.IGNORECASE,
 )
+_EXACT_WINNER = re.compile(r"\*{5} Winner: (.+) \*{5}")
+_SPEAKS_OF_WINNING = re.compile("w[io]+n", re.IGNORECASE)
 _TABLE_TITLE = re.compile(r"\W*+(?:\w++ )?(?:ta\w{1,3}e|tabel|results|standings)\W*+", re.I)
 _EXACT_COLUMNS = ("Player Risk Factor Times Won", "Player Risk Factor Turn Points Total")
 
@@ -270,11 +272,11 @@ class Parser:
 
     def _read_winner(self, number: int, text: str) -> Winner | None:
         """Read the naming of a winner. Unless it plainly is one, the name must be a player's."""
-        exact = re.fullmatch(r"\*{5} Winner: (.+) \*{5}", text)
+        exact = _EXACT_WINNER.fullmatch(text)
         if exact:
             return Winner(number, True, self._roster.find(exact[1]) or exact[1])
         # This quick search spares most lines the slow pattern.
-        if not re.search("w[io]+n", text, re.IGNORECASE):
+        if not _SPEAKS_OF_WINNING.search(text):
             return None
         loose = _WINNER.fullmatch(text)
         if not loose:

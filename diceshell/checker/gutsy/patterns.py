@@ -71,6 +71,7 @@ _FINAL = re.compile(r"\bfi\w{1,3}l\b|overall|total|all games|\d games?\b", re.IG
 _EXACT_STATISTICS = re.compile(r"Game \d+ [-–] Statistics|Final Statistics for \d+ Games")
 
 
+@lru_cache(maxsize=1024)
 def whole_number(text: str) -> int | None:
     """Read a whole number, if `text` is one. Absurd ones are capped."""
     return max(-_LARGEST, min(int(text), _LARGEST)) if _NUMBER.fullmatch(text) else None

@@ -1,148 +1,144 @@
-"""Plays a Gutsy program: seats players for fifty games, and then tries a table of none."""
+"""Decides which tables a Gutsy program plays: a long match, games on the limits, and nobody."""
 
-import re
+import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING
 
 from diceshell.checker.exercise import Given
 from diceshell.checker.gutsy import checks, program_checks
+from diceshell.checker.gutsy.dialogue import Dialogue
+from diceshell.checker.gutsy.evidence import Evidence
+from diceshell.checker.gutsy.landings import chosen_games, landings_in
 from diceshell.checker.gutsy.layout import read_evidence
-from diceshell.checker.gutsy.program_checks import Trial
+from diceshell.checker.gutsy.program_checks import Match, Trial
 from diceshell.checker.report import Checklist
 from diceshell.checker.requirement import NotUnderstood, OtherGame, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
-from diceshell.checker.running.run import (
-    ENOUGH,
-    PUZZLED,
-    QUESTION_END,
-    Reply,
-    Run,
-    is_worded_question,
-    small_talk,
-)
+from diceshell.checker.running.draws import draws_for
+from diceshell.checker.running.run import MOST_OUTPUT, Plan, Run
+from diceshell.gutsy.table import GOAL
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
-_GAMES = 50
 # The first name is in lower case and sorts last, so both mistakes of ordering show.
 _PLAYERS = {"zoe": 20, "Amy": 25}
-_TOPICS = {
-    "risk": r"risk|stop|min\w+m|factor",
-    "name": r"name",
-    "games": r"\bgames\b",
-    "players": r"\bplayers\b",
-}
-# How long a program must be silent: after a question that is known, and after anything else.
-_SHORT_WAIT = 0.03
-_LONG_WAIT = 0.6
+_GAMES = 50
+# Where games are long, fewer are asked for, so that a match has about so many turns.
+_USUAL_TURNS = 10_000
+_MOST_TURNS = 50_000
+# This allows for a wordy program, and for games that take several times as long as is usual.
+_MOST_OUTPUT_A_TURN = 1_000
+# Small steps land on every total. A sum of 2 is one short of the second of these.
+_SMALL_RISKS = (2, 3)
 
 
-def _topic(line: str) -> str | None:
-    """Return what a question asks for. Of several on one line, the last counts."""
-    question = re.split(r"[:?.!] +(?=[A-Z])", line)[-1]
-    for text in (question, line):
-        for topic, words in _TOPICS.items():
-            if re.search(words, text, re.IGNORECASE):
-                return topic
-    return None
+def _turns_a_game(risks: Sequence[int], goal: int) -> float:
+    """Estimate how many turns a game has, on the high side."""
+    # A throw that is not a 1 adds 4 on average, so a turn is banked after about risk / 4 of them.
+    rounds = min(math.ceil(goal / (risk + 1)) / (5 / 6) ** math.ceil(risk / 4) for risk in risks)
+    return rounds * len(risks)
 
 
-def _unused(script: Sequence[Reply], run: Run) -> list[Reply]:
-    """Return the answers of the script that have not been typed yet."""
-    left = list(script)
-    for typed in run.replies:
-        with suppress(ValueError):
-            left.remove(Reply(typed.text, typed.topic))
-    return left
-
-
-def _follow_script(script: Sequence[Reply], run: Run, line: str, silence: float) -> Reply | None:
-    """Give a question the next answer on its topic. An unclear one gets the next in order."""
-    if silence < _SHORT_WAIT:
-        return None
-    left = _unused(script, run)
-    topic = _topic(line)
-    is_question = QUESTION_END.search(line)
-    on_topic = [reply for reply in left if reply.topic == topic]
-    if on_topic and is_question:
-        return on_topic[0]
-    if not on_topic and (chat := small_talk(run, line)):
-        return chat
-    if silence < _LONG_WAIT:
-        return None
-    if left and not (is_question and topic):
-        return (on_topic or left)[0]._replace(is_guess=True)
-    return PUZZLED if is_question or not line else Reply("", "pause", is_guess=True)
-
-
-def _enter_no_players(run: Run, line: str, silence: float) -> Reply | None:
-    """Type 0 players, and stop once that is questioned."""
-    asks_again = _topic(line) == "players" or re.search("again|invalid", line, re.IGNORECASE)
-    if run.replies and asks_again and silence > _SHORT_WAIT:
-        return ENOUGH
-    return _follow_script([Reply("0", "players"), Reply("1", "games")], run, line, silence)
-
-
-def _was_blind_guess(reply: Reply) -> bool:
-    """Whether an answer went to a question in words, none of which the checker knows."""
-    if not reply.is_guess or reply.topic == "pause":
-        return False
-    return is_worded_question(reply.question) and not _topic(reply.question)
-
-
-def _refuse_misunderstanding(run: Run, unasked: Sequence[Reply]) -> None:
-    """Raise NotUnderstood if the run may have gone wrong through an answer of ours."""
-    guessed_at = [reply.question for reply in run.replies if _was_blind_guess(reply)]
-    if run.ending == "puzzled" or (guessed_at and (unasked or run.trouble)):
-        question = guessed_at[0] if guessed_at else run.replies[-1].question
-        raise NotUnderstood(f"the checker cannot answer the question '{question[-120:]}'")
-
-
-def _script(players: Mapping[str, int]) -> list[Reply]:
-    """Return the answers that seat these players, in the order in which they are usually asked."""
-    script = [Reply(str(len(players)), "players"), Reply(str(_GAMES), "games")]
-    for name, risk in players.items():
-        script += [Reply(name, "name"), Reply(str(risk), "risk")]
-    return script
-
-
-def _with_what_was_typed(
-    given: Given, players: Mapping[str, int], run: Run, unasked: set[str]
-) -> Given:
-    """Return `given` with the risk factors, seats and games, as far as the program took them."""
-    risks = {name.lower(): risk for name, risk in players.items()}
-    return given._replace(
-        risks={} if unasked & {"risk", "name"} else risks,
-        seats=() if unasked & {"players", "name"} else tuple(risks),
-        games=None if "games" in unasked or run.is_cut_short else _GAMES,
+def _judged(dialogue: Dialogue, run: Run, given: Given) -> Match:
+    """Read a run, with the risk factors, seats and games as far as the program took them."""
+    untyped = dialogue.untyped(run)
+    risks = {name.lower(): risk for name, risk in dialogue.players.items()}
+    known = given._replace(
+        risks={} if untyped & {"risk", "name"} else risks,
+        seats=() if untyped & {"players", "name"} else tuple(risks),
+        games=None if "games" in untyped or run.is_cut_short else dialogue.games,
         is_cut_short=run.is_cut_short,
     )
+    try:
+        evidence = list(read_evidence(run.game_lines, known))
+    except OtherGame as error:
+        return Match(dialogue, run, [], str(error))
+    return Match(dialogue, run, evidence)
+
+
+def _long_match(players: Mapping[str, int], given: Given) -> tuple[Dialogue, Plan]:
+    """Return a match on the program's own dice: fifty games, or fewer if they are very long."""
+    turns = _turns_a_game(list(players.values()), given.goal or GOAL)
+    if turns > _MOST_TURNS:
+        raise NotUnderstood(
+            f"one game of these players would take some {turns:,.0f} turns; give lower risk factors"
+        )
+    games = max(1, min(_GAMES, int(_USUAL_TURNS / turns)))
+    dialogue = Dialogue(players, games, given.answers)
+    most_output = max(MOST_OUTPUT, int(turns * games * _MOST_OUTPUT_A_TURN))
+    return dialogue, Plan(dialogue.respond, most_output=most_output)
+
+
+def _play_long_match(program: "Program", given: Given) -> tuple[Match, Match]:
+    """Return the match by which most requirements are judged, and the one on the program's dice.
+
+    They are the same, unless the program's pauses make it run out of time.
+    """
+    dialogue, plan = _long_match(given.risks or _PLAYERS, given)
+    run = program.run(plan)
+    dialogue.refuse_misunderstanding(run)
+    free = _judged(dialogue, run, given)
+    if run.is_out_of_time:
+        # The rig skips pauses. It hides how the dice are seeded, so it is only the second choice.
+        hurried = _judged(dialogue, program.run(plan._replace(draws=[])), given)
+        if hurried.is_whole:
+            return hurried, free
+    if not free.evidence and not run.trouble:
+        raise OtherGame(free.why_unread)
+    return free, free
+
+
+def _evidence_of(matches: Sequence[Match]) -> list[Evidence]:
+    return [piece for match in matches for piece in match.evidence]
+
+
+def _play_on_the_limits(program: "Program", main: Match, given: Given) -> list[Match]:
+    """Play games that land on the goal and the risk factor: on chosen dice, or in small steps."""
+    goal = given.goal or GOAL
+    names = list(main.dialogue.players)
+    matches = []
+    if chosen := chosen_games(goal, len(names)):
+        risk, games = chosen
+        dialogue = Dialogue(dict.fromkeys(names, risk), 1, given.answers)
+        runs = program.try_all([Plan(dialogue.respond, list(draws_for(faces))) for faces in games])
+        matches += [_judged(dialogue, program.keep(run), given) for run in runs]
+    if not all(landings_in(_evidence_of(matches), goal)):
+        risks = {name: _SMALL_RISKS[seat % 2 - 1] for seat, name in enumerate(names)}
+        dialogue, plan = _long_match(risks, given)
+        matches.append(_judged(dialogue, program.run(plan._replace(draws=[])), given))
+    # A program may refuse such a table, and that is no fault.
+    return [match for match in matches if match.evidence]
 
 
 def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
     """Play the program, and check what it printed and how it behaved."""
-    players = given.risks or _PLAYERS
-    script = _script(players)
-    run = program.run(partial(_follow_script, script))
-    unused = _unused(script, run)
-    _refuse_misunderstanding(run, unused)
-    unasked = {reply.topic for reply in unused}
-    known = _with_what_was_typed(given, players, run, unasked)
+    main, free = _play_long_match(program, given)
+    checklist.check([the_program_finishes], [[main.run]])
+    if not main.evidence:
+        return
     # Where no risk factor was asked for, that is the one mistake, and not each turn's stop.
-    wanted = [each for each in requirements_in(checks) if each.id != "risk" or known.risks]
-    try:
-        evidence = list(read_evidence(run.game_lines, known))
-    except OtherGame:
-        if not run.trouble:
-            raise
-        evidence = []
-    checklist.check([the_program_finishes], [[run]])
-    checklist.check(wanted, evidence)
-    if evidence:
-        sums = [turn.points for piece in evidence for turn in piece.turns if turn.points]
-        empty = None if run.trouble or "players" in unasked else program.run(_enter_no_players)
-        trial = Trial(run, unasked, min(sums, default=None), empty)
-        checklist.check(requirements_in(program_checks), [trial])
+    has_risks = not main.unasked & {"risk", "name"}
+    limits = [checks.the_first_to_the_goal_wins]
+    if has_risks:
+        limits.append(checks.players_stop_at_their_risk)
+    # A program has stricter requirements of its own with these ids.
+    others = [
+        each
+        for each in requirements_in(checks)
+        if each.id not in ("risk", "winner", "blocks", "die")
+    ]
+    checklist.check([*others, *limits], main.evidence)
+
+    on_limits: list[Match] = []
+    with_no_players = None
+    if not main.run.trouble:
+        on_limits = _play_on_the_limits(program, main, given)
+        crashed = [match.run for match in on_limits if match.run.trouble]
+        checklist.check([the_program_finishes], [crashed])
+        checklist.check(limits, _evidence_of(on_limits))
+        if "players" not in main.dialogue.untyped(main.run):
+            nobody = Dialogue({}, 1, given.answers)
+            with_no_players = program.run(Plan(nobody.respond_until_refused, draws=[]))
+    landings = landings_in(_evidence_of([main, *on_limits]), given.goal or GOAL)
+    checklist.check(requirements_in(program_checks), [Trial(main, free, landings, with_no_players)])

@@ -3,8 +3,23 @@
 import re
 from typing import NamedTuple
 
-from diceshell.checker.gutsy import checks
-from diceshell.checker.requirement import HELD, Findings, fault, note, requirement, untested
+from diceshell.checker.fairness import FEWEST_THROWS, is_lopsided
+from diceshell.checker.gutsy import checks, events
+from diceshell.checker.gutsy.dialogue import Dialogue
+from diceshell.checker.gutsy.evidence import Evidence
+from diceshell.checker.gutsy.landings import Landings
+from diceshell.checker.gutsy.parse import Parser
+from diceshell.checker.lines import holds_words
+from diceshell.checker.requirement import (
+    HELD,
+    Finding,
+    Findings,
+    fault,
+    note,
+    requirement,
+    unchecked,
+    untested,
+)
 from diceshell.checker.running.run import Run
 from diceshell.common.errors import join_words
 
@@ -14,51 +29,153 @@ _ASKED_FOR = {
     "name": "a name",
     "risk": "a risk factor",
 }
+_FIGURES = r"\d[.,]\d|\d ?%"
+_WINS = r"(?i)\bw(?:ins?|on|inner)\b|victor|champion"
+_SIGNS_OF_PART = {
+    "statistics": _FIGURES,
+    "final statistics": _FIGURES,
+    "figure": _FIGURES,
+    "winner": _WINS,
+    "table of wins": r"\d",
+    "final table": r"\d",
+    "row": r"\d",
+    "turn": r"\d",
+}
+"""The parts that are required, and what a line would hold that gave one in a form unknown to us."""
+
+
+class Match(NamedTuple):
+    """One run of a program, and what it shows. Without `evidence`, `why_unread` says why."""
+
+    dialogue: Dialogue
+    run: Run
+    evidence: list[Evidence]
+    why_unread: str = ""
+
+    @property
+    def unasked(self) -> set[str]:
+        """The topics that the program never asked about."""
+        games = max((piece.run_end.games for piece in self.evidence if piece.run_end), default=0)
+        return self.dialogue.unasked(self.run, games)
+
+    def blocks(self) -> list[Finding]:
+        """Return the findings on missing parts, as they would be for a log."""
+        return [each for piece in self.evidence for each in checks.nothing_is_missing.check(piece)]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the program got to its end, and printed every required part."""
+        lacks_part = any(finding.topic in _SIGNS_OF_PART for finding in self.blocks())
+        return bool(self.evidence) and not self.run.is_cut_short and not lacks_part
+
+    def unread_lines(self) -> list[str]:
+        """Return the lines after the first turn that were not recognised, and that hold results."""
+        found = [
+            each
+            for each in Parser().events(self.run.game_lines())
+            if not isinstance(each, events.Mention)
+        ]
+        read = {event.line for event in found}
+        first_turn = min(each.line for each in found if isinstance(each, events.TurnLine))
+        return [
+            text
+            for number, text in self.run.game_lines()
+            if number > first_turn and number not in read and self._may_be_result(text)
+        ]
+
+    def _may_be_result(self, text: str) -> bool:
+        """Whether a line has a figure, or speaks of a player or of winning."""
+        names_player = any(holds_words(text, name) for name in self.dialogue.players)
+        return names_player or bool(re.search(_FIGURES, text) or re.search(_WINS, text))
 
 
 class Trial(NamedTuple):
-    """The two runs of a program.
+    """What the runs of a program show together.
 
     Attributes:
-        unasked: The topics of the answers that the program never wanted.
-        lowest_banked: The lowest sum at which any turn stopped.
+        free: The match without the rig, which is usually the main one.
         with_no_players: The run in which 0 players were entered.
     """
 
-    run: Run
-    unasked: set[str]
-    lowest_banked: int | None
+    main: Match
+    free: Match
+    landings: Landings
     with_no_players: Run | None
+
+
+@requirement("risk", checks.players_stop_at_their_risk.wording)
+def sums_landed_on_the_risk_factor(trial: Trial) -> Findings:
+    if trial.main.unasked & {"risk", "name"}:
+        yield untested("no risk factor could be entered")
+    elif not (trial.landings.on_risk and trial.landings.short_of_risk):
+        yield untested("sums never landed both exactly on a risk factor and one short of it")
+
+
+@requirement("winner", checks.the_first_to_the_goal_wins.wording)
+def totals_landed_on_the_goal(trial: Trial) -> Findings:
+    if not (trial.landings.on_goal and trial.landings.short_of_goal):
+        yield untested("totals never landed both exactly on the goal and one short of it")
+
+
+@requirement("blocks", checks.nothing_is_missing.wording)
+def no_required_part_is_missing(trial: Trial) -> Findings:
+    findings = trial.main.blocks()
+    parts = {finding.topic for finding in findings} & _SIGNS_OF_PART.keys()
+    lacking = set()
+    if parts and not trial.main.run.is_cut_short:
+        unread = trial.main.unread_lines()
+        for part in sorted(parts):
+            if any(re.search(_SIGNS_OF_PART[part], text) for text in unread):
+                yield unchecked("results in a form that was not recognised")
+            else:
+                lacking.add(part)
+    for finding in findings:
+        yield finding._replace(kind="fault") if finding.topic in lacking else finding
+
+
+@requirement("die", checks.the_die_looks_fair.wording)
+def all_faces_fall_evenly(trial: Trial) -> Findings:
+    evidence = [*trial.free.evidence[-1:], *trial.main.evidence[-1:]]
+    for line, counts in (piece.all_faces for piece in evidence if piece.all_faces):
+        if is_lopsided(counts):
+            fell = " ".join(map(str, counts))
+            yield fault(line, f"the faces do not fall evenly: 1 to 6 fell {fell} times")
+            return
+        if sum(counts) >= FEWEST_THROWS:
+            yield HELD
 
 
 @requirement("no_players", "A table of 0 players is refused")
 def an_empty_table_is_refused(trial: Trial) -> Findings:
     run = trial.with_no_players
-    if run is None or not run.replies:
+    typed = [reply.line for reply in run.replies if reply.topic == "players"] if run else []
+    if run is None or not typed:
         return
-    after = " ".join(text for number, text in run.lines() if number > run.replies[0].line)
+    after = " ".join(text for number, text in run.lines() if number > typed[0])
     if re.search(r"game starting|statistics|'s turn|winner", after, re.IGNORECASE):
-        yield note(run.replies[0].line, "0 players are not refused: the program starts to play")
+        yield note(typed[0], "0 players are not refused: the program starts to play")
     elif run.trouble and (run.has_crash_report or run.ending == "stopped"):
-        yield note(run.replies[0].line, f"0 players are not refused: {run.trouble}")
-    elif run.ending == "ended":
+        yield note(typed[0], f"0 players are not refused: {run.trouble}")
+    elif run.ending in ("ended", "enough"):
         yield HELD
 
 
 @requirement("asks", "It asks for the players, the games, the names and the risk factors")
 def the_table_is_asked_for(trial: Trial) -> Findings:
-    if not trial.unasked:
+    main = trial.main
+    if not main.unasked:
         yield HELD
         return
-    missing = join_words(text for topic, text in _ASKED_FOR.items() if topic in trial.unasked)
+    missing = join_words(text for topic, text in _ASKED_FOR.items() if topic in main.unasked)
     message = f"it never asks for {missing}"
-    if "risk" in trial.unasked and trial.lowest_banked:
-        message += f"; everyone stops at {trial.lowest_banked}"
-    line = trial.run.replies[-1].line if trial.run.replies else 1
-    yield fault(line, message)
+    sums = [turn.points for piece in main.evidence for turn in piece.turns if turn.points]
+    if "risk" in main.unasked and sums:
+        message += f"; everyone stops at {min(sums)}"
+    typed = [reply.line for reply in main.run.replies if reply.topic in _ASKED_FOR]
+    yield fault(typed[-1] if typed else main.run.first_line, message)
 
 
 @requirement("games", checks.games_are_counted_rightly.wording)
 def all_games_were_seen(trial: Trial) -> Findings:
-    if trial.run.is_cut_short:
+    if trial.main.run.is_cut_short:
         yield untested("the program did not get through all the games")

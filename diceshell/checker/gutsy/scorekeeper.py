@@ -82,7 +82,10 @@ class Scorekeeper:
         risk = self._setup.risks.get(player)
         points = 0 if 1 in printed.faces else sum(printed.faces)
         totals_before = self._totals.get(player, {0})
-        turn = ScoredTurn(printed, risk, points, totals_before, due, already_won)
+        stop = risk
+        if risk and self._setup.stop_at_goal:
+            stop = min(risk, self._needed_to_win(printed, points, totals_before))
+        turn = ScoredTurn(printed, risk, stop, points, totals_before, due, already_won)
         if printed.faces:
             self._score(player, turn)
             self._count_throws(player, turn)
@@ -90,6 +93,13 @@ class Scorekeeper:
             self.counts.incomplete = True
             self._totals[player] = set() if printed.total is None else {printed.total}
         return turn
+
+    def _needed_to_win(self, printed: TurnLine, points: int, totals_before: set[int]) -> int:
+        """Return what a player lacked before a turn, on the reading that best fits its total."""
+        implied = (printed.total or points) - points
+        before = min(totals_before, key=lambda total: abs(total - implied), default=implied)
+        # Play that goes on after a win is another requirement's mistake.
+        return self._setup.goal - before if before < self._setup.goal else self._setup.goal
 
     def _score(self, player: str, turn: ScoredTurn) -> None:
         """Bring a player's total up to date. The turn wins only if it does on every reading."""

@@ -44,6 +44,7 @@ class Setup(NamedTuple):
     introduction: bool = False
     all_seated: bool = False
     usual_goal: int = GOAL
+    stop_at_goal: bool = False
 
     def overruled_by(self, given: Given) -> "Setup":
         """Return the setup with what the user knows in place of what the log says."""
@@ -51,15 +52,22 @@ class Setup(NamedTuple):
         if given.seats:
             return Setup(
                 seats=given.seats,
-                risks=dict(given.risks),
+                risks=dict(given.risks or self.risks),
                 goal=usual,
                 first_game=min(self.first_game, 1),
                 games=given.games,
                 usual_goal=usual,
+                stop_at_goal=given.stop_at_goal,
             )
         risks = {**self.risks, **given.risks}
         goal = given.goal or self.goal
-        return self._replace(risks=risks, goal=goal, games=given.games, usual_goal=usual)
+        return self._replace(
+            risks=risks,
+            goal=goal,
+            games=given.games,
+            usual_goal=usual,
+            stop_at_goal=given.stop_at_goal,
+        )
 
 
 def _most_voted(votes: Counter[int], usual: int) -> int:

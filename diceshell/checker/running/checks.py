@@ -6,6 +6,11 @@ from collections.abc import Sequence
 from diceshell.checker.requirement import HELD, Findings, fault, requirement, untested
 from diceshell.checker.running.run import Run
 
+_NAMES_CAUSE = re.compile(
+    r"[Ee]rror: |undefined reference|multiple definition|Undefined symbols|duplicate symbol"
+)
+_LINES_AROUND = 4
+
 
 @requirement("finishes", "The program runs to its end")
 def the_program_finishes(runs: Sequence[Run]) -> Findings:
@@ -14,7 +19,7 @@ def the_program_finishes(runs: Sequence[Run]) -> Findings:
             yield fault(run.last_line_number, run.trouble, topic=run.ending)
         elif run.ending == "slow":
             yield untested("the program is slow, so what it printed in the time allowed was judged")
-        elif run.ending == "ended":
+        elif not run.is_cut_short:
             yield HELD
 
 
@@ -24,6 +29,8 @@ def the_program_builds(compiler_messages: str) -> Findings:
         yield HELD
         return
     lines = compiler_messages.strip().split("\n")
-    errors = (at for at, line in enumerate(lines) if re.search(r"rror\b|undefined reference", line))
-    first = next(errors, 0)
-    yield fault(first + 1, f"it does not compile: {lines[first].strip()[:200]}")
+    first = next((at for at, line in enumerate(lines) if _NAMES_CAUSE.search(line)), 0)
+    # The lines before the cause say where it is: in which function, or on which line of Python.
+    around = lines[max(0, first - _LINES_AROUND) : first + _LINES_AROUND + 1]
+    finding = fault(first + 1, f"it does not compile: {lines[first].strip()[:200]}")
+    yield finding._replace(details=tuple(line[:200] for line in around))

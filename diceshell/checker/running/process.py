@@ -1,7 +1,7 @@
 """A student's program on a pseudo-terminal of its own.
 
 Both ends of the terminal are kept, which pexpect does not allow. That shows whether the program
-has read what was typed, so a program that is waiting can be told from one that is slow.
+is reading, and whether it has read what was typed, so one that waits can be told from a slow one.
 """
 
 import errno
@@ -11,9 +11,10 @@ import resource
 import select
 import signal
 import subprocess
+import sys
 import termios
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -46,6 +47,23 @@ def _prepare_child() -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
 
 
+def _stop_echo(terminal: int) -> None:
+    """Have a terminal pass on just what the program prints. The conversation adds what is typed."""
+    modes = termios.tcgetattr(terminal)
+    modes[_LOCAL_MODES] &= ~termios.ECHO
+    modes[_OUTPUT_MODES] &= ~termios.OPOST
+    termios.tcsetattr(terminal, termios.TCSANOW, modes)
+
+
+def _words_of(path: Path) -> list[bytes]:
+    """Return the words of a file under /proc; none if it is gone, or on a system without /proc."""
+    try:
+        # A thread's name stands in brackets, and may hold anything, so it is left out.
+        return path.read_bytes().rpartition(b")")[2].split()
+    except OSError:
+        return []
+
+
 def _why_it_cannot_run(name: str, error: OSError) -> str:
     """Explain a failed start. For a script, the system's own reason is often misleading."""
     try:
@@ -70,11 +88,7 @@ class Process:
 
     def __init__(self, launch: Launch) -> None:
         self._keyboard, terminal = os.openpty()
-        modes = termios.tcgetattr(terminal)
-        # The conversation echoes what is typed itself, so a program cannot hide it.
-        modes[_LOCAL_MODES] &= ~termios.ECHO
-        modes[_OUTPUT_MODES] &= ~termios.OPOST
-        termios.tcsetattr(terminal, termios.TCSANOW, modes)
+        _stop_echo(terminal)
         termios.tcsetwinsize(terminal, _ROWS_AND_COLUMNS)
         self._input = os.open(os.ttyname(terminal), os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
         try:
@@ -119,7 +133,9 @@ class Process:
         """Type a line, and return whether the program read it in time. If not, take it back."""
         keys = f"{line}\n".encode()
         deadline = time.monotonic() + seconds
-        with suppress(OSError):
+        with suppress(OSError, termios.error):
+            # The program may have switched the echo on again.
+            _stop_echo(self._input)
             os.write(self._keyboard, keys)
             while select.select([self._input], [], [], 0)[0] and time.monotonic() < deadline:
                 time.sleep(_POLL_SECONDS)
@@ -128,25 +144,42 @@ class Process:
             return taken_back not in (keys, b"")
         return True
 
-    @property
-    def echoes(self) -> bool:
-        """Whether the program has asked the terminal to show what is typed."""
-        with suppress(termios.error):
-            return bool(termios.tcgetattr(self._keyboard)[_LOCAL_MODES] & termios.ECHO)
+    def is_reading(self) -> bool:
+        """Whether the program is known to be in the middle of reading from its terminal."""
+        # Linux lets only one reader in at a time, so even a read of nothing is refused then.
+        try:
+            os.read(self._input, 0)
+        except OSError as error:
+            return sys.platform == "linux" and error.errno == errno.EAGAIN
         return False
 
     def exit_status(self) -> int | None:
         """Return the exit status, minus the signal if one ended it, or None while it runs."""
         return self._child.poll()
 
-    def memory(self) -> int:
-        """Return the bytes that the program and its children use; 0 on a system without /proc."""
-        pages = 0
-        pending = [str(self._child.pid)]
+    def _threads(self) -> Iterator[Path]:
+        """Yield the folder in /proc of each thread of the program and of its children."""
+        pending = [self._child.pid]
         while pending:
-            pid = pending.pop()
-            with suppress(OSError, IndexError):
-                # The second number in statm counts the pages that are really in memory.
-                pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-                pending += Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+            with suppress(OSError):
+                for thread in Path(f"/proc/{pending.pop()}/task").iterdir():
+                    yield thread
+                    pending += map(int, _words_of(thread / "children"))
+
+    def is_busy(self) -> bool:
+        """Whether the program is known to be running (R), or waiting for the disk (D)."""
+        return any(_words_of(thread / "stat")[:1] in ([b"R"], [b"D"]) for thread in self._threads())
+
+    def seconds_queued(self) -> float:
+        """Return how long the program is known to have waited for a free processor."""
+        # The second number in schedstat is that time, in nanoseconds.
+        waits = [wait for each in self._threads() for wait in _words_of(each / "schedstat")[1:2]]
+        return max(map(int, waits), default=0) / 1e9
+
+    def memory(self) -> int:
+        """Return the bytes that the program and its children are known to use."""
+        pages = 0
+        for process in {thread.parents[1] for thread in self._threads()}:
+            # The second number in statm counts the pages that are really in memory.
+            pages += sum(map(int, _words_of(process / "statm")[1:2]))
         return pages * resource.getpagesize()

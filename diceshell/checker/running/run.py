@@ -2,15 +2,15 @@
 
 import re
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from diceshell.checker.lines import cleaned
+from diceshell.common.limits import MEBIBYTE
+from diceshell.common.reading import decoded_line
 
-QUESTION_END = re.compile(r"[:?>]\W{0,3}$")
-_ANY_KEY = re.compile(r"(?:press|hit)\b.{0,20}\b(?:key|enter|return)", re.IGNORECASE)
-_PLAY_AGAIN = re.compile(r"play again|another (?:game|round)|new game", re.IGNORECASE)
+MOST_OUTPUT = 4 * MEBIBYTE
 _CRASH_REPORT = re.compile(
     r"(?m)^.*(?:Traceback \(most|Exception in thread|Unhandled exception|panicked at"
     r"|runtime error:|AddressSanitizer|terminate called|Assertion .* failed)"
@@ -19,8 +19,8 @@ _TELLING_LINE = re.compile(
     r"runtime error:.*|AddressSanitizer: [\w-]+|Assertion .*|\S*Exception\b.*"
 )
 _LAST_BLOCK = re.compile(r"final stat|for \d+ games|game over", re.IGNORECASE)
-# Fifty games fit well within this, and a runaway program's thousands add nothing.
-_MOST_JUDGED = 2**18
+# A runaway program's thousands of lines add nothing to its first ones.
+_MOST_JUDGED_OF_RUNAWAY = 2**18
 
 
 class Reply(NamedTuple):
@@ -29,19 +29,37 @@ class Reply(NamedTuple):
     Attributes:
         topic: What it answers. After `puzzled` or `enough`, the run is ended.
         is_guess: Whether the program may not be asking anything, or something else.
+        draws: If there are any, the rig's draws from here on.
         question: The line on the screen before it.
         line: The number of the line on which it was typed.
+        place: How many characters were on the screen before it.
+        drawn: How many draws the program had made before it.
     """
 
     text: str
     topic: str
     is_guess: bool = False
+    draws: Sequence[int] = ()
     question: str = ""
     line: int = 0
+    place: int = 0
+    drawn: int = 0
+
+    @property
+    def end(self) -> int:
+        """The place on the screen after the line and its end."""
+        return self.place + len(self.text) + 1
 
 
 PUZZLED = Reply("", "puzzled", is_guess=True)
+"""Ends the run if the program is waiting for an answer, since there is none to give."""
 ENOUGH = Reply("", "enough")
+"""Ends the run at the first silence."""
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Split what a program printed into lines. Each may be in Windows-1252."""
+    return map(decoded_line, text.split("\n"))
 
 
 def _cause_in(report: re.Match[str] | None) -> str | None:
@@ -54,14 +72,50 @@ def _cause_in(report: re.Match[str] | None) -> str | None:
 
 @dataclass
 class Run:
-    """One run. `first_line` numbers its screen among those of the other runs."""
+    """One run.
+
+    Attributes:
+        first_line: Numbers its screen among those of the other runs.
+        faces: What it drew from the rig.
+    """
 
     first_line: int = 1
     screen: str = ""
     replies: list[Reply] = field(default_factory=list)
-    ending: Literal["ended", "puzzled", "slow", "stopped"] = "ended"
+    ending: Literal["ended", "enough", "puzzled", "slow", "stopped"] = "ended"
     status: int = 0
     why_stopped: str = ""
+    is_out_of_time: bool = False
+    faces: bytes = b""
+
+    def add_reply(self, reply: Reply) -> None:
+        """Record a line that the program has read, and show it on the screen."""
+        line = self.first_line + self.screen.count("\n")
+        typed = reply._replace(question=self.last_line, line=line, place=len(self.screen))
+        self.replies.append(typed)
+        self.screen += f"{reply.text}\n"
+
+    def renumber(self, first_line: int) -> None:
+        """Let the screen begin at another line."""
+        shift = first_line - self.first_line
+        self.first_line = first_line
+        self.replies = [reply._replace(line=reply.line + shift) for reply in self.replies]
+
+    @property
+    def since_answer(self) -> str:
+        """What was printed since the latest answer."""
+        return self.screen[self.replies[-1].end if self.replies else 0 :]
+
+    @property
+    def question(self) -> str:
+        """The last line that was printed since the latest answer, if any was."""
+        return self.last_line if self.since_answer.strip() else ""
+
+    def outputs(self) -> list[str]:
+        """Return what was printed before each answer, and then what came after the last."""
+        starts = [0, *(reply.end for reply in self.replies)]
+        ends = [*(reply.place for reply in self.replies), len(self.screen)]
+        return [self.screen[start:end] for start, end in zip(starts, ends, strict=True)]
 
     @property
     def last_line_number(self) -> int:
@@ -71,7 +125,7 @@ class Run:
     @property
     def last_line(self) -> str:
         """The screen's last line that is not blank, without colours."""
-        lines = [text for _, text in cleaned(iter(self.screen[-2000:].split("\n")))]
+        lines = [text for _, text in cleaned(lines_of(self.screen[-2000:]))]
         return lines[-1] if lines else ""
 
     @property
@@ -101,32 +155,35 @@ class Run:
     @property
     def is_cut_short(self) -> bool:
         """Whether the output stops before the program meant it to."""
-        return self.ending != "ended" or bool(self.trouble)
+        return self.ending not in ("ended", "enough") or bool(self.trouble)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield the whole screen's numbered lines."""
-        return cleaned(iter(self.screen.split("\n")), self.first_line)
+        return cleaned(lines_of(self.screen), self.first_line)
 
     def game_lines(self) -> Iterator[tuple[int, str]]:
         """Yield the lines to judge, without a crash report or a half-printed last line."""
-        text = self.screen[:_MOST_JUDGED]
+        text = self.screen[:_MOST_JUDGED_OF_RUNAWAY] if self.ending == "stopped" else self.screen
         report = _CRASH_REPORT.search(text) if self.status else None
         if report:
             text = text[: report.start()]
-        if self.is_cut_short or len(self.screen) > _MOST_JUDGED:
+        if self.is_cut_short:
             text = text[: text.rfind("\n") + 1]
-        return cleaned(iter(text.split("\n")), self.first_line)
+        return cleaned(lines_of(text), self.first_line)
 
 
-def is_worded_question(line: str) -> bool:
-    """Whether a line asks something in words, as opposed to a bare prompt such as `>`."""
-    return bool(QUESTION_END.search(line) and re.search(r"[^\W\d]{3}", line))
+Responder = Callable[[Run], Reply]
+"""Says what to type after a run so far. It may be asked again, so it must change nothing."""
 
 
-def small_talk(run: Run, line: str) -> Reply | None:
-    """Answer what any program may ask: whether to go on, and whether to play again."""
-    if _PLAY_AGAIN.search(line) or (run.has_results and re.search(r"\by/n\b", line, re.I)):
-        return Reply("n", "again") if run.replies and run.replies[-1].topic != "again" else None
-    if _ANY_KEY.search(line):
-        return ENOUGH if run.has_results else Reply("", "pause")
-    return None
+class Plan(NamedTuple):
+    """How to play one run.
+
+    Attributes:
+        draws: The rig's first draws. With None, the dice are not rigged.
+        most_output: After so many characters, the program is taken for a runaway.
+    """
+
+    responder: Responder
+    draws: Sequence[int] | None = None
+    most_output: int = MOST_OUTPUT

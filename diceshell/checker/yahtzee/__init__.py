@@ -1,7 +1,8 @@
 """Checks one-hand Yahtzee: parse.py turns lines into games, and checks.py judges each game.
 
-program.py plays a program, trial.py chooses what to roll again and keeps the games, and
-program_checks.py judges them all together.
+For a program, scripts.py chooses the answers and the dice of each game, and playing.py plays one.
+program.py decides which games to play, trial.py keeps them, and program_checks.py judges them all
+together.
 """
 
 from diceshell.checker.exercise import Exercise

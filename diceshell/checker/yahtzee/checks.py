@@ -1,6 +1,7 @@
 """The requirements of the one-hand Yahtzee exercise, in the order of the checklist."""
 
 from collections.abc import Mapping
+from functools import cache
 from itertools import pairwise
 
 from diceshell.checker.fairness import unfair_die_note
@@ -17,7 +18,13 @@ from diceshell.checker.yahtzee import patterns
 from diceshell.checker.yahtzee.parse import LoggedGame, LoggedRoll
 from diceshell.common.numbers import pluralize
 from diceshell.render.games import GAME_OVER, REROLL_QUESTION, WELCOME, hand_line
-from diceshell.yahtzee.hands import ROLLS, best_hand
+from diceshell.yahtzee.hands import ROLLS, Hand, best_hand
+
+
+@cache
+def _hand_of(*dice: int) -> Hand:
+    """Return the best hand. A long log asks about each of the 7,776 rolls many times."""
+    return best_hand(dice)
 
 
 def _kept_dice(game: LoggedGame, index: int) -> dict[str, int]:
@@ -32,7 +39,7 @@ def _kept_dice(game: LoggedGame, index: int) -> dict[str, int]:
 
 def _names_hand(roll: LoggedRoll, corrections: Mapping[str, int]) -> bool:
     """Whether the printed hand fits the dice, once these faces are put right."""
-    return roll.named == best_hand(list((roll.faces | dict(corrections)).values()))
+    return roll.named == _hand_of(*(roll.faces | dict(corrections)).values())
 
 
 def _has_wrong_hand(game: LoggedGame, index: int) -> bool:
@@ -78,7 +85,7 @@ def hands_are_named_rightly(game: LoggedGame) -> Findings:
             yield unchecked("rolls after which no hand was recognised")
         elif _has_wrong_hand(game, index):
             dice = list(roll.faces.values())
-            right = hand_line(best_hand(dice))
+            right = hand_line(_hand_of(*dice))
             message = f"printed '{roll.hand.text}'; {' '.join(map(str, dice))} is '{right}'"
             yield fault(roll.hand.number, message, topic=right, right=right)
         else:
@@ -139,7 +146,7 @@ def wording_is_as_usual(game: LoggedGame) -> Findings:
         for line, letter in sorted(first_on_line.items()):
             expected.append((line, f"({letter}) {roll.faces[letter]}", "dice"))
         if roll.is_whole and roll.hand and _names_hand(roll, {}):
-            usual = hand_line(best_hand(list(roll.faces.values())))
+            usual = hand_line(_hand_of(*roll.faces.values()))
             if not roll.is_renamed and not patterns.is_synonym(roll.hand.text, usual):
                 expected.append((roll.hand, usual, "hand"))
     for printed, usual, topic in expected:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from diceshell.checker.exercise import Given, Log
-from diceshell.checker.requirement import OtherGame
+from diceshell.checker.requirement import NotUnderstood, OtherGame
 from diceshell.checker.yahtzee import patterns
+from diceshell.common.errors import quoted
 from diceshell.dice import FACES
 from diceshell.yahtzee.hands import LETTERS, Hand
 
@@ -32,6 +33,7 @@ class LoggedRoll:
         named: The hand that `hand` names; a string for one that this game does not have.
         is_renamed: Whether `hand` has the assignment's own name for it.
         answer: What was typed at the question after the roll; None if the log does not show it.
+        has_remark: Whether anything was printed where its hand belongs, even if not understood.
     """
 
     faces: dict[str, int] = field(default_factory=dict)
@@ -42,6 +44,7 @@ class LoggedRoll:
     question: Line | None = None
     answer: str | None = None
     is_followed_by_text: bool = False
+    has_remark: bool = False
 
     @property
     def first_line(self) -> int:
@@ -62,7 +65,12 @@ class LoggedRoll:
 
 @dataclass
 class LoggedGame:
-    """One game. The log's last holds `all_faces`: its last line, and how often each face fell."""
+    """One game.
+
+    Attributes:
+        keeps_score: The first line that belongs to a scorecard, and so to another exercise.
+        all_faces: On a log's last game, its last line, and how often each face fell.
+    """
 
     rolls: list[LoggedRoll] = field(default_factory=list)
     welcome: Line | None = None
@@ -70,6 +78,7 @@ class LoggedGame:
     game_over: Line | None = None
     answers_follow_questions: bool = False
     is_cut_short: bool = False
+    keeps_score: Line | None = None
     all_faces: tuple[int, list[int]] | None = None
 
 
@@ -88,6 +97,7 @@ def _add_dice(game: LoggedGame, line: Line) -> bool:
 
 def _add_hand(roll: LoggedRoll, line: Line, hand_names: Mapping[str, Hand]) -> None:
     """Add the hand that a line names, if it names one. The assignment's own names come first."""
+    roll.has_remark = True
     renamed = patterns.renamed_hand(line.text, hand_names)
     roll.is_renamed = renamed is not None
     roll.named = renamed if roll.is_renamed else patterns.named_hand(line.text)
@@ -118,10 +128,11 @@ def _add_line(game: LoggedGame, line: Line, hand_names: Mapping[str, Hand]) -> N
 
 
 def _pieces(lines: Iterable[tuple[int, str]], hand_names: Mapping[str, Hand]) -> Iterator[Line]:
-    """Yield the lines with single spaces. A hand that runs on into the next text is split off."""
+    """Yield the lines with single spaces. What follows dice or a hand is split off."""
     for number, raw in lines:
-        for text in patterns.split_after_hand(" ".join(raw.split()), hand_names):
-            yield Line(number, text)
+        for part in patterns.split_after_dice(" ".join(raw.split())):
+            for text in patterns.split_after_hand(part, hand_names):
+                yield Line(number, text)
 
 
 def parse_games(
@@ -130,6 +141,8 @@ def parse_games(
     """Yield each game as it ends. Some may have no rolls."""
     game = LoggedGame()
     for number, text in _pieces(lines, hand_names):
+        if game.keeps_score is None and patterns.KEEPS_SCORE.search(text):
+            game.keeps_score = Line(number, text)
         asked = patterns.split_question(text) if game.rolls else None
         if asked:
             question, text = asked
@@ -171,6 +184,16 @@ def _drop_doubtful_answers(game: LoggedGame) -> None:
             roll.answer = None
 
 
+def refuse_scorecard(game: LoggedGame) -> None:
+    """Raise NotUnderstood for a game that is played with a scorecard."""
+    if game.keeps_score:
+        number, text = game.keeps_score
+        raise NotUnderstood(
+            f"it keeps a scorecard (line {number}: {quoted(text)}), and only one-hand Yahtzee is "
+            "known; a program for another game can be checked by transcripts"
+        )
+
+
 def read_games(log: Log, given: Given) -> Iterator[LoggedGame]:
     """Yield the games of a log, and then one without rolls that holds the counts of faces."""
     faces: Counter[int] = Counter()
@@ -178,6 +201,7 @@ def read_games(log: Log, given: Given) -> Iterator[LoggedGame]:
     has_hand = False
     for game in parse_games(log(), given.hand_names):
         if game.rolls:
+            refuse_scorecard(game)
             _drop_doubtful_answers(game)
             faces.update(_thrown_faces(game))
             has_hand = has_hand or any(roll.is_whole and roll.hand for roll in game.rolls)

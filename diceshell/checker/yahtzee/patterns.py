@@ -1,9 +1,10 @@
 """Generous patterns for the lines of a one-hand Yahtzee log."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from diceshell.checker.lines import holds_words
 from diceshell.common.errors import closest_match
 from diceshell.yahtzee.hands import LETTERS, Hand
 
@@ -48,16 +49,41 @@ _OTHER_QUESTION = re.compile(
     r"|(?:which|dice|what)[^?:(]{0,30}\b(?:keep|hold|category|box)\b",
     re.IGNORECASE,
 )
+# A scorecard has thirteen turns, and boxes that one hand does not have.
+KEEPS_SCORE = re.compile(
+    r"\b(?:turn|round) \d++ ?(?:of|/) ?13\b|\bchance\W{1,40}+\d|\bupper (?:section|bonus|total)"
+    r"|\b(?:choose|select|pick|enter|which)\b.{0,20}\b(?:category|box)\b|\bbox to\b",
+    re.IGNORECASE,
+)
 _DIGITS = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five"}
 
 
+def _five_in_a_line(text: str) -> list[re.Match[str]]:
+    """Return the dice of a line that shows all five, from a to e, whatever else it says."""
+    if len(text) < len("a1b2c3d4e5"):
+        return []
+    dice = list(_DIE.finditer(text))[-len(LETTERS) :]
+    return dice if "".join(die[1] for die in dice).lower() == LETTERS else []
+
+
 def lettered_dice(text: str) -> list[tuple[str, int]]:
-    """Return the letters and faces of a line that holds only dice, such as `(a) 4`."""
-    rest = re.sub(r"dice|die|\W", "", _DIE.sub("", text), flags=re.IGNORECASE)
-    return [] if rest else [(letter.lower(), int(face)) for letter, face in _DIE.findall(text)]
+    """Return the letters and faces of dice such as `(a) 4`. Only all five may have a label."""
+    dice = _five_in_a_line(text)
+    if not dice:
+        rest = re.sub(r"dice|die|\W", "", _DIE.sub("", text), flags=re.IGNORECASE)
+        dice = [] if rest else list(_DIE.finditer(text))
+    return [(die[1].lower(), int(die[2])) for die in dice]
 
 
-def dice_of(text: str) -> list[tuple[str, int]]:
+def split_after_dice(text: str) -> list[str]:
+    """Split a line in which words, such as the hand, follow five dice."""
+    dice = _five_in_a_line(text)
+    rest = re.sub(r"^\W+", "", text[dice[-1].end() :]) if dice else ""
+    return [text[: dice[-1].end()], rest] if rest else [text]
+
+
+@lru_cache(maxsize=1024)
+def dice_of(text: str) -> Sequence[tuple[str, int]]:
     """Return the letters and faces of a line of dice. Five in a row need no letters."""
     if dice := lettered_dice(text):
         return dice
@@ -84,6 +110,7 @@ def is_surely_yahtzee(text: str) -> bool:
     return bool(lettered_dice(text) or split_question(text))
 
 
+@lru_cache(maxsize=1024)
 def _phrase(text: str) -> str:
     """Boil a line down to a hand's name: "You have 3 of a kind!" becomes "three of kind"."""
     words = [_DIGITS.get(word, word) for word in re.findall(r"[a-z]+|\d", text.lower()[:80])]
@@ -118,12 +145,7 @@ def named_hand(text: str) -> Hand | str | None:
 
 def renamed_hand(text: str, hand_names: Mapping[str, Hand]) -> Hand | None:
     """Return the hand whose name in the assignment a line holds. The longest name wins."""
-
-    def words(text: str) -> str:
-        # With a space at each end, " pair " is not found in " repair ".
-        return " {} ".format(" ".join(re.findall(r"\w+", text.casefold())))
-
-    held = [name for name in hand_names if words(name) in words(text)]
+    held = [name for name in hand_names if holds_words(text, name)]
     return hand_names[max(held, key=len)] if held else None
 
 

@@ -1,152 +1,197 @@
-"""Plays a Yahtzee program, reading its dice, until it has shown every hand."""
+"""Decides which games a Yahtzee program plays: on chosen dice where it takes them, or by chance."""
 
-import random
 import re
 import time
-from functools import partial
+from collections.abc import Sequence
+from random import Random
 from typing import TYPE_CHECKING
 
 from diceshell.checker.exercise import Given
 from diceshell.checker.report import Checklist
 from diceshell.checker.requirement import NotUnderstood, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
-from diceshell.checker.running.run import (
-    ENOUGH,
-    PUZZLED,
-    Reply,
-    Run,
-    is_worded_question,
-    small_talk,
+from diceshell.checker.running.draws import other_openings
+from diceshell.checker.yahtzee import checks, program_checks
+from diceshell.checker.yahtzee.playing import TEST_ROLL, Player, cannot_answer
+from diceshell.checker.yahtzee.scripts import (
+    Script,
+    chosen_probes,
+    probes,
+    shuffled,
+    three_rolls_a_game,
 )
-from diceshell.checker.yahtzee import checks, patterns, program_checks
-from diceshell.checker.yahtzee.parse import NO_ROLL, LoggedGame, parse_games
-from diceshell.checker.yahtzee.trial import Play, Trial, probes
-from diceshell.yahtzee.hands import ROLLS
+from diceshell.checker.yahtzee.trial import Play, Trial, distinct
+from diceshell.yahtzee.hands import LETTERS
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
-MOST_GAMES = 450
-_USUAL_SECONDS = 9
-# This limit applies instead while some hand has hardly been seen.
-_MOST_SECONDS = 15
+# Every decision is taken between two batches, and none by the clock, so a verdict is the same on
+# any machine.
+_BATCH = 16
+_MOST_RANDOM_GAMES = 450
+_FREE_GAMES = 4
 _MOST_CRASHES = 5
-# How long a program must be silent: before a likely answer, and before the checker gives up.
-_SHORT_WAIT = 0.03
-_LONG_WAIT = 0.6
+_MOST_WAITS = 12
 
 
-def _games(run: Run, given: Given) -> list[LoggedGame]:
-    """Return the games on a screen that have any dice."""
-    lines = run.game_lines() if run.is_cut_short else run.lines()
-    return [game for game in parse_games(lines, given.hand_names) if game.rolls]
+def _has_broken_down(trial: Trial) -> bool:
+    """Whether the program fails too often for more whole games to tell anything."""
+    rigged = trial.with_dice("chosen", "random")
+    failures = [play.run for play in rigged if play.run.is_cut_short and not play.last_stray]
+    return len(failures) >= _MOST_CRASHES or any(run.ending != "ended" for run in failures)
 
 
-def _asks_for_letters(run: Run, line: str) -> bool:
-    """Whether the screen ends with the question about rerolling, or with a bare prompt after it."""
-    if not re.search(r"[^\W\d]", line):
-        line = " ".join(text for _, text in list(run.lines())[-2:])
-    return patterns.asks_for_letters(line)
+def _play_all(player: Player, scripts: Sequence[Script]) -> None:
+    """Play games in batches, unless the program breaks down."""
+    for start in range(0, len(scripts), _BATCH):
+        if _has_broken_down(player.trial):
+            return
+        player.play(scripts[start : start + _BATCH])
 
 
-def _respond(
-    trial: Trial,
-    program: "Program",
-    given: Given,
-    probe: tuple[str, ...],
-    run: Run,
-    line: str,
-    silence: float,
-) -> Reply | None:
-    """Answer with the probe's letters, or else with those that chase five alike."""
-    rerolls = [reply for reply in run.replies if reply.topic == "reroll"]
-    games = _games(run, given) if line or rerolls else []
-    if len(games) > 1 or (games and len(games[0].rolls) > ROLLS + 1):
-        return ENOUGH
-    if len(rerolls) > 2 * ROLLS:
-        return PUZZLED
-    is_asked = bool(line) and _asks_for_letters(run, line)
-    if not is_asked and silence > _SHORT_WAIT:
-        chat = small_talk(run, line)
-        if chat:
-            return chat
-    asks_something_else = not is_asked and is_worded_question(line)
-    if not games or games[0].game_over or asks_something_else:
-        return PUZZLED if silence > _LONG_WAIT else None
+def _first_roll_draws(play: Play) -> int:
+    """Return how many draws the program made before it was asked to roll again."""
+    rerolls = (reply.drawn for reply in play.run.replies if reply.topic == "reroll")
+    return next(rerolls, len(play.run.faces))
 
-    rolls = games[0].rolls
-    is_unanswered = not rerolls or rerolls[-1].line < rolls[-1].first_line
-    if not is_asked and silence < (_SHORT_WAIT if is_unanswered else _LONG_WAIT / 2):
-        return None
-    if is_unanswered and len(rolls) <= len(probe):
-        letters = probe[len(rolls) - 1]
+
+def _learn_opening(player: Player) -> None:
+    """Find what must be fed for the first roll to be the chosen one, if anything does it."""
+    script = Script("chosen", ("ab", "cde"), [TEST_ROLL])
+    (first,) = player.play([script])
+    player.trial.opens_as_chosen = first.opens_as_chosen
+    if first.opens_as_chosen or not first.opening:
+        return
+    for opening in other_openings(TEST_ROLL, _first_roll_draws(first)):
+        # A game that was fed in the wrong way is no evidence about the dice.
+        player.trial.plays.clear()
+        player.opening = opening
+        (play,) = player.play([script._replace(stops_at_question=first.run.is_cut_short)])
+        if play.opens_as_chosen:
+            player.trial.opens_as_chosen = True
+            return
+
+
+def _play_chosen_dice(player: Player, shuffler: Random) -> None:
+    """Try every kind of answer, and then show the program each roll that it has not seen."""
+    trial = player.trial
+    names_first_hand = bool(trial.plays[0].game.rolls[0].hand)
+    _play_all(player, chosen_probes(shuffler))
+    if not all(play.opens_as_chosen for play in trial.plays if play.opening):
+        trial.opens_as_chosen = False
+        return
+    _play_all(player, three_rolls_a_game(shuffled(trial.coverage.unseen_rolls, shuffler)))
+    # Whatever is wrong with the rerolls, the rest can still be shown as first rolls.
+    rest = [
+        Script("chosen", ("", ""), [dice], stops_at_question=names_first_hand)
+        for dice in shuffled(trial.coverage.unseen_rolls, shuffler)
+    ]
+    if names_first_hand:
+        player.play(rest)
     else:
-        letters = trial.coverage.chase(rolls[-1].faces, random.Random(len(program.runs)))
-    return Reply(letters, "reroll", is_guess=not is_asked)
+        _play_all(player, rest)
 
 
-def _play(trial: Trial, program: "Program", given: Given, probe: tuple[str, ...] = ()) -> Play:
-    """Play one game, and add it to the trial."""
-    run = program.run(partial(_respond, trial, program, given, probe))
-    if run.ending == "puzzled":
-        question = run.replies[-1].question
-        raise NotUnderstood(f"the checker cannot answer the question '{question[-120:]}'")
-    games = _games(run, given)
-    play = Play.of(run, games[0] if games else LoggedGame())
-    trial.add(play)
-    return play
+def _wait_for_the_clock(trial: Trial) -> None:
+    """Let a second pass, for a program that is seeded by a clock that the checker cannot set."""
+    time.sleep(1.05)
+    trial.waits += 1
 
 
-def _should_stop(trial: Trial, program: "Program") -> bool:
-    """Whether the time is up, or the program fails too often for more games to tell anything."""
-    seconds = _MOST_SECONDS if trial.coverage.thin else _USUAL_SECONDS
-    failures = [play.run for play in trial.plays if play.run.is_cut_short and not play.last_stray]
-    return (
-        program.seconds > seconds * program.patience
-        or len(failures) >= _MOST_CRASHES
-        or any(run.ending != "ended" for run in failures)
-        or (len(trial.plays) >= 3 and not trial.names_hands)
-    )
+def _play_free_games(player: Player) -> None:
+    """Play without the rig, which hides how a program seeds its generator."""
+    trial = player.trial
+    script = Script("free", (LETTERS, LETTERS))
+    player.play([script] * _FREE_GAMES)
+    while len(distinct(trial.with_dice("free"))) == 1 and not trial.is_surely_unseeded:
+        _wait_for_the_clock(trial)
+        player.play([script])
+    if program_checks.are_often_alike(distinct(trial.with_dice("free"))):
+        player.play([script] * _BATCH * 2)
 
 
-def _refuse_other_games(trial: Trial) -> None:
-    """Raise NotUnderstood if the program does not seem to be this exercise."""
-    crashed = any(play.run.trouble for play in trial.plays)
-    if not trial.names_hands and not crashed:
-        raise NotUnderstood(NO_ROLL)
+def _is_repeating(trial: Trial) -> bool:
+    """Whether most games repeat an earlier one, and not just because all five dice fall alike."""
+    plays = trial.with_dice("random")
+    different = distinct(plays)
+    opens_alike = len(different) > 3 and all(len(set(play.opening)) == 1 for play in different)
+    return len(different) * 5 < len(plays) and not opens_alike
+
+
+def _play_by_chance(player: Player, shuffler: Random) -> None:
+    """Try every kind of answer, and then chase the hands that have not been seen enough."""
+    trial = player.trial
+    fixed = probes(shuffler, repeats=10)
+    _play_all(player, [Script("random", each, seed=shuffler.getrandbits(32)) for each in fixed])
+    while len(trial.with_dice("random")) < _MOST_RANDOM_GAMES and not _has_broken_down(trial):
+        if trial.coverage.is_complete and program_checks.has_enough_samples(trial):
+            return
+        games = _BATCH
+        if _is_repeating(trial):
+            if trial.is_surely_unseeded or trial.waits >= _MOST_WAITS:
+                return
+            _wait_for_the_clock(trial)
+            games = 1
+        player.play([Script("random", seed=shuffler.getrandbits(32)) for _ in range(games)])
+
+
+def _refuse_without_hands(trial: Trial) -> None:
+    """Raise NotUnderstood, with the cause, if no game has shown dice and their hand."""
+    if trial.names_hands or any(play.run.trouble for play in trial.plays):
+        return
+    if any(play.game.rolls for play in trial.plays):
+        raise NotUnderstood(
+            "no hand was recognised after the dice; an assignment's [hands] can give other names"
+        )
+    raise NotUnderstood("no Yahtzee roll recognised; dice look like (a) 4")
+
+
+def _refuse_without_letters(trial: Trial) -> None:
+    """Raise NotUnderstood if the dice to roll again are not chosen by their letters."""
     first = trial.plays[0].run
+    questions = [reply.question for reply in first.replies if reply.topic == "reroll"]
     mentions_letters = re.search(r"(?i)letter|\b[a-e]\b ?[-):=\]]", first.screen)
-    took_letters = any(reroll.changed for reroll in trial.rerolls)
-    if first.replies and not mentions_letters and not took_letters:
-        question = first.replies[0].question
-        raise NotUnderstood(f"the dice have no letters, and '{question[-120:]}' does not take any")
+    took_letters = any(reroll.changed for play in trial.plays for reroll in play.rerolls)
+    if questions and not mentions_letters and not took_letters:
+        question = questions[0][-120:]
+        raise NotUnderstood(f"the dice have no letters, and '{question}' does not take any")
+
+
+def _refuse_second_question(trial: Trial) -> None:
+    """Raise NotUnderstood if even plain letters never bring the next roll at the first try."""
+    rerolls = trial.plays[0].rerolls
+    if rerolls and all(len(reroll.replies) > 1 for reroll in rerolls):
+        raise cannot_answer(rerolls[0].replies[0], has_dice=True)
 
 
 def _play_games(program: "Program", given: Given) -> Trial:
-    """Play the fixed probes, and then chase the hands that have not been seen enough."""
-    trial = Trial()
-    for probe in probes(program.random):
-        _play(trial, program, given, probe)
-        if _should_stop(trial, program):
-            break
-    while len(trial.plays) < MOST_GAMES and not _should_stop(trial, program):
-        if trial.coverage.is_complete or trial.is_surely_unseeded:
-            break
-        if trial.is_repeating:
-            # The program reads a clock that the checker cannot set, so the real one must move.
-            time.sleep(1.05)
-            trial.waits += 1
-        _play(trial, program, given)
+    """Play as many games as it takes to put every requirement to the test."""
+    player = Player(program, given)
+    trial = player.trial
+    _learn_opening(player)
+    if not trial.names_hands and not _has_broken_down(trial):
+        player.play([Script("random", seed=seed) for seed in range(_FREE_GAMES)])
+    _refuse_without_hands(trial)
+    _refuse_without_letters(trial)
+    _refuse_second_question(trial)
+    if trial.opens_as_chosen:
+        _play_chosen_dice(player, program.random)
+    if not _has_broken_down(trial):
+        _play_free_games(player)
+    if not trial.is_rigged:
+        _play_by_chance(player, program.random)
     return trial
 
 
 def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
     """Play the program, and check what it printed and how it behaved."""
     trial = _play_games(program, given)
-    _refuse_other_games(trial)
     plain = [play for play in trial.plays if not trial.fails_on_stray(play)]
-    checklist.check([the_program_finishes], [[play.run for play in plain]])
-    # Repeated games would fool the test of a log's die, so a program has one of its own.
+    # Without the rig, pauses are not skipped, so a game may run out of time through no fault.
+    timely = [play for play in plain if play.script.dice != "free" or not play.run.is_out_of_time]
+    checklist.check([the_program_finishes], [[play.run for play in timely]])
+    # Chosen or repeated games would fool the test of a log's die, so a program has its own.
     of_logs = [each for each in requirements_in(checks) if each.id != "die"]
-    checklist.check(of_logs, (play.game for play in plain))
+    checklist.check(of_logs, (play.game for play in timely))
     checklist.check(requirements_in(program_checks), [trial])

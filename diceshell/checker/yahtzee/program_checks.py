@@ -1,24 +1,42 @@
-"""The requirements of the Yahtzee exercise that show only when the checker plays the program."""
+"""The requirements of the Yahtzee exercise that show only when the checker plays the program.
+
+Where the program shows the faces that it is fed, each is decided exactly. Otherwise it is decided
+by statistics, and is met only if there were enough dice for it to have failed.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from diceshell.checker.fairness import FEWEST_DICE, is_lopsided, stays_too_often
+from diceshell.checker.fairness import FEWEST_DICE, FEWEST_THROWS, is_lopsided, stays_too_often
 from diceshell.checker.requirement import HELD, Findings, fault, requirement, untested
 from diceshell.checker.yahtzee import checks
-from diceshell.checker.yahtzee.trial import REPEATED, SPACED, Reroll, Trial, is_plain
+from diceshell.checker.yahtzee.scripts import ALL_ROLLS, REPEATED, SPACED, is_plain
+from diceshell.checker.yahtzee.trial import Play, Reroll, Trial, distinct
 from diceshell.common.errors import join_words
+from diceshell.common.numbers import pluralize
 from diceshell.dice import FACES
 from diceshell.render.games import hand_name
 from diceshell.yahtzee.hands import LETTERS
 
 NamedDie = tuple[Reroll, str]
 """A reroll, and the letter of one die that its answer named."""
+Pairs = list[tuple[int, int]]
 
 _ANY_DIE = "a die that is named"
-_FEWEST_GAMES = 60
 _FEW_GAMES = "too few different games could be played"
+
+
+def _spaced(faces: Sequence[int]) -> str:
+    return " ".join(map(str, faces))
+
+
+def _first_line(plays: Sequence[Play]) -> int:
+    """Return the line of the first roll, where a fault of all these games together is reported."""
+    return plays[0].game.rolls[0].first_line
+
+
+# Dice that are not rolled again
 
 
 def _named_dice(trial: Trial) -> dict[str, list[NamedDie]]:
@@ -44,71 +62,148 @@ def _named_dice(trial: Trial) -> dict[str, list[NamedDie]]:
     return groups
 
 
-def _stuck(dice: Sequence[NamedDie]) -> list[NamedDie]:
-    """Return the dice that did not change, if they are far too many for chance."""
+def _stuck(dice: Sequence[NamedDie], is_rigged: bool) -> list[NamedDie]:
+    """Return the dice that kept a face that they were not fed, or far too often for chance."""
     unchanged = [(reroll, letter) for reroll, letter in dice if letter not in reroll.changed]
+    if is_rigged:
+        return [
+            (each, letter)
+            for each, letter in unchanged
+            if each.after.faces[letter] not in each.drawn
+        ]
     return unchanged if stays_too_often(len(unchanged), len(dice)) else []
 
 
-def _stuck_faults(kind: str, dice: Sequence[NamedDie]) -> Findings:
+def _stuck_faults(kind: str, dice: Sequence[NamedDie], is_rigged: bool) -> Findings:
     """Yield a fault for each die of a group that is not really rolled."""
-    stuck = _stuck(dice)
+    stuck = _stuck(dice, is_rigged)
+    usually = "although they were fed others" if is_rigged else "where a sixth would"
     for reroll, letter in stuck:
+        face = reroll.after.faces[letter]
         message = (
-            f"{kind} is not rolled again: {len(stuck)} of {len(dice)} kept their face, where a "
-            f"sixth would; after the answer '{reroll.typed}', die ({letter}) is still "
-            f"{reroll.after.faces[letter]}"
+            f"{kind} is not rolled again: {len(stuck)} of {len(dice)} kept their face, {usually}; "
+            f"after the answer '{reroll.typed}', die ({letter}) is still {face}"
         )
         yield fault(reroll.after.lines[letter].number, message, topic="stuck")
 
 
 def _worst_group(trial: Trial) -> tuple[str, list[NamedDie]] | None:
     """Return the group that best explains dice that stay: the most surely stuck, and largest."""
+    is_rigged = trial.is_rigged
     groups = _named_dice(trial)
-    stuck = {kind: len(_stuck(dice)) for kind, dice in groups.items()}
+    stuck = {kind: len(_stuck(dice, is_rigged)) for kind, dice in groups.items()}
     if not any(stuck.values()):
         return None
-    worst = max(groups, key=lambda kind: (stuck[kind] / len(groups[kind]), stuck[kind]))
+
+    def fit(kind: str) -> tuple[float, int]:
+        stayed = sum(letter not in reroll.changed for reroll, letter in groups[kind])
+        return stayed / len(groups[kind]), stayed
+
+    worst = max((kind for kind in groups if stuck[kind]), key=fit)
     return worst, groups[worst]
 
 
-def _new_faces(trial: Trial) -> list[tuple[int, int]]:
+# Samples for the statistics
+
+
+def _old_and_new_faces(trial: Trial) -> Pairs:
     """Return the old and the new face of each rerolled die, if rerolling works at all."""
     named = [] if _worst_group(trial) else _named_dice(trial)[_ANY_DIE]
     return [(reroll.before.faces[letter], reroll.after.faces[letter]) for reroll, letter in named]
 
 
-def _neighbours(trial: Trial) -> list[tuple[int, int]]:
+def _first_neighbours(plays: Sequence[Play]) -> Pairs:
     """Return the pairs of dice that lie side by side in a first roll."""
-    return [pair for opening in trial.distinct for pair in pairwise(opening)]
+    return [pair for play in plays for pair in pairwise(play.opening)]
 
 
-def _neighbours_stick(trial: Trial) -> bool:
-    """Whether dice that are thrown together mostly show the same face."""
-    pairs = _neighbours(trial)
-    return stays_too_often(sum(left == right for left, right in pairs), len(pairs))
+def _rerolled_neighbours(plays: Sequence[Play]) -> Pairs:
+    """Return the pairs of dice that were named one after the other."""
+    pairs: Pairs = []
+    for play in plays:
+        for reroll in play.rerolls:
+            if is_plain(reroll.typed):
+                pairs += pairwise(reroll.after.faces[letter] for letter in reroll.typed)
+    return pairs
+
+
+def _alike(pairs: Pairs) -> int:
+    return sum(left == right for left, right in pairs)
+
+
+def are_often_alike(plays: Sequence[Play]) -> bool:
+    """Whether a few games give cause to suspect that dice which are thrown together fall alike."""
+    samples = (_first_neighbours(plays), _rerolled_neighbours(plays))
+    return any(2 * _alike(pairs) > len(pairs) for pairs in samples)
+
+
+def _sticking_neighbours(trial: Trial, plays: Sequence[Play]) -> Pairs:
+    """Return the pairs of dice that were thrown together, if they mostly show the same face."""
+    samples = [_first_neighbours(plays)]
+    if not _worst_group(trial):
+        samples.append(_rerolled_neighbours(plays))
+    return next((pairs for pairs in samples if stays_too_often(_alike(pairs), len(pairs))), [])
+
+
+def _pair_samples(trial: Trial) -> dict[str, Pairs]:
+    """Return the pairs of faces that should not depend on each other, by what the first one is."""
+    samples = {"its neighbour": _first_neighbours(trial.samples)}
+    if not _worst_group(trial):
+        samples["the die that is rolled again with it"] = _rerolled_neighbours(trial.samples)
+        samples["the face that it had"] = _old_and_new_faces(trial)
+    return samples
+
+
+def has_enough_samples(trial: Trial) -> bool:
+    """Whether every statistical test of the dice has enough of them to be able to fail."""
+    return all(len(pairs) >= FEWEST_THROWS for pairs in _pair_samples(trial).values())
 
 
 def _uneven_faces(trial: Trial) -> tuple[str, list[int]] | None:
     """Return the dice whose faces do not fall evenly, and their counts."""
-    opening = [face for dice in trial.distinct for face in dice]
-    rerolled = [new for _, new in _new_faces(trial)]
+    if trial.is_rigged or _sticking_neighbours(trial, trial.samples):
+        return None
+    opening = [face for play in trial.samples for face in play.opening]
+    rerolled = [new for _, new in _old_and_new_faces(trial)]
     samples = {"all rolls": opening + rerolled, "first rolls": opening, "rerolls": rerolled}
     for where, faces in samples.items():
         counts = [faces.count(face) for face in FACES]
-        if is_lopsided(counts) and not _neighbours_stick(trial):
+        if is_lopsided(counts):
             return where, counts
     return None
+
+
+# The requirements
 
 
 @requirement("hands", checks.hands_are_named_rightly.wording)
 def every_hand_was_seen(trial: Trial) -> Findings:
     if unseen := trial.coverage.unseen:
         yield untested(f"these never came up: {join_words(map(hand_name, unseen), 'and')}")
+    elif trial.opens_as_chosen and (rolls := trial.coverage.unseen_rolls):
+        yield untested(
+            f"no hand was recognised for {len(rolls)} of the {len(ALL_ROLLS)} rolls, "
+            f"such as {_spaced(rolls[0])}"
+        )
     elif thin := trial.coverage.thin:
         yield untested(
             f"these came up with only one face: {join_words(map(hand_name, thin), 'and')}"
         )
+
+
+@requirement("blocks", checks.nothing_is_missing.wording)
+def every_roll_has_its_hand(trial: Trial) -> Findings:
+    rolls = [roll for play in trial.plays if not play.run.is_cut_short for roll in play.game.rolls]
+    usual_questions = {roll.question.text for roll in rolls if roll.question and roll.hand}
+    for roll in rolls:
+        # Words that were not understood may be a hand, and so may those of an unusual question.
+        has_odd_question = (
+            usual_questions and roll.question and roll.question.text not in usual_questions
+        )
+        if roll.is_whole and not roll.has_remark and not has_odd_question:
+            yield fault(
+                roll.first_line, f"no hand is named for {_spaced(list(roll.faces.values()))}"
+            )
 
 
 @requirement("kept", checks.kept_dice_do_not_change.wording)
@@ -129,18 +224,20 @@ def all_faces_fall_evenly(trial: Trial) -> Findings:
         where, counts = uneven
         never = [str(face) for face, count in zip(FACES, counts, strict=True) if not count]
         what = f"a {join_words(never)} never falls" if never else "the faces do not fall evenly"
-        message = f"{what}: in {where}, 1 to 6 fell {' '.join(map(str, counts))} times"
-        yield fault(trial.first_line, message)
+        message = f"{what}: in {where}, 1 to 6 fell {_spaced(counts)} times"
+        yield fault(_first_line(trial.samples), message)
+    elif trial.is_rigged:
+        shown = {face for play in trial.samples for face in play.opening}
+        yield HELD if shown == set(FACES) else untested(_FEW_GAMES)
     else:
-        is_tested = len(trial.distinct) >= _FEWEST_GAMES
-        yield HELD if is_tested else untested(_FEW_GAMES)
+        yield HELD if has_enough_samples(trial) else untested(_FEW_GAMES)
 
 
 @requirement("rerolled", "Every die that is named is rolled again")
 def named_dice_are_rolled_again(trial: Trial) -> Findings:
     groups = _named_dice(trial)
     if worst := _worst_group(trial):
-        yield from _stuck_faults(*worst)
+        yield from _stuck_faults(*worst, trial.is_rigged)
     elif all(len(groups[f"die ({letter})"]) >= FEWEST_DICE for letter in LETTERS):
         yield HELD
     else:
@@ -181,35 +278,71 @@ def stray_characters_do_no_harm(trial: Trial) -> Findings:
             elif not is_plain(reroll.replies[0].text):
                 yield HELD
     if not _worst_group(trial):
-        yield from _stuck_faults("a die named after a space", _later_dice(trial, SPACED))
-        yield from _stuck_faults("a die named twice", _later_dice(trial, REPEATED))
+        for kind, typed in (("a die named after a space", SPACED), ("a die named twice", REPEATED)):
+            yield from _stuck_faults(kind, _later_dice(trial, typed), trial.is_rigged)
+
+
+def _dependence_on_chosen_dice(trial: Trial) -> Findings:
+    """Find dice that share one draw, and dice that will not fall as they fell before."""
+    for play in trial.samples:
+        for reroll in play.rerolls:
+            line = reroll.after.first_line
+            # Subtracting leaves the faces that are shown more often than they were drawn.
+            if is_plain(reroll.typed) and (shared := reroll.new_faces - Counter(reroll.drawn)):
+                face = min(shared)
+                message = (
+                    f"dice that are rolled again share one throw: after the answer "
+                    f"'{reroll.typed}', {reroll.new_faces[face]} dice show a new {face}, from "
+                    f"{pluralize(reroll.drawn.count(face), 'such throw')}"
+                )
+                yield fault(line, message, "shared")
+            elif play.script.repeats_face and len(reroll.typed) == 1 and reroll.new_faces:
+                message = "a die depends on the face that it had: it never falls the same again"
+                yield fault(line, message, "changes")
+    is_tested = any(play.script.repeats_face and play.rerolls for play in trial.samples)
+    yield HELD if is_tested else untested(_FEW_GAMES)
+
+
+def _dependence_by_statistics(trial: Trial) -> Findings:
+    """Find pairs of dice in which one tells something about the other."""
+    if _uneven_faces(trial):
+        yield untested("the faces do not fall evenly")
+        return
+    for what, pairs in _pair_samples(trial).items():
+        # The step from one fair die to another, counted round from 6 to 1, is itself a fair die.
+        steps = Counter((second - first) % 6 for first, second in pairs)
+        if is_lopsided([steps[step] for step in range(6)]):
+            yield fault(_first_line(trial.samples), _dependence(what, pairs))
+            return
+    yield HELD if has_enough_samples(trial) else untested(_FEW_GAMES)
+
+
+def _dependence(what: str, pairs: Pairs) -> str:
+    """Describe dice that depend on something."""
+    return (
+        f"a die depends on {what}: of {len(pairs)} pairs {_alike(pairs)} were alike, and a sixth "
+        "should be; is each die thrown, and the generator seeded only once?"
+    )
 
 
 @requirement("independent", "The dice fall independently of each other")
 def dice_are_independent(trial: Trial) -> Findings:
-    if _uneven_faces(trial):
-        yield untested("the faces do not fall evenly")
-        return
-    samples = {"its neighbour": _neighbours(trial), "the face that it had": _new_faces(trial)}
-    for what, pairs in samples.items():
-        # The step from one fair die to another, counted round from 6 to 1, is itself a fair die.
-        steps = Counter((second - first) % 6 for first, second in pairs)
-        if is_lopsided([steps[step] for step in range(6)]):
-            message = (
-                f"a die depends on {what}: of {len(pairs)} pairs {steps[0]} were alike, and a "
-                "sixth should be; is the generator seeded more than once?"
-            )
-            yield fault(trial.first_line, message)
-            return
-    yield HELD if len(trial.distinct) >= _FEWEST_GAMES else untested(_FEW_GAMES)
+    check = _dependence_on_chosen_dice if trial.is_rigged else _dependence_by_statistics
+    findings = list(check(trial))
+    yield from findings
+    # The rig ignores seeding, so a generator that is seeded for every die shows only without it.
+    free = distinct(trial.with_dice("free"))
+    pairs = _sticking_neighbours(trial, free)
+    if pairs and not any(each.kind == "fault" for each in findings):
+        yield fault(_first_line(free), _dependence("its neighbour", pairs))
 
 
 @requirement("varies", "Games differ from each other")
 def games_differ(trial: Trial) -> Findings:
+    free = distinct(trial.with_dice("free"))
     if trial.is_surely_unseeded:
-        (dice,) = trial.distinct
-        opening = " ".join(map(str, dice))
+        opening = _spaced(free[0].opening)
         message = f"every game has the same dice, starting with {opening}; seed the generator"
-        yield fault(trial.first_line, message)
-    elif len(trial.distinct) > 1:
+        yield fault(_first_line(free), message)
+    elif len(free) > 1:
         yield HELD

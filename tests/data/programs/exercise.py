@@ -15,10 +15,11 @@ if flaw == "echo":
     os.system("stty echo")
 HANDS = {"5": "Yahtzee!", "32": "Full house.", "41": "Four of a kind.", "311": "Three of a kind."}
 HANDS |= {"221": "Two pair.", "2111": "One pair.", "11111": "Nothing!"}
-
-
 if flaw == "own-names":
     HANDS |= {"2111": "Twins!", "11111": "Bust."}
+GOAL = 500 if flaw == "goal-500" else 101
+WINNING_TOTAL = GOAL + {"wins-late": 1, "wins-early": -1}.get(flaw, 0)
+OVER_RISK = {"overshoot": 1, "cheers-then-crashes": 1, "undershoot": -1}.get(flaw, 0)
 
 
 def ask(question):
@@ -28,15 +29,6 @@ def ask(question):
     while flaw == "needs-a-word" and not answer:
         answer = input()
     return answer
-
-
-def die(old=None):
-    if flaw == "always-changes":
-        return random.choice([face for face in range(1, 7) if face != old])
-    if flaw == "reseeds":
-        with open(os.environ["DICESHELL_CLOCK"]) as clock:
-            random.seed(clock.read())
-    return random.randint(1, 6)
 
 
 def letters_of(answer):
@@ -63,14 +55,27 @@ def misbehave():
         os.kill(os.getpid(), 9)
     while flaw == "endless":
         print("again and again " * 50)
+    if flaw == "sleeps":
+        time.sleep(0.5)
+
+
+def leave_a_child():
+    child = os.fork()
+    if child == 0:
+        os.setsid()
+        os.execvp("sleep", ["sleep", "600"])
+    with open("children", "a") as file:
+        print(child, file=file)
 
 
 def print_figures(players, faces, throws, banked, to_win):
+    if flaw == "no-statistics":
+        return
     for face in range(1, 7):
         print(f"P({face}): {faces.count(face) / len(faces):.4f}")
     for name, risk in players:
         print(f"{name} - A({risk}) = {throws.count(name) / (banked.count(name) or 1e99):.4f}")
-    print(f"A(101) = {to_win:.4f}")
+    print(f"A({GOAL}) = {to_win:.4f}")
 
 
 def print_wins(players, winners):
@@ -84,9 +89,10 @@ def play_gutsy_game(players, faces, throws, banked):
     while True:
         for name, risk in players:
             turn = [random.randint(1, 6)]
-            while turn[-1] != 1 and sum(turn) < risk + (
-                flaw in ("overshoot", "cheers-then-crashes")
-            ):
+            limit = risk + OVER_RISK
+            if flaw == "stops-at-goal":
+                limit = min(limit, GOAL - totals[name])
+            while turn[-1] != 1 and sum(turn) < limit:
                 turn.append(random.randint(1, 6))
             points = 0 if turn[-1] == 1 else sum(turn)
             totals[name] += points
@@ -95,7 +101,7 @@ def play_gutsy_game(players, faces, throws, banked):
             banked += [name] * bool(points)
             print(f"{name}'s turn:", *turn, f"={points}. Accumulated total={totals[name]}.", end="")
             print(f" Throws={len(turn)}")
-            if totals[name] >= 101:
+            if totals[name] >= WINNING_TOTAL:
                 return name
 
 
@@ -103,7 +109,10 @@ def gutsy():
     count = int(ask("Please type in the number of players: "))
     while count < 1 and flaw != "accepts-nobody":
         count = int(input("Please type in the number of players: "))
-    games = int(ask("Please type in the number of games: "))
+    if flaw == "how-many-times":
+        games = int(ask("How many times do you want to play? "))
+    else:
+        games = int(ask("Please type in the number of games: "))
     players = [
         (ask("Name: ").upper(), int(ask("Minimum number to stop in a turn: ")))
         for _ in range(count)
@@ -130,21 +139,44 @@ def gutsy():
     print_figures(players, *pooled, to_win / games)
 
 
+def print_roll(dice):
+    shown = [f"({letter}) {face}" for letter, face in dice.items()]
+    if flaw == "one-line":
+        print("Your dice:", *shown)
+    else:
+        print("Dice:", *shown, sep="\n  ")
+    faces = list(dice.values())
+    groups = "".join(sorted((str(faces.count(face)) for face in set(faces)), reverse=True))
+    is_misnamed = flaw == "one-roll-misnamed" and sorted(faces) == [2, 2, 5, 5, 5]
+    print("Two pair." if is_misnamed else HANDS[groups])
+
+
 def yahtzee():
     print("WELCOME TO Yahtzee!")
     dice, again = {}, "abcde"
+    if flaw == "wastes-draws":
+        dice = {letter: random.randint(1, 6) for letter in again}
     for roll in range(4 if flaw == "four-rolls" else 3):
+        if roll and flaw == "asks-whether" and input("Do you want to roll again? (y/n) ") != "y":
+            break
         if roll:
             again = letters_of(ask("Which to roll again? ") + "e" * (flaw == "rerolls-kept"))
             misbehave()
-        dice |= {letter: die(dice.get(letter)) for letter in again}
-        print("Dice:", *(f"  ({letter}) {face}" for letter, face in dice.items()), sep="\n")
-        faces = list(dice.values())
-        print(HANDS["".join(sorted((str(faces.count(f)) for f in set(faces)), reverse=True))])
+        dice |= {letter: random.randint(1, 6) for letter in again}
+        print_roll(dice)
     print("GAME OVER")
 
 
-{"gutsy": gutsy, "yahtzee": yahtzee}[game]()
+play = {"gutsy": gutsy, "yahtzee": yahtzee}[game]
+if flaw == "leaves-a-child":
+    leave_a_child()
+if flaw == "greets":
+    print("Hello,", input("What is your name? "))
+if flaw == "menu":
+    while input("1. Play\n2. Rules\n3. Quit\nYour choice: ") == "1":
+        play()
+else:
+    play()
 if flaw == "pauses":
     print("Press any key to continue . . .")
     time.sleep(600)

@@ -1,10 +1,10 @@
-/* Loaded ahead of the C library, so that srand(time(NULL)) gets another seed in every run.
+/* Stands in for the C library's time(), so that srand(time(NULL)) gets another seed in every run.
    The checker writes the time that it wants into the file that DICESHELL_CLOCK names. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-time_t time(time_t *result) {
+__attribute__((weak)) time_t time(time_t *result) {
     static time_t first_call;
     struct timespec real;
     const char *path = getenv("DICESHELL_CLOCK");

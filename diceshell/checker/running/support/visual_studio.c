@@ -1,4 +1,5 @@
 /* The functions of visual_studio.h. They are weak, so a student's own versions win. */
+#include "visual_studio.h"
 #include <stdarg.h>
 #ifdef __GLIBC__
 #include <stdio_ext.h>

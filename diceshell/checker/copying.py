@@ -1,0 +1,90 @@
+"""Makes the scratch copy of a submission, so that nothing is ever done to the original."""
+
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from diceshell.checker.archives import Limits, is_zip, unpack
+from diceshell.common.errors import FileError
+from diceshell.common.limits import MEBIBYTE
+
+_LIMITS = Limits(files=2_000, mebibytes=64)
+_LARGEST_FILE = 16 * MEBIBYTE
+_MOST_NESTED_ZIPS = 2
+_LEFT_OUT_FOLDER = re.compile(
+    r"\..*|__MACOSX|__pycache__|Debug|Release|x64|ipch|venv|cmake-build.*|CMakeFiles"
+)
+_LEFT_OUT_FILE = re.compile(
+    r"\..*|readme(?:[-_ ].*)?(?:\.(?:txt|md))|readme|.*\.pdf", re.IGNORECASE
+)
+_DOCUMENTS = (
+    ".zip",
+    ".doc",
+    ".docx",
+    ".odt",
+    ".rtf",
+    ".md",
+    ".txt",
+    ".log",
+    ".html",
+    ".png",
+    ".jpg",
+)
+
+Files = Mapping[Path, Path]
+"""The files of a submission: for each name in the copy, where the original is."""
+
+
+def is_students_work(name: Path) -> bool:
+    """Whether a file matters to a check, unlike a PDF, a README or what an editor leaves behind."""
+    is_in_left_out_folder = any(map(_LEFT_OUT_FOLDER.fullmatch, name.parent.parts))
+    return not is_in_left_out_folder and not _LEFT_OUT_FILE.fullmatch(name.name)
+
+
+def is_document(path: Path) -> bool:
+    """Whether a file's name says that it is neither a source nor a program."""
+    return path.suffix.lower() in _DOCUMENTS
+
+
+def files_of(source: Path) -> Files:
+    """Return a file alone, or the files under a folder. Links in a folder are left out."""
+    if not source.is_dir():
+        return {Path(source.name): source}
+    paths: list[Path] = []
+    for parent, folders, names in os.walk(source):
+        folders[:] = [name for name in folders if not _LEFT_OUT_FOLDER.fullmatch(name)]
+        paths += (Path(parent, name) for name in names)
+        if len(paths) > _LIMITS.files:
+            raise FileError(f"it has over {_LIMITS.files:,} files; name the program's own folder")
+    ordinary = (path for path in sorted(paths) if path.is_file() and not path.is_symlink())
+    return {path.relative_to(source): path for path in ordinary}
+
+
+def _open_zips(folder: Path) -> None:
+    """Replace each zip with a folder of its files, unless there is a program beside the zips."""
+    for _ in range(_MOST_NESTED_ZIPS):
+        paths = list(files_of(folder).values())
+        if not all(map(is_document, paths)):
+            return
+        zips = list(filter(is_zip, paths))
+        for path in zips:
+            # The zips share the limits, so that many small ones can do no more than a large one.
+            share = Limits(_LIMITS.files // len(zips), _LIMITS.mebibytes // len(zips))
+            unpack(path, path.with_name(f"{path.stem} (unpacked)"), share, is_students_work)
+            path.unlink()
+
+
+def copy_submission(files: Files, folder: Path) -> list[Path]:
+    """Copy a submission into an empty folder, open its zips, and return all the files there."""
+    for name, path in files.items():
+        if not is_students_work(name):
+            continue
+        if is_zip(path) or path.stat().st_size <= _LARGEST_FILE:
+            copy = folder / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+            copy.chmod(0o755 if os.access(path, os.X_OK) else 0o644)
+    _open_zips(folder)
+    return list(files_of(folder).values())

@@ -1,0 +1,123 @@
+"""Answers a Gutsy program's questions, to seat a table."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from diceshell.checker.gutsy import patterns
+from diceshell.checker.lines import cleaned
+from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run, lines_of
+from diceshell.checker.running.small_talk import (
+    QUESTION_END,
+    assigned_answer,
+    is_going_round,
+    is_worded_question,
+    small_talk,
+)
+
+_TOPICS = {
+    "risk": r"risk|stop|min\w+m|factor",
+    "name": r"name",
+    "games": r"\bgames\b|(?:how many|number of) (?:times|rounds|matches|simulations)",
+    "players": r"\bplayers\b|how many people",
+}
+
+
+def _topic(line: str) -> str | None:
+    """Return what a question asks for. Of several on one line, the last counts."""
+    question = re.split(r"[:?.!] +(?=[A-Z])", line)[-1]
+    for text in (question, line):
+        for topic, words in _TOPICS.items():
+            if re.search(words, text, re.IGNORECASE):
+                return topic
+    return None
+
+
+def _has_sat_down(run: Run) -> bool:
+    """Whether any answer about the table has been typed."""
+    return any(reply.topic in _TOPICS for reply in run.replies)
+
+
+def _has_played(run: Run) -> bool:
+    """Whether the games have begun."""
+    if not _has_sat_down(run):
+        return False
+    latest = [text for _, text in cleaned(lines_of(run.screen[-4000:]))]
+    return run.has_results or any(map(patterns.is_surely_a_turn, reversed(latest)))
+
+
+def _was_blind_guess(reply: Reply) -> bool:
+    """Whether an answer went to a question in words, none of which the checker knows."""
+    if not reply.is_guess or reply.topic == "pause":
+        return False
+    return is_worded_question(reply.question) and not _topic(reply.question)
+
+
+class Dialogue(NamedTuple):
+    """A table to seat: the risk factor of each player, and the assignment's own answers."""
+
+    players: Mapping[str, int]
+    games: int
+    answers: Mapping[str, str]
+
+    def _unused(self, run: Run) -> list[Reply]:
+        """Return the answers that have not been typed yet, in the order that is usual."""
+        left = [Reply(str(len(self.players)), "players"), Reply(str(self.games), "games")]
+        for name, risk in self.players.items():
+            left += [Reply(name, "name"), Reply(str(risk), "risk")]
+        for typed in run.replies:
+            with suppress(ValueError):
+                left.remove(Reply(typed.text, typed.topic))
+        return left
+
+    def untyped(self, run: Run) -> set[str]:
+        """Return the topics on which some answer was not typed."""
+        return {reply.topic for reply in self._unused(run)}
+
+    def unasked(self, run: Run, games_played: int) -> set[str]:
+        """Return those of these topics that the assignment's own answers did not deal with."""
+        topics = self.untyped(run)
+        for reply in run.replies:
+            if reply.topic == "assigned":
+                is_games = reply.text == str(games_played)
+                topics.discard(_topic(reply.question) or ("games" if is_games else ""))
+        return topics
+
+    def respond(self, run: Run) -> Reply:
+        """Give a question the next answer on its topic. An unclear one gets the next in order."""
+        if is_going_round(run):
+            return PUZZLED
+        if assigned := assigned_answer(run, self.answers):
+            return assigned
+        line = run.question
+        if not _has_sat_down(run) and re.match(r"(?i)(?!.*player).*\byour name\b", line):
+            return Reply("Sam", "introduction")
+        left = self._unused(run)
+        topic = _topic(line)
+        is_question = QUESTION_END.search(line)
+        on_topic = [reply for reply in left if reply.topic == topic]
+        if on_topic and is_question:
+            return on_topic[0]
+        if not on_topic and (chat := small_talk(run, _has_played(run))):
+            return chat
+        if left and not (is_question and topic):
+            return (on_topic or left)[0]._replace(is_guess=True)
+        return PUZZLED if is_question or not line else Reply("", "pause", is_guess=True)
+
+    def respond_until_refused(self, run: Run) -> Reply:
+        """Answer likewise, but stop once the number of players is questioned."""
+        line = run.question
+        asks_again = _topic(line) == "players" or re.search("again|invalid", line, re.IGNORECASE)
+        return ENOUGH if asks_again and _has_sat_down(run) else self.respond(run)
+
+    def refuse_misunderstanding(self, run: Run) -> None:
+        """Raise NotUnderstood if the run may have gone wrong through an answer of ours."""
+        guessed_at = [reply.question for reply in run.replies if _was_blind_guess(reply)]
+        if run.ending == "puzzled" or (guessed_at and (self.untyped(run) or run.trouble)):
+            question = guessed_at[0] if guessed_at else run.replies[-1].question
+            raise NotUnderstood(
+                f"the checker cannot answer the question '{question[-120:]}'; "
+                "an assignment's [answers] can"
+            )

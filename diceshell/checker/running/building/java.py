@@ -1,0 +1,159 @@
+"""Builds Java. The compiler, and not the text, says what each file is and which class starts."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.running.building.tools import (
+    NOT_CODE,
+    SUPPORT,
+    Built,
+    broken_tool,
+    find_tool,
+    nearest_first,
+    plain_environment,
+    run_compiler,
+    save_as_utf_8,
+    source_text,
+    with_main,
+)
+
+SUFFIXES = (".java",)
+# These start Java quickly, in little memory, and in the same way on every machine.
+_SETTINGS = [
+    "-Xshare:auto",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-Xmx256m",
+    "-XX:CompressedClassSpaceSize=32m",
+    "-XX:ReservedCodeCacheSize=32m",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+]
+_TOOL_SETTINGS = [f"-J{setting}" for setting in _SETTINGS]
+
+_FOR_THE_RIG = {
+    r"\b(?:java\.lang\.)?Math(?=\s*(?:\.|::)\s*random\b)": "diceshell.Rig",
+    r"\b(?:java\.lang\.)?Thread(?=\s*\.\s*sleep\s*\([^,;]*;)": "diceshell.Rig",
+    r"\b(new|extends)(\s+)(?:java\.util\.)?Random\b(?!\s*\[)": r"\1\2diceshell.Rig",
+    r"\b(?:java\.security\.)?SecureRandom\b": "diceshell.Rig",
+    r"\b(?:java\.util\.concurrent\.)?ThreadLocalRandom\b": "diceshell.Rig",
+    r"\bimport\s+static\s+java\.lang\.Math\.\*;": r"\g<0> import static diceshell.Rig.random;",
+}
+"""What is replaced in the code, and with what."""
+
+_FILE_WITH_ERROR = re.compile(r"(?m)^(.+\.java):\d+: error: ")
+_MISNAMED = re.compile(r"(?m)^(.+\.java):\d+: error: .* should be declared in a file named (.+)$")
+_CLASS = re.compile(r'Compiled from "(.+)"\n.*?\b(?:class|enum|interface) ([^\s<]+).*\{\n([^}]*)\}')
+_MAIN_METHOD = re.compile(r"\bvoid main\((?:java\.lang\.String(?:\[\]|\.\.\.))?\)")
+
+
+def start_files(sources: Sequence[Path]) -> list[Path]:
+    """Return the files that may start a program. With no `main`, compile them all the same."""
+    return with_main(sources) or [sources[0]]
+
+
+def used_by(source: Path, files: Sequence[Path]) -> list[Path]:
+    """Return the files whose classes a source names."""
+    words = set(re.findall(r"\w+", NOT_CODE.sub(" ", source_text(source))))
+    return [path for path in files if path.suffix in SUFFIXES and path.stem in words]
+
+
+def recode(files: Sequence[Path]) -> None:
+    """Rewrite the sources in the one encoding that `javac` is told of."""
+    for path in files:
+        if path.suffix.lower() in SUFFIXES:
+            save_as_utf_8(path)
+
+
+def _rigged(text: str) -> str:
+    """Return a source that takes its dice from the rig. Text and comments stay as they are."""
+    # Splitting at a pattern in brackets puts what it matches in the odd places.
+    pieces = re.split(f"({NOT_CODE.pattern})", text)
+    for place in range(0, len(pieces), 2):
+        for pattern, replacement in _FOR_THE_RIG.items():
+            pieces[place] = re.sub(pattern, replacement, pieces[place])
+    return "".join(pieces)
+
+
+def _run_javac(files: Sequence[Path], folder: Path, classes: Path) -> None:
+    """Compile files that are named from `folder`, and the rig."""
+    # Joining strings in the old way takes a seventh off the start of each run.
+    options = ["-encoding", "UTF-8", "-nowarn", "-proc:none", "-XDstringConcat=inline"]
+    options += ["-cp", str(classes), "-d", str(classes)]
+    names = [f"./{path}" for path in files]
+    javac = find_tool("Java", "javac")
+    run_compiler([javac, *_TOOL_SETTINGS, *options, *names, SUPPORT / "Rig.java"], folder)
+
+
+def _renamed(path: Path, name: str, folder: Path) -> Path:
+    """Copy a file to the name that `javac` demands, in a folder of its own. Return the copy."""
+    copy = path.with_suffix(".renamed") / name
+    (folder / copy.parent).mkdir(exist_ok=True)
+    shutil.copy(folder / path, folder / copy)
+    return copy
+
+
+def _compile(files: list[Path], folder: Path, classes: Path) -> str:
+    """Compile the first file and what it needs. Return the name that this file had to be given.
+
+    Upload sites change names, so a file is named after its public class. Any other file with an
+    error, such as a skeleton or a second copy, is left out in case it is not needed.
+    """
+    first_error = None
+    while True:
+        try:
+            _run_javac(files, folder, classes)
+            return files[0].name
+        except BuildError as error:
+            names = {Path(path): name for path, name in _MISNAMED.findall(str(error))}
+            if any(names.get(path, path.name) != path.name for path in files):
+                files = [
+                    _renamed(each, names[each], folder) if each in names else each for each in files
+                ]
+                continue
+            faulty = set(map(Path, _FILE_WITH_ERROR.findall(str(error)))) & set(files)
+            if not faulty:
+                raise broken_tool("Java", error) from None
+            first_error = first_error or error
+            if faulty == {files[0]}:
+                raise first_error from None
+            files = [files[0], *(path for path in files[1:] if path not in faulty)]
+
+
+def _main_class(file_name: str, classes: Path) -> str:
+    """Return the class that has `main` and came from this file, as `javap` lists them."""
+    javap = find_tool("Java", "javap")
+    listing = run_compiler([javap, *_TOOL_SETTINGS, *sorted(classes.rglob("*.class"))], classes)
+    mains: list[str] = [
+        name
+        for source, name, members in _CLASS.findall(listing)
+        if source == file_name and _MAIN_METHOD.search(members)
+    ]
+    if not mains:
+        raise NotUnderstood("no class has a main method")
+    # A helper class may have a `main` of its own, to try it out.
+    return max(mains, key=lambda name: f"{name.rpartition('.')[2]}.java" == file_name)
+
+
+def build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Built:
+    """Build the program that begins in `start`, from files in `folder`, into `tools`."""
+    files = [path.relative_to(folder) for path in nearest_first(sources, start)]
+    classes = tools / "classes"
+    classes.mkdir()
+    rigged = Path(shutil.copytree(folder, tools / "rigged"))
+    for path in files:
+        (rigged / path).write_text(_rigged((folder / path).read_text("utf-8")), "utf-8")
+    try:
+        file_name = _compile(files, rigged, classes)
+    except BuildError:
+        # Only the student's own text can be at fault. If that compiles, it runs without the rig.
+        file_name = _compile(files, folder, classes)
+    java = find_tool("Java", "java")
+    command = [java, *_SETTINGS, "-cp", str(classes), _main_class(file_name, classes)]
+    return Built(command, plain_environment(), folder, sources)

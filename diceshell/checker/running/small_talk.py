@@ -1,0 +1,95 @@
+"""Answers the questions that any program may ask, whatever its game: menus, pauses and the like."""
+
+import re
+from collections.abc import Mapping
+
+from diceshell.checker.lines import cleaned, holds_words
+from diceshell.checker.running.run import ENOUGH, Reply, Run, lines_of
+
+QUESTION_END = re.compile(r"[:?>]\W{0,3}$")
+_ANY_KEY = re.compile(r"(?:press|hit)\b.{0,20}\b(?:key|enter|return)", re.IGNORECASE)
+_PLAY_AGAIN = re.compile(r"play again|another (?:game|round)|new game", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"\by(es)?\W{0,2} ?(?:/|or) ?\W?no?\b", re.IGNORECASE)
+_OFFERS_RULES = re.compile(r"\b(?:rules|instructions|help|how to play)\b", re.IGNORECASE)
+_OFFERS_GAME = re.compile(r"\b(?:ready|play|start|begin)\b", re.IGNORECASE)
+# As in "1. Play", "[P] Play" or "p) Play". The first group is what to type, the second the label.
+_MENU_ITEM = re.compile(r"(?:^|(?<=[\s,]))[(\[]?(\w) ?[).\]:=-]+ *([^\W\d]+(?: [^\W\d]{2,})*)")
+_PLAYS = re.compile(r"\b(?:play|start|begin|new|roll)\b", re.IGNORECASE)
+_QUITS = re.compile(r"\b(?:quit|exit|leave|end|stop)\b", re.IGNORECASE)
+_MOST_MENU_LINES = 12
+_MOST_REPEATS = 4
+
+
+def is_worded_question(line: str) -> bool:
+    """Whether a line asks something in words, as opposed to a bare prompt such as `>`."""
+    is_question = QUESTION_END.search(line) or _YES_OR_NO.search(line)
+    return bool(is_question and re.search(r"[^\W\d]{3}", line))
+
+
+def is_going_round(run: Run) -> bool:
+    """Whether the same answer has brought the same output again and again."""
+    latest = run.replies[-_MOST_REPEATS:]
+    if len(latest) < _MOST_REPEATS:
+        return False
+    rounds = f"{latest[-1].text}\n{run.since_answer}" * _MOST_REPEATS
+    return run.screen.endswith(rounds)
+
+
+def _latest_lines(run: Run) -> list[str]:
+    """Return the last few lines that were printed since the latest answer."""
+    return [text for _, text in cleaned(lines_of(run.since_answer[-2000:]))][-_MOST_MENU_LINES:]
+
+
+def assigned_answer(run: Run, answers: Mapping[str, str]) -> Reply | None:
+    """Return the assignment's own answer to the question. The longest fitting words win."""
+    if not answers:
+        return None
+    # A bare prompt, such as `>`, leaves the question to the line before it.
+    worded = [line for line in _latest_lines(run) if re.search(r"[^\W\d]", line)]
+    fitting = [words for words in answers if worded and holds_words(worded[-1], words)]
+    return Reply(answers[max(fitting, key=len)], "assigned") if fitting else None
+
+
+def _menu_choice(run: Run, has_played: bool) -> Reply | None:
+    """Choose to play from a menu, or to quit once the game is over."""
+    items = [item for line in _latest_lines(run) for item in _MENU_ITEM.findall(line)]
+    to_quit = [key for key, label in items if _QUITS.search(label)]
+    to_play = [
+        key
+        for key, label in items
+        if _PLAYS.search(label) and not _OFFERS_RULES.search(label) and key not in to_quit
+    ]
+    # Numbered rules may well speak of playing, but only a menu offers to quit as well.
+    if not (to_play and to_quit):
+        return None
+    return Reply(to_quit[-1] if has_played else to_play[0], "menu")
+
+
+def _yes_or_no(line: str, is_yes: bool) -> Reply:
+    """Answer with a whole word if the question spells it out, and otherwise with a letter."""
+    word = "yes" if is_yes else "no"
+    choices = _YES_OR_NO.search(line)
+    return Reply(word if choices and choices[1] else word[0], "chat")
+
+
+def agreement(run: Run, subject: re.Pattern[str]) -> Reply | None:
+    """Answer yes, if the question is one of yes or no, and is about this subject."""
+    line = run.question
+    return (
+        _yes_or_no(line, is_yes=True) if _YES_OR_NO.search(line) and subject.search(line) else None
+    )
+
+
+def small_talk(run: Run, has_played: bool) -> Reply | None:
+    """Answer so as to get to the game, or to the program's end once it `has_played`."""
+    line = run.question
+    if choice := _menu_choice(run, has_played):
+        return choice
+    if _ANY_KEY.search(line):
+        return ENOUGH if has_played and run.has_results else Reply("", "pause")
+    if has_played:
+        is_asked = _PLAY_AGAIN.search(line) or (run.has_results and _YES_OR_NO.search(line))
+        return _yes_or_no(line, is_yes=False) if is_asked else None
+    if _YES_OR_NO.search(line) and _OFFERS_RULES.search(line):
+        return _yes_or_no(line, is_yes=False)
+    return agreement(run, _OFFERS_GAME)

@@ -1,0 +1,58 @@
+/* The rig for C and C++. While DICESHELL_DICE names the checker's pipe, each draw is read from it,
+   and short pauses are skipped. The functions are weak, so a student's own versions win. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/select.h>
+#include <time.h>
+#include <unistd.h>
+#define WEAK __attribute__((weak))
+
+enum { LONGEST_SKIPPED_PAUSE = 3 };
+
+/* Return the next draw, from 0 to 2^31 - 1, or -1 if the dice are not rigged. */
+long diceshell_draw(void) {
+    static FILE *dice;
+    const char *path = getenv("DICESHELL_DICE");
+    unsigned char bytes[4];
+
+    if (!path) return -1;
+    if (!dice) {
+        dice = fopen(path, "rb");
+        /* Nothing is read ahead, because the checker counts the draws by what is left. */
+        if (dice) setvbuf(dice, NULL, _IONBF, 0);
+    }
+    if (!dice || fread(bytes, sizeof bytes, 1, dice) != 1) return -1;
+    return ((bytes[0] * 256L + bytes[1]) * 256 + bytes[2]) * 256 + bytes[3];
+}
+
+WEAK int rand(void) {
+    long draw = diceshell_draw();
+    int (*real_rand)(void) = dlsym(RTLD_NEXT, "rand");
+    return draw < 0 ? real_rand() : draw;
+}
+
+WEAK long random(void) {
+    long draw = diceshell_draw();
+    long (*real_random)(void) = dlsym(RTLD_NEXT, "random");
+    return draw < 0 ? real_random() : draw;
+}
+
+static int pause_for(long seconds, long nanoseconds) {
+    struct timespec length = {seconds, nanoseconds};
+    if (getenv("DICESHELL_DICE") && seconds + nanoseconds / 1e9 <= LONGEST_SKIPPED_PAUSE) return 0;
+    /* With nothing to wait for, pselect only lets the time pass. */
+    pselect(0, NULL, NULL, NULL, &length, NULL);
+    return 0;
+}
+
+WEAK unsigned sleep(unsigned seconds) { return pause_for(seconds, 0); }
+
+WEAK int usleep(useconds_t microseconds) {
+    return pause_for(microseconds / 1000000, microseconds % 1000000 * 1000);
+}
+
+WEAK int nanosleep(const struct timespec *length, struct timespec *left) {
+    return pause_for(length->tv_sec, length->tv_nsec);
+}

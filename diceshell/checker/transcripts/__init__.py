@@ -1,0 +1,8 @@
+"""Holds any dice program to transcripts of a model solution, by feeding both the same dice.
+
+format.py       reads and writes a program's transcript
+comparing.py    says whether output is as expected, in each of the three ways to match
+playing.py      runs a program through transcripts, and finds where it first differs
+checks.py       makes a requirement of each transcript
+updating.py     has the model solution fill a transcript in
+"""

@@ -1,0 +1,123 @@
+"""The three ways in which a program's output can be held to expected lines."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+
+from diceshell.checker.lines import as_shown
+from diceshell.checker.running.run import lines_of
+from diceshell.common.reading import plain_spaces, printable
+from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL
+from diceshell.transcript.matching import line_matches, matches
+
+Comparison = Callable[[Sequence[str], Sequence[str]], bool]
+"""Says whether printed lines, which it is given second, fit the expected ones."""
+
+# A dash is a sign unless it joins two things, as in 1-6, or is part of a rule, as in ---5---.
+_NUMBER = r"(?:(?<![\w-])-)?(?:\d+(?:\.\d+)?|(?<!\S)\.\d+)"
+# The characters for the six faces of a die are all that some programs show of a throw.
+_NUMBER_OR_LETTERS = re.compile(rf"({_NUMBER})|([^\W\d_]+|[⚀-⚅])")
+_THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_AROUND_WILDCARD = re.compile(rf"[-\d.]*{re.escape(ANY_TEXT)}[\d.]*")
+
+
+def printed_lines(output: str) -> list[str]:
+    """Return output as the lines that a transcript would hold: no colours, and no control codes."""
+    lines = []
+    for line in lines_of(output):
+        cells = plain_spaces(as_shown(line)).replace("\r", "").split("\t")
+        lines.append("\t".join(map(printable, cells)).rstrip())
+    return lines
+
+
+def _folded(text: str) -> str:
+    """Return text without the differences of letter case, of accents' form and of minus signs."""
+    return unicodedata.normalize("NFC", text).casefold().replace("−", "-")
+
+
+def _essence(text: str) -> str:
+    """Boil text down to its letters and numbers: "Rolled: 6, -2." becomes "rolled<6><-2>"."""
+    pieces = _NUMBER_OR_LETTERS.findall(_folded(text))
+    return "".join(f"<{number}>" if number else letters for number, letters in pieces)
+
+
+def _essence_of_pattern(line: str) -> str:
+    """Boil an expected line down likewise, keeping its wildcards."""
+    if line.strip() == ANY_LINES:
+        return ANY_TEXT
+    if line.endswith(LITERAL):
+        return _essence(line.removesuffix(LITERAL))
+    texts = line.split(ANY_TEXT)
+    pieces = []
+    for place, text in enumerate(texts):
+        piece = _essence(text)
+        # A wildcard that touches a number may stand for more of that number, as in 0.16[..].
+        if place > 0 and text[:1].isdigit():
+            piece = piece.removeprefix("<")
+        if place < len(texts) - 1 and re.search(r"\d\.?$", text):
+            piece = piece.removesuffix(">")
+        pieces.append(piece)
+    return ANY_TEXT.join(pieces)
+
+
+def _same_words(expected: Sequence[str], printed: Sequence[str]) -> bool:
+    """Whether the letters and the numbers are the same, and in the same order."""
+    pattern = "".join(map(_essence_of_pattern, expected))
+    return line_matches(pattern, "".join(map(_essence, printed)))
+
+
+def _numbers(lines: Sequence[str]) -> Iterator[Decimal]:
+    """Yield the value of each number in some lines."""
+    for line in lines:
+        yield from map(Decimal, re.findall(_NUMBER, _folded(line)))
+
+
+def _numbers_appear(expected: Sequence[str], printed: Sequence[str]) -> bool:
+    """Whether the expected numbers are among those printed, in the same order."""
+    wanted = _numbers([_AROUND_WILDCARD.sub(" ", line) for line in expected])
+    # Each search with `in` goes on from where the last one stopped.
+    rest = _numbers(printed)
+    return all(number in rest for number in wanted)
+
+
+def _leniently(comparison: Comparison) -> Comparison:
+    """Widen a comparison to all that is exactly right, and to 1,000 as one number or as two."""
+
+    def joined(lines: Sequence[str]) -> list[str]:
+        return [_THOUSANDS_COMMA.sub("", line) for line in lines]
+
+    def fits(expected: Sequence[str], printed: Sequence[str]) -> bool:
+        return (
+            matches(expected, printed)
+            or comparison(expected, printed)
+            or comparison(joined(expected), joined(printed))
+        )
+
+    return fits
+
+
+COMPARISONS: dict[str, Comparison] = {
+    "words": _leniently(_same_words),
+    "exact": matches,
+    "numbers": _leniently(_numbers_appear),
+}
+
+
+def lines_found(fits: Comparison, expected: Sequence[str], printed: Sequence[str]) -> int:
+    """Return how many of the expected lines the output begins with."""
+
+    def is_too_many(count: int) -> bool:
+        return not fits([*expected[:count], ANY_LINES], printed)
+
+    return bisect_left(range(1, len(expected) + 1), True, key=is_too_many)
+
+
+def lines_used(fits: Comparison, found: Sequence[str], printed: Sequence[str]) -> int:
+    """Return how many of the printed lines it takes to show those that were found."""
+
+    def is_enough(count: int) -> bool:
+        return fits([*found, ANY_LINES], printed[:count])
+
+    return bisect_left(range(len(printed)), True, key=is_enough)

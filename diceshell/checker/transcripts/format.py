@@ -1,0 +1,189 @@
+"""A program's transcript: its screen, with a line for the dice and a line for each answer.
+
+# A description.
+
+Roll or hold?
+type> r
+rig> 6
+Rolled 6.
+exit>
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from diceshell.common.errors import DiceError, quoted
+from diceshell.common.limits import MAX_RIGGED, MAX_TRANSCRIPT
+from diceshell.common.reading import as_file_error, read_text
+from diceshell.render.layout import digits
+from diceshell.transcript.format import ANY_TEXT, NEARLY_A_PROMPT, as_expected, transcripts_under
+
+# However a marker is spaced or capitalised, it cannot have been meant as output.
+_MARKER = re.compile(r"\s*(rig|type|exit) ?> ?(.*)", re.IGNORECASE)
+# A terminal holds no longer line.
+_LONGEST_ANSWER = 1_000
+
+
+@dataclass
+class Stretch:
+    """What happens between two answers.
+
+    Attributes:
+        faces: The dice that are thrown.
+        expected: The lines that are printed.
+        numbers: The number of each of those lines in the file.
+        answer: What is typed at the end; None in the last stretch.
+        answer_number: The number of the answer's line in the file.
+    """
+
+    faces: list[int] = field(default_factory=list)
+    expected: list[str] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    answer: str | None = None
+    answer_number: int = 0
+
+    @property
+    def expects_output(self) -> bool:
+        """Whether any of its lines is not blank."""
+        return any(line.strip() for line in self.expected)
+
+
+class Transcript(NamedTuple):
+    """A whole transcript. `heading` is the comments and blank lines at its top."""
+
+    path: Path
+    heading: list[str]
+    stretches: list[Stretch]
+    must_exit: bool
+
+    @property
+    def description(self) -> str:
+        """The words of the heading, on one line."""
+        return " ".join(word for line in self.heading for word in line.strip().lstrip("#").split())
+
+    @property
+    def faces(self) -> list[int]:
+        """The whole queue of dice."""
+        return [face for stretch in self.stretches for face in stretch.faces]
+
+    @property
+    def answers(self) -> list[str]:
+        """All that is typed."""
+        return [stretch.answer for stretch in self.stretches if stretch.answer is not None]
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether it has only dice and answers, and no output yet."""
+        return not any(stretch.expects_output for stretch in self.stretches)
+
+    def lines(self) -> Iterator[str]:
+        """Yield the lines of its file."""
+        yield from self.heading
+        for stretch in self.stretches:
+            if stretch.faces:
+                yield f"rig> {' '.join(digits(stretch.faces))}"
+            yield from stretch.expected
+            if stretch.answer is not None:
+                yield f"type> {stretch.answer}".rstrip()
+        if self.must_exit:
+            yield "exit>"
+
+
+def _belongs_to_heading(line: str) -> bool:
+    return not line.strip() or line.lstrip().startswith("#")
+
+
+def escaped(line: str, is_at_top: bool) -> str:
+    """Write an expected line so that it cannot be taken for a marker or for the heading."""
+    if _MARKER.match(line) or (is_at_top and _belongs_to_heading(line)):
+        return ANY_TEXT + as_expected(line.lstrip()[1:])
+    return line
+
+
+def _faces_of(text: str, number: int) -> list[int]:
+    """Read the faces of a `rig>` line."""
+    faces = re.sub(r"[\s,]", "", text)
+    if wrong := re.search(r"[^1-6]", faces):
+        raise DiceError(f"line {number}: rig> takes faces from 1 to 6, not {quoted(wrong[0])}")
+    return list(map(int, faces))
+
+
+def _answer_of(text: str, number: int) -> str:
+    """Read the text of a `type>` line."""
+    answer = text.rstrip()
+    if len(answer.encode(errors="replace")) > _LONGEST_ANSWER:
+        raise DiceError(f"line {number}: an answer may have at most {_LONGEST_ANSWER:,} bytes")
+    if not answer.replace("\t", " ").isprintable():
+        raise DiceError(f"line {number}: this answer holds a character that cannot be typed")
+    return answer
+
+
+def _parse(path: Path, lines: Sequence[str]) -> Transcript:
+    """Sort the lines of a file into the heading and the stretches."""
+    heading: list[str] = []
+    stretches = [Stretch()]
+    must_exit = False
+    for number, line in enumerate(lines, 1):
+        marker = _MARKER.match(line)
+        stretch = stretches[-1]
+        if len(heading) == number - 1 and _belongs_to_heading(line):
+            heading.append(line)
+        elif marker and marker[1].lower() == "rig":
+            stretch.faces += _faces_of(marker[2], number)
+        elif must_exit:
+            if line.strip():
+                raise DiceError(f"line {number}: nothing can come after exit>")
+        elif not marker:
+            stretch.expected.append(line)
+            stretch.numbers.append(number)
+        elif marker[1].lower() == "type":
+            stretch.answer = _answer_of(marker[2], number)
+            stretch.answer_number = number
+            stretches.append(Stretch())
+        elif marker[2].strip():
+            raise DiceError(f"line {number}: exit> stands alone on its line")
+        else:
+            must_exit = True
+    return Transcript(path, heading, stretches, must_exit)
+
+
+def read_transcript(path: Path) -> Transcript:
+    """Read a program's transcript."""
+    lines = read_text(path, MAX_TRANSCRIPT).removesuffix("\n").split("\n")
+    try:
+        if not any(map(_MARKER.match, lines)):
+            if any(map(NEARLY_A_PROMPT.match, lines)):
+                raise DiceError("it is one of the shell's own; replay it without --program")
+            raise DiceError("no line starts with rig>, type> or exit>")
+        transcript = _parse(path, lines)
+        if len(transcript.faces) > MAX_RIGGED:
+            raise DiceError(f"it rigs over {MAX_RIGGED:,} dice")
+    except DiceError as error:
+        raise DiceError(f"cannot use the transcript {path}: {error}") from None
+    return transcript
+
+
+def read_transcripts(paths: Sequence[Path]) -> list[Transcript]:
+    """Read files, and the `.txt` files under folders. Each is read once."""
+    files: dict[Path, Path] = {}
+    for path in paths:
+        with as_file_error("read", path):
+            found = transcripts_under(path) if path.is_dir() else [path]
+        if not found:
+            raise DiceError(f"no transcript (*.txt) is under {path}")
+        for file in found:
+            files.setdefault(file.resolve(), file)
+    return list(map(read_transcript, files.values()))
+
+
+def refuse_drafts(transcripts: Sequence[Transcript]) -> None:
+    """Refuse a transcript that expects no output, since it would put nothing to the test."""
+    for transcript in transcripts:
+        if transcript.is_draft:
+            raise DiceError(
+                f"the transcript {transcript.path} expects no output yet; have the model solution "
+                "fill it in, with replay --update --program"
+            )

@@ -1,0 +1,119 @@
+"""Has the model solution fill transcripts in, from their dice and their answers."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from diceshell.checker.running.draws import draws_for
+from diceshell.checker.running.run import Plan, Run
+from diceshell.checker.transcripts.checks import took_no_dice
+from diceshell.checker.transcripts.format import Stretch, Transcript, escaped, read_transcript
+from diceshell.checker.transcripts.playing import (
+    expected_and_printed,
+    has_crashed,
+    outputs_of,
+    type_answers,
+)
+from diceshell.common.errors import DiceError
+from diceshell.common.numbers import pluralize
+from diceshell.transcript.file import SavedText
+from diceshell.transcript.matching import dropped_prose, matches, updated
+from diceshell.transcript.results import Result, result_of
+
+if TYPE_CHECKING:
+    from diceshell.checker.running.program import Program
+
+
+def _refuse_broken_run(transcript: Transcript, run: Run) -> None:
+    """Raise DiceError if a run of the model is no example to hold others to."""
+    if run.ending == "stopped" or has_crashed(run):
+        raise DiceError(run.trouble)
+    if run.ending == "slow":
+        raise DiceError("the program ran out of time; give a longer --timeout")
+    unused = len(transcript.answers) - len(run.replies)
+    if unused > 0:
+        line = transcript.stretches[len(run.replies)].answer_number
+        raise DiceError(
+            f"the program ended after '{run.last_line[:80]}', with {pluralize(unused, 'answer')} "
+            f"left over, from line {line} on"
+        )
+    if transcript.must_exit and run.ending == "puzzled":
+        raise DiceError(
+            f"the program still waits for an answer after '{run.replies[-1].question[:80]}'; "
+            "add a type> line, or take exit> out"
+        )
+
+
+def _filled_in(transcript: Transcript, run: Run) -> Transcript:
+    """Return a transcript with the model's output, and each die where the model drew it."""
+    drawn = [0, *(reply.drawn for reply in run.replies[: len(transcript.answers)]), len(run.faces)]
+    must_exit = run.ending == "ended"
+    stretches = []
+    for place, (output, (start, end)) in enumerate(
+        zip(outputs_of(run), pairwise(drawn), strict=True)
+    ):
+        old = transcript.stretches[place]
+        expected, printed = expected_and_printed(transcript, place, output)
+        is_left_open = old.answer is None and not transcript.must_exit and old.expects_output
+        if is_left_open and matches(expected, printed):
+            # The teacher has chosen to stop the program here.
+            lines = old.expected
+            must_exit = False
+        else:
+            lines = updated(old.expected if old.expects_output else [], printed)
+        faces = list(run.faces[start:end])
+        is_at_top = place == 0 and not faces
+        lines = [escaped(line, is_at_top and at == 0) for at, line in enumerate(lines)]
+        stretches.append(Stretch(faces, lines, answer=old.answer))
+    # Faces that the model never drew are kept, for answers that may be added later.
+    stretches[-1].faces += transcript.faces[len(run.faces) :]
+    return transcript._replace(stretches=stretches, must_exit=must_exit)
+
+
+def _remarks(old: Transcript, new: Transcript, run: Run) -> Iterator[str]:
+    """Yield what a teacher should know about an update."""
+    for was, now in zip(old.stretches, new.stretches, strict=True):
+        for at in dropped_prose(was.expected, now.expected):
+            yield (
+                f"warning: dropped line {was.numbers[at]}, which may be a comment: "
+                f"{was.expected[at].strip()} (comments belong at the top)"
+            )
+    spare = len(old.faces) - len(run.faces)
+    if spare > 0:
+        yield f"note: the model never drew the last {pluralize(spare, 'face')}"
+    if spare < 0:
+        yield f"note: the rigged faces ran out, so the model drew {pluralize(-spare, 'more face')}"
+    if run.ending == "puzzled" and not old.stretches[-1].expects_output:
+        yield "note: the program still waits for an answer, so it will be stopped there"
+
+
+def _update(transcript: Transcript, run: Run) -> Result:
+    """Rewrite one file, unless the run went wrong."""
+    try:
+        _refuse_broken_run(transcript, run)
+        new = _filled_in(transcript, run)
+        if new.is_draft:
+            raise DiceError("the program printed nothing")
+        if list(new.lines()) == list(transcript.lines()):
+            return result_of("passed", transcript.path)
+        file = SavedText(transcript.path)
+        if read_transcript(transcript.path) != transcript:
+            raise DiceError("it was edited during the replay; try again")
+        note = file.replace_all(list(new.lines()))
+    except DiceError as error:
+        return result_of("failed", transcript.path, f"  {error}; the file was left as it was")
+    remarks = list(_remarks(transcript, new, run))
+    if note:
+        remarks.append(f"note: {note}")
+    return result_of("updated", transcript.path, *(f"  {remark}" for remark in remarks))
+
+
+def update_all(model: "Program", transcripts: Sequence[Transcript]) -> list[Result]:
+    """Run the model through the transcripts, and rewrite each to say what it did."""
+    plans = [Plan(partial(type_answers, each), list(draws_for(each.faces))) for each in transcripts]
+    runs = model.try_all(plans)
+    should_draw = any(each.faces for each in transcripts)
+    if should_draw and not any(run.faces or has_crashed(run) for run in runs):
+        raise took_no_dice(model)
+    return [_update(each, run) for each, run in zip(transcripts, runs, strict=True)]

@@ -1,0 +1,162 @@
+"""Plays single games of a Yahtzee program, reading its dice from the screen."""
+
+import random
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from diceshell.checker.exercise import Given
+from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.running.draws import RANGE, draws_for
+from diceshell.checker.running.run import ENOUGH, PUZZLED, Plan, Reply, Run
+from diceshell.checker.running.small_talk import (
+    agreement,
+    assigned_answer,
+    is_going_round,
+    is_worded_question,
+    small_talk,
+)
+from diceshell.checker.yahtzee import patterns
+from diceshell.checker.yahtzee.parse import LoggedGame, parse_games, refuse_scorecard
+from diceshell.checker.yahtzee.scripts import Script
+from diceshell.checker.yahtzee.trial import Play, Trial
+from diceshell.yahtzee.hands import ROLLS
+
+if TYPE_CHECKING:
+    from diceshell.checker.running.program import Program
+
+TEST_ROLL = (2, 3, 4, 5, 6)
+"""Five different faces, with which the checker learns which draw becomes which die."""
+_BEFORE_THE_GAME = {
+    r"\b(?:how many|number of) (?:games|times|rounds|hands|players)\b": "1",
+    r"\bname\b": "Amy",
+}
+_OFFERS_REROLL = re.compile(r"\b(?:re-?)?(?:roll|throw)", re.IGNORECASE)
+# A die that is scaled wrongly may be right in the middle of each sixth, and not at its edges.
+_PLACES = (0.5, 0.05, 0.95)
+_RANDOM_DRAWS = 60
+
+
+def _asks_for_letters(run: Run) -> bool:
+    """Whether the screen ends with the question about rerolling, or with a bare prompt after it."""
+    line = run.question
+    if line and not re.search(r"[^\W\d]", line):
+        line = " ".join(text for _, text in list(run.lines())[-2:])
+    return patterns.asks_for_letters(line)
+
+
+def _introduction(run: Run) -> Reply | None:
+    """Answer what a program asks before its first roll."""
+    if chat := small_talk(run, has_played=False):
+        return chat
+    for words, answer in _BEFORE_THE_GAME.items():
+        if re.search(words, run.question, re.IGNORECASE):
+            return Reply(answer, "introduction")
+    return None
+
+
+class Player:
+    """Plays games, and adds them to a trial.
+
+    Attributes:
+        opening: What must be fed for the first roll to be TEST_ROLL, wasted draws included.
+    """
+
+    def __init__(self, program: "Program", given: Given) -> None:
+        self._program = program
+        self._given = given
+        self.trial = Trial()
+        self.opening: Sequence[int] = TEST_ROLL
+
+    def _games(self, run: Run) -> list[LoggedGame]:
+        """Return the games on a screen that have any dice."""
+        lines = run.game_lines() if run.is_cut_short else run.lines()
+        return [game for game in parse_games(lines, self._given.hand_names) if game.rolls]
+
+    def _reroll(self, script: Script, place: float, run: Run, game: LoggedGame) -> Reply:
+        """Answer with the script's letters, or else with those that chase five alike."""
+        roll = game.rolls[-1]
+        number = len(game.rolls)
+        is_answered = any(
+            each.topic == "reroll" and each.line >= roll.first_line for each in run.replies
+        )
+        if not is_answered and number <= len(script.answers):
+            letters = script.answers[number - 1]
+        else:
+            letters = self.trial.coverage.chase(roll.faces, random.Random(script.seed))
+        if script.dice != "chosen":
+            return Reply(letters, "reroll")
+        faces = script.faces_for(number, letters, roll.faces)
+        return Reply(letters, "reroll", draws=list(draws_for(faces, place)))
+
+    def _respond(self, script: Script, place: float, run: Run) -> Reply:
+        """Say what to type next."""
+        games = self._games(run)
+        if len(games) > 1 or (games and len(games[0].rolls) > ROLLS + 1):
+            return ENOUGH
+        if is_going_round(run) or sum(each.topic == "reroll" for each in run.replies) > 2 * ROLLS:
+            return PUZZLED
+        if assigned := assigned_answer(run, self._given.answers):
+            return assigned
+        if not games:
+            return _introduction(run) or PUZZLED
+        if len(games[0].rolls) < ROLLS and (yes := agreement(run, _OFFERS_REROLL)):
+            return yes
+        is_asked = _asks_for_letters(run)
+        if not is_asked and (chat := small_talk(run, has_played=True)):
+            return chat
+        if games[0].game_over or (not is_asked and is_worded_question(run.question)):
+            return PUZZLED
+        if script.stops_at_question and is_asked:
+            return ENOUGH
+        return self._reroll(script, place, run, games[0])._replace(is_guess=not is_asked)
+
+    def _plan(self, script: Script, place: float) -> Plan:
+        """Return how to run a game. `place` says where in each face's sixth its draws lie."""
+        responder = partial(self._respond, script, place)
+        if script.dice == "free":
+            return Plan(responder)
+        if script.dice == "random":
+            shuffler = random.Random(script.seed)
+            return Plan(responder, [shuffler.randrange(RANGE) for _ in range(_RANDOM_DRAWS)])
+        wanted = dict(zip(TEST_ROLL, script.rolls[0], strict=True))
+        faces = [wanted.get(face, face) for face in self.opening]
+        return Plan(responder, list(draws_for(faces, place)))
+
+    def _as_play(self, script: Script, run: Run) -> Play:
+        """Keep a run, and read its game. Raise NotUnderstood if it could not be played."""
+        self._program.keep(run)
+        games = self._games(run)
+        for game in games:
+            refuse_scorecard(game)
+        if run.ending == "puzzled":
+            raise cannot_answer(run.replies[-1], has_dice=bool(games))
+        return Play.of(script, run, games[0] if games else LoggedGame())
+
+    def play(self, scripts: Sequence[Script]) -> list[Play]:
+        """Play some games side by side, and add them to the trial."""
+        played = len(self.trial.plays)
+        plans = [
+            self._plan(script, _PLACES[number % len(_PLACES)])
+            for number, script in enumerate(scripts, played)
+        ]
+        runs = self._program.try_all(plans)
+        plays = [self._as_play(script, run) for script, run in zip(scripts, runs, strict=True)]
+        for play in plays:
+            self.trial.add(play)
+        return plays
+
+
+def cannot_answer(reply: Reply, has_dice: bool) -> NotUnderstood:
+    """Build the error for a question that got no proper answer, with the real cause."""
+    question = reply.question[-120:]
+    if not has_dice and patterns.asks_for_letters(question):
+        return NotUnderstood(
+            f"no dice were recognised before the question '{question}'; dice look like (a) 4"
+        )
+    if not question:
+        return NotUnderstood("the program waits for an answer without asking anything")
+    return NotUnderstood(
+        f"the checker cannot answer the question '{question}'; an assignment's [answers] can"
+    )

@@ -1,0 +1,152 @@
+"""The command `replay`, for the shell's own transcripts and for another program's.
+
+It imports its machinery when it runs, so that no other command waits for it.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from diceshell.common.errors import DiceError
+from diceshell.common.numbers import pluralize
+from diceshell.common.reading import printable
+from diceshell.shell.commands.checking import PROGRAM_TIMEOUT, read_timeout
+from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, one_of
+from diceshell.shell.core.command import command
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.exceptions import CommandFailed
+from diceshell.transcript.format import files_folder
+from diceshell.transcript.results import Result, result_of
+
+if TYPE_CHECKING:
+    from diceshell.checker.transcripts.format import Transcript
+
+_MATCHES = {
+    "words": "ignore case, spacing and punctuation",
+    "exact": "every character counts",
+    "numbers": "only the numbers must appear, in order",
+}
+
+
+def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Result]:
+    """Replay the shell's own transcripts."""
+    from diceshell.transcript.replay import TIMEOUT, find_transcripts, replay_file
+
+    if arguments.has("--match"):
+        raise DiceError("--match goes only with --program; leave it out")
+    timeout = read_timeout(arguments, TIMEOUT)
+    if context.recorder:
+        context.recorder.cannot_replay("it replays other transcripts")
+    found = [
+        path for name in arguments.words for path in find_transcripts(context.files.locate(name))
+    ]
+    for path in found:
+        # `locate` refuses a path that lies outside the folder to which a shell is confined.
+        context.files.locate(path)
+        context.files.locate(files_folder(path))
+        yield replay_file(path, timeout, arguments.has("--update"))
+
+
+def _hold_program(
+    context: Context, program: str, transcripts: "list[Transcript]", match: str, timeout: float
+) -> Iterator[Result]:
+    """Run a program through transcripts."""
+    from diceshell.checker.assignment import Assignment
+    from diceshell.checker.programs import check_program
+    from diceshell.checker.reporting import example_lines, screen_text
+    from diceshell.checker.transcripts.format import refuse_drafts
+
+    refuse_drafts(transcripts)
+    # The slash keeps a transcript that is called "builds" apart from the requirement of that name.
+    by_id = {f"/{each.path}": each for each in transcripts}
+    report = check_program(program, Assignment(transcripts=by_id, match=match), timeout)
+    if report.error:
+        context.out.write(f"{report.path}: not understood: {report.error}\n{screen_text(report)}")
+        raise CommandFailed("the program was not understood", 2)
+    faults = {fault.requirement: fault for fault in report.faults}
+    if "builds" in faults:
+        lines = [f"{report.path}: {faults['builds'].message}", *example_lines(faults["builds"])]
+        context.out.write("".join(f"{printable(line)}\n" for line in lines))
+        raise CommandFailed("the program does not build")
+    for id, transcript in by_id.items():
+        if fault := faults.get(id):
+            yield result_of("failed", transcript.path, f"  {fault.message}", *example_lines(fault))
+        else:
+            yield result_of("passed", transcript.path)
+
+
+def _fill_in(program: str, transcripts: "list[Transcript]", timeout: float) -> Iterator[Result]:
+    """Have a model solution rewrite transcripts."""
+    from diceshell.checker.programs import model_solution
+    from diceshell.checker.transcripts.updating import update_all
+
+    with model_solution(program, timeout) as model:
+        results = update_all(model, transcripts)
+    yield from results
+
+
+def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[Result]:
+    """Replay another program's transcripts."""
+    from diceshell.checker.transcripts.format import read_transcripts
+
+    if not arguments.on_command_line:
+        raise DiceError("--program works only on the command line: diceshell replay ...")
+    program = arguments.value("--program")
+    match = arguments.choice("--match", "match", _MATCHES, "words")
+    timeout = read_timeout(arguments, PROGRAM_TIMEOUT)
+    paths = [context.files.locate(name) for name in arguments.words]
+    transcripts = read_transcripts(paths)
+    if arguments.has("--update"):
+        return _fill_in(program, transcripts, timeout)
+    return _hold_program(context, program, transcripts, match, timeout)
+
+
+def _report(context: Context, results: Iterable[Result], is_update: bool) -> None:
+    """Write each result as it comes, and then how many there were of each kind."""
+    counts: Counter[str] = Counter()
+    for result in results:
+        counts[result.outcome] += 1
+        context.out.write(result.report)
+        context.out.results.flush()
+    outcomes = ["passed", "failed", "updated"] if is_update else ["passed", "failed"]
+    context.out.write(", ".join(f"{counts[outcome]} {outcome}" for outcome in outcomes) + "\n")
+    if counts["failed"]:
+        raise CommandFailed(f"{pluralize(counts['failed'], 'transcript')} failed")
+
+
+@command(
+    name="replay",
+    group="Checking",
+    syntax="PATH...",
+    summary="replay transcripts in a fresh shell and compare",
+    details="A folder stands for every .txt file under it. In a .md file, the fenced blocks "
+    "that start with the prompt are replayed. With --program, the transcripts are another "
+    "program's: rig> gives it dice, type> answers it, and exit> says that it must end.",
+    example="replay transcripts",
+    max_words=None,
+    options=[
+        CommandOption(
+            "--update",
+            "rewrite the expected output, keeping wildcards that match, and keep pictures",
+            writes=True,
+        ),
+        CommandOption(
+            "--program", "command line only: a command, source file or folder to run", "PROGRAM"
+        ),
+        CommandOption(
+            "--match", "for a program: words (default), exact or numbers", "HOW", one_of(_MATCHES)
+        ),
+        CommandOption(
+            "--timeout",
+            f"the most for one command (default 60), or one run of a program ({PROGRAM_TIMEOUT})",
+            "SECONDS",
+        ),
+    ],
+    completer=file_names,
+)
+def replay(context: Context, arguments: Arguments) -> None:
+    """Replay transcripts and report on each."""
+    if not arguments.words:
+        raise DiceError("name a transcript or a folder of them: replay PATH")
+    replay_all = _replay_in_program if arguments.has("--program") else _replay_in_shells
+    _report(context, replay_all(context, arguments), arguments.has("--update"))

@@ -1,0 +1,24 @@
+"""How a replayed transcript fared, and the lines that say so."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from diceshell.common.reading import printable
+
+Outcome = Literal["passed", "failed", "updated"]
+_LABELS = {"passed": "ok", "failed": "FAIL", "updated": "updated"}
+
+
+class Result(NamedTuple):
+    """One transcript's outcome, and its report."""
+
+    outcome: Outcome
+    report: str
+    warnings: tuple[str, ...] = ()
+    """Those lines of the report that matter even if it passed."""
+
+
+def result_of(outcome: Outcome, path: Path, *lines: str) -> Result:
+    """Write a transcript's line and the details under it."""
+    heading = f"{_LABELS[outcome]} {path}"
+    return Result(outcome, "".join(f"{printable(line)}\n" for line in (heading, *lines)))

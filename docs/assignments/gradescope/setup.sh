@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root, to build the autograder's image. It has not been tried there.
+set -euo pipefail
+
+apt-get update
+apt-get install --yes --no-install-recommends gcc g++ default-jdk-headless python3-pip
+
+# The usual image has Python 3.10, and diceshell needs 3.11 or newer. uv downloads one.
+python3 -m pip install uv
+python3 -m uv venv --python 3.12 /opt/diceshell
+python3 -m uv pip install --python /opt/diceshell /autograder/source/diceshell-*.whl

@@ -1,0 +1,121 @@
+"""Submissions as students really lay them out. Each right one prints the die that it is fed."""
+
+import subprocess
+
+import pytest
+from helpers import DICESHELL, run_cli
+from programs import PROGRAMS, checked, needs, states, write_files
+
+from diceshell.checker.assignment import Assignment
+from diceshell.checker.programs import check_program
+from diceshell.checker.transcripts.format import read_transcript
+
+TRANSCRIPT = "rig> 4\nDie 4\nexit>\n"
+C = """#include <stdio.h>
+#include <stdlib.h>
+int main(void) { printf("Die %d", rand() % 6 + 1); }
+"""
+C_MAIN = '#include <stdio.h>\n#include "INCLUDED"\nint main(void) { printf("Die %d", die()); }\n'
+C_DIE = "#include <stdlib.h>\nint die(void) { return rand() % 6 + 1; }\n"
+CPP_20 = """#include <concepts>
+#include <cstdlib>
+#include <iostream>
+void show(std::integral auto face) { std::cout << "Die " << face; }
+int main() { show(std::rand() % 6 + 1); }
+"""
+JAVA = """public class Game {
+    public static void main(String[] words) {
+        System.out.println("Die " + (1 + (int) (Math.random() * 6)));
+    }
+}
+"""
+JUNIT = "import org.junit.Test;\npublic class GameTest { @Test public void rolls() {} }\n"
+PYTHON = "import random\nprint('Die', random.randint(1, 6))\n"
+SKELETON = "def roll():\n    pass  # Write this, and leave the rest of this long file as it is.\n"
+LAYOUTS = {
+    "cc": {
+        "Czech comment": {"a.c": f"// příliš žluťoučký\n{C}".encode("cp1250")},
+        "Japanese comment": {"a.c": f"/* さいころを表示 */\n{C}".encode("shift_jis")},
+        "DOS comment": {"a.c": f"// ╔══╗ ü\n{C}".encode("cp437")},
+        "src and include": {
+            "src/main.c": C_MAIN.replace("INCLUDED", "dice.h"),
+            "src/dice.c": C_DIE,
+            "include/dice.h": "int die(void);\n",
+        },
+        "included source": {"main.c": C_MAIN.replace("INCLUDED", "dice.c"), "dice.c": C_DIE},
+        "C skeleton": {"hw1.c": C, "starter.c": "int main(void) { /* Your code */ }\n"},
+    },
+    "c++": {"C++20": {"a.cpp": CPP_20}},
+    "javac": {
+        "misleading comments": {
+            "upload.java": "// This class plays one hand; package for homework one\n"
+            f"/* public class Old {{ public static void main(String[] a) {{}} }} */\n{JAVA}"
+        },
+        "helper first, and JUnit": {"Game.java": f"class Cup {{}}\n{JAVA}", "GameTest.java": JUNIT},
+        "package": {"src/hw/one/Game.java": f"package hw.one;\n{JAVA}"},
+    },
+    "sh": {
+        "tests beside it": {"game.py": PYTHON, "test_game.py": "import game\nassert False\n"},
+        "Python skeleton": {"mine.py": PYTHON, "game.py": SKELETON},
+        "a module": {"main.py": "import cup\n", "cup.py": PYTHON},
+    },
+}
+
+
+def checked_by_transcript(program):
+    transcript = read_transcript(write_files({"die.txt": TRANSCRIPT}) / "die.txt")
+    return check_program(program, Assignment(transcripts={"die": transcript}))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        pytest.param(files, id=name, marks=needs(tool))
+        for tool, layouts in LAYOUTS.items()
+        for name, files in layouts.items()
+    ],
+)
+def test_a_right_submission_is_built(folder, files):
+    report = checked_by_transcript(write_files(files, folder / "hw"))
+    assert (report.error, report.faults, states(report)) == (None, (), {"die": "met"})
+
+
+def test_a_python_file_needs_no_first_line_to_be_executable(folder):
+    write_files({"game.py": PYTHON})
+    (folder / "game.py").chmod(0o755)
+    assert checked_by_transcript("./game.py").status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        pytest.param("a.c", C, marks=needs("cc"), id="C"),
+        pytest.param("Game.java", JAVA, marks=needs("javac"), id="Java"),
+    ],
+)
+def test_the_graders_own_settings_are_not_the_students_fault(folder, name, source):
+    write_files({name: source, "die.txt": TRANSCRIPT, "my temp/empty": ""})
+    settings = 'ulimit -v 3000000; export TMPDIR="$PWD/my temp" ASAN_OPTIONS=verbosity=2:help=1'
+    command = ["sh", "-c", f'{settings}; exec "$@"', "sh", *DICESHELL, "replay", "die.txt"]
+    done = subprocess.run([*command, "--program", name], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+@needs("c++")
+def test_a_visual_studio_project_builds_and_runs(folder):
+    source = (PROGRAMS / "visual-studio.cpp").read_text().replace("\n", "\r\n")
+    files = {"main.cpp": source.encode("utf-16"), "stdafx.cpp": '#include "stdafx.h"\n'}
+    write_files(files, folder / "hw 1")
+    report = checked("hw 1", "gutsy")
+    assert states(report)["risk"] == "met"
+    # It stops once its games are played, without the statistics.
+    assert {fault.requirement for fault in report.faults} == {"blocks"}
+
+
+@needs("cc")
+def test_a_compile_error_is_the_students_and_a_missing_compiler_is_ours(folder):
+    write_files({"bad.c": "int main(void) { return oops; }"})
+    (fault,) = checked("bad.c", "gutsy").faults
+    assert (fault.requirement, "oops" in fault.message) == ("builds", True)
+    done = run_cli("check", "--game", "gutsy", "--program", "bad.c", PATH=str(folder))
+    assert (done.returncode, "no C compiler" in done.stdout) == (2, True)

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+from helpers import DATA, run_cli
+from programs import needs, write_files
+
+LOG = DATA / "logs" / "gutsy-wrong-throws.log"
+
+
+@pytest.fixture
+def results(folder):
+    def results_of(*arguments, assignment='game = "gutsy"'):
+        write_files({"a.toml": assignment})
+        run_cli("check", *arguments, "--assignment", "a.toml", "--gradescope", "results.json")
+        return json.loads((folder / "results.json").read_text(), parse_constant=pytest.fail)
+
+    return results_of
+
+
+def test_each_requirement_is_a_test(results):
+    found = results(LOG)
+    (failed,) = [test for test in found["tests"] if test["status"] == "failed"]
+    assert failed["name"] == "Each count of throws is right"
+    assert (failed["score"], failed["max_score"]) == (0, 1)
+    assert "right: KIM's turn" in failed["output"]
+    assert found["score"] == len(found["tests"]) - 1
+    assert "visibility" not in found
+
+
+def test_the_visibility_is_passed_on(results):
+    found = results(LOG, assignment='game = "gutsy"\nvisibility = "after_due_date"')
+    assert found["visibility"] == "after_due_date"
+
+
+@pytest.mark.parametrize("assignment", ["game = gutsy", 'game = "gutsy"\n[points]\nsums = nan'])
+def test_a_mistake_in_the_assignment_still_gives_results(results, assignment):
+    output = results(LOG, assignment=assignment)["output"]
+    assert output.startswith("A person must mark this")
+    assert "cannot use the assignment" in output
+
+
+def test_what_was_not_understood_is_left_to_a_person(results):
+    write_files({"essay.txt": "I like dice."})
+    assert results("essay.txt")["output"].startswith("A person must mark this")
+
+
+@needs("cc")
+def test_a_link_error_keeps_its_cause(results):
+    write_files({"a.c": "int roll(void);\nint main(void) { return roll(); }"})
+    (failed,) = [
+        test for test in results("--program", "a.c")["tests"] if "compile" in test["output"]
+    ]
+    assert "roll" in failed["output"]

@@ -1,0 +1,182 @@
+"""`replay --program`, as it is typed."""
+
+from pathlib import Path
+
+import pytest
+from helpers import run_cli
+from programs import grade_book, write_files
+
+MODEL = """\
+import random
+print("First:", random.randint(1, 6))
+while input("Again? ") == "y":
+    print("Pair:", random.randint(1, 6), random.randint(1, 6))
+print("Bye")
+"""
+TRANSCRIPT = """\
+# Two more dice.
+
+rig> 4
+First: 4
+Again?
+type> y
+rig> 6 2
+Pair: 6 2
+Again?
+type> n
+Bye
+exit>
+"""
+PAIR = "random.randint(1, 6), random.randint(1, 6)"
+
+
+@pytest.fixture
+def replay(folder):
+    def replayed(*options, program=MODEL, transcript=TRANSCRIPT):
+        write_files({"game.py": program, "a.txt": transcript})
+        return run_cli("replay", "a.txt", "--program", "game.py", *options)
+
+    return replayed
+
+
+def written():
+    return Path("a.txt").read_text("utf-8")
+
+
+def test_a_right_program_passes(replay):
+    done = replay("--match", "exact")
+    assert (done.returncode, done.stdout) == (0, "ok a.txt\n1 passed, 0 failed\n")
+
+
+def test_a_failure_shows_the_way_there(replay):
+    done = replay(program=MODEL.replace(PAIR, f"*sorted([{PAIR}])"))
+    assert done.returncode == 1
+    assert done.stdout.splitlines()[1:-1] == [
+        "  printed 'Pair: 2 6'; expected 'Pair: 6 2'",
+        "    Dice so far: 4 6 2",
+        "    Answers so far: y",
+        "    Missing, from line 8 of a.txt:",
+        "      Pair: 6 2",
+        "    Printed after the last answer:",
+        "      Pair: 2 6",
+        "      Again?",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("ending", "message"),
+    [
+        ("1 / 0", "crashed with exit status 1, after 'ZeroDivisionError"),
+        ("while True: pass", "hangs after 'Bye'"),
+        ("input()", "waits for an answer where it should end"),
+        ("print('And more')", "printed 'And more', where nothing more was expected"),
+    ],
+)
+def test_a_wrong_ending_is_said_as_such(replay, ending, message):
+    done = replay("--timeout", "2", program=f"{MODEL}{ending}\n")
+    assert (done.returncode, message in done.stdout) == (1, True), done.stdout
+
+
+def test_without_exit_the_program_is_stopped_after_the_last_line(replay):
+    done = replay(program=f"{MODEL}input()\n", transcript=TRANSCRIPT.removesuffix("exit>\n"))
+    assert done.returncode == 0
+
+
+def test_numbers_leave_the_wording_free(replay):
+    program = MODEL.replace("Pair:", "Your 2 dice show")
+    statuses = [replay("--match", how, program=program).returncode for how in ("words", "numbers")]
+    assert statuses == [1, 0]
+
+
+@pytest.mark.parametrize("wasted", [1, 2, 5])
+def test_dice_may_be_thrown_as_they_are_made(replay, wasted):
+    made = f"import random\ndice = [random.randint(1, 6) for _ in range({wasted})]\n"
+    assert replay(program=made + MODEL).returncode == 0
+
+
+def test_another_number_of_draws_is_said(replay):
+    done = replay(program=MODEL.replace('    print("Pair', '    random.random(); print("Pair'))
+    assert done.returncode == 1
+    assert "It had made 4 draws where the model had made 3" in done.stdout
+
+
+def test_a_program_beyond_the_rig_is_not_failed(replay):
+    program = MODEL.replace("import random", "import secrets")
+    done = replay(program=program.replace("random.randint(1, 6)", "secrets.randbelow(6) + 1"))
+    assert (done.returncode, "seems to use Python's secrets" in done.stdout) == (2, True)
+
+
+def test_a_program_that_does_not_build_fails(replay):
+    done = replay(program="def broken(:")
+    assert (done.returncode, "does not compile" in done.stdout) == (1, True)
+
+
+DRAFT = "# Two more dice.\n\nrig> 462\ntype> y\ntype> n\n"
+
+
+def test_update_fills_a_draft_in(replay):
+    assert "expects no output yet" in replay(transcript=DRAFT).stderr
+    assert replay("--update", transcript=DRAFT).returncode == 0
+    assert written() == TRANSCRIPT
+
+
+def test_update_writes_out_the_seeded_faces(replay):
+    done = replay("--update", transcript="rig> 4\ntype> y\ntype> n\n")
+    assert "drew 2 more faces" in done.stdout
+    assert "type> y\nrig> 3 2\nPair: 3 2\n" in written()
+
+
+def test_update_counts_no_draws_after_the_last_answer(replay):
+    program = MODEL.replace('== "y"', '!= "n"')
+    replay("--update", program=program, transcript="rig> 462\ntype> y\n")
+    assert written().endswith("type> y\nrig> 6 2\nPair: 6 2\nAgain?\n")
+
+
+def test_update_keeps_wildcards_and_line_ends(replay):
+    edited = TRANSCRIPT.replace("First: 4", "[..] 4").replace("\n", "\r\n")
+    replay("--update", transcript=edited.replace("Bye", "Farewell"))
+    assert Path("a.txt").read_bytes() == edited.encode()
+
+
+@pytest.mark.parametrize(
+    ("program", "draft", "message"),
+    [
+        (MODEL, f"{DRAFT}type> y\n", "1 answer left over, from line 6 on"),
+        (f"{MODEL}1 / 0", DRAFT, "crashed"),
+    ],
+    ids=["answers left over", "crash"],
+)
+def test_a_failed_update_loses_nothing(replay, program, draft, message):
+    done = replay("--update", program=program, transcript=draft)
+    assert (done.returncode, message in done.stdout, written()) == (1, True, draft)
+
+
+def test_output_that_looks_like_a_marker_stays_output(replay):
+    program = f"print('# Dice'); print('type> fast')\n{MODEL}"
+    replay("--update", program=program, transcript=DRAFT)
+    assert replay("--match", "exact", program=program, transcript=written()).returncode == 0
+
+
+def test_a_class_is_graded_by_transcripts(folder):
+    needs_word = "import sys; assert sys.argv[1:] == ['two words']\n"
+    write_files(
+        {
+            "hw/a.toml": 'transcripts = "t"\narguments = ["two words"]\n[points]\npair = 3\n',
+            "hw/t/pair.txt": TRANSCRIPT,
+            "hw/t/none.txt": "rig> 5\nFirst: 5\nAgain?\ntype> n\nBye\nexit>\n",
+            "in/amy.py": needs_word + MODEL,
+            "in/ben.py": MODEL.replace('    print("Pair', '    random.random(); print("Pair'),
+            "in/cat.py": "print('First: 4')",
+            "in/dan.log": "First: 4",
+        }
+    )
+    run_cli("grade", "in", "--assignment", "hw/a.toml", "--csv", "m.csv", "--feedback", "out")
+    book = grade_book(folder / "m.csv")
+    assert {name: (row["points"], row["none"], row["pair"]) for name, row in book.items()} == {
+        "amy": ("4", "met", "met"),
+        "ben": ("1", "met", "not met"),
+        "cat": ("", "not checked", "not checked"),
+        "dan": ("", "not checked", "not checked"),
+    }
+    assert book["ben"]["review"].startswith("pair: it had made 4 draws")
+    assert "not met      Two more dice." in (folder / "out" / "ben.txt").read_text()

@@ -1,0 +1,76 @@
+"""Ways to check a student's program from a test."""
+
+import csv
+import multiprocessing
+import os
+import shlex
+import shutil
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import pytest
+from helpers import DATA
+
+from diceshell.checker.assignment import Assignment
+from diceshell.checker.exercise import Given
+from diceshell.checker.programs import check_program
+
+PROGRAMS = DATA / "programs"
+
+
+def needs(tool):
+    return pytest.mark.skipif(not shutil.which(tool), reason=f"this machine has no {tool}")
+
+
+def command(game, flaw="", is_rigged=True):
+    """The command that runs exercise.py. Python's -S keeps the rig out."""
+    options = [] if is_rigged else ["-S"]
+    return shlex.join([sys.executable, *options, str(PROGRAMS / "exercise.py"), game, flaw])
+
+
+@cache
+def _small_process():
+    """A check starts a hundred runs, and each start copies the process. pytest's is large."""
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+def checked(program, game, timeout=10, **given):
+    """Check a program in the current folder."""
+    _small_process().submit(os.chdir, Path.cwd()).result()
+    assignment = Assignment(game, Given(**given))
+    return _small_process().submit(check_program, program, assignment, timeout).result()
+
+
+def states(report):
+    return {row.id: row.state for row in report.checklist}
+
+
+def unmet(report):
+    """The state of each requirement that is not met."""
+    assert report.error is None
+    return {id: state for id, state in states(report).items() if state != "met"}
+
+
+def write_files(files, folder=Path()):
+    """Write text or bytes under each name, and return the folder."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def edited(path, *replacements):
+    """Return a file's text with each (old, new) replaced. Each old text must be there."""
+    text = path.read_text("utf-8")
+    for old, new in replacements:
+        assert old in text, old
+        text = text.replace(old, new)
+    return text
+
+
+def grade_book(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
