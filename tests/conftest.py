@@ -4,7 +4,7 @@ import tempfile
 from contextlib import ExitStack
 
 import pytest
-from helpers import Shell
+from helpers import ON_WINDOWS, Shell
 from hypothesis import HealthCheck, settings
 from window import Window
 
@@ -25,7 +25,7 @@ def pytest_configure(config):
     """Keep every test, and every shell that one starts, away from the user's own folders."""
     home = tempfile.TemporaryDirectory(prefix="diceshell-tests-")
     config.add_cleanup(home.cleanup)
-    os.environ.update(DICESHELL_CACHE=f"{home.name}/cache", XDG_STATE_HOME=f"{home.name}/state")
+    os.environ.update(DICESHELL_CACHE=f"{home.name}/cache", DICESHELL_STATE=f"{home.name}/state")
     # A background job ignores Ctrl-C, and so would the shells that the tests must interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -43,10 +43,12 @@ def shell(folder):
 
 @pytest.fixture
 def open_window(folder):
+    if ON_WINDOWS:
+        pytest.skip("pexpect has no pseudo-terminal on Windows")
     with ExitStack() as stack:
 
         def opened(**options):
-            window = Window(**({"XDG_STATE_HOME": str(folder / "state")} | options))
+            window = Window(**({"DICESHELL_STATE": str(folder / "state")} | options))
             stack.callback(window.child.close, force=True)
             return window
 

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -25,6 +26,29 @@ from diceshell.shell.core.state import fresh_state
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 DICESHELL = [sys.executable, "-m", "diceshell"]
+ON_WINDOWS = sys.platform == "win32"
+
+
+def posix_only(reason):
+    """Mark a test that cannot run on Windows. For a whole file, assign this to `pytestmark`."""
+    return pytest.mark.skipif(ON_WINDOWS, reason=reason)
+
+
+def windows_only(reason):
+    """Mark a test of something that only Windows does."""
+    return pytest.mark.skipif(not ON_WINDOWS, reason=reason)
+
+
+def make_link(link, target):
+    """Make a symbolic link, or skip the test on a Windows that will not."""
+    if not ON_WINDOWS:
+        link.symlink_to(target)
+        return
+    with suppress(OSError):
+        link.symlink_to(target)
+    # Wine reports success, and makes nothing.
+    if not link.is_symlink():
+        pytest.skip("Windows makes symbolic links only in Developer Mode, and Wine never")
 
 
 class Shell:

@@ -1,13 +1,12 @@
 """Keeps solved tables on disk and in memory. If the cache fails, they are solved again."""
 
-import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Generic, TypeVar
 
 from diceshell.common.errors import FileError
+from diceshell.common.folders import cache_folder
 from diceshell.common.slow_work import Progress, no_progress
 from diceshell.common.writing import Destination, write_file
 
@@ -18,13 +17,6 @@ Value = TypeVar("Value")
 _CHECKSUM_SIZE = 4
 # Nothing that we store is as large, so a longer file fails its checksum without filling memory.
 _LARGEST = 2**26
-
-
-def cache_folder() -> Path:
-    """Return the user's cache folder, or the one that DICESHELL_CACHE names."""
-    from platformdirs import user_cache_path  # It would slow the start.
-
-    return Path(os.environ.get("DICESHELL_CACHE") or user_cache_path("diceshell")).absolute()
 
 
 def _checksum(name: str, data: bytes) -> bytes:
@@ -47,7 +39,8 @@ def store(name: str, data: bytes) -> None:
     """Keep `data` under `name` if the folder can be written."""
     with suppress(OSError, FileError):
         cache_folder().mkdir(parents=True, exist_ok=True)
-        write_file(Destination(cache_folder() / name), _checksum(name, data) + data)
+        destination = Destination(cache_folder() / name, keeps_spare=False)
+        write_file(destination, _checksum(name, data) + data)
 
 
 class CachedSolver(Generic[Key, Value]):

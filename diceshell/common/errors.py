@@ -27,6 +27,9 @@ def quoted(text: str) -> str:
 
 def cause_of(error: Exception) -> str:
     """Return the system's reason for an error, to follow a colon."""
+    if isinstance(error, FileNotFoundError):
+        # Transcripts hold this reason. Windows has several wordings, in the user's language.
+        return "no such file or directory"
     return (getattr(error, "strerror", None) or str(error)).lower()
 
 

@@ -4,7 +4,9 @@ chardet tells the encoding. UTF-16 and UTF-32 hold for a whole file. Any other f
 by line, because a pipe's later lines have not arrived yet, and a file may mix two encodings.
 """
 
+import errno
 import io
+import os
 import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
@@ -78,15 +80,21 @@ def printable(text: str) -> str:
     return text if text.isprintable() else plain_spaces(text).translate(_UNSAFE)
 
 
+def shown_path(path: str | Path) -> str:
+    """Return a path as messages show it: with `/`, so that a transcript suits every system."""
+    return str(path).replace(os.sep, "/")
+
+
 @contextmanager
-def as_file_error(verb: str, name: object) -> Iterator[None]:
+def as_file_error(verb: str, name: str | Path) -> Iterator[None]:
     """Turn the system's refusal to `verb` a file into a FileError."""
     try:
         yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise FileError(f"cannot {verb} {printable(str(name))[:200]}: {cause_of(error)}") from error
+        shown = printable(shown_path(name))[:200]
+        raise FileError(f"cannot {verb} {shown}: {cause_of(error)}") from error
 
 
 def stream_lines(
@@ -108,6 +116,9 @@ def stream_lines(
 def open_bytes(path: Path) -> io.BufferedReader:
     """Open a file for `stream_lines`."""
     with as_file_error("read", path):
+        if path.is_dir():
+            # Windows would say "permission denied".
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
         return path.open("rb")
 
 
@@ -122,7 +133,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
     with open_bytes(path) as stream, as_file_error("read", path):
         data = stream.read(limit + 1)
     if len(data) > limit:
-        raise FileError(f"{path} is over the limit of {limit // MEBIBYTE} MiB")
+        raise FileError(f"{shown_path(path)} is over the limit of {limit // MEBIBYTE} MiB")
     return data
 
 

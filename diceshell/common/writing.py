@@ -11,10 +11,11 @@ from typing import IO, NamedTuple
 
 from diceshell.common.errors import DiceError, FileError
 from diceshell.common.interrupts import uninterrupted
-from diceshell.common.reading import as_file_error
+from diceshell.common.reading import as_file_error, shown_path
 
 # Names made from the destination's use only so much of it, to stay within the system's limit.
 _LONGEST_STEM = 40
+_IN_USE = "it is open in another program, or protected"
 
 
 def _output_descriptor(path: Path) -> int | None:
@@ -24,19 +25,27 @@ def _output_descriptor(path: Path) -> int | None:
         descriptors.append(int(path.name))
     for descriptor in descriptors:
         with suppress(OSError, OverflowError):
-            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+            status = path.stat()
+            # Windows gives every device and pipe the number 0, so that they would all seem one.
+            if status.st_ino != 0 and os.path.samestat(status, os.fstat(descriptor)):
                 return descriptor
     return None
 
 
 class Destination(NamedTuple):
-    """A file to write. An existing one is replaced only with `force`."""
+    """A file to write.
+
+    Attributes:
+        force: Whether an existing file may be replaced.
+        keeps_spare: Whether finished data that cannot have this name is kept under another.
+    """
 
     path: Path
     force: bool = True
+    keeps_spare: bool = True
 
     def __str__(self) -> str:
-        return str(self.path)
+        return shown_path(self.path)
 
     def check(self) -> None:
         """Refuse now, before any slow work, what could not be written later."""
@@ -44,9 +53,16 @@ class Destination(NamedTuple):
             if not self.path.exists() or _output_descriptor(self.path) is not None:
                 return
             if not self.path.is_file():
-                raise FileError(f"cannot write {self.path}: it is not an ordinary file")
-        if not self.force:
-            raise DiceError(f"{self.path} exists; add --force to replace it")
+                raise FileError(f"cannot write {self}: it is not an ordinary file")
+            if not self.force:
+                raise DiceError(f"{self} exists; add --force to replace it")
+            try:
+                # This changes nothing. Windows refuses it if the file is open, as in Excel.
+                self.path.rename(self.path)
+            except PermissionError as error:
+                raise FileError(
+                    f"cannot write {self}: {_IN_USE}; close it, or choose another name"
+                ) from error
 
 
 class Draft:
@@ -54,7 +70,7 @@ class Draft:
 
     def __init__(self, destination: Destination) -> None:
         self._path = destination.path
-        self._force = destination.force
+        self._destination = destination
         # Following links means that a link stays one, and the file behind it is replaced.
         self._target = Path(os.path.realpath(self._path))
         self._tag = os.urandom(4).hex()
@@ -90,19 +106,25 @@ class Draft:
             shutil.copyfileobj(self.file, stream)
 
     def _rename(self) -> None:
-        """Take the destination's name, unless someone else has taken it in the meantime."""
+        """Take the destination's name, unless someone else has taken or opened it meanwhile."""
         try:
-            if not self._force:
+            if not self._destination.force:
                 # Creating a file either succeeds or finds one, so only one writer gets the name.
                 self._target.touch(exist_ok=False)
+            self._draft.replace(self._target)
         except FileExistsError:
-            spare = self._target.with_stem(f"{self._target.stem[:_LONGEST_STEM]}-{self._tag}")
-            self._draft.replace(spare)
-            raise FileError(
-                f"cannot write {self._path}: something else has just made that file; "
-                f"yours is beside it, as {spare.name}"
-            ) from None
-        self._draft.replace(self._target)
+            raise self._give_way("something else has just made that file") from None
+        except PermissionError as error:
+            raise self._give_way(_IN_USE) from error
+
+    def _give_way(self, reason: str) -> FileError:
+        """Keep the draft under a spare name if that is wanted, and return the error to raise."""
+        message = f"cannot write {self._destination}: {reason}"
+        if not self._destination.keeps_spare:
+            return FileError(message)
+        spare = self._target.with_stem(f"{self._target.stem[:_LONGEST_STEM]}-{self._tag}")
+        self._draft.replace(spare)
+        return FileError(f"{message}; yours is beside it, as {spare.name}")
 
     def discard(self) -> None:
         """Delete the draft, and leave the destination as it is."""
@@ -117,7 +139,7 @@ def atomic_write(destination: Destination) -> Iterator[IO[bytes]]:
     """Yield a temporary file, which becomes the destination unless the block raises."""
     draft = Draft(destination)
     try:
-        with as_file_error("write", destination):
+        with as_file_error("write", destination.path):
             yield draft.file
         draft.commit()
     finally:

@@ -1,7 +1,6 @@
 """The command line: its arguments, and the exit status."""
 
 import argparse
-import io
 import os
 import signal
 import sys
@@ -14,6 +13,7 @@ from diceshell import __version__
 from diceshell.common.errors import DiceError
 from diceshell.common.interrupts import install_handler, interruptible
 from diceshell.common.reading import decoded_line, open_bytes, standard_input, stream_lines
+from diceshell.common.streams import is_terminal, prepared_output
 from diceshell.shell.catalog import load_catalog
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed, Quit, ScriptError
@@ -21,6 +21,7 @@ from diceshell.shell.core.files import Files
 from diceshell.shell.core.interpreter import run_command, run_lines, run_script
 from diceshell.shell.core.output import Output
 from diceshell.shell.core.state import fresh_state, parse_seed
+from diceshell.shell.core.wildcards import expand_wildcards
 from diceshell.shell.core.words import Word
 from diceshell.shell.frontends.script import ScriptFrontEnd
 from diceshell.transcript.protocol import REPLAY_FLAG
@@ -76,7 +77,10 @@ def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
         for part in (argument.split("=", 1) if argument.startswith("--") else [argument])
     ]
     try:
-        run_command(context, command, command.parse(words)._replace(on_command_line=True))
+        parsed = command.parse(words)._replace(on_command_line=True)
+        if sys.platform == "win32":
+            parsed = parsed._replace(words=expand_wildcards(parsed.words))
+        run_command(context, command, parsed)
     except CommandFailed as failure:
         return failure.status
     except DiceError as error:
@@ -116,8 +120,9 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
             start_recording(context, options.record, options.force)
     except DiceError as error:
         raise CommandFailed(str(error), UNUSABLE) from error
+    has_script = options.c is not None or options.f is not None
     try:
-        if options.c is None and options.f is None and os.isatty(0):
+        if not has_script and (options.replayed or is_terminal(sys.stdin)):
             from diceshell.shell.frontends.prompt import PromptFrontEnd  # Scripts do without.
 
             prompt = PromptFrontEnd(context, options.replayed)
@@ -134,15 +139,8 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
 
 def _prepare_process() -> None:
     """Make odd or closed streams harmless, and let a closed window end the shell in good order."""
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w")))
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # The shell flushes when it matters; PYTHONUNBUFFERED would only slow long runs.
-            stream.reconfigure(
-                errors="replace", write_through=False, line_buffering=stream.isatty()
-            )
+    sys.stdout = prepared_output(sys.stdout)
+    sys.stderr = prepared_output(sys.stderr)
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:

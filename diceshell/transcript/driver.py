@@ -1,21 +1,21 @@
-"""Types into a real shell on a pseudo-terminal, through pexpect, and returns what it prints.
+"""Starts a real shell, types into it, and returns what it prints.
 
-`Terminal` carries the bytes, `start_shell` puts a shell on one, and `Driver` holds the
-conversation. pexpect would slow the start, so it is imported only once a terminal is needed.
+A `Connection` carries the bytes, `start_shell` puts a shell behind one, and `Driver` holds the
+conversation.
 """
 
 import os
-import signal
 import sys
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
-from typing import Any, NamedTuple, Self, cast
+from typing import NamedTuple
 
-from diceshell.common.cache import cache_folder
-from diceshell.common.errors import DiceError, require_terminals
+from diceshell.common.errors import DiceError
+from diceshell.common.folders import cache_folder
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
 from diceshell.common.reading import printable
+from diceshell.transcript.connections import Connection, Pipes, Terminal
 from diceshell.transcript.protocol import (
     DRAWINGS_VARIABLE,
     MARK_CLOSES,
@@ -25,74 +25,17 @@ from diceshell.transcript.protocol import (
     REPLAY_FLAG,
 )
 
-_ROWS = 24
-_COLUMNS = 80
-_MOST_BYTES_A_READ = 2**16
+CONNECTION = Terminal if os.name == "posix" else Pipes
+"""How a replay reaches its shell on this system."""
+
 _START_SECONDS = 60
-# The prompt turns bracketed paste on once it is listening. Keys sent earlier may be lost.
-_LISTENING = "\x1b[?2004h"
-_PASTE = "\x1b[200~{}\x1b[201~"
 
 
-class Terminal:
-    """A running shell. Leaving the `with` block ends it and everything that it started."""
-
-    def __init__(self, command: list[str], environment: dict[str, str], folder: Path) -> None:
-        require_terminals()
-        import pexpect
-
-        program, *arguments = command
-        try:
-            child = pexpect.spawn(
-                program,
-                arguments,
-                cwd=str(folder),
-                env=environment,
-                dimensions=(_ROWS, _COLUMNS),
-                use_poll=True,
-            )
-        except (pexpect.ExceptionPexpect, OSError) as error:
-            cause = getattr(error, "strerror", None) or "it was not found, or is not executable"
-            raise DiceError(f"cannot run {program}: {cause.lower()}") from error
-        # Typed loosely, because the stubs leave out ptyproc.
-        self._child = cast(Any, child)
-        # pexpect would otherwise sleep before each send, and after closing.
-        self._child.delaybeforesend = None
-        self._child.ptyproc.delayafterclose = 0
-        self.ended = False
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        """End the shell's whole process group."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._child.pid, signal.SIGKILL)
-        self._child.wait()
-        self._child.close()
-
-    def read(self, seconds: float) -> bytes:
-        """Return what is printed within `seconds`, as soon as there is any."""
-        import pexpect
-
-        try:
-            return bytes(self._child.read_nonblocking(_MOST_BYTES_A_READ, max(0, seconds)))
-        except pexpect.EOF:
-            self.ended = True
-        except pexpect.TIMEOUT:
-            pass
-        return b""
-
-    def send(self, keys: str) -> None:
-        """Type. Keys for a shell that has just ended are dropped."""
-        with suppress(OSError):
-            self._child.send(keys.encode())
-
-
-def start_shell(folder: Path, drawings: Path) -> Terminal:
+def start_shell(folder: Path, drawings: Path) -> AbstractContextManager[Connection]:
     """Start a shell that is confined to `folder` and behaves the same for everyone.
 
-    It puts a copy of each picture that it draws in the folder `drawings`.
+    It puts a copy of each picture that it draws in the folder `drawings`. Leaving the `with`
+    block ends it.
     """
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith("PROMPT_TOOLKIT_")
@@ -109,7 +52,7 @@ def start_shell(folder: Path, drawings: Path) -> Terminal:
     }
     # -P keeps Python from importing a transcript's own files.
     command = [sys.executable, "-P", "-m", "diceshell", "--seed", "0", REPLAY_FLAG]
-    return Terminal(command, environment, folder)
+    return closing(CONNECTION(command, environment, folder))
 
 
 class Reply(NamedTuple):
@@ -120,10 +63,10 @@ class Reply(NamedTuple):
 
 
 class Driver:
-    """A conversation with one shell, which waits on its marks and never sleeps."""
+    """A conversation with one shell, which waits for its marks and never for a set time."""
 
-    def __init__(self, terminal: Terminal, timeout: float) -> None:
-        self._terminal = terminal
+    def __init__(self, connection: Connection, timeout: float) -> None:
+        self._connection = connection
         self._timeout = timeout
         self._unread = bytearray()
 
@@ -131,14 +74,14 @@ class Driver:
         """Return what is printed before `mark`, or before the shell ends."""
         wanted = mark.encode()
         at = self._unread.find(wanted)
-        while at < 0 and not self._terminal.ended:
+        while at < 0 and not self._connection.ended:
             if time.monotonic() > deadline:
                 raise DiceError(f"timed out after {self._timeout:g} seconds; see --timeout")
             if len(self._unread) > MAX_TRANSCRIPT:
                 raise DiceError(f"printed more than {MAX_TRANSCRIPT // MEBIBYTE} MiB")
             # Only the new bytes need searching, and the few before them where a mark may start.
             searched = max(0, len(self._unread) - len(wanted))
-            self._unread += self._terminal.read(deadline - time.monotonic())
+            self._unread += self._connection.read(deadline - time.monotonic())
             at = self._unread.find(wanted, searched)
         if at < 0:
             at = len(self._unread)
@@ -148,11 +91,11 @@ class Driver:
 
     def enter(self, line: str) -> Reply:
         """Type a line, and wait until the shell wants the next."""
-        last_words = self._until(_LISTENING, time.monotonic() + _START_SECONDS)
-        if self._terminal.ended:
+        last_words = self._until(self._connection.listening_mark, time.monotonic() + _START_SECONDS)
+        if self._connection.ended:
             raise DiceError(f"the shell had already ended {printable(last_words[-300:])}".strip())
         deadline = time.monotonic() + self._timeout
-        self._terminal.send(_PASTE.format(printable(line)) + "\r")
+        self._connection.send_line(printable(line))
         self._until(OUTPUT_STARTS, deadline)
         output = self._until(MARK_OPENS, deadline).replace("\r\n", "\n")
         mark = self._until(MARK_CLOSES, deadline)

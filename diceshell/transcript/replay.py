@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from diceshell.common.errors import DiceError, require_terminals
+from diceshell.common.errors import DiceError
 from diceshell.common.reading import as_file_error, printable
 from diceshell.transcript.driver import Driver, Reply, start_shell
 from diceshell.transcript.file import TranscriptFile
@@ -47,7 +47,6 @@ def transcripts_under(path: Path) -> list[Path]:
 
 def find_transcripts(path: Path) -> list[Path]:
     """Return what to replay for a path. An empty folder stands for itself, and fails."""
-    require_terminals()
     with as_file_error("read", path):
         path.stat()
     return transcripts_under(path) or [path]
@@ -118,8 +117,8 @@ def _replay_steps(
             with as_file_error("copy", files_folder(path)):
                 _copy_files(files_folder(path), Path(scratch))
                 remove_kept_pictures(files_folder(path), Path(scratch))
-        with start_shell(Path(scratch), drawings) as terminal:
-            driver = Driver(terminal, timeout)
+        with start_shell(Path(scratch), drawings) as connection:
+            driver = Driver(connection, timeout)
             for step in steps:
                 try:
                     replayed.append(step._replace(body=_replay_step(driver, step)))

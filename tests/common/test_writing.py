@@ -1,4 +1,3 @@
-import resource
 import shlex
 import signal
 import subprocess
@@ -32,12 +31,7 @@ def test_a_failed_write_leaves_the_old_file_whole(folder):
 
 def test_a_full_disk_leaves_the_old_file_whole(folder):
     (folder / "f.csv").write_text("old")
-    done = subprocess.run(
-        [*DICESHELL, "-c", "addplayer Amy 20; run 1e5 --csv f.csv --force"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**5, 10**5)),
-        capture_output=True,
-        text=True,
-    )
+    done = in_bash("ulimit -f 100; dice -c 'addplayer Amy 20; run 1e5 --csv f.csv --force'")
     assert (done.returncode, done.stderr.splitlines()[-1]) == (
         1,
         "error: cannot write f.csv: file too large",

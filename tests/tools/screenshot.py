@@ -34,7 +34,7 @@ def row_elements(cells, row):
 
 def main():
     with tempfile.TemporaryDirectory() as state:
-        window = Window(COLUMNS, ROWS, XDG_STATE_HOME=state)
+        window = Window(COLUMNS, ROWS, DICESHELL_STATE=state)
         moves = (
             "rig 55524 53 33346 31 66423; yahtzee full Amy Ben; keep 555; fives; keep 333; threes"
         )

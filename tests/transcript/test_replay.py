@@ -1,4 +1,5 @@
 import sys
+from contextlib import closing
 from fnmatch import fnmatchcase
 
 import pytest
@@ -6,7 +7,8 @@ from helpers import ROOT, run_cli
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from diceshell.transcript.driver import Driver, Terminal
+from diceshell.transcript.connections import Terminal
+from diceshell.transcript.driver import Driver
 from diceshell.transcript.matching import line_matches, matches, updated
 from diceshell.transcript.replay import replay_file
 
@@ -73,7 +75,7 @@ def test_what_cannot_be_replayed_fails_and_is_not_updated(folder, text, message)
 
 
 def test_a_replay_leaves_the_users_files_and_history_alone(folder, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
+    monkeypatch.setenv("DICESHELL_STATE", str(folder / "state"))
     (folder / "t.files").mkdir()
     (folder / "t.files" / "json.py").write_text("raise SystemExit")
     assert replayed(folder, "dice> save json.py --force\nSaved json.py.\n").outcome == "passed"
@@ -89,7 +91,7 @@ def test_keys_wait_until_the_prompt_is_listening(folder):
         "    termios.tcflush(0, termios.TCIFLUSH); print('\\x1b[?2004h', end='', flush=True)\n"
         "    print(f'\\x1b]133;C\\x07{input()[6:-6]}\\n\\x1b]133;D;0\\x07', end='')\n"
     )
-    with Terminal([sys.executable, "-c", deaf_at_first], {}, folder) as terminal:
+    with closing(Terminal([sys.executable, "-c", deaf_at_first], {}, folder)) as terminal:
         driver = Driver(terminal, 20)
         assert [driver.enter(word).lines for word in ("one", "two")] == [["one"], ["two"]]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from diceshell.common.errors import DiceError, join_words
 from diceshell.common.limits import MAX_COMPARED, MAX_SAVE, MAX_SOURCE_DEPTH
 from diceshell.common.numbers import pluralize
-from diceshell.common.reading import open_bytes, read_text, stream_lines
+from diceshell.common.reading import open_bytes, read_text, shown_path, stream_lines
 from diceshell.common.writing import write_file
 from diceshell.shell.core import saves
 from diceshell.shell.core.arguments import (
@@ -47,7 +47,7 @@ def save(context: Context, arguments: Arguments) -> None:
             context.recorder.leave_out()
         raise DiceError("too few words; name one file: save FILE")
     else:
-        destination = context.files.to_write(str(context.last_save.path), force=True)
+        destination = context.files.to_write(shown_path(context.last_save.path), force=True)
         if context.recorder:
             context.recorder.record_as(f"save {as_typed(str(destination))} --force")
     write_file(destination, context.catalog.encode(context.state))
@@ -61,7 +61,7 @@ def _read_save(context: Context, path: Path) -> State:
     try:
         return saves.decode(text, context.catalog.games)
     except DiceError as error:
-        raise DiceError(f"cannot load {path}: {error}") from error
+        raise DiceError(f"cannot load {shown_path(path)}: {error}") from error
 
 
 @command(
@@ -84,7 +84,7 @@ def load(context: Context, arguments: Arguments) -> None:
     earlier_rules = context.state.strategies
     context.state = state
     context.last_save = LastSave(path, state)
-    context.out.note(f"Loaded {path}.")
+    context.out.note(f"Loaded {shown_path(path)}.")
     for name, rule in earlier_rules.items():
         if state.strategies.get(name) != rule:
             context.out.tip(f'The save lacks your rule; strategy {name} "{rule}" brings it back.')
@@ -196,7 +196,8 @@ def record(context: Context, arguments: Arguments) -> None:
             raise DiceError("nothing is being recorded; record FILE starts")
         context.stop_recording()
     elif context.recorder:
-        raise DiceError(f"{context.recorder.path} is being recorded; type record off first")
+        name = shown_path(context.recorder.path)
+        raise DiceError(f"{name} is being recorded; type record off first")
     else:
         start_recording(context, arguments.words[0], arguments.has("--force"))
 
@@ -218,9 +219,10 @@ def source(context: Context, arguments: Arguments) -> None:
     path = context.files.to_read(arguments.words[0])
     if context.source_depth == MAX_SOURCE_DEPTH:
         raise DiceError(f"scripts may nest only {MAX_SOURCE_DEPTH} deep; does one source itself?")
+    name = shown_path(path)
     context.source_depth += 1
     try:
-        with open_bytes(path) as stream, closing(stream_lines(stream, str(path))) as lines:
-            run_script(context, lines, str(path))
+        with open_bytes(path) as stream, closing(stream_lines(stream, name)) as lines:
+            run_script(context, lines, name)
     finally:
         context.source_depth -= 1

@@ -131,7 +131,7 @@ class Autosave:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._prune()
             self._description = _lock(self._save.with_suffix(".txt"), "wb")
-        write_file(Destination(self._save), data)
+        write_file(Destination(self._save, keeps_spare=False), data)
         self._description.seek(0)
         self._description.write(description.encode())
         self._description.truncate()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 from diceshell.common.errors import DiceError, join_words
 from diceshell.common.reading import printable
 from diceshell.common.slow_work import Progress, no_progress
+from diceshell.common.streams import is_terminal
 from diceshell.render.layout import shown_names
 from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.exceptions import Declined
@@ -148,8 +149,14 @@ class Context:
         """Take the answer from the running script, or else from the front end."""
         if not self.scripts:
             return self.front_end.answer(question)
-        line = next(self.scripts[-1], None)
-        self.out.results.write(f"{question}{printable(line or '').strip()}\n")
+        # The script may come through a pipe, from a program that waits to see the question.
+        self.out.results.write(question)
+        self.out.results.flush()
+        line = None
+        try:
+            line = next(self.scripts[-1], None)
+        finally:
+            self.out.results.write(f"{printable(line or '').strip()}\n")
         return line
 
     def _ask(
@@ -191,7 +198,7 @@ class Context:
         self, label: str = "Solving", unit: str = "", wanted: bool = True
     ) -> AbstractContextManager[Progress]:
         """Return a `with` block that shows a progress bar, if the work is slow and watched."""
-        if not wanted or self.files.confined or not self.out.messages.isatty():
+        if not wanted or self.files.confined or not is_terminal(self.out.messages):
             return nullcontext(no_progress)
         self.out.results.flush()
         return progress_bar(self.out.messages, label, unit)

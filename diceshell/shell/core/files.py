@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from diceshell.common.errors import DiceError, quoted
+from diceshell.common.reading import shown_path
 from diceshell.common.writing import Destination
 
 
@@ -18,6 +19,7 @@ class Files:
 
     def __init__(self, confined_to: Path | None = None) -> None:
         self._root = confined_to
+        self.on_name: Callable[[str], None] | None = None
         self.on_read: Callable[[Path], None] | None = None
         self.on_write: Callable[[Path], None] | None = None
 
@@ -30,6 +32,8 @@ class Files:
         """Return the path that a typed name means, or a given path, if it may be used."""
         if not name:
             raise DiceError("a file name cannot be empty")
+        if isinstance(name, str) and self.on_name is not None:
+            self.on_name(name)
         path = Path(os.path.expanduser(name)) if isinstance(name, str) else name
         if not path.is_absolute():
             try:
@@ -41,7 +45,7 @@ class Files:
                 ) from None
         if self._root and not is_inside(path, self._root):
             raise DiceError(
-                f"{quoted(str(name))} is outside the transcript's folder; "
+                f"{quoted(shown_path(name))} is outside the transcript's folder; "
                 "put the file in NAME.files beside the transcript"
             )
         return path

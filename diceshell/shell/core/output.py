@@ -8,6 +8,7 @@ from typing import Any, Protocol, TextIO, cast
 
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
+from diceshell.common.streams import is_terminal
 from diceshell.render.colour import highlight, paint
 from diceshell.render.fitting import wrap_lines
 from diceshell.render.layout import Screen
@@ -19,7 +20,7 @@ _PROMPT_ROWS = 2
 
 def is_capable_terminal(stream: TextIO) -> bool:
     """Whether a stream is a terminal that understands escape codes."""
-    return stream.isatty() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
+    return is_terminal(stream) and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
 
 
 def _takes_colour(stream: TextIO) -> bool:
@@ -137,7 +138,7 @@ class Output:
 
     def show(self, text: str) -> None:
         """Print text that no recording gets. For a person, it is wrapped and coloured."""
-        if self._person is not None and self.results.isatty():
+        if self._person is not None and is_terminal(self.results):
             text = wrap_lines(text, self.window.width)
             if _takes_colour(self.results):
                 text = highlight(text, self._person.player_names())
@@ -197,7 +198,7 @@ class Output:
     def interrupted(self, interrupt: KeyboardInterrupt) -> None:
         """Say what Ctrl-C stopped, over the `^C` that a terminal echoes."""
         self.results.flush()
-        if self.messages.isatty():
+        if is_terminal(self.messages):
             self.messages.write("\r")
         self.note(str(interrupt) or "Stopped.")
 
@@ -210,7 +211,7 @@ class Output:
     def _show_message(self, line: str, role: str) -> None:
         """Print a line on standard error, after the results so far."""
         self.results.flush()
-        if self.has_person and self.messages.isatty():
+        if self.has_person and is_terminal(self.messages):
             line = wrap_lines(line, terminal_size(self.messages)[0])
             line = paint(line, role) if _takes_colour(self.messages) else line
         # Messages are never the point of a command, so a closed pipe for them stops nothing.

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from diceshell.common.errors import DiceError, FileError
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
-from diceshell.common.reading import as_file_error, open_bytes
+from diceshell.common.reading import as_file_error, open_bytes, shown_path
 from diceshell.common.writing import Destination, Draft, atomic_write, write_file
 from diceshell.shell.core.exceptions import Declined, Quit
 from diceshell.shell.core.files import Files, is_inside
@@ -51,6 +51,8 @@ class _Entry:
     """What is known so far about the command being recorded.
 
     Attributes:
+        typed: The command as it was typed.
+        line: The command as it will be written.
         size: The bytes of its `output`.
         written: The files that it wrote.
         obstacle: Why it cannot be replayed, if it cannot.
@@ -59,6 +61,7 @@ class _Entry:
     """
 
     def __init__(self, line: str) -> None:
+        self.typed = line
         self.line = line
         self.output: list[str] = []
         self.size = 0
@@ -80,7 +83,7 @@ class Recorder:
         self._encode = encode
         self._folder = files.locate(files_folder(self.path))
         if _fingerprint(self._folder) and not destination.force:
-            raise DiceError(f"{self._folder} exists; add --force to use it")
+            raise DiceError(f"{shown_path(self._folder)} exists; add --force to use it")
         self._draft = Draft(destination)
         self._file = self._draft.file
         self._is_running = True
@@ -89,21 +92,24 @@ class Recorder:
         self._known: dict[Path, Fingerprint] = {}
         self._write("Recorded with diceshell. Replace this line with what it shows.\n\n")
         out.copy = self._copy
+        files.on_name = self._naming
         files.on_read = self._reading
         files.on_write = self._writing
 
     def _stop_listening(self) -> None:
-        self._out.copy = self._files.on_read = self._files.on_write = None
+        self._out.copy = None
+        self._files.on_name = self._files.on_read = self._files.on_write = None
         self._is_running = False
 
     def close(self) -> None:
         """End the recording, and put the transcript in place unless it has already failed."""
+        name = shown_path(self.path)
         if not self._is_running:
-            self._out.note(f"The recording had stopped early, so {self.path} was not written.")
+            self._out.note(f"The recording had stopped early, so {name} was not written.")
             return
         self._stop_listening()
         self._draft.commit()
-        self._out.note(f"Recorded {self.path}.")
+        self._out.note(f"Recorded {name}.")
 
     def output_varies(self) -> None:
         """Expect anything of the current command."""
@@ -221,10 +227,21 @@ class Recorder:
 
     def _is_local(self, path: Path) -> bool:
         """Whether a replay can have this path; if not, the command cannot be replayed."""
-        if path.is_absolute() or ".." in path.parts:
+        # On Windows, \a and C:a are not absolute, but they do have an anchor.
+        if path.anchor or ".." in path.parts:
             self.cannot_replay("it uses a path outside this folder")
             return False
         return True
+
+    def _naming(self, name: str) -> None:
+        """Write a path that was typed on Windows with `/`, which every system understands."""
+        portable = shown_path(name)
+        if self._entry is None or portable == name:
+            return
+        if name in self._entry.typed:
+            self._entry.line = self._entry.line.replace(name, portable)
+        else:
+            self.cannot_replay(f"its script names {name}, and other systems need {portable}")
 
     def _reading(self, path: Path) -> None:
         """Give the replay a copy of a file that is about to be read."""
@@ -258,7 +275,7 @@ class Recorder:
         """Give the replay the folder of a file that is about to be written."""
         if is_inside(path, self.path):
             self.cannot_replay("it names the recording itself")
-            raise DiceError(f"{path} is being recorded; choose another name")
+            raise DiceError(f"{shown_path(path)} is being recorded; choose another name")
         if self._is_local(path) and self._entry:
             self._entry.written.append(path)
             if len(path.parts) > 1 and path.parent.is_dir():

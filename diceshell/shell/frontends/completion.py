@@ -26,10 +26,12 @@ if TYPE_CHECKING:
 
 def _paths(context: Context, start: str) -> Choices:
     """Return the files and folders beside the one that is being typed."""
-    folder, name = os.path.split(start)
+    name = os.path.basename(start)
+    # The folder stays as it was typed, since Windows takes both / and \.
+    folder = start.removesuffix(name)
     with suppress(OSError, DiceError), os.scandir(context.files.locate(folder or ".")) as entries:
         return {
-            os.path.join(folder, entry.name) + (os.sep if entry.is_dir() else ""): (
+            folder + entry.name + ("/" if entry.is_dir() else ""): (
                 "folder" if entry.is_dir() else "file"
             )
             for entry in sorted(entries, key=lambda entry: entry.name)
@@ -109,7 +111,7 @@ class ShellCompleter(Completer):
             if choice.lower().startswith(current.text.lower()):
                 typed = choice if choice in options else as_typed(choice)
                 # A folder's quote stays open, so that the path can go on.
-                typed = typed[: typed.rfind(os.sep) + 1] if choice.endswith(os.sep) else typed
+                typed = typed[: typed.rfind("/") + 1] if choice.endswith("/") else typed
                 yield Completion(typed, current.start - len(line), choice, meaning)
 
 
@@ -128,7 +130,7 @@ def tab_binding() -> KeyBindings:
         found = list(buffer.completer.get_completions(buffer.document, asked))
         if len(found) == 1:
             buffer.apply_completion(found[0])
-            buffer.insert_text("" if found[0].display_text.endswith(os.sep) else " ")
+            buffer.insert_text("" if found[0].display_text.endswith("/") else " ")
         else:
             buffer.start_completion(insert_common_part=True)
 

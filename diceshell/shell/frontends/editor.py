@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import Completer
@@ -20,7 +19,9 @@ from prompt_toolkit.output import ColorDepth, Output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from diceshell.common.errors import DiceError, cause_of
+from diceshell.common.folders import state_folder
 from diceshell.common.interrupts import interruptible
+from diceshell.common.streams import is_terminal
 from diceshell.shell.frontends.completion import tab_binding
 from diceshell.shell.frontends.panel import Panel
 from diceshell.transcript.protocol import PROMPT
@@ -32,8 +33,10 @@ _ERASE_LINE, _ERASE_DOWN, _ONE_RIGHT = "\x1b[K", "\x1b[J", "\x1b[C"
 _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 
-def read_plainly(prompt: str) -> str:
+def read_plainly(prompt: str, on_shown: Callable[[], None]) -> str:
     """Read a line without drawing anything, and end the line even after Ctrl-C or Ctrl-D.
+
+    `on_shown` is called once the prompt has been printed.
 
     The built-in `input` will not do: it fails on a byte outside the terminal's encoding, and on
     Python 3.13 it prints a traceback if Ctrl-C comes when a garbage collection is due.
@@ -41,13 +44,14 @@ def read_plainly(prompt: str) -> str:
     try:
         with interruptible():
             print(prompt, end="", flush=True)
+            on_shown()
             line = sys.stdin.buffer.readline()
             if not line:
                 raise EOFError
     except (KeyboardInterrupt, EOFError):
         print()
         raise
-    if len(line) > _LONGEST_PLAIN_LINE:
+    if len(line) > _LONGEST_PLAIN_LINE and is_terminal(sys.stdin):
         raise DiceError(
             f"this terminal cuts lines off at {_LONGEST_PLAIN_LINE:,} bytes, so that one was "
             "not used; split it, or put it in a file for source"
@@ -126,7 +130,7 @@ class SavedHistory(FileHistory):
     """A history file that warns once, and carries on, if it cannot be used."""
 
     def __init__(self, warn: Callable[[str], None]) -> None:
-        super().__init__(user_state_path("diceshell") / "history")
+        super().__init__(state_folder() / "history")
         self._warn = warn
         self._failure = ""
         self._warned = False

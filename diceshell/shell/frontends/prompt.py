@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from platformdirs import user_state_path
 from prompt_toolkit.history import DummyHistory, InMemoryHistory
 
 from diceshell import __version__
 from diceshell.common.errors import DiceError
+from diceshell.common.folders import state_folder
 from diceshell.common.interrupts import interruptible
 from diceshell.common.reading import decoded_line, printable
 from diceshell.render.layout import wrap_paragraphs
@@ -61,7 +61,7 @@ class PromptFrontEnd:
         self._panel = None if replayed or not self._can_draw else Panel(context)
         if not replayed:
             self._out.serve(self)
-            folder = user_state_path("diceshell") / "games"
+            folder = state_folder() / "games"
             context.autosave = Autosave(folder, context.snapshot, self._out.warn)
 
     def player_names(self) -> Sequence[str]:
@@ -90,24 +90,33 @@ class PromptFrontEnd:
 
     def _mark(self, mark: str) -> None:
         """Tell the terminal, or a replay, where prompts and output start and end."""
-        if self._can_draw and _understands_marks():
+        if self._replayed or (self._can_draw and _understands_marks()):
             self._out.results.write(mark)
         self._out.results.flush()
+
+    def _mark_typing(self) -> None:
+        """Say that the prompt has been shown, and that a line may follow."""
+        self._mark(protocol.TYPING_STARTS)
+
+    def _remember(self, line: str) -> None:
+        """Add a line to the history by prompt_toolkit's rule: not if it repeats the last."""
+        if line.strip() and line not in self.history()[-1:]:
+            self._history.append_string(line)
 
     def _read_from_terminal(self, prompt: str) -> str:
         """Read what is typed or pasted. Answers stay out of the history."""
         is_command = prompt == protocol.PROMPT
         if not self._can_draw:
-            line = read_plainly(prompt)
-            if is_command and line.strip():
-                self._history.append_string(line)
+            line = read_plainly(prompt, self._mark_typing)
+            if is_command:
+                self._remember(line)
             return line
         if self._panel is not None:
             self._panel.at_question = not is_command
         if not is_command:
             return self._answer_editor.read(prompt)
         self._mark(protocol.PROMPT_STARTS)
-        return self._command_editor.read(prompt, lambda: self._mark(protocol.TYPING_STARTS))
+        return self._command_editor.read(prompt, self._mark_typing)
 
     def _read(self, prompt: str) -> str:
         """Return the next line of a paste, or else read one."""

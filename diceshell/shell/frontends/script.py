@@ -1,10 +1,11 @@
 """The script front end: commands from a file, a pipe or `-c`, with no banner or prompt."""
 
-import os
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 
 from diceshell.common.reading import printable, standard_input, stream_lines
+from diceshell.common.streams import is_terminal
 from diceshell.shell.core.output import Output
 
 _LINES_KEPT = 1000
@@ -42,6 +43,6 @@ class ScriptFrontEnd:
         except KeyboardInterrupt:
             self._out.results.write("\n")
             raise
-        if line is None or not (os.isatty(0) and self._out.results.isatty()):
+        if line is None or not (is_terminal(sys.stdin) and is_terminal(self._out.results)):
             self._out.results.write(f"{printable(line or '').strip()}\n")
         return line

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
+from diceshell.common.streams import is_terminal
 from diceshell.common.writing import Destination, atomic_write
 from diceshell.dice import rigged, seeded_game
 from diceshell.render.games import OPENING
@@ -75,7 +76,7 @@ def run_automatic(context: Context, games: int, show: str, csv_file: Destination
         if shows_games:
             out.write(f"{OPENING}\n")
         # Games that scroll past on the terminal are their own sign of progress.
-        needs_bar = not (shows_games and out.results.isatty())
+        needs_bar = not (shows_games and is_terminal(out.results))
         try:
             with (
                 context.progress("Playing", "games", needs_bar) as progress,

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from diceshell.common import cache, limits
 from diceshell.common.errors import DiceError, cause_of
+from diceshell.common.folders import state_folder
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.names import name_key
 from diceshell.common.reading import as_file_error
@@ -59,9 +60,7 @@ class Records(NamedTuple):
 
 def records_path() -> Path:
     """Return the file of records."""
-    from platformdirs import user_state_path  # Scripts do without, and start sooner.
-
-    return user_state_path("diceshell") / "records.jsonl"
+    return state_folder() / "records.jsonl"
 
 
 # Reading

@@ -14,7 +14,7 @@ from diceshell.transcript.replay import replay_file
 
 @pytest.fixture(autouse=True)
 def book(folder, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
+    monkeypatch.setenv("DICESHELL_STATE", str(folder / "state"))
     return records.records_path()
 
 

@@ -55,7 +55,7 @@ def test_history_lasts_and_suggests(open_window):
 
 def test_history_that_cannot_be_written_warns_once(open_window, folder):
     (folder / "blocked").touch()
-    window = open_window(XDG_STATE_HOME=str(folder / "blocked"))
+    window = open_window(DICESHELL_STATE=str(folder / "blocked"))
     window.enter("rig 1", "1 face")
     window.enter("rig 2", "2 faces")
     assert window.text.count("warning: history") == 1
