@@ -39,6 +39,10 @@ def windows_only(reason):
     return pytest.mark.skipif(not ON_WINDOWS, reason=reason)
 
 
+needs_terminal = posix_only("pexpect has no pseudo-terminal on Windows")
+sends_ctrl_c = posix_only("Windows cannot send Ctrl-C to just one process")
+
+
 def make_link(link, target):
     """Make a symbolic link, or skip the test on a Windows that will not."""
     if not ON_WINDOWS:

@@ -17,7 +17,7 @@ from pathlib import Path
 from diceshell.common.errors import DiceError, FileError
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.limits import MEBIBYTE
-from diceshell.common.reading import as_file_error, read_bytes
+from diceshell.common.reading import as_file_error, read_bytes, shown_path
 from diceshell.common.writing import Destination, atomic_write, write_file
 from diceshell.transcript.protocol import DRAWINGS_VARIABLE
 
@@ -30,7 +30,7 @@ def hand_to_replay(path: Path, picture: bytes) -> None:
     if not drawings:
         return
     # The shell works in the scratch folder, so `img/../a.png` becomes `a.png`.
-    copy = drawings / path.resolve().relative_to(Path.cwd())
+    copy = drawings / path.resolve().relative_to(Path.cwd().resolve())
     with as_file_error("write", copy):
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(picture)
@@ -51,7 +51,8 @@ def _read_list(folder: Path) -> dict[str, str]:
         if isinstance(checksums, dict):
             return checksums
     raise FileError(
-        f"{path} is not a list of kept pictures; restore it, or delete it and those pictures"
+        f"{shown_path(path)} is not a list of kept pictures; "
+        "restore it, or delete it and those pictures"
     )
 
 
@@ -83,7 +84,7 @@ def _refuse_links(folder: Path, name: str) -> None:
     """Refuse a file in `folder` if a link lies on the way to it, since that could lead anywhere."""
     for step in (Path(name), *Path(name).parents):
         if (folder / step).is_symlink():
-            raise FileError(f"{folder / step} is a link")
+            raise FileError(f"{shown_path(folder / step)} is a link")
 
 
 def _keep(picture: bytes, folder: Path, name: str) -> bool:
@@ -110,10 +111,11 @@ def keep_pictures(drawings: Path, folder: Path) -> list[str]:
     """Keep the drawings in a transcript's folder of files, and return lines for the report."""
     remarks = []
     for name in _files_under(drawings):
+        shown = shown_path(folder / name)
         try:
             with as_file_error("write", folder / name):
                 if _keep((drawings / name).read_bytes(), folder, name):
-                    remarks.append(f"note: kept the picture {folder / name}")
+                    remarks.append(f"note: kept the picture {shown}")
         except DiceError as error:
-            remarks.append(f"warning: did not keep the picture {folder / name}: {error}")
+            remarks.append(f"warning: did not keep the picture {shown}: {error}")
     return remarks

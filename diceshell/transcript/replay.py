@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from diceshell.common.errors import DiceError
-from diceshell.common.reading import as_file_error, printable
+from diceshell.common.reading import as_file_error, printable, shown_path
 from diceshell.transcript.driver import Driver, Reply, start_shell
 from diceshell.transcript.file import TranscriptFile
 from diceshell.transcript.format import NEARLY_A_PROMPT, Step, files_folder, misprinted_prompt
@@ -123,7 +123,7 @@ def _replay_steps(
                 try:
                     replayed.append(step._replace(body=_replay_step(driver, step)))
                 except DiceError as error:
-                    return replayed, f"{path}:{step.number}: {step.line[:80]}: {error}"
+                    return replayed, f"{shown_path(path)}:{step.number}: {step.line[:80]}: {error}"
     return replayed, ""
 
 
@@ -137,21 +137,23 @@ def _diff(path: Path, old: list[Step], new: list[Step]) -> list[str]:
                 [was.line, *was.body], [now.line, *now.body], was.number, was.number + drift
             )
             drift += len(now.body) - len(was.body)
-    return [f"--- {path} (expected)", f"+++ {path} (actual)", *lines] if lines else []
+    name = shown_path(path)
+    return [f"--- {name} (expected)", f"+++ {name} (actual)", *lines] if lines else []
 
 
 def _result(outcome: Outcome, path: Path, *lines: str) -> Result:
     """Write a transcript's line and the details under it."""
-    heading = f"{_LABELS[outcome]} {path}"
+    heading = f"{_LABELS[outcome]} {shown_path(path)}"
     return Result(outcome, "".join(f"{printable(line)}\n" for line in (heading, *lines)))
 
 
 def _dropped_prose_warnings(path: Path, old: list[Step], new: list[Step]) -> Iterator[str]:
     """Yield a line for each comment or sentence that an update drops."""
+    name = shown_path(path)
     for was, now in zip(old, new, strict=True):
         for at in dropped_prose(was.body, now.body):
             yield (
-                f"{path}:{was.number + at + 1}: warning: dropped what may be a comment or prose: "
+                f"{name}:{was.number + at + 1}: warning: dropped what may be a comment or prose: "
                 f"{was.body[at].strip()} (keep it as '{PROMPT}# ...', or between Markdown blocks)"
             )
 
@@ -159,7 +161,7 @@ def _dropped_prose_warnings(path: Path, old: list[Step], new: list[Step]) -> Ite
 def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
     """Return a line for each command that stands where it is not run."""
     return tuple(
-        f"{path}:{number}: warning: this command is not run; "
+        f"{shown_path(path)}:{number}: warning: this command is not run; "
         f"put it in a plain fenced block that starts with '{PROMPT}'"
         for number in file.unrun
     )
@@ -177,13 +179,14 @@ def _replay(
         return _result("failed", path, *diff, obstacle)
     if not update:
         return _result("failed" if diff else "passed", path, *diff)
+    name = shown_path(path)
     remarks: list[str] = []
     if diff:
         remarks += _dropped_prose_warnings(path, file.steps, steps)
         if note := file.update(steps):
-            remarks.append(f"{path}: note: {note}")
+            remarks.append(f"{name}: note: {note}")
     # This comes last, so that a transcript that cannot be rewritten keeps nothing.
-    remarks += [f"{path}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
+    remarks += [f"{name}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
     return _result("updated" if diff else "passed", path, *diff, *remarks)
 
 

@@ -1,9 +1,10 @@
 import sys
 from contextlib import closing
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 import pytest
-from helpers import ROOT, run_cli
+from helpers import ROOT, needs_terminal, run_cli
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -83,6 +84,7 @@ def test_a_replay_leaves_the_users_files_and_history_alone(folder, monkeypatch):
     assert (folder / "t.files" / "json.py").read_text() == "raise SystemExit"
 
 
+@needs_terminal
 def test_keys_wait_until_the_prompt_is_listening(folder):
     deaf_at_first = (
         "import sys, termios, time\n"
@@ -103,6 +105,16 @@ def test_the_command_reports_each_file_and_the_totals(folder):
     (folder / "b.txt").write_text("dice> seed\n")
     done = run_cli("replay", ".")
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "1 passed, 1 failed")
+
+
+def test_a_report_writes_paths_alike_on_every_system(folder):
+    (folder / "sub").mkdir()
+    (folder / "sub" / "a.txt").write_text("dice> seed\n")
+    assert replay_file(Path("sub", "a.txt")).report.splitlines()[:3] == [
+        "FAIL sub/a.txt",
+        "--- sub/a.txt (expected)",
+        "+++ sub/a.txt (actual)",
+    ]
 
 
 @settings(max_examples=300)
