@@ -25,6 +25,15 @@ def is_terminal(stream: TextIO | None) -> bool:
     return True
 
 
+def enable_escape_codes(terminal: TextIO) -> bool:
+    """Make a terminal obey escape codes, and return whether it does. Only Windows must be asked."""
+    if sys.platform == "win32":
+        from colorama.winterm import enable_vt_processing
+
+        return bool(enable_vt_processing(terminal.fileno()))
+    return True
+
+
 class _FileOrPipe(io.FileIO):
     """An output that raises BrokenPipeError once its reader has gone, on Windows too."""
 
@@ -39,14 +48,9 @@ class _FileOrPipe(io.FileIO):
 
 
 def _for_terminal(stream: io.TextIOWrapper) -> TextIO:
-    """Make a terminal show each line at once, and obey the escape codes for colour."""
+    """Make a terminal show each line at once."""
     # The shell flushes when it matters; PYTHONUNBUFFERED would only slow long runs.
     stream.reconfigure(errors="replace", write_through=False, line_buffering=True)
-    if sys.platform == "win32":
-        # colorama's `just_fix_windows_console` would also wrap NUL, in a stream without `isatty`.
-        from colorama.winterm import enable_vt_processing
-
-        enable_vt_processing(stream.fileno())
     return stream
 
 

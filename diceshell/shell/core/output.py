@@ -8,7 +8,7 @@ from typing import Any, Protocol, TextIO, cast
 
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
-from diceshell.common.streams import is_terminal
+from diceshell.common.streams import enable_escape_codes, is_terminal
 from diceshell.render.colour import highlight, paint
 from diceshell.render.fitting import wrap_lines
 from diceshell.render.layout import Screen
@@ -19,12 +19,16 @@ _PROMPT_ROWS = 2
 
 
 def is_capable_terminal(stream: TextIO) -> bool:
-    """Whether a stream is a terminal that understands escape codes."""
+    """Whether a stream is a terminal on which the prompt can be drawn."""
     return is_terminal(stream) and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
 
 
+def _takes_escape_codes(stream: TextIO) -> bool:
+    return is_capable_terminal(stream) and enable_escape_codes(stream)
+
+
 def _takes_colour(stream: TextIO) -> bool:
-    return is_capable_terminal(stream) and not os.environ.get("NO_COLOR")
+    return _takes_escape_codes(stream) and not os.environ.get("NO_COLOR")
 
 
 def terminal_size(stream: TextIO) -> tuple[int, int | None]:
@@ -146,7 +150,7 @@ class Output:
 
     def clear_screen(self) -> None:
         """Clear a person's window."""
-        if self.has_person and is_capable_terminal(self.results):
+        if self.has_person and _takes_escape_codes(self.results):
             self.results.write(_CLEAR_SCREEN)
 
     def drop_results(self) -> None:
