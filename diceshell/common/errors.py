@@ -7,6 +7,7 @@ from typing import TypeVar
 
 Value = TypeVar("Value")
 
+NO_SUCH_FILE = "no such file or directory"
 _LONGEST_QUOTE = 40
 # Comparing a very long word with every choice would be slow.
 _LONGEST_COMPARED = 64
@@ -29,7 +30,7 @@ def cause_of(error: Exception) -> str:
     """Return the system's reason for an error, to follow a colon."""
     if isinstance(error, FileNotFoundError):
         # Transcripts hold this reason. Windows has several wordings, in the user's language.
-        return "no such file or directory"
+        return NO_SUCH_FILE
     return (getattr(error, "strerror", None) or str(error)).lower()
 
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from diceshell.common.errors import FileError, cause_of
+from diceshell.common.errors import NO_SUCH_FILE, FileError, cause_of
 from diceshell.common.limits import MAX_LINE, MEBIBYTE
 
 WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -94,7 +94,10 @@ def as_file_error(verb: str, name: str | Path) -> Iterator[None]:
         raise
     except OSError as error:
         shown = printable(shown_path(name))[:200]
-        raise FileError(f"cannot {verb} {shown}: {cause_of(error)}") from error
+        # Windows calls a name such as *.log, which no file there can have, an invalid argument.
+        is_impossible_name = error.errno == errno.EINVAL and error.filename is not None
+        cause = NO_SUCH_FILE if verb == "read" and is_impossible_name else cause_of(error)
+        raise FileError(f"cannot {verb} {shown}: {cause}") from error
 
 
 def stream_lines(

@@ -21,7 +21,6 @@ from diceshell.shell.core.files import Files
 from diceshell.shell.core.interpreter import run_command, run_lines, run_script
 from diceshell.shell.core.output import Output
 from diceshell.shell.core.state import fresh_state, parse_seed
-from diceshell.shell.core.wildcards import expand_wildcards
 from diceshell.shell.core.words import Word
 from diceshell.shell.frontends.script import ScriptFrontEnd
 from diceshell.transcript.protocol import REPLAY_FLAG
@@ -77,10 +76,7 @@ def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
         for part in (argument.split("=", 1) if argument.startswith("--") else [argument])
     ]
     try:
-        parsed = command.parse(words)._replace(on_command_line=True)
-        if sys.platform == "win32":
-            parsed = parsed._replace(words=expand_wildcards(parsed.words))
-        run_command(context, command, parsed)
+        run_command(context, command, command.parse(words)._replace(on_command_line=True))
     except CommandFailed as failure:
         return failure.status
     except DiceError as error:

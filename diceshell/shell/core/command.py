@@ -15,6 +15,7 @@ from diceshell.shell.core.arguments import (
     Choices,
     CommandOption,
     Completer,
+    file_names,
     no_completions,
 )
 from diceshell.shell.core.context import Context
@@ -71,6 +72,11 @@ class Command:
     def form_words(self) -> dict[str, Form]:
         """The forms that a word selects."""
         return {form.word: form for form in self.forms if form.word}
+
+    @property
+    def takes_many_files(self) -> bool:
+        """Whether its plain words are any number of paths, in which wildcards then work."""
+        return self.completer is file_names and self.max_words is None
 
     def writes_file(self, options: Iterable[str]) -> bool:
         """Whether the command writes a file when it is given these options."""

@@ -59,6 +59,9 @@ def _warning_if_cut_short(context: Context, rest: Iterable[object]) -> Iterator[
 
 def run_command(context: Context, command: Command, arguments: Arguments) -> None:
     """Run a command. One that writes a file runs to its end even if nobody reads the output."""
+    if command.takes_many_files:
+        names = [name for word in arguments.words for name in context.files.expand(word)]
+        arguments = arguments._replace(words=names)
     writes_file = command.writes_file(arguments.options)
     with context.out.ignoring_closed_pipe() if writes_file else nullcontext():
         command.run(context, arguments)

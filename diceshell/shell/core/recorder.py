@@ -19,6 +19,7 @@ from diceshell.shell.core.exceptions import Declined, Quit
 from diceshell.shell.core.files import Files, is_inside
 from diceshell.shell.core.output import Output, error_line
 from diceshell.shell.core.state import State
+from diceshell.shell.core.words import as_typed, with_word_replaced, words_of
 from diceshell.transcript.format import ANY_LINES, as_expected, files_folder
 from diceshell.transcript.protocol import PROMPT
 
@@ -233,15 +234,18 @@ class Recorder:
             return False
         return True
 
-    def _naming(self, name: str) -> None:
-        """Write a path that was typed on Windows with `/`, which every system understands."""
-        portable = shown_path(name)
-        if self._entry is None or portable == name:
+    def _naming(self, name: str, paths: list[str]) -> None:
+        """Write a typed name as the paths that it means.
+
+        Only Windows understands a backslash, and a wildcard might fit other files in a replay.
+        """
+        if self._entry is None or paths == [name]:
             return
-        if name in self._entry.typed:
-            self._entry.line = self._entry.line.replace(name, portable)
+        if any(word.text == name for word in words_of(self._entry.typed)):
+            written = " ".join(as_typed(path) for path in paths)
+            self._entry.line = with_word_replaced(self._entry.line, name, written)
         else:
-            self.cannot_replay(f"its script names {name}, and other systems need {portable}")
+            self.cannot_replay(f"its script names {name}, which may mean other files in a replay")
 
     def _reading(self, path: Path) -> None:
         """Give the replay a copy of a file that is about to be read."""
@@ -255,11 +259,11 @@ class Recorder:
             if not is_left_over:
                 self._known.setdefault(path, now)
             if is_left_over or has_changed:
-                self.cannot_replay(f"a replay would find another {path}")
+                self.cannot_replay(f"a replay would find another {shown_path(path)}")
         elif path.is_file():
             self._copy_file(path, now)
         else:
-            self.cannot_replay(f"{path} is not an ordinary file")
+            self.cannot_replay(f"{shown_path(path)} is not an ordinary file")
 
     def _copy_file(self, path: Path, fingerprint: Fingerprint) -> None:
         """Copy a file into the transcript's folder, or else give up on this command."""

@@ -54,6 +54,20 @@ def split_line(line: str, half_typed: bool = False) -> list[list[Word]]:
     return commands
 
 
+def words_of(line: str) -> list[Word]:
+    """Return the words of all the commands in a line."""
+    return [word for command in split_line(line) for word in command]
+
+
+def with_word_replaced(line: str, old: str, new: str) -> str:
+    """Return a line with `new` in place of each word `old` and its quotes."""
+    # Going from the right leaves the earlier words where they were.
+    for word in reversed(words_of(line)):
+        if word.text == old:
+            line = line[: word.start] + new + line[word.end :]
+    return line
+
+
 def as_typed(text: str) -> str:
     """Return `text` as it must be typed to be one word."""
     if text and not re.search(rf"[\s;]|^[#{_DOUBLE}{_SINGLE}]|^--", text):

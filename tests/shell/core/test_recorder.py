@@ -1,7 +1,7 @@
 """Whatever is recorded must replay green."""
 
 import pytest
-from helpers import DATA, MOVES, OPENINGS, Shell, run_cli
+from helpers import DATA, MOVES, OPENINGS, Shell, run_cli, windows_only
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -71,3 +71,38 @@ def test_the_flag_records_a_script_up_to_its_failure(folder):
     assert "dice> seed 5\n" in text
     assert "(y/n) y\n" in text
     assert run_cli("--record", "t.txt", "-c", "seed").returncode == 2
+
+
+def test_a_wildcard_is_recorded_as_the_files_that_it_fitted(shell, folder):
+    log = (DATA / "examples" / "yahtzee-1.out").read_bytes()
+    shell("record t.txt")
+    for name in ("b.log", "a 1.log"):
+        (folder / name).write_bytes(log)
+        shell("check '*.log' # all")
+    shell("record off")
+    text = replayed_text(folder)
+    assert "dice> check b.log # all\n" in text
+    assert 'dice> check "a 1.log" b.log # all\n' in text
+
+
+@windows_only("elsewhere a backslash is part of a name")
+def test_a_path_is_recorded_as_every_system_writes_it(shell, folder):
+    (folder / "sub").mkdir()
+    (folder / "sub" / "a.dice").write_text("addplayer Amy 20\n")
+    shell(r'record t.txt; source sub\a.dice; save "sub\my game.json"; save')
+    shell.attempt(r"load sub\missing.json")
+    shell("record off")
+    text = replayed_text(folder)
+    assert "dice> source sub/a.dice\n" in text
+    assert 'dice> save "sub/my game.json"\nSaved sub/my game.json.\n' in text
+    assert "\\" not in text
+    assert "left out" not in text
+
+
+@windows_only("elsewhere a backslash is part of a name")
+def test_a_script_with_a_backslash_is_left_out_of_a_recording(shell, folder):
+    (folder / "sub").mkdir()
+    (folder / "sub" / "b.dice").write_text("addplayer Amy 20\n")
+    (folder / "a.dice").write_text(r"source sub\b.dice")
+    shell("record t.txt; source a.dice; players; record off")
+    assert "dice> # source a.dice (left out: its script names" in replayed_text(folder)
