@@ -6,11 +6,15 @@ import re
 import signal
 import subprocess
 import sys
+import time
+from contextlib import closing
+from pathlib import Path
 
 import pytest
-from helpers import DATA, DICESHELL, run_cli
+from helpers import DATA, DICESHELL, posix_only, run_cli, sends_ctrl_c
 
 from diceshell import __version__
+from diceshell.transcript.connections import Pipes
 
 
 @pytest.mark.parametrize("script", sorted((DATA / "examples").glob("*.dice")), ids=lambda p: p.stem)
@@ -46,6 +50,24 @@ def test_answers_come_from_standard_input_under_c():
     assert done.stdout.startswith("Name: Amy\nMinimum number to stop in a turn: 20\nSeat")
 
 
+def printed_until(shell, ending):
+    printed = b""
+    deadline = time.monotonic() + 60
+    while not printed.endswith(ending) and time.monotonic() < deadline:
+        printed += shell.read(seconds=1)
+    return printed
+
+
+@pytest.mark.parametrize(("arguments", "script"), [([], ["addplayer"]), (["-c", "addplayer"], [])])
+def test_a_piped_shell_shows_a_question_before_it_reads_the_answer(arguments, script):
+    with closing(Pipes([*DICESHELL, *arguments], dict(os.environ), Path.cwd())) as shell:
+        for line in script:
+            shell.send_line(line)
+        assert printed_until(shell, b"Name: ") == b"Name: "
+        shell.send_line("Amy")
+        assert printed_until(shell, b"turn: ") == b"Amy\nMinimum number to stop in a turn: "
+
+
 @pytest.mark.parametrize(
     ("arguments", "status"),
     [
@@ -69,6 +91,7 @@ def test_exit_status(folder, arguments, status):
     assert len(re.findall("^error: ", done.stderr, re.MULTILINE)) == bool(status)
 
 
+@posix_only("Windows has no preexec_fn with which to close it")
 def test_a_closed_standard_output_is_no_error():
     done = subprocess.run(
         [*DICESHELL, "-c", "help"], preexec_fn=lambda: os.close(1), stderr=subprocess.PIPE
@@ -97,6 +120,7 @@ def test_a_closed_pipe_ends_it_quietly():
     assert process.returncode == 0
 
 
+@sends_ctrl_c
 def test_an_interrupted_script_exits_with_130():
     with start_endless_run() as process:
         process.send_signal(signal.SIGINT)

@@ -1,21 +1,28 @@
+import os
 import shlex
 import signal
 import subprocess
 
 import pytest
-from helpers import DICESHELL, Shell
+from helpers import DICESHELL, Shell, posix_only, sends_ctrl_c, windows_only
 
 from diceshell import DiceError
-from diceshell.common.writing import Destination, atomic_write
+from diceshell.common.writing import Destination, Draft, atomic_write
+
+limits_file_size = posix_only("Windows has no ulimit with which to imitate a full disk")
 
 
-def test_replacing_keeps_links_and_permissions_and_refuses_devices(shell, folder):
+@posix_only("Windows has no permission bits")
+def test_replacing_keeps_links_and_permissions(shell, folder):
     (folder / "real").touch(0o600)
     (folder / "link").symlink_to("real")
     shell("save link --force")
     assert (folder / "link").is_symlink()
     assert (folder / "real").stat().st_mode & 0o777 == 0o600
     assert '"format": 1' in (folder / "real").read_text()
+
+
+def test_a_folder_is_not_replaced(shell, folder):
     (folder / "sub").mkdir()
     shell.refuses("save sub --force", "not an ordinary file")
 
@@ -29,6 +36,7 @@ def test_a_failed_write_leaves_the_old_file_whole(folder):
     assert [(p.name, p.read_text()) for p in folder.iterdir()] == [("f", "old")]
 
 
+@limits_file_size
 def test_a_full_disk_leaves_the_old_file_whole(folder):
     (folder / "f.csv").write_text("old")
     done = in_bash("ulimit -f 100; dice -c 'addplayer Amy 20; run 1e5 --csv f.csv --force'")
@@ -45,7 +53,7 @@ def test_a_killed_write_leaves_the_old_file_whole(folder):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         while not any(part.stat().st_size for part in folder.glob(".*.part")):
             assert process.stdout.read(10**5)
-        process.send_signal(signal.SIGKILL)
+        process.kill()
     assert (folder / "f.csv").read_text() == "old"
     assert next(folder.glob(".*.part")).stat().st_size > 0
 
@@ -55,6 +63,7 @@ def in_bash(script):
     return subprocess.run(command, capture_output=True, text=True)
 
 
+@limits_file_size
 def test_a_recording_that_cannot_be_written_leaves_the_old_one_whole(folder):
     (folder / "r.txt").write_text("old")
     done = in_bash("ulimit -f 8; dice --record r.txt --force -c 'addplayer A 20; run 20'")
@@ -63,6 +72,7 @@ def test_a_recording_that_cannot_be_written_leaves_the_old_one_whole(folder):
     assert (done.returncode, [path.read_text() for path in folder.iterdir()]) == (1, ["old"])
 
 
+@sends_ctrl_c
 def test_holding_ctrl_c_keeps_the_rows_of_the_kept_games(folder):
     command = [*DICESHELL, "-c", "addplayer Amy 20; run 1e9 --csv x.csv"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
@@ -78,15 +88,18 @@ def test_holding_ctrl_c_keeps_the_rows_of_the_kept_games(folder):
 
 
 @pytest.mark.parametrize(
-    ("command", "rows"),
+    ("arguments", "rows"),
     [
-        ("-c 'addplayer A 20; run 3000 --show turns --csv g.csv'", 3000),
-        ("check log log --csv g.csv", 2),
+        (["-c", "addplayer A 20; run 3000 --show turns --csv g.csv"], 3000),
+        (["check", "log", "log", "--csv", "g.csv"], 2),
     ],
 )
-def test_a_file_is_written_although_the_reader_has_gone(folder, command, rows):
+def test_a_file_is_written_although_the_reader_has_gone(folder, arguments, rows):
     (folder / "log").write_text(Shell()("addplayer Amy 20; run"))
-    in_bash(f"dice {command} 2>&1 | true")
+    reader, writer = os.pipe()
+    os.close(reader)
+    subprocess.run([*DICESHELL, *arguments], stdout=writer, stderr=writer)
+    os.close(writer)
     assert len((folder / "g.csv").read_text().splitlines()) == 1 + rows
 
 
@@ -94,13 +107,18 @@ def test_a_file_is_written_although_the_reader_has_gone(folder, command, rows):
 def test_a_closed_pipe_warns_once_that_the_rest_did_not_run(folder, separator):
     script = separator.join(["addplayer A 20", "run 1e9 --show turns", "stats", "save s.json"])
     (folder / "a.dice").write_text(script)
-    for how in ("-f a.dice", f"-c '{script}'"):
-        warnings = in_bash(f"dice {how} | head -1").stderr.splitlines()[1:]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    for how in (["-f", "a.dice"], ["-c", script]):
+        with subprocess.Popen([*DICESHELL, *how], text=True, **pipes) as process:
+            process.stdout.readline()
+            process.stdout.close()
+            warnings = process.stderr.read().splitlines()[1:]
         assert warnings == [
             "warning: the output was closed, so the remaining commands were not run"
         ]
 
 
+@posix_only("Windows has no /dev")
 @pytest.mark.parametrize(("name", "redirect"), [("/dev/stdout", ">>"), ("/dev/fd/3", "3>>")])
 def test_an_open_stream_is_appended_to(folder, name, redirect):
     (folder / "all.log").write_text("earlier\n")
@@ -119,3 +137,24 @@ def test_the_later_of_two_writers_is_refused_and_loses_nothing(folder):
         first("record off")
     assert '"seed": 2' in (folder / "z.txt").read_text()
     assert "dice> seed 1" in next(folder.glob("z-*.txt")).read_text()
+
+
+@windows_only("elsewhere an open file can be replaced")
+def test_a_file_that_is_open_is_refused_before_the_run(shell, folder):
+    (folder / "f.csv").write_text("old")
+    shell("addplayer Amy 20")
+    with (folder / "f.csv").open():
+        shell.refuses("run --csv f.csv --force", "open in another program.*close it")
+    assert shell.out.results.getvalue() == ""
+    assert [(p.name, p.read_text()) for p in folder.iterdir()] == [("f.csv", "old")]
+
+
+@windows_only("elsewhere an open file can be replaced")
+def test_a_file_that_is_opened_meanwhile_costs_no_data(folder):
+    (folder / "f.csv").write_text("old")
+    draft = Draft(Destination(folder / "f.csv"))
+    draft.file.write(b"new")
+    with (folder / "f.csv").open(), pytest.raises(DiceError, match="yours is beside it, as f-"):
+        draft.commit()
+    assert (folder / "f.csv").read_text() == "old"
+    assert [path.read_text() for path in folder.glob("f-*.csv")] == ["new"]

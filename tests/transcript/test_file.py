@@ -3,6 +3,7 @@
 import codecs
 
 import pytest
+from helpers import make_link
 
 from diceshell.transcript.format import as_expected
 from diceshell.transcript.matching import matches
@@ -105,7 +106,7 @@ def test_output_cannot_close_a_fence(folder):
 def test_a_recording_inside_a_replay_cannot_write_through_a_link(folder):
     (folder / "outside").write_text("mine")
     (folder / "t.files" / "r.files").mkdir(parents=True)
-    (folder / "t.files" / "r.files" / "x.dice").symlink_to(folder / "outside")
+    make_link(folder / "t.files" / "r.files" / "x.dice", folder / "outside")
     (folder / "t.files" / "x.dice").write_text("seed\n")
     update(folder / "t.txt", "dice> record r.txt --force\ndice> source x.dice\n")
     assert (folder / "outside").read_text() == "mine"
@@ -115,7 +116,7 @@ def test_a_recording_inside_a_replay_cannot_write_through_a_link(folder):
 def test_a_nested_replay_cannot_read_through_a_linked_folder(folder):
     (folder / "secret").mkdir()
     (folder / "t.files").mkdir()
-    (folder / "t.files" / "n.files").symlink_to(folder / "secret")
+    make_link(folder / "t.files" / "n.files", folder / "secret")
     (folder / "t.files" / "n.txt").write_text("dice> seed\n0\n")
     text = "dice> replay n.txt\nerror: 'n.files' is outside [..]\n"
     assert update(folder / "t.txt", text).outcome == "passed"

@@ -4,6 +4,7 @@ import hashlib
 import json
 
 import pytest
+from helpers import make_link
 
 from diceshell.transcript.replay import replay_file
 
@@ -101,14 +102,14 @@ def test_a_failed_transcript_keeps_nothing(replay, files):
 def test_nothing_is_kept_through_a_link(replay, folder, link, target):
     (folder / "elsewhere").mkdir()
     (folder / link).parent.mkdir(exist_ok=True)
-    (folder / link).symlink_to(folder / target)
-    assert f"{folder / link} is a link" in replay(drawing("a.png")).report
+    make_link(folder / link, folder / target)
+    assert f"{(folder / link).as_posix()} is a link" in replay(drawing("a.png")).report
     assert list(contents(folder)) == [folder / "t.md"]
 
 
 def test_the_list_and_links_reach_nothing_outside(replay, files, folder):
     (folder / "mine.png").write_bytes(b"mine")
-    (files / "out").symlink_to(folder)
+    make_link(files / "out", folder)
     checksum = hashlib.sha256(b"mine").hexdigest()
     names = ["out/mine.png", str(folder / "mine.png")]
     (files / ".pictures.json").write_text(json.dumps(dict.fromkeys(names, checksum)))

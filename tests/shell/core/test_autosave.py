@@ -11,15 +11,15 @@ from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.exceptions import Declined
 
 
-@pytest.mark.parametrize("ending", [CTRL_D, f"quit{ENTER}", signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [CTRL_D, f"quit{ENTER}", "SIGHUP", "SIGKILL"])
 def test_resume_carries_on_exactly(open_window, ending):
     first = open_window()
     first.enter("yahtzee full; reroll ab; chance", "Round 2")
-    if isinstance(ending, str):
-        assert first.leave(ending) == 0
-    else:
-        first.child.kill(ending)
+    if ending.startswith("SIG"):
+        first.child.kill(signal.Signals[ending])
         first.leave("")
+    else:
+        assert first.leave(ending) == 0
     second = open_window(start=r"type resume .*\n.* round 2(?s:.*)dice>$")
     second.enter("resume; undo; clear; reroll ace", "roll 3")
     unbroken = person(7)

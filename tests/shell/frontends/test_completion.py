@@ -1,5 +1,5 @@
 import pytest
-from helpers import LINES, OPENINGS, Shell
+from helpers import LINES, OPENINGS, Shell, windows_only
 from hypothesis import given
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
@@ -41,6 +41,13 @@ def test_completion(shell, folder, text, expected):
     found = completions(shell, text)
     assert list(found) == expected
     assert all(found.values())
+
+
+@windows_only("elsewhere a backslash is part of a name")
+def test_a_path_goes_on_after_a_backslash(shell, folder):
+    (folder / "sub").mkdir()
+    (folder / "sub" / "a.dice").touch()
+    assert list(completions(shell, "source sub\\")) == [r"source sub\a.dice"]
 
 
 def test_completion_offers_only_legal_boxes_with_their_points(shell):

@@ -9,7 +9,7 @@ import time
 
 import pexpect
 import pytest
-from helpers import DICESHELL
+from helpers import DICESHELL, needs_terminal, posix_only
 from window import CTRL_C, CTRL_D, CTRL_R, ENTER, RIGHT, TAB, UP
 
 
@@ -142,6 +142,7 @@ def test_ctrl_d_leaves_a_question_quietly(open_window):
     assert "error" not in window.text
 
 
+@needs_terminal
 def test_ctrl_z_suspends_and_fg_comes_back(folder):
     environment = os.environ | {"TERM": "xterm", "PS1": "ready$ "}
     with pexpect.spawn("bash", ["--norc"], env=environment, timeout=60) as bash:
@@ -195,6 +196,7 @@ def test_holding_ctrl_c_prints_no_traceback(open_window, terminal):
     assert b"Traceback" not in window.raw and window.child.isalive()
 
 
+@posix_only("only POSIX reports the signal that ended a process")
 def test_ctrl_c_during_the_start_prints_no_traceback(folder):
     (folder / "argparse.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)")
     environment = os.environ | {"PYTHONPATH": str(folder)}
