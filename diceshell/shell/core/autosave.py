@@ -6,7 +6,6 @@ system drops the lock however the shell ends.
 """
 
 import os
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,32 +13,13 @@ from pathlib import Path
 from typing import IO
 
 from diceshell.common.errors import DiceError, cause_of
+from diceshell.common.locks import LOCKED, open_locked
 from diceshell.common.reading import printable
 from diceshell.common.writing import Destination, write_file
 from diceshell.shell.core.state import State
 
 _GAMES_KEPT = 10
 _DRAFT_SECONDS = 3600
-# What `_lock` raises if another shell has the file.
-_LOCKED = PermissionError if sys.platform == "win32" else BlockingIOError
-
-
-def _lock(path: Path, mode: str) -> IO[bytes]:
-    """Open a file and lock it. Raise OSError if another shell has it."""
-    file = path.open(mode, buffering=0)
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        file.close()
-        raise
-    return file
 
 
 def _delete(save: Path) -> None:
@@ -72,7 +52,7 @@ class Autosave:
         """Return the saves that no shell is using, with their descriptions, the newest first."""
         games = []
         for save in self._folder.glob("*.json"):
-            with suppress(OSError), _lock(save.with_suffix(".txt"), "r+b") as file:
+            with suppress(OSError), open_locked(save.with_suffix(".txt"), "r+b") as file:
                 description = printable(file.read(500).decode(errors="replace"))
                 games.append((save.stat().st_mtime_ns, save, description))
         return [(save, description) for _, save, description in sorted(games, reverse=True)]
@@ -83,8 +63,8 @@ class Autosave:
             return left[0][0]
         for save in set(self._folder.glob("*.json")) - {self._save}:
             try:
-                _lock(save.with_suffix(".txt"), "r+b").close()
-            except _LOCKED:
+                open_locked(save.with_suffix(".txt"), "r+b").close()
+            except LOCKED:
                 raise DiceError(
                     "your unfinished game is open in another shell; "
                     "carry on there, or quit that shell and type resume again"
@@ -98,7 +78,7 @@ class Autosave:
     def adopt(self, save: Path) -> None:
         """Make a game that was left this shell's own, in place of the one that it had."""
         try:
-            description = _lock(save.with_suffix(".txt"), "r+b")
+            description = open_locked(save.with_suffix(".txt"), "r+b")
         except OSError:
             raise DiceError("another shell has just resumed that game") from None
         self._forget()
@@ -130,7 +110,7 @@ class Autosave:
         if self._description is None:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._prune()
-            self._description = _lock(self._save.with_suffix(".txt"), "wb")
+            self._description = open_locked(self._save.with_suffix(".txt"), "wb")
         write_file(Destination(self._save, keeps_spare=False), data)
         self._description.seek(0)
         self._description.write(description.encode())

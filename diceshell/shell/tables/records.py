@@ -19,6 +19,7 @@ from diceshell.common import cache, limits
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.folders import state_folder
 from diceshell.common.interrupts import uninterrupted
+from diceshell.common.locks import wait_for_lock
 from diceshell.common.names import name_key
 from diceshell.common.reading import as_file_error
 from diceshell.common.slow_work import no_progress
@@ -124,10 +125,11 @@ def give_run_an_id(context: Context) -> None:
 
 
 def _append(line: str) -> None:
-    """Add a line to the file in one write, which the system never mixes with another shell's."""
+    """Add a line to the file in one write, which is never mixed with another shell's."""
     path = records_path()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b", buffering=0) as file:
+    # Windows appends by seeking and then writing, so two shells could write at the same place.
+    with wait_for_lock(path.with_suffix(".lock")), path.open("a+b", buffering=0) as file:
         size = file.seek(0, os.SEEK_END)
         file.seek(max(0, size - 1))
         # A line that was torn off must not swallow this one.
