@@ -8,11 +8,12 @@ from helpers import DICESHELL, run_cli, windows_only
 
 # With a console for its output, this shows some colour and reports on the console before and after.
 COLOURING = """
-import ctypes, msvcrt, os, types
+import ctypes, msvcrt, os, sys, types
 from diceshell.shell.core.output import Output
 
 ESCAPE_CODES_ON = 4
-console = open(os.open("CONOUT$", os.O_RDWR), "w")
+os.dup2(os.open("CONOUT$", os.O_RDWR), 1)
+console = open(1, "w", closefd=False)
 handle = ctypes.c_void_p(msvcrt.get_osfhandle(console.fileno()))
 
 def obeys_escape_codes():
@@ -26,7 +27,7 @@ for action in (out.clear_screen, lambda: out.write("Game 1"), lambda: out.warn("
     ctypes.windll.kernel32.SetConsoleMode(handle, 3)  # The mode of a classic console.
     before = obeys_escape_codes()
     action()
-    print(before, obeys_escape_codes())
+    print(before, obeys_escape_codes(), file=sys.stderr)
 """
 
 
@@ -40,7 +41,7 @@ def test_a_console_is_told_to_obey_escape_codes_before_it_gets_any():
         text=True,
         timeout=60,
     )
-    assert done.stdout.splitlines() == ["False True"] * 3, done.stderr
+    assert done.stderr.splitlines() == ["False True"] * 3
 
 
 def test_redirected_output_is_utf_8_with_plain_line_ends():

@@ -89,7 +89,7 @@ def test_dropped_comments_and_prose_are_named(folder):
     warnings = [
         line for line in update(folder / "a.txt", text).report.split("\n") if "warn" in line
     ]
-    assert [line.split(":")[1] for line in warnings] == ["3", "5"]
+    assert [line.removeprefix(folder.drive).split(":")[1] for line in warnings] == ["3", "5"]
 
 
 @pytest.mark.parametrize("line", ["...", "a [..] b", "[..]"])
@@ -181,4 +181,4 @@ def test_a_command_that_markdown_does_not_run_gets_a_warning(folder, text, numbe
 )
 def test_indented_output_passes_after_an_update_in_any_margin(folder, block):
     assert update(folder / "a.md", block).outcome == "updated"
-    assert replay_file(folder / "a.md") == ("passed", f"ok {folder / 'a.md'}\n", ())
+    assert replay_file(folder / "a.md") == ("passed", f"ok {folder.as_posix()}/a.md\n", ())

@@ -40,7 +40,7 @@ def test_only_an_update_keeps_a_picture(replay, folder, shell):
     result = replay()
     kept = folder / "t.files" / "a.png"
     assert result.outcome == "passed"
-    assert result.report.endswith(f"t.md: note: kept the picture {kept}\n")
+    assert result.report.endswith(f"t.md: note: kept the picture {kept.as_posix()}\n")
     shell("odds turn 20 --plot same.png")
     assert kept.read_bytes() == (folder / "same.png").read_bytes()
     listed = json.loads((folder / "t.files" / ".pictures.json").read_text())
@@ -52,7 +52,7 @@ def test_kept_pictures_replay_and_change_only_with_their_commands(replay, files)
     replay(drawing("a.png") + drawing("img/b.svg"))
     before = contents(files)
     for update in (False, True):
-        assert replay(update=update).report == f"ok {files.parent / 't.md'}\n"
+        assert replay(update=update).report == f"ok {files.parent.as_posix()}/t.md\n"
         assert contents(files) == before
     assert replay(drawing("a.png") + drawing("img/b.svg", 25)).report.count("note:") == 1
     assert contents(files)[files / "a.png"] == before[files / "a.png"]
@@ -71,7 +71,7 @@ def test_an_authors_own_files_are_never_replaced(replay, files, shell):
         + "dice> save x.png --force; save new.png\n...\n"
     )
     assert result.outcome == "passed"
-    assert f"warning: did not keep the picture {files / 'a.png'}: your own" in result.report
+    assert f"warning: did not keep the picture {files.as_posix()}/a.png: your own" in result.report
     assert contents(files) == before
 
 
