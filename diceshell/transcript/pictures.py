@@ -29,7 +29,8 @@ def hand_to_replay(path: Path, picture: bytes) -> None:
     drawings = os.environ.get(DRAWINGS_VARIABLE)
     if not drawings:
         return
-    # The shell works in the scratch folder, so `img/../a.png` becomes `a.png`.
+    # The shell works in the scratch folder, so `img/../a.png` becomes `a.png`. Windows may know
+    # that folder by a short name, such as `STUDEN~1`, so it is resolved too.
     copy = drawings / path.resolve().relative_to(Path.cwd().resolve())
     with as_file_error("write", copy):
         copy.parent.mkdir(parents=True, exist_ok=True)
