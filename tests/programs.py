@@ -11,13 +11,14 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, posix_only
 
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.exercise import Given
 from diceshell.checker.programs import check_program
 
 PROGRAMS = DATA / "programs"
+runs_programs = posix_only("running a student's program needs a POSIX system")
 
 
 def needs(tool):

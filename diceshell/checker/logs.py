@@ -17,6 +17,7 @@ from diceshell.common.reading import (
     as_file_error,
     open_bytes,
     printable,
+    shown_path,
     standard_input,
     stream_lines,
 )
@@ -74,7 +75,7 @@ def _copy_to_file(path: Path | None, stack: ExitStack) -> Path:
 
 def check_log(path: Path | None, game: str | None, given: Given) -> Report:
     """Check a file, or with None standard input."""
-    name = "-" if path is None else printable(str(path))
+    name = "-" if path is None else printable(shown_path(path))
     try:
         with ExitStack() as stack:
             with as_file_error("read", name):

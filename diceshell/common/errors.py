@@ -1,12 +1,12 @@
 """The exceptions that users see, and helpers for writing their messages."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
 Value = TypeVar("Value")
 
+NO_SUCH_FILE = "no such file or directory"
 _LONGEST_QUOTE = 40
 # Comparing a very long word with every choice would be slow.
 _LONGEST_COMPARED = 64
@@ -27,6 +27,9 @@ def quoted(text: str) -> str:
 
 def cause_of(error: Exception) -> str:
     """Return the system's reason for an error, to follow a colon."""
+    if isinstance(error, FileNotFoundError):
+        # Transcripts hold this reason. Windows has several wordings, in the user's language.
+        return NO_SUCH_FILE
     return (getattr(error, "strerror", None) or str(error)).lower()
 
 
@@ -82,9 +85,3 @@ def check_iterable(values: Iterable[Value], what: str) -> Iterator[Value]:
         with suppress(TypeError):
             return iter(values)
     raise DiceError(f"{what} must be a list or an iterator, not {quoted(repr(values))}")
-
-
-def require_terminals() -> None:
-    """Refuse on a system without pseudo-terminals."""
-    if os.name != "posix":
-        raise DiceError("replay and --program need a POSIX system; on Windows, use WSL")

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from diceshell.common.errors import DiceError, require_terminals
-from diceshell.common.reading import as_file_error, printable
+from diceshell.common.errors import DiceError
+from diceshell.common.reading import as_file_error, printable, shown_path
 from diceshell.transcript.driver import Driver, Reply, start_shell
 from diceshell.transcript.file import TranscriptFile
 from diceshell.transcript.format import (
@@ -29,7 +29,6 @@ TIMEOUT = 60
 
 def find_transcripts(path: Path) -> list[Path]:
     """Return what to replay for a path. An empty folder stands for itself, and fails."""
-    require_terminals()
     with as_file_error("read", path):
         path.stat()
     return transcripts_under(path) or [path]
@@ -100,13 +99,13 @@ def _replay_steps(
             with as_file_error("copy", files_folder(path)):
                 _copy_files(files_folder(path), Path(scratch))
                 remove_kept_pictures(files_folder(path), Path(scratch))
-        with start_shell(Path(scratch), drawings) as terminal:
-            driver = Driver(terminal, timeout)
+        with start_shell(Path(scratch), drawings) as connection:
+            driver = Driver(connection, timeout)
             for step in steps:
                 try:
                     replayed.append(step._replace(body=_replay_step(driver, step)))
                 except DiceError as error:
-                    return replayed, f"{path}:{step.number}: {step.line[:80]}: {error}"
+                    return replayed, f"{shown_path(path)}:{step.number}: {step.line[:80]}: {error}"
     return replayed, ""
 
 
@@ -120,15 +119,17 @@ def _diff(path: Path, old: list[Step], new: list[Step]) -> list[str]:
                 [was.line, *was.body], [now.line, *now.body], was.number, was.number + drift
             )
             drift += len(now.body) - len(was.body)
-    return [f"--- {path} (expected)", f"+++ {path} (actual)", *lines] if lines else []
+    name = shown_path(path)
+    return [f"--- {name} (expected)", f"+++ {name} (actual)", *lines] if lines else []
 
 
 def _dropped_prose_warnings(path: Path, old: list[Step], new: list[Step]) -> Iterator[str]:
     """Yield a line for each comment or sentence that an update drops."""
+    name = shown_path(path)
     for was, now in zip(old, new, strict=True):
         for at in dropped_prose(was.body, now.body):
             yield (
-                f"{path}:{was.number + at + 1}: warning: dropped what may be a comment or prose: "
+                f"{name}:{was.number + at + 1}: warning: dropped what may be a comment or prose: "
                 f"{was.body[at].strip()} (keep it as '{PROMPT}# ...', or between Markdown blocks)"
             )
 
@@ -136,7 +137,7 @@ def _dropped_prose_warnings(path: Path, old: list[Step], new: list[Step]) -> Ite
 def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
     """Return a line for each command that stands where it is not run."""
     return tuple(
-        f"{path}:{number}: warning: this command is not run; "
+        f"{shown_path(path)}:{number}: warning: this command is not run; "
         f"put it in a plain fenced block that starts with '{PROMPT}'"
         for number in file.unrun
     )
@@ -156,13 +157,14 @@ def _replay(
         return result_of("failed", path, *diff, obstacle)
     if not update:
         return result_of("failed" if diff else "passed", path, *diff)
+    name = shown_path(path)
     remarks: list[str] = []
     if diff:
         remarks += _dropped_prose_warnings(path, file.steps, steps)
         if note := file.update(steps):
-            remarks.append(f"{path}: note: {note}")
+            remarks.append(f"{name}: note: {note}")
     # This comes last, so that a transcript that cannot be rewritten keeps nothing.
-    remarks += [f"{path}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
+    remarks += [f"{name}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
     return result_of("updated" if diff else "passed", path, *diff, *remarks)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from diceshell.common.reading import printable
+from diceshell.common.reading import printable, shown_path
 
 Outcome = Literal["passed", "failed", "updated"]
 _LABELS = {"passed": "ok", "failed": "FAIL", "updated": "updated"}
@@ -20,5 +20,5 @@ class Result(NamedTuple):
 
 def result_of(outcome: Outcome, path: Path, *lines: str) -> Result:
     """Write a transcript's line and the details under it."""
-    heading = f"{_LABELS[outcome]} {path}"
+    heading = f"{_LABELS[outcome]} {shown_path(path)}"
     return Result(outcome, "".join(f"{printable(line)}\n" for line in (heading, *lines)))

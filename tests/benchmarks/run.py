@@ -115,7 +115,7 @@ def start():
 def write_records(games):
     """Fill the records with copies of a judged game, under new ids and five names."""
     sample = json.loads((ROOT / "tests/data/records/version-1.jsonl").read_text().splitlines()[-1])
-    with (Path(os.environ["XDG_STATE_HOME"]) / "diceshell" / "records.jsonl").open("w") as file:
+    with Path(os.environ["DICESHELL_STATE"], "records.jsonl").open("w") as file:
         for number in range(games):
             players = [sample["players"][0] | {"name": f"P{number % 5}", "score": number % 400}]
             print(json.dumps(sample | {"id": str(number), "players": players}), file=file)
@@ -306,7 +306,7 @@ def main():
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        os.environ.update(DICESHELL_CACHE=f"{scratch}/cache", XDG_STATE_HOME=f"{scratch}/state")
+        os.environ.update(DICESHELL_CACHE=f"{scratch}/cache", DICESHELL_STATE=f"{scratch}/state")
         for name in sys.argv[1:] or groups:
             groups[name]()
     sys.exit(bool(missed))

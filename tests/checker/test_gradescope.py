@@ -2,7 +2,7 @@ import json
 
 import pytest
 from helpers import DATA, run_cli
-from programs import needs, write_files
+from programs import needs, runs_programs, write_files
 
 LOG = DATA / "logs" / "gutsy-wrong-throws.log"
 
@@ -44,6 +44,7 @@ def test_what_was_not_understood_is_left_to_a_person(results):
     assert results("essay.txt")["output"].startswith("A person must mark this")
 
 
+@runs_programs
 @needs("cc")
 def test_a_link_error_keeps_its_cause(results):
     write_files({"a.c": "int roll(void);\nint main(void) { return roll(); }"})

@@ -7,8 +7,8 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from helpers import DATA, DICESHELL, run_cli
-from programs import PROGRAMS, edited, grade_book, write_files
+from helpers import DATA, DICESHELL, run_cli, windows_only
+from programs import PROGRAMS, edited, grade_book, runs_programs, write_files
 
 RIGHT = edited(PROGRAMS / "exercise.py", ('(*sys.argv[1:], "")[:2]', '"gutsy", ""'))
 RIGHT_LOG = (DATA / "examples" / "gutsy-standard.out").read_bytes()
@@ -25,6 +25,7 @@ def handins(folder):
     return folder / "in"
 
 
+@runs_programs
 def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
     (handins / "=cat.py").write_text("def broken(:")
     (handins / "dan.docx").write_text("essay")
@@ -93,6 +94,7 @@ def graded(folder, name, *columns):
     return {student: tuple(row[column] for column in columns) for student, row in book.items()}
 
 
+@runs_programs
 def test_a_download_from_canvas(folder):
     files = {
         "leeamy_101_9001_main.py": "import game",
@@ -170,3 +172,15 @@ def test_the_table_keeps_its_marks_and_ends_with_the_commonest_mistakes(folder):
     ]
     assert mistakes.splitlines()[2].split()[:4] == ["2", "of", "3", "throws"]
     assert "equal points" in done.stderr
+
+
+@windows_only("other systems run programs")
+def test_on_windows_a_program_points_to_wsl_and_gets_no_mark(folder):
+    write_files({"in/amy.py": RIGHT, "in/ben.log": RIGHT_LOG, "a.txt": "Hello\nexit>"})
+    book = graded(folder, "in", "result", "points", "review")
+    assert (book["amy"][:2], "WSL" in book["amy"][2]) == (("not understood", ""), True)
+    assert book["ben"][0] == "pass"
+    for command in (["check", "--game", "gutsy"], ["replay", "a.txt"]):
+        done = run_cli(*command, "--program", "in/amy.py")
+        (line,) = (done.stdout + done.stderr).splitlines()
+        assert (done.returncode, "WSL" in line) == (2, True)

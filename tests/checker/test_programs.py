@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 from helpers import run_cli
-from programs import checked, command, unmet
+from programs import checked, command, runs_programs, unmet
+
+pytestmark = runs_programs
 
 GAMES = ["gutsy", "yahtzee"]
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 
 import pytest
+from helpers import make_link
 
 from diceshell.transcript.replay import replay_file
 
@@ -39,7 +40,7 @@ def test_only_an_update_keeps_a_picture(replay, folder, shell):
     result = replay()
     kept = folder / "t.files" / "a.png"
     assert result.outcome == "passed"
-    assert result.report.endswith(f"t.md: note: kept the picture {kept}\n")
+    assert result.report.endswith(f"t.md: note: kept the picture {kept.as_posix()}\n")
     shell("odds turn 20 --plot same.png")
     assert kept.read_bytes() == (folder / "same.png").read_bytes()
     listed = json.loads((folder / "t.files" / ".pictures.json").read_text())
@@ -51,7 +52,7 @@ def test_kept_pictures_replay_and_change_only_with_their_commands(replay, files)
     replay(drawing("a.png") + drawing("img/b.svg"))
     before = contents(files)
     for update in (False, True):
-        assert replay(update=update).report == f"ok {files.parent / 't.md'}\n"
+        assert replay(update=update).report == f"ok {files.parent.as_posix()}/t.md\n"
         assert contents(files) == before
     assert replay(drawing("a.png") + drawing("img/b.svg", 25)).report.count("note:") == 1
     assert contents(files)[files / "a.png"] == before[files / "a.png"]
@@ -70,7 +71,7 @@ def test_an_authors_own_files_are_never_replaced(replay, files, shell):
         + "dice> save x.png --force; save new.png\n...\n"
     )
     assert result.outcome == "passed"
-    assert f"warning: did not keep the picture {files / 'a.png'}: your own" in result.report
+    assert f"warning: did not keep the picture {files.as_posix()}/a.png: your own" in result.report
     assert contents(files) == before
 
 
@@ -101,14 +102,14 @@ def test_a_failed_transcript_keeps_nothing(replay, files):
 def test_nothing_is_kept_through_a_link(replay, folder, link, target):
     (folder / "elsewhere").mkdir()
     (folder / link).parent.mkdir(exist_ok=True)
-    (folder / link).symlink_to(folder / target)
-    assert f"{folder / link} is a link" in replay(drawing("a.png")).report
+    make_link(folder / link, folder / target)
+    assert f"{(folder / link).as_posix()} is a link" in replay(drawing("a.png")).report
     assert list(contents(folder)) == [folder / "t.md"]
 
 
 def test_the_list_and_links_reach_nothing_outside(replay, files, folder):
     (folder / "mine.png").write_bytes(b"mine")
-    (files / "out").symlink_to(folder)
+    make_link(files / "out", folder)
     checksum = hashlib.sha256(b"mine").hexdigest()
     names = ["out/mine.png", str(folder / "mine.png")]
     (files / ".pictures.json").write_text(json.dumps(dict.fromkeys(names, checksum)))

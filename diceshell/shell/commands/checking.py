@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MAX_TIMEOUT
 from diceshell.common.names import name_key
+from diceshell.common.streams import is_terminal
 from diceshell.common.writing import Destination, write_file
 from diceshell.gutsy.strategies.kinds import parse_risk
 from diceshell.shell.core.arguments import FORCE, JSON, Arguments, CommandOption, file_names, one_of
@@ -115,7 +116,7 @@ def _reports(
     for path in paths:
         yield check_log(path, assignment.game, assignment.given)
     for program in programs:
-        if context.out.messages.isatty():
+        if is_terminal(context.out.messages):
             context.out.note(f"Playing {quoted(program)}, which can take some seconds.")
         yield check_program(program, assignment, timeout)
 

@@ -13,12 +13,13 @@ from pathlib import Path
 
 from diceshell.common.errors import DiceError, FileError
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
-from diceshell.common.reading import as_file_error, open_bytes
+from diceshell.common.reading import as_file_error, open_bytes, shown_path
 from diceshell.common.writing import Destination, Draft, atomic_write, write_file
 from diceshell.shell.core.exceptions import Declined, Quit
 from diceshell.shell.core.files import Files, is_inside
 from diceshell.shell.core.output import Output, error_line
 from diceshell.shell.core.state import State
+from diceshell.shell.core.words import as_typed, with_word_replaced, words_of
 from diceshell.transcript.format import ANY_LINES, as_expected, files_folder
 from diceshell.transcript.protocol import PROMPT
 
@@ -51,6 +52,8 @@ class _Entry:
     """What is known so far about the command being recorded.
 
     Attributes:
+        typed: The command as it was typed.
+        line: The command as it will be written.
         size: The bytes of its `output`.
         written: The files that it wrote.
         obstacle: Why it cannot be replayed, if it cannot.
@@ -59,6 +62,7 @@ class _Entry:
     """
 
     def __init__(self, line: str) -> None:
+        self.typed = line
         self.line = line
         self.output: list[str] = []
         self.size = 0
@@ -80,7 +84,7 @@ class Recorder:
         self._encode = encode
         self._folder = files.locate(files_folder(self.path))
         if _fingerprint(self._folder) and not destination.force:
-            raise DiceError(f"{self._folder} exists; add --force to use it")
+            raise DiceError(f"{shown_path(self._folder)} exists; add --force to use it")
         self._draft = Draft(destination)
         self._file = self._draft.file
         self._is_running = True
@@ -89,21 +93,24 @@ class Recorder:
         self._known: dict[Path, Fingerprint] = {}
         self._write("Recorded with diceshell. Replace this line with what it shows.\n\n")
         out.copy = self._copy
+        files.on_name = self._naming
         files.on_read = self._reading
         files.on_write = self._writing
 
     def _stop_listening(self) -> None:
-        self._out.copy = self._files.on_read = self._files.on_write = None
+        self._out.copy = None
+        self._files.on_name = self._files.on_read = self._files.on_write = None
         self._is_running = False
 
     def close(self) -> None:
         """End the recording, and put the transcript in place unless it has already failed."""
+        name = shown_path(self.path)
         if not self._is_running:
-            self._out.note(f"The recording had stopped early, so {self.path} was not written.")
+            self._out.note(f"The recording had stopped early, so {name} was not written.")
             return
         self._stop_listening()
         self._draft.commit()
-        self._out.note(f"Recorded {self.path}.")
+        self._out.note(f"Recorded {name}.")
 
     def output_varies(self) -> None:
         """Expect anything of the current command."""
@@ -221,10 +228,24 @@ class Recorder:
 
     def _is_local(self, path: Path) -> bool:
         """Whether a replay can have this path; if not, the command cannot be replayed."""
-        if path.is_absolute() or ".." in path.parts:
+        # On Windows, \a and C:a are not absolute, but they do have an anchor.
+        if path.anchor or ".." in path.parts:
             self.cannot_replay("it uses a path outside this folder")
             return False
         return True
+
+    def _naming(self, name: str, paths: list[str]) -> None:
+        """Write a typed name as the paths that it means.
+
+        Only Windows understands a backslash, and a wildcard might fit other files in a replay.
+        """
+        if self._entry is None or paths == [name]:
+            return
+        if any(word.text == name for word in words_of(self._entry.typed)):
+            written = " ".join(as_typed(path) for path in paths)
+            self._entry.line = with_word_replaced(self._entry.line, name, written)
+        else:
+            self.cannot_replay(f"its script names {name}, which may mean other files in a replay")
 
     def _reading(self, path: Path) -> None:
         """Give the replay a copy of a file that is about to be read."""
@@ -238,11 +259,11 @@ class Recorder:
             if not is_left_over:
                 self._known.setdefault(path, now)
             if is_left_over or has_changed:
-                self.cannot_replay(f"a replay would find another {path}")
+                self.cannot_replay(f"a replay would find another {shown_path(path)}")
         elif path.is_file():
             self._copy_file(path, now)
         else:
-            self.cannot_replay(f"{path} is not an ordinary file")
+            self.cannot_replay(f"{shown_path(path)} is not an ordinary file")
 
     def _copy_file(self, path: Path, fingerprint: Fingerprint) -> None:
         """Copy a file into the transcript's folder, or else give up on this command."""
@@ -258,7 +279,7 @@ class Recorder:
         """Give the replay the folder of a file that is about to be written."""
         if is_inside(path, self.path):
             self.cannot_replay("it names the recording itself")
-            raise DiceError(f"{path} is being recorded; choose another name")
+            raise DiceError(f"{shown_path(path)} is being recorded; choose another name")
         if self._is_local(path) and self._entry:
             self._entry.written.append(path)
             if len(path.parts) > 1 and path.parent.is_dir():

@@ -1,7 +1,9 @@
 import pytest
-from programs import PROGRAMS, checked, command, states, unmet
+from programs import PROGRAMS, checked, command, runs_programs, states, unmet
 
 from diceshell.checker.gutsy.landings import chosen_games
+
+pytestmark = runs_programs
 
 BOTH_WAYS = pytest.mark.parametrize("is_rigged", [True, False], ids=["rigged", "own dice"])
 

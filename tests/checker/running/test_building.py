@@ -4,11 +4,13 @@ import subprocess
 
 import pytest
 from helpers import DICESHELL, run_cli
-from programs import PROGRAMS, checked, needs, states, write_files
+from programs import PROGRAMS, checked, needs, runs_programs, states, write_files
 
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.programs import check_program
 from diceshell.checker.transcripts.format import read_transcript
+
+pytestmark = runs_programs
 
 TRANSCRIPT = "rig> 4\nDie 4\nexit>\n"
 C = """#include <stdio.h>

@@ -5,12 +5,14 @@ import subprocess
 import sys
 
 import pytest
-from programs import needs, write_files
+from programs import needs, runs_programs, write_files
 
 from diceshell.checker.programs import model_solution
 from diceshell.checker.running.draws import draws_for
 from diceshell.checker.running.run import PUZZLED, Plan
 from diceshell.dice import seeded_hand
+
+pytestmark = runs_programs
 
 FACES = [6, 1, 3, 2, 5, 4]
 LINE = "6 1 3 2 5 4"

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 from helpers import run_cli
-from programs import grade_book, write_files
+from programs import grade_book, runs_programs, write_files
+
+pytestmark = runs_programs
 
 MODEL = """\
 import random

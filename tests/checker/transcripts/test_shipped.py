@@ -5,10 +5,12 @@ import subprocess
 
 import pytest
 from helpers import ROOT, run_cli
-from programs import PROGRAMS, command, edited, needs, unmet, write_files
+from programs import PROGRAMS, command, edited, needs, runs_programs, unmet, write_files
 
 from diceshell.checker.assignment import read_assignment
 from diceshell.checker.programs import check_program
+
+pytestmark = runs_programs
 
 ASSIGNMENTS = ROOT / "docs" / "assignments"
 MODEL = ASSIGNMENTS / "pig" / "model.py"

@@ -1,7 +1,9 @@
 import subprocess
 
 import pytest
-from programs import PROGRAMS, checked, command, needs, states, unmet
+from programs import PROGRAMS, checked, command, needs, runs_programs, states, unmet
+
+pytestmark = runs_programs
 
 from diceshell.yahtzee import Hand
 
