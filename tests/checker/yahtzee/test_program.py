@@ -3,9 +3,9 @@ import subprocess
 import pytest
 from programs import PROGRAMS, checked, command, needs, runs_programs, states, unmet
 
-pytestmark = runs_programs
-
 from diceshell.yahtzee import Hand
+
+pytestmark = runs_programs
 
 
 def played(flaw="", **given):
