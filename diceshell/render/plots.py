@@ -147,6 +147,8 @@ def _draw_plot(axes: "Axes", plot: Plot) -> None:
         crowded = len(labels) * max(map(len, labels)) > _MOST_LEVEL_CHARACTERS
         size = min(10, 600 / len(labels))
         axes.set_xticks(places, labels, rotation=90 if crowded else 0, fontsize=size)
+    else:
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
     if 1 < len(plot.series) <= len(_COLOURS):
         drawn = axes.lines if plot.as_lines else axes.containers
         axes.legend(drawn, plot.series, frameon=False)

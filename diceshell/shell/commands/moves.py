@@ -35,6 +35,8 @@ from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
 )
 def yahtzee(context: Context, arguments: Arguments) -> None:
     """Deal a hand, unless five alike in a scorecard game show that the box is meant."""
+    if arguments.has("--vs"):
+        raise DiceError("one hand has no opponent; yahtzee full --vs greedy starts a game with one")
     arguments.allow_only([], "the one-hand game")
     if context.state.is_playing(SCORECARD):
         game = scorecard.awaited_game(context.state)

@@ -108,11 +108,18 @@ class Command:
         """Return the first form that applies when no word selects one."""
         return next((form for form in self.forms if form.when and form.when(state)), None)
 
+    def _form_named(self, word: str) -> Form:
+        """Return the form that a word selects."""
+        option = f"--{word.lower()}"
+        if word.lower() not in self.form_words and option in self.all_options:
+            raise DiceError(f"unknown {self.form_noun} {quoted(word)}; did you mean {option}?")
+        return self.form_words[choose(self.form_noun, word, self.form_words)]
+
     def run(self, context: Context, arguments: Arguments) -> None:
         """Run the form that applies, or else the command's own handler."""
         form = self._form_for(context.state)
         if arguments.words and self.form_words:
-            form = self.form_words[choose(self.form_noun, arguments.words[0], self.form_words)]
+            form = self._form_named(arguments.words[0])
             arguments = arguments._replace(words=arguments.words[1:])
         if form is None:
             self.handler(context, arguments)

@@ -103,7 +103,9 @@ def _suggest_move(context: Context, word: str) -> None:
         for part in (move, *move.split("-")):
             if len(part) > 2:
                 meanings.setdefault(part, move)
-    guess = closest_match(word, [*meanings, *context.catalog.commands])
+    # A near move wins even over a command that is as near: `hlod` means hold, and not load.
+    guess = closest_match(word, meanings, cutoff=0.75)
+    guess = guess or closest_match(word, [*meanings, *context.catalog.commands])
     if guess in meanings:
         raise DiceError(f"unknown command {quoted(word)}; did you mean {meanings[guess]}?")
 

@@ -104,11 +104,19 @@ def _is_computer_strategy(context: Context, table: Session, word: str) -> bool:
         return False
 
 
-def warn_of_strategy_as_name(context: Context, table: Session, start: str) -> None:
-    """Tell a person who has seated a human called `optimal` what to type after `start` instead."""
+def _is_joining_word(name: str) -> bool:
+    """Whether a name is really the "and" or the "vs" between two, or a mistyped `--vs`."""
+    return name.lower().strip("-–—.") in ("and", "&", "vs", "versus")
+
+
+def warn_of_mistaken_names(context: Context, table: Session, start: str) -> None:
+    """Tell a person who has seated a human called `optimal` or `and` what to type instead."""
     people = [name for name, strategy in table.players if strategy == HUMAN]
-    meant = [name for name in people if _is_computer_strategy(context, table, name)]
-    if meant:
-        others = [as_typed(name) for name in people if name not in meant and name.lower() != "vs"]
-        line = " ".join([start, *others, *(f"--vs {name.lower()}" for name in meant)])
-        context.out.tip(f"{meant[0]} is seated as a human. For a computer player, type {line}")
+    strategies = [name for name in people if _is_computer_strategy(context, table, name)]
+    mistaken = strategies + list(filter(_is_joining_word, people))
+    if mistaken:
+        words = [as_typed(name) for name in people if name not in mistaken]
+        words += [f"--vs {name.lower()}" for name in strategies]
+        context.out.tip(
+            f"{mistaken[0]} is seated as a human. You may have meant: {' '.join([start, *words])}"
+        )

@@ -46,14 +46,19 @@ def _final_roll_chances(
     return stopped + rolling
 
 
-def box_chances(position: Position, dice: Dice, rerolls: int, joker: str) -> dict[str, float]:
-    """Return the chance that best play ends the turn in hand in each box."""
+def box_chances(
+    position: Position, dice: Dice, rerolls: int, joker: str
+) -> dict[tuple[str, bool], float]:
+    """Return the chance that best play ends the turn in each box, and whether it scores there."""
     policy = Policy(np.array([turn_values.state_of(position)]), solution(joker), joker)
     rolls = np.arange(len(ALL_ROLLS))
     columns = np.zeros_like(rolls)
-    chances = _final_roll_chances(policy, rolls, columns, dice, rerolls)
-    by_box = np.bincount(policy.choose_boxes(rolls, columns), chances, len(BOXES))
-    return dict(zip(BOXES, by_box.tolist(), strict=True))
+    chances = _final_roll_chances(policy, rolls, columns, dice, rerolls).tolist()
+    boxes = [BOXES[place] for place in policy.choose_boxes(rolls, columns)]
+    endings: defaultdict[tuple[str, bool], float] = defaultdict(float)
+    for roll, box, chance in zip(ALL_ROLLS, boxes, chances, strict=True):
+        endings[box, position.score(box, roll).points > 0] += chance
+    return endings
 
 
 def _turn_endings(

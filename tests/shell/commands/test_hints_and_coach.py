@@ -62,7 +62,7 @@ def test_the_boxes_that_a_keep_ends_in_agree_with_following_the_coach():
     def endings(dice, rerolls):
         move = rank_moves("optimal", "forced", position, dice, rerolls)[0][0]
         if move.box:
-            return {move.box: 1}
+            return {(move.box, position.score(move.box, dice).points > 0): 1}
         chances = Counter()
         for thrown in product(range(1, 7), repeat=len(move.letters)):
             roll = tuple(sorted((*kept_dice(dice, move.letters), *thrown)))
@@ -72,6 +72,36 @@ def test_the_boxes_that_a_keep_ends_in_agree_with_following_the_coach():
 
     found = box_chances(position, (6, 4, 1, 4, 2), 2, "forced")
     assert {box: p for box, p in found.items() if p} == pytest.approx(endings((1, 2, 4, 4, 6), 2))
+
+
+def test_a_box_that_is_given_up_is_not_counted_as_made():
+    why = person()("hint scorecard 12346 --open ls --rerolls 1").splitlines()[-1]
+    assert why == "Ends most often in a 0 in large-straight 83.3% or large-straight 16.7%."
+
+
+@pytest.mark.parametrize(
+    ("start", "line", "message"),
+    [
+        ("rig 2; gutsy", "hlod", "did you mean hold"),
+        ("rig 2; gutsy", "hint all", "did you mean --all"),
+        ("yahtzee full", "hold 666", "keep 666"),
+        ("", "yahtzee --vs greedy", "yahtzee full --vs greedy"),
+    ],
+)
+def test_a_near_miss_names_what_was_meant(start, line, message):
+    someone = person()
+    someone(start)
+    someone.refuses(line, message)
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [("gutsy Mum and Dad", "gutsy Mum Dad"), ("gutsy Amy –vs pace", "gutsy Amy --vs pace")],
+)
+def test_a_joining_word_as_a_name_gets_a_tip(line, meant):
+    someone = person()
+    someone(line)
+    assert f"You may have meant: {meant}\n" in someone.messages
 
 
 def test_tab_and_a_typo_offer_the_best_box_first():
@@ -92,7 +122,7 @@ def test_tab_and_a_typo_offer_the_best_box_first():
         ("rig 11666; yahtzee full", "keep 666", "chance", "keep 6 6 6"),
         ("rig 23456; yahtzee full", "ls", "keep 2", "score large-straight"),
         ("rig 11623; yahtzee", "cde", "keep 6", "keep 1 1"),
-        ("rig 6622; gutsy; t", "throw", "hold", "throw"),
+        ("rig 6622; gutsy; t", "throw", "hold", "throw at 12"),
     ],
 )
 def test_the_coach_is_silent_on_a_best_move_and_undo_tries_again(shell, start, best, worse, better):
@@ -148,7 +178,7 @@ def test_one_line_starts_a_game(shell, line, players):
 def test_a_strategy_typed_as_a_name_gets_a_tip(line, meant):
     someone, script = person(), Shell()
     someone(line), script(line)
-    assert someone.messages.endswith(f"type {meant}\n") and script.messages == ""
+    assert someone.messages.endswith(f"You may have meant: {meant}\n") and script.messages == ""
     assert someone.state.session.table == script.state.session.table
 
 

@@ -57,9 +57,15 @@ def test_games_are_remembered_across_shells_by_name_and_game():
 
 def test_a_new_best_is_mentioned_and_the_trend_is_drawn(folder):
     shell = person()
-    for goal, is_best in ((8, False), (40, True), (8, False)):
+    bests = {}
+    mentions = 0
+    for goal in (8, 40, 40, 8, 40, 8, 40):
         finish(shell, f"gutsy Amy Ben --goal {goal}")
-        assert ("A new best for Amy" in shell.messages) == is_best
+        score = shell.state.session.latest_game.totals[0]
+        assert ("A new best for Amy" in shell.messages) == (score > bests.get(goal, score))
+        mentions += shell.messages.count("A new best for Amy")
+        bests[goal] = max(score, bests.get(goal, 0))
+    assert mentions
     shell("records Amy --plot a.svg")
     assert "Cost of the choices of Amy" in (folder / "a.svg").read_text("utf-8")
 

@@ -108,7 +108,8 @@ def brief_hint_text(options: Sequence[Option], own: int, rival: int, turn: int, 
     """Write the better move for a person, what the other costs, and the sum to hold at."""
     best = options[0]
     why = _where_to_hold(best, own, rival, turn, goal)
-    return short_hint(options, f"which wins {percent(best.value)} of games", percent, why)
+    worth = f"which wins {percent(best.value)} of games against perfect play"
+    return short_hint(options, worth, percent, why)
 
 
 def _share(label: str, hits: int, trials: int, exact: float | None) -> tuple[str, ...]:

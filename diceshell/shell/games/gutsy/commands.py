@@ -68,7 +68,7 @@ def quick_game(context: Context, arguments: Arguments) -> None:
         names = []
     empty = GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL))
     table = seating.quick_table(context, empty, names, opponents)
-    seating.warn_of_strategy_as_name(context, table, NAME)
+    seating.warn_of_mistaken_names(context, table, NAME)
     runs.start_game(context, table)
 
 
@@ -104,9 +104,11 @@ def throw(context: Context, arguments: Arguments) -> None:
     summary="Gutsy: stop and bank the turn (also h, bank, or stop)",
     example="hold",
     aliases=HOLD_WORDS[1:],
+    max_words=None,
 )
 def hold(context: Context, arguments: Arguments) -> None:
     """Bank the turn."""
+    arguments.require_words(0, "hold stands alone, in Gutsy; in Yahtzee, keep 666 holds those dice")
     current_session(context, "hold")
     stepwise.human_move(context, Move(HOLD))
 

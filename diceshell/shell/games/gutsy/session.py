@@ -164,7 +164,9 @@ class GutsySession(Session):
         if mistake is None:
             return ""
         chance = "chance to win" if len(game.totals) == 2 else "chance in a duel"
-        return coach_line(f"{percent(mistake.cost)} in {chance}", mistake.best)
+        return coach_line(
+            f"{percent(mistake.cost)} in {chance}", f"{mistake.best} at {mistake.turn}"
+        )
 
     def can_judge_at_once(self) -> bool:
         """Whether this shell has solved the game to this goal, or never could."""

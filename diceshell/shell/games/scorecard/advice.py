@@ -48,7 +48,11 @@ def _why(best: yahtzee.Option, turn: _Turn) -> str:
     from diceshell.yahtzee.exact.final_scores import box_chances  # NumPy would slow the start.
 
     if best.action.startswith("reroll"):
-        return f"Ends most often in {likeliest_endings(box_chances(*turn))}."
+        endings = {
+            box if scores else f"a 0 in {box}": chance
+            for (box, scores), chance in box_chances(*turn).items()
+        }
+        return f"Ends most often in {likeliest_endings(endings)}."
     gain = turn.position.score(best.action.removeprefix("score "), turn.dice).gain
     if len(turn.position.open) == 1:
         return f"It brings {gain}, and ends the card."

@@ -93,7 +93,7 @@ def full_game(context: Context, arguments: Arguments) -> None:
     """Start a game for the people named, or for one player, and any computers."""
     empty = ScorecardSession.open(joker_rule(arguments))
     table = seating.quick_table(context, empty, arguments.words, arguments.options.get("--vs", []))
-    seating.warn_of_strategy_as_name(context, table, "yahtzee full")
+    seating.warn_of_mistaken_names(context, table, "yahtzee full")
     runs.start_game(context, table)
 
 
