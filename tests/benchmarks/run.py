@@ -1,17 +1,21 @@
 """Measures the shell against its targets: python tests/benchmarks/run.py [GROUP...]
 
-Everything is timed as a whole process, and rivals take turns, so that a busy machine slows both.
+Every target for time is a ratio to a rival in the same run: C, a peer, or an earlier release. Whole
+processes are timed, and rivals take turns, so that a busy machine slows both.
 The exit status is 1 if a target is missed. docs/performance.md has the latest figures.
 """
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import cache, partial
 from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +24,9 @@ import pexpect
 SHELL = [sys.executable, "-m", "diceshell"]
 ROOT = Path(__file__).parents[2]
 PROGRAMS = ROOT / "tests" / "data" / "programs"
-FIRST_RELEASE = "f514bc8"
+RELEASES = {"1.0.0": "f514bc8", "1.1.0": "32207a2"}
+# Timing noise alone can make one of two equal programs seem this much slower.
+NO_SLOWER = 1.25
 REPEATS = 3
 missed = []
 
@@ -58,7 +64,44 @@ def show(label, figure, unit, low=0, high=float("inf"), detail=""):
     verdict = "" if low <= figure <= high else "MISSED"
     if verdict:
         missed.append(label)
-    print(f"{label:52}{figure:8.2f} {unit:3}{target:14}{detail} {verdict}", flush=True)
+    print(f"{label:60}{figure:8.2f} {unit:3}{target:14}{detail} {verdict}", flush=True)
+
+
+def show_speed(label, ours, theirs, low):
+    """Show how many times as fast as a rival the shell is."""
+    detail = f"{ours.seconds:.3g} s against {theirs.seconds:.3g} s"
+    show(label, theirs.seconds / ours.seconds, "x", low, detail=detail)
+
+
+def show_time(label, ours, theirs, high=NO_SLOWER):
+    """Show how many times a rival's time the shell takes."""
+    detail = f"{ours.seconds:.3g} s against {theirs.seconds:.3g} s"
+    show(label, ours.seconds / theirs.seconds, "x", high=high, detail=detail)
+
+
+@cache
+def release(version):
+    """Install an earlier release beside the same libraries, and return the command for it."""
+    folder = Path(version).absolute()
+    source = f"git+{ROOT.as_uri()}@{RELEASES[version]}"
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder]
+    # Those releases need one library that this one does not.
+    subprocess.run([*pip, source, "charset-normalizer"], check=True)
+    return ["env", f"PYTHONPATH={folder}", f"DICESHELL_CACHE={folder}/cache", *SHELL]
+
+
+def in_release(command, version="1.1.0"):
+    return [*release(version), *command[len(SHELL) :]]
+
+
+def beside_release(command, version="1.1.0", **how):
+    """Return a command's cost, and its cost in an earlier release."""
+    return in_turn(command, in_release(command, version), **how)
+
+
+def yardstick():
+    """Return a command in C that takes about a second: the rival for what no release had."""
+    return baseline("final", 1_000_000, [20, 25])
 
 
 def shell(commands):
@@ -91,25 +134,19 @@ def until_prompt(command):
 def start():
     bare = [sys.executable, "-c", "from prompt_toolkit import prompt; prompt('dice> ')"]
     ours, theirs = in_turn(SHELL, bare, repeats=21, measure=until_prompt)
-    detail = f"{ours.seconds:.3f} s against {theirs.seconds:.3f} s"
-    show(
-        "first prompt / bare prompt_toolkit",
-        ours.seconds / theirs.seconds,
-        "x",
-        high=1.25,
-        detail=detail,
-    )
-    (small,) = in_turn(gutsy([20], "run 10"), repeats=11)
-    show("a run of 10 games from -c", small.seconds, "s")
-    moves = line_times(["yahtzee full", *["chance", "undo"] * 15])
-    show("a move, saved and redrawn", statistics.median(moves) * 1000, "ms", high=50)
+    show_time("first prompt / bare prompt_toolkit", ours, theirs)
+    show_time("10 games from -c / 1.1.0", *beside_release(gutsy([20], "run 10"), repeats=11))
+    moves = partial(median_line, ["yahtzee full", *["chance", "undo"] * 15], slice(1, None))
+    show_time("a move, saved and redrawn / 1.1.0", *beside_release(SHELL, measure=moves), high=1.5)
+    (second,) = in_turn(yardstick())
     for game, move in (("yahtzee full", "chance"), ("rig 2; gutsy", "hold"), ("yahtzee", "ab")):
-        # The first coached move solves the game.
-        moves = list(line_times([f"coach on; {game}", *[move, "undo"] * 10]))[3::2]
-        show(f"a coached move in {game}", statistics.median(moves) * 1000, "ms", high=100)
+        # The first coached move solves the game, so it is left out.
+        lines = [f"coach on; {game}", *[move, "undo"] * 10]
+        coached = median_line(lines, slice(3, None, 2), SHELL)
+        show_time(f"a coached move in {game} / C", coached, second, high=0.1)
     write_records(100_000)
-    (listed,) = in_turn(shell("records"))
-    show("records of 100,000 games", listed.seconds, "s", high=1.5)
+    show_time("records of 100,000 games / C", *in_turn(shell("records"), yardstick()), high=1.5)
+    Path(os.environ["DICESHELL_STATE"], "records.jsonl").unlink()
 
 
 def write_records(games):
@@ -121,9 +158,9 @@ def write_records(games):
             print(json.dumps(sample | {"id": str(number), "players": players}), file=file)
 
 
-def line_times(lines):
+def line_times(lines, command):
     """Type lines at the prompt, and yield the time from each Enter until the next prompt."""
-    with pexpect.spawn(SHELL[0], SHELL[1:], env=os.environ | {"TERM": "xterm"}) as child:
+    with pexpect.spawn(command[0], command[1:], env=os.environ | {"TERM": "xterm"}) as child:
         child.delaybeforesend = None
         child.expect_exact("\x1b]133;B")
         for line in lines:
@@ -138,6 +175,11 @@ def line_times(lines):
         child.expect_exact("New table")
 
 
+def median_line(lines, which, command):
+    """Type lines, and return the median cost of a slice of them."""
+    return Cost(statistics.median(list(line_times(lines, command))[which]), 0)
+
+
 def bulk():
     six = [15, 20, 22, 25, 30, 35]
     for strategies, risks, games, low in [
@@ -150,13 +192,7 @@ def bulk():
     ]:
         ours, theirs = in_turn(gutsy(strategies, f"run {games}"), baseline("final", games, risks))
         label = f"C / shell, {games // 10**6}M games of {' '.join(map(str, strategies))}"
-        show(
-            label,
-            theirs.seconds / ours.seconds,
-            "x",
-            low,
-            detail=f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s",
-        )
+        show_speed(label, ours, theirs, low)
 
 
 def memory():
@@ -170,37 +206,25 @@ def output():
     ours, theirs = in_turn(
         gutsy([20, 25], "run 1e5 --show turns"), baseline("turns", 10**5, [20, 25])
     )
-    detail = f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s"
-    show(
-        "shell / C, 100,000 games with every turn",
-        ours.seconds / theirs.seconds,
-        "x",
-        high=12,
-        detail=detail,
-    )
+    show_time("100,000 games with every turn / C", ours, theirs, high=12)
     (rows,) = in_turn(gutsy([20, 25], "run 5e6 --csv games.csv --force"))
     show("5M games with --csv", rows.seconds, "s", detail=f"{rows.megabytes:.0f} MB")
 
 
 def exact():
-    for strategies, commands, high in [
-        ([20, 25], "odds", 1),
-        ([15, 20, 22, 25, 30, 35], "odds", 1),
-        ([20, 25], "best P1", 1),
-        ([20, "pace"], "best P1", 1),
-        (["pace", "optimal"], "odds", 2),
-        ([20, "optimal"], "best P1", 2),
-        ([20], "hint gutsy 0 0 20", 2),
-        (["chase"], "compare 20 hold25 pace optimal chase", 3),
-        ([20], "compare 1..100", 10),
+    for strategies, commands in [
+        ([20, 25], "odds"),
+        ([15, 20, 22, 25, 30, 35], "odds"),
+        ([20, 25], "best P1"),
+        ([20, "pace"], "best P1"),
+        (["pace", "optimal"], "odds"),
+        ([20, "optimal"], "best P1"),
+        ([20], "hint gutsy 0 0 20"),
+        (["chase"], "compare 20 hold25 pace optimal chase"),
+        ([20], "compare 1..100"),
     ]:
-        (cost,) = in_turn(gutsy(strategies, commands))
-        show(
-            f"{commands}, at a table of {' '.join(map(str, strategies))}",
-            cost.seconds,
-            "s",
-            high=high,
-        )
+        label = f"{commands}, at {' '.join(map(str, strategies))} / 1.1.0"
+        show_time(label, *beside_release(gutsy(strategies, commands), repeats=5))
 
 
 def scorecard():
@@ -214,26 +238,13 @@ def scorecard():
         sys.exit("this group needs: pip install yatzy-solver==1.0.0")
     rival = "from yatzy_solver import *; Solver.build(Variant('american+forced-joker'))"
     theirs, ours = in_turn([sys.executable, "-c", rival], hint, measure=cold)
-    detail = f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s"
-    show("yatzy-solver / shell, cold solve", theirs.seconds / ours.seconds, "x", 1.5, detail=detail)
+    show_speed("yatzy-solver / shell, cold solve", ours, theirs, low=1.5)
     show("peak memory, cold solve", ours.megabytes, "MB", high=500)
-    (warm,) = in_turn(hint)
-    show("a hint with a warm cache", warm.seconds, "s", high=0.5)
-    archive = subprocess.run(
-        ["git", "-C", ROOT, "archive", FIRST_RELEASE, "diceshell"], capture_output=True, check=True
-    )
-    Path("old").mkdir()
-    subprocess.run(["tar", "-x", "-C", "old"], input=archive.stdout, check=True)
+    show_time("a hint with a warm cache / 1.1.0", *beside_release(hint, repeats=11))
     games = shell("new scorecard; addplayer A optimal; run 5e5")
-    (ours,), old = in_turn(games), measure(["env", "-C", "old", *games])
-    detail = f"{ours.seconds:.1f} s against {old.seconds:.1f} s"
-    show(
-        "release 1.0.0 / shell, 500,000 optimal games",
-        old.seconds / ours.seconds,
-        "x",
-        5,
-        detail=detail,
-    )
+    (ours,) = in_turn(games)
+    old = measure(in_release(games, "1.0.0"))
+    show_speed("1.0.0 / shell, 500,000 optimal games", ours, old, low=5)
     show("peak memory, 500,000 optimal games", ours.megabytes, "MB", high=250)
 
 
@@ -242,64 +253,86 @@ def chances():
     filled = ["yahtzee", "ones", "twos", "fh", "ss", "ls"]
     turns = "; ".join(f"score {box}; score {box}" for box in filled)
     start = f"rig {'6' * 10}{'12345' * 10}12336; yahtzee full A B; {turns}"
-    measure(shell("hint scorecard 11666"))
-    (idle,) = in_turn(shell(start))
+    beside_release(shell("hint scorecard 11666"), repeats=1)
     for command in ("odds score", "hint --target 400", "hint --win"):
-        (cost,) = in_turn(shell(f"{start}; {command}"))
-        show(f"first {command}, seven open boxes", cost.seconds - idle.seconds, "s", high=10)
-        show("its peak memory", cost.megabytes, "MB", high=500)
+        ours, old = beside_release(shell(f"{start}; {command}"))
+        show_time(f"first {command}, seven open boxes / 1.1.0", ours, old)
+        show("its peak memory", ours.megabytes, "MB", high=500)
+    (second,) = in_turn(yardstick())
     for hint in ("hint --target 400", "hint --win"):
         lines = [start, hint, "reroll a", hint, "chance; chance", hint]
-        games = [list(line_times(lines)) for _ in range(REPEATS)]
-        for label, place in (("after a reroll", 3), ("a turn later", 5)):
-            show(f"{hint} {label}", statistics.median(game[place] for game in games), "s", high=1)
-    (early,) = in_turn(shell("new scorecard; addplayer A; addplayer B; odds"))
-    show("odds before the game, estimated", early.seconds, "s", high=5)
+        again = median_line(lines, slice(3, 4), SHELL)
+        show_time(f"{hint} after a reroll / C", again, second, high=1)
+        later = partial(median_line, lines, slice(5, 6))
+        show_time(f"{hint} a turn later / 1.1.0", *beside_release(SHELL, measure=later))
+    early = shell("new scorecard; addplayer A; addplayer B; odds")
+    show_time("odds before the game, estimated / 1.1.0", *beside_release(early))
 
 
 def programs():
     python = f"{sys.executable} {PROGRAMS / 'exercise.py'} yahtzee"
-    for language, program, high in [
-        ("C", PROGRAMS / "yahtzee.c", 20),
-        ("Python", python, 20),
-        ("Java", PROGRAMS / "Hand.java", 60),
+    for language, program in [
+        ("C", PROGRAMS / "yahtzee.c"),
+        ("Python", python),
+        ("Java", PROGRAMS / "Hand.java"),
     ]:
-        cost = measure([*SHELL, "check", "--game", "yahtzee", "--program", str(program)])
-        show(f"check a Yahtzee program in {language}", cost.seconds, "s", high=high)
+        check = [*SHELL, "check", "--game", "yahtzee", "--program", str(program)]
+        show_speed(f"1.1.0 / shell, Yahtzee in {language}", *beside_release(check), low=3)
     Path("class").mkdir()
-    for student in range(30):
+    for student in range(18):
         source = f"#define BUG {student % 9}\n" + (PROGRAMS / "yahtzee.c").read_text()
         Path("class", f"student{student}.c").write_text(source)
-    cost = measure([*SHELL, "grade", "class", "--game", "yahtzee"])
-    show("grade thirty Yahtzee programs in C", cost.seconds, "s", high=180)
+    grade = [*SHELL, "grade", "class", "--game", "yahtzee"]
+    show_speed("1.1.0 / shell, grade 18 programs in C", *beside_release(grade, repeats=1), low=1)
+
+
+def transcripts():
+    pig = ROOT / "docs" / "assignments" / "pig"
+    Path("ten").mkdir()
+    for number, path in zip(range(10), cycle(sorted(pig.glob("transcripts/*.txt")))):
+        shutil.copy(path, f"ten/{number}.txt")
+    for language, program, high in [
+        ("C", PROGRAMS / "pig.c", 2),
+        ("Python", pig / "model.py", 2),
+        ("Java", PROGRAMS / "Pig.java", 8),
+    ]:
+        costs = in_turn([*SHELL, "replay", "ten", "--program", str(program)], yardstick())
+        show_time(f"ten transcripts in {language}, with the build / C", *costs, high=high)
+
+
+def write_log(name, command):
+    with open(name, "wb") as log:
+        subprocess.run(command, stdout=log, stderr=subprocess.DEVNULL, check=True)
 
 
 def checker():
-    costs = []
-    for name, games in (("small.log", 7_200), ("large.log", 72_000)):
-        with open(name, "wb") as log:
-            command = gutsy([20, 25], f"run {games} --show turns")
-            subprocess.run(command, stdout=log, stderr=subprocess.DEVNULL, check=True)
-        costs.append(cost := measure([*SHELL, "check", name]))
-        size = Path(name).stat().st_size / 10**6
-        show(f"check a log of {size:.0f} MB", cost.seconds, "s", detail=f"{cost.megabytes:.0f} MB")
+    write_log("small.log", gutsy([20, 25], "run 7200 --show turns"))
+    write_log("large.log", gutsy([20, 25], "run 72000 --show turns"))
+    Path("hands.dice").write_text("play yahtzee\nab\nce\n" * 10_000)
+    write_log("hands.log", [*SHELL, "--seed", "1", "-f", "hands.dice"])
+    small, old = beside_release([*SHELL, "check", "small.log"], "1.0.0")
+    show_time("check a Gutsy log of 10 MB / 1.0.0", small, old)
+    show_time(
+        "check 10,000 hands / 1.0.0", *beside_release([*SHELL, "check", "hands.log"], "1.0.0")
+    )
+    large = measure([*SHELL, "check", "large.log"])
+    show_time("time for ten times the log", large, small, high=12)
+    detail = f"{large.megabytes:.0f} MB"
+    show("memory for ten times the log", large.megabytes / small.megabytes, "x", 0, 1.25, detail)
     Path("noise.log").write_bytes(os.urandom(10**6))
     turns = (f"P{n}'s turn: 1 =0. Accumulated total=0. Throws=1\n" for n in range(12_000))
     Path("crowd.log").write_text("".join(turns))
+    (second,) = in_turn(yardstick())
     for name in ("noise.log", "crowd.log"):
-        show(
-            f"refuse {name}", measure([*SHELL, "check", name], status_wanted=2).seconds, "s", high=2
-        )
-    small, large = costs
-    show("time for ten times the log", large.seconds / small.seconds, "x", high=12)
-    show("memory for ten times the log", large.megabytes / small.megabytes, "x", high=1.25)
+        refusal = measure([*SHELL, "check", name], status_wanted=2)
+        show_time(f"refuse {name} / C", refusal, second, high=2)
+
+
+GROUPS = (start, bulk, memory, output, exact, scorecard, chances, checker, programs, transcripts)
 
 
 def main():
-    groups = {
-        group.__name__: group
-        for group in (start, bulk, memory, output, exact, scorecard, chances, checker, programs)
-    }
+    groups = {group.__name__: group for group in GROUPS}
     if not set(sys.argv[1:]) <= set(groups):
         sys.exit(f"the groups are: {' '.join(groups)}")
     if hasattr(os, "sched_setaffinity"):
@@ -307,6 +340,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ.update(DICESHELL_CACHE=f"{scratch}/cache", DICESHELL_STATE=f"{scratch}/state")
+        # The earlier releases know only this name for the folder of history.
+        os.environ["XDG_STATE_HOME"] = f"{scratch}/old-state"
         for name in sys.argv[1:] or groups:
             groups[name]()
     sys.exit(bool(missed))

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from diceshell.checker.lines import as_shown
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MAX_RIGGED, MAX_TRANSCRIPT
 from diceshell.common.reading import as_file_error, read_text
@@ -152,7 +153,9 @@ def _parse(path: Path, lines: Sequence[str]) -> Transcript:
 
 def read_transcript(path: Path) -> Transcript:
     """Read a program's transcript."""
-    lines = read_text(path, MAX_TRANSCRIPT).removesuffix("\n").split("\n")
+    text = read_text(path, MAX_TRANSCRIPT).removesuffix("\n")
+    # A screen that was captured may hold colours, and those of a program never count.
+    lines = list(map(as_shown, text.split("\n")))
     try:
         if not any(map(_MARKER.match, lines)):
             if any(map(NEARLY_A_PROMPT.match, lines)):

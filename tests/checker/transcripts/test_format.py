@@ -25,6 +25,7 @@ def test_every_kind_of_line(folder):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.rstrip(),
+        CLEAN.replace("Again?", "\x1b[32mAgain?\x1b[0m"),
         CLEAN + "\n\n",
         CLEAN.replace("rig> 65", " Rig >6, 5").replace("type> y", "TYPE>y  "),
         CLEAN.replace("> ", ">\xa0"),
