@@ -10,6 +10,9 @@ from diceshell.checker.archives import Limits, is_zip, unpack
 from diceshell.common.errors import FileError
 from diceshell.common.limits import MEBIBYTE
 
+UNPACKED = " (unpacked)"
+"""Ends the name of the folder that takes a zip's place."""
+
 _LIMITS = Limits(files=2_000, mebibytes=64)
 _LARGEST_FILE = 16 * MEBIBYTE
 _MOST_NESTED_ZIPS = 2
@@ -63,16 +66,19 @@ def files_of(source: Path) -> Files:
 
 
 def _open_zips(folder: Path) -> None:
-    """Replace each zip with a folder of its files, unless there is a program beside the zips."""
+    """Replace each zip with a folder of its files."""
     for _ in range(_MOST_NESTED_ZIPS):
         paths = list(files_of(folder).values())
-        if not all(map(is_document, paths)):
-            return
         zips = list(filter(is_zip, paths))
         for path in zips:
             # The zips share the limits, so that many small ones can do no more than a large one.
             share = Limits(_LIMITS.files // len(zips), _LIMITS.mebibytes // len(zips))
-            unpack(path, path.with_name(f"{path.stem} (unpacked)"), share, is_students_work)
+            try:
+                unpack(path, path.with_name(f"{path.stem}{UNPACKED}"), share, is_students_work)
+            except FileError:
+                # Beside a program, a zip may be only data, or a backup.
+                if all(map(is_document, paths)):
+                    raise
             path.unlink()
 
 

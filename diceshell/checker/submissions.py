@@ -16,10 +16,15 @@ from diceshell.common.reading import as_file_error, decoded_line, printable
 _CLASS_LIMITS = Limits(files=100_000, mebibytes=2_048)
 _HIDDEN = (".", "__MACOSX")
 _CANVAS = re.compile(
-    r"(?P<name>.+?)_(?P<late>late_)?(?P<id>[1-9]\d+)_[1-9]\d+_(?P<file>.+)", re.IGNORECASE
+    r"(?P<name>.+?)_(?P<late>late_)?(?P<id>[1-9]\d+)_"
+    # A link or a text that is handed in has no submission's id.
+    r"(?:[1-9]\d+_|(?=(?:link|text)\.html))(?P<file>.+)",
+    re.IGNORECASE,
 )
 # Moodle writes a folder for each student, or else puts the folder's name before each file's.
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_file(?:_(?P<file>.*))?")
+_MOODLE = re.compile(
+    r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_(?P<file>.*))?"
+)
 # Canvas numbers a file that is handed in again: dice-2.h.
 _VERSION = re.compile(r"-(\d{1,3})(?=(?:\.\w+)?$)")
 # A student's label names their feedback file, and a file's name may have 255 bytes.
@@ -87,6 +92,13 @@ def _is_only_paperwork(path: Path, stems: Counter[str]) -> bool:
     return path.suffix.lower() != ".pdf" or stems[path.stem] > 1 or path.stem.lower() == "readme"
 
 
+def _is_only_a_remark(path: Path, paths: Sequence[Path]) -> bool:
+    """Whether this is Moodle's online text from a student who handed in files as well."""
+    student, online_text, _ = path.name.partition("_assignsubmission_onlinetext")
+    files = f"{student}_assignsubmission_file"
+    return bool(online_text) and any(other.name.startswith(files) for other in paths)
+
+
 def _submissions(folder: Path, paths: Sequence[Path]) -> Iterator[Submission]:
     """Yield each student's submission."""
     stems = Counter(path.name if path.is_dir() else path.stem for path in paths)
@@ -95,7 +107,7 @@ def _submissions(folder: Path, paths: Sequence[Path]) -> Iterator[Submission]:
         match = _MOODLE.fullmatch(path.name) or _CANVAS.fullmatch(path.name)
         if match and match["file"] and path.is_file():
             by_student[match["name"], match["id"]].append(match)
-        elif not _is_only_paperwork(path, stems):
+        elif not _is_only_paperwork(path, stems) and not _is_only_a_remark(path, paths):
             yield _from_path(path)
     for matches in by_student.values():
         yield _from_site(matches, folder)

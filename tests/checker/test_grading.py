@@ -105,6 +105,9 @@ def test_a_download_from_canvas(folder):
             {"hw1/game.py": RIGHT, "hw1/README.md": "Hi", "__MACOSX/hw1/._game.py": "\0"}
         ),
         "kimben_103_9006_output.txt": WRONG_LOG,
+        "tandan_105_9008_hw.zip": zipped({"game.py": RIGHT}),
+        "tandan_105_9009_test_game.py": "import game",
+        "uleve_106_link.html": "<a>",
         "oakcat_104_9007_essay.pdf": "%PDF",
     }
     write_files({"submissions.zip": zipped(files)})
@@ -113,6 +116,8 @@ def test_a_download_from_canvas(folder):
         "kimben_103": ("fail", "kimben", "103", ""),
         "leeamy": ("pass", "leeamy", "101", ""),
         "oakcat": ("not understood", "oakcat", "104", ""),
+        "tandan": ("pass", "tandan", "105", ""),
+        "uleve": ("not understood", "uleve", "106", ""),
     }
     columns = (folder / "m.csv").read_text().splitlines()[0]
     assert columns.startswith("student,result,points,out_of,review,finishes,")
@@ -123,10 +128,13 @@ def test_a_download_from_moodle(folder):
     files = {
         "Zoë Lee_17_assignsubmission_file/out.log": RIGHT_LOG,
         "Ben Kim_18_assignsubmission_file_/work.zip": zipped({"out.txt": WRONG_LOG}),
+        "Ben Kim_18_assignsubmission_onlinetext_/onlinetext.html": "Sorry",
+        "Cat Oak_19_assignsubmission_onlinetext_/onlinetext.html": "I was ill",
     }
     write_files(files, folder / "in")
     assert sorted(graded(folder, "in", "name", "id", "result").values()) == [
         ("Ben Kim", "18", "fail"),
+        ("Cat Oak", "19", "not understood"),
         ("Zoë Lee", "17", "pass"),
     ]
 

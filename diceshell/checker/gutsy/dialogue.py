@@ -1,8 +1,9 @@
 """Answers a Gutsy program's questions, to seat a table."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from diceshell.checker.gutsy import patterns
@@ -23,6 +24,8 @@ _TOPICS = {
     "games": r"\bgames\b|(?:how many|number of) (?:times|rounds|matches|simulations)",
     "players": r"\bplayers\b|how many people",
 }
+_NAME_AND_RISK = "name and risk"
+_ASKS_BOTH = re.compile(rf"\bname\b.{{0,20}}\band\b.{{0,20}}(?:{_TOPICS['risk']})", re.IGNORECASE)
 
 
 def _topic(line: str) -> str | None:
@@ -35,9 +38,20 @@ def _topic(line: str) -> str | None:
     return None
 
 
+def _single_answers(run: Run) -> Iterator[Reply]:
+    """Yield what was typed, with a name and a risk factor on one line as two answers."""
+    for reply in run.replies:
+        if reply.topic == _NAME_AND_RISK:
+            name, _, risk = reply.text.rpartition(" ")
+            yield Reply(name, "name")
+            yield Reply(risk, "risk")
+        else:
+            yield reply
+
+
 def _has_sat_down(run: Run) -> bool:
     """Whether any answer about the table has been typed."""
-    return any(reply.topic in _TOPICS for reply in run.replies)
+    return any(reply.topic in _TOPICS for reply in _single_answers(run))
 
 
 def _has_played(run: Run) -> bool:
@@ -49,7 +63,9 @@ def _has_played(run: Run) -> bool:
 
 
 def _was_blind_guess(reply: Reply) -> bool:
-    """Whether an answer went to a question in words, none of which the checker knows."""
+    """Whether an answer's form was a guess, or its question had no word that the checker knows."""
+    if reply.topic == _NAME_AND_RISK:
+        return True
     if not reply.is_guess or reply.topic == "pause":
         return False
     return is_worded_question(reply.question) and not _topic(reply.question)
@@ -67,14 +83,19 @@ class Dialogue(NamedTuple):
         left = [Reply(str(len(self.players)), "players"), Reply(str(self.games), "games")]
         for name, risk in self.players.items():
             left += [Reply(name, "name"), Reply(str(risk), "risk")]
-        for typed in run.replies:
+        for typed in _single_answers(run):
             with suppress(ValueError):
                 left.remove(Reply(typed.text, typed.topic))
         return left
 
     def untyped(self, run: Run) -> set[str]:
-        """Return the topics on which some answer was not typed."""
-        return {reply.topic for reply in self._unused(run)}
+        """Return the topics on which some answer was not typed, or the assignment's replaced it."""
+        replaced = {
+            ours.topic
+            for ours, following in pairwise(run.replies)
+            if following.topic == "assigned" and _topic(following.question) == ours.topic
+        }
+        return {reply.topic for reply in self._unused(run)} | replaced
 
     def unasked(self, run: Run, games_played: int) -> set[str]:
         """Return those of these topics that the assignment's own answers did not deal with."""
@@ -95,6 +116,9 @@ class Dialogue(NamedTuple):
         if not _has_sat_down(run) and re.match(r"(?i)(?!.*player).*\byour name\b", line):
             return Reply("Sam", "introduction")
         left = self._unused(run)
+        seats = [reply for reply in left if reply.topic in ("name", "risk")]
+        if _ASKS_BOTH.search(line) and QUESTION_END.search(line) and len(seats) > 1:
+            return Reply(f"{seats[0].text} {seats[1].text}", _NAME_AND_RISK)
         topic = _topic(line)
         is_question = QUESTION_END.search(line)
         on_topic = [reply for reply in left if reply.topic == topic]

@@ -30,6 +30,7 @@ _TURN_STARTS = [
     for pattern in (
         rf"(?:it(?: is|'s) )?(.{{1,100}}?){_OWNS} {_TURN_WORD}\b[ :=>.!-]*+",
         r"turn (?:of|for) (.{1,100}?) ?[:=][ >]*+",
+        r"([^:]{1,100}?) (?:rolls|rolled|throws|threw) (?=\d[\d ,+]*+(?:and|for) .*total)",
         rf"(.{{1,100}}?) (?:{_TURN_WORD}|rolled|threw) ?: ?",
         r"(.{1,100}?)(?::| rolls| rolled| throws| threw) (?=[\d ,+]++=)",
     )

@@ -1,4 +1,4 @@
-"""Decides which tables a Gutsy program plays: a long match, games on the limits, and nobody."""
+"""Decides which tables a Gutsy program plays: a long match, the limits, three seats, and nobody."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 # The first name is in lower case and sorts last, so both mistakes of ordering show.
 _PLAYERS = {"zoe": 20, "Amy": 25}
 _GAMES = 50
+# With two players, play that only goes to and fro looks right, and so does a list turned round.
+_THREE_PLAYERS = {**_PLAYERS, "Max": 15}
 # Where games are long, fewer are asked for, so that a match has about so many turns.
 _USUAL_TURNS = 10_000
 _MOST_TURNS = 50_000
@@ -111,6 +113,17 @@ def _play_on_the_limits(program: "Program", main: Match, given: Given) -> list[M
     return [match for match in matches if match.evidence]
 
 
+def _check_three_seats(program: "Program", given: Given, checklist: Checklist) -> None:
+    """Play two games at a larger table, for the order of the turns and of the results."""
+    dialogue = Dialogue(_THREE_PLAYERS, 2, given.answers)
+    run = program.run(Plan(dialogue.respond, draws=[]))
+    # A program may refuse such a table, and that is no fault.
+    if not dialogue.untyped(run):
+        orders = [checks.turns_go_in_seat_order, checks.final_results_are_alphabetical]
+        checklist.check(orders, _judged(dialogue, run, given).evidence)
+        checklist.check([the_program_finishes], [[run] if run.trouble else []])
+
+
 def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
     """Play the program, and check what it printed and how it behaved."""
     main, free = _play_long_match(program, given)
@@ -138,6 +151,7 @@ def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
         checklist.check([the_program_finishes], [crashed])
         checklist.check(limits, _evidence_of(on_limits))
         if "players" not in main.dialogue.untyped(main.run):
+            _check_three_seats(program, given, checklist)
             nobody = Dialogue({}, 1, given.answers)
             with_no_players = program.run(Plan(nobody.respond_until_refused, draws=[]))
     landings = landings_in(_evidence_of([main, *on_limits]), given.goal or GOAL)

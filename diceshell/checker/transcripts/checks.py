@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 _MOST_LISTED = 60
 _LINES_AROUND = 6
 _LONGEST_QUOTE = 160
+_STILL_WAITS = "the program waits for an answer where it should end"
 _OUT_OF_REACH = {
     r"\bimport secrets\b|\bfrom secrets\b": "Python's secrets",
     r"\b(?:import|from) numpy\b": "NumPy",
@@ -106,7 +107,7 @@ def _what_differs(attempt: Attempt, difference: Difference, mismatch: _Mismatch)
         return f"printed '{instead}', where nothing more was expected"
     if has_ended:
         return "the program ends where it should wait for an answer"
-    return "the program waits for an answer where it should end"
+    return _STILL_WAITS
 
 
 def _listed(items: Sequence[str], separator: str) -> str:
@@ -156,6 +157,8 @@ def _follows_transcript(fits: Comparison, attempt: Attempt) -> Findings:
         details.append(f"{why.capitalize()}.")
         yield doubt(why)
     message = trouble or _what_differs(attempt, difference, mismatch)
+    if message == _STILL_WAITS:
+        yield doubt("all its output is right, so it may only be waiting to keep its window open")
     finding = fault(_screen_line(attempt, difference, mismatch), message, right=mismatch.missing)
     yield finding._replace(details=tuple(details))
 

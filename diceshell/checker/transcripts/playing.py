@@ -146,10 +146,11 @@ def _openings_to_try(first: Attempt) -> list[list[int]]:
     return [] if opened_rightly or never_got_going else other_openings(faces, drawn)
 
 
-def _progress(attempt: Attempt) -> tuple[Difference, bool]:
+def _progress(attempt: Attempt) -> tuple[Difference, bool, bool]:
     """Return the key that is highest for the attempt that got furthest."""
     beyond_the_end = Difference(len(attempt.transcript.stretches), 0)
-    return attempt.difference or beyond_the_end, attempt.miscount() is None
+    opens_alike = attempt.drawn_by(0) - attempt.wasted == len(attempt.transcript.stretches[0].faces)
+    return attempt.difference or beyond_the_end, attempt.miscount() is None, opens_alike
 
 
 def play(program: "Program", transcripts: Sequence[Transcript], fits: Comparison) -> list[Attempt]:

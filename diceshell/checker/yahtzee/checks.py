@@ -88,6 +88,12 @@ def hands_are_named_rightly(game: LoggedGame) -> Findings:
             right = hand_line(_hand_of(*dice))
             message = f"printed '{roll.hand.text}'; {' '.join(map(str, dice))} is '{right}'"
             yield fault(roll.hand.number, message, topic=right, right=right)
+        elif roll.second_hand:
+            message = (
+                f"printed '{roll.second_hand.text}' after '{roll.hand.text}'; "
+                "only the best hand is named"
+            )
+            yield fault(roll.second_hand.number, message, topic="second")
         else:
             yield HELD
 

@@ -10,7 +10,7 @@ from diceshell.checker.requirement import NotUnderstood, OtherGame
 from diceshell.checker.yahtzee import patterns
 from diceshell.common.errors import quoted
 from diceshell.dice import FACES
-from diceshell.yahtzee.hands import LETTERS, Hand
+from diceshell.yahtzee.hands import LETTERS, ROLLS, Hand
 
 NO_ROLL = "no Yahtzee roll recognised; dice look like (a) 4, and are followed by a hand"
 _MOST_ROLLS_KEPT = 100
@@ -32,6 +32,7 @@ class LoggedRoll:
         lines: The line that shows each die, by letter.
         named: The hand that `hand` names; a string for one that this game does not have.
         is_renamed: Whether `hand` has the assignment's own name for it.
+        second_hand: A later line that names another hand for the same dice.
         answer: What was typed at the question after the roll; None if the log does not show it.
         has_remark: Whether anything was printed where its hand belongs, even if not understood.
     """
@@ -41,6 +42,7 @@ class LoggedRoll:
     hand: Line | None = None
     named: Hand | str | None = None
     is_renamed: bool = False
+    second_hand: Line | None = None
     question: Line | None = None
     answer: str | None = None
     is_followed_by_text: bool = False
@@ -104,6 +106,14 @@ def _add_hand(roll: LoggedRoll, line: Line, hand_names: Mapping[str, Hand]) -> N
     roll.hand = None if roll.named is None else line
 
 
+def _is_second_hand(game: LoggedGame, line: Line) -> bool:
+    """Whether a line names another hand for the latest roll, as a missing `else` would."""
+    hand = patterns.plainly_named_hand(line.text)
+    # After the last roll, "Yahtzee" may be the title of a menu.
+    may_be_title = hand == Hand.YAHTZEE and len(game.rolls) >= ROLLS
+    return hand not in (None, game.rolls[-1].named) and not may_be_title
+
+
 def _add_line(game: LoggedGame, line: Line, hand_names: Mapping[str, Hand]) -> None:
     """Add an answer, dice or a hand."""
     roll = game.rolls[-1] if game.rolls else None
@@ -119,7 +129,10 @@ def _add_line(game: LoggedGame, line: Line, hand_names: Mapping[str, Hand]) -> N
         return
     if not roll.question and not roll.hand:
         _add_hand(roll, line, hand_names)
-    elif roll.question and roll.answer == "":
+    elif not roll.question:
+        if not roll.second_hand and _is_second_hand(game, line):
+            roll.second_hand = line
+    elif roll.answer == "":
         if line.number == roll.question.number:
             # Either output ran on after the question, or the answer made no sense.
             roll.answer = None
@@ -133,6 +146,15 @@ def _pieces(lines: Iterable[tuple[int, str]], hand_names: Mapping[str, Hand]) ->
         for part in patterns.split_after_dice(" ".join(raw.split())):
             for text in patterns.split_after_hand(part, hand_names):
                 yield Line(number, text)
+
+
+def _without_summary(game: LoggedGame) -> LoggedGame:
+    """Drop a last "roll" that only shows the final dice once more, unasked."""
+    if len(game.rolls) == ROLLS + 1:
+        final, summary = game.rolls[-2:]
+        if summary.faces == final.faces and not final.question:
+            game.rolls[-2:] = [final if final.hand else summary]
+    return game
 
 
 def parse_games(
@@ -149,15 +171,15 @@ def parse_games(
             game.rolls[-1].question = Line(number, question)
             game.rolls[-1].answer = ""
         if patterns.WELCOME.match(text):
-            yield game
+            yield _without_summary(game)
             game = LoggedGame(welcome=Line(number, text), was_welcomed=True)
         elif patterns.GAME_OVER.fullmatch(text) or len(game.rolls) > _MOST_ROLLS_KEPT:
             game.game_over = Line(number, text)
-            yield game
+            yield _without_summary(game)
             game = LoggedGame(was_welcomed=game.was_welcomed)
         elif text:
             _add_line(game, Line(number, text), hand_names)
-    yield game
+    yield _without_summary(game)
 
 
 def _thrown_faces(game: LoggedGame) -> Iterator[int]:

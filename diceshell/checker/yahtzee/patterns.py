@@ -16,7 +16,9 @@ _DIE = re.compile(
     r"(?<![a-z])(?:die )?[(\[]?([a-e])(?: ?[)\]:=.-]{1,2}| (?=\d)) ?[:=]? ?(-?\d{1,9})\b", re.I
 )
 _ROW_OF_DICE = re.compile(
-    r"(?:[^\d]{0,30}?(?:dice|roll\w*|hand)\W*+|\W*+)((?:\d{1,9}\W{1,5}){4}\d{1,9})\W*+", re.I
+    r"(?:[^\d]{0,30}?(?:dice|roll\w*|hand)(?: ?\([^)\d]*+\))?\W*+|\W*+)"
+    r"((?:\d{1,9}\W{1,5}){4}\d{1,9})\W*+",
+    re.IGNORECASE,
 )
 _QUESTION = re.compile(
     r"[^?:]{0,50}?(?:again|re-?roll|ro+l+ ag\w+)[^?:]{0,40}+(?:\? ?(?:\([^)]*+\) ?:?)?|:) ?", re.I
@@ -141,6 +143,17 @@ def named_hand(text: str) -> Hand | str | None:
         return None
     within = {_HAND_NAMES[name] for name in _HAND_WITHIN.findall(_phrase(text))}
     return within.pop() if len(within) == 1 else None
+
+
+def plainly_named_hand(text: str) -> Hand | None:
+    """Return the hand that a line, or a sentence in it, does nothing but name."""
+    for clause in re.split(r"[.,!]", text[:200]):
+        phrase = _phrase(clause)
+        hand = _HAND_NAMES.get(phrase)
+        # These may be remarks on any hand, and Python prints None for a missing result.
+        if isinstance(hand, Hand) and phrase not in ("none", "chance", "high card", "high die"):
+            return hand
+    return None
 
 
 def renamed_hand(text: str, hand_names: Mapping[str, Hand]) -> Hand | None:

@@ -173,6 +173,12 @@ def _uneven_faces(trial: Trial) -> tuple[str, list[int]] | None:
     return None
 
 
+def _ends_on_empty_answer(play: Play) -> bool:
+    """Whether an empty answer ended the game. That keeps the dice, and `rolls` judges the rest."""
+    typed = [reply.text for reply in play.run.replies if reply.topic == "reroll"]
+    return typed[-1:] == [""] and not play.game.is_cut_short
+
+
 # The requirements
 
 
@@ -214,7 +220,7 @@ def an_empty_answer_keeps_all(trial: Trial) -> Findings:
     if len(refused) > 1:
         message = "an empty answer must keep all five dice, but the program waits for another"
         yield from (fault(line, message, topic="empty") for line in refused)
-    elif len(empty) == len(refused):
+    elif len(empty) == len(refused) and not any(map(_ends_on_empty_answer, trial.plays)):
         yield untested("no game got as far as an empty answer")
 
 

@@ -342,3 +342,10 @@ def test_a_total_of_exactly_the_goal_wins():
     assert report("\n".join([opening, turns[0], winner])).faults == ()
     (fault,) = report("\n".join([opening, *turns, winner])).faults
     assert fault[:2] == (5, "play goes on; AMY had already won on line 4")
+
+
+def test_a_turn_may_be_a_sentence():
+    usual = r"'s turn: (.*) =(\d+)\. Accumulated total=(\d+)\. Throws=(\d+)"
+    sentence = r" rolled \1 and scored \2. Total: \3. Throws: \4"
+    result = report(re.sub(usual, sentence, own_output({"Amy": 20, "Ben": 25})))
+    assert {row.id for row in result.checklist if row.state != "met"} == {"wording"}

@@ -20,8 +20,13 @@ def test_questions_that_say_nothing_are_answered_in_the_usual_order():
     assert played("bare-prompts").status == 0
 
 
-def test_how_many_times_asks_for_the_games():
-    assert unmet(played("how-many-times")) == {}
+@pytest.mark.parametrize("flaw", ["how-many-times", "asks-both"])
+def test_other_questions_are_understood(flaw):
+    assert unmet(played(flaw)) == {}
+
+
+def test_the_assignment_can_answer_a_program_that_refuses_fifty_games():
+    assert unmet(played("few-games", answers={"at most 10": "10"})) == {}
 
 
 @BOTH_WAYS
@@ -33,6 +38,8 @@ def test_how_many_times_asks_for_the_games():
         ("wins-late", "winner", "had already won"),
         ("wins-early", "winner", "nobody has reached 101"),
         ("unsorted", "alphabetical", "A to Z"),
+        ("reversed", "alphabetical", "A to Z"),
+        ("two-only", "order", "it is MAX's turn"),
     ],
 )
 def test_one_mistake_costs_one_requirement(flaw, is_rigged, requirement, message):

@@ -169,6 +169,7 @@ def test_a_class_is_graded_by_transcripts(folder):
             "in/amy.py": needs_word + MODEL,
             "in/ben.py": MODEL.replace('    print("Pair', '    random.random(); print("Pair'),
             "in/cat.py": "print('First: 4')",
+            "in/eve.py": MODEL + "input()",
             "in/dan.log": "First: 4",
         }
     )
@@ -179,6 +180,8 @@ def test_a_class_is_graded_by_transcripts(folder):
         "ben": ("1", "met", "not met"),
         "cat": ("", "not checked", "not checked"),
         "dan": ("", "not checked", "not checked"),
+        "eve": ("0", "not met", "not met"),
     }
+    assert "keep its window open" in book["eve"]["review"]
     assert book["ben"]["review"].startswith("pair: it had made 4 draws")
     assert "not met      Two more dice." in (folder / "out" / "ben.txt").read_text()

@@ -89,3 +89,16 @@ def test_a_loaded_die_is_a_note():
     result = report(shell(f"rig {'6' * 200}" + "; yahtzee; reroll; reroll" * 40))
     assert result.faults == ()
     assert "unfair" in result.notes[0].message
+
+
+@pytest.mark.parametrize(
+    ("remark", "faults"),
+    [("Nothing!", 1), ("You got a pair.", 1), ("None", 0), ("Full house!", 0), ("=YAHTZEE=", 0)],
+)
+def test_only_a_second_hand_after_the_first_is_a_fault(remark, faults):
+    assert len(report(GOOD.replace("GAME OVER", f"{remark}\nGAME OVER")).faults) == faults
+
+
+def test_dice_may_be_a_list_after_a_label():
+    (fault, *_) = report("Your dice (a-e): [3, 2, 3, 6, 1]\nTwo pair.").faults
+    assert "is 'One pair.'" in fault.message

@@ -28,6 +28,7 @@ def compiled(*definitions):
         ("stops-at-space", "letters", "after a space"),
         ("wraps", "letters", "changes die"),
         ("needs-a-word", "kept", "empty answer"),
+        ("no-else", "hands", "only the best hand"),
         ("one-roll-misnamed", "hands", "is 'Full house.'"),
     ],
 )
@@ -52,8 +53,14 @@ PLANTED = [
 
 
 @needs("cc")
-@pytest.mark.parametrize("dice", ["RIGGED", "OWN_DICE"])
-@pytest.mark.parametrize(("bug", "requirement", "message"), PLANTED)
+@pytest.mark.parametrize(
+    ("dice", "bug", "requirement", "message"),
+    [
+        *(("RIGGED", *planted) for planted in PLANTED),
+        # Statistics need many more games, so tests/benchmarks/verdicts.py has the other mistakes.
+        *(("OWN_DICE", *planted) for planted in PLANTED if planted[0] in (2, 3, 4, 6, 9, 10)),
+    ],
+)
 def test_each_planted_mistake_is_caught(folder, dice, bug, requirement, message):
     (fault,) = compiled(dice, f"BUG={bug}").faults
     assert (fault.requirement, message in fault.message) == (requirement, True), fault.message
@@ -78,9 +85,13 @@ def test_hands_that_never_came_up_are_named_and_not_met(folder):
     assert (hands.state, "never came up" in hands.reason) == ("not checked", True)
 
 
-@pytest.mark.parametrize("flaw", ["sleeps", "wastes-draws", "asks-whether"])
+@pytest.mark.parametrize("flaw", ["sleeps", "wastes-draws", "asks-whether", "sums-up"])
 def test_other_right_habits_cost_nothing(flaw):
     assert unmet(played(flaw)) == {}
+
+
+def test_ending_on_an_empty_answer_still_keeps_the_dice():
+    assert states(played("ends-early"))["kept"] == "met"
 
 
 def test_dice_in_one_line_are_only_a_note():

@@ -87,7 +87,7 @@ def print_wins(players, winners):
 def play_gutsy_game(players, faces, throws, banked):
     totals = dict.fromkeys(dict(players), 0)
     while True:
-        for name, risk in players:
+        for name, risk in players[:2] if flaw == "two-only" else players:
             turn = [random.randint(1, 6)]
             limit = risk + OVER_RISK
             if flaw == "stops-at-goal":
@@ -105,6 +105,14 @@ def play_gutsy_game(players, faces, throws, banked):
                 return name
 
 
+def ask_for_player():
+    if flaw == "asks-both":
+        name, risk = input("Enter the name and risk factor: ").split()
+    else:
+        name, risk = ask("Name: "), ask("Minimum number to stop in a turn: ")
+    return name.upper(), int(risk)
+
+
 def gutsy():
     count = int(ask("Please type in the number of players: "))
     while count < 1 and flaw != "accepts-nobody":
@@ -113,10 +121,9 @@ def gutsy():
         games = int(ask("How many times do you want to play? "))
     else:
         games = int(ask("Please type in the number of games: "))
-    players = [
-        (ask("Name: ").upper(), int(ask("Minimum number to stop in a turn: ")))
-        for _ in range(count)
-    ]
+    while flaw == "few-games" and games > 10:
+        games = int(input("At most 10 games, please: "))
+    players = [ask_for_player() for _ in range(count)]
     print("***** GAME STARTING *****")
     pooled, winners, to_win = ([], [], []), [], 0
     for number in range(1, games + 1 if players else 0):
@@ -133,7 +140,7 @@ def gutsy():
         to_win += counts[1].count(winners[-1])
         pooled = [old + new for old, new in zip(pooled, counts, strict=True)]
         misbehave()
-    players = players if flaw == "unsorted" else sorted(players)
+    players = {"unsorted": players, "reversed": players[::-1]}.get(flaw, sorted(players))
     print_wins(players, winners)
     print(f"Final Statistics for {games} Games")
     print_figures(players, *pooled, to_win / games)
@@ -149,6 +156,8 @@ def print_roll(dice):
     groups = "".join(sorted((str(faces.count(face)) for face in set(faces)), reverse=True))
     is_misnamed = flaw == "one-roll-misnamed" and sorted(faces) == [2, 2, 5, 5, 5]
     print("Two pair." if is_misnamed else HANDS[groups])
+    if flaw == "no-else" and groups == "32":
+        print("Three of a kind.")
 
 
 def yahtzee():
@@ -162,7 +171,12 @@ def yahtzee():
         if roll:
             again = letters_of(ask("Which to roll again? ") + "e" * (flaw == "rerolls-kept"))
             misbehave()
+            if flaw == "ends-early" and not again:
+                break
         dice |= {letter: random.randint(1, 6) for letter in again}
+        print_roll(dice)
+    if flaw == "sums-up":
+        print("Final result:")
         print_roll(dice)
     print("GAME OVER")
 

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from diceshell.checker.archives import is_zip
-from diceshell.checker.copying import Files, copy_submission, files_of, is_document
+from diceshell.checker.copying import UNPACKED, Files, copy_submission, files_of, is_document
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.building import c, java, python
 from diceshell.checker.running.building.tools import Built, plain_environment, source_text
@@ -44,12 +44,14 @@ def _is_test(path: Path) -> bool:
     return bool(_TEST_NAME.fullmatch(path.stem) or _TEST_LIBRARY.search(source_text(path)))
 
 
-def _unlikeliness(start: Path, folder: Path, game: str) -> tuple[bool, bool, bool, bool, int]:
+def _unlikeliness(start: Path, folder: Path, game: str) -> tuple[int, ...]:
     """Return the key that sorts the file first that most likely starts the student's solution."""
     name = start.stem.lower()
-    is_skeleton = bool(_SKELETON.search(str(start.relative_to(folder)).replace("_", " ")))
+    place = str(start.relative_to(folder))
+    is_skeleton = bool(_SKELETON.search(place.replace("_", " ")))
+    zips_around = place.count(UNPACKED)
     size = start.stat().st_size
-    return _is_test(start), is_skeleton, game not in name, "main" not in name, -size
+    return _is_test(start), is_skeleton, zips_around, game not in name, "main" not in name, -size
 
 
 def _with_neighbours(source: Path) -> Files:
