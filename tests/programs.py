@@ -26,9 +26,9 @@ def needs(tool):
 
 
 def command(game, flaw="", is_rigged=True):
-    """The command that runs exercise.py. Python's -S keeps the rig out."""
-    options = [] if is_rigged else ["-S"]
-    return shlex.join([sys.executable, *options, str(PROGRAMS / "exercise.py"), game, flaw])
+    """The command that runs exercise.py. With -S, Python starts sooner, and without the rig."""
+    dice = "rigged" if is_rigged else "own"
+    return shlex.join([sys.executable, "-S", str(PROGRAMS / "exercise.py"), game, flaw, dice])
 
 
 @cache

@@ -2,6 +2,7 @@ import os
 import shlex
 import signal
 import subprocess
+import time
 
 import pytest
 from helpers import DICESHELL, Shell, posix_only, sends_ctrl_c, windows_only
@@ -80,6 +81,9 @@ def test_holding_ctrl_c_keeps_the_rows_of_the_kept_games(folder):
             assert process.poll() is None
         while process.poll() is None:
             process.send_signal(signal.SIGINT)
+            # This is thirty times as fast as a key repeats. With no pause at all, signals come
+            # faster than any handler in Python can return, and overflow the stack.
+            time.sleep(0.001)
         messages = process.stderr.read()
     games = (folder / "x.csv").read_bytes().count(b"\n") - 1
     assert messages.endswith(

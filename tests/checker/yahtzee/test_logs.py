@@ -100,5 +100,6 @@ def test_only_a_second_hand_after_the_first_is_a_fault(remark, faults):
 
 
 def test_dice_may_be_a_list_after_a_label():
-    (fault, *_) = report("Your dice (a-e): [3, 2, 3, 6, 1]\nTwo pair.").faults
-    assert "is 'One pair.'" in fault.message
+    faults = report("Your dice (a-e): [3, 2, 3, 6, 1]\nTwo pair.").faults
+    (message,) = [fault.message for fault in faults if fault.requirement == "hands"]
+    assert "3 2 3 6 1 is 'One pair.'" in message

@@ -1,4 +1,4 @@
-"""Both games as a student might write them. Usage: exercise.py GAME [FLAW]"""
+"""Both games as a student might write them. Usage: exercise.py GAME [FLAW [rigged]]"""
 
 import os
 import random
@@ -6,6 +6,8 @@ import sys
 import time
 
 game, flaw = (*sys.argv[1:], "")[:2]
+if "rigged" in sys.argv:
+    __import__("sitecustomize")
 # The checker's clock makes every test run the same.
 with open(os.environ["DICESHELL_CLOCK"]) as clock:
     random.seed(clock.read())
