@@ -11,11 +11,17 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from threading import Event, Timer
+from threading import Timer
 from types import FrameType
 
 _RETRY_SECONDS = 0.02
-_allowed = Event()
+_is_allowed = False
+
+
+def _set_allowed(allowed: bool) -> None:
+    """Say whether Ctrl-C may now raise KeyboardInterrupt."""
+    global _is_allowed
+    _is_allowed = allowed
 
 
 def _press_again_soon() -> None:
@@ -23,23 +29,31 @@ def _press_again_soon() -> None:
     Timer(_RETRY_SECONDS, signal.raise_signal, [signal.SIGINT]).start()
 
 
-def _on_ctrl_c(signal_number: int, frame: FrameType | None) -> None:
-    """Raise KeyboardInterrupt if it is allowed, after any import that is under way."""
-    if not _allowed.is_set():
-        return
+def _is_importing(frame: FrameType | None) -> bool:
+    """Whether a frame, or any that called it, belongs to an import."""
     while frame is not None:
         if frame.f_code.co_filename.startswith("<frozen importlib"):
-            _press_again_soon()
-            return
+            return True
         frame = frame.f_back
-    _allowed.clear()
-    raise KeyboardInterrupt
+    return False
+
+
+def _on_ctrl_c(signal_number: int, frame: FrameType | None) -> None:
+    """Raise KeyboardInterrupt if it is allowed, after any import that is under way."""
+    if not _is_allowed:
+        return
+    # This comes first, because the next press of a held key can interrupt this very function.
+    _set_allowed(False)
+    if not _is_importing(frame):
+        raise KeyboardInterrupt
+    _set_allowed(True)
+    _press_again_soon()
 
 
 def _on_lost_exception(lost: "sys.UnraisableHookArgs") -> None:
     """Repeat a Ctrl-C that Python could not raise, and report anything else."""
     if lost.exc_type is KeyboardInterrupt:
-        _allowed.set()
+        _set_allowed(True)
         _press_again_soon()
     else:
         sys.__unraisablehook__(lost)
@@ -52,18 +66,10 @@ def install_handler() -> None:
         sys.unraisablehook = _on_lost_exception
 
 
-def _set_allowed(allowed: bool) -> None:
-    """Say whether Ctrl-C may now raise KeyboardInterrupt."""
-    if allowed:
-        _allowed.set()
-    else:
-        _allowed.clear()
-
-
 @contextmanager
 def _allowing(allowed: bool) -> Iterator[None]:
     """Allow or ignore Ctrl-C within a `with` block, and then go back to how it was."""
-    before = _allowed.is_set()
+    before = _is_allowed
     try:
         _set_allowed(allowed)
         yield
