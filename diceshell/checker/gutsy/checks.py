@@ -5,7 +5,7 @@ already explained.
 """
 
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from diceshell.checker.fairness import unfair_die_note
 from diceshell.checker.gutsy import events
@@ -55,7 +55,9 @@ def _right_line(turn: ScoredTurn) -> str:
 def _right_throws(turn: ScoredTurn) -> int:
     """Return the throw on which the turn had to end; one past the last if it had to go on."""
     faces = turn.printed.faces
-    for throw, (face, points) in enumerate(zip(faces, accumulate(faces), strict=True), 1):
+    points = 0
+    for throw, face in enumerate(faces, 1):
+        points += face
         if face == 1 or (turn.stop is not None and points >= turn.stop):
             return throw
     return len(faces) if turn.stop is None else len(faces) + 1

@@ -7,6 +7,7 @@ one mistake from being reported again and again.
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -25,6 +26,7 @@ class Span(NamedTuple):
         return Span(self.low + other.low, self.high + other.high)
 
 
+@lru_cache(maxsize=1024)
 def spanning(*counts: int) -> Span:
     """Return the range that holds all of `counts`."""
     return Span(min(counts), max(counts))

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from diceshell.checker.gutsy import events
 from diceshell.checker.gutsy.counts import Span
 from diceshell.checker.gutsy.setup import Setup
+from diceshell.dice import FACES
+
+_POSSIBLE_FACES = frozenset(FACES)
 
 
 class ScoredTurn(NamedTuple):
@@ -35,15 +38,16 @@ class ScoredTurn(NamedTuple):
     @property
     def totals_after(self) -> set[int]:
         """The totals that follow from any reading of this line and the earlier ones."""
-        return {total + gain for total in self.totals_before for gain in self.gains}
+        gains = self.gains
+        return {total + gain for total in self.totals_before for gain in gains}
 
     @property
     def impossible_face(self) -> int | None:
         """The first face that no die shows."""
         faces = self.printed.faces
-        if not faces or (min(faces) >= 1 and max(faces) <= 6):
+        if _POSSIBLE_FACES.issuperset(faces):
             return None
-        return next(face for face in faces if not 1 <= face <= 6)
+        return next(face for face in faces if face not in _POSSIBLE_FACES)
 
     @property
     def is_misprinted(self) -> bool:

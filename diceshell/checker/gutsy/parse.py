@@ -42,6 +42,7 @@ _WINNER = re.compile(
 )
 _EXACT_WINNER = re.compile(r"\*{5} Winner: (.+) \*{5}")
 _SPEAKS_OF_WINNING = re.compile("w[io]+n", re.IGNORECASE)
+_EXACT_HEADING = re.compile(r"Game \d+")
 _TABLE_TITLE = re.compile(r"\W*+(?:\w++ )?(?:ta\w{1,3}e|tabel|results|standings)\W*+", re.I)
 _EXACT_COLUMNS = ("Player Risk Factor Times Won", "Player Risk Factor Turn Points Total")
 
@@ -104,12 +105,17 @@ class Parser:
     def events(self, log: Iterable[tuple[int, str]]) -> Iterator[Event]:
         """Yield the events of numbered lines that are stripped and not blank."""
         for number, raw in log:
-            # Most lines are turns in the usual form, so that is tried before anything else.
+            # Most lines are turns or P figures in the usual form, so those are tried first.
             turn = patterns.exact_turn(number, raw) if self._has_played else None
             if turn:
                 if self._open_turn:
                     yield from self._close_turn(self._open_turn)
                 yield from self._accept_turn(turn, raw)
+                continue
+            share = None if self._open_turn else patterns.exact_share(number, raw)
+            if share:
+                self._table = None
+                yield share
                 continue
             text = " ".join(raw.split())
             if self._open_turn:
@@ -324,7 +330,7 @@ class Parser:
     def _read_row(self, number: int, text: str) -> TableRow | None:
         """Read a player's row of the open table, with or without borders and the risk factor."""
         # A player may be called Game, but this line is a heading all the same.
-        if not self._table or re.fullmatch(r"Game \d+", text):
+        if not self._table or _EXACT_HEADING.fullmatch(text):
             return None
         figure_count = 1 if self._table.of_wins else 2
         without_borders = re.sub(r"[|:│]", " ", text)

@@ -54,6 +54,7 @@ _SHARE = re.compile(
     rf" ?[(\[]? ?(\d++) ?[)\]]?(?: ?[:=]++| is)? ?(?<=\D){_VALUE}",
     re.I,
 )
+_EXACT_SHARE = re.compile(r"P\(([1-6])\): (\d\.\d{1,9})")
 _AVERAGE = re.compile(
     rf"(?:(.{{1,110}}?)\s?)??\b(?:a|avg|average) ?[(\[] ?(\w++) ?[)\]]"
     rf"(?: (?:for|of) (.{{1,100}}?))?(?: ?[:=]++| is)? ?{_VALUE}[a-z. ]*+",
@@ -167,6 +168,12 @@ def _figure(text: str) -> Figure:
         value /= 100
         decimals += 2
     return Figure(text, value, min(decimals, _MOST_DECIMALS))
+
+
+def exact_share(number: int, text: str) -> Share | None:
+    """Read a P figure written as the shell writes it: the quick way, as for a turn."""
+    match = _EXACT_SHARE.fullmatch(text)
+    return Share(number, True, int(match[1]), _figure(match[2])) if match else None
 
 
 def shares(number: int, text: str) -> list[Share]:
