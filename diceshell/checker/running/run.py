@@ -138,12 +138,14 @@ class Run:
         """What went wrong with the program, if anything. An odd exit status alone is no crash."""
         if self.ending == "stopped":
             return self.why_stopped
-        report = _CRASH_REPORT.search(self.screen[-20_000:]) if self.status else None
+        if self.status == 0:
+            return ""
+        report = _CRASH_REPORT.search(self.screen[-20_000:])
         last = (_cause_in(report) or self.last_line)[:120]
         if self.status < 0:
             return f"the program crashed ({signal.strsignal(-self.status)}), after '{last}'"
         is_whole = self.has_results or re.search(r"(?i)\bwinner\b|\bwins\b", self.screen[-500:])
-        if self.status and (report or not is_whole):
+        if report or not is_whole:
             return f"the program crashed with exit status {self.status}, after '{last}'"
         return ""
 

@@ -87,7 +87,7 @@ class Player:
             letters = self.trial.coverage.chase(roll.faces, random.Random(script.seed))
         if script.dice != "chosen":
             return Reply(letters, "reroll")
-        faces = script.faces_for(number, letters, roll.faces)
+        faces = script.faces_for(number, letters, roll.faces, self.trial.coverage)
         return Reply(letters, "reroll", draws=list(draws_for(faces, place)))
 
     def _respond(self, script: Script, place: float, run: Run) -> Reply:

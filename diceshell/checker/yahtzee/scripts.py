@@ -18,6 +18,7 @@ ALL_ROLLS = list(combinations_with_replacement(FACES, len(LETTERS)))
 """The 252 different rolls, each sorted."""
 # This is more than any answer needs, even if it names dice twice, or all five are thrown for it.
 _FACES_A_REROLL = 12
+_TRIES_FOR_A_NEW_ROLL = 6
 
 
 class Script(NamedTuple):
@@ -39,7 +40,9 @@ class Script(NamedTuple):
     stops_at_question: bool = False
     seed: int = 0
 
-    def faces_for(self, reroll: int, typed: str, shown: Mapping[str, int]) -> list[int]:
+    def faces_for(
+        self, reroll: int, typed: str, shown: Mapping[str, int], coverage: "Coverage"
+    ) -> list[int]:
         """Return the faces to feed after an answer. The first reroll is number 1."""
         if reroll < len(self.rolls):
             return list(self.rolls[reroll])
@@ -48,7 +51,11 @@ class Script(NamedTuple):
             return old[:1] * _FACES_A_REROLL
         # A die that still shows its old face after these has surely not been rolled.
         new = [face for face in FACES if face not in old]
-        return random.Random(self.seed + reroll).choices(new, k=_FACES_A_REROLL)
+        kept = [face for letter, face in shown.items() if letter not in typed.lower()]
+        shuffler = random.Random(self.seed + reroll)
+        tries = [shuffler.choices(new, k=_FACES_A_REROLL) for _ in range(_TRIES_FOR_A_NEW_ROLL)]
+        # Every roll that comes up here saves a later game from having to show it.
+        return min(tries, key=lambda faces: coverage.has_seen([*kept, *faces[: len(old)]]))
 
 
 def is_plain(answer: str) -> bool:
@@ -106,6 +113,10 @@ class Coverage:
         self._rolls.add(tuple(sorted(dice)))
         commonest_face, _ = Counter(dice).most_common(1)[0]
         self._faces[best_hand(dice)].add(commonest_face)
+
+    def has_seen(self, dice: Iterable[int]) -> bool:
+        """Whether a roll has come up, in any order."""
+        return tuple(sorted(dice)) in self._rolls
 
     @property
     def unseen_rolls(self) -> list[Dice]:

@@ -36,6 +36,8 @@ _SETTINGS = [
     "-Dstdout.encoding=UTF-8",
 ]
 _TOOL_SETTINGS = [f"-J{setting}" for setting in _SETTINGS]
+# A game is over before compiling its methods could pay. A long simulation is still compiled.
+_GAME_SETTINGS = [*_SETTINGS, "-XX:CompileThresholdScaling=50"]
 
 _FOR_THE_RIG = {
     r"\b(?:java\.lang\.)?Math(?=\s*(?:\.|::)\s*random\b)": "diceshell.Rig",
@@ -155,5 +157,5 @@ def build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Bu
         # Only the student's own text can be at fault. If that compiles, it runs without the rig.
         file_name = _compile(files, folder, classes)
     java = find_tool("Java", "java")
-    command = [java, *_SETTINGS, "-cp", str(classes), _main_class(file_name, classes)]
+    command = [java, *_GAME_SETTINGS, "-cp", str(classes), _main_class(file_name, classes)]
     return Built(command, plain_environment(), folder, sources)
