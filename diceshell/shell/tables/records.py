@@ -39,7 +39,7 @@ class Result(NamedTuple):
         id: Shared by all the people in that game.
         win: 1 for a win, a share of that for a tie, and None for a game without a rival.
         cost: What their choices cost, if that is known.
-        rules: The goal, or the joker rule.
+        rules: The goal or the joker rule, as text.
         unjudged: If it was not known at the end of the game, all that is needed to work it out.
     """
 
@@ -50,7 +50,7 @@ class Result(NamedTuple):
     score: int
     win: float | None
     cost: float | None
-    rules: object = None
+    rules: str = ""
     unjudged: object = None
 
 
@@ -89,7 +89,7 @@ def _results_on(line: bytes) -> Iterator[Result]:
             player["score"],
             player["win"],
             player["cost"],
-            game.get("rules"),
+            str(game.get("rules")),
             game.get("unjudged"),
         )
         has_texts = type(result.id) is type(result.time) is type(result.game) is str
@@ -190,7 +190,7 @@ def _line_for(session: Session, game_id: str, real_dice: bool) -> str:
 def _new_bests(session: Session, game_id: str) -> Iterator[str]:
     """Yield a sentence for each person who has beaten their best score under the same rules."""
     bests: dict[str, int] = {}
-    rules = session.encode_rules()
+    rules = str(session.encode_rules())
     for result in read_records().results:
         if result.game == session.name and result.rules == rules and result.id != game_id:
             key = name_key(result.name)
