@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from functools import cache, partial
 from importlib.util import find_spec
 from itertools import cycle
@@ -190,9 +191,11 @@ def bulk():
         (["optimal", "optimal"], [20, 25], 10_000_000, 1),
         (["chase", "chase"], [20, 25], 10_000_000, 1),
     ]:
-        ours, theirs = in_turn(gutsy(strategies, f"run {games}"), baseline("final", games, risks))
-        label = f"C / shell, {games // 10**6}M games of {' '.join(map(str, strategies))}"
-        show_speed(label, ours, theirs, low)
+        run = gutsy(strategies, f"run {games}")
+        ours, theirs, old = in_turn(run, baseline("final", games, risks), in_release(run))
+        label = f"{games // 10**6}M games of {' '.join(map(str, strategies))}"
+        show_speed(f"C / shell, {label}", ours, theirs, low)
+        show_time("the same games / 1.1.0", ours, old)
 
 
 def memory():
@@ -270,7 +273,9 @@ def chances():
 
 
 def programs():
-    python = f"{sys.executable} {PROGRAMS / 'exercise.py'} yahtzee"
+    # A student's Python has no editable install, which would double the time of each start.
+    venv.create("plain")
+    python = f"plain/bin/python {PROGRAMS / 'exercise.py'} yahtzee"
     for language, program in [
         ("C", PROGRAMS / "yahtzee.c"),
         ("Python", python),
