@@ -38,7 +38,7 @@ _OUT_OF_REACH = {
     r"\b(?:import|from) numpy\b": "NumPy",
     r"\bSystemRandom\b|urandom\b|\bgetrandom\b": "the system's random bytes",
     r"\bgetrandbits\b": "getrandbits",
-    r"\barc4random|\b[dlm]rand48\b|\brand_r\b": "a C generator other than rand and random",
+    r"\barc4random|\b[ejmn]rand48\b|\brand_r\b": "a less common C generator",
     r"\bmt19937|_random_engine\b|\brandom_device\b": "a bare C++ engine",
     r"\bSplittableRandom\b|\bRandomGenerator\b": "a Java generator other than Random",
 }

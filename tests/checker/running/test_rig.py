@@ -52,7 +52,13 @@ C_FRAME = "#include <stdio.h>\n#include <stdlib.h>\nint main() { srand(1);\nLINE
 
 @needs("cc")
 def test_c(folder):
-    ways = ["rand() % 6 + 1", "random() % 6 + 1", "1 + 6.0 * rand() / (RAND_MAX + 1.0)"]
+    ways = [
+        "rand() % 6 + 1",
+        "random() % 6 + 1",
+        "1 + 6.0 * rand() / (RAND_MAX + 1.0)",
+        "lrand48() % 6 + 1",
+        "1 + 6 * drand48()",
+    ]
     assert_all_show_the_faces("a.c", C_FRAME, C_LINE, ways)
 
 

@@ -39,6 +39,20 @@ WEAK long random(void) {
     return draw < 0 ? real_random() : draw;
 }
 
+/* Left to itself, lrand48() % 6 has only four patterns of odd and even, whatever the seed.
+   Statistics would blame the student for that. */
+WEAK long lrand48(void) {
+    long draw = diceshell_draw();
+    long (*real_lrand48)(void) = dlsym(RTLD_NEXT, "lrand48");
+    return draw < 0 ? real_lrand48() : draw;
+}
+
+WEAK double drand48(void) {
+    long draw = diceshell_draw();
+    double (*real_drand48)(void) = dlsym(RTLD_NEXT, "drand48");
+    return draw < 0 ? real_drand48() : draw / 2147483648.0;
+}
+
 static int pause_for(long seconds, long nanoseconds) {
     struct timespec length = {seconds, nanoseconds};
     if (getenv("DICESHELL_DICE") && seconds + nanoseconds / 1e9 <= LONGEST_SKIPPED_PAUSE) return 0;
