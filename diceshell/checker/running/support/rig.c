@@ -10,6 +10,7 @@
 #define WEAK __attribute__((weak))
 
 enum { LONGEST_SKIPPED_PAUSE = 3 };
+static const double DRAW_RANGE = 2147483648.0; /* 2^31 */
 
 /* Return the next draw, from 0 to 2^31 - 1, or -1 if the dice are not rigged. */
 long diceshell_draw(void) {
@@ -33,24 +34,25 @@ WEAK int rand(void) {
     return draw < 0 ? real_rand() : draw;
 }
 
-WEAK long random(void) {
+/* Return the next draw. Without one, call the C library's function of this name, which must
+   return a long. */
+static long draw_or_call(const char *name) {
     long draw = diceshell_draw();
-    long (*real_random)(void) = dlsym(RTLD_NEXT, "random");
-    return draw < 0 ? real_random() : draw;
+    if (draw >= 0) return draw;
+    long (*real_function)(void) = dlsym(RTLD_NEXT, name);
+    return real_function();
 }
+
+WEAK long random(void) { return draw_or_call("random"); }
 
 /* Left to itself, lrand48() % 6 has only four patterns of odd and even, whatever the seed.
    Statistics would blame the student for that. */
-WEAK long lrand48(void) {
-    long draw = diceshell_draw();
-    long (*real_lrand48)(void) = dlsym(RTLD_NEXT, "lrand48");
-    return draw < 0 ? real_lrand48() : draw;
-}
+WEAK long lrand48(void) { return draw_or_call("lrand48"); }
 
 WEAK double drand48(void) {
     long draw = diceshell_draw();
     double (*real_drand48)(void) = dlsym(RTLD_NEXT, "drand48");
-    return draw < 0 ? real_drand48() : draw / 2147483648.0;
+    return draw < 0 ? real_drand48() : draw / DRAW_RANGE;
 }
 
 static int pause_for(long seconds, long nanoseconds) {
