@@ -62,10 +62,12 @@ class Shell:
 
     def __init__(self, seed=0, confined_to=None):
         self.answers = []
+        self.last_question = ""
         self.out = Output(io.StringIO(), io.StringIO())
         self.context = Context(fresh_state(seed), load_catalog, self, self.out, Files(confined_to))
 
     def answer(self, question):
+        self.last_question = question
         answer = self.answers.pop(0) if self.answers else None
         if isinstance(answer, BaseException):
             raise answer

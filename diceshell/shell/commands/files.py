@@ -149,10 +149,14 @@ def resume(context: Context, arguments: Arguments) -> None:
     _confirm_losing_games(context)
     context.autosave.adopt(path)
     context.state = state._replace(strategies=rules)
+    context.keep_moves()
+    context.coaching = context.autosave.had_coach() or context.coaching
     context.last_save = None
     for old_name, new_name in renamed.items():
         context.out.note(f"That game has another rule called {old_name}; yours is now {new_name}.")
     context.out.note(f"Resumed {context.session.title}.")
+    if context.coaching:
+        context.out.tip("The coach is on.")
     if len(state.games_in_play) == 1:
         stepwise.carry_on(context)
 

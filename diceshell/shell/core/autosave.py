@@ -1,8 +1,8 @@
 """Keeps a person's unfinished table game in the state folder, so that `resume` can go on with it.
 
-Each game is an ordinary save, `ID.json`, beside `ID.txt`, which describes it in a line. A shell
-holds a lock on the description of its own game, so no other shell offers or overwrites it. The
-system drops the lock however the shell ends.
+Each game is an ordinary save, `ID.json`, beside `ID.txt`, which describes it in a line and says in
+a second whether the coach is on. A shell locks the description of its own game, so no other shell
+offers or overwrites it. The system drops the lock however the shell ends.
 """
 
 import os
@@ -20,6 +20,7 @@ from diceshell.shell.core.state import State
 
 _GAMES_KEPT = 10
 _DRAFT_SECONDS = 3600
+_COACH_LINE = b"\ncoach on"
 
 
 def _delete(save: Path) -> None:
@@ -44,6 +45,7 @@ class Autosave:
         self._description: IO[bytes] | None = None
         self._warned = False
         self.saved_state: State | None = None
+        self._saved_coaching = False
 
     def _new_path(self) -> Path:
         return self._folder / f"{os.urandom(6).hex()}.json"
@@ -53,7 +55,8 @@ class Autosave:
         games = []
         for save in self._folder.glob("*.json"):
             with suppress(OSError), open_locked(save.with_suffix(".txt"), "r+b") as file:
-                description = printable(file.read(500).decode(errors="replace"))
+                first_line = file.readline(500).rstrip(b"\n")
+                description = printable(first_line.decode(errors="replace"))
                 games.append((save.stat().st_mtime_ns, save, description))
         return [(save, description) for _, save, description in sorted(games, reverse=True)]
 
@@ -85,20 +88,27 @@ class Autosave:
         self._save = save
         self._description = description
 
+    def had_coach(self) -> bool:
+        """Whether the coach was on in the game that has just been adopted."""
+        assert self._description is not None
+        return self._description.read().endswith(_COACH_LINE)
+
     def set_aside(self, save: Path) -> Path:
         """Stop offering a save that cannot be loaded, and return where it is now."""
         kept = save.replace(save.with_suffix(".unreadable"))
         _delete(save)
         return kept
 
-    def update(self, state: State) -> None:
+    def update(self, state: State, coaching: bool) -> None:
         """Save the state if it has an unfinished table game, and otherwise delete the save."""
         if not (state.session and state.session.game is not None):
             self._forget()
-        elif state is not self.saved_state:
+        elif state is not self.saved_state or coaching != self._saved_coaching:
             try:
-                self._write(*self._snapshot(state))
+                data, description = self._snapshot(state)
+                self._write(data, description.encode() + (_COACH_LINE if coaching else b""))
                 self.saved_state = state
+                self._saved_coaching = coaching
             except (OSError, DiceError) as error:
                 if not self._warned:
                     self._warn(
@@ -106,14 +116,14 @@ class Autosave:
                     )
                 self._warned = True
 
-    def _write(self, data: bytes, description: str) -> None:
+    def _write(self, data: bytes, description: bytes) -> None:
         if self._description is None:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._prune()
             self._description = open_locked(self._save.with_suffix(".txt"), "wb")
         write_file(Destination(self._save, keeps_spare=False), data)
         self._description.seek(0)
-        self._description.write(description.encode())
+        self._description.write(description)
         self._description.truncate()
 
     def _prune(self) -> None:

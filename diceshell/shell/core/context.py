@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
@@ -14,7 +14,7 @@ from diceshell.common.slow_work import Progress, no_progress
 from diceshell.common.streams import is_terminal
 from diceshell.render.layout import shown_names
 from diceshell.shell.core.autosave import Autosave
-from diceshell.shell.core.exceptions import Declined
+from diceshell.shell.core.exceptions import Declined, MoveAbandoned, Quit, ScriptError
 from diceshell.shell.core.files import Files
 from diceshell.shell.core.output import Output
 from diceshell.shell.core.progress import progress_bar
@@ -75,6 +75,8 @@ class Context:
         """Whether the coach comments on moves. It is no part of the state, and so of no save."""
         self.autosave: Autosave | None = None
         self.last_save: LastSave | None = None
+        self._fallbacks: list[State] = []
+        """The state that each running command goes back to if it fails, the innermost last."""
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -109,6 +111,29 @@ class Context:
         session = self.state.session
         return shown_names(session.table.names, self.state.settings.style) if session else []
 
+    @contextmanager
+    def undoing_on_error(self) -> Iterator[None]:
+        """Take back what a command has changed if it fails, as far as the last `keep_moves`."""
+        self._fallbacks.append(self.state)
+        try:
+            yield
+        except (MoveAbandoned, ScriptError, Quit):
+            # What was done before these, such as the earlier commands of a script, stands.
+            raise
+        except Exception:
+            self.state = self._fallbacks[-1]
+            raise
+        finally:
+            self._fallbacks.pop()
+
+    def keep_moves(self) -> None:
+        """Make a person's game stand as it is now, whatever goes wrong later in this command.
+
+        With real dice, one command asks for turn after turn, and can last for the whole game.
+        """
+        if self.out.has_person:
+            self._fallbacks = [self.state for _ in self._fallbacks]
+
     def snapshot(self, state: State) -> tuple[bytes, str]:
         """Return a save of a state with a table game in progress, and a line about that game."""
         assert state.session is not None
@@ -118,7 +143,7 @@ class Context:
     def save_progress(self) -> None:
         """Bring the automatic save up to date, if this shell keeps one."""
         if self.autosave is not None:
-            self.autosave.update(self.state)
+            self.autosave.update(self.state, self.coaching)
 
     def confirm_leaving(self) -> None:
         """Raise Declined if leaving would lose a game that the user wants to keep."""
@@ -164,6 +189,7 @@ class Context:
     ) -> Parsed:
         """Read answers with `read` until one is good."""
         while True:
+            self.save_progress()
             self.out.results.flush()
             line = read(question)
             if line is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -76,21 +76,13 @@ def _recorded(context: Context, line: str) -> AbstractContextManager[None]:
 
 def _run_words(context: Context, words: list[Word]) -> None:
     """Run one command, and take back whatever it changed if it is refused."""
-    before = context.state
     try:
-        name, rest = _name_and_rest(context, words)
-        if context.is_brief and name.lower() not in context.catalog.commands:
-            _suggest_move(context, name)
-        command = context.catalog.find_command(name)
-        run_command(context, command, command.parse(rest))
-    except MoveAbandoned:
-        pass
-    except (ScriptError, Quit):
-        # What was done before these, such as the earlier commands of a script, stands.
-        raise
-    except Exception:
-        context.state = before
-        raise
+        with suppress(MoveAbandoned), context.undoing_on_error():
+            name, rest = _name_and_rest(context, words)
+            if context.is_brief and name.lower() not in context.catalog.commands:
+                _suggest_move(context, name)
+            command = context.catalog.find_command(name)
+            run_command(context, command, command.parse(rest))
     finally:
         context.out.results.flush()
 

@@ -120,7 +120,6 @@ class PromptFrontEnd:
 
     def _read(self, prompt: str) -> str:
         """Return the next line of a paste, or else read one."""
-        self._context.save_progress()
         self._out.results.flush()
         line = self._paste.take(prompt)
         if line is not None:

@@ -128,6 +128,7 @@ def _apply(context: Context, move: Move, throw: Throw) -> None:
         _end_game(context, state, session, turn)
     else:
         context.state = state
+        context.keep_moves()
         context.out.write(turn)
     for follow_up in throw.follow_ups:
         _make_move(context, follow_up)
@@ -139,6 +140,7 @@ def _end_game(context: Context, state: State, session: Session, last_turn: str) 
     session = replace(session, statistics=statistics, game=None, finished=session.game)
     state = state._replace(session=session)
     context.state = _with_next_game(state, session) if session.pending else state
+    context.keep_moves()
     narrator = session.narrator(state.settings.style, session.show)
     is_brief = context.is_brief and session.has_human
     ending = narrator.brief_ending(context.out.screen) if is_brief else narrator.report_ending()

@@ -95,6 +95,7 @@ def throw_dice(
         if context.state.settings.dice != "manual":
             rest = islice(seeded, thrown + len(rigged), thrown + move.dice)
             return Throw((*rigged, *rest), rigged)
+        context.keep_moves()
         answer = context.ask(
             move.question + "".join(f"{face} " for face in rigged), faces_or_command
         )

@@ -63,7 +63,6 @@ def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
     with context.progress() as progress:
         strategy.stop_table(goal if goal <= MAX_SOLVED_GOAL else GOAL, progress)
     defined = {**state.strategies, name: strategy.kind.summary}
-    context.state = state._replace(strategies=defined)
     session = state.session
     is_changed = name in state.strategies and defined != state.strategies
     if session and is_changed and name in dict(session.players).values():
@@ -71,6 +70,8 @@ def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
         seating.replace_session(context, reseated, f"Defined {name}.")
     else:
         context.out.note(f"Defined {name}.")
+    # This comes after the question, so that a game saved at the question keeps its old rule.
+    context.state = context.state._replace(strategies=defined)
     return strategy
 
 
