@@ -47,6 +47,11 @@ def flow(items: Iterable[str], width: int, gap: str = "  ") -> list[str]:
     return lines
 
 
+def first_that_fits(wordings: Sequence[str], width: int) -> str:
+    """Return the first of ever shorter wordings that fits a line, or else the last."""
+    return next((text for text in wordings if display_width(text) <= width), wordings[-1])
+
+
 def rows_that_fit(count: int, screen: Screen, other_lines: int) -> tuple[int, str]:
     """Return how many of `count` ranked rows to show, and the line that tells of the others."""
     if screen.height is None or count <= max(_FEWEST_ROWS + 1, screen.height - other_lines):

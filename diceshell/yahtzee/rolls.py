@@ -1,6 +1,7 @@
 """The up to three rolls of a one-hand game or of a scorecard turn."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, quoted
@@ -55,6 +56,28 @@ class Rolls(NamedTuple):
         """Return the rolls with one more. The first throws all five dice."""
         dice = roll_these_again(self.dice, letters, faces) if self.made else roll_all_dice(faces)
         return Rolls((*self.made, Roll(letters, dice)))
+
+    def ending_with(self, dice: Dice) -> "Rolls":
+        """Return the same rolls, with as few faces changed as make them end in `dice`.
+
+        A wrong die is changed in the roll that last threw it, so every keep stays as it was.
+        """
+        if len(self.made) == 1:
+            return Rolls().roll(LETTERS, iter(dice))
+        wrong_faces = Counter(self.dice) - Counter(dice)
+        right_faces = (Counter(dice) - Counter(self.dice)).elements()
+        thrown = [dict(zip(roll.letters, roll.new_faces, strict=True)) for roll in self.made]
+        seen = set()
+        for faces in reversed(thrown):
+            for letter, face in faces.items():
+                if letter not in seen and wrong_faces[face]:
+                    wrong_faces[face] -= 1
+                    faces[letter] = next(right_faces)
+                seen.add(letter)
+        rolls = Rolls()
+        for faces in thrown:
+            rolls = rolls.roll("".join(faces), iter(faces.values()))
+        return rolls
 
     def moves(self) -> list[str]:
         """Write each roll down as the letters thrown and their new faces: `cde=454`."""

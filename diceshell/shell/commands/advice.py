@@ -48,6 +48,7 @@ def odds(context: Context, arguments: Arguments) -> None:
     example="hint scorecard 11666 --rerolls 1",
     max_words=None,
     options=[JSON, ALL],
+    at_any_question=True,
     forms=[
         gutsy.hint_in_play,
         gutsy.hint_anywhere,

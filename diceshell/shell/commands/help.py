@@ -95,6 +95,7 @@ def _topics(context: Context, words: Sequence[str]) -> Choices:
     max_words=1,
     options=[ALL],
     completer=_topics,
+    at_any_question=True,
 )
 def show_help(context: Context, arguments: Arguments) -> None:
     """List the commands, or explain one topic."""
@@ -116,6 +117,7 @@ def show_help(context: Context, arguments: Arguments) -> None:
     example="rules gutsy",
     max_words=1,
     completer=one_of({game.name: game.summary for game in GAMES}),
+    at_any_question=True,
 )
 def rules(context: Context, arguments: Arguments) -> None:
     """Tell the rules of one game, or of all."""
@@ -157,6 +159,7 @@ def clear(context: Context, arguments: Arguments) -> None:
     details="At the prompt, an unfinished table game is kept for resume.",
     example="quit",
     aliases=["exit"],
+    at_any_question=True,
 )
 def leave(context: Context, arguments: Arguments) -> None:
     """Leave the shell."""

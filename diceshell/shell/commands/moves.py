@@ -2,20 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
-from diceshell.common.errors import DiceError
-from diceshell.dice import parse_faces
-from diceshell.render.layout import digits
+from diceshell.common.errors import DiceError, join_words
 from diceshell.shell.core.arguments import Arguments, Choices
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.exceptions import Declined
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games import one_hand
-from diceshell.shell.games.five_dice import is_letters
+from diceshell.shell.games.five_dice import example_rerolls, letters_not_kept, letters_to_roll
 from diceshell.shell.games.gutsy import commands as gutsy
 from diceshell.shell.games.gutsy.session import NAME as GUTSY
 from diceshell.shell.games.scorecard import commands as scorecard
+from diceshell.shell.games.scorecard.correcting import fix_turn
 from diceshell.shell.games.scorecard.session import NAME as SCORECARD
 from diceshell.shell.tables import stepwise
 from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
@@ -34,19 +35,16 @@ from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
     form_noun="form of yahtzee",
 )
 def yahtzee(context: Context, arguments: Arguments) -> None:
-    """Deal a hand, unless five alike in a scorecard game show that the box is meant."""
+    """Deal a hand, unless the box of that name in a scorecard game is meant."""
     if arguments.has("--vs"):
         raise DiceError("one hand has no opponent; yahtzee full --vs greedy starts a game with one")
     arguments.allow_only([], "the one-hand game")
     if context.state.is_playing(SCORECARD):
-        game = scorecard.awaited_game(context.state)
-        offers = {score.box: score.points for score in game.scores} if game else {}
-        if offers.get("yahtzee"):
+        if scorecard.means_yahtzee_box(context):
             stepwise.human_move(context, Move("yahtzee"))
             return
-        to_fill = "score yahtzee fills that box with 0, and " if "yahtzee" in offers else ""
         context.out.tip(
-            f"This deals a separate hand. Your scorecard game waits: {to_fill}"
+            "This deals a separate hand. Your scorecard game waits: "
             "reroll; reroll ends the hand and takes you back."
         )
     one_hand.deal(context)
@@ -85,20 +83,36 @@ def _letter_choices(context: Context, words: Sequence[str]) -> Choices:
     return {letter: f"shows {die}" for letter, die in pairs if letter not in named}
 
 
+def _ask_which_dice(context: Context, dice: Dice) -> str:
+    """Ask which dice to roll again. Raise Declined if the answer is none of them."""
+    expected = join_words([*example_rerolls(dice), "all"])
+    letters = context.ask("Which dice to roll again? ", partial(letters_to_roll, dice), expected)
+    if not letters:
+        context.out.note("Nothing was changed; no roll is used.")
+        raise Declined
+    return letters
+
+
 @command(
     name="reroll",
     group="Playing",
     syntax="[LETTERS]",
     summary="roll some of the five dice again",
-    details="The letters alone work too. With none, it keeps all five and uses up a roll.",
+    details="The letters alone work too. With none, it keeps all five and uses up a roll; but in a "
+    "scorecard game at your own prompt, it asks which.",
     example="reroll ace",
     max_words=None,
     completer=_letter_choices,
+    is_move=True,
 )
 def reroll(context: Context, arguments: Arguments) -> None:
     """Roll some dice again."""
-    _require_dice(context, "roll again")
-    _roll_again(context, parse_letters(" ".join(arguments.words)))
+    dice = _require_dice(context, "roll again")
+    letters = parse_letters(" ".join(arguments.words))
+    # Keeping all five is how one hand is ended. In the scorecard game it only wastes a roll.
+    if not letters and context.at_own_prompt and scorecard.may_reroll(context.state):
+        letters = _ask_which_dice(context, dice)
+    _roll_again(context, letters)
 
 
 def _keep_choices(context: Context, words: Sequence[str]) -> Choices:
@@ -106,26 +120,6 @@ def _keep_choices(context: Context, words: Sequence[str]) -> Choices:
     groups = Counter(_dice_to_choose_from(context.state)).most_common()
     offers = {str(face) * count: f"keep the {face}s" for face, count in groups}
     return {faces: meaning for faces, meaning in offers.items() if faces not in words}
-
-
-def _letters_not_kept(dice: Dice, text: str) -> str:
-    """Return the dice to roll again, given the faces or the letters to keep."""
-    if not text:
-        raise DiceError("name the faces to keep, as in keep 66; roll throws all five again")
-    if text in ("all", "none"):
-        return LETTERS if text == "none" else ""
-    if is_letters(text):
-        return "".join(letter for letter in LETTERS if letter not in parse_letters(text))
-    still_to_keep = Counter(parse_faces(text))
-    if not still_to_keep <= Counter(dice):
-        raise DiceError(f"the dice are {digits(dice)}, so you cannot keep {text[:20]}")
-    rolled = ""
-    for letter, die in zip(LETTERS, dice, strict=True):
-        if still_to_keep[die]:
-            still_to_keep[die] -= 1
-        else:
-            rolled += letter
-    return rolled
 
 
 @command(
@@ -137,11 +131,12 @@ def _letters_not_kept(dice: Dice, text: str) -> str:
     example="keep 666",
     max_words=None,
     completer=_keep_choices,
+    is_move=True,
 )
 def keep(context: Context, arguments: Arguments) -> None:
     """Roll the other dice again."""
     dice = _require_dice(context, "keep")
-    _roll_again(context, _letters_not_kept(dice, " ".join(arguments.words).lower()))
+    _roll_again(context, letters_not_kept(dice, " ".join(arguments.words).lower()))
 
 
 @command(
@@ -171,17 +166,23 @@ def roll(context: Context, arguments: Arguments) -> None:
 @command(
     name="fix",
     group="Playing",
-    syntax="FACES",
-    summary="correct the faces of real dice that you typed last",
-    details="Type the line as it should have been. If the turn was already scored or held, it is "
-    "scored in the same box, or held, again.",
+    syntax="[NAME BOX] FACES",
+    summary="correct the faces of real dice that you typed",
+    details="Type the last line as it should have been. If the turn was already scored or held, it "
+    "is scored in the same box, or held, again.\n\n"
+    "In the scorecard game, fix Amy sixes 66612 gives "
+    "an earlier turn other final dice, and leaves the rest of the game as it is. Add a box after "
+    "the faces to move that turn there.",
     example="fix 26345",
     max_words=None,
     forms=[one_hand.fix],
 )
 def fix(context: Context, arguments: Arguments) -> None:
-    """Correct the faces typed last at the table."""
-    stepwise.fix_faces(context, " ".join(arguments.words))
+    """Correct the faces typed last at the table, or those of a turn that is named."""
+    if arguments.words and not arguments.words[0][:1].isdigit():
+        fix_turn(context, arguments.words)
+    else:
+        stepwise.fix_faces(context, " ".join(arguments.words))
 
 
 @command(

@@ -39,7 +39,7 @@ def new(context: Context, arguments: Arguments) -> None:
 
 
 def _name_and_strategy(
-    words: list[str], examples: Collection[str], defined: Collection[str]
+    words: list[str], examples: Collection[str], defined: Collection[str], levels: Collection[str]
 ) -> tuple[str, str]:
     """Split off the last word if it is meant as a strategy, refusing a near miss."""
     if len(words) < 2:
@@ -51,7 +51,7 @@ def _name_and_strategy(
     if len(name) > 1 and name[-1].lower() in numbered and re.fullmatch(_NUMBER, last):
         return " ".join(name[:-1]), name[-1] + last
     is_numbered = re.fullmatch(f"(?i)({'|'.join(numbered)}){_NUMBER}", last)
-    if is_numbered or last.lower() in (*examples, *defined):
+    if is_numbered or last.lower() in (*examples, *defined, *levels):
         return " ".join(name), last
     by_stem |= {word: word for word in defined}
     if guess := closest_match(last.rstrip("0123456789"), by_stem, cutoff=0.75):
@@ -93,7 +93,9 @@ def addplayer(context: Context, arguments: Arguments) -> None:
     check_room(len(taken) + 1)
     defined = context.state.strategies
     examples = [word for table in _EMPTY_TABLES for word in table.strategies]
-    name, strategy = _name_and_strategy(arguments.words, examples, defined)
+    # A script may rely on seating a player called Big Easy.
+    levels = session.levels if context.at_own_prompt else {}
+    name, strategy = _name_and_strategy(arguments.words, examples, defined, levels)
     name = seating.unused_name(name, taken) if arguments.words else seating.ask_name(context, taken)
 
     def seat_with(word: str) -> Session:
@@ -102,7 +104,7 @@ def addplayer(context: Context, arguments: Arguments) -> None:
     if strategy or not session.strategy_question:
         joined = seat_with(strategy or HUMAN)
     else:
-        joined = context.ask(session.strategy_question, seat_with)
+        joined = context.ask(session.strategy_question, seat_with, "a strategy, such as 20")
     _, word = joined.players[-1]
     seating.replace_session(context, joined, f"Added {name} ({word}) in seat {len(taken) + 1}.")
     if joined.seating_note:

@@ -111,4 +111,4 @@ def screen_for(context: Context, arguments: Arguments) -> Screen:
 
 def wants_brief(context: Context, arguments: Arguments) -> bool:
     """Whether a command is to give a person the short form of its answer."""
-    return context.is_brief and not arguments.has("--all")
+    return context.at_own_prompt and not arguments.has("--all")

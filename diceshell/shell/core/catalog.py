@@ -6,6 +6,7 @@ from typing import NamedTuple
 from diceshell.common.errors import unknown_word_error
 from diceshell.render.layout import Screen
 from diceshell.shell.core.command import Command
+from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.session import Session
 from diceshell.shell.core.state import State
@@ -15,25 +16,23 @@ class Status(NamedTuple):
     """A game in progress, in a few words.
 
     Attributes:
-        position: How it stands, for the toolbar.
+        position: How it stands, for a toolbar that has no board above it.
         moves: The commands that a human can type now.
         announcement: What `load` says about it.
-        short_moves: Examples of quicker ways to type them.
-        faces_example: An example of a whole turn of real dice on one line.
+        legal_moves: A few whole moves that can be typed now, such as `keep 666`.
+        other_tips: What the toolbar offers after those, the most useful first.
         reminder: What an empty line prints.
-        beside_board: A shorter `position`, for when the board shows the rest.
     """
 
     position: str
     moves: str
     announcement: str
-    short_moves: str = ""
-    faces_example: str = ""
+    legal_moves: Sequence[str]
+    other_tips: Sequence[str] = ()
     reminder: str = ""
-    beside_board: str = ""
 
 
-def _no_shortcut(state: State, line: str) -> str:
+def _no_shortcut(context: Context, line: str) -> str:
     return ""
 
 
@@ -70,7 +69,7 @@ class Game(NamedTuple):
     board: Callable[[State, Screen], list[str]]
     moves: Callable[[State], Mapping[str, str]]
     empty_table: Session | None = None
-    shortcut: Callable[[State, str], str] = _no_shortcut
+    shortcut: Callable[[Context, str], str] = _no_shortcut
     encode: Callable[[State], dict[str, object]] = _no_keys
     decode: Callable[[Field, State], State] = _unchanged
 

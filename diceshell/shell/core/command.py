@@ -54,6 +54,8 @@ class Command:
     options: Sequence[CommandOption]
     completer: Completer
     writes: bool
+    is_move: bool
+    at_any_question: bool
     forms: Sequence[Form]
     form_noun: str
 
@@ -148,6 +150,8 @@ def command(
     options: Sequence[CommandOption] = (),
     completer: Completer = no_completions,
     writes: bool = False,
+    is_move: bool = False,
+    at_any_question: bool = False,
     forms: Sequence[Form] = (),
     form_noun: str = "game",
 ) -> Callable[[Handler], Command]:
@@ -160,6 +164,9 @@ def command(
         max_words: The most plain words that it takes; None for any number.
         completer: What Tab offers for those words.
         writes: Whether it always writes a file.
+        is_move: Whether it makes sense only in the games that list it among their commands.
+        at_any_question: Whether a person may type it in place of an answer. It must leave the
+            state alone, since the command that asked goes on afterwards.
         forms: The games' versions of it, in the order in which they are tried.
         form_noun: What errors call the word that selects a form.
     """
@@ -178,6 +185,8 @@ def command(
             options=options,
             completer=completer,
             writes=writes,
+            is_move=is_move,
+            at_any_question=at_any_question,
             forms=forms,
             form_noun=form_noun,
         )

@@ -75,6 +75,8 @@ class Context:
         """Whether the coach comments on moves. It is no part of the state, and so of no save."""
         self.autosave: Autosave | None = None
         self.last_save: LastSave | None = None
+        self.expected_answer = ""
+        """While a question is open, what would answer it, for the toolbar."""
         self._fallbacks: list[State] = []
         """The state that each running command goes back to if it fails, the innermost last."""
 
@@ -102,8 +104,11 @@ class Context:
         return self.out.has_person and not self.scripts
 
     @property
-    def is_brief(self) -> bool:
-        """Whether output may be cut down for a person. A recording needs what a replay prints."""
+    def at_own_prompt(self) -> bool:
+        """Whether a person is typing, and is not being recorded.
+
+        Only then may the shell say less, or ask more, than it does in a script or a replay.
+        """
         return self.person_is_typing and self.recorder is None
 
     def player_names(self) -> list[str]:
@@ -166,8 +171,12 @@ class Context:
         if recorder is not None:
             recorder.close()
 
-    def ask(self, question: str, parse: Callable[[str], Parsed]) -> Parsed:
-        """Ask a question until `parse` accepts the answer, and return what it makes of it."""
+    def ask(self, question: str, parse: Callable[[str], Parsed], expected: str) -> Parsed:
+        """Ask a question until `parse` accepts the answer, and return what it makes of it.
+
+        `expected` tells a person in a few words what to type.
+        """
+        self.expected_answer = expected
         return self._ask(question, parse, self._read_answer)
 
     def _read_answer(self, question: str) -> str | None:
@@ -213,6 +222,7 @@ class Context:
     def confirm(self, question: str, after_no: str) -> None:
         """Ask a question, and unless the answer is yes, say `after_no` and raise Declined."""
         if self.front_end.interactive:
+            self.expected_answer = "y or n"
             if not self._ask(question, _yes_or_no, self.front_end.answer):
                 self.out.note(f"Nothing was changed; {after_no}.")
                 raise Declined

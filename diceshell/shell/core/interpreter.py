@@ -7,12 +7,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from diceshell.common.errors import DiceError, closest_match, quoted
+from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_LINE
 from diceshell.common.reading import printable
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed, MoveAbandoned, Quit, ScriptError
 from diceshell.shell.core.words import Word, split_line
+from diceshell.shell.core.wrong_moves import refuse_wrong_move, remind_of_moves
 
 # Only annotations need these, and importing them would delay the first prompt.
 if TYPE_CHECKING:
@@ -32,8 +33,8 @@ def run_line(context: Context, line: str) -> None:
             raise
     if not commands:
         with _recorded(context, line):
-            if not line.strip() and context.statuses and context.statuses[0].reminder:
-                context.out.note(context.statuses[0].reminder)
+            if not line.strip() and context.statuses:
+                remind_of_moves(context)
     for place, words in enumerate(commands):
         # A command that has its line to itself is recorded with its comment.
         typed = line if len(commands) == 1 else line[words[0].start : words[-1].end]
@@ -79,27 +80,12 @@ def _run_words(context: Context, words: list[Word]) -> None:
     try:
         with suppress(MoveAbandoned), context.undoing_on_error():
             name, rest = _name_and_rest(context, words)
-            if context.is_brief and name.lower() not in context.catalog.commands:
-                _suggest_move(context, name)
+            if context.at_own_prompt and context.state.games_in_play:
+                refuse_wrong_move(context, name, stands_alone=not rest)
             command = context.catalog.find_command(name)
             run_command(context, command, command.parse(rest))
     finally:
         context.out.results.flush()
-
-
-def _suggest_move(context: Context, word: str) -> None:
-    """Refuse an unknown word, if it is nearer to a move of the game in play than to a command."""
-    # Part of a move will do: `straight` stands for the likelier of the two straights.
-    meanings: dict[str, str] = {}
-    for move in context.catalog.moves(context.state):
-        for part in (move, *move.split("-")):
-            if len(part) > 2:
-                meanings.setdefault(part, move)
-    # A near move wins even over a command that is as near: `hlod` means hold, and not load.
-    guess = closest_match(word, meanings, cutoff=0.75)
-    guess = guess or closest_match(word, [*meanings, *context.catalog.commands])
-    if guess in meanings:
-        raise DiceError(f"unknown command {quoted(word)}; did you mean {meanings[guess]}?")
 
 
 def _name_and_rest(context: Context, words: list[Word]) -> tuple[str, list[Word]]:
@@ -110,7 +96,7 @@ def _name_and_rest(context: Context, words: list[Word]) -> tuple[str, list[Word]
     playing = context.state.games_in_play
     if playing and first.text.lower() not in context.catalog.commands:
         line = " ".join(word.text for word in words)
-        if name := context.catalog.games[playing[0]].shortcut(context.state, line):
+        if name := context.catalog.games[playing[0]].shortcut(context, line):
             return name, words
     return first.text, rest
 

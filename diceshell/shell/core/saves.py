@@ -50,12 +50,10 @@ def _encode_play(session: Session) -> dict[str, object]:
 
 def _encode_undo(undo: Undo) -> dict[str, object]:
     """Write the moves that can be taken back, the earliest first."""
-    marks = []
-    point: UndoPoint | None = undo.point
-    while point is not None:
-        marks.append({"moves": len(point.game.moves), "rigged": digits(point.rigged)})
-        point = point.earlier
-    return {**_encode_play(undo.before), "number": undo.number, "marks": marks[::-1]}
+    marks = [
+        {"moves": len(point.game.moves), "rigged": digits(point.rigged)} for point in undo.points()
+    ]
+    return {**_encode_play(undo.before), "number": undo.number, "marks": marks}
 
 
 def _encode_table(session: Session) -> dict[str, object]:

@@ -53,6 +53,13 @@ class Undo(NamedTuple):
     number: int
     point: UndoPoint
 
+    def points(self) -> list[UndoPoint]:
+        """Return all the points that can be gone back to, the earliest first."""
+        points = [self.point]
+        while points[-1].earlier is not None:
+            points.append(points[-1].earlier)
+        return points[::-1]
+
     def with_more_rigged(self, faces: bytes) -> "Undo":
         """Return the same, but with more rigged faces that an undo must put back."""
         point = self.point._replace(rigged=self.point.rigged + faces)
@@ -102,6 +109,8 @@ class Session(ABC):
         name: The game's name, as typed after `new`.
         strategies: An example of each strategy's word, with its meaning.
         opponents: Some automatic strategies, the weakest first, each with how strong it is.
+        levels: The strategy that each of the words easy, normal, hard and computer stands for.
+        faces_example: A whole turn of real dice on one line.
         strategy_question: What `addplayer` asks if given no strategy. If empty, it seats a human.
         game: The game in progress.
         finished: The last game to end.
@@ -117,6 +126,8 @@ class Session(ABC):
     name: ClassVar[str]
     strategies: ClassVar[Mapping[str, str]]
     opponents: ClassVar[Mapping[str, str]]
+    levels: ClassVar[Mapping[str, str]]
+    faces_example: ClassVar[str]
     strategy_heading: ClassVar[str] = "Strategy"
     strategy_question: ClassVar[str] = ""
 
@@ -154,7 +165,10 @@ class Session(ABC):
 
     def opponent_choices(self, defined: Mapping[str, str]) -> Mapping[str, str]:
         """Return what Tab offers: the opponents with their strengths, then the other strategies."""
-        choices = dict(self.opponents)
+        levels = {level: f"the same as {word}" for level, word in self.levels.items()}
+        choices = {**levels, **self.opponents}
+        for word in defined.keys() & self.strategy_choices(defined).keys():
+            choices.pop(word, None)  # A person's own strategy wins over a level of that name.
         for word, meaning in self.strategy_choices(defined).items():
             choices.setdefault(word, meaning)
         return choices
@@ -192,6 +206,10 @@ class Session(ABC):
     @abstractmethod
     def automatic_move(self) -> Move:
         """Return the next move of the game in progress, where no human has to choose."""
+
+    @abstractmethod
+    def check_faces_come_first(self, answer: str, missing: int) -> None:
+        """Refuse a move that is typed without its `missing` faces, and show the line to type."""
 
     @abstractmethod
     def follow_ups(self, faces: Sequence[int], words: str) -> list[Move]:

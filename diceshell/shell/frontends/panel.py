@@ -47,7 +47,7 @@ class Panel:
     def _toolbar(self, beside_board: bool) -> list[str]:
         """Return the rows of the toolbar."""
         window = self._context.out.window
-        rows = toolbar_text(self._context, window.width, self.at_question, beside_board).split("\n")
+        rows = toolbar_rows(self._context, window.width, self.at_question, beside_board)
         return [shorten(row, window.width) for row in rows][: max(0, (window.height or 0) - 2)]
 
     def board(self) -> list[str]:
@@ -107,41 +107,53 @@ def _game_over_board(context: Context, screen: Screen) -> list[str]:
     return [*rows, "Next: run to play again, stats"] if rows else []
 
 
-def _position_and_moves(context: Context, beside_board: bool) -> tuple[str, str]:
-    """Describe what is being played, and suggest commands."""
+def _position_and_moves(context: Context) -> tuple[str, list[str]]:
+    """Describe what is being played, and suggest what to type, the most useful first."""
     session = context.state.session
     if statuses := context.statuses:
-        status = statuses[0]
-        short = f" (or {status.short_moves})" if status.short_moves else ""
-        position = status.beside_board if beside_board else ""
-        return position or status.position, status.moves + short
+        return statuses[0].position, [*statuses[0].legal_moves, *statuses[0].other_tips]
     if session is None:
-        return "No table", "new gutsy, gutsy, yahtzee, help"
+        return "No table", ["gutsy easy", "yahtzee full", "help", "new gutsy"]
     if not session.players:
-        return f"{session.title}: no players", "addplayer"
+        return f"{session.title}: no players", ["addplayer"]
     names = shown_names(session.table.names, context.state.settings.style)
     seats = (f"{name} {word}" for name, word in zip(names, session.table.strategies, strict=True))
     games = session.statistics.games
     position = f"{session.name.capitalize()}, {pluralize(games, 'game')}: {', '.join(seats)}"
-    return position, "run, stats" if games else "run, addplayer"
+    return position, ["run", "stats" if games else "addplayer"]
 
 
-def toolbar_text(
-    context: Context, width: int, at_question: bool = False, beside_board: bool = False
-) -> str:
-    """Write the toolbar on one line if it fits, and otherwise on two."""
-    position, moves = _position_and_moves(context, beside_board)
+def _modes(context: Context) -> list[str]:
+    """List what is switched on, and the seed: the most useful first."""
+    modes = {
+        "recording": context.recorder is not None,
+        "coach": context.coaching,
+        "manual dice": context.state.settings.dice == "manual",
+        f"seed {context.state.dice.seed}": True,
+    }
+    return [mode for mode, is_on in modes.items() if is_on]
+
+
+def _fitted_row(modes: list[str], moves: list[str], width: int) -> str:
+    """Write the modes and the moves. A narrow row loses its last modes, and then its last moves."""
+    while True:
+        row = " | ".join([*modes, f"next: {', '.join(moves)}"])
+        if display_width(row) < width or (not modes and len(moves) == 1):
+            return row
+        if modes:
+            modes = modes[:-1]
+        else:
+            moves = moves[:-1]
+
+
+def toolbar_rows(context: Context, width: int, at_question: bool, beside_board: bool) -> list[str]:
+    """Write the toolbar. It says how the game stands only if the board does not."""
+    position, moves = _position_and_moves(context)
     if at_question:
-        example = context.statuses[0].faces_example if context.statuses else ""
-        moves = f"the faces, as in {example}; fix, undo" if example else "answer, or Ctrl-C"
-    parts = [f"seed {context.state.dice.seed}"]
-    if context.state.settings.dice == "manual":
-        parts.append("manual dice")
-    if context.coaching:
-        parts.append("coach")
-    if context.recorder:
-        parts.append("recording")
-    rest = " | ".join([*parts, f"next: {moves}"])
-    if display_width(f"{position} | {rest}") < width:
-        return f"{position} | {rest}"
-    return f"{shorten(position, width - 1)}\n{rest}"
+        moves = [context.expected_answer, "help", "quit"]
+    row = _fitted_row(_modes(context), moves, width)
+    if beside_board and context.state.games_in_play:
+        return [row]
+    if display_width(f"{position} | {row}") < width:
+        return [f"{position} | {row}"]
+    return [shorten(position, width - 1), row]

@@ -26,11 +26,11 @@ from diceshell.transcript import protocol
 _BANNER = f"""
 diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee. Try:
 
-  gutsy 10                   race an easy computer player to 101
-  yahtzee full --vs greedy   play Yahtzee against the computer
-  coach on                   hear when a move could have been better
-  set dice manual            keep score for real dice
-  odds turn 20               compute what a turn scores
+  gutsy easy               race the computer to 101
+  yahtzee full --vs easy   play Yahtzee; or normal, or hard
+  coach on                 hear of a better move
+  set dice manual          keep score for real dice
+  best                     find when to stop in Gutsy
 
 Tab completes, help lists the commands, and Ctrl-D quits.
 """
@@ -131,8 +131,8 @@ class PromptFrontEnd:
         )
         return self._paste.take(prompt) or ""
 
-    def answer(self, question: str) -> str | None:
-        """Ask a question. Ctrl-C and Ctrl-D leave it."""
+    def _read_answer(self, question: str) -> str:
+        """Read one line at a question. Ctrl-C and Ctrl-D leave it."""
         if self._replayed:
             self._mark(protocol.question_mark(question))
         try:
@@ -141,6 +141,20 @@ class PromptFrontEnd:
             raise KeyboardInterrupt("Left the dialogue.") from None
         finally:
             self._mark(protocol.OUTPUT_STARTS)
+
+    def _is_command_at_question(self, line: str) -> bool:
+        """Whether a person has typed a command such as `quit` or `help` in place of an answer."""
+        first_word = line.strip().partition(" ")[0].lower()
+        command = self._context.catalog.commands.get(first_word)
+        return self._context.at_own_prompt and command is not None and command.at_any_question
+
+    def answer(self, question: str) -> str | None:
+        """Ask a question, and again after any command that was typed at it."""
+        line = self._read_answer(question)
+        while self._is_command_at_question(line):
+            self._run_line(line)
+            line = self._read_answer(question)
+        return line
 
     def _run_line(self, line: str) -> int:
         """Run a line, report what went wrong, and return its status."""

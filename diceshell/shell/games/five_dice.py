@@ -1,7 +1,12 @@
-"""What both Yahtzee games share, apart from the commands in `commands/rerolls.py`."""
+"""What both Yahtzee games share: the ways of saying which dice to roll again."""
 
+from collections import Counter
+
+from diceshell.common.errors import DiceError, join_words, quoted
+from diceshell.dice import parse_faces
+from diceshell.render.layout import digits
 from diceshell.shell.core.arguments import CommandOption
-from diceshell.yahtzee.hands import LETTERS
+from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
 
 REROLLS = CommandOption("--rerolls", "how many are left (default 2)", "N")
 
@@ -9,3 +14,47 @@ REROLLS = CommandOption("--rerolls", "how many are left (default 2)", "N")
 def is_letters(line: str) -> bool:
     """Whether a line holds only the letters of dice, and so stands for a reroll."""
     return bool(line.strip()) and set(line.lower()) <= set(f"{LETTERS}, ")
+
+
+def letters_not_kept(dice: Dice, text: str) -> str:
+    """Return the dice to roll again, given the faces or the letters to keep."""
+    if not text:
+        raise DiceError("name the faces to keep, as in keep 66; roll throws all five again")
+    if text in ("all", "none"):
+        return LETTERS if text == "none" else ""
+    if is_letters(text):
+        return "".join(letter for letter in LETTERS if letter not in parse_letters(text))
+    still_to_keep = Counter(parse_faces(text))
+    if not still_to_keep <= Counter(dice):
+        raise DiceError(f"the dice are {digits(dice)}, so you cannot keep {text[:20]}")
+    rolled = ""
+    for letter, die in zip(LETTERS, dice, strict=True):
+        if still_to_keep[die]:
+            still_to_keep[die] -= 1
+        else:
+            rolled += letter
+    return rolled
+
+
+def example_rerolls(dice: Dice) -> list[str]:
+    """Write one legal reroll in both ways: for 11666, `keep 666` and `reroll ab`."""
+    face = max(dice, key=lambda die: (dice.count(die), die))
+    kept = str(face) * min(dice.count(face), len(LETTERS) - 1)
+    return [f"keep {kept}", f"reroll {letters_not_kept(dice, kept)}"]
+
+
+def letters_to_roll(dice: Dice, line: str) -> str:
+    """Return the dice that a line rolls again: `ace`, `reroll ace`, `keep 66`, `all` or `none`."""
+    line = line.lower().strip()
+    word, _, rest = line.partition(" ")
+    if word == "keep":
+        return letters_not_kept(dice, rest.strip())
+    if line in ("roll", "all"):
+        return LETTERS
+    letters = rest if word in ("reroll", "roll") else line
+    if letters in ("", "none"):
+        return ""
+    if not is_letters(letters):
+        ways = join_words([*example_rerolls(dice), "none"])
+        raise DiceError(f"{quoted(line)} names no dice; type something like {ways}")
+    return parse_letters(letters)

@@ -4,11 +4,11 @@ From the top: playing, the board, statistics, exact answers and saving. `GAME` g
 """
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 from diceshell import yahtzee
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, join_words
 from diceshell.common.numbers import pluralize
 from diceshell.dice import parse_faces, seeded_hand
 from diceshell.render.advice import (
@@ -49,7 +49,9 @@ from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games.five_dice import (
     REROLLS,
+    example_rerolls,
     is_letters,
+    letters_to_roll,
 )
 from diceshell.shell.tables.throwing import read_faces, throw_dice
 from diceshell.yahtzee.exact.answers import HandHint, HandOdds
@@ -209,7 +211,7 @@ def _moves(state: State) -> Choices:
     return dict.fromkeys(("keep", "reroll", "roll", "hint", "undo"), "")
 
 
-def _shortcut(state: State, line: str) -> str:
+def _shortcut(context: Context, line: str) -> str:
     """Take bare letters for a reroll."""
     return "reroll" if is_letters(line) else ""
 
@@ -225,7 +227,11 @@ def play(context: Context, arguments: Arguments) -> None:
     """Deal a hand, and ask for its rerolls."""
     _first_roll(context)
     while is_open(context.state):
-        _next_roll(context, context.ask(f"{REROLL_QUESTION} ", parse_letters))
+        dice = latest_hand(context.state).rolls.dice
+        # Scripts get the exercise's own dialogue, which knows only letters.
+        parse = partial(letters_to_roll, dice) if context.at_own_prompt else parse_letters
+        expected = join_words([*example_rerolls(dice), "none"])
+        _next_roll(context, context.ask(f"{REROLL_QUESTION} ", parse, expected))
 
 
 @form(when=lambda state: _was_dealt(state) and state.settings.dice == "manual")
@@ -267,7 +273,8 @@ def _status(state: State) -> Status:
         position=f"Yahtzee: {digits(rolls.dice)}, {pluralize(rolls.left, 'reroll')} left",
         moves="reroll, hint",
         announcement=f"A hand is open: {digits(rolls.dice)}.",
-        short_moves="ace, keep 66",
+        legal_moves=[*example_rerolls(rolls.dice), "keep all"],
+        other_tips=["hint"],
         reminder="Type reroll to keep all five dice, or letters such as ace.",
     )
 

@@ -11,7 +11,7 @@ from diceshell.render.plots import Plot, shares_plot
 from diceshell.shell.core.arguments import Arguments, CommandOption, one_of
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Session
-from diceshell.shell.tables import stepwise
+from diceshell.shell.tables import seating, stepwise
 from diceshell.shell.tables.automatic import run_automatic
 
 SHOW = CommandOption("--show", ", ".join(SHOW_LEVELS), "LEVEL", one_of(SHOW_LEVELS))
@@ -44,14 +44,16 @@ def run_games(context: Context, games: int, show: str, csv_file: Destination | N
         run_automatic(context, games, show, csv_file)
 
 
-def start_game(context: Context, session: Session) -> None:
-    """Start one game at this table. If it is the current table, its statistics go on."""
+def start_game(context: Context, session: Session, command: str) -> None:
+    """Start one game at the table that `command` has seated. If it is the same, its stats go on."""
     context.confirm_discard()
     old = context.state.session
     if old is not None and old.table == session.table:
         session = replace(session, statistics=old.statistics)
     elif old is not None and old.players:
         context.out.note("This replaces the earlier table and its statistics.")
+    seating.introduce_players(context, session)
+    seating.warn_of_mistaken_names(context, session, command)
     context.state = context.state._replace(session=session)
     run_games(context, 1, "turns")
 

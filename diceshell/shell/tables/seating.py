@@ -1,9 +1,9 @@
 """Opens tables, and names and finds their players."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, count
 
-from diceshell.common.errors import DiceError, join_words, unknown_word_error
+from diceshell.common.errors import DiceError, choose, closest_match, join_words, unknown_word_error
 from diceshell.common.names import check_seating, clean_name, name_key
 from diceshell.shell.core.arguments import Choices, CommandOption
 from diceshell.shell.core.context import Context
@@ -51,7 +51,7 @@ def unused_name(text: str, taken: Sequence[str]) -> str:
 
 def ask_name(context: Context, taken: Sequence[str]) -> str:
     """Ask for a name that is not at the table yet."""
-    return context.ask("Name: ", lambda answer: unused_name(answer, taken))
+    return context.ask("Name: ", lambda answer: unused_name(answer, taken), "a name")
 
 
 def find_seat(session: Session, words: Sequence[str]) -> int:
@@ -72,6 +72,14 @@ def player_names(context: Context, words: Sequence[str]) -> Choices:
     return dict(context.state.session.players) if context.state.session and not words else {}
 
 
+def strategy_of_level(word: str, levels: Mapping[str, str]) -> str:
+    """Return the strategy that a word such as `easy` stands for, and any other word as it is."""
+    if closest_match(word, levels, cutoff=0.75):
+        # This refuses a near miss such as esay, and suggests the right word.
+        return levels[choose("opponent", word, levels)]
+    return word
+
+
 def versus_option(table: Session) -> CommandOption:
     """Return the `--vs` option for games at such a table."""
 
@@ -79,7 +87,7 @@ def versus_option(table: Session) -> CommandOption:
         choices = table.opponent_choices(context.state.strategies)
         return {word: meaning for word, meaning in choices.items() if word != HUMAN}
 
-    summary = f"add a computer player: {join_words(table.opponents)}"
+    summary = f"add a computer player: {join_words([*table.levels, *table.opponents])}"
     return CommandOption("--vs", summary, "STRATEGY", opponents, repeats=True)
 
 
@@ -94,6 +102,18 @@ def quick_table(
         candidates = chain([stem], (f"{stem} {number}" for number in count(2)))
         players.append((next(name for name in candidates if name_key(name) not in taken), strategy))
     return empty.with_players(players, context.state.strategies)
+
+
+def introduce_players(context: Context, table: Session) -> None:
+    """Tell a person who plays against whom, and how strong each computer is."""
+    meanings = table.opponent_choices(context.state.strategies)
+    seats = []
+    for name, strategy in table.players:
+        strength = f" ({meanings[strategy]})" if strategy in meanings else ""
+        seats.append(name if strategy == HUMAN else f"{name}, who plays {strategy}{strength}")
+    first, *others = seats
+    if others:
+        context.out.tip(f"{first} against {join_words(others, 'and')}.")
 
 
 def _is_computer_strategy(context: Context, table: Session, word: str) -> bool:

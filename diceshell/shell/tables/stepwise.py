@@ -13,7 +13,7 @@ from diceshell.common.errors import DiceError
 from diceshell.dice import seeded_turn
 from diceshell.render.games import OPENING
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.engine import is_human
+from diceshell.shell.core.engine import GameInProgress, is_human
 from diceshell.shell.core.session import Move, Session, TypedFaces, Undo, UndoPoint
 from diceshell.shell.core.state import State
 from diceshell.shell.tables import records
@@ -66,7 +66,7 @@ def _play_on(context: Context) -> None:
         if context.session.game.awaits_human:
             context.save_progress()
             narrator = context.narrator(context.session.show)
-            is_on_board = context.is_brief and context.out.shows_board
+            is_on_board = context.at_own_prompt and context.out.shows_board
             context.out.write(narrator.brief_choice() if is_on_board else narrator.choice())
             return
         try:
@@ -142,7 +142,7 @@ def _end_game(context: Context, state: State, session: Session, last_turn: str) 
     context.state = _with_next_game(state, session) if session.pending else state
     context.keep_moves()
     narrator = session.narrator(state.settings.style, session.show)
-    is_brief = context.is_brief and session.has_human
+    is_brief = context.at_own_prompt and session.has_human
     ending = narrator.brief_ending(context.out.screen) if is_brief else narrator.report_ending()
     context.out.write(last_turn + ending)
     records.add_game(context, session, state.dice.games)
@@ -242,3 +242,38 @@ def fix_faces(context: Context, answer: str) -> None:
         with suppress(DiceError):
             _make_move(context, closing)
     _play_on(context)
+
+
+def _moved_to(session: Session, positions: Sequence[GameInProgress], number: int) -> Session:
+    """Return a session in which `undo` and `fix` lead to the corrected `positions` of a game."""
+    undo = session.undo
+    if undo and undo.number == number:
+        point = None
+        for old in undo.points():
+            point = UndoPoint(positions[len(old.game.moves)], old.rigged, point)
+        assert point is not None
+        undo = Undo(replace(undo.before, game=point.game), number, point)
+    typed = session.typed
+    if typed and typed.number == number:
+        game = positions[len(typed.before.latest_game.moves)]
+        typed = typed._replace(
+            before=replace(_moved_to(typed.before, positions, number), game=game)
+        )
+    return replace(session, undo=undo, typed=typed)
+
+
+def replace_game(context: Context, positions: Sequence[GameInProgress]) -> None:
+    """Put a corrected game with as many moves in place of the latest one, and play on.
+
+    `positions` has that game at its start and after each move.
+    """
+    state = context.state
+    session = replace(_moved_to(context.session, positions, state.dice.games), game=positions[-1])
+    if positions[-1].over:
+        # The game ends afresh, from the statistics as they were before its last human move.
+        assert session.undo is not None
+        _end_game(context, state, replace(session, statistics=session.undo.before.statistics), "")
+    else:
+        context.state = state._replace(session=session)
+        context.keep_moves()
+        carry_on(context)

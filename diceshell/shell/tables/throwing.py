@@ -33,17 +33,22 @@ class Throw(NamedTuple):
     follow_ups: Sequence[Move] = ()
 
 
+def split_faces(line: str) -> tuple[str, str]:
+    """Split `26345 ls` into its faces and the rest. Faces are words of only digits and commas."""
+    leading = re.match(r"(?:[\d,]+(?:\s+|$))*", line)
+    assert leading is not None
+    return leading[0], line[leading.end() :]
+
+
 def read_faces(answer: str, move: Move, rigged: bytes, follow_ups: FollowUps | None) -> Throw:
     """Read the faces of real dice, and whatever moves come after them."""
     missing = move.dice - len(rigged)
-    # In `26345 ls`, the faces are the leading words that hold only digits and commas.
-    leading = re.match(r"(?:[\d,]+(?:\s+|$))*", answer)
-    assert leading is not None
-    typed = parse_faces(leading[0])
+    leading, rest = split_faces(answer)
+    typed = parse_faces(leading)
     faces = (*rigged, *typed[:missing])
     moves = []
     if follow_ups and len(typed) >= missing:
-        moves = follow_ups(faces, typed[missing:], answer[leading.end() :])
+        moves = follow_ups(faces, typed[missing:], rest)
     if not moves:
         count = len(parse_faces(answer))
         if count != missing:
@@ -82,10 +87,14 @@ def throw_dice(
     Args:
         seeded: The turn's faces from the seed, of which it has already used `thrown`.
         by_choice: Whether a human chose this move, so that `undo` calls it off.
+        follow_ups: Given only at a table, where more moves may follow the faces.
     """
 
     def faces_or_command(answer: str) -> Throw | str:
         is_command = answer.partition(" ")[0].lower() in context.catalog.commands
+        # Before a turn's first throw, `score sixes` or `hold` is a line that lacks its faces.
+        if follow_ups and (not is_command or (context.at_own_prompt and not by_choice)):
+            context.session.check_faces_come_first(answer, move.dice - len(rigged))
         return answer if is_command else read_faces(answer, move, rigged, follow_ups)
 
     while True:
@@ -96,9 +105,11 @@ def throw_dice(
             rest = islice(seeded, thrown + len(rigged), thrown + move.dice)
             return Throw((*rigged, *rest), rigged)
         context.keep_moves()
-        answer = context.ask(
-            move.question + "".join(f"{face} " for face in rigged), faces_or_command
-        )
+        question = move.question + "".join(f"{face} " for face in rigged)
+        expected = pluralize(move.dice - len(rigged), "face")
+        if follow_ups and not thrown:
+            expected += f", or a whole turn such as {context.session.faces_example}; fix, undo"
+        answer = context.ask(question, faces_or_command, expected)
         if isinstance(answer, Throw):
             return answer
         _run_at_question(context, answer, by_choice)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from diceshell import DiceError
 from diceshell.shell.core.exceptions import Quit
-from diceshell.shell.frontends.panel import toolbar_text
+from diceshell.shell.frontends.panel import toolbar_rows
 
 
 @settings(max_examples=400)
@@ -19,7 +19,7 @@ def test_no_line_raises_and_a_refused_command_changes_nothing(folder, opening, l
     shell(opening)
     for line in lines:
         before = shell.state
-        assert "seed" in toolbar_text(shell.context, 30)
+        assert "next: " in toolbar_rows(shell.context, 30, False, False)[-1]
         try:
             with suppress(Quit):
                 shell(line)

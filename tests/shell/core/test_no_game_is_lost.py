@@ -44,10 +44,17 @@ QUESTIONS = {
         "Face thrown for Computer",
         "4 hold 5",
     ),
-    "hand's faces": (f"{REAL}{SCORECARD}; yahtzee", [], "Faces of a b c d e: ", SCORECARD_MOVES),
+    "hand's faces": (
+        f"{REAL}{SCORECARD}; new yahtzee",
+        [],
+        "Faces of a b c d e: ",
+        SCORECARD_MOVES,
+    ),
     "hand's reroll": (f"{SCORECARD}; play yahtzee", ["ab"], "Which to roll", SCORECARD_MOVES),
     "name": (f"{SCORECARD}; addplayer", [], "Name", SCORECARD_MOVES),
     "risk factor": ("rig 45; gutsy 20; t; addplayer Cat", [], "Minimum number", "4 5"),
+    "which dice": (f"{SCORECARD}; reroll", [], "Which dice", SCORECARD_MOVES),
+    "take a 0": (f"{SCORECARD}; yahtzee", [], "Take a 0", SCORECARD_MOVES),
     "discard": (f"{SCORECARD}; new gutsy", [], "Discard the game", SCORECARD_MOVES),
     "players": (f"{SCORECARD}; play gutsy", ["y"], "number of players", SCORECARD_MOVES),
     "games": (f"{SCORECARD}; play gutsy", ["y", "2"], "number of games", SCORECARD_MOVES),
@@ -109,7 +116,7 @@ def test_a_new_question_must_be_added_above():
     sources = (path.read_text("utf-8") for path in (ROOT / "diceshell").rglob("*.py"))
     calls = re.findall(r"(?:context|self)\.(?:ask|confirm)\(", "".join(sources))
     # The question of `resume` has its own test below.
-    assert len(calls) == 9
+    assert len(calls) == 11
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

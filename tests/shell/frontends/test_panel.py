@@ -100,7 +100,7 @@ def test_after_several_games_the_board_shows_the_wins(open_window, setup, board)
 def test_beside_the_board_a_roll_is_one_line(open_window):
     window = open_window(rows=24)
     window.press(f"rig 11666; yahtzee full{ENTER}", r"PLAYER: 11666. Reroll or score\?\ndice>\n┌")
-    window.press("", "next: reroll")
+    window.press("", "next: keep 666, reroll ab, score fh")
     assert window.text.count("11666") == 2  # The other is in the command.
     small = open_window(rows=12)
     small.enter("rig 11666; yahtzee full", r"\(e\) 6")

@@ -32,11 +32,9 @@ def test_the_menu_describes_each_choice(open_window):
 
 def test_the_toolbar_follows_the_game(open_window):
     window = open_window()
-    window.press("", r"^No table \| seed 7 \| next: new gutsy")
+    window.press("", r"^No table \| seed 7 \| next: gutsy easy")
     window.press(f"addplayer Amy human; addplayer Bot 20{ENTER}", "AMY human, BOT 20 .* next: run")
-    window.press(
-        f"rig 45; run; throw{ENTER}", r"AMY has 9 this turn \| AMY 0, BOT 0 .* throw, hold"
-    )
+    window.press(f"rig 45; run; throw{ENTER}", r"^9 at stake.*\nseed 7 \| next: throw, hold")
 
 
 def test_history_lasts_and_suggests(open_window):

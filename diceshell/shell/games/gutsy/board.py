@@ -27,8 +27,9 @@ def status(state: State) -> Status:
     position = f"{narrator.names[game.seat]} has {game.points} this turn | {narrator.totals()}"
     announcement = f"A game is in progress: {position}."
     if game.awaits_human:
-        return Status(position, "throw, hold, hint", announcement, short_moves="t, h")
-    return Status(position, "run", announcement, faces_example="4 3 2 hold")
+        tips = ["hint", "t or h for short"]
+        return Status(position, "throw, hold, hint", announcement, ["throw", "hold"], tips)
+    return Status(position, "run", announcement, ["run"])
 
 
 def _tracks(game: GameInProgress, names: list[str], screen: Screen) -> list[str]:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from diceshell import gutsy
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, closest_match
 from diceshell.common.limits import MAX_GOAL, MAX_PLAYERS
 from diceshell.common.numbers import parse_count
 from diceshell.gutsy.game import HOLD
-from diceshell.gutsy.strategies.kinds import parse_risk
+from diceshell.gutsy.strategies.kinds import OPTIMAL, parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import wrap_paragraphs
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
@@ -47,29 +47,43 @@ def _is_one_strategy(words: Sequence[str]) -> bool:
     return len(words) < 2
 
 
+def _is_persons_name(context: Context, word: str) -> bool:
+    """Whether a lone word is a name, and neither a strategy, a near miss of one, nor a command."""
+    tables = context.catalog.empty_tables.values()
+    strategies = [each for table in tables for each in (*table.strategies, *table.levels)]
+    if closest_match(word, [*strategies, *context.state.strategies], cutoff=0.75):
+        return False
+    has_digit = any(character.isdigit() for character in word)
+    return not has_digit and word.lower() not in context.catalog.commands
+
+
+def _names_and_opponents(context: Context, arguments: Arguments) -> tuple[list[str], list[str]]:
+    """Sort the words after `gutsy` into people's names and computers' strategies."""
+    words = arguments.words
+    opponents = arguments.options.get("--vs", [])
+    if opponents or not _is_one_strategy(words):
+        return words, opponents
+    if not words or (len(words) == 1 and _is_persons_name(context, words[0])):
+        return words, [str(OPTIMAL)]
+    return [], [" ".join(words)]
+
+
 @command(
     name=NAME,
     group="Playing",
-    syntax="[STRATEGY | NAME NAME...]",
+    syntax="[STRATEGY | NAME...]",
     summary="play Gutsy against the computer or each other, at once",
-    details="help gutsy lists the opponents. Two or more names seat those people, and with --vs "
-    "one name will do.",
-    example="gutsy pace",
+    details="help gutsy lists the opponents. One name plays the computer; more play each other.",
+    example="gutsy easy",
     max_words=None,
     options=[GOAL_OPTION, seating.versus_option(GutsySession.open())],
     completer=_opponents,
 )
 def quick_game(context: Context, arguments: Arguments) -> None:
     """Start a game with the people in the first seats."""
-    names = arguments.words
-    opponents = arguments.options.get("--vs", [])
-    if not opponents and _is_one_strategy(names):
-        opponents = [" ".join(names) or "optimal"]
-        names = []
+    names, opponents = _names_and_opponents(context, arguments)
     empty = GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL))
-    table = seating.quick_table(context, empty, names, opponents)
-    seating.warn_of_mistaken_names(context, table, NAME)
-    runs.start_game(context, table)
+    runs.start_game(context, seating.quick_table(context, empty, names, opponents), NAME)
 
 
 def moves(state: State) -> Choices:
@@ -88,9 +102,10 @@ def pig(context: Context, arguments: Arguments) -> None:
 @command(
     name="throw",
     group="Playing",
-    summary="Gutsy: throw the die again (also t, or roll)",
+    summary="Gutsy: throw the die again (also t, r, or roll)",
     example="throw",
-    aliases=["t"],
+    aliases=["t", "r"],
+    is_move=True,
 )
 def throw(context: Context, arguments: Arguments) -> None:
     """Throw the die again."""
@@ -104,6 +119,7 @@ def throw(context: Context, arguments: Arguments) -> None:
     summary="Gutsy: stop and bank the turn (also h, bank, or stop)",
     example="hold",
     aliases=HOLD_WORDS[1:],
+    is_move=True,
     max_words=None,
 )
 def hold(context: Context, arguments: Arguments) -> None:
@@ -122,13 +138,15 @@ def play(context: Context, arguments: Arguments) -> None:
     seats = context.ask(
         "Please type in the number of players: ",
         lambda answer: parse_count(answer, "the number of players", 1, MAX_PLAYERS),
+        expected="a number",
     )
-    games = context.ask("Please type in the number of games: ", runs.parse_games)
+    games = context.ask("Please type in the number of games: ", runs.parse_games, "a number")
     players: dict[str, str] = {}
     for seat in range(1, seats + 1):
         context.out.write(f"Player {seat}:\n")
         name = seating.ask_name(context, list(players))
-        players[name] = str(context.ask(GutsySession.strategy_question, parse_risk))
+        risk = context.ask(GutsySession.strategy_question, parse_risk, "a number, such as 20")
+        players[name] = str(risk)
     context.state = context.state._replace(session=GutsySession.open(players=players.items()))
     runs.run_games(context, games, show)
 

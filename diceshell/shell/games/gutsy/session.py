@@ -29,7 +29,7 @@ from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
 from diceshell.shell.core.state import State
 from diceshell.shell.games.gutsy.automatic import AutomaticGames, csv_heading
 from diceshell.shell.games.gutsy.text import GutsyNarrator
-from diceshell.shell.tables.seating import require_session
+from diceshell.shell.tables.seating import require_session, strategy_of_level
 
 NAME = "gutsy"
 HOLD_WORDS = ("hold", "h", "bank", "stop")
@@ -37,18 +37,21 @@ TWO_PLAYER_NOTE = "Optimal play is exact only for two players; here the leader c
 _OPPONENTS = {
     "5": "very easy: wins 8% of games against perfect play",
     "10": "easy: wins 29% of games against perfect play",
-    "20": "fair: wins 44% of games against perfect play",
+    "20": "normal: wins 44% of games against perfect play",
     "hold20": "good: wins 46% of games against perfect play",
-    "pace": "hard: wins 49.5% of games against perfect play",
-    "optimal": "perfect play",
+    "pace": "strong: wins 49.5% of games against perfect play",
+    "optimal": "hard, or computer: perfect play",
 }
+_LEVELS = {"easy": "10", "normal": "20", "hard": "optimal", "computer": "optimal"}
 
 
 def find_strategy(word: str, defined: Mapping[str, str]) -> Strategy:
     """Return the built-in strategy, or the user's own, that a word names."""
     name = word.strip().lower()
+    if name in defined:
+        return rule_strategy(name, defined[name])
     try:
-        return rule_strategy(name, defined[name]) if name in defined else parse_strategy(word)
+        return parse_strategy(strategy_of_level(word, _LEVELS))
     except DiceError:
         if closest_match(name, defined):
             raise unknown_word_error("Gutsy strategy", word, defined) from None
@@ -67,6 +70,8 @@ class GutsySession(Session):
     name = NAME
     strategies = STRATEGIES
     opponents = _OPPONENTS
+    levels = _LEVELS
+    faces_example = "4 3 2 hold"
     strategy_heading = "Risk Factor"
     strategy_question = "Minimum number to stop in a turn: "
 
@@ -126,6 +131,13 @@ class GutsySession(Session):
         """Throw a turn's first die, or let an automatic player decide."""
         game = self.latest_game
         return Move(HOLD) if game.faces and game.would_hold else self.throw_move()
+
+    def check_faces_come_first(self, answer: str, missing: int) -> None:
+        """Refuse a bare throw or hold where a face is asked for."""
+        if answer.lower() in (*HOLD_WORDS, "throw", "t", "r"):
+            raise DiceError(
+                f"type the face that the die shows, or a whole turn such as {self.faces_example}"
+            )
 
     def follow_ups(self, faces: Sequence[int], words: str) -> list[Move]:
         """Read the rest of a turn of real dice, such as `3 2 hold`."""

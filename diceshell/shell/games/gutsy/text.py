@@ -14,7 +14,7 @@ from diceshell.shell.core.narrator import Narrator
 SUMMARY = "a race to 101 with one die"
 GUIDE = {
     "gutsy [STRATEGY]": "play one of the opponents below; optimal if you name none",
-    "gutsy NAME NAME...": "play each other; --vs STRATEGY adds the computer",
+    "gutsy NAME...": "one name plays the computer, and more each other; --vs adds a computer",
     "t, h": "throw again; hold, and bank the turn",
     "hint, undo": "see the better move; take one back",
     "new gutsy [--goal N]": "open a table, then addplayer NAME STRATEGY, then run",

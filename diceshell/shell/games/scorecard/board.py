@@ -1,11 +1,12 @@
 """What the prompt shows during a scorecard game."""
 
 from diceshell.common.numbers import pluralize
-from diceshell.render.fitting import flow
+from diceshell.render.fitting import first_that_fits, flow
 from diceshell.render.games import DICE_WIDTH, drawn_dice
 from diceshell.render.layout import Screen, digits, shorten
 from diceshell.shell.core.catalog import Status
 from diceshell.shell.core.state import State
+from diceshell.shell.games.five_dice import example_rerolls
 from diceshell.shell.games.scorecard.session import ScorecardSession
 from diceshell.shell.games.scorecard.text import ScorecardNarrator
 from diceshell.yahtzee.boxes import BOXES, SHORT_NAMES, UPPER
@@ -29,28 +30,29 @@ def status(state: State) -> Status:
     dice = f": {digits(game.rolls.dice)}" if game.rolls.made else ""
     position = f"round {game.round}, {narrator.names[game.seat]}{dice} | {narrator.totals()}"
     announcement = f"A game is in progress: {position}."
-    beside_board = f"round {game.round}, {narrator.names[game.seat]}"
     if not game.awaits_human:
-        return Status(
-            position, "run", announcement, faces_example="26345 ls", beside_board=beside_board
-        )
-    if game.rolls.left:
-        moves = "reroll, score, hint, card"
-        short_moves = "ace, keep 66, fh"
-    else:
-        moves = "score, hint, card"
-        short_moves = "just the box"
-    return Status(position, moves, announcement, short_moves, beside_board=beside_board)
+        return Status(position, "run", announcement, ["run"])
+    richest = max(game.scores, key=lambda score: score.gain)
+    moves = "reroll, score, hint, card" if game.rolls.left else "score, hint, card"
+    rerolls = example_rerolls(game.rolls.dice) if game.rolls.left else []
+    legal_moves = [*rerolls, f"score {SHORT_NAMES.get(richest.box, richest.box)}"]
+    return Status(position, moves, announcement, legal_moves, ["hint", "card"])
 
 
-def _way_to_bonus(card: Card) -> str:
-    """Say how far the upper bonus is."""
+def _way_to_bonus(card: Card) -> list[str]:
+    """Say how far the upper bonus is: in full, and in fewer words."""
     if card.upper_bonus:
-        return f"Upper bonus of {UPPER_BONUS} earned"
+        return [f"Upper bonus of {UPPER_BONUS} earned", "Upper bonus earned"]
     open_faces = [face for face, box in enumerate(UPPER, 1) if card.boxes[box] is None]
     if card.upper + 5 * sum(open_faces) < UPPER_GOAL:
-        return "Upper bonus out of reach"
-    return f"Upper bonus: {card.upper} of {UPPER_GOAL}, {UPPER_GOAL - card.upper} to go"
+        return ["Upper bonus out of reach", "Bonus out of reach"]
+    to_go = f"{UPPER_GOAL - card.upper} to go"
+    return [f"Upper bonus: {card.upper} of {UPPER_GOAL}, {to_go}", f"Bonus: {to_go}"]
+
+
+def _whose_round(name: str, number: int) -> list[str]:
+    """Say whose turn and which round it is. Only the name may be cut off."""
+    return [f"{name}, round {number} of {len(BOXES)}", f"Round {number}: {name}"]
 
 
 def _open_boxes(game: GameInProgress, screen: Screen) -> list[str]:
@@ -74,11 +76,12 @@ def board(state: State, screen: Screen) -> list[str]:
     names = [shorten(name, 12) for name in narrator.names]
     totals = (f"{name} {total}" for name, total in zip(names, game.totals, strict=True))
     rolls = f"{pluralize(game.rolls.left, 'reroll')} left" if game.rolls.made else "not rolled yet"
-    first_totals, *other_totals = flow(totals, screen.width - DICE_WIDTH - 3)
+    room = screen.width - DICE_WIDTH - 3
+    first_totals, *other_totals = flow(totals, room)
     beside = [
-        f"{names[game.seat]}, round {game.round} of {len(BOXES)}",
+        first_that_fits(_whose_round(names[game.seat], game.round), room),
         rolls.capitalize(),
-        _way_to_bonus(game.cards[game.seat]),
+        first_that_fits(_way_to_bonus(game.cards[game.seat]), room),
         first_totals,
         "  ".join(other_totals),
     ]

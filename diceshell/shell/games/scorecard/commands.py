@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, join_words
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
 from diceshell.shell.core.arguments import (
     ALL,
@@ -17,7 +17,7 @@ from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
-from diceshell.shell.games.five_dice import is_letters
+from diceshell.shell.games.five_dice import example_rerolls, is_letters
 from diceshell.shell.games.scorecard import statistics_text, text
 from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
 from diceshell.shell.tables import runs, seating, stepwise
@@ -41,13 +41,42 @@ def awaited_game(state: State) -> GameInProgress | None:
     return None
 
 
-def shortcut(state: State, line: str) -> str:
+def may_reroll(state: State) -> bool:
+    """Whether moves go to a scorecard game in which a human has a roll left."""
+    game = awaited_game(state)
+    return state.is_playing(NAME) and game is not None and game.rolls.left > 0
+
+
+def shortcut(context: Context, line: str) -> str:
     """Take bare letters for a reroll, and the bare name of a box for scoring it."""
-    if not awaited_game(state):
+    game = awaited_game(context.state)
+    if game is None:
         return ""
     if is_letters(line):
         return "reroll"
-    return "score" if box_named(line) else ""
+    box = box_named(line)
+    if box and line.isdigit() and game.rolls.left and context.at_own_prompt:
+        raise DiceError(
+            f"{line} could be a box or a die; type {box} to fill that box, or to roll again "
+            f"something like {join_words(example_rerolls(game.rolls.dice))}"
+        )
+    return "score" if box else ""
+
+
+def means_yahtzee_box(context: Context) -> bool:
+    """Whether a bare `yahtzee` is meant as the box. A person is asked before it takes a 0."""
+    game = awaited_game(context.state)
+    if game is None:
+        return False
+    offers = {score.box: score.points for score in game.scores}
+    if offers.get("yahtzee") or not context.at_own_prompt:
+        return bool(offers.get("yahtzee"))
+    if "yahtzee" in offers:
+        question = "You do not have five alike. Take a 0 in yahtzee? (y/n) "
+        context.confirm(question, "new yahtzee deals a separate hand")
+        return True
+    # Scoring a joker there is refused, with the boxes that it may go in.
+    return game.cards[game.seat].position.is_joker(game.rolls.dice)
 
 
 def _best_boxes_first(state: State) -> list[Score]:
@@ -67,8 +96,7 @@ def moves(state: State) -> Choices:
     game = awaited_game(state)
     if game is None:
         return {}
-    # Typed alone, `yahtzee` would deal a hand unless it scores.
-    scores = [each for each in _best_boxes_first(state) if each.box != "yahtzee" or each.points]
+    scores = _best_boxes_first(state)
     choices = {score.box: f"scores {text.score_text(score)}" for score in scores}
     rerolls = ("keep", "reroll", "roll") if game.rolls.left else ()
     choices |= dict.fromkeys((*rerolls, "score", "hint", "card", "undo"), "")
@@ -93,8 +121,7 @@ def full_game(context: Context, arguments: Arguments) -> None:
     """Start a game for the people named, or for one player, and any computers."""
     empty = ScorecardSession.open(joker_rule(arguments))
     table = seating.quick_table(context, empty, arguments.words, arguments.options.get("--vs", []))
-    seating.warn_of_mistaken_names(context, table, "yahtzee full")
-    runs.start_game(context, table)
+    runs.start_game(context, table, "yahtzee full")
 
 
 def roll_again(context: Context, letters: str) -> None:
@@ -122,6 +149,7 @@ def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
     example="score full house",
     max_words=None,
     completer=_legal_boxes,
+    is_move=True,
 )
 def score(context: Context, arguments: Arguments) -> None:
     """End the turn."""
@@ -138,6 +166,7 @@ def score(context: Context, arguments: Arguments) -> None:
     details="A number in brackets is what that box would score now.",
     example="card",
     options=[JSON, ALL],
+    at_any_question=True,
 )
 @prints_answer
 def card(context: Context, arguments: Arguments) -> Answer:

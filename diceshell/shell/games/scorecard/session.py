@@ -16,26 +16,27 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.engine import is_human
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
-from diceshell.shell.games.five_dice import is_letters
+from diceshell.shell.games.five_dice import is_letters, letters_to_roll
 from diceshell.shell.games.scorecard.automatic import AutomaticGames, csv_heading
+from diceshell.shell.games.scorecard.real_dice import refuse_box_without_faces
 from diceshell.shell.games.scorecard.statistics_text import plain_number
 from diceshell.shell.games.scorecard.text import ScorecardNarrator
-from diceshell.shell.tables.seating import require_session
+from diceshell.shell.tables.seating import require_session, strategy_of_level
 from diceshell.yahtzee.boxes import BOXES, parse_box
 from diceshell.yahtzee.bulk import simulation
 from diceshell.yahtzee.card import HIGHEST_SCORE, JOKER_RULES, UPPER_BONUS, YAHTZEE_BONUS
 from diceshell.yahtzee.exact.answers import optimal_mean
 from diceshell.yahtzee.game import GameInProgress
-from diceshell.yahtzee.hands import parse_letters
 from diceshell.yahtzee.rolls import Choice
 from diceshell.yahtzee.statistics import Record, Statistics, game_statistics, no_statistics, pool
 from diceshell.yahtzee.table import STRATEGIES, Table
 
 NAME = "scorecard"
 _OPPONENTS = {
-    "greedy": "easier: thinks only of this turn, and averages 217",
-    "optimal": "hard: perfect play, which averages 255",
+    "greedy": "easy, or normal: thinks only of this turn, and averages 217",
+    "optimal": "hard, or computer: perfect play, which averages 255",
 }
+_LEVELS = {"easy": "greedy", "normal": "greedy", "hard": "optimal", "computer": "optimal"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class ScorecardSession(Session):
     name = NAME
     strategies = STRATEGIES
     opponents = _OPPONENTS
+    levels = _LEVELS
+    faces_example = "26345 ls"
 
     @classmethod
     def open(cls, joker: str = "forced", players: Iterable[tuple[str, str]] = ()) -> Self:
@@ -69,7 +72,8 @@ class ScorecardSession(Session):
 
     def with_players(self, players: Iterable[tuple[str, str]], defined: Mapping[str, str]) -> Self:
         """Return a fresh session with these players and the same joker rule."""
-        return self.open(self.table.joker, players)
+        seats = [(name, strategy_of_level(word, _LEVELS)) for name, word in players]
+        return self.open(self.table.joker, seats)
 
     def prepare(self, progress: Progress) -> None:
         """Solve the game if an optimal player is seated."""
@@ -96,15 +100,20 @@ class ScorecardSession(Session):
         box, letters = self.latest_game.automatic_move()
         return Move(box) if box else self.roll_move(letters)
 
+    def check_faces_come_first(self, answer: str, missing: int) -> None:
+        """Refuse a box that does not follow all the faces."""
+        refuse_box_without_faces(answer, missing)
+
     def follow_ups(self, faces: Sequence[int], words: str) -> list[Move]:
-        """Read the box, or the letters to roll again, that follow a human's real dice."""
+        """Read the box, or the dice to roll again, that follow a human's real dice."""
         game = self.latest_game
         if faces:
             return []
         if not game.awaits_human:
             raise DiceError(f"{self.table.names[game.seat]} chooses alone; type only the faces")
-        if is_letters(words) and game.rolls.left:
-            return [self.roll_move(parse_letters(words))]
+        is_reroll = is_letters(words) or words.lower().startswith(("keep ", "reroll "))
+        if is_reroll and game.rolls.left:
+            return [self.roll_move(letters_to_roll(game.rolls.dice, words))]
         box = parse_box(words.lower().removeprefix("score "))
         game.cards[game.seat].position.check_box(box, game.rolls.dice, self.table.joker)
         return [Move(box)]

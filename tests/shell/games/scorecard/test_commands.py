@@ -64,8 +64,8 @@ def test_otherwise_it_deals_a_hand_and_a_person_is_told_the_way_back(shell, open
     assert shell("rig 66665; yahtzee full; clear; yahtzee").count("WELCOME") == 1
     assert "separate" not in shell.messages
     window = open_window(columns=200)
-    window.enter("rig 66665; yahtzee full; yahtzee", "score yahtzee fills.*reroll; reroll")
-    window.press("reroll; reroll\r", "PLAYER, round 1 of 13")
+    window.enter("rig 66665 12345; yahtzee full; score yahtzee; yahtzee", "waits: reroll; reroll")
+    window.press("reroll; reroll\r", "PLAYER, round 2 of 13")
 
 
 @pytest.mark.parametrize("rerolls", [1, 2])

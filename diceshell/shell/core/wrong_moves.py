@@ -1,0 +1,50 @@
+"""Tells a person in a game what to type, when what they typed is no move there."""
+
+from diceshell.common.errors import DiceError, closest_match, join_words, quoted
+from diceshell.shell.core.context import Context
+
+# "Throw or hold?" invites these, and they are no misspelling of anything.
+_YES_AND_NO = ("y", "yes", "n", "no")
+
+
+def _nearest_word(context: Context, word: str) -> str | None:
+    """Return the move, or else the command, that an unknown word most likely stands for."""
+    if word.lower() in _YES_AND_NO:
+        return None
+    # Part of a move will do: `straight` stands for the likelier of the two straights.
+    meanings: dict[str, str] = {}
+    for move in context.catalog.moves(context.state):
+        for part in (move, *move.split("-")):
+            if len(part) > 2:
+                meanings.setdefault(part, move)
+    # A near move wins even over a command that is as near: `hlod` means hold, and not load.
+    guess = closest_match(word, meanings, cutoff=0.75)
+    guess = guess or closest_match(word, [*meanings, *context.catalog.commands])
+    return meanings.get(guess, guess) if guess else None
+
+
+def refuse_wrong_move(context: Context, word: str, stands_alone: bool) -> None:
+    """Refuse an unknown word, or a bare move of another game, and name some legal moves."""
+    catalog = context.catalog
+    advice = f"type {join_words(context.statuses[0].legal_moves)}"
+    command = catalog.commands.get(word.lower())
+    if command is None:
+        guess = _nearest_word(context, word)
+        if guess in catalog.moves(context.state):
+            advice = f"did you mean {guess}?"
+        elif guess:
+            advice = f"did you mean {guess}? To move, {advice}"
+        raise DiceError(f"unknown command {quoted(word)}; {advice}")
+    games = (catalog.games[name] for name in context.state.games_in_play)
+    is_of_this_game = any(command.name in game.commands for game in games)
+    if command.is_move and stands_alone and not is_of_this_game:
+        raise DiceError(f"this game has no {command.name}; {advice}")
+
+
+def remind_of_moves(context: Context) -> None:
+    """Answer an empty line, which is no move in any game."""
+    status = context.statuses[0]
+    if status.reminder:
+        context.out.note(status.reminder)
+    else:
+        context.out.tip(f"To move, type {join_words(status.legal_moves)}.")

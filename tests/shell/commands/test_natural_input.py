@@ -1,0 +1,189 @@
+"""What a person naturally types does what they meant, or asks. A script is never asked."""
+
+import pytest
+from helpers import Shell, person
+from window import ENTER
+
+from diceshell.shell.core.exceptions import Declined
+from diceshell.shell.frontends.panel import toolbar_rows
+
+
+@pytest.fixture
+def someone():
+    shell = person()
+    shell.interactive = True
+    return shell
+
+
+def moves(shell):
+    return " ".join(shell.state.session.latest_game.moves)
+
+
+def test_a_bare_yahtzee_asks_before_it_takes_the_0(someone):
+    someone("rig 66665 12345; yahtzee full")
+    before = someone.state
+    with pytest.raises(Declined):
+        someone("yahtzee", "n")
+    assert someone.state is before
+    assert "yahtzee 0" in someone("yahtzee", "y")
+
+
+def test_a_second_yahtzee_names_the_boxes_that_it_may_go_in(someone):
+    someone("rig 66666 44444; yahtzee full; yahtzee")
+    someone.refuses("yahtzee", "already filled; you can score fours")
+
+
+@pytest.mark.parametrize("answer", ["de", "D, E", "keep 666", "reroll de", "roll d e"])
+def test_a_bare_reroll_asks_which_dice(someone, answer):
+    someone("rig 66612 55; yahtzee full")
+    someone("reroll", "12", "keep 55", answer)
+    assert moves(someone) == "abcde=66612 de=55"
+    assert "keep 666, reroll de or none" in someone.messages
+
+
+@pytest.mark.parametrize("answer", ["", "none", "keep all"])
+def test_no_roll_is_used_unless_dice_are_named(someone, answer):
+    someone("rig 66612; yahtzee full")
+    with pytest.raises(Declined):
+        someone("reroll", answer)
+    assert moves(someone) == "abcde=66612"
+
+
+@pytest.mark.parametrize("how", ["script", "source", "recording"])
+def test_scripts_and_recordings_are_not_asked(folder, how):
+    line = "rig 66612 12345; yahtzee full; reroll; 6; yahtzee"
+    (folder / "s.dice").write_text(line)
+    shell = Shell() if how == "script" else person()
+    shell({"script": line, "source": "source s.dice", "recording": f"record t.txt; {line}"}[how])
+    assert moves(shell) == "abcde=66612 = sixes abcde=12345"
+    assert shell.state.is_playing("yahtzee")
+    shell.context.stop_recording()
+
+
+def test_keep_works_in_the_dialogue_but_a_script_gets_the_exercise(someone, shell):
+    someone("rig 11123 11; play yahtzee", "keep 111", "")
+    assert someone.state.side_game.rolls.dice == (1, 1, 1, 1, 1)
+    shell("rig 11123; play yahtzee", "keep 111", "", "")
+    assert "'k' is not a die" in shell.messages
+
+
+@pytest.mark.parametrize(
+    ("line", "question"),
+    [
+        ("play yahtzee", r"Which to roll again\?"),
+        ("addplayer", "Name:"),
+        ("play gutsy", "Please type in the number of players:"),
+        ("rig 2; gutsy easy; seed 1", r"Discard the game in progress\? \(y/n\)"),
+        ("set dice manual; gutsy easy", "Face thrown for Player:"),
+    ],
+)
+def test_help_and_quit_work_at_any_question(open_window, line, question):
+    window = open_window(rows=70)
+    window.press(line + ENTER, f"^{question}$")
+    window.press(f"Help hold{ENTER}", f"^Example: hold\\n{question}$")
+    assert window.leave(f"quit{ENTER}") == 0
+
+
+@pytest.mark.parametrize("word", ["y", "n", "yes", "No", "stay", "keep", "score", "4 3"])
+def test_at_throw_or_hold_an_error_names_both(someone, word):
+    someone("rig 2; gutsy easy")
+    someone.refuses(word, "type throw or hold$")
+
+
+def test_r_throws_and_an_empty_line_names_the_moves(someone):
+    someone("rig 23; gutsy easy; r")
+    assert moves(someone) == "2 3"
+    someone("")
+    assert someone.messages == "To move, type throw or hold.\n"
+
+
+@pytest.mark.parametrize("word", ["6", "666", "t", "hold", "r"])
+def test_in_the_scorecard_game_an_error_names_moves_for_these_dice(someone, word):
+    someone("rig 66612; yahtzee full")
+    someone.refuses(word, "keep 666.* reroll de")
+
+
+def test_a_digit_is_a_box_once_no_roll_is_left(someone):
+    assert "sixes 18" in someone("rig 66612; yahtzee full; keep all; keep all; 6")
+
+
+@pytest.mark.parametrize("dice", ["11666", "12345", "66666", "13356"])
+@pytest.mark.parametrize("start", ["yahtzee", "yahtzee full", "yahtzee full; keep all; keep all"])
+def test_every_move_on_the_toolbar_is_legal(dice, start):
+    shell = person()
+    shell(f"rig {dice}; {start}")
+    before = shell.state
+    (row,) = toolbar_rows(shell.context, 80, at_question=False, beside_board=True)
+    for move in row.split("next: ")[1].split(", "):
+        shell.context.state = before
+        assert shell(move)
+
+
+@pytest.mark.parametrize(
+    ("line", "players"),
+    [
+        ("gutsy Mum", {"Mum": "human", "Computer": "optimal"}),
+        ("gutsy Grace", {"Grace": "human", "Computer": "optimal"}),
+        ("gutsy Easy", {"Player": "human", "Computer": "10"}),
+        ("gutsy Amy --vs normal", {"Amy": "human", "Computer": "20"}),
+        ("gutsy computer", {"Player": "human", "Computer": "optimal"}),
+        ('strategy hard "turn > 3"; gutsy hard', {"Player": "human", "Computer": "hard"}),
+        ("yahtzee full --vs easy", {"Player": "human", "Computer": "greedy"}),
+        ("yahtzee full --vs hard", {"Player": "human", "Computer": "optimal"}),
+    ],
+)
+def test_names_and_levels(shell, line, players):
+    shell(f"rig 2; {line}")
+    assert dict(shell.state.session.players) == players
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("gutsy optmal", "did you mean optimal"),
+        ("gutsy esay", "did you mean easy"),
+        ("gutsy greedy", "unknown Gutsy strategy"),
+        ("gutsy rules", "unknown Gutsy strategy"),
+        ("gutsy hold0", "must be a whole number"),
+        ("yahtzee full --vs hrad", "did you mean hard"),
+    ],
+)
+def test_a_near_miss_is_no_name(shell, line, message):
+    shell.refuses(line, message)
+
+
+def test_a_level_seats_a_computer_only_at_a_persons_prompt(someone, shell):
+    for each in (someone, shell):
+        each("new scorecard; addplayer Big easy")
+    assert someone.state.session.players == [("Big", "greedy")]
+    assert shell.state.session.players == [("Big easy", "human")]
+
+
+def test_the_start_says_who_the_opponent_is(someone):
+    someone("rig 2; gutsy Mum --vs easy")
+    assert "Mum against Computer, who plays 10 (easy: wins 29%" in someone.messages
+
+
+@pytest.mark.parametrize(
+    ("typed", "line"),
+    [
+        ("sixes 18", "66654 sixes"),
+        ("18 sixes", "66654 sixes"),
+        ("4441 fours", "44412 fours"),
+        ("444123 fours", "44412 fours"),
+        ("fours 4 4 4 1 3", "44413 fours"),
+        ("full house 25", "66655 fh"),
+        ("3k 20", "65333 3k"),
+        ("score chance", "66666 chance"),
+        ("yahtzee", "66666 yahtzee"),
+    ],
+)
+def test_a_box_without_its_faces_shows_the_line_to_type(someone, typed, line):
+    someone("set dice manual; yahtzee full", typed, line, "12345")
+    assert someone.messages.endswith(f"as in {line}\n")
+    assert len(someone.state.session.game.turns) == 1
+
+
+def test_keep_may_follow_real_dice(someone):
+    someone("set dice manual; yahtzee full", "66612 keep 666", "55")
+    assert moves(someone) == "abcde=66612 de=55"
