@@ -16,6 +16,7 @@ from diceshell.common.intervals import Interval, share_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.container import BarContainer
     from matplotlib.figure import Figure
 
 _COLOURS = ("#3b75af", "#e08a2e", "#4a9a5b", "#b5495b", "#7d62a8", "#7a7a7a")
@@ -41,7 +42,7 @@ class Plot(NamedTuple):
     """Named series of bars, or of lines. Places that are numbers lie on a scale.
 
     Attributes:
-        marked: The place that stands out.
+        marks: The places that stand out, by what the legend says of them.
         intervals: An error bar for each place of a single series.
         baseline: A level that gets a line. Bars then go up or down from it, and not from 0, so
             that small differences near it fill the picture.
@@ -52,7 +53,7 @@ class Plot(NamedTuple):
     y_label: str
     places: Sequence[str | int]
     series: Mapping[str, Sequence[float]]
-    marked: int | None = None
+    marks: Mapping[str, Sequence[int]] = {}
     intervals: Sequence[Interval] = ()
     as_lines: bool = False
     baseline: float = 0
@@ -99,6 +100,18 @@ def picture_format(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
+def _mark_bars(axes: "Axes", bars: "BarContainer", marks: Mapping[str, Sequence[int]]) -> None:
+    """Give each mark's bars a colour of their own, and explain the colours in a legend."""
+    from matplotlib.patches import Patch
+
+    legend = []
+    for colour, (label, places) in zip(_COLOURS[1:], marks.items(), strict=False):
+        legend.append(Patch(color=colour, label=label))
+        for place in places:
+            bars[place].set_color(colour)
+    axes.legend(handles=legend, frameon=False)
+
+
 def _draw_bars(axes: "Axes", plot: Plot, places: Sequence[int]) -> None:
     """Draw a group of bars at each place, with one bar for each series."""
     width = 0.8 / len(plot.series)
@@ -117,8 +130,8 @@ def _draw_bars(axes: "Axes", plot: Plot, places: Sequence[int]) -> None:
             yerr=[below, above] if pairs else None,
             capsize=4,
         )
-        if plot.marked is not None:
-            bars[plot.marked].set_color(_COLOURS[1])
+        if plot.marks:
+            _mark_bars(axes, bars, plot.marks)
         if len(places) <= _MOST_LABELLED_BARS:
             axes.bar_label(bars, [f"{value:.4f}" for value in values], fontsize=9, padding=2)
 

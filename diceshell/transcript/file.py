@@ -18,6 +18,7 @@ from diceshell.common.reading import (
 from diceshell.common.writing import Destination, write_file
 from diceshell.transcript.format import Step, parse, unrun_commands
 
+MARKDOWN_SUFFIXES = (".md", ".markdown")
 _BYTE_ORDER_MARK = "\ufeff"
 _UNREADABLE = "\ufffd"
 
@@ -98,7 +99,7 @@ class TranscriptFile(SavedText):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        is_markdown = path.suffix.lower() in (".md", ".markdown")
+        is_markdown = path.suffix.lower() in MARKDOWN_SUFFIXES
         self.steps = parse(self.plain, is_markdown)
         self.unrun = unrun_commands(self.plain, self.steps) if is_markdown else []
 

@@ -120,7 +120,7 @@ def files_folder(path: Path) -> Path:
     return path.parent / f"{path.stem}.files"
 
 
-def transcripts_under(path: Path) -> list[Path]:
+def transcripts_under(path: Path, suffixes: tuple[str, ...] = (".txt",)) -> list[Path]:
     """Return the transcripts in a folder, leaving out the files that they start with."""
     found = []
     for folder, folders, files in os.walk(path):
@@ -128,5 +128,5 @@ def transcripts_under(path: Path) -> list[Path]:
         folders[:] = [
             name for name in folders if not name.endswith(".files") and not name.startswith(".")
         ]
-        found += [Path(folder, name) for name in files if name.endswith(".txt")]
+        found += [Path(folder, name) for name in files if name.endswith(suffixes)]
     return sorted(found)

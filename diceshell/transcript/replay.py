@@ -4,13 +4,14 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import as_file_error, printable, shown_path
 from diceshell.transcript.driver import Driver, Reply, start_shell
-from diceshell.transcript.file import TranscriptFile
+from diceshell.transcript.file import MARKDOWN_SUFFIXES, TranscriptFile
 from diceshell.transcript.format import (
     NEARLY_A_PROMPT,
     Step,
@@ -32,6 +33,16 @@ def find_transcripts(path: Path) -> list[Path]:
     with as_file_error("read", path):
         path.stat()
     return transcripts_under(path) or [path]
+
+
+def markdown_transcripts_under(folder: Path) -> list[Path]:
+    """Return the Markdown files with transcripts, which a replay of their folder leaves out."""
+    found = []
+    for path in transcripts_under(folder, MARKDOWN_SUFFIXES):
+        with suppress(DiceError):
+            if path.is_file() and TranscriptFile(path).steps:
+                found.append(path)
+    return found
 
 
 def _answer_at(body: list[str], start: int, reply: Reply, question: str) -> int | None:

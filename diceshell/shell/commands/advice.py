@@ -1,7 +1,7 @@
 """The commands for exact answers that games share. Each lists the games' forms that do its work."""
 
 from diceshell.common.errors import DiceError
-from diceshell.shell.core.answers import JSON_AND_PLOT
+from diceshell.shell.core.answers import CSV, JSON_AND_PLOT
 from diceshell.shell.core.arguments import ALL, JSON, Arguments
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
@@ -21,7 +21,7 @@ from diceshell.shell.games.scorecard import advice as scorecard
     "least N. odds turn 10..30 gives the mean turn of each risk factor.",
     example="odds turn 20",
     max_words=2,
-    options=JSON_AND_PLOT,
+    options=[CSV, *JSON_AND_PLOT],
     forms=[
         gutsy.table_odds,
         gutsy.turn_odds,

@@ -14,7 +14,15 @@ from diceshell.common.names import name_key
 from diceshell.common.streams import is_terminal
 from diceshell.common.writing import Destination, write_file
 from diceshell.gutsy.strategies.kinds import parse_risk
-from diceshell.shell.core.arguments import FORCE, JSON, Arguments, CommandOption, file_names, one_of
+from diceshell.shell.core.arguments import (
+    FORCE,
+    JSON,
+    Arguments,
+    CommandOption,
+    file_names,
+    one_of,
+    read_destination,
+)
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
@@ -54,13 +62,6 @@ def read_timeout(arguments: Arguments, default: float) -> float:
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0 < float(text) <= MAX_TIMEOUT:
         raise DiceError(f"--timeout takes seconds, above 0 and up to {MAX_TIMEOUT:,}")
     return float(text)
-
-
-def read_destination(context: Context, arguments: Arguments, option: str) -> Destination | None:
-    """Return the file that an option names, if it is given and may be written."""
-    if not arguments.has(option):
-        return None
-    return context.files.to_write(arguments.value(option), arguments.has("--force"))
 
 
 def _player_risks(arguments: Arguments) -> dict[str, int]:

@@ -11,10 +11,9 @@ from diceshell.shell.commands.checking import (
     CHECKING_OPTIONS,
     PROGRAM_TIMEOUT,
     read_assignment_options,
-    read_destination,
     read_timeout,
 )
-from diceshell.shell.core.arguments import Arguments, CommandOption, file_names
+from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, read_destination
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.files import is_inside

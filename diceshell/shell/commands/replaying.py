@@ -5,16 +5,19 @@ It imports its machinery when it runs, so that no other command waits for it.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
-from diceshell.common.reading import printable
+from diceshell.common.reading import printable, shown_path
+from diceshell.common.streams import is_terminal
 from diceshell.shell.commands.checking import PROGRAM_TIMEOUT, read_timeout
 from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, one_of
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
+from diceshell.shell.core.words import as_typed
 from diceshell.transcript.format import files_folder
 from diceshell.transcript.results import Result, result_of
 
@@ -28,6 +31,19 @@ _MATCHES = {
 }
 
 
+def _mention_markdown(context: Context, named: list[Path], replayed: list[Path]) -> None:
+    """Say which Markdown transcripts lie in the folders that were named, and were left out."""
+    from diceshell.transcript.replay import markdown_transcripts_under
+
+    found = {path for folder in named for path in markdown_transcripts_under(folder)}
+    left_out = sorted(path for path in found if not any(map(path.samefile, replayed)))
+    if left_out:
+        context.out.remark(
+            f"Left out: {pluralize(len(left_out), 'Markdown file')} with transcripts. "
+            f"To include one, name it: replay {as_typed(shown_path(left_out[0]))}"
+        )
+
+
 def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Result]:
     """Replay the shell's own transcripts."""
     from diceshell.transcript.replay import TIMEOUT, find_transcripts, replay_file
@@ -37,14 +53,16 @@ def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Result
     timeout = read_timeout(arguments, TIMEOUT)
     if context.recorder:
         context.recorder.cannot_replay("it replays other transcripts")
-    found = [
-        path for name in arguments.words for path in find_transcripts(context.files.locate(name))
-    ]
+    named = [context.files.locate(name) for name in arguments.words]
+    found = [path for each in named for path in find_transcripts(each)]
     for path in found:
         # `locate` refuses a path that lies outside the folder to which a shell is confined.
         context.files.locate(path)
         context.files.locate(files_folder(path))
         yield replay_file(path, timeout, arguments.has("--update"))
+    at_terminal = arguments.on_command_line and is_terminal(context.out.messages)
+    if at_terminal or context.at_own_prompt:
+        _mention_markdown(context, named, found)
 
 
 def _hold_program(

@@ -1,22 +1,47 @@
-"""Gives a command's answer in the way it was asked for: as text, as JSON or as a picture."""
+"""Gives a command's answer in the way it was asked for: as text, JSON, CSV or a picture."""
 
-from collections.abc import Callable, Iterable, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
-from diceshell.common.writing import Destination, write_file
+from diceshell.common.numbers import pluralize
+from diceshell.common.writing import Destination, atomic_write, write_file
 from diceshell.render import plots
-from diceshell.shell.core.arguments import FORCE, JSON, Arguments, CommandOption, file_names
+from diceshell.render.spreadsheet import csv_row
+from diceshell.shell.core.arguments import (
+    FORCE,
+    JSON,
+    Arguments,
+    CommandOption,
+    file_names,
+    read_destination,
+)
 from diceshell.shell.core.command import Handler
 from diceshell.shell.core.context import Context
 from diceshell.transcript.pictures import hand_to_replay
 
 PLOT = CommandOption("--plot", "also draw it, as a .png or .svg", "FILE", file_names, writes=True)
+CSV = CommandOption("--csv", "also write its table to a file", "FILE", file_names, writes=True)
 JSON_AND_PLOT = (JSON, PLOT, FORCE)
 
 
+class Sheet(NamedTuple):
+    """An answer's table, for `--csv`. `contents` says what the rows are, as in `5 strategies`."""
+
+    heading: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    contents: str = ""
+
+
+def sheet_of(entries: Sequence[Mapping[str, object]]) -> Sheet:
+    """Return a list from a JSON document as a table, with its keys as the heading."""
+    return Sheet(list(entries[0]), [list(entry.values()) for entry in entries])
+
+
 class Answer(NamedTuple):
-    """One result as text, as a JSON document and, if it can be drawn, as plots.
+    """One result as text, as a JSON document and, where those suit it, as plots and a table.
 
     A `note` follows it everywhere, and a `tip` only at a person's prompt.
     """
@@ -25,6 +50,7 @@ class Answer(NamedTuple):
     document: object
     plot: plots.Plot | plots.HeatMap | None = None
     more_plots: Sequence[plots.Plot] = ()
+    sheet: Sheet | None = None
     note: str = ""
     tip: str = ""
 
@@ -47,27 +73,56 @@ def _draw(context: Context, answer: Answer, destination: Destination) -> None:
         context.out.warn("the font lacks some letters of a name; an .svg keeps them")
 
 
+def _files_to_write(
+    context: Context, arguments: Arguments
+) -> tuple[Destination | None, Destination | None]:
+    """Return the files of `--plot` and `--csv`. A bad name is refused before any slow work."""
+    picture_file = read_destination(context, arguments, "--plot")
+    if picture_file:
+        plots.picture_format(picture_file.path)
+    csv_file = read_destination(context, arguments, "--csv")
+    paths = [os.path.realpath(file.path) for file in (picture_file, csv_file) if file]
+    if len(set(paths)) < len(paths):
+        raise DiceError("--csv and --plot name the same file; give each its own")
+    return picture_file, csv_file
+
+
+def _csv_bytes(answer: Answer) -> bytes:
+    """Write an answer's table."""
+    if answer.sheet is None:
+        raise DiceError("this answer is no table; leave out --csv")
+    return b"".join(map(csv_row, [answer.sheet.heading, *answer.sheet.rows]))
+
+
+def _print(context: Context, arguments: Arguments, answer: Answer) -> None:
+    """Print an answer, with its tip and its note."""
+    if arguments.has("--json"):
+        context.out.write_json(answer.document)
+    else:
+        context.out.write(answer.text)
+        for tip in answer.tip.splitlines():
+            context.out.tip(tip)
+    if answer.note:
+        context.out.note(answer.note)
+
+
 def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
-    """Turn a function that returns an Answer into a handler that obeys `--json` and `--plot`."""
+    """Turn a function that returns an Answer into a handler that obeys --json, --csv and --plot."""
 
     def handler(context: Context, arguments: Arguments) -> None:
-        picture_file = None
-        if arguments.has("--plot"):
-            # A bad file name is refused before any slow work.
-            name = arguments.value("--plot")
-            picture_file = context.files.to_write(name, arguments.has("--force"))
-            plots.picture_format(picture_file.path)
-        answer = compute(context, arguments)
+        picture_file, csv_file = _files_to_write(context, arguments)
+        with ExitStack() as stack:
+            # Opening the file first finds a missing folder before the slow work.
+            csv = stack.enter_context(atomic_write(csv_file)) if csv_file else None
+            answer = compute(context, arguments)
+            if csv:
+                csv.write(_csv_bytes(answer))
         if picture_file:
             _draw(context, answer, picture_file)
-        if arguments.has("--json"):
-            context.out.write_json(answer.document)
-        else:
-            context.out.write(answer.text)
-        if answer.tip and not arguments.has("--json"):
-            context.out.tip(answer.tip)
-        if answer.note:
-            context.out.note(answer.note)
+        _print(context, arguments, answer)
+        if csv_file and answer.sheet:
+            contents = answer.sheet.contents or pluralize(len(answer.sheet.rows), "row")
+            context.out.note(f"Wrote {contents} to {csv_file}.")
         if picture_file:
             context.out.note(f"Drew {picture_file}.")
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, choose
 from diceshell.common.numbers import parse_count
+from diceshell.common.writing import Destination
 from diceshell.render.layout import Screen
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.words import Word
@@ -101,6 +102,13 @@ class Arguments(NamedTuple):
         for option in self.options:
             if option not in options:
                 raise DiceError(f"{option} does not go with {situation}; leave it out")
+
+
+def read_destination(context: Context, arguments: Arguments, option: str) -> Destination | None:
+    """Return the file that an option names, if it is given and may be written."""
+    if not arguments.has(option):
+        return None
+    return context.files.to_write(arguments.value(option), arguments.has("--force"))
 
 
 def screen_for(context: Context, arguments: Arguments) -> Screen:

@@ -32,7 +32,13 @@ from diceshell.render.games import (
 )
 from diceshell.render.layout import Screen, chart, decimals, digits
 from diceshell.render.plots import Plot, shares_plot
-from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
+from diceshell.shell.core.answers import (
+    JSON_AND_PLOT,
+    Answer,
+    options_document,
+    prints_answer,
+    sheet_of,
+)
 from diceshell.shell.core.arguments import (
     Arguments,
     Choices,
@@ -335,7 +341,9 @@ def odds(context: Context, arguments: Arguments) -> Answer:
     arguments.require_words(0, "odds yahtzee takes nothing more")
     hands = yahtzee.hand_odds()
     chart = _odds_text(hands, context.out.screen)
-    return Answer(chart, _odds_json(hands), _odds_plot(hands))
+    rows = _odds_rows(hands)
+    document = {"hands": rows, "mean_rank": hands.mean_rank}
+    return Answer(chart, document, _odds_plot(hands), sheet=sheet_of(rows))
 
 
 def _hint(context: Context, arguments: Arguments, dice: Dice, rerolls: int) -> Answer:
@@ -403,13 +411,12 @@ def _odds_text(odds: HandOdds, screen: Screen) -> str:
     return f"{table}Mean final rank under best play: {decimals(odds.mean_rank)}\n"
 
 
-def _odds_json(odds: HandOdds) -> dict[str, object]:
-    """Return each hand's chances as a JSON document."""
-    hands = [
+def _odds_rows(odds: HandOdds) -> list[dict[str, object]]:
+    """Return each hand's chances, for JSON and CSV."""
+    return [
         {"hand": hand.word, "first_roll": odds.first_roll[hand], "or_better": odds.or_better[hand]}
         for hand in HANDS.values()
     ]
-    return {"hands": hands, "mean_rank": odds.mean_rank}
 
 
 def _odds_plot(odds: HandOdds) -> Plot:

@@ -11,16 +11,31 @@ from diceshell.gutsy.game import GameInProgress
 from diceshell.gutsy.strategies.kinds import OPTIMAL, parse_risk
 from diceshell.gutsy.table import GOAL
 from diceshell.render.layout import decimals, estimate_caveat, shown_names
-from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, options_document, prints_answer
+from diceshell.shell.core.answers import (
+    CSV,
+    JSON_AND_PLOT,
+    Answer,
+    Sheet,
+    options_document,
+    prints_answer,
+    sheet_of,
+)
 from diceshell.shell.core.arguments import ALL, Arguments, screen_for, wants_brief
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.games.gutsy import advice_text as text
+from diceshell.shell.games.gutsy.best_risk import best_in_general
 from diceshell.shell.games.gutsy.commands import GOAL_OPTION
 from diceshell.shell.games.gutsy.session import NAME, TWO_PLAYER_NOTE, GutsySession, current_session
 from diceshell.shell.tables.seating import find_seat, player_names
 
-_SEAT_TIP = "The first seat has an edge; compare ranks strategies over both seats."
+_SEAT_TIP = "Among equal players, an earlier seat wins more; compare evens out the seats."
+_MEAN_TIP = "The most points a turn need not win the most games; best alone compares the two."
+
+
+def _odds_sheet(odds: gutsy.Odds) -> Sheet:
+    """Return a row for each seat."""
+    return sheet_of([player._asdict() for player in odds.players])
 
 
 def _odds_from_here(context: Context, game: GameInProgress) -> Answer:
@@ -43,6 +58,7 @@ def _odds_from_here(context: Context, game: GameInProgress) -> Answer:
         chart + estimate_caveat(margin, screen),
         text.odds_json(odds) | {"exact": not margin, "margin": margin},
         text.odds_plot(table, odds, style, title),
+        sheet=_odds_sheet(odds),
     )
 
 
@@ -62,21 +78,28 @@ def table_odds(context: Context, arguments: Arguments) -> Answer:
     table = session.table
     with context.progress() as progress:
         odds = gutsy.odds(table, progress=progress)
+    tips = [text.averages_tip(table, "risk")] if odds.throws_to_win is not None else []
+    if len(session.players) > 1:
+        tips.append(_SEAT_TIP)
     return Answer(
         text.odds_text(table, odds, style, context.out.screen),
         text.odds_json(odds),
         text.odds_plot(table, odds, style, f"Exact chance to win Gutsy to {table.goal}"),
-        tip=_SEAT_TIP if len(session.players) > 1 else "",
+        sheet=_odds_sheet(odds),
+        tip="\n".join(tips),
     )
 
 
 def _mean_turns(context: Context, arguments: Arguments, lowest: int, highest: int) -> Answer:
     """Compute the mean turn for each of a range of risk factors."""
     means = {risk: gutsy.turn_odds(risk).mean for risk in range(lowest, highest + 1)}
+    risks = [{"risk": risk, "mean": mean} for risk, mean in means.items()]
     return Answer(
         text.mean_turns_text(means, screen_for(context, arguments)),
-        {"risks": [{"risk": risk, "mean": mean} for risk, mean in means.items()]},
+        {"risks": risks},
         text.mean_turns_plot(means),
+        sheet=sheet_of(risks),
+        tip=_MEAN_TIP,
     )
 
 
@@ -95,7 +118,10 @@ def turn_odds(context: Context, arguments: Arguments) -> Answer:
     risk = parse_risk(first)
     odds = gutsy.turn_odds(risk)
     return Answer(
-        text.turn_text(odds, context.out.screen), odds._asdict(), text.turn_plot(risk, odds)
+        text.turn_text(odds, context.out.screen),
+        odds._asdict(),
+        text.turn_plot(risk, odds),
+        sheet=Sheet(["points", "chance"], list(odds.points.items())),
     )
 
 
@@ -109,17 +135,23 @@ def _present_chance(context: Context, table: gutsy.Table, seat: int) -> float | 
 @command(
     name="best",
     group="Exact answers",
-    syntax="NAME",
-    summary="Gutsy: find the best risk factor for a seat",
-    details="It tries every risk factor up to the goal, with the other players unchanged.",
+    syntax="[NAME]",
+    summary="Gutsy: find the best risk factor, in general or for a seat",
+    details="Alone, it needs no table, and gives the risk factor with the most points a turn and "
+    "the one that wins head to head. With a name, it tries every risk factor up to the goal in "
+    "that seat, with the other players unchanged.",
     example="best Amy",
     max_words=None,
-    options=[*JSON_AND_PLOT, ALL],
+    options=[GOAL_OPTION, CSV, *JSON_AND_PLOT, ALL],
     completer=player_names,
 )
 @prints_answer
 def best(context: Context, arguments: Arguments) -> Answer:
-    """Compute the best risk factor for a seat."""
+    """Compute the best risk factor: in general, or for a seat."""
+    if not arguments.words:
+        return best_in_general(context, usual_goal(context, arguments))
+    if arguments.has("--goal"):
+        raise DiceError("a seat plays to its table's goal; leave out --goal, or the name")
     session = current_session(context, "best")
     seat = find_seat(session, arguments.words)
     with context.progress() as progress:
@@ -137,7 +169,9 @@ def best(context: Context, arguments: Arguments) -> Answer:
         "risks": risks,
         "present": {"strategy": str(strategy), "win": present},
     }
-    return Answer(chart, document, text.best_plot(name, result), tip=_SEAT_TIP)
+    return Answer(
+        chart, document, text.best_plot(name, result), sheet=sheet_of(risks), tip=_SEAT_TIP
+    )
 
 
 def _hint(

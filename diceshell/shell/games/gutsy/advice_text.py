@@ -31,6 +31,14 @@ def odds_text(table: Table, odds: Odds, style: str, screen: Screen) -> str:
     return text + (f"A({table.goal}) = {decimals(odds.throws_to_win)}\n" if known else "")
 
 
+def averages_tip(table: Table, risk: str) -> str:
+    """Tell a person what the A figures mean. `risk` is what stands in the first one's brackets."""
+    return (
+        f"A({risk}) is a player's throws for each turn that they bank, lost turns included. "
+        f"A({table.goal}) is the winner's own throws in a game, on average."
+    )
+
+
 def _average(value: float | None) -> str:
     """Write an exact A figure, which can be astronomical for a hopeless risk factor."""
     return f"{value:.4e}" if value is not None and value >= 1e10 else decimals(value)
@@ -42,7 +50,7 @@ def turn_text(odds: TurnOdds, screen: Screen) -> str:
     return f"{chart(rows, list(odds.points.values()), screen)}Mean: {decimals(odds.mean)}\n"
 
 
-def _best_risks(means: Mapping[int, float]) -> list[int]:
+def best_risks(means: Mapping[int, float]) -> list[int]:
     """Return the risk factors with the highest mean. 20 and 21 tie, but for rounding."""
     highest = max(means.values())
     return [risk for risk, mean in means.items() if mean > highest * (1 - 1e-12)]
@@ -50,7 +58,7 @@ def _best_risks(means: Mapping[int, float]) -> list[int]:
 
 def mean_turns_text(means: Mapping[int, float], screen: Screen) -> str:
     """Write the mean turn of each risk factor. A window shows those nearest to the best."""
-    best = _best_risks(means)
+    best = best_risks(means)
     shown, more = rows_that_fit(len(means), screen, other_lines=2)
     risks = sorted(sorted(means, key=lambda risk: abs(risk - best[0]))[:shown])
     rows = [("Risk Factor", "Mean"), *((str(risk), decimals(means[risk])) for risk in risks)]
@@ -201,7 +209,8 @@ def best_plot(name: str, best: BestRisk) -> Plot:
     """Picture the chance to win with each risk factor."""
     title = f"Best risk factor for {name}: {best.best}, winning {decimals(best.risks[best.best])}"
     series = {"": list(best.risks.values())}
-    return Plot(title, "Risk factor", "Chance to win", list(best.risks), series, best.best - 1)
+    marks = {f"Best: {best.best}": [best.best - 1]}
+    return Plot(title, "Risk factor", "Chance to win", list(best.risks), series, marks)
 
 
 def review_text(review: Review, style: str, screen: Screen) -> str:

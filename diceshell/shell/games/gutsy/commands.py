@@ -178,4 +178,6 @@ def stats(context: Context, arguments: Arguments) -> Answer:
     with suppress(DiceError), context.progress() as progress:
         odds = gutsy.odds(table, progress=progress)
     detail = advice_text.detail_text(table, counts, odds, style, context.out.screen)
-    return Answer(detail, document | {"detail": advice_text.detail_json(counts, odds)}, plot)
+    document |= {"detail": advice_text.detail_json(counts, odds)}
+    tip = advice_text.averages_tip(table, str(table.strategies[0]))
+    return Answer(detail, document, plot, tip=tip)

@@ -1,28 +1,30 @@
 """The commands for writing and comparing Gutsy strategies, and then what they print."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 
 from diceshell import gutsy
 from diceshell.common.errors import DiceError, join_words, quoted
 from diceshell.common.limits import MAX_COMPARED, MAX_SOLVED_GOAL
-from diceshell.common.writing import Destination, atomic_write
 from diceshell.gutsy import Comparison
 from diceshell.gutsy.strategies.kinds import HUMAN, Strategy, check_solvable, rule_strategy
 from diceshell.gutsy.table import GOAL
 from diceshell.render.fitting import rows_that_fit
-from diceshell.render.layout import Screen, chart, columns, decimals, display_width, wrap_paragraphs
+from diceshell.render.layout import (
+    Screen,
+    chart,
+    columns,
+    decimals,
+    display_width,
+    shorten,
+    wrap_paragraphs,
+)
 from diceshell.render.plots import HeatMap, Plot
-from diceshell.render.spreadsheet import csv_row
-from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
+from diceshell.shell.core.answers import CSV, JSON_AND_PLOT, Answer, Sheet, prints_answer
 from diceshell.shell.core.arguments import (
     ALL,
     Arguments,
     Choices,
-    CommandOption,
-    file_names,
     screen_for,
 )
 from diceshell.shell.core.command import command
@@ -35,7 +37,6 @@ from diceshell.shell.tables import seating
 _MAP_STEPS = 10
 # Sensible play holds below this sum, except when it goes for the win.
 _HIGHEST_USUAL_SUM = 40
-_CSV = CommandOption("--csv", "write a row for each strategy", "FILE", file_names, writes=True)
 
 
 def _all_strategies(context: Context, words: Sequence[str]) -> Choices:
@@ -111,18 +112,6 @@ def strategy(context: Context, arguments: Arguments) -> Answer:
     return Answer(_map_text(chosen, sums, screen), document, _map_plot(chosen, sums))
 
 
-def _csv_file(context: Context, arguments: Arguments) -> Destination | None:
-    """Return the file that `--csv` names, if it is given and may be written."""
-    if not arguments.has("--csv"):
-        return None
-    csv_file = context.files.to_write(arguments.value("--csv"), arguments.has("--force"))
-    if arguments.has("--plot"):
-        picture = context.files.locate(arguments.value("--plot"))
-        if os.path.realpath(picture) == os.path.realpath(csv_file.path):
-            raise DiceError("--csv and --plot name the same file; give each its own")
-    return csv_file
-
-
 @command(
     name="compare",
     group="Exact answers",
@@ -132,7 +121,7 @@ def _csv_file(context: Context, arguments: Arguments) -> Destination | None:
     "compares the players at the table.",
     example="compare 20 25 hold25 pace optimal",
     max_words=None,
-    options=[GOAL_OPTION, _CSV, *JSON_AND_PLOT, ALL],
+    options=[GOAL_OPTION, CSV, *JSON_AND_PLOT, ALL],
     completer=_all_strategies,
 )
 @prints_answer
@@ -148,14 +137,8 @@ def compare(context: Context, arguments: Arguments) -> Answer:
         entrants = session.table.strategies
     if not entrants:
         raise DiceError("name the strategies to compare, as in compare 20 25 pace")
-    csv_file = _csv_file(context, arguments)
-    with ExitStack() as stack:
-        # Opening the file first finds a missing folder before the slow work.
-        csv = stack.enter_context(atomic_write(csv_file)) if csv_file else None
-        with context.progress() as progress:
-            result = gutsy.compare(entrants, goal=usual_goal(context, arguments), progress=progress)
-        if csv:
-            csv.write(_comparison_csv(result))
+    with context.progress() as progress:
+        result = gutsy.compare(entrants, goal=usual_goal(context, arguments), progress=progress)
     document = result._asdict() | {
         "ranking": [ranked._asdict() for ranked in result.ranking],
         "unbeaten": result.unbeaten,
@@ -164,7 +147,7 @@ def compare(context: Context, arguments: Arguments) -> Answer:
         _comparison_text(result, screen_for(context, arguments)),
         document,
         _comparison_plot(result),
-        note=f"Wrote {len(result.strategies)} strategies to {csv_file}." if csv_file else "",
+        sheet=_comparison_sheet(result),
         tip=_comparison_tip(result),
     )
 
@@ -258,13 +241,26 @@ def _comparison_text(result: Comparison, screen: Screen) -> str:
     return pairs + chart(rows, [win for _, win in top], screen) + more + verdict
 
 
-def _comparison_csv(result: Comparison) -> bytes:
-    """Write each strategy's mean chance and its chance against each rival, in the order given."""
+def _comparison_sheet(result: Comparison) -> Sheet:
+    """Return each strategy's mean chance and its chance against each rival, in the order given."""
     means = dict(result.ranking)
-    rows = [csv_row(["strategy", "win", *(f"vs_{word}" for word in result.strategies)])]
-    for word, wins in zip(result.strategies, result.wins, strict=True):
-        rows.append(csv_row([word, means[word], *wins]))
-    return b"".join(rows)
+    heading = ["strategy", "win", *(f"vs_{word}" for word in result.strategies)]
+    pairs = zip(result.strategies, result.wins, strict=True)
+    rows = [[word, means[word], *wins] for word, wins in pairs]
+    return Sheet(heading, rows, f"{len(rows)} strategies")
+
+
+def _comparison_marks(result: Comparison) -> dict[str, list[int]]:
+    """Return the places of the best strategies, by what each is best at."""
+    leader = result.ranking[0].strategy
+    places = {word: place for place, word in enumerate(result.strategies)}
+    if _has_clear_best(result):
+        return {f"Best mean, and unbeaten head to head: {leader}": [places[leader]]}
+    marks = {f"Best mean: {leader}": [places[leader]]}
+    if result.unbeaten:
+        label = f"Unbeaten head to head: {shorten(join_words(result.unbeaten, 'and'), 40)}"
+        marks[label] = [places[word] for word in result.unbeaten]
+    return marks
 
 
 def _comparison_plot(result: Comparison) -> Plot:
@@ -276,6 +272,6 @@ def _comparison_plot(result: Comparison) -> Plot:
         "Chance to win",
         result.strategies,
         {"": [means[word] for word in result.strategies]},
-        marked=result.strategies.index(result.ranking[0].strategy),
+        marks=_comparison_marks(result),
         baseline=0.5,
     )

@@ -10,7 +10,7 @@ from diceshell.common.limits import MAX_TARGET
 from diceshell.common.numbers import parse_count
 from diceshell.dice import parse_faces
 from diceshell.render.advice import likeliest_endings
-from diceshell.shell.core.answers import Answer, options_document, prints_answer
+from diceshell.shell.core.answers import Answer, Sheet, options_document, prints_answer, sheet_of
 from diceshell.shell.core.arguments import Arguments, CommandOption, one_of, screen_for, wants_brief
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
@@ -254,6 +254,7 @@ def win_odds(context: Context, arguments: Arguments) -> Answer:
         text.win_text(names, odds, game.totals, context.out.screen),
         {"exact": odds.exact, "margin": odds.margin, "players": players},
         text.win_plot(names, odds),
+        sheet=sheet_of(players),
         tip=_PLAYING_ALONE if len(names) == 1 else "",
     )
 
@@ -276,4 +277,5 @@ def score_odds(context: Context, arguments: Arguments) -> Answer:
         text.score_text(name, odds, target, context.out.screen),
         {"name": game.table.names[game.seat], **odds._asdict(), "at_least": at_least},
         text.score_plot(name, odds),
+        sheet=Sheet(["score", "chance"], list(odds.scores.items())),
     )

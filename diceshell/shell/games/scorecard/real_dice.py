@@ -25,7 +25,8 @@ def refuse_box_without_faces(answer: str, missing: int) -> None:
     words = answer.lower().replace(",", " ").split()
     number = "".join(word for word in words if word.isdigit())
     box = box_named(" ".join(word for word in words if not word.isdigit() and word != "score"))
-    if box is None or ("".join(words)[:missing].isdigit() and len(number) >= missing):
+    has_faces_first = len(number) == missing and "".join(words).startswith(number)
+    if box is None or has_faces_first:
         return
     if len(number) > _MOST_DIGITS_OF_POINTS and not number.strip(digits(FACES)):
         example = number.ljust(missing, "2")
