@@ -8,6 +8,8 @@ from helpers import ON_WINDOWS, Shell
 from hypothesis import HealthCheck, settings
 from window import Window
 
+from diceshell import yahtzee
+
 pytest_plugins = ["pytester"]
 
 settings.register_profile(
@@ -25,7 +27,8 @@ def pytest_configure(config):
     """Keep every test, and every shell that one starts, away from the user's own folders."""
     home = tempfile.TemporaryDirectory(prefix="diceshell-tests-")
     config.add_cleanup(home.cleanup)
-    os.environ.update(DICESHELL_CACHE=f"{home.name}/cache", DICESHELL_STATE=f"{home.name}/state")
+    for kind in ("CACHE", "CONFIG", "STATE"):
+        os.environ[f"DICESHELL_{kind}"] = f"{home.name}/{kind.lower()}"
     # A background job ignores Ctrl-C, and so would the shells that the tests must interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -45,6 +48,7 @@ def shell(folder):
 def open_window(folder):
     if ON_WINDOWS:
         pytest.skip("pexpect has no pseudo-terminal on Windows")
+    yahtzee.optimal_mean()  # Otherwise each window with a game would start to solve it.
     with ExitStack() as stack:
 
         def opened(**options):

@@ -1,8 +1,10 @@
 """Keeps solved tables on disk and in memory. If the cache fails, they are solved again."""
 
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from threading import Lock
 from typing import Generic, TypeVar
 
 from diceshell.common.errors import FileError
@@ -17,6 +19,7 @@ Value = TypeVar("Value")
 _CHECKSUM_SIZE = 4
 # Nothing that we store is as large, so a longer file fails its checksum without filling memory.
 _LARGEST = 2**26
+_WAITING_SECONDS = 0.02
 
 
 def _checksum(name: str, data: bytes) -> bytes:
@@ -44,21 +47,41 @@ def store(name: str, data: bytes) -> None:
 
 
 class CachedSolver(Generic[Key, Value]):
-    """Remembers a solver's last few answers. Its progress callback is not part of the key."""
+    """Remembers a solver's last few answers. Its progress callback is not part of the key.
+
+    One thread solves at a time. Another waits for it, and is told of its progress meanwhile.
+    """
 
     def __init__(self, solve: Callable[[Key, Progress], Value], kept: int = 4) -> None:
         self._solve = solve
         self._kept = kept
         self._solved: dict[Key, Value] = {}
+        self._solving = Lock()
+        self._steps = (0, 1)
 
     def __call__(self, key: Key, progress: Progress = no_progress) -> Value:
         """Return the answer for `key`, solving on first need."""
         answer = self._solved.get(key)
-        if answer is None:
-            answer = self._solve(key, progress)
-            # The dict is replaced and never changed, since other threads may be reading it.
-            oldest_first = [*self._solved.items(), (key, answer)]
-            self._solved = dict(oldest_first[-self._kept :])
+        if answer is not None:
+            return answer
+        while self._solving.locked():
+            progress(*self._steps)
+            time.sleep(_WAITING_SECONDS)
+        with self._solving:
+            return self._solved[key] if key in self._solved else self._solve_now(key, progress)
+
+    def _solve_now(self, key: Key, progress: Progress) -> Value:
+        """Solve, and remember the answer."""
+
+        def report(done: int, total: int) -> None:
+            self._steps = (done, total)
+            progress(done, total)
+
+        self._steps = (0, 1)
+        answer = self._solve(key, report)
+        # The dict is replaced and never changed, since other threads may be reading it.
+        oldest_first = [*self._solved.items(), (key, answer)]
+        self._solved = dict(oldest_first[-self._kept :])
         return answer
 
     def knows(self, key: Key) -> bool:

@@ -11,6 +11,18 @@ def cache_folder() -> Path:
     return Path(os.environ.get("DICESHELL_CACHE") or user_cache_path("diceshell")).absolute()
 
 
+def config_folder() -> Path:
+    """Return the folder of startup.dice: the user's own, or DICESHELL_CONFIG."""
+    from platformdirs import user_config_path
+
+    return Path(os.environ.get("DICESHELL_CONFIG") or user_config_path("diceshell")).absolute()
+
+
+def startup_file() -> Path:
+    """Return the script that a person's prompt runs first."""
+    return config_folder() / "startup.dice"
+
+
 def state_folder() -> Path:
     """Return the folder of history, games and records: the user's own, or DICESHELL_STATE."""
     from platformdirs import user_state_path

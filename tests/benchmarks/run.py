@@ -145,9 +145,25 @@ def start():
         lines = [f"coach on; {game}", *[move, "undo"] * 10]
         coached = median_line(lines, slice(3, None, 2), SHELL)
         show_time(f"a coached move in {game} / C", coached, second, high=0.1)
+    first_game(second)
     write_records(100_000)
     show_time("records of 100,000 games / C", *in_turn(shell("records"), yardstick()), high=1.5)
     Path(os.environ["DICESHELL_STATE"], "records.jsonl").unlink()
+
+
+def first_game(second):
+    """Time moves while the game is being solved, and a hint after ten seconds of thought."""
+    shells = {"cold": [], "warm": []}
+    for run in range(5):
+        command = ["env", f"DICESHELL_CACHE={Path(f'first-{run}').absolute()}", *SHELL]
+        for runs in shells.values():
+            lines = ["rig 11666; yahtzee full", *["chance", "undo"] * 8, 8, "hint"]
+            runs.append(list(line_times(lines, command)))
+    cold, warm = (Cost(statistics.median(run[-1] for run in runs), 0) for runs in shells.values())
+    show_time("a hint ten seconds into a first game / a warm one", cold, warm, high=2)
+    moves = [seconds for run in shells["cold"] for seconds in run[1:-1]]
+    show_time("a move during the solve / C", Cost(statistics.median(moves), 0), second, high=0.1)
+    show("the slowest such move", max(moves), "s")
 
 
 def write_records(games):
@@ -160,11 +176,17 @@ def write_records(games):
 
 
 def line_times(lines, command):
-    """Type lines at the prompt, and yield the time from each Enter until the next prompt."""
+    """Type lines at the prompt, and yield the time from each Enter until the next prompt.
+
+    A number among the lines is a pause of so many seconds.
+    """
     with pexpect.spawn(command[0], command[1:], env=os.environ | {"TERM": "xterm"}) as child:
         child.delaybeforesend = None
         child.expect_exact("\x1b]133;B")
         for line in lines:
+            if isinstance(line, int):
+                time.sleep(line)
+                continue
             child.send(line)
             time.sleep(0.1)
             began = time.perf_counter()
@@ -345,6 +367,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ.update(DICESHELL_CACHE=f"{scratch}/cache", DICESHELL_STATE=f"{scratch}/state")
+        os.environ["DICESHELL_CONFIG"] = f"{scratch}/config"
         # The earlier releases know only this name for the folder of history.
         os.environ["XDG_STATE_HOME"] = f"{scratch}/old-state"
         for name in sys.argv[1:] or groups:

@@ -40,7 +40,7 @@ def odds(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="hint",
-    group="Exact answers",
+    group="Playing",
     syntax="[gutsy OWN RIVAL TURN | yahtzee DICE | scorecard DICE]",
     summary="rank the moves, in play or in any position",
     details="Gutsy moves are ranked by the chance to win, one-hand rerolls by the mean rank of "
@@ -68,7 +68,7 @@ def hint(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="review",
-    group="Exact answers",
+    group="Playing",
     summary="see what your choices cost, in Gutsy or the scorecard game",
     details="It covers the current game, or else the last.",
     example="review",

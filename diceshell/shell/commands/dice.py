@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from diceshell.common.errors import DiceError, choose, closest_match
+from diceshell.common.folders import startup_file
 from diceshell.common.limits import MAX_RIGGED
 from diceshell.common.numbers import pluralize
 from diceshell.dice import parse_faces
@@ -16,6 +17,8 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.state import SETTINGS, DicePosition, parse_seed
 
 _RIG_WORDS = {"clear": "empty the queue"}
+_KEYS = {"emacs": "edit a line with the usual keys", "vi": "edit a line as in vi"}
+_ALL_SETTINGS = {**SETTINGS, "keys": _KEYS}
 
 
 @command(
@@ -80,8 +83,8 @@ def rig(context: Context, arguments: Arguments) -> None:
 def _settings(context: Context, words: Sequence[str]) -> Choices:
     """Offer the settings, then the values of one."""
     if not words:
-        return {name: " or ".join(values) for name, values in SETTINGS.items()}
-    return SETTINGS.get(" ".join(words).lower(), {})
+        return {name: " or ".join(values) for name, values in _ALL_SETTINGS.items()}
+    return _ALL_SETTINGS.get(" ".join(words).lower(), {})
 
 
 @command(
@@ -89,25 +92,33 @@ def _settings(context: Context, words: Sequence[str]) -> Choices:
     group="Dice and settings",
     syntax="[NAME [VALUE]]",
     summary="show or change the settings",
-    details="\n".join(
-        f"  {f'{name} {value}':16}{meaning}"
-        for name, values in SETTINGS.items()
+    details="".join(
+        f"  {f'{name} {value}':16}{meaning}\n"
+        for name, values in _ALL_SETTINGS.items()
         for value, meaning in values.items()
-    ),
+    )
+    + "\nTo keep a setting, put its command in startup.dice, which your own prompt runs first. "
+    "That file goes in diceshell's configuration folder: on Linux, ~/.config/diceshell.",
+    help_tip=lambda: f"Here that file is {startup_file()}",
     example="set style classic",
     max_words=2,
     completer=_settings,
 )
 def set_setting(context: Context, arguments: Arguments) -> None:
     """Show the settings, or change one."""
-    settings = context.state.settings._asdict()
-    names = [choose("setting", word, SETTINGS) for word in arguments.words[:1]] or list(SETTINGS)
-    if len(arguments.words) < 2:
+    settings = context.state.settings._asdict() | {"keys": context.keys}
+    if not arguments.words:
+        names = _ALL_SETTINGS if context.at_own_prompt else SETTINGS
         context.out.write("".join(f"{name} {settings[name]}\n" for name in names))
         return
-    (name,) = names
-    value = choose(f"{name} setting", arguments.words[1], SETTINGS[name])
-    context.state = context.state._replace(
-        settings=context.state.settings._replace(**{name: value})
-    )
+    name = choose("setting", arguments.words[0], _ALL_SETTINGS)
+    if len(arguments.words) == 1:
+        context.out.write(f"{name} {settings[name]}\n")
+        return
+    value = choose(f"{name} setting", arguments.words[1], _ALL_SETTINGS[name])
+    if name == "keys":
+        context.keys = value
+    else:
+        changed = context.state.settings._replace(**{name: value})
+        context.state = context.state._replace(settings=changed)
     context.out.note(f"Set {name} to {value}.")

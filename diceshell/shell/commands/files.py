@@ -1,14 +1,13 @@
 """The commands that keep work: save, load, resume, record and source."""
 
 from collections.abc import Mapping
-from contextlib import closing
 from itertools import count
 from pathlib import Path
 
 from diceshell.common.errors import DiceError, join_words
-from diceshell.common.limits import MAX_COMPARED, MAX_SAVE, MAX_SOURCE_DEPTH
+from diceshell.common.limits import MAX_COMPARED, MAX_SAVE
 from diceshell.common.numbers import pluralize
-from diceshell.common.reading import open_bytes, read_text, shown_path, stream_lines
+from diceshell.common.reading import read_text, shown_path
 from diceshell.common.writing import write_file
 from diceshell.shell.core import saves
 from diceshell.shell.core.arguments import (
@@ -19,7 +18,7 @@ from diceshell.shell.core.arguments import (
 )
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context, LastSave
-from diceshell.shell.core.interpreter import run_line, run_script
+from diceshell.shell.core.interpreter import run_file, run_line
 from diceshell.shell.core.recorder import Recorder
 from diceshell.shell.core.state import State, fresh_state
 from diceshell.shell.core.words import as_typed
@@ -220,13 +219,4 @@ def record(context: Context, arguments: Arguments) -> None:
 def source(context: Context, arguments: Arguments) -> None:
     """Run a script."""
     arguments.require_words(1, "name a script: source FILE")
-    path = context.files.to_read(arguments.words[0])
-    if context.source_depth == MAX_SOURCE_DEPTH:
-        raise DiceError(f"scripts may nest only {MAX_SOURCE_DEPTH} deep; does one source itself?")
-    name = shown_path(path)
-    context.source_depth += 1
-    try:
-        with open_bytes(path) as stream, closing(stream_lines(stream, name)) as lines:
-            run_script(context, lines, name)
-    finally:
-        context.source_depth -= 1
+    run_file(context, context.files.to_read(arguments.words[0]))

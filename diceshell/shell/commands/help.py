@@ -59,25 +59,35 @@ def _game_help(game: Game, screen: Screen) -> str:
 
 
 def _overview(commands: Iterable[Command], screen: Screen) -> str:
-    """List the commands by group: with their summaries if those fit, and otherwise by name."""
+    """List the commands by group. Summaries that do not fit go, those of the first group last."""
     groups: dict[str, dict[str, str]] = {}
     for each in commands:
         groups.setdefault(each.group, {})[each.name] = each.summary
     width = max(len(name) for summaries in groups.values() for name in summaries)
-    listing = "".join(
+    in_full = [
         f"{group}\n{_definitions(summaries.items(), width, screen)}\n"
         for group, summaries in groups.items()
+    ]
+    by_name = [
+        wrap_paragraphs(f"{group}: {', '.join(summaries)}", screen)
+        for group, summaries in groups.items()
+    ]
+    others = ", ".join(name for summaries in list(groups.values())[1:] for name in summaries)
+    the_rest = wrap_paragraphs(f"The rest: {others}", screen)
+    games = join_words(f"help {name}" for name in _GAME_NAMES)
+    advice = wrap_paragraphs(
+        f"To learn a game, type {games}. For the commands, help COMMAND or help --all. "
+        "To keep score for real dice, set dice manual.",
+        screen,
     )
-    advice = "Type help COMMAND for more. A ; separates commands."
-    if screen.height is not None and listing.count("\n") >= screen.height:
-        lines = (f"{group}: {', '.join(summaries)}\n" for group, summaries in groups.items())
-        listing = "".join(lines) + "\n"
-        games = join_words(f"help {name}" for name in _GAME_NAMES)
-        advice = (
-            f"To learn a game, type {games}. For the commands, help COMMAND or help --all. "
-            "To keep score for real dice, set dice manual."
-        )
-    return listing + wrap_paragraphs(advice, screen)
+    layouts = [
+        "".join(in_full) + "Type help COMMAND for more. A ; separates commands.\n",
+        in_full[0] + the_rest + advice,
+        "".join(by_name) + advice,
+        by_name[0] + the_rest + advice,
+    ]
+    fitting = (text for text in layouts if not screen.height or text.count("\n") <= screen.height)
+    return next(fitting, layouts[-1])
 
 
 def _topics(context: Context, words: Sequence[str]) -> Choices:
@@ -106,7 +116,10 @@ def show_help(context: Context, arguments: Arguments) -> None:
     elif game := catalog.games.get(arguments.words[0].lower()):
         context.out.write(_game_help(game, screen))
     else:
-        context.out.write(command_help(catalog.find_command(arguments.words[0]), screen))
+        subject = catalog.find_command(arguments.words[0])
+        context.out.write(command_help(subject, screen))
+        if subject.help_tip:
+            context.out.tip(subject.help_tip())
 
 
 @command(

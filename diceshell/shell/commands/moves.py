@@ -26,10 +26,10 @@ from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
     name="yahtzee",
     group="Playing",
     syntax="[full [NAME...]]",
-    summary="deal one hand of Yahtzee, or start the full game",
+    summary="deal one hand of Yahtzee, or with yahtzee full, a whole game",
     details="One hand leaves the table alone; answer it with reroll. yahtzee full replaces the "
     "table with a scorecard game for you, or for the people that you name.",
-    example="yahtzee full Amy --vs greedy",
+    example="yahtzee full Amy --vs easy",
     max_words=None,
     forms=[scorecard.full_game],
     form_noun="form of yahtzee",
@@ -83,6 +83,19 @@ def _letter_choices(context: Context, words: Sequence[str]) -> Choices:
     return {letter: f"shows {die}" for letter, die in pairs if letter not in named}
 
 
+def _named_dice(context: Context, dice: Dice, words: Sequence[str]) -> str:
+    """Return the letters after `reroll` or `roll`. A person may also say `all`, or `again`."""
+    text = " ".join(words)
+    if not context.at_own_prompt:
+        return parse_letters(text)
+    if text.lower() in ("", "again"):
+        return ""
+    letters = letters_to_roll(dice, text)
+    if not letters:
+        raise DiceError("that rolls no dice; keep all uses up a roll without changing them")
+    return letters
+
+
 def _ask_which_dice(context: Context, dice: Dice) -> str:
     """Ask which dice to roll again. Raise Declined if the answer is none of them."""
     expected = join_words([*example_rerolls(dice), "all"])
@@ -108,7 +121,7 @@ def _ask_which_dice(context: Context, dice: Dice) -> str:
 def reroll(context: Context, arguments: Arguments) -> None:
     """Roll some dice again."""
     dice = _require_dice(context, "roll again")
-    letters = parse_letters(" ".join(arguments.words))
+    letters = _named_dice(context, dice, arguments.words)
     # Keeping all five is how one hand is ended. In the scorecard game it only wastes a roll.
     if not letters and context.at_own_prompt and scorecard.may_reroll(context.state):
         letters = _ask_which_dice(context, dice)
@@ -141,7 +154,7 @@ def keep(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="roll",
-    group="Playing",
+    group="More for players",
     syntax="[LETTERS]",
     summary="throw again, in any game",
     details="In Gutsy it is throw. In Yahtzee it rolls the dice that you name, or else all five.",
@@ -151,8 +164,8 @@ def keep(context: Context, arguments: Arguments) -> None:
 )
 def roll(context: Context, arguments: Arguments) -> None:
     """Throw whatever dice the game in play has."""
-    if _dice_to_choose_from(context.state):
-        _roll_again(context, parse_letters(" ".join(arguments.words)) or LETTERS)
+    if dice := _dice_to_choose_from(context.state):
+        _roll_again(context, _named_dice(context, dice, arguments.words) or LETTERS)
     elif context.state.awaits_human(GUTSY):
         arguments.require_words(0, "Gutsy has only one die, so type just roll")
         gutsy.throw.handler(context, arguments)
@@ -165,7 +178,7 @@ def roll(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="fix",
-    group="Playing",
+    group="More for players",
     syntax="[NAME BOX] FACES",
     summary="correct the faces of real dice that you typed",
     details="Type the last line as it should have been. If the turn was already scored or held, it "
@@ -201,7 +214,7 @@ def undo(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="play",
-    group="Playing",
+    group="More for players",
     syntax="GAME",
     summary="play gutsy or yahtzee as questions and answers",
     details="Ctrl-C leaves the dialogue. The table of play gutsy becomes the current one.",

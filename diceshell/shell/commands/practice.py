@@ -215,7 +215,7 @@ def _recorded_names(context: Context, words: Sequence[str]) -> Choices:
 
 @command(
     name="records",
-    group="Playing",
+    group="More for players",
     syntax="[NAME]",
     summary="see your games so far, and whether you are improving",
     details="It remembers the table games that people finished at the prompt, without rigged "

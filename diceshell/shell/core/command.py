@@ -49,6 +49,7 @@ class Command:
     example: str
     syntax: str
     details: str
+    help_tip: Callable[[], str] | None
     aliases: Sequence[str]
     max_words: int | None
     options: Sequence[CommandOption]
@@ -145,6 +146,7 @@ def command(
     example: str,
     syntax: str = "",
     details: str = "",
+    help_tip: Callable[[], str] | None = None,
     aliases: Sequence[str] = (),
     max_words: int | None = 0,
     options: Sequence[CommandOption] = (),
@@ -161,6 +163,7 @@ def command(
         name: What is typed. So is each of the `aliases`.
         group: The heading under which `help` lists it, with its `summary`.
         syntax: Its plain words, as `help NAME` shows them with the `details` and the `example`.
+        help_tip: Returns what only a person is told after that, such as a path on their machine.
         max_words: The most plain words that it takes; None for any number.
         completer: What Tab offers for those words.
         writes: Whether it always writes a file.
@@ -180,6 +183,7 @@ def command(
             example=example,
             syntax=syntax,
             details=details,
+            help_tip=help_tip,
             aliases=aliases,
             max_words=max_words,
             options=options,

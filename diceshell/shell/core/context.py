@@ -73,6 +73,8 @@ class Context:
         self.source_depth = 0
         self.coaching = False
         """Whether the coach comments on moves. It is no part of the state, and so of no save."""
+        self.keys = "emacs"
+        """The prompt's editing keys. They belong to the person, and so to no save."""
         self.autosave: Autosave | None = None
         self.last_save: LastSave | None = None
         self.expected_answer = ""

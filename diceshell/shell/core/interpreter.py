@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from diceshell.common.errors import DiceError
-from diceshell.common.limits import MAX_LINE
-from diceshell.common.reading import printable
+from diceshell.common.limits import MAX_LINE, MAX_SOURCE_DEPTH
+from diceshell.common.reading import open_bytes, printable, shown_path, stream_lines
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed, MoveAbandoned, Quit, ScriptError
 from diceshell.shell.core.words import Word, split_line
@@ -137,3 +138,16 @@ def _run_script_line(context: Context, line: str, place: str) -> None:
     except DiceError as error:
         status = error.status if isinstance(error, CommandFailed) else 1
         raise ScriptError(f"{place}: {error}", status) from error
+
+
+def run_file(context: Context, path: Path) -> None:
+    """Run the script in a file."""
+    if context.source_depth == MAX_SOURCE_DEPTH:
+        raise DiceError(f"scripts may nest only {MAX_SOURCE_DEPTH} deep; does one source itself?")
+    name = shown_path(path)
+    context.source_depth += 1
+    try:
+        with open_bytes(path) as stream, closing(stream_lines(stream, name)) as lines:
+            run_script(context, lines, name)
+    finally:
+        context.source_depth -= 1

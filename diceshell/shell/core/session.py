@@ -229,6 +229,10 @@ class Session(ABC):
     # Judging a human's choices
 
     @abstractmethod
+    def prepare_advice(self, progress: Progress) -> None:
+        """Do the slow work that a first hint needs."""
+
+    @abstractmethod
     def coach_comment(self, move: Move, progress: Progress) -> str:
         """Return what the coach says if the human makes this move now: nothing of a best one."""
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import Completer
+from prompt_toolkit.enums import EditingMode
 from prompt_toolkit.filters import is_done
 from prompt_toolkit.history import FileHistory, History
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
@@ -119,9 +120,10 @@ class Editor:
         if on_shown is not None:
             on_shown()
 
-    def read(self, prompt: str, on_shown: Callable[[], None] | None = None) -> str:
+    def read(self, prompt: str, vi_keys: bool, on_shown: Callable[[], None] | None = None) -> str:
         """Read a line, and call `on_shown` once the prompt has been drawn."""
         self._on_shown = on_shown
+        self._session.editing_mode = EditingMode.VI if vi_keys else EditingMode.EMACS
         # Here Ctrl-C is a key. Handling the signal too would put Python's own handler back.
         return self._session.prompt(prompt, handle_sigint=False)
 

@@ -9,15 +9,16 @@ from prompt_toolkit.history import DummyHistory, InMemoryHistory
 
 from diceshell import __version__
 from diceshell.common.errors import DiceError
-from diceshell.common.folders import state_folder
+from diceshell.common.folders import startup_file, state_folder
 from diceshell.common.interrupts import interruptible
 from diceshell.common.reading import decoded_line, printable
 from diceshell.render.layout import wrap_paragraphs
 from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Declined, Quit
-from diceshell.shell.core.interpreter import run_line
-from diceshell.shell.core.output import is_capable_terminal
+from diceshell.shell.core.interpreter import run_file, run_line
+from diceshell.shell.core.output import error_line, is_capable_terminal
+from diceshell.shell.frontends.background import BackgroundSolver
 from diceshell.shell.frontends.completion import ShellCompleter
 from diceshell.shell.frontends.editor import Editor, Paste, SavedHistory, read_plainly
 from diceshell.shell.frontends.panel import Panel
@@ -58,6 +59,7 @@ class PromptFrontEnd:
         # prompt_toolkit loads the history itself, but only where it draws the prompt.
         self._earlier = [] if self._can_draw else list(self._history.load_history_strings())[::-1]
         self._paste = Paste()
+        self._solver = BackgroundSolver()
         self._panel = None if replayed or not self._can_draw else Panel(context)
         if not replayed:
             self._out.serve(self)
@@ -113,13 +115,17 @@ class PromptFrontEnd:
             return line
         if self._panel is not None:
             self._panel.at_question = not is_command
+        # A replay types with the usual keys, whatever its transcript sets.
+        vi_keys = self._context.keys == "vi" and not self._replayed
         if not is_command:
-            return self._answer_editor.read(prompt)
+            return self._answer_editor.read(prompt, vi_keys)
         self._mark(protocol.PROMPT_STARTS)
-        return self._command_editor.read(prompt, self._mark_typing)
+        return self._command_editor.read(prompt, vi_keys, self._mark_typing)
 
     def _read(self, prompt: str) -> str:
         """Return the next line of a paste, or else read one."""
+        if not self._replayed:
+            self._solver.follow(self._context.state.session)
         self._out.results.flush()
         line = self._paste.take(prompt)
         if line is not None:
@@ -182,6 +188,21 @@ class PromptFrontEnd:
                 f"\nYour last game is waiting; type resume to carry on.\n  {left[0][1]}\n"
             )
 
+    def _run_startup_file(self) -> None:
+        """Run a person's own first commands. Whatever goes wrong there, the shell opens."""
+        path = startup_file()
+        if self._replayed or not os.path.lexists(path):
+            return
+        try:
+            with interruptible(), suppress(Declined):
+                run_file(self._context, path)
+        except KeyboardInterrupt as interrupt:
+            self._out.interrupted(interrupt)
+        except Quit:
+            self._out.warn(f"{path} says quit, so the rest of it was not run")
+        except Exception as error:
+            self._out.warn(error_line(error).removeprefix("error: "))
+
     def _may_leave(self) -> bool:
         """After Ctrl-D, ask if leaving would lose a game. Another Ctrl-D leaves in any case."""
         with suppress(Declined):
@@ -191,8 +212,16 @@ class PromptFrontEnd:
         return False
 
     def run(self) -> None:
-        """Prompt for commands until the user leaves."""
+        """Open the prompt, and serve it until the user leaves."""
         self._greet()
+        try:
+            self._run_startup_file()
+            self._run_commands()
+        finally:
+            self._solver.stop()
+
+    def _run_commands(self) -> None:
+        """Read and run lines, and keep the game saved after each."""
         while True:
             status = 1
             try:

@@ -49,6 +49,14 @@ def test_no_roll_is_used_unless_dice_are_named(someone, answer):
     assert moves(someone) == "abcde=66612"
 
 
+@pytest.mark.parametrize("line", ["reroll all", "roll again", "roll all"])
+def test_all_five_in_other_words(someone, line):
+    someone(f"rig 66612 12345; yahtzee full; {line}")
+    assert moves(someone) == "abcde=66612 abcde=12345"
+    someone.refuses("reroll 1 2", "keep 5, reroll abcd")
+    someone.refuses("roll none", "rolls no dice")
+
+
 @pytest.mark.parametrize("how", ["script", "source", "recording"])
 def test_scripts_and_recordings_are_not_asked(folder, how):
     line = "rig 66612 12345; yahtzee full; reroll; 6; yahtzee"

@@ -72,7 +72,7 @@ def _names_and_opponents(context: Context, arguments: Arguments) -> tuple[list[s
     name=NAME,
     group="Playing",
     syntax="[STRATEGY | NAME...]",
-    summary="play Gutsy against the computer or each other, at once",
+    summary="play Gutsy against the computer or each other",
     details="help gutsy lists the opponents. One name plays the computer; more play each other.",
     example="gutsy easy",
     max_words=None,
@@ -91,7 +91,7 @@ def moves(state: State) -> Choices:
     return dict.fromkeys(("throw", "hold", "hint", "undo"), "") if state.awaits_human(NAME) else {}
 
 
-@command(name="pig", group="Playing", summary="tell how to play Pig here", example="pig")
+@command(name="pig", group="More for players", summary="tell how to play Pig here", example="pig")
 def pig(context: Context, arguments: Arguments) -> None:
     """Point to the same game under its other name."""
     context.out.write(

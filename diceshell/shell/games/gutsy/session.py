@@ -165,6 +165,11 @@ class GutsySession(Session):
         """Return the narrator of the latest game and of the statistics."""
         return GutsyNarrator(self.latest_game, self.statistics, style, show)
 
+    def prepare_advice(self, progress: Progress) -> None:
+        """Solve the game to this goal, if it can be solved."""
+        if self.table.goal <= MAX_SOLVED_GOAL:
+            OPTIMAL.stop_table(self.table.goal, progress)
+
     def coach_comment(self, move: Move, progress: Progress) -> str:
         """Say what a throw or a hold costs, in chance to win against the leading rival."""
         game = self.latest_game

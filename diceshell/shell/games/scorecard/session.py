@@ -24,7 +24,7 @@ from diceshell.shell.games.scorecard.text import ScorecardNarrator
 from diceshell.shell.tables.seating import require_session, strategy_of_level
 from diceshell.yahtzee.boxes import BOXES, parse_box
 from diceshell.yahtzee.bulk import simulation
-from diceshell.yahtzee.card import HIGHEST_SCORE, JOKER_RULES, UPPER_BONUS, YAHTZEE_BONUS
+from diceshell.yahtzee.card import HIGHEST_SCORE, JOKER_RULES, UPPER_BONUS, YAHTZEE_BONUS, Position
 from diceshell.yahtzee.exact.answers import optimal_mean
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.rolls import Choice
@@ -139,6 +139,13 @@ class ScorecardSession(Session):
         known = [number for number in single_rolls if self.on_one_line.get(number)]
         loaded = [number for number in single_rolls if number not in self.on_one_line]
         return known, loaded if real_dice else []
+
+    def prepare_advice(self, progress: Progress) -> None:
+        """Solve the game, and build the tables of a hint by working one out."""
+        from diceshell.yahtzee.exact.final_scores import box_chances  # NumPy would slow the start.
+
+        optimal_mean(joker=self.table.joker, progress=progress)
+        box_chances(Position(), (1, 1, 2, 3, 6), 2, self.table.joker)
 
     def coach_comment(self, move: Move, progress: Progress) -> str:
         """Say what a reroll or a box costs, in mean points."""
