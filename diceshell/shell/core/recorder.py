@@ -172,6 +172,8 @@ class Recorder:
         if entry.obstacle:
             self._out.warn(f"recorded as a comment, because {entry.obstacle}")
             self._write(f"{PROMPT}# {line[:200]} (left out: {entry.obstacle})\n")
+        elif entry.left_out and changed:
+            self._out.tip("The last command was not finished, so only its result is recorded.")
         if entry.obstacle or entry.left_out:
             if changed:
                 self._restore_state(changed)

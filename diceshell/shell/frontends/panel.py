@@ -150,7 +150,7 @@ def toolbar_rows(context: Context, width: int, at_question: bool, beside_board: 
     """Write the toolbar. It says how the game stands only if the board does not."""
     position, moves = _position_and_moves(context)
     if at_question:
-        moves = [context.expected_answer, "help", "quit"]
+        moves = [context.expected_answer, *(["help", "quit"] if context.at_own_prompt else [])]
     row = _fitted_row(_modes(context), moves, width)
     if beside_board and context.state.games_in_play:
         return [row]

@@ -234,10 +234,14 @@ def play(context: Context, arguments: Arguments) -> None:
     _first_roll(context)
     while is_open(context.state):
         dice = latest_hand(context.state).rolls.dice
-        # Scripts get the exercise's own dialogue, which knows only letters.
-        parse = partial(letters_to_roll, dice) if context.at_own_prompt else parse_letters
-        expected = join_words([*example_rerolls(dice), "none"])
-        _next_roll(context, context.ask(f"{REROLL_QUESTION} ", parse, expected))
+        question = f"{REROLL_QUESTION} "
+        if context.at_own_prompt:
+            expected = join_words([*example_rerolls(dice), "none"])
+            letters = context.ask(question, partial(letters_to_roll, dice), expected)
+        else:
+            # Scripts and recordings get the exercise's own dialogue, which knows only letters.
+            letters = context.ask(question, parse_letters, "letters such as ace, or just Enter")
+        _next_roll(context, letters)
 
 
 @form(when=lambda state: _was_dealt(state) and state.settings.dice == "manual")

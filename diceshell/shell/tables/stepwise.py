@@ -198,7 +198,7 @@ def undo_move(context: Context) -> None:
     if state.session.typed:
         name = context.player_names()[game.seat]
         context.out.tip(
-            f"That was {name}'s move. To correct mistyped faces instead, use fix FACES."
+            f"That was {name}'s move. To correct its faces, make it again, and then use fix FACES."
         )
     _play_on(context)
 
@@ -244,22 +244,13 @@ def fix_faces(context: Context, answer: str) -> None:
     _play_on(context)
 
 
-def _moved_to(session: Session, positions: Sequence[GameInProgress], number: int) -> Session:
-    """Return a session in which `undo` and `fix` lead to the corrected `positions` of a game."""
-    undo = session.undo
-    if undo and undo.number == number:
-        point = None
-        for old in undo.points():
-            point = UndoPoint(positions[len(old.game.moves)], old.rigged, point)
-        assert point is not None
-        undo = Undo(replace(undo.before, game=point.game), number, point)
-    typed = session.typed
-    if typed and typed.number == number:
-        game = positions[len(typed.before.latest_game.moves)]
-        typed = typed._replace(
-            before=replace(_moved_to(typed.before, positions, number), game=game)
-        )
-    return replace(session, undo=undo, typed=typed)
+def _undo_along(undo: Undo, positions: Sequence[GameInProgress]) -> Undo:
+    """Return an Undo that goes back through the corrected `positions` of its game."""
+    point = None
+    for old in undo.points():
+        point = UndoPoint(positions[len(old.game.moves)], old.rigged, point)
+    assert point is not None
+    return Undo(replace(undo.before, game=point.game), undo.number, point)
 
 
 def replace_game(context: Context, positions: Sequence[GameInProgress]) -> None:
@@ -268,11 +259,15 @@ def replace_game(context: Context, positions: Sequence[GameInProgress]) -> None:
     `positions` has that game at its start and after each move.
     """
     state = context.state
-    session = replace(_moved_to(context.session, positions, state.dice.games), game=positions[-1])
+    undo = context.session.undo
+    if undo and undo.number == state.dice.games:
+        undo = _undo_along(undo, positions)
+    # `fix FACES` would go back to before the correction, so it waits for new faces.
+    session = replace(context.session, game=positions[-1], undo=undo, typed=None)
     if positions[-1].over:
         # The game ends afresh, from the statistics as they were before its last human move.
-        assert session.undo is not None
-        _end_game(context, state, replace(session, statistics=session.undo.before.statistics), "")
+        assert undo is not None
+        _end_game(context, state, replace(session, statistics=undo.before.statistics), "")
     else:
         context.state = state._replace(session=session)
         context.keep_moves()

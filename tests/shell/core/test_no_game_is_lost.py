@@ -116,7 +116,7 @@ def test_a_new_question_must_be_added_above():
     sources = (path.read_text("utf-8") for path in (ROOT / "diceshell").rglob("*.py"))
     calls = re.findall(r"(?:context|self)\.(?:ask|confirm)\(", "".join(sources))
     # The question of `resume` has its own test below.
-    assert len(calls) == 11
+    assert len(calls) == 12
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

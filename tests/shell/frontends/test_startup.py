@@ -3,12 +3,14 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 from helpers import run_cli
 from window import CTRL_D, ENTER
 
 from diceshell.common.cache import CachedSolver
+from diceshell.shell.frontends.background import BackgroundSolver
 from diceshell.transcript.replay import replay_file
 
 
@@ -67,6 +69,26 @@ def test_leaving_abandons_the_solve_and_leaves_no_part_of_it(open_window, folder
     assert window.leave(CTRL_D) == 0
     assert list(folder.glob("cache/*")) == []
     assert b"Traceback" not in window.child.before
+
+
+def test_a_solve_that_is_stopped_gives_up_at_its_next_step():
+    stopped, ended = Event(), Event()
+    steps = []
+
+    def prepare_advice(progress):
+        stopped.wait(30)
+        try:
+            progress(1, 2)
+            steps.append(2)
+        finally:
+            ended.set()
+
+    solver = BackgroundSolver()
+    solver.follow(SimpleNamespace(game=1, has_human=True, title="A", prepare_advice=prepare_advice))
+    solver.stop()
+    stopped.set()
+    assert ended.wait(30)
+    assert steps == []
 
 
 def test_a_second_thread_waits_for_the_solve_and_sees_its_progress():

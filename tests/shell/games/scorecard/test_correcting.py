@@ -31,7 +31,8 @@ def test_the_game_its_save_and_its_undo_are_as_if_typed_rightly(folder, slip, fi
     corrected, clean = played(slip, *LATER), played(right, *LATER)
     corrected(f"fix {fix}")
     assert "Corrected round 1 for Mary Ann" in corrected.messages
-    assert corrected("fix 12346; save a; load a") == clean("fix 12346; save b; load b")
+    corrected.refuses("fix 12346", "no faces have just been typed")
+    assert corrected("save a; load a") == clean("save b; load b")
     assert (folder / "a").read_text() == (folder / "b").read_text()
     assert corrected("undo; undo; card") == clean("undo; undo; card")
 
