@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from diceshell.checker.exercise import Given
 from diceshell.checker.logs import EXERCISES
-from diceshell.checker.marks import FIXED_COLUMNS
 from diceshell.checker.requirement import Requirement
 from diceshell.checker.running.checks import the_program_builds, the_program_finishes
 from diceshell.checker.transcripts.checks import requirements_for
@@ -21,6 +20,10 @@ from diceshell.common.limits import MAX_GOAL, MEBIBYTE
 from diceshell.common.numbers import check_count, refuse_quoted_number
 from diceshell.common.reading import printable, read_text
 from diceshell.yahtzee.hands import Hand, parse_hand
+
+# The grade book has these columns before and after the requirements, so no id may be one of them.
+MARK_COLUMNS = ("student", "result", "points", "out_of", "review")
+STUDENT_COLUMNS = ("name", "id", "late")
 
 _COMMON_KEYS = ("game", "transcripts", "match", "arguments", "points", "visibility")
 _GAME_KEYS = {"gutsy": ("goal", "stop_at_goal", "answers"), "yahtzee": ("hands", "answers")}
@@ -133,7 +136,11 @@ def _transcripts(paths: Sequence[Path], game: str | None) -> dict[str, Transcrip
     """Read the transcripts, and give each its stem as an id."""
     transcripts = read_transcripts(paths)
     refuse_drafts(transcripts)
-    taken = {*FIXED_COLUMNS, *(each.id for each in Assignment(game).requirements())}
+    taken = {
+        *MARK_COLUMNS,
+        *STUDENT_COLUMNS,
+        *(each.id for each in Assignment(game).requirements()),
+    }
     by_id: dict[str, Transcript] = {}
     for transcript in transcripts:
         id = printable(transcript.path.stem)

@@ -126,7 +126,7 @@ def _write_reports(
     context: Context, arguments: Arguments, assignment: "Assignment"
 ) -> "list[Report]":
     """Write each report as it comes, and return them all."""
-    from diceshell.checker import reporting
+    from diceshell.checker import report_text
 
     # Transcripts hold this command's output, so they get one line for each mistake.
     with_details = arguments.on_command_line or (context.out.has_person and not context.recorder)
@@ -135,19 +135,19 @@ def _write_reports(
         reports.append(report.strict() if arguments.has("--strict") else report)
         if not arguments.has("--json"):
             gap = "\n" if len(reports) > 1 else ""
-            context.out.write(gap + reporting.report_text(reports[-1], with_details))
+            context.out.write(gap + report_text.report_text(reports[-1], with_details))
             if report.error:
-                context.out.write(reporting.screen_text(report))
+                context.out.write(report_text.screen_text(report))
             context.out.results.flush()
     if arguments.has("--json"):
-        context.out.write_json(reporting.reports_json(reports))
+        context.out.write_json(report_text.reports_json(reports))
     elif len(reports) > 1:
-        context.out.write(f"\n{reporting.summary_text(reports)}")
+        context.out.write(f"\n{report_text.summary_text(reports)}")
     return reports
 
 
 def _write_gradescope(file: Destination, report: "Report", visibility: str | None) -> None:
-    from diceshell.checker.marks import gradescope_json
+    from diceshell.checker.gradescope import gradescope_json
 
     write_file(file, json.dumps(gradescope_json(report, visibility), indent=2).encode())
 
@@ -179,7 +179,7 @@ def _write_gradescope(file: Destination, report: "Report", visibility: str | Non
 def check(context: Context, arguments: Arguments) -> None:
     """Judge other programs' output."""
     from diceshell.checker.report import Report
-    from diceshell.checker.reporting import summary_csv
+    from diceshell.checker.report_text import summary_csv
 
     gradescope_file = read_destination(context, arguments, "--gradescope")
     try:

@@ -19,7 +19,7 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.files import is_inside
 
 if TYPE_CHECKING:
-    from diceshell.checker.grading import Job
+    from diceshell.checker.classroom.workers import Job
     from diceshell.checker.report import Report
 
 
@@ -38,7 +38,7 @@ def _feedback_files(
 
 def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "dict[str, Report]":
     """Return each student's report. After Ctrl-C, return those that are finished."""
-    from diceshell.checker import grading
+    from diceshell.checker.classroom import workers
 
     done: dict[str, Report] = {}
     try:
@@ -49,7 +49,7 @@ def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "di
                 progress(len(done), len(jobs))
 
             progress(0, len(jobs))
-            grading.grade(jobs, keep)
+            workers.grade(jobs, keep)
     except KeyboardInterrupt:
         if not done:
             raise
@@ -79,9 +79,10 @@ def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "di
 )
 def grade(context: Context, arguments: Arguments) -> None:
     """Check every submission in a folder. Ctrl-C keeps those that are finished."""
-    from diceshell.checker import marks
-    from diceshell.checker.grading import Job
-    from diceshell.checker.submissions import open_class
+    from diceshell.checker.classroom import overview
+    from diceshell.checker.classroom.download import open_class
+    from diceshell.checker.classroom.workers import Job
+    from diceshell.checker.report_text import feedback_text
 
     if not arguments.on_command_line:
         raise DiceError("grade works only on the command line: diceshell grade FOLDER --game GAME")
@@ -107,14 +108,14 @@ def grade(context: Context, arguments: Arguments) -> None:
     with uninterrupted():
         reports = [done[student] for student in jobs if student in done]
         width = context.out.screen.width
-        context.out.write(marks.class_text(reports, width))
-        context.out.write(marks.commonest_mistakes(reports, width))
+        context.out.write(overview.class_text(reports, width))
+        context.out.write(overview.commonest_mistakes(reports, width))
         if csv_file:
-            write_file(csv_file, marks.class_csv(reports, assignment.marked_ids(), submissions))
+            write_file(csv_file, overview.class_csv(reports, assignment.marked_ids(), submissions))
             context.out.note(f"Wrote {csv_file}.")
         if feedback_files:
             for report in reports:
-                write_file(feedback_files[report.path], marks.feedback_text(report).encode())
+                write_file(feedback_files[report.path], feedback_text(report).encode())
             written = pluralize(len(reports), "report")
             context.out.note(f"Wrote {written} in {arguments.value('--feedback')}.")
     if len(reports) < len(jobs):

@@ -71,7 +71,7 @@ def _hold_program(
     """Run a program through transcripts."""
     from diceshell.checker.assignment import Assignment
     from diceshell.checker.programs import check_program
-    from diceshell.checker.reporting import example_lines, screen_text
+    from diceshell.checker.report_text import example_lines, screen_text
     from diceshell.checker.transcripts.format import refuse_drafts
 
     refuse_drafts(transcripts)

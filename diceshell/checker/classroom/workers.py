@@ -15,12 +15,12 @@ from threading import Event
 from typing import NamedTuple
 
 from diceshell.checker.assignment import Assignment
+from diceshell.checker.classroom.download import Submission
 from diceshell.checker.copying import copy_submission, is_document
 from diceshell.checker.logs import check_log
 from diceshell.checker.programs import check_program
 from diceshell.checker.report import Report
 from diceshell.checker.running.strays import end_strays
-from diceshell.checker.submissions import Submission
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.slow_work import core_count
 

@@ -1,4 +1,4 @@
-"""Writes reports out: as text, JSON and CSV."""
+"""Writes the report on one log or program: as text, as feedback, as JSON and as a CSV row."""
 
 from collections.abc import Sequence
 
@@ -118,3 +118,34 @@ def summary_csv(reports: Sequence[Report]) -> bytes:
     """Write the summary for a grade book."""
     rows = [("file", "game", "result", "faults", "notes"), *_summary(reports)]
     return b"".join(map(csv_row, rows))
+
+
+def points_text(report: Report) -> tuple[str, str]:
+    """Return the points earned and possible. What was not understood gets no mark at all."""
+    if report.error:
+        return "", ""
+    return f"{report.points:g}", f"{report.worth:g}"
+
+
+def review_text(report: Report) -> str:
+    """Say why a person should look at a submission, if one should."""
+    if report.error:
+        return f"not understood: {report.error}"
+    ids_by_reason: dict[str, list[str]] = {}
+    for row in report.checklist:
+        if row.state == NOT_CHECKED:
+            ids_by_reason.setdefault(row.reason, []).append(row.id)
+    reasons = [f"{', '.join(ids)} not checked: {reason}" for reason, ids in ids_by_reason.items()]
+    reasons += [f"not checked: {what}" for what in report.unchecked]
+    reasons += [f"{id}: {why}" for id, why in report.doubts]
+    return "; ".join(reasons)
+
+
+def feedback_text(report: Report) -> str:
+    """Write one student's report, followed by the parts of the screen that it quotes."""
+    if report.error:
+        verdict = "This is not a fault. A person will have to look at it.\n"
+    else:
+        verdict = f"\nPoints: {' of '.join(points_text(report))}\n"
+    screen = screen_text(report)
+    return report_text(report) + verdict + (screen and f"\n{screen}")

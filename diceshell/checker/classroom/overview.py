@@ -1,0 +1,62 @@
+"""Writes the marks of a whole class: as a table, as its commonest mistakes, and as CSV."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from diceshell.checker.assignment import MARK_COLUMNS, STUDENT_COLUMNS
+from diceshell.checker.classroom.download import Submission
+from diceshell.checker.report import NOT_CHECKED, NOT_MET, RESULTS, Report
+from diceshell.checker.report_text import points_text, review_text
+from diceshell.render.layout import columns, shorten
+from diceshell.render.spreadsheet import csv_row
+
+_WIDEST_NAME = 28
+_MOST_MISTAKES = 5
+
+
+def _fitted(table: str, width: int) -> str:
+    """Cut each line of a table to the screen."""
+    return "".join(f"{shorten(line, width - 1)}\n" for line in table.splitlines())
+
+
+def class_text(reports: Sequence[Report], width: int) -> str:
+    """Write a line for each student."""
+    rows = [("Student", "Result", "Points", "Review")]
+    for report in reports:
+        mark = "" if report.error else "/".join(points_text(report))
+        name = shorten(report.path, min(_WIDEST_NAME, max(8, width // 3)))
+        rows.append((name, RESULTS[report.status], mark, review_text(report)))
+    return _fitted(columns(rows, left=4), width)
+
+
+def commonest_mistakes(reports: Sequence[Report], width: int) -> str:
+    """Write the requirements that the most students did not meet."""
+    unmet = Counter(
+        (row.id, row.wording)
+        for report in reports
+        for row in report.checklist
+        if row.state == NOT_MET
+    )
+    if not unmet:
+        return ""
+    marked = sum(not report.error for report in reports)
+    rows = [
+        (f"{count} of {marked}", id, wording)
+        for (id, wording), count in unmet.most_common(_MOST_MISTAKES)
+    ]
+    table = columns([("Not met by", "Id", "Requirement"), *rows], left=3)
+    return f"\nThe commonest mistakes\n{_fitted(table, width)}"
+
+
+def class_csv(
+    reports: Sequence[Report], ids: Sequence[str], submissions: Mapping[str, Submission]
+) -> bytes:
+    """Write the grade book, with the state of each requirement in a column of its own."""
+    rows = [[*MARK_COLUMNS, *ids, *STUDENT_COLUMNS]]
+    for report in reports:
+        marks = [report.path, RESULTS[report.status], *points_text(report), review_text(report)]
+        states = {row.id: row.state for row in report.checklist}
+        submission = submissions[report.path]
+        student = [submission.name, submission.id, "yes" if submission.is_late else ""]
+        rows.append([*marks, *(states.get(id, NOT_CHECKED) for id in ids), *student])
+    return b"".join(map(csv_row, rows))

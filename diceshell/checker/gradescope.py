@@ -1,0 +1,53 @@
+"""Writes a report as the results.json that Gradescope reads."""
+
+from collections.abc import Sequence
+
+from diceshell.checker.report import MET, ChecklistRow, Entry, Report
+from diceshell.checker.report_text import example_lines, review_text, screen_text
+
+
+def _explained(entries: Sequence[Entry]) -> list[str]:
+    """Write mistakes, each with its examples."""
+    return [line for entry in entries for line in (entry.message, *example_lines(entry))]
+
+
+def _gradescope_test(report: Report, row: ChecklistRow) -> dict[str, object]:
+    """Return one requirement, with what a student should know about it."""
+    entries = [each for each in (*report.faults, *report.notes) if each.requirement == row.id]
+    reason = [f"Not checked: {row.reason}"] if row.reason else []
+    return {
+        "name": row.wording,
+        "score": row.points,
+        "max_score": row.worth,
+        "status": "passed" if row.state == MET else "failed",
+        "output": "\n".join([*reason, *_explained(entries)]),
+    }
+
+
+def _gradescope_output(report: Report) -> str:
+    """Write what stands above the tests."""
+    if report.error:
+        lines = [
+            "A person must mark this. The score of 0 is not a mark, and this is not a fault.",
+            review_text(report),
+            screen_text(report),
+        ]
+        return "\n".join(lines).rstrip()
+    review = review_text(report)
+    listed = {row.id for row in report.checklist}
+    unlisted = [fault for fault in report.faults if fault.requirement not in listed]
+    advice = [f"A person should look at this. {review}"] if review else []
+    return "\n".join([*_explained(unlisted), *advice])
+
+
+def gradescope_json(report: Report, visibility: str | None) -> dict[str, object]:
+    """Return a report as the results.json that Gradescope reads."""
+    results: dict[str, object] = {
+        # Rounding keeps 0.1 + 0.2 from being shown as 0.30000000000000004.
+        "score": round(report.points, 9),
+        "output": _gradescope_output(report),
+        "tests": [_gradescope_test(report, row) for row in report.checklist],
+    }
+    if visibility:
+        results["visibility"] = visibility
+    return results
