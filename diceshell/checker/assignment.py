@@ -220,5 +220,8 @@ def read_assignment(
     text = read_text(path, MEBIBYTE)
     try:
         return _read(tomllib.loads(text), game, lambda name: allow(path.parent / name))
-    except (tomllib.TOMLDecodeError, DiceError) as error:
+    except RecursionError:
+        raise DiceError(f"cannot use the assignment {path}: it is nested too deeply") from None
+    except ValueError as error:
+        # That is a DiceError, a mistake in the TOML, or a number too long for Python to read.
         raise DiceError(f"cannot use the assignment {path}: {error}") from None

@@ -21,6 +21,7 @@ def _gradescope_test(report: Report, row: ChecklistRow) -> dict[str, object]:
         "max_score": row.worth,
         "status": "passed" if row.state == MET else "failed",
         "output": "\n".join([*reason, *_explained(entries)]),
+        "output_format": "text",
     }
 
 
@@ -46,6 +47,8 @@ def gradescope_json(report: Report, visibility: str | None) -> dict[str, object]
         # Rounding keeps 0.1 + 0.2 from being shown as 0.30000000000000004.
         "score": round(report.points, 9),
         "output": _gradescope_output(report),
+        # Otherwise Gradescope takes the output for HTML, and <vector> vanishes.
+        "output_format": "text",
         "tests": [_gradescope_test(report, row) for row in report.checklist],
     }
     if visibility:

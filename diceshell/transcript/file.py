@@ -2,6 +2,8 @@
 
 import codecs
 import io
+import os
+import stat
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,6 +28,11 @@ _UNREADABLE = "\ufffd"
 def _line_end(line: str) -> str:
     """Return the characters that end a line; a file's last line may have none."""
     return line[len(line.rstrip("\r\n")) :]
+
+
+def _is_read_only(path: Path) -> bool:
+    """Whether a file is not to be written. Its mode counts even for root, who could."""
+    return not os.access(path, os.W_OK) or "w" not in stat.filemode(path.stat().st_mode)
 
 
 class SavedText:
@@ -68,6 +75,8 @@ class SavedText:
 
     def _save(self, lines: Sequence[str]) -> str:
         """Write lines that have their ends. Return a note, if one is due."""
+        if _is_read_only(self._path):
+            raise FileError("it is read-only; make it writable to update it")
         try:
             data = self._in_own_encoding("".join(lines))
             note = ""

@@ -32,7 +32,17 @@ def test_the_visibility_is_passed_on(results):
     assert found["visibility"] == "after_due_date"
 
 
-@pytest.mark.parametrize("assignment", ["game = gutsy", 'game = "gutsy"\n[points]\nsums = nan'])
+@pytest.mark.parametrize(
+    "assignment",
+    [
+        "game = gutsy",
+        'game = "gutsy"\n[points]\nsums = nan',
+        "game = " + "[" * 1000 + "]" * 1000,
+        "[game" + ".a" * 2000 + "]",
+        "goal = " + "9" * 5000,
+    ],
+    ids=["no quotes", "nan", "deep list", "deep table", "long number"],
+)
 def test_a_mistake_in_the_assignment_still_gives_results(results, assignment):
     output = results(LOG, assignment=assignment)["output"]
     assert output.startswith("A person must mark this")
@@ -52,3 +62,8 @@ def test_a_link_error_keeps_its_cause(results):
         test for test in results("--program", "a.c")["tests"] if "compile" in test["output"]
     ]
     assert "roll" in failed["output"]
+
+
+def test_all_output_is_sent_as_text(results):
+    found = results(LOG)
+    assert {each["output_format"] for each in (found, *found["tests"])} == {"text"}

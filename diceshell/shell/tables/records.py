@@ -70,7 +70,7 @@ def records_path() -> Path:
 
 
 def _is_figure(value: object) -> bool:
-    """Whether a value is null, or a number that a win or a cost could be."""
+    """Whether a value is null, or a number that a score, a win or a cost could be."""
     return value is None or (isinstance(value, int | float) and 0 <= value < limits.MAX_GAMES)
 
 
@@ -93,8 +93,8 @@ def _results_on(line: bytes) -> Iterator[Result]:
             game.get("unjudged"),
         )
         has_texts = type(result.id) is type(result.time) is type(result.game) is str
-        has_figures = (
-            type(result.score) is int and _is_figure(result.win) and _is_figure(result.cost)
+        has_figures = type(result.score) is int and all(
+            map(_is_figure, (result.score, result.win, result.cost))
         )
         if not (has_texts and has_figures and type(result.name) is str):
             raise ValueError("a value has the wrong type")

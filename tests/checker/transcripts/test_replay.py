@@ -185,3 +185,15 @@ def test_a_class_is_graded_by_transcripts(folder):
     assert "keep its window open" in book["eve"]["review"]
     assert book["ben"]["review"].startswith("pair: it had made 4 draws")
     assert "not met      Two more dice." in (folder / "out" / "ben.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "options"), [(DRAFT, ["--program", "game.py"]), ("dice> seed\n1\n", [])]
+)
+def test_update_refuses_a_read_only_transcript(folder, text, options):
+    write_files({"game.py": MODEL, "a.txt": text})
+    Path("a.txt").chmod(0o444)
+    done = run_cli("replay", "a.txt", "--update", *options)
+    assert done.returncode == 1
+    assert "read-only" in done.stdout
+    assert written() == text

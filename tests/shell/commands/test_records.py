@@ -112,7 +112,15 @@ def test_the_end_of_a_game_never_solves_and_records_judges_it_once(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "damage", [b'{"version":1,"id":"x","ti', b'{"version":2}\n', b"[]\n", b"\xff\0\0", b"null\n"]
+    "damage",
+    [
+        *(b'{"version":1,"id":"x","ti', b'{"version":2}\n', b"[]\n", b"\xff\0\0", b"null\n"),
+        pytest.param(
+            b'{"version":1,"id":"x","time":"","game":"gutsy","players":'
+            b'[{"name":"Amy","win":1,"cost":0,"score":%b}]}\n' % (b"9" * 400),
+            id="huge score",
+        ),
+    ],
 )
 def test_a_damaged_or_newer_line_loses_no_other(book, damage):
     finish(person(), "gutsy Amy Ben --goal 2")
