@@ -1,68 +1,157 @@
-"""Unpacks a zip, within limits, so that no entry can fill the disk or lead outside its folder."""
+"""Unpacks a zip or a tar, so that no entry can fill the disk or lead outside its folder."""
 
 import lzma
+import re
 import shutil
+import tarfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import takewhile
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from typing import IO, NamedTuple
+from zipfile import BadZipFile, ZipFile
 
-from diceshell.common.errors import FileError, cause_of, quoted
+from diceshell.common.errors import FileError, cause_of
 from diceshell.common.limits import MEBIBYTE
+from diceshell.common.reading import printable
 
+_SUFFIX = re.compile(r"\.(?:zip|tgz|tar(?:\.(?:gz|bz2|xz))?)$", re.IGNORECASE)
 # RuntimeError is how `zipfile` reports a password, or a kind of compression that it does not have.
-_UNREADABLE = (BadZipFile, EOFError, RuntimeError, ValueError, lzma.LZMAError, zlib.error)
+_UNREADABLE = (
+    *(OSError, EOFError, RuntimeError, ValueError),
+    *(BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error),
+)
+_DEEPEST = 64
+_LONGEST_QUOTE = 100
+# A tar has no index, so even the entries that are not wanted must be read through.
+_LONGEST_TAR = 2_048 * MEBIBYTE
 
 
 class Limits(NamedTuple):
-    """The most that a zip may unpack to."""
+    """The most that an archive may unpack to."""
 
     files: int
     mebibytes: int
 
 
-def is_zip(path: Path) -> bool:
-    """Whether a path is a file that is named as a zip."""
-    return path.suffix.lower() == ".zip" and path.is_file()
+class BadEntry(NamedTuple):
+    """An entry that was not written. `place` is where it belongs, as far as that is inside."""
+
+    place: Path
+    message: str
 
 
-def _place_of(entry: ZipInfo) -> Path:
-    """Return where an entry belongs, from the folder that it is unpacked into."""
+class _Entry(NamedTuple):
+    """A file in an archive. Reading it never gives more than `size` bytes."""
+
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def is_archive(path: Path) -> bool:
+    """Whether a path is a file that is named as a zip or a tar."""
+    return bool(_SUFFIX.search(path.name)) and path.is_file()
+
+
+def stem_of(name: str) -> str:
+    """Return a file's name without its suffix. That of `amy.tar.gz` is `amy`."""
+    return _SUFFIX.sub("", name) if _SUFFIX.search(name) else Path(name).stem
+
+
+def _zip_entries(path: Path) -> Generator[_Entry, None, None]:
+    """Yield the files of a zip. A link is a plain file, so no later entry can go through it."""
+    with ZipFile(path) as archive:
+        for info in archive.infolist():
+            if not info.filename.endswith(("/", "\\")):
+                yield _Entry(info.filename, info.file_size, partial(archive.open, info))
+
+
+def _open_in_tar(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
+    file = archive.extractfile(info)
+    assert file is not None
+    return file
+
+
+def _tar_entries(path: Path) -> Generator[_Entry, None, None]:
+    """Yield the files of a tar, without its links and devices."""
+    with tarfile.open(path) as archive:
+        for info in archive:
+            if info.offset_data + info.size > _LONGEST_TAR:
+                raise FileError(f"it unpacks to over {_LONGEST_TAR // MEBIBYTE:,} MiB")
+            if info.isfile():
+                yield _Entry(info.name, info.size, partial(_open_in_tar, archive, info))
+
+
+def _cause(error: Exception) -> str:
+    """Say why an archive or an entry cannot be read."""
+    if isinstance(error, tarfile.ReadError):
+        return "it is not a tar file, or is damaged"
+    return "it has a password" if "password" in str(error) else cause_of(error)
+
+
+def _place_and_fault(name: str) -> tuple[Path, str]:
+    """Return where an entry belongs in its folder, and what is wrong with that, if anything."""
     # Some Windows tools write backslashes, and a Windows path takes both kinds of slash.
-    name = PureWindowsPath(entry.filename)
-    if name.anchor or ".." in name.parts:
-        raise FileError(f"its entry {quoted(entry.filename)} leads outside it")
-    return Path(*name.parts)
+    path = PureWindowsPath(name)
+    if path.anchor or ".." in path.parts:
+        inside = () if path.anchor else takewhile(lambda part: part != "..", path.parts)
+        return Path(*inside), "leads outside it"
+    if not path.parts:
+        return Path(), "has no name"
+    if len(path.parts) > _DEEPEST:
+        return Path(*path.parts[:_DEEPEST]), f"lies over {_DEEPEST} folders deep"
+    return Path(*path.parts), ""
+
+
+def _write(entry: _Entry, path: Path) -> str:
+    """Write an entry. Return what went wrong, if anything did."""
+    try:
+        if path.exists():
+            return "is there twice"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with entry.open() as packed, path.open("wb") as file:
+            shutil.copyfileobj(packed, file)
+    except _UNREADABLE as error:
+        return f"cannot be unpacked: {_cause(error)}"
+    return ""
 
 
 def _unpack(
-    archive: ZipFile, folder: Path, limits: Limits, is_wanted: Callable[[Path], bool]
-) -> None:
-    files = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
-    entries = [entry for entry in files if is_wanted(_place_of(entry))]
-    if len(entries) > limits.files:
-        raise FileError(f"it holds over {limits.files:,} files")
-    # `zipfile` never reads more of an entry than the size that is stated here.
-    if sum(entry.file_size for entry in entries) > limits.mebibytes * MEBIBYTE:
-        raise FileError(f"it unpacks to over {limits.mebibytes:,} MiB")
+    entries: Iterator[_Entry], folder: Path, limits: Limits, is_wanted: Callable[[Path], bool]
+) -> list[BadEntry]:
+    """Write the entries that are wanted, within the limits."""
+    bad_entries = []
+    files = size = 0
     for entry in entries:
-        path = folder / _place_of(entry)
-        if path.exists():
-            raise FileError(f"it holds {quoted(entry.filename)} twice")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # A link is written as a plain file, so a later entry cannot go through it.
-        with archive.open(entry) as packed, path.open("wb") as file:
-            shutil.copyfileobj(packed, file)
+        place, fault = _place_and_fault(entry.name)
+        if place.parts and not is_wanted(place):
+            continue
+        files += 1
+        size += entry.size
+        if files > limits.files:
+            raise FileError(f"it holds over {limits.files:,} files")
+        if size > limits.mebibytes * MEBIBYTE:
+            raise FileError(f"it unpacks to over {limits.mebibytes:,} MiB")
+        if fault := fault or _write(entry, folder / place):
+            name = printable(entry.name[:_LONGEST_QUOTE])
+            bad_entries.append(BadEntry(place, f"its entry '{name}' {fault}"))
+    if files and len(bad_entries) == files:
+        raise FileError(bad_entries[0].message)
+    return bad_entries
 
 
-def unpack(path: Path, folder: Path, limits: Limits, is_wanted: Callable[[Path], bool]) -> None:
-    """Write the files of a zip that are wanted into a folder."""
+def unpack(
+    path: Path, folder: Path, limits: Limits, is_wanted: Callable[[Path], bool]
+) -> list[BadEntry]:
+    """Write an archive's files into a folder. Return those that could not be written."""
+    entries = _zip_entries(path) if path.suffix.lower() == ".zip" else _tar_entries(path)
     try:
-        with ZipFile(path) as archive:
-            _unpack(archive, folder, limits, is_wanted)
+        with closing(entries):
+            return _unpack(entries, folder, limits, is_wanted)
     except FileError as error:
         raise FileError(f"cannot unpack {path.name}: {error}") from None
-    except (OSError, *_UNREADABLE) as error:
-        cause = "it has a password" if "password" in str(error) else cause_of(error)
-        raise FileError(f"cannot unpack {path.name}: {cause}") from None
+    except _UNREADABLE as error:
+        raise FileError(f"cannot unpack {path.name}: {_cause(error)}") from None

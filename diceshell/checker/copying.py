@@ -6,31 +6,33 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from diceshell.checker.archives import Limits, is_zip, unpack
+from diceshell.checker.archives import Limits, is_archive, stem_of, unpack
 from diceshell.common.errors import FileError
 from diceshell.common.limits import MEBIBYTE
 
 UNPACKED = " (unpacked)"
-"""Ends the name of the folder that takes a zip's place."""
+"""Ends the name of the folder that takes an archive's place."""
 
 _LIMITS = Limits(files=2_000, mebibytes=64)
 _LARGEST_FILE = 16 * MEBIBYTE
-_MOST_NESTED_ZIPS = 2
+_MOST_NESTED_ARCHIVES = 2
 _LEFT_OUT_FOLDER = re.compile(
     r"\..*|__MACOSX|__pycache__|Debug|Release|x64|ipch|venv|cmake-build.*|CMakeFiles"
 )
 _LEFT_OUT_FILE = re.compile(
     r"\..*|readme(?:[-_ ].*)?(?:\.(?:txt|md))|readme|.*\.pdf", re.IGNORECASE
 )
+_LOG_SUFFIXES = (".log", ".txt")
 _DOCUMENTS = (
-    ".zip",
+    *_LOG_SUFFIXES,
     ".doc",
     ".docx",
     ".odt",
     ".rtf",
     ".md",
-    ".txt",
-    ".log",
+    ".pdf",
+    ".csv",
+    ".xlsx",
     ".html",
     ".png",
     ".jpg",
@@ -48,7 +50,12 @@ def is_students_work(name: Path) -> bool:
 
 def is_document(path: Path) -> bool:
     """Whether a file's name says that it is neither a source nor a program."""
-    return path.suffix.lower() in _DOCUMENTS
+    return path.suffix.lower() in _DOCUMENTS or is_archive(path)
+
+
+def is_log(path: Path) -> bool:
+    """Whether a file's name says that it may hold a program's output."""
+    return path.suffix.lower() in _LOG_SUFFIXES
 
 
 def files_of(source: Path) -> Files:
@@ -65,32 +72,40 @@ def files_of(source: Path) -> Files:
     return {path.relative_to(source): path for path in ordinary}
 
 
-def _open_zips(folder: Path) -> None:
-    """Replace each zip with a folder of its files."""
-    for _ in range(_MOST_NESTED_ZIPS):
+def _open_archive(path: Path, limits: Limits) -> None:
+    """Unpack an archive beside itself, and refuse it if any of its entries is bad."""
+    folder = path.with_name(f"{stem_of(path.name)}{UNPACKED}")
+    if bad_entries := unpack(path, folder, limits, is_students_work):
+        raise FileError(f"cannot unpack {path.name}: {bad_entries[0].message}")
+
+
+def _open_archives(folder: Path) -> None:
+    """Replace each zip or tar with a folder of its files."""
+    for _ in range(_MOST_NESTED_ARCHIVES):
         paths = list(files_of(folder).values())
-        zips = list(filter(is_zip, paths))
-        for path in zips:
-            # The zips share the limits, so that many small ones can do no more than a large one.
-            share = Limits(_LIMITS.files // len(zips), _LIMITS.mebibytes // len(zips))
+        has_only_documents = all(map(is_document, paths))
+        archives = list(filter(is_archive, paths))
+        for path in archives:
+            # They share the limits, so that many small ones can do no more than a large one.
+            share = Limits(_LIMITS.files // len(archives), _LIMITS.mebibytes // len(archives))
             try:
-                unpack(path, path.with_name(f"{path.stem}{UNPACKED}"), share, is_students_work)
+                _open_archive(path, share)
             except FileError:
-                # Beside a program, a zip may be only data, or a backup.
-                if all(map(is_document, paths)):
+                # Beside a program, an archive may be only data, or a backup.
+                if has_only_documents:
                     raise
             path.unlink()
 
 
 def copy_submission(files: Files, folder: Path) -> list[Path]:
-    """Copy a submission into an empty folder, open its zips, and return all the files there."""
+    """Copy a submission into an empty folder, open its archives, and return all the files there."""
     for name, path in files.items():
         if not is_students_work(name):
             continue
-        if is_zip(path) or path.stat().st_size <= _LARGEST_FILE:
+        if is_archive(path) or path.stat().st_size <= _LARGEST_FILE:
             copy = folder / name
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy)
             copy.chmod(0o755 if os.access(path, os.X_OK) else 0o644)
-    _open_zips(folder)
+    _open_archives(folder)
     return list(files_of(folder).values())

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
 TIMEOUT = 10
+_MOST_CANDIDATES = 4
 _MOST_LINES_SHOWN = 60
 
 
@@ -46,7 +47,7 @@ def _built(candidate: "Candidate", scratch: Path, timeout: float, seed: int = 0)
     # This needs a POSIX system, and logs can be checked on any.
     from diceshell.checker.running.program import Program
 
-    return Program(candidate(), scratch, timeout, seed)
+    return Program(candidate.build(), scratch, timeout, seed)
 
 
 @contextmanager
@@ -105,10 +106,18 @@ def _is_mostly_right(report: Report) -> bool:
     return not report.error and 2 * met >= len(report.checklist)
 
 
-def _best_of(reports: Sequence[Report]) -> Report:
-    """Return the likeliest program's report, unless another is mostly right and does better."""
-    rivals = [reports[0], *filter(_is_mostly_right, reports[1:])]
-    return max(rivals, key=lambda report: report.points)
+def _best_of(reports: Sequence[Report], candidates: "Sequence[Candidate]") -> Report:
+    """Return the likeliest program's report, unless another is mostly right and does better.
+
+    The report names any other program, since that may be the one that the student meant.
+    """
+    places = [at for at, report in enumerate(reports) if at == 0 or _is_mostly_right(report)]
+    best = max(places, key=lambda at: reports[at].points)
+    others = [each.name for at, each in enumerate(candidates) if at != best and each.is_complete]
+    if not others:
+        return reports[best]
+    remark = f"it holds several programs: marked {candidates[best].name}, not {', '.join(others)}"
+    return reports[best]._replace(remarks=(remark, *reports[best].remarks))
 
 
 def check_program(
@@ -120,7 +129,7 @@ def check_program(
     reports = []
     try:
         with _candidates(program, assignment) as (found, scratch):
-            for candidate in found:
+            for candidate in found[:_MOST_CANDIDATES]:
                 try:
                     with _built(candidate, scratch, timeout, seed) as running:
                         report = _judge(name, running, assignment)
@@ -134,4 +143,4 @@ def check_program(
                     break
     except (NotUnderstood, DiceError, OSError) as error:
         return _not_understood(name, error)
-    return _best_of(reports)
+    return _best_of(reports, found)

@@ -60,6 +60,7 @@ class Report(NamedTuple):
         excerpt: The numbered lines around those that are quoted.
         error: Why it was not understood, if it was not.
         doubts: The ids of requirements whose faults a person should look at, and why.
+        remarks: What else a person should know, such as which programs were not marked.
     """
 
     path: str
@@ -71,6 +72,7 @@ class Report(NamedTuple):
     excerpt: tuple[tuple[int, str], ...] = ()
     error: str | None = None
     doubts: tuple[tuple[str, str], ...] = ()
+    remarks: tuple[str, ...] = ()
 
     @property
     def status(self) -> int:

@@ -130,7 +130,7 @@ def points_text(report: Report) -> tuple[str, str]:
 def review_text(report: Report) -> str:
     """Say why a person should look at a submission, if one should."""
     if report.error:
-        return f"not understood: {report.error}"
+        return "; ".join([f"not understood: {report.error}", *report.remarks])
     ids_by_reason: dict[str, list[str]] = {}
     for row in report.checklist:
         if row.state == NOT_CHECKED:
@@ -138,7 +138,7 @@ def review_text(report: Report) -> str:
     reasons = [f"{', '.join(ids)} not checked: {reason}" for reason, ids in ids_by_reason.items()]
     reasons += [f"not checked: {what}" for what in report.unchecked]
     reasons += [f"{id}: {why}" for id, why in report.doubts]
-    return "; ".join(reasons)
+    return "; ".join([*report.remarks, *reasons])
 
 
 def feedback_text(report: Report) -> str:

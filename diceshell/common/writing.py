@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -63,6 +64,17 @@ class Destination(NamedTuple):
                 raise FileError(
                     f"cannot write {self}: {_IN_USE}; close it, or choose another name"
                 ) from error
+
+
+def beside_finished(destination: Destination) -> Destination:
+    """Return where the result of an unfinished run goes, so that it replaces no finished file."""
+    path = destination.path
+    if not path.is_file() or _output_descriptor(path) is not None:
+        return destination
+    stem = f"{path.stem[:_LONGEST_STEM]}-unfinished"
+    spares = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    free = next(spare for spare in map(path.with_stem, spares) if not os.path.lexists(spare))
+    return Destination(free, force=False)
 
 
 class Draft:

@@ -22,7 +22,7 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 from diceshell import DiceError
-from diceshell.checker import reporting
+from diceshell.checker import report_text
 from diceshell.checker.exercise import Given
 from diceshell.checker.logs import check_log
 from diceshell.common.reading import read_text
@@ -82,7 +82,7 @@ def transcript(path):
 
 
 def log(path):
-    reporting.report_text(check_log(path, None, Given({})).strict()).encode()
+    report_text.report_text(check_log(path, None, Given({})).strict()).encode()
 
 
 def save(path):

@@ -25,7 +25,7 @@ import pexpect
 SHELL = [sys.executable, "-m", "diceshell"]
 ROOT = Path(__file__).parents[2]
 PROGRAMS = ROOT / "tests" / "data" / "programs"
-RELEASES = {"1.0.0": "f514bc8", "1.1.0": "32207a2"}
+RELEASES = {"1.0.0": "f514bc8", "1.1.0": "32207a2", "1.2.0": "8ff5e4c"}
 # Timing noise alone can make one of two equal programs seem this much slower.
 NO_SLOWER = 1.25
 REPEATS = 3
@@ -327,6 +327,23 @@ def transcripts():
         show_time(f"ten transcripts in {language}, with the build / C", *costs, high=high)
 
 
+def classes():
+    pig = ROOT / "docs" / "assignments" / "pig"
+
+    def grade(students):
+        folder = Path(f"class-of-{students}")
+        folder.mkdir()
+        for student in range(students):
+            shutil.copy(
+                pig / "model.py", folder / f"s{student}_{100 + student}_{5000 + student}_pig.py"
+            )
+        return [*SHELL, "grade", str(folder), "--assignment", str(pig / "pig.toml")]
+
+    large, old = beside_release(grade(300), "1.2.0", repeats=1)
+    show_time("grade 300 small hand-ins / 1.2.0", large, old)
+    show_time("time for ten times the class", large, *in_turn(grade(30)), high=12)
+
+
 def write_log(name, command):
     with open(name, "wb") as log:
         subprocess.run(command, stdout=log, stderr=subprocess.DEVNULL, check=True)
@@ -355,7 +372,19 @@ def checker():
         show_time(f"refuse {name} / C", refusal, second, high=2)
 
 
-GROUPS = (start, bulk, memory, output, exact, scorecard, chances, checker, programs, transcripts)
+GROUPS = (
+    start,
+    bulk,
+    memory,
+    output,
+    exact,
+    scorecard,
+    chances,
+    checker,
+    programs,
+    transcripts,
+    classes,
+)
 
 
 def main():

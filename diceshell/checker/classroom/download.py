@@ -1,56 +1,39 @@
-"""Sorts a class's files into submissions, be they from Canvas, Moodle or a plain folder."""
+"""Sorts a class's download into submissions. Every file goes to one student, or is ignored."""
 
-import re
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.archives import Limits, is_zip, unpack
-from diceshell.checker.copying import Files, files_of, is_students_work
+from diceshell.checker.archives import BadEntry, Limits, is_archive, stem_of, unpack
+from diceshell.checker.classroom.entries import Entry
+from diceshell.checker.classroom.layout import Layout, find_layout, site_files
+from diceshell.checker.classroom.sites import SITES
+from diceshell.checker.classroom.sites.site import Site, SiteFile, UnclearLayout, by_student
+from diceshell.checker.classroom.submission import Submission
 from diceshell.common.errors import DiceError
-from diceshell.common.reading import as_file_error, decoded_line, printable
+from diceshell.common.reading import decoded_line, printable, shown_path
 
 _CLASS_LIMITS = Limits(files=100_000, mebibytes=2_048)
-_HIDDEN = (".", "__MACOSX")
-_CANVAS = re.compile(
-    r"(?P<name>.+?)_(?P<late>late_)?(?P<id>[1-9]\d+)_"
-    # A link or a text that is handed in has no submission's id.
-    r"(?:[1-9]\d+_|(?=(?:link|text)\.html))(?P<file>.+)",
-    re.IGNORECASE,
-)
-# Moodle writes a folder for each student, or else puts the folder's name before each file's.
-_MOODLE = re.compile(
-    r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_(?P<file>.*))?"
-)
-# Canvas numbers a file that is handed in again: dice-2.h.
-_VERSION = re.compile(r"-(\d{1,3})(?=(?:\.\w+)?$)")
 # A student's label names their feedback file, and a file's name may have 255 bytes.
 _LONGEST_LABEL = 240
 
 
-class Submission(NamedTuple):
-    """All that one student handed in.
+class Download(NamedTuple):
+    """A class's files.
 
     Attributes:
-        labels: What the student may be called in the grade book, the shortest first.
-        paths: The files or the folder, each by the name that the student gave it.
+        submissions: By the label of each student's row.
+        ignored: The files and folders that belong to no row, as they are named in the download.
+        warnings: What could not be unpacked, and belongs to no row either.
     """
 
-    labels: Sequence[str]
-    paths: Files
-    name: str
-    id: str = ""
-    is_late: bool = False
-
-    def files(self) -> Files:
-        """Return every file, by its name in a copy of the submission."""
-        files: dict[Path, Path] = {}
-        for name, path in self.paths.items():
-            files |= files_of(path) if path.is_dir() else {name: path}
-        return files
+    layout: str
+    submissions: dict[str, Submission]
+    ignored: list[str]
+    warnings: list[str]
 
 
 def _shown(name: str) -> str:
@@ -58,59 +41,46 @@ def _shown(name: str) -> str:
     return printable(decoded_line(name))
 
 
-def _version(name: str) -> int:
-    """Return the number that Canvas gave to a file that was handed in again, or 0."""
-    numbered = _VERSION.search(name)
-    return int(numbered[1]) if numbered else 0
-
-
-def _from_site(matches: Sequence[re.Match[str]], folder: Path) -> Submission:
+def _from_site(site: Site, files: Sequence[SiteFile], name: str) -> Submission:
     """Put together the files that a site has named after one student."""
-    name = _shown(matches[0]["name"])
-    id = matches[0]["id"]
-    paths = {}
-    # Of two files that had the same name, the one that was handed in last comes last, and stays.
-    for match in sorted(matches, key=lambda match: _version(match["file"])):
-        own_name = _VERSION.sub("", match["file"]) if match.re is _CANVAS else match["file"]
-        paths[Path(own_name or match["file"])] = folder / match.string
-    is_late = any(match.groupdict().get("late") for match in matches)
-    return Submission([name, f"{name}_{id}"], paths, name, id, is_late)
+    first = files[0]
+    current, replaced = site.own_files(files)
+    label = _shown(first.entry.name if first.entry.is_folder else name)
+    feedback_names = map(site.feedback_name, files) if site.feedback_name else ()
+    return Submission(
+        labels=[label, f"{label}_{first.id}"],
+        entries=current,
+        name=_shown(name),
+        id=first.id,
+        is_late=any(file.is_late for file in files),
+        feedback_name=_shown(next(filter(None, feedback_names), "")),
+        remarks=tuple(f"not marked: the earlier {_shown(entry.name)}" for entry in replaced),
+    )
 
 
-def _from_path(path: Path) -> Submission:
-    """Return the submission that is one file or one folder."""
-    stem = _shown(path.name if path.is_dir() else path.stem)
-    moodle = _MOODLE.fullmatch(stem)
-    name, id = moodle.group("name", "id") if moodle else (stem, "")
-    return Submission([stem, _shown(path.name)], {Path(path.name): path}, name, id)
+def _stem(entry: Entry) -> str:
+    return entry.name if entry.is_folder else stem_of(entry.name)
 
 
-def _is_only_paperwork(path: Path, stems: Counter[str]) -> bool:
-    """Whether a file is a README, or a PDF beside its student's work. A lone PDF keeps its row."""
-    if path.is_dir() or is_students_work(Path(path.name)):
-        return False
-    return path.suffix.lower() != ".pdf" or stems[path.stem] > 1 or path.stem.lower() == "readme"
+def _from_entries(entries: Sequence[Entry]) -> Iterator[Submission]:
+    """Yield a submission for each entry, apart from a PDF beside its student's work."""
+    stems = Counter(map(_stem, entries))
+    for entry in entries:
+        stem = _stem(entry)
+        if stems[stem] == 1 or entry.path.suffix.lower() != ".pdf":
+            yield Submission([_shown(stem), _shown(entry.name)], {entry.name: entry}, _shown(stem))
 
 
-def _is_only_a_remark(path: Path, paths: Sequence[Path]) -> bool:
-    """Whether this is Moodle's online text from a student who handed in files as well."""
-    student, online_text, _ = path.name.partition("_assignsubmission_onlinetext")
-    files = f"{student}_assignsubmission_file"
-    return bool(online_text) and any(other.name.startswith(files) for other in paths)
-
-
-def _submissions(folder: Path, paths: Sequence[Path]) -> Iterator[Submission]:
-    """Yield each student's submission."""
-    stems = Counter(path.name if path.is_dir() else path.stem for path in paths)
-    by_student: defaultdict[tuple[str, str], list[re.Match[str]]] = defaultdict(list)
-    for path in paths:
-        match = _MOODLE.fullmatch(path.name) or _CANVAS.fullmatch(path.name)
-        if match and match["file"] and path.is_file():
-            by_student[match["name"], match["id"]].append(match)
-        elif not _is_only_paperwork(path, stems) and not _is_only_a_remark(path, paths):
-            yield _from_path(path)
-    for matches in by_student.values():
-        yield _from_site(matches, folder)
+def _submissions(layout: Layout) -> Iterator[Submission]:
+    """Yield each student's submission. What a site did not name gets a row of its own."""
+    named: set[Entry] = set()
+    if site := SITES.get(layout.name):
+        students = by_student(site_files(site, layout.entries))
+        names = site.student_names([files[0].student for files in students])
+        for files, name in zip(students, names, strict=True):
+            named.update(file.entry for file in files)
+            yield _from_site(site, files, name)
+    yield from _from_entries([entry for entry in layout.entries if entry not in named])
 
 
 def _by_label(submissions: Sequence[Submission]) -> dict[str, Submission]:
@@ -130,28 +100,31 @@ def _by_label(submissions: Sequence[Submission]) -> dict[str, Submission]:
     return dict(sorted(labelled.items()))
 
 
-def _entries(folder: Path) -> list[Path]:
-    with as_file_error("read", folder):
-        return sorted(path for path in folder.iterdir() if not path.name.startswith(_HIDDEN))
-
-
-def _unpacked_class(path: Path, scratch: Path) -> Path:
-    """Unpack a class's zip, and return the folder that holds the submissions."""
-    unpack(path, scratch, _CLASS_LIMITS, lambda name: not name.parts[0].startswith(_HIDDEN))
-    entries = _entries(scratch)
-    # Zipping a folder puts the folder itself in the zip.
-    is_wrapped = (
-        len(entries) == 1 and entries[0].is_dir() and not _MOODLE.fullmatch(entries[0].name)
-    )
-    return entries[0] if is_wrapped else scratch
+def _sorted_out(root: Path, bad_entries: Sequence[BadEntry], layout: Layout) -> Download:
+    """Return the students' submissions, and whatever is left over."""
+    submissions = _by_label(list(_submissions(layout)))
+    used = {entry for each in submissions.values() for entry in each.entries.values()}
+    left_over = [entry for entry in (*layout.ignored, *layout.entries) if entry not in used]
+    ignored = sorted(_shown(shown_path(entry.path.relative_to(root))) for entry in left_over)
+    # An entry such as ../x has no place inside the download, so it belongs to no student.
+    owned = {entry.path for entry in (*used, *left_over)}
+    homeless = [each for each in bad_entries if owned.isdisjoint((each.place, *each.place.parents))]
+    return Download(layout.name, submissions, ignored, [each.message for each in homeless])
 
 
 @contextmanager
-def open_class(path: Path) -> Iterator[dict[str, Submission]]:
-    """Yield the submissions in a folder or a zip, by student. They last as long as the block."""
+def open_download(path: Path, layout: str = "") -> Iterator[Download]:
+    """Yield what a folder or an archive holds. Its files last as long as the block."""
     with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
-        folder = _unpacked_class(path, Path(scratch)) if is_zip(path) else path
-        submissions = _by_label(list(_submissions(folder, _entries(folder))))
-        if not submissions:
+        is_zipped = is_archive(path)
+        root = Path(scratch) if is_zipped else path
+        unwritten = unpack(path, root, _CLASS_LIMITS, lambda name: True) if is_zipped else []
+        bad_entries = [each._replace(place=root / each.place) for each in unwritten]
+        try:
+            found = find_layout(root, bad_entries, layout, is_zipped)
+        except UnclearLayout as doubt:
+            raise DiceError(f"the layout is unclear: {_shown(str(doubt))}") from None
+        download = _sorted_out(root, bad_entries, found)
+        if not download.submissions:
             raise DiceError(f"{path} holds no submissions")
-        yield submissions
+        yield download

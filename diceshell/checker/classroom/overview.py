@@ -4,14 +4,33 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from diceshell.checker.assignment import MARK_COLUMNS, STUDENT_COLUMNS
-from diceshell.checker.classroom.download import Submission
+from diceshell.checker.classroom.download import Download
+from diceshell.checker.classroom.submission import Submission
 from diceshell.checker.report import NOT_CHECKED, NOT_MET, RESULTS, Report
 from diceshell.checker.report_text import points_text, review_text
+from diceshell.common.errors import FileError
+from diceshell.common.numbers import pluralize
 from diceshell.render.layout import columns, shorten
 from diceshell.render.spreadsheet import csv_row
 
 _WIDEST_NAME = 28
 _MOST_MISTAKES = 5
+
+
+def _file_count(submission: Submission) -> int:
+    """Count a submission's files. One that cannot be listed gets its error in its own row."""
+    try:
+        return len(submission.files())
+    except FileError:
+        return len(submission.entries)
+
+
+def download_lines(download: Download) -> list[str]:
+    """Say what was found, so that a teacher sees a wrong reading before any program runs."""
+    students = pluralize(len(download.submissions), "student")
+    files = pluralize(sum(map(_file_count, download.submissions.values())), "file")
+    ignored = ", ".join(download.ignored) or "nothing"
+    return [f"Layout {download.layout}: {students} with {files}.", f"Ignored: {ignored}"]
 
 
 def _fitted(table: str, width: int) -> str:

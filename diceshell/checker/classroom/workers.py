@@ -15,8 +15,8 @@ from threading import Event
 from typing import NamedTuple
 
 from diceshell.checker.assignment import Assignment
-from diceshell.checker.classroom.download import Submission
-from diceshell.checker.copying import copy_submission, is_document
+from diceshell.checker.classroom.submission import Submission
+from diceshell.checker.copying import copy_submission, is_document, is_log
 from diceshell.checker.logs import check_log
 from diceshell.checker.programs import check_program
 from diceshell.checker.report import Report
@@ -27,7 +27,6 @@ from diceshell.common.slow_work import core_count
 # Every run has its own limit, so this only ends a check that has itself got stuck.
 _MOST_TIMEOUTS = 500
 _SPARE_SECONDS = 600
-_LOG_SUFFIXES = (".log", ".txt")
 
 
 class Job(NamedTuple):
@@ -36,10 +35,6 @@ class Job(NamedTuple):
     submission: Submission
     assignment: Assignment
     timeout: float
-
-
-def _is_log(path: Path) -> bool:
-    return path.suffix.lower() in _LOG_SUFFIXES
 
 
 def _check_log(path: Path, assignment: Assignment) -> Report:
@@ -55,10 +50,10 @@ def _check(job: Job, folder: Path) -> Report:
     originals = list(files.values())
     if not all(map(Path.is_file, originals)):
         return Report("", error="it is not an ordinary file or a folder")
-    if len(originals) == 1 and _is_log(originals[0]):
+    if len(originals) == 1 and is_log(originals[0]):
         return _check_log(originals[0], job.assignment)
     copies = copy_submission(files, folder)
-    logs = list(filter(_is_log, copies))
+    logs = list(filter(is_log, copies))
     if len(logs) == 1 and all(map(is_document, copies)):
         return _check_log(logs[0], job.assignment)
     return check_program(folder, job.assignment, job.timeout)
@@ -110,7 +105,9 @@ def grade(jobs: Mapping[str, Job], on_report: Callable[[str, Report], None]) -> 
         students = {pool.submit(_check_apart, job, abandoned): name for name, job in jobs.items()}
         for finished in as_completed(students):
             student = students[finished]
-            on_report(student, finished.result()._replace(path=student))
+            report = finished.result()
+            remarks = (*jobs[student].submission.remarks, *report.remarks)
+            on_report(student, report._replace(path=student, remarks=remarks))
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)

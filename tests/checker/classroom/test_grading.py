@@ -57,11 +57,15 @@ def two_cores():
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="the cores cannot be chosen here")
-def test_ctrl_c_keeps_the_finished_rows(folder, handins):
+@pytest.mark.parametrize("is_rerun", [False, True])
+def test_ctrl_c_keeps_the_finished_rows_and_replaces_no_file(folder, handins, is_rerun):
     # The class is checked in order, so once the last has started, some other is finished.
     slow = f"open({str(folder / 'started')!r}, 'w').close(); import time; time.sleep(600)"
     (handins / "zed.py").write_text(slow)
     command = [*DICESHELL, "grade", "in", "--game", "gutsy", "--csv", "m.csv", "--timeout", "500"]
+    if is_rerun:
+        (folder / "m.csv").write_text("The whole class")
+        command.append("--force")
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=two_cores
     ) as process:
@@ -70,7 +74,9 @@ def test_ctrl_c_keeps_the_finished_rows(folder, handins):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
     assert process.returncode == 130
-    assert set() < set(grade_book(folder / "m.csv")) <= {"amy", "ben"}
+    written = "m-unfinished.csv" if is_rerun else "m.csv"
+    assert set() < set(grade_book(folder / written)) <= {"amy", "ben"}
+    assert not is_rerun or (folder / "m.csv").read_text() == "The whole class"
 
 
 def test_results_may_not_go_into_the_folder(handins):
@@ -153,9 +159,10 @@ def test_no_submission_is_dropped(folder):
         (zipped({"../../out.py": "print()"}), "leads outside it"),
         (zipped({"/tmp/out.py": "print()"}), "leads outside it"),
         (zipped({f"{number}.py": "" for number in range(2001)}), "over 2,000 files"),
+        (zipped({".": "", "a.py": "print()"}), "its entry '.' has no name"),
         (b"PK, but cut short", "not a zip file"),
     ],
-    ids=["up", "absolute", "many", "damaged"],
+    ids=["up", "absolute", "many", "dot", "damaged"],
 )
 def test_a_zip_that_cannot_be_opened_keeps_its_row(folder, content, cause):
     write_files({"in/amy.zip": content})

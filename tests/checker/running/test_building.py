@@ -1,13 +1,19 @@
 """Submissions as students really lay them out. Each right one prints the die that it is fed."""
 
+import re
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 from helpers import DICESHELL, run_cli
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from programs import PROGRAMS, checked, needs, runs_programs, states, write_files
 
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.programs import check_program
+from diceshell.checker.report_text import review_text
 from diceshell.checker.transcripts.format import read_transcript
 
 pytestmark = runs_programs
@@ -34,6 +40,12 @@ JAVA = """public class Game {
 JUNIT = "import org.junit.Test;\npublic class GameTest { @Test public void rolls() {} }\n"
 PYTHON = "import random\nprint('Die', random.randint(1, 6))\n"
 SKELETON = "def roll():\n    pass  # Write this, and leave the rest of this long file as it is.\n"
+KINDS = {
+    "right": PYTHON,
+    "wrong": PYTHON.replace("Die", "Face"),
+    "module": SKELETON,
+    "test": "import unittest\nunittest.main()\n",
+}
 LAYOUTS = {
     "cc": {
         "Czech comment": {"a.c": f"// příliš žluťoučký\n{C}".encode("cp1250")},
@@ -80,6 +92,18 @@ def checked_by_transcript(program):
 def test_a_right_submission_is_built(folder, files):
     report = checked_by_transcript(write_files(files, folder / "hw"))
     assert (report.error, report.faults, states(report)) == (None, (), {"die": "met"})
+
+
+@settings(max_examples=15)
+@given(st.dictionaries(st.sampled_from("abcdef"), st.sampled_from(sorted(KINDS)), min_size=1))
+def test_every_complete_program_is_marked_or_named(folder, kinds):
+    with tempfile.TemporaryDirectory() as scratch:
+        files = {f"{name}.py": KINDS[kind] for name, kind in kinds.items()}
+        report = checked_by_transcript(write_files(files, Path(scratch)))
+    complete = {f"{name}.py" for name, kind in kinds.items() if kind in ("right", "wrong")}
+    named = set(re.findall(r"\w+\.py", review_text(report)))
+    assert named >= complete or len(complete) == 1
+    assert len(named - complete) <= 1  # Only the one that was marked may be no whole program.
 
 
 def test_a_python_file_needs_no_first_line_to_be_executable(folder):

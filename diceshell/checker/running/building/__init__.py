@@ -11,22 +11,34 @@ import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from diceshell.checker.archives import is_zip
+from diceshell.checker.archives import is_archive
 from diceshell.checker.copying import UNPACKED, Files, copy_submission, files_of, is_document
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.building import c, java, python
 from diceshell.checker.running.building.tools import Built, plain_environment, source_text
 from diceshell.common.errors import cause_of
-
-Candidate = Callable[[], Built]
-"""Builds one program, or raises BuildError."""
+from diceshell.common.reading import printable
 
 _LANGUAGES = (c, java, python)
-_MOST_CANDIDATES = 4
 _TEST_NAME = re.compile(r"(?i:test.*|.*[-_]tests?|conftest|setup)|.*Tests?")
 _TEST_LIBRARY = re.compile(r"\b(?:import|from|include)\W+(?:org\.junit|unittest|pytest|gtest)\b")
 _SKELETON = re.compile(r"skel|starter|template|stub|provided|\bold\b|backup", re.IGNORECASE)
+
+
+class Candidate(NamedTuple):
+    """A program that a submission may mean.
+
+    Attributes:
+        name: The file that starts it, as the student knows it.
+        is_complete: Whether it does anything when it is run, and is no test or bare module.
+        build: Builds it, or raises BuildError.
+    """
+
+    name: str
+    is_complete: bool
+    build: Callable[[], Built]
 
 
 def _new_folder(scratch: Path) -> Path:
@@ -68,6 +80,10 @@ def _with_neighbours(source: Path) -> Files:
     return files
 
 
+def _shown_name(path: Path, folder: Path) -> str:
+    return printable(str(path.relative_to(folder)).replace(UNPACKED, ""))
+
+
 def _candidates_in(files: Files, game: str, scratch: Path, named: str = "") -> list[Candidate]:
     """Copy a submission, and return its programs, the likeliest first, or the `named` file's."""
     folder = _new_folder(scratch)
@@ -88,18 +104,20 @@ def _candidates_in(files: Files, game: str, scratch: Path, named: str = "") -> l
                 else language.start_files(group)
             )
             for start in starts:
-                by_start[start] = partial(
-                    language.build, start, group, folder, _new_folder(scratch)
-                )
+                build = partial(language.build, start, group, folder, _new_folder(scratch))
+                uses_test_library = bool(_TEST_LIBRARY.search(source_text(start)))
+                is_complete = language.is_program(start) and not uses_test_library
+                by_start[start] = Candidate(_shown_name(start, folder), is_complete, build)
     if not by_start:
         for path in copies:
             # On a disk that comes from Windows, every file is marked as a program.
             if os.access(path, os.X_OK) and not is_document(path):
-                by_start[path] = partial(_command, [str(path)], folder, scratch)
+                build = partial(_command, [str(path)], folder, scratch)
+                by_start[path] = Candidate(_shown_name(path, folder), True, build)
     if not by_start:
         raise NotUnderstood("it holds no C, C++, Java or Python source, and no program")
     starts = sorted(by_start, key=lambda start: _unlikeliness(start, folder, game))
-    return [by_start[start] for start in starts[:_MOST_CANDIDATES]]
+    return [by_start[start] for start in starts]
 
 
 def _words(line: str) -> list[str]:
@@ -125,7 +143,7 @@ def _is_source(name: str) -> bool:
 
 
 def _with_arguments(candidate: Candidate, arguments: Sequence[str]) -> Built:
-    built = candidate()
+    built = candidate.build()
     return built._replace(command=[*built.command, *arguments])
 
 
@@ -135,10 +153,14 @@ def candidates(
     """Return what a command line, or a submission's path, may mean. The likeliest comes first."""
     first, *rest = [str(program)] if isinstance(program, Path) else _words(program)
     path = Path(first)
-    if isinstance(program, Path) or os.path.isdir(path) or is_zip(path):
+    if isinstance(program, Path) or os.path.isdir(path) or is_archive(path):
         found = _candidates_in(files_of(path), game, scratch)
     elif _is_source(first):
         found = _candidates_in(_with_neighbours(path), game, scratch, named=path.name)
     else:
-        return [partial(_command, [first, *rest, *arguments], None, scratch)]
-    return [partial(_with_arguments, each, [*rest, *arguments]) for each in found]
+        return [
+            Candidate(first, True, partial(_command, [first, *rest, *arguments], None, scratch))
+        ]
+    return [
+        each._replace(build=partial(_with_arguments, each, [*rest, *arguments])) for each in found
+    ]

@@ -41,6 +41,11 @@ def start_files(sources: Sequence[Path]) -> list[Path]:
     return with_main(sources) or [sources[0]]
 
 
+def is_program(source: Path) -> bool:
+    """Whether a source has a `main`."""
+    return bool(with_main([source]))
+
+
 def used_by(source: Path, files: Sequence[Path]) -> list[Path]:
     """Return the files that a source includes, and the sources that go with those headers."""
     included = [Path(name) for name in _INCLUDE.findall(source_text(source))]

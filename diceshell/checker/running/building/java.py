@@ -60,6 +60,11 @@ def start_files(sources: Sequence[Path]) -> list[Path]:
     return with_main(sources) or [sources[0]]
 
 
+def is_program(source: Path) -> bool:
+    """Whether a source has a `main`."""
+    return bool(with_main([source]))
+
+
 def used_by(source: Path, files: Sequence[Path]) -> list[Path]:
     """Return the files whose classes a source names."""
     words = set(re.findall(r"\w+", NOT_CODE.sub(" ", source_text(source))))

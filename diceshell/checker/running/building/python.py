@@ -1,5 +1,6 @@
 """Prepares Python, which needs only a check of its syntax and the rig on its path."""
 
+import ast
 import re
 import sys
 import traceback
@@ -17,6 +18,7 @@ from diceshell.checker.running.building.tools import (
 )
 
 SUFFIXES = (".py",)
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 _IMPORT_LINE = re.compile(r"(?m)^\s*(?:from|import) .*")
 
 
@@ -31,6 +33,17 @@ def start_files(sources: Sequence[Path]) -> list[Path]:
     imported = {used for path in sources for used in used_by(path, sources) if used != path}
     starts = [path for path in sources if path not in imported and path.stem != "__init__"]
     return starts or list(sources)
+
+
+def is_program(source: Path) -> bool:
+    """Whether a source does more than define things. One that is broken may be meant to."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            statements = ast.parse(source.read_bytes()).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    actions = (each for each in statements if not isinstance(each, _DEFINITIONS))
+    return any(isinstance(node, ast.Call) for action in actions for node in ast.walk(action))
 
 
 def rig_settings() -> dict[str, str]:

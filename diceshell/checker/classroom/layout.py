@@ -1,0 +1,121 @@
+"""Decides how a download is laid out: once, from all of its names together."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from diceshell.checker.archives import BadEntry
+from diceshell.checker.classroom.entries import Entry, entries_in, parts_and_wholes
+from diceshell.checker.classroom.sites import SITES
+from diceshell.checker.classroom.sites.site import Site, SiteFile, UnclearLayout
+from diceshell.checker.copying import is_log
+from diceshell.common.errors import DiceError
+
+FILES = "files"
+FOLDERS = "folders"
+LAYOUTS = (FILES, FOLDERS, *SITES)
+
+
+class Layout(NamedTuple):
+    """The kind of a download, the entries that are students' work, and the others."""
+
+    name: str
+    entries: list[Entry]
+    ignored: list[Entry]
+
+
+def site_files(site: Site, entries: Sequence[Entry]) -> list[SiteFile]:
+    """Return the entries that are named as this site names them."""
+    files = filter(None, map(site.read_name, entries))
+    # Only Moodle makes folders, and theirs is the only name that holds no file's own.
+    return [file for file in files if not (file.entry.is_folder and file.own_name)]
+
+
+def _likely_site(entries: Sequence[Entry]) -> str:
+    """Return the site that a download comes from, or "" if it comes from none."""
+    files = {name: site_files(site, entries) for name, site in SITES.items()}
+    for name in sorted(SITES, key=lambda name: -len(files[name])):
+        if files[name] and SITES[name].is_likely(files[name], len(entries)):
+            return name
+    return ""
+
+
+def _has_site_names(entries: Sequence[Entry]) -> bool:
+    return any(site_files(site, entries) for site in SITES.values())
+
+
+def _parts_and_wholes(entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
+    return parts_and_wholes({entry.name: entry for entry in entries})
+
+
+def _holds_the_class(folder: Entry, inside: Sequence[Entry], wanted: str, is_zipped: bool) -> bool:
+    """Whether a download's only folder is wrapped around the class, and is not one student's."""
+    if _has_site_names([folder]) or not inside:
+        return False
+    if wanted == FILES or _has_site_names(inside):
+        return True
+    parts, wholes = _parts_and_wholes(inside)
+    is_one_program = bool(parts) and len(parts) >= len(wholes)
+    if wanted == FOLDERS:
+        return any(entry.is_folder for entry in inside) and not is_one_program
+    # Zipping a folder puts the folder itself in the zip. One that is named holds the class itself.
+    if is_zipped and is_one_program:
+        raise UnclearLayout(
+            f"{folder.name} may be one student's program, since it holds {parts[0]}, or else the "
+            "class; add --layout folders for one student, or --layout files for the class"
+        )
+    return is_zipped
+
+
+def _is_wrapper(
+    folder: Entry, beside: Sequence[Entry], inside: Sequence[Entry], wanted: str, is_zipped: bool
+) -> bool:
+    """Whether to look for the students inside a folder, and ignore the files beside it."""
+    if not beside:
+        return _holds_the_class(folder, inside, wanted, is_zipped)
+    parts, wholes = _parts_and_wholes(beside)
+    has_work_beside = bool(parts) or not all(is_log(Path(name)) for name in wholes)
+    if has_work_beside or wanted == FOLDERS or _has_site_names([folder]):
+        return False
+    if wanted == FILES or _has_site_names(inside):
+        return True
+    if is_zipped and len(_parts_and_wholes(inside)[1]) > 1:
+        raise UnclearLayout(
+            f"{folder.name} may be one student's, like {beside[0].name}, or else hold the class; "
+            "add --layout folders for one student, or --layout files for the class"
+        )
+    return False
+
+
+def _plain_layout(entries: Sequence[Entry]) -> str:
+    """Name a layout that has a student for each entry, unless all of them are one program."""
+    parts, wholes = _parts_and_wholes(entries)
+    if len(parts) > 1 and not wholes:
+        raise UnclearLayout(
+            f"{parts[0]} and {parts[1]} seem to be parts of one student's program; name the folder "
+            "of the whole class, or add --layout files for a student each"
+        )
+    return FOLDERS if 2 * sum(entry.is_folder for entry in entries) > len(entries) else FILES
+
+
+def find_layout(
+    root: Path, bad_entries: Sequence[BadEntry], wanted: str, is_zipped: bool
+) -> Layout:
+    """Find the students' entries under `root`. `wanted` is the value of `--layout`, if any."""
+    ignored: list[Entry] = []
+    listed = entries_in(root, bad_entries)
+    while True:
+        entries = [entry for entry in listed if not entry.is_clutter]
+        ignored += [entry for entry in listed if entry.is_clutter]
+        folders = [entry for entry in entries if entry.is_folder]
+        if len(folders) != 1:
+            break
+        beside = [entry for entry in entries if not entry.is_folder]
+        listed = entries_in(folders[0].path, bad_entries)
+        inside = [entry for entry in listed if not entry.is_clutter]
+        if not _is_wrapper(folders[0], beside, inside, wanted, is_zipped):
+            break
+        ignored += beside
+    if wanted in SITES and not site_files(SITES[wanted], entries):
+        raise DiceError(f"no file is named as {wanted.capitalize()} names them; check --layout")
+    return Layout(wanted or _likely_site(entries) or _plain_layout(entries), entries, ignored)

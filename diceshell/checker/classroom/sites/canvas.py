@@ -1,0 +1,130 @@
+"""Canvas: `lastfirst_[LATE_]USERID_FILEID_name.ext` for each file, and the grade book."""
+
+import re
+from collections.abc import Sequence
+
+from diceshell.checker.archives import stem_of
+from diceshell.checker.classroom.entries import Entry, names_used, parts_and_wholes
+from diceshell.checker.classroom.gradebook import Gradebook, Rows, number_in, pick_column, points_in
+from diceshell.checker.classroom.sites.site import (
+    OwnFiles,
+    Site,
+    SiteFile,
+    UnclearLayout,
+    as_named,
+    by_student,
+)
+from diceshell.common.errors import DiceError
+
+_LATE = r"(?P<is_late>(?i:late)_)?"
+# A link or a text that is handed in has no file's id.
+_FILE = r"(?:(?P<file_id>[1-9]\d*)_|(?=(?:link|text)\.html))(?P<own_name>.+)"
+_NAMES = [
+    # In a quiz the id runs on from the name, which may end in digits itself, so it is not taken.
+    re.compile(rf"(?P<student>.+?\d)_question_\d+_{_FILE}"),
+    # With anonymous grading, five characters stand for the student. They are no user's id.
+    re.compile(rf"{_LATE}(?P<student>anon_[A-Za-z0-9]{{5}})_(?!\d+_\d+_){_FILE}"),
+    re.compile(rf"(?P<student>.+?)_{_LATE}(?P<id>[1-9]\d+)_{_FILE}"),
+    re.compile(rf"(?P<student>.+?)_{_LATE}(?P<id>[1-9])_{_FILE}"),
+]
+# A name that the student has used before gets a number, and in the end a UUID: dice-2.h.
+_VERSION = re.compile(r"-(\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.\w+)*$)")
+_ASSIGNMENT_HEADING = re.compile(r".+ \(\d+\)")
+
+
+def _own_files(files: Sequence[SiteFile]) -> OwnFiles:
+    """Take Canvas's numbers off the names, where they are not the student's own.
+
+    `part-1.py` and `part-2.py` both stay. But if another file imports `part`, they are two
+    versions of it, and the later one counts.
+    """
+    used = set().union(*names_used(as_named(files).current).values())
+    versions: dict[str, list[SiteFile]] = {}
+    # A later upload has a higher id.
+    for file in sorted(files, key=lambda file: int(file.file_id or 0)):
+        is_meant = stem_of(file.own_name) in used
+        plain_name = file.own_name if is_meant else _VERSION.sub("", file.own_name)
+        versions.setdefault(plain_name or file.own_name, []).append(file)
+    current: dict[str, Entry] = {}
+    replaced = []
+    for plain_name, alike in versions.items():
+        has_distinct_names = len({file.own_name for file in alike}) == len(alike)
+        if len(alike) > 1 and has_distinct_names and stem_of(plain_name) not in used:
+            current.update(as_named(alike).current)
+        else:
+            current[plain_name] = alike[-1].entry
+            replaced += [file.entry for file in alike[:-1]]
+    return OwnFiles(current, replaced)
+
+
+def _is_likely(files: Sequence[SiteFile], entry_count: int) -> bool:
+    """Tell Canvas's names from those that a teacher asked for, such as `hw1_2026_10_amy.py`."""
+    file_ids = [file.file_id for file in files if file.file_id]
+    students = by_student(files)
+    user_ids = [student[0].id for student in students if student[0].id]
+    if len(set(file_ids)) < len(file_ids) or len(set(user_ids)) < len(user_ids):
+        return False  # Canvas never repeats a file's id, nor gives one user two names.
+    # Few sites are so new that their ids have one digit, but many exercises are numbered.
+    convincing = [file for file in files if len(file.id) != 1 and len(file.file_id) != 1]
+    if not convincing:
+        return False
+    has_one_name = len({file.student for file in files}) == 1 and bool(user_ids)
+    if not has_one_name and 2 * len(convincing) >= entry_count:
+        return True
+    for student in students:
+        _, wholes = parts_and_wholes(_own_files(student).current)
+        if len(wholes) > 1:
+            raise UnclearLayout(
+                f"{student[0].entry.name} and {student[1].entry.name} may be one student's files "
+                "from Canvas, or two students'; add --layout canvas, or --layout files"
+            )
+    return 2 * len(convincing) >= entry_count or len(students) < len(files)
+
+
+def _feedback_name(file: SiteFile) -> str:
+    """Name a report as one of the student's files. Canvas goes by the first two numbers in it."""
+    if not file.file_id or not (file.id or file.student.startswith("anon_")):
+        return ""
+    # An underscore in the name could set a number apart, which would be taken for the id.
+    student = f"{file.student.replace('_', '')}_{file.id}" if file.id else file.student
+    return f"{student.lstrip('0123456789')}_{file.file_id}_feedback.txt"
+
+
+def _read_gradebook(rows: Rows, wanted: str) -> Gradebook:
+    """Keep the columns up to Section, and one assignment's, so that no other mark can change."""
+    starts = [at for at, row in enumerate(rows) if "ID" in row and "Section" in row]
+    points = next((row for row in rows if row[0].strip() == "Points Possible"), None)
+    if not starts or points is None:
+        raise DiceError(
+            "it is not Canvas's grade book, which has the columns ID and Section, and a row "
+            "Points Possible; export that from Grades"
+        )
+    rows = rows[starts[0] :]
+    heading = rows[0]
+    section = heading.index("Section")
+    assignments = [
+        at
+        for at in range(section + 1, len(heading))
+        if _ASSIGNMENT_HEADING.fullmatch(heading[at].strip()) and "read only" not in points[at]
+    ]
+    if not assignments:
+        raise DiceError("it has no assignment's column, such as 'Homework 1 (1234)'")
+    column = pick_column(heading, assignments, wanted)
+    ids = (number_in(row[heading.index("ID")]) for row in rows)
+    return Gradebook(
+        [[*row[: section + 1], row[column]] for row in rows],
+        row_ids={at: f"{id:.0f}" for at, id in enumerate(ids) if id is not None},
+        name_column=0,
+        mark_column=section + 1,
+        possible=points_in(points[column]),
+    )
+
+
+CANVAS = Site(
+    "canvas",
+    _NAMES,
+    is_likely=_is_likely,
+    own_files=_own_files,
+    feedback_name=_feedback_name,
+    read_gradebook=_read_gradebook,
+)

@@ -1,0 +1,38 @@
+"""All that one student handed in."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from diceshell.checker.classroom.entries import Entry
+from diceshell.checker.copying import Files, files_of
+from diceshell.common.errors import FileError
+
+
+class Submission(NamedTuple):
+    """One student's row.
+
+    Attributes:
+        labels: What the student may be called in the grade book, the shortest first.
+        entries: The files or the folder, each by the name that the student gave it.
+        id: The student's id in the site's grade book, if that is known.
+        feedback_name: What the site wants the student's report to be called, if it takes one.
+        remarks: What a person should know about the files.
+    """
+
+    labels: Sequence[str]
+    entries: Mapping[str, Entry]
+    name: str
+    id: str = ""
+    is_late: bool = False
+    feedback_name: str = ""
+    remarks: tuple[str, ...] = ()
+
+    def files(self) -> Files:
+        """Return every file, by its name in a copy of the submission."""
+        files: dict[Path, Path] = {}
+        for name, entry in self.entries.items():
+            if entry.damage:
+                raise FileError(f"the download is damaged: {entry.damage}")
+            files |= files_of(entry.path) if entry.is_folder else {Path(name): entry.path}
+        return files
