@@ -16,8 +16,10 @@ from helpers import DATA, posix_only
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.exercise import Given
 from diceshell.checker.programs import check_program
+from diceshell.checker.transcripts.format import read_transcript
 
 PROGRAMS = DATA / "programs"
+TRANSCRIPT = "rig> 4\nDie 4\nexit>\n"
 runs_programs = posix_only("running a student's program needs a POSIX system")
 
 
@@ -75,3 +77,9 @@ def edited(path, *replacements):
 def grade_book(path):
     with path.open(newline="", encoding="utf-8") as file:
         return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def checked_by_transcript(program, transcript=TRANSCRIPT, match="words"):
+    """Check a program that should print the one die that it is fed."""
+    transcripts = {"die": read_transcript(write_files({"die.txt": transcript}) / "die.txt")}
+    return check_program(program, Assignment(transcripts=transcripts, match=match))

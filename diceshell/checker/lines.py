@@ -3,23 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from diceshell.checker.screen import shown_lines
 from diceshell.common.reading import plain_spaces, printable
 
 # The longest real line, a turn of 500 twos, is well within this.
 _LONGEST_READ = 2_000
-_ESCAPE_CODES = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b]*+(?:\x07|\x1b\\)|[(=>]B?)")
-_RUBBED_OUT = re.compile(r"[^\x08]\x08 \x08")
 
 
 def as_shown(line: str) -> str:
-    """Drop colours and other escape codes, and what was printed and then rubbed out."""
-    line = _ESCAPE_CODES.sub("", line)
-    if "\x08" not in line:
-        return line
-    line = line.strip()[:_LONGEST_READ]
-    while _RUBBED_OUT.search(line):
-        line = _RUBBED_OUT.sub("", line, count=1)
-    return line
+    """Return one line as a person would have seen it. It stays one, so that it keeps its number."""
+    return " ".join(shown_lines(line))
 
 
 def cleaned(lines: Iterator[str], first: int = 1) -> Iterator[tuple[int, str]]:

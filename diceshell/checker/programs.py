@@ -13,13 +13,15 @@ from diceshell.checker.lines import cleaned
 from diceshell.checker.logs import EXERCISES
 from diceshell.checker.report import MET, Checklist, Report
 from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.running.building import Candidate, candidates
 from diceshell.checker.running.checks import the_program_builds
+from diceshell.checker.running.languages.language import Built
+from diceshell.checker.screen import FULL_SCREEN, is_full_screen
 from diceshell.checker.transcripts import checks as transcript_checks
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable
 
 if TYPE_CHECKING:
-    from diceshell.checker.running.building import Candidate
     from diceshell.checker.running.program import Program
 
 TIMEOUT = 10
@@ -30,24 +32,23 @@ _MOST_LINES_SHOWN = 60
 @contextmanager
 def _candidates(
     program: str | Path, assignment: Assignment
-) -> "Iterator[tuple[Sequence[Candidate], Path]]":
+) -> Iterator[tuple[Sequence[Candidate], Path]]:
     """Yield the programs that a submission may mean, and a scratch folder to run them in."""
     if os.name != "posix":
         raise DiceError("running a program needs a POSIX system; on Windows, use WSL")
-    # This needs a POSIX system, and logs can be checked on any.
-    from diceshell.checker.running.building import candidates
-
     with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as name:
         scratch = Path(name).absolute()
         yield candidates(program, assignment.arguments, assignment.game or "", scratch), scratch
 
 
-def _built(candidate: "Candidate", scratch: Path, timeout: float, seed: int = 0) -> "Program":
-    """Build a candidate, ready to run."""
+def _runner(
+    built: Built, scratch: Path, timeout: float, seed: int = 0, is_patient: bool = False
+) -> "Program":
+    """Return what runs a program that was built."""
     # This needs a POSIX system, and logs can be checked on any.
     from diceshell.checker.running.program import Program
 
-    return Program(candidate.build(), scratch, timeout, seed)
+    return Program(built, scratch, timeout, seed, is_patient)
 
 
 @contextmanager
@@ -56,7 +57,8 @@ def model_solution(program: str, timeout: float) -> "Iterator[Program]":
     try:
         with (
             _candidates(program, Assignment()) as (found, scratch),
-            _built(found[0], scratch, timeout) as model,
+            # What the model prints is written down, so it is never hurried.
+            _runner(found[0].build(), scratch, timeout, is_patient=True) as model,
         ):
             yield model
     except BuildError as error:
@@ -96,8 +98,44 @@ def _judge(name: str, running: "Program", assignment: Assignment) -> Report:
         if assignment.transcripts:
             transcript_checks.try_out(running, assignment.transcripts, assignment.match, checklist)
     except (NotUnderstood, DiceError, OSError) as error:
-        return _not_understood(name, error, running)
-    return checklist.report(name, assignment.game, running.lines())
+        is_hidden = any(is_full_screen(run.screen) for run in running.runs[-1:])
+        return _not_understood(name, NotUnderstood(FULL_SCREEN) if is_hidden else error, running)
+    report = checklist.report(name, assignment.game, running.lines())
+    if report.faults and any(is_full_screen(run.screen) for run in running.runs):
+        return _not_understood(name, NotUnderstood(FULL_SCREEN), running)
+    return report
+
+
+def _as_far_as_repeated(first: Report, second: Report) -> Report:
+    """Return the second of two reports on a program, without the failures that the first lacks."""
+    if first.error or second.error:
+        return second
+    rows = []
+    doubts = dict(second.doubts)
+    for earlier, later in zip(first.checklist, second.checklist, strict=True):
+        rows.append(earlier if earlier.state == MET else later)
+        if earlier.state != later.state:
+            doubts[later.id] = "its verdict did not repeat in a second run"
+    met = {row.id for row in rows if row.state == MET}
+    return second._replace(
+        checklist=tuple(rows),
+        faults=tuple(each for each in second.faults if each.requirement not in met),
+        notes=tuple(each for each in second.notes if each.requirement not in met),
+        doubts=tuple(doubts.items()),
+    )
+
+
+def _judge_surely(
+    name: str, built: Built, assignment: Assignment, scratch: Path, timeout: float, seed: int
+) -> Report:
+    """Judge a program. If an answer may have come too soon, a failure must repeat to count."""
+    with _runner(built, scratch, timeout, seed) as running:
+        report = _judge(name, running, assignment)
+    is_flawless = not report.error and all(row.state == MET for row in report.checklist)
+    if is_flawless or not running.is_unsure:
+        return report
+    with _runner(built, scratch, timeout, seed, is_patient=True) as patiently:
+        return _as_far_as_repeated(report, _judge(name, patiently, assignment))
 
 
 def _is_mostly_right(report: Report) -> bool:
@@ -106,7 +144,7 @@ def _is_mostly_right(report: Report) -> bool:
     return not report.error and 2 * met >= len(report.checklist)
 
 
-def _best_of(reports: Sequence[Report], candidates: "Sequence[Candidate]") -> Report:
+def _best_of(reports: Sequence[Report], candidates: Sequence[Candidate]) -> Report:
     """Return the likeliest program's report, unless another is mostly right and does better.
 
     The report names any other program, since that may be the one that the student meant.
@@ -131,8 +169,8 @@ def check_program(
         with _candidates(program, assignment) as (found, scratch):
             for candidate in found[:_MOST_CANDIDATES]:
                 try:
-                    with _built(candidate, scratch, timeout, seed) as running:
-                        report = _judge(name, running, assignment)
+                    built = candidate.build()
+                    report = _judge_surely(name, built, assignment, scratch, timeout, seed)
                 except BuildError as error:
                     report = _unbuilt(name, assignment, error)
                 except NotUnderstood as error:

@@ -22,6 +22,7 @@ from diceshell.checker.programs import check_program
 from diceshell.checker.report import Report
 from diceshell.checker.running.strays import end_strays
 from diceshell.common.errors import DiceError, cause_of
+from diceshell.common.reading import printable
 from diceshell.common.slow_work import core_count
 
 # Every run has its own limit, so this only ends a check that has itself got stuck.
@@ -59,13 +60,24 @@ def _check(job: Job, folder: Path) -> Report:
     return check_program(folder, job.assignment, job.timeout)
 
 
+def _broken_off(traceback: str) -> Report:
+    """Report a worker that gave no verdict. Its traceback is what a report of the fault needs."""
+    error = "its check broke off before there was a verdict"
+    lines = list(map(printable, traceback.strip().splitlines()))
+    if not lines:
+        return Report("", error=error)
+    print(*lines, sep="\n", file=sys.stderr)
+    return Report("", error=f"{error}, through a fault in diceshell: {lines[-1]}")
+
+
 def _await_report(worker: "subprocess.Popen[bytes]", job: Job, abandoned: Event) -> Report:
     """Give a worker its job, and return its report."""
     deadline = time.monotonic() + _SPARE_SECONDS + _MOST_TIMEOUTS * job.timeout
     request = pickle.dumps(job)
+    complaint = b""
     while not abandoned.is_set() and time.monotonic() < deadline:
         with suppress(subprocess.TimeoutExpired):
-            answer, _ = worker.communicate(request, timeout=0.1)
+            answer, complaint = worker.communicate(request, timeout=0.1)
             if worker.returncode == 0:
                 report: Report = pickle.loads(answer)
                 return report
@@ -76,7 +88,7 @@ def _await_report(worker: "subprocess.Popen[bytes]", job: Job, abandoned: Event)
     with suppress(subprocess.TimeoutExpired):
         worker.wait(timeout=10)
     worker.kill()
-    return Report("", error="its check broke off before there was a verdict")
+    return _broken_off(complaint.decode(errors="replace"))
 
 
 def _check_apart(job: Job, abandoned: Event) -> Report:
@@ -87,7 +99,7 @@ def _check_apart(job: Job, abandoned: Event) -> Report:
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             env=os.environ | {"TMPDIR": scratch},
             start_new_session=True,
         ) as worker:

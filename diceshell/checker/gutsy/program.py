@@ -15,7 +15,7 @@ from diceshell.checker.report import Checklist
 from diceshell.checker.requirement import NotUnderstood, OtherGame, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
 from diceshell.checker.running.draws import draws_for
-from diceshell.checker.running.run import MOST_OUTPUT, Plan, Run
+from diceshell.checker.running.run import MOST_OUTPUT, Plan, Responder, Run, SignsOfEnd
 from diceshell.gutsy.table import GOAL
 
 if TYPE_CHECKING:
@@ -33,6 +33,12 @@ _MOST_TURNS = 50_000
 _MOST_OUTPUT_A_TURN = 1_000
 # Small steps land on every total. A sum of 2 is one short of the second of these.
 _SMALL_RISKS = (2, 3)
+_SIGNS_OF_END = SignsOfEnd(r"(?i)final stat|for \d+ games|game over", r"(?i)\bwinner\b|\bwins\b")
+
+
+def _plan(responder: Responder, faces: Sequence[int] = ()) -> Plan:
+    """Return a run on rigged dice, which start with these faces."""
+    return Plan(responder, list(draws_for(faces)), signs_of_end=_SIGNS_OF_END)
 
 
 def _turns_a_game(risks: Sequence[int], goal: int) -> float:
@@ -69,7 +75,7 @@ def _long_match(players: Mapping[str, int], given: Given) -> tuple[Dialogue, Pla
     games = max(1, min(_GAMES, int(_USUAL_TURNS / turns)))
     dialogue = Dialogue(players, games, given.answers)
     most_output = max(MOST_OUTPUT, int(turns * games * _MOST_OUTPUT_A_TURN))
-    return dialogue, Plan(dialogue.respond, most_output=most_output)
+    return dialogue, Plan(dialogue.respond, None, most_output, _SIGNS_OF_END)
 
 
 def _play_long_match(program: "Program", given: Given) -> tuple[Match, Match]:
@@ -103,7 +109,7 @@ def _play_on_the_limits(program: "Program", main: Match, given: Given) -> list[M
     if chosen := chosen_games(goal, len(names)):
         risk, games = chosen
         dialogue = Dialogue(dict.fromkeys(names, risk), 1, given.answers)
-        runs = program.try_all([Plan(dialogue.respond, list(draws_for(faces))) for faces in games])
+        runs = program.try_all([_plan(dialogue.respond, faces) for faces in games])
         matches += [_judged(dialogue, program.keep(run), given) for run in runs]
     if not all(landings_in(_evidence_of(matches), goal)):
         risks = {name: _SMALL_RISKS[seat % 2 - 1] for seat, name in enumerate(names)}
@@ -116,7 +122,7 @@ def _play_on_the_limits(program: "Program", main: Match, given: Given) -> list[M
 def _check_three_seats(program: "Program", given: Given, checklist: Checklist) -> None:
     """Play two games at a larger table, for the order of the turns and of the results."""
     dialogue = Dialogue(_THREE_PLAYERS, 2, given.answers)
-    run = program.run(Plan(dialogue.respond, draws=[]))
+    run = program.run(_plan(dialogue.respond))
     # A program may refuse such a table, and that is no fault.
     if not dialogue.untyped(run):
         orders = [checks.turns_go_in_seat_order, checks.final_results_are_alphabetical]
@@ -153,6 +159,6 @@ def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
         if "players" not in main.dialogue.untyped(main.run):
             _check_three_seats(program, given, checklist)
             nobody = Dialogue({}, 1, given.answers)
-            with_no_players = program.run(Plan(nobody.respond_until_refused, draws=[]))
+            with_no_players = program.run(_plan(nobody.respond_until_refused))
     landings = landings_in(_evidence_of([main, *on_limits]), given.goal or GOAL)
     checklist.check(requirements_in(program_checks), [Trial(main, free, landings, with_no_players)])

@@ -1,7 +1,8 @@
 """One run of a program: listens to it, answers when it waits, and ends it at a limit.
 
-On Linux, the terminal shows when a program waits in an ordinary read, so nothing depends on the
-clock. Otherwise an answer is offered after a silence, and taken back if it is not read.
+Linux shows whether a program waits for its terminal, so nothing depends on the clock. Where that is
+unknown, an answer is offered after a silence, and taken back if it is not read. A program that was
+only pausing may wake just then, so such a run is marked as unsure.
 """
 
 import codecs
@@ -19,6 +20,8 @@ _MOST_MEMORY = 1024 * MEBIBYTE
 # How long a program that is not known to wait must be silent: before an answer, and before a guess.
 _SHORT_WAIT = 0.03
 _LONG_WAIT = 0.6
+# The same in a patient run. Nobody pauses for just this long, so no pause ends at the first offer.
+_PATIENT_WAIT = 0.67
 # How long an answer is left for a program to read: if it is known to wait, and if it is not.
 _SURE_OFFER = 5.0
 _UNSURE_OFFER = 0.005
@@ -33,12 +36,18 @@ class Conversation:
     """
 
     def __init__(
-        self, process: Process, rig: Rig | None, timeout: float, reads_openly: bool
+        self,
+        process: Process,
+        rig: Rig | None,
+        timeout: float,
+        reads_openly: bool,
+        is_patient: bool,
     ) -> None:
         self._process = process
         self._rig = rig
         self._timeout = timeout
         self.reads_openly = reads_openly
+        self._is_patient = is_patient
         self._run = Run()
         self._decode = codecs.getincrementaldecoder("utf-8")("surrogateescape").decode
         self._began = time.monotonic()
@@ -96,8 +105,8 @@ class Conversation:
         run.why_stopped = f"the program {why}"
         return True
 
-    def _is_known_to_wait(self) -> bool:
-        """Whether the program is waiting for a new line."""
+    def _is_reading(self) -> bool:
+        """Whether the terminal shows the program waiting for a new line in an ordinary read."""
         if not self._process.is_reading():
             return False
         # While it is busy, it may still be finishing the read of the last answer.
@@ -118,12 +127,19 @@ class Conversation:
         self._end_silence()
         return True
 
+    def _may_offer_blindly(self, reply: Reply) -> bool:
+        """Whether a silence has been long enough to be taken for a question."""
+        usual = _LONG_WAIT if reply.is_guess else _SHORT_WAIT
+        patience = max(self._next_offer, _PATIENT_WAIT if self._is_patient else usual)
+        return not self.reads_openly and self._silence >= patience
+
     def _answer(self, responder: Responder, before_typing: Callable[[], None]) -> bool:
         """Answer the program if it waits. Return whether the run should go on."""
-        is_waiting = self._is_known_to_wait()
-        self.reads_openly |= is_waiting
-        if not is_waiting and (self._silence < _SHORT_WAIT or self._process.is_busy()):
+        is_reading = self._is_reading()
+        self.reads_openly |= is_reading
+        if not is_reading and (self._silence < _SHORT_WAIT or self._process.is_busy()):
             return True
+        is_waiting = is_reading or self._process.waits_for_terminal()
         # Whatever was printed just before the wait belongs before the answer.
         if self._listen(0) or self._process.exit_status() is not None:
             return True
@@ -131,9 +147,9 @@ class Conversation:
         if reply is ENOUGH:
             self._run.ending = "enough"
             return False
-        patience = max(self._next_offer, _LONG_WAIT if reply.is_guess else _SHORT_WAIT)
-        if not is_waiting and (self.reads_openly or self._silence < patience):
+        if is_waiting is False or (is_waiting is None and not self._may_offer_blindly(reply)):
             return True
+        self._run.is_unsure |= is_waiting is None
         before_typing()
         if self._type(reply, _SURE_OFFER if is_waiting else _UNSURE_OFFER) and reply is PUZZLED:
             self._run.ending = "puzzled"
@@ -142,6 +158,7 @@ class Conversation:
 
     def hold(self, plan: Plan, before_typing: Callable[[], None], abandoned: Event) -> Run:
         """Talk to the program until it ends, passes a limit, or has shown enough."""
+        self._run.signs_of_end = plan.signs_of_end
         while not abandoned.is_set() and not self._is_over_a_limit(plan.most_output):
             if self._rig:
                 self._rig.top_up()

@@ -5,10 +5,10 @@ is reading, and whether it has read what was typed, so one that waits can be tol
 """
 
 import errno
-import fcntl
 import os
 import resource
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -20,11 +20,15 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from diceshell.checker.requirement import NotUnderstood
-from diceshell.common.errors import cause_of
+from diceshell.checker.running.limits import in_limits
+from diceshell.checker.running.waiting import waits_for
+from diceshell.common.errors import NO_SUCH_FILE, cause_of
 from diceshell.common.limits import MEBIBYTE
 
 _ROWS_AND_COLUMNS = (24, 80)
 _LARGEST_FILE = 64 * MEBIBYTE
+# `ulimit -f` counts in blocks of this many bytes.
+_BLOCK = 512
 _POLL_SECONDS = 0.0002
 # Places in the list that `termios.tcgetattr` returns.
 _OUTPUT_MODES = 1
@@ -37,14 +41,6 @@ class Launch(NamedTuple):
     command: Sequence[str]
     environment: Mapping[str, str]
     folder: Path | None = None
-
-
-def _prepare_child() -> None:
-    """Give the new process its terminal, and keep it from filling the disk."""
-    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
 
 
 def _stop_echo(terminal: int) -> None:
@@ -64,48 +60,57 @@ def _words_of(path: Path) -> list[bytes]:
         return []
 
 
-def _why_it_cannot_run(name: str, error: OSError) -> str:
-    """Explain a failed start. For a script, the system's own reason is often misleading."""
-    try:
-        with open(name, "rb") as file:
-            first_line = file.readline(200)
-    except OSError:
-        return cause_of(error)
-    if error.errno == errno.ENOENT and "/" not in name:
-        return f"to run the file in this folder, write ./{name}"
-    if first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
+def _why_it_cannot_run(launch: Launch) -> str:
+    """Say what keeps a command from starting, if that shows. The system's reasons often mislead."""
+    name = launch.command[0]
+    path = shutil.which(name, path=launch.environment.get("PATH"))
+    if path is None:
+        if "/" not in name and os.path.isfile(name):
+            return f"to run the file in this folder, write ./{name}"
+        return "permission denied" if os.path.exists(name) else NO_SUCH_FILE
+    start = b"\0"  # A program need not be readable.
+    with suppress(OSError), open(path, "rb") as file:
+        start = file.read(200)
+    if not start.startswith(b"#!"):
+        is_text = b"\0" not in start
+        return (
+            "it has no #! line, and is not a program; name its interpreter first" if is_text else ""
+        )
+    first_line = start.partition(b"\n")[0].removeprefix(b"#!").decode(errors="replace")
+    if first_line.endswith("\r"):
         return "its #! line ends in CRLF; save it with Unix line ends"
-    if first_line.startswith(b"#!") and error.errno == errno.ENOENT:
-        interpreter = first_line.removeprefix(b"#!").decode(errors="replace").strip()
-        return f"its #! line names {interpreter}, which is missing"
-    if error.errno == errno.ENOEXEC:
-        return "it has no #! line, and is not a program for this system; name its interpreter first"
-    return cause_of(error)
+    interpreter = first_line.strip().partition(" ")[0]
+    return (
+        "" if os.path.exists(interpreter) else f"its #! line names {interpreter}, which is missing"
+    )
 
 
 class Process:
     """A running program. Leaving the `with` block ends it and everything that it started."""
 
     def __init__(self, launch: Launch) -> None:
+        if cause := _why_it_cannot_run(launch):
+            raise NotUnderstood(f"cannot run {launch.command[0]}: {cause}")
         self._keyboard, terminal = os.openpty()
+        self._terminal = os.ttyname(terminal)
         _stop_echo(terminal)
         termios.tcsetwinsize(terminal, _ROWS_AND_COLUMNS)
-        self._input = os.open(os.ttyname(terminal), os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
+        self._input = os.open(self._terminal, os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
+        # The first terminal that a new session opens becomes its own, which /dev/tty then means.
+        steps = (f": <{self._terminal}", "ulimit -c 0", f"ulimit -f {_LARGEST_FILE // _BLOCK}")
         try:
             self._child = subprocess.Popen(
-                launch.command,
+                in_limits(launch.command, *steps),
                 stdin=terminal,
                 stdout=terminal,
                 stderr=terminal,
                 cwd=launch.folder,
                 env=launch.environment,
                 start_new_session=True,
-                preexec_fn=_prepare_child,
             )
         except OSError as error:
             self._close()
-            name = launch.command[0]
-            raise NotUnderstood(f"cannot run {name}: {_why_it_cannot_run(name, error)}") from error
+            raise NotUnderstood(f"cannot run {launch.command[0]}: {cause_of(error)}") from error
         finally:
             os.close(terminal)
 
@@ -152,6 +157,10 @@ class Process:
         except OSError as error:
             return sys.platform == "linux" and error.errno == errno.EAGAIN
         return False
+
+    def waits_for_terminal(self) -> bool | None:
+        """Whether the program waits for a line in any way, as by `poll`; None if unknown."""
+        return waits_for(self._terminal, self._threads())
 
     def exit_status(self) -> int | None:
         """Return the exit status, minus the signal if one ended it, or None while it runs."""

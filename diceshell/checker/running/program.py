@@ -11,8 +11,11 @@ from pathlib import Path
 from threading import Event
 from typing import Self
 
-from diceshell.checker.running.building.tools import Built
+from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.conversation import Conversation
+from diceshell.checker.running.languages.language import Built
+from diceshell.checker.running.languages.tools import lacking
+from diceshell.checker.running.limits import LAUNCHER
 from diceshell.checker.running.process import Launch, Process
 from diceshell.checker.running.rig import PIPE_VARIABLE, Rig
 from diceshell.checker.running.run import Plan, Run
@@ -20,6 +23,18 @@ from diceshell.checker.running.strays import CLOCK_VARIABLE, end_strays
 
 # Most of a run is spent starting and waiting, so this many go side by side even on two cores.
 _RUNS_AT_ONCE = 4
+# Programs call these to tidy the console. Java's way is `cmd /c cls`.
+_CONSOLE_COMMANDS = ("cls", "pause", "color", "title", "mode", "chcp", "cmd", "cmd.exe", "clear")
+
+
+def _path_with_stand_ins(path: str, scratch: Path) -> str:
+    """Return a PATH on which any console command that this machine lacks does nothing."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    for command in _CONSOLE_COMMANDS:
+        for spelling in (command, command.capitalize(), command.upper()):
+            (folder / spelling).write_text("#!/bin/sh\n")
+            (folder / spelling).chmod(0o755)
+    return f"{path}{os.pathsep}{folder}"
 
 
 class _Clock:
@@ -42,15 +57,22 @@ class Program:
     """Runs what was built. Leaving the `with` block ends whatever the runs left behind.
 
     Attributes:
+        is_patient: Whether to wait long before an answer, where it is unknown if the program waits.
+        is_unsure: Whether any run has had an answer that may have come too soon.
         runs: The runs that were kept. Line numbers count the lines of all their screens.
         random: Drives the clock. It is seeded, so that a program which seeds itself from
             `time()` gets the same games, and the same verdict, in every check.
     """
 
-    def __init__(self, built: Built, scratch: Path, timeout: float, seed: int = 0) -> None:
+    def __init__(
+        self, built: Built, scratch: Path, timeout: float, seed: int = 0, is_patient: bool = False
+    ) -> None:
         self.built = built
         self.timeout = timeout
+        self.is_patient = is_patient
+        self.is_unsure = False
         self._scratch = scratch
+        self._path = _path_with_stand_ins(built.environment.get("PATH", os.defpath), scratch)
         self._reads_openly = False
         self._abandoned = Event()
         self.random = random.Random(seed)
@@ -68,17 +90,29 @@ class Program:
             scratch = tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True)
             home = Path(stack.enter_context(scratch))
             clock = _Clock(home / "clock", now)
-            environment = {**self.built.environment, CLOCK_VARIABLE: str(clock.path)}
+            environment = {
+                **self.built.environment,
+                CLOCK_VARIABLE: str(clock.path),
+                "PATH": self._path,
+            }
             rig = None
             if plan.draws is not None:
                 rig = stack.enter_context(Rig(home / "dice", plan.draws))
                 environment[PIPE_VARIABLE] = str(home / "dice")
             folder = self.built.folder and shutil.copytree(self.built.folder, home / "submission")
             process = stack.enter_context(Process(Launch(self.built.command, environment, folder)))
-            conversation = Conversation(process, rig, self.timeout, self._reads_openly)
+            conversation = Conversation(
+                process, rig, self.timeout, self._reads_openly, self.is_patient
+            )
             run = conversation.hold(plan, clock.tick, self._abandoned)
             self._reads_openly |= conversation.reads_openly
-            return run
+        self.is_unsure |= run.is_unsure
+        if run.screen.startswith(f"{LAUNCHER}: "):
+            cause = run.last_line.rpartition(": ")[2].lower()
+            raise NotUnderstood(f"cannot run {self.built.command[0]}: {cause}")
+        if run.missing_library:
+            raise lacking(run.missing_library)
+        return run
 
     def try_all(self, plans: Sequence[Plan]) -> list[Run]:
         """Run the program once for each plan, side by side, and keep none of the runs."""

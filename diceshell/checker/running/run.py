@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from diceshell.checker.lines import cleaned
+from diceshell.checker.running.languages import LANGUAGES
 from diceshell.common.limits import MEBIBYTE
 from diceshell.common.reading import decoded_line
 
 MOST_OUTPUT = 4 * MEBIBYTE
-_CRASH_REPORT = re.compile(
-    r"(?m)^.*(?:Traceback \(most|Exception in thread|Unhandled exception|panicked at"
-    r"|runtime error:|AddressSanitizer|terminate called|Assertion .* failed)"
-)
-_TELLING_LINE = re.compile(
-    r"runtime error:.*|AddressSanitizer: [\w-]+|Assertion .*|\S*Exception\b.*"
-)
-_LAST_BLOCK = re.compile(r"final stat|for \d+ games|game over", re.IGNORECASE)
+# A finished program may be in any language. The last two signs are C#'s and Rust's.
+_SIGNS_OF_A_CRASH = [
+    *(each.crash_report.pattern for each in LANGUAGES),
+    "Unhandled exception",
+    "panicked at",
+]
+_CRASH_REPORT = re.compile(rf"(?m)^.*(?:{'|'.join(_SIGNS_OF_A_CRASH)})")
 # A runaway program's thousands of lines add nothing to its first ones.
 _MOST_JUDGED_OF_RUNAWAY = 2**18
 
@@ -62,12 +62,26 @@ def lines_of(text: str) -> Iterator[str]:
     return map(decoded_line, text.split("\n"))
 
 
-def _cause_in(report: re.Match[str] | None) -> str | None:
-    """Return the words of a crash report that name the cause, unless its last line does that."""
-    if report is None or "Traceback" in report[0]:
-        return None
-    telling = _TELLING_LINE.search(report.string, report.start())
-    return telling[0] if telling else None
+def _cause_in(screen: str) -> str:
+    """Return the words of a crash report that name the cause, where its last line does not."""
+    for language in LANGUAGES:
+        report = language.crash_report.search(screen)
+        if report and language.crash_cause:
+            cause = language.crash_cause.search(screen, report.start())
+            return cause[0] if cause else ""
+    return ""
+
+
+class SignsOfEnd(NamedTuple):
+    """Patterns by which a game's output shows that it is complete. The defaults find nothing.
+
+    Attributes:
+        results: Finds the last block that the game prints.
+        outcome: Finds words that may end a game even without that block.
+    """
+
+    results: str = "(?!)"
+    outcome: str = "(?!)"
 
 
 @dataclass
@@ -77,8 +91,10 @@ class Run:
     Attributes:
         first_line: Numbers its screen among those of the other runs.
         faces: What it drew from the rig.
+        is_unsure: Whether an answer was typed into a silence, which may have been only a pause.
     """
 
+    signs_of_end: SignsOfEnd = field(default_factory=SignsOfEnd)
     first_line: int = 1
     screen: str = ""
     replies: list[Reply] = field(default_factory=list)
@@ -87,6 +103,7 @@ class Run:
     why_stopped: str = ""
     is_out_of_time: bool = False
     faces: bytes = b""
+    is_unsure: bool = False
 
     def add_reply(self, reply: Reply) -> None:
         """Record a line that the program has read, and show it on the screen."""
@@ -131,7 +148,7 @@ class Run:
     @property
     def has_results(self) -> bool:
         """Whether the last block of the game's output was printed."""
-        return bool(_LAST_BLOCK.search(self.screen[-4000:]))
+        return bool(re.search(self.signs_of_end.results, self.screen[-4000:]))
 
     @property
     def trouble(self) -> str:
@@ -141,10 +158,10 @@ class Run:
         if self.status == 0:
             return ""
         report = _CRASH_REPORT.search(self.screen[-20_000:])
-        last = (_cause_in(report) or self.last_line)[:120]
+        last = (_cause_in(self.screen[-20_000:]) or self.last_line)[:120]
         if self.status < 0:
             return f"the program crashed ({signal.strsignal(-self.status)}), after '{last}'"
-        is_whole = self.has_results or re.search(r"(?i)\bwinner\b|\bwins\b", self.screen[-500:])
+        is_whole = self.has_results or re.search(self.signs_of_end.outcome, self.screen[-500:])
         if report or not is_whole:
             return f"the program crashed with exit status {self.status}, after '{last}'"
         return ""
@@ -153,6 +170,15 @@ class Run:
     def has_crash_report(self) -> bool:
         """Whether the language itself reported the crash, as opposed to a deliberate exit."""
         return self.status < 0 or bool(_CRASH_REPORT.search(self.screen[-20_000:]))
+
+    @property
+    def missing_library(self) -> str:
+        """The library whose lack ended the run, if that is what happened."""
+        for language in LANGUAGES:
+            missing = language.missing_at_run and language.missing_at_run.search(self.last_line)
+            if self.status and missing:
+                return missing[1]
+        return ""
 
     @property
     def is_cut_short(self) -> bool:
@@ -189,3 +215,4 @@ class Plan(NamedTuple):
     responder: Responder
     draws: Sequence[int] | None = None
     most_output: int = MOST_OUTPUT
+    signs_of_end: SignsOfEnd = SignsOfEnd()

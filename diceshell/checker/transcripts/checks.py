@@ -14,6 +14,8 @@ from diceshell.checker.requirement import (
     doubt,
     fault,
 )
+from diceshell.checker.running.languages import language_of
+from diceshell.checker.running.languages.tools import source_text
 from diceshell.checker.transcripts.comparing import COMPARISONS, Comparison, lines_used
 from diceshell.checker.transcripts.format import Transcript
 from diceshell.checker.transcripts.playing import (
@@ -33,16 +35,10 @@ _MOST_LISTED = 60
 _LINES_AROUND = 6
 _LONGEST_QUOTE = 160
 _STILL_WAITS = "the program waits for an answer where it should end"
-_OUT_OF_REACH = {
-    r"\bimport secrets\b|\bfrom secrets\b": "Python's secrets",
-    r"\b(?:import|from) numpy\b": "NumPy",
-    r"\bSystemRandom\b|urandom\b|\bgetrandom\b": "the system's random bytes",
-    r"\bgetrandbits\b": "getrandbits",
-    r"\barc4random|\b[ejmn]rand48\b|\brand_r\b": "a less common C generator",
-    r"\bmt19937|_random_engine\b|\brandom_device\b": "a bare C++ engine",
-    r"\bSplittableRandom\b|\bRandomGenerator\b": "a Java generator other than Random",
-}
-"""Sources of chance that the rig does not reach, and their names."""
+_READ_AS_ONCE = (
+    "it passes only with text that was overwritten, or with control codes; if an older release "
+    "wrote this transcript, replay --update refreshes it"
+)
 
 
 class _Mismatch(NamedTuple):
@@ -142,6 +138,8 @@ def _screen_line(attempt: Attempt, difference: Difference, mismatch: _Mismatch) 
 
 def _follows_transcript(fits: Comparison, attempt: Attempt) -> Findings:
     difference = attempt.difference
+    if attempt.is_read_as_once:
+        yield doubt(_READ_AS_ONCE)
     if difference is None:
         yield HELD
         return
@@ -171,10 +169,12 @@ def requirements_for(transcripts: Mapping[str, Transcript], match: str) -> list[
 
 def _out_of_reach(program: "Program") -> str:
     """Name a source of chance in the program's text that the rig does not reach, if it has one."""
-    text = "\n".join(path.read_bytes().decode("latin-1") for path in program.built.sources)
-    if "uniform_int_distribution" in text and program.built.folder:
-        return ""
-    return next((name for words, name in _OUT_OF_REACH.items() if re.search(words, text)), "")
+    for path in program.built.sources:
+        language = language_of(path)
+        for pattern, name in language.out_of_reach.items() if language else ():
+            if re.search(pattern, source_text(path)):
+                return name
+    return ""
 
 
 def took_no_dice(program: "Program") -> NotUnderstood:
@@ -191,10 +191,15 @@ def took_no_dice(program: "Program") -> NotUnderstood:
     return NotUnderstood(f"the program takes no dice from the rig: {cause}")
 
 
+def _differs_in_output(attempt: Attempt) -> bool:
+    return attempt.difference is not None and not _trouble(attempt, attempt.difference)
+
+
 def _is_beyond_the_rig(program: "Program", attempts: Sequence[Attempt]) -> bool:
-    """Whether the program drew no dice, although it should have and did not just crash first."""
+    """Whether the rig did not steer the program's dice, and it did not just crash first."""
     if any(each.run.faces for each in attempts):
-        return False
+        # A shuffle or a seed does take draws, and then an honest die shows other faces throughout.
+        return all(map(_differs_in_output, attempts)) and bool(_out_of_reach(program))
     if not any(each.transcript.faces for each in attempts):
         return any(each.difference for each in attempts) and bool(_out_of_reach(program))
     has_trouble = all(each.difference and _trouble(each, each.difference) for each in attempts)

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from diceshell.checker.lines import as_shown
 from diceshell.checker.running.run import lines_of
+from diceshell.checker.screen import shown_lines
 from diceshell.common.reading import plain_spaces, printable
 from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL
 from diceshell.transcript.matching import line_matches, matches
@@ -23,13 +23,14 @@ _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _AROUND_WILDCARD = re.compile(rf"[-\d.]*{re.escape(ANY_TEXT)}[\d.]*")
 
 
+def tidied(lines: Iterable[str]) -> list[str]:
+    """Return lines as a transcript holds them: with nothing in them that can steer a terminal."""
+    return ["\t".join(map(printable, plain_spaces(line).split("\t"))).rstrip() for line in lines]
+
+
 def printed_lines(output: str) -> list[str]:
-    """Return output as the lines that a transcript would hold: no colours, and no control codes."""
-    lines = []
-    for line in lines_of(output):
-        cells = plain_spaces(as_shown(line)).replace("\r", "").split("\t")
-        lines.append("\t".join(map(printable, cells)).rstrip())
-    return lines
+    """Return the lines that a person would have seen of some output."""
+    return tidied(shown_lines("\n".join(lines_of(output))))
 
 
 def _folded(text: str) -> str:

@@ -7,8 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from diceshell.checker.running.draws import draws_for, other_openings
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Plan, Reply, Run
-from diceshell.checker.transcripts.comparing import Comparison, lines_found, printed_lines
+from diceshell.checker.transcripts.comparing import (
+    COMPARISONS,
+    Comparison,
+    lines_found,
+    printed_lines,
+    tidied,
+)
 from diceshell.checker.transcripts.format import Transcript
+from diceshell.checker.transcripts.older import lines_as_once_read
 from diceshell.transcript.format import ANY_LINES
 
 if TYPE_CHECKING:
@@ -29,6 +36,7 @@ class Attempt(NamedTuple):
         wasted: How many more faces than the transcript's were fed before the first question.
         outputs: The printed lines of each stretch that the program reached.
         difference: Where it first went wrong, if it did.
+        is_read_as_once: Whether it passes only as an older release read its control codes.
     """
 
     transcript: Transcript
@@ -36,6 +44,7 @@ class Attempt(NamedTuple):
     wasted: int
     outputs: list[list[str]]
     difference: Difference | None
+    is_read_as_once: bool = False
 
     def drawn_by(self, stretch: int) -> int:
         """Return how many draws the program had made by the end of a stretch."""
@@ -118,6 +127,15 @@ def _first_difference(
     return Difference(len(outputs) - 1, len(expected))
 
 
+def _passes_as_once_read(transcript: Transcript, fits: Comparison, run: Run) -> bool:
+    """Whether the transcript holds just what an older release would have written of this run."""
+    now = outputs_of(run)
+    once = [tidied(lines_as_once_read(output)) for output in run.outputs()][: len(now)]
+    # Overwritten text must not stand in for a number, so nothing looser than `words` will do.
+    strictly = fits if fits is COMPARISONS["exact"] else COMPARISONS["words"]
+    return once != now and _first_difference(transcript, strictly, run, once) is None
+
+
 def _attempts(
     program: "Program", fits: Comparison, openings: Sequence[tuple[Transcript, list[int]]]
 ) -> list[Attempt]:
@@ -131,7 +149,10 @@ def _attempts(
         wasted = len(opening) - len(transcript.stretches[0].faces)
         outputs = outputs_of(run)
         difference = _first_difference(transcript, fits, run, outputs)
-        attempts.append(Attempt(transcript, run, wasted, outputs, difference))
+        if difference and _passes_as_once_read(transcript, fits, run):
+            attempts.append(Attempt(transcript, run, wasted, outputs, None, is_read_as_once=True))
+        else:
+            attempts.append(Attempt(transcript, run, wasted, outputs, difference))
     return attempts
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from diceshell.checker.exercise import Given
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.draws import RANGE, draws_for
-from diceshell.checker.running.run import ENOUGH, PUZZLED, Plan, Reply, Run
+from diceshell.checker.running.run import ENOUGH, PUZZLED, Plan, Reply, Run, SignsOfEnd
 from diceshell.checker.running.small_talk import (
     agreement,
     assigned_answer,
@@ -26,6 +26,7 @@ from diceshell.yahtzee.hands import ROLLS
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
+_SIGNS_OF_END = SignsOfEnd(results=r"(?i)game over")
 TEST_ROLL = (2, 3, 4, 5, 6)
 """Five different faces, with which the checker learns which draw becomes which die."""
 _BEFORE_THE_GAME = {
@@ -114,15 +115,14 @@ class Player:
 
     def _plan(self, script: Script, place: float) -> Plan:
         """Return how to run a game. `place` says where in each face's sixth its draws lie."""
-        responder = partial(self._respond, script, place)
-        if script.dice == "free":
-            return Plan(responder)
+        draws = None
         if script.dice == "random":
             shuffler = random.Random(script.seed)
-            return Plan(responder, [shuffler.randrange(RANGE) for _ in range(_RANDOM_DRAWS)])
-        wanted = dict(zip(TEST_ROLL, script.rolls[0], strict=True))
-        faces = [wanted.get(face, face) for face in self.opening]
-        return Plan(responder, list(draws_for(faces, place)))
+            draws = [shuffler.randrange(RANGE) for _ in range(_RANDOM_DRAWS)]
+        elif script.dice == "chosen":
+            wanted = dict(zip(TEST_ROLL, script.rolls[0], strict=True))
+            draws = list(draws_for([wanted.get(face, face) for face in self.opening], place))
+        return Plan(partial(self._respond, script, place), draws, signs_of_end=_SIGNS_OF_END)
 
     def _as_play(self, script: Script, run: Run) -> Play:
         """Keep a run, and read its game. Raise NotUnderstood if it could not be played."""

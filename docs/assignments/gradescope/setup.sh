@@ -3,7 +3,8 @@
 set -euo pipefail
 
 apt-get update
-apt-get install --yes --no-install-recommends gcc g++ default-jdk-headless python3-pip
+# The usual image's default Java is 11, which lacks methods such as nextInt(1, 7).
+apt-get install --yes --no-install-recommends gcc g++ openjdk-17-jdk-headless python3-pip
 
 # The usual image has Python 3.10, and diceshell needs 3.11 or newer. uv downloads one.
 python3 -m pip install uv

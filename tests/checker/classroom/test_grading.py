@@ -199,3 +199,11 @@ def test_on_windows_a_program_points_to_wsl_and_gets_no_mark(folder):
         done = run_cli(*command, "--program", "in/amy.py")
         (line,) = (done.stdout + done.stderr).splitlines()
         assert (done.returncode, "WSL" in line) == (2, True)
+
+
+def test_a_workers_traceback_is_shown(folder):
+    fault = "import sys\nif '-P' in sys.orig_argv:\n    import pickle\n    pickle.load = None\n"
+    write_files({"in/amy.log": RIGHT_LOG, "hook/sitecustomize.py": fault})
+    done = run_cli("grade", "in", "--game=gutsy", "--csv=m.csv", PYTHONPATH=str(folder / "hook"))
+    assert "Traceback" in done.stderr
+    assert "fault in diceshell: TypeError" in grade_book(folder / "m.csv")["amy"]["review"]

@@ -1,6 +1,7 @@
 """Submissions as students really lay them out. Each right one prints the die that it is fed."""
 
 import re
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,16 +10,21 @@ import pytest
 from helpers import DICESHELL, run_cli
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from programs import PROGRAMS, checked, needs, runs_programs, states, write_files
+from programs import (
+    PROGRAMS,
+    TRANSCRIPT,
+    checked,
+    checked_by_transcript,
+    needs,
+    runs_programs,
+    states,
+    write_files,
+)
 
-from diceshell.checker.assignment import Assignment
-from diceshell.checker.programs import check_program
 from diceshell.checker.report_text import review_text
-from diceshell.checker.transcripts.format import read_transcript
 
 pytestmark = runs_programs
 
-TRANSCRIPT = "rig> 4\nDie 4\nexit>\n"
 C = """#include <stdio.h>
 #include <stdlib.h>
 int main(void) { printf("Die %d", rand() % 6 + 1); }
@@ -57,28 +63,50 @@ LAYOUTS = {
             "include/dice.h": "int die(void);\n",
         },
         "included source": {"main.c": C_MAIN.replace("INCLUDED", "dice.c"), "dice.c": C_DIE},
+        "helper named setup": {
+            "main.c": C_MAIN.replace("INCLUDED", "stdlib.h"),
+            "setup.c": C_DIE,
+            "test_die.c": "#include <check.h>\nSTART_TEST(die)",
+        },
+        "old habits": {
+            "a.c": 'typedef int bool;\nmain() { srand(time(0)); printf("Die %d", rand() % 6 + 1); }'
+        },
         "C skeleton": {"hw1.c": C, "starter.c": "int main(void) { /* Your code */ }\n"},
     },
-    "c++": {"C++20": {"a.cpp": CPP_20}},
+    "c++": {
+        "C++20": {"a.cpp": CPP_20},
+        "C beside C++": {
+            "a.cpp": '#include <cstdio>\nextern "C" int die();\n'
+            'int main() { printf("Die %d", die()); }',
+            "die.c": f"typedef int bool;\n{C_DIE}",
+        },
+    },
     "javac": {
         "misleading comments": {
             "upload.java": "// This class plays one hand; package for homework one\n"
             f"/* public class Old {{ public static void main(String[] a) {{}} }} */\n{JAVA}"
         },
         "helper first, and JUnit": {"Game.java": f"class Cup {{}}\n{JAVA}", "GameTest.java": JUNIT},
+        "helper named Setup": {
+            "Game.java": JAVA.replace('"Die "', "Setup.WORD"),
+            "Setup.java": 'class Setup { static String WORD = "Die "; }',
+        },
         "package": {"src/hw/one/Game.java": f"package hw.one;\n{JAVA}"},
     },
     "sh": {
         "tests beside it": {"game.py": PYTHON, "test_game.py": "import game\nassert False\n"},
         "Python skeleton": {"mine.py": PYTHON, "game.py": SKELETON},
+        "a package": {"game/__main__.py": "from game import cup\n", "game/cup.py": PYTHON},
+        "relative imports": {"src/game/main.py": "from . import cup\n", "src/game/cup.py": PYTHON},
+        "a needless __init__": {
+            "__init__.py": "",
+            "word.dat": "Die",
+            "main.py": PYTHON.replace("'Die'", "open('word.dat').read()"),
+        },
+        "an optional library": {"a.py": f"try: import no_such\nexcept ImportError: pass\n{PYTHON}"},
         "a module": {"main.py": "import cup\n", "cup.py": PYTHON},
     },
 }
-
-
-def checked_by_transcript(program):
-    transcript = read_transcript(write_files({"die.txt": TRANSCRIPT}) / "die.txt")
-    return check_program(program, Assignment(transcripts={"die": transcript}))
 
 
 @pytest.mark.parametrize(
@@ -92,6 +120,74 @@ def checked_by_transcript(program):
 def test_a_right_submission_is_built(folder, files):
     report = checked_by_transcript(write_files(files, folder / "hw"))
     assert (report.error, report.faults, states(report)) == (None, (), {"die": "met"})
+
+
+@pytest.mark.parametrize("program", ["main.py", "game", "game/__main__.py"])
+def test_a_package_comes_along_with_the_file_or_folder_that_is_named(folder, program):
+    write_files(
+        {
+            "main.py": "from game.cup import show\nshow()",
+            "game/__main__.py": "import game.cup\ngame.cup.show()",
+            "game/__init__.py": "",
+            "game/cup.py": "from .parts.die import face\ndef show(): print('Die', face())",
+            "game/parts/die.py": "import random\ndef face(): return random.randint(1, 6)",
+        }
+    )
+    assert checked_by_transcript(program).status == 0
+
+
+@needs("javac")
+def test_a_driver_that_is_named_as_a_test_is_run(folder):
+    driver = JAVA.replace("Game", "DieTest").replace('"Die "', "Die.WORD")
+    files = {"DieTest.java": driver, "Die.java": 'class Die { static String WORD = "Face "; }'}
+    (fault,) = checked_by_transcript(write_files(files, folder / "hw")).faults
+    assert "printed 'Face 4'" in fault.message
+
+
+JAVA_WITH = "import {};\n" + JAVA.replace("{", "{{").replace("}", "}}")
+
+
+@pytest.mark.parametrize(
+    ("files", "library"),
+    [
+        ({"a.py": f"import course_colours\n{PYTHON}"}, "course_colours"),
+        pytest.param({"a.c": f"#include <cs50.h>\n{C}"}, "cs50.h", marks=needs("cc")),
+        pytest.param({"Game.java": JAVA_WITH.format("edu.cs.In")}, "edu.cs", marks=needs("javac")),
+    ],
+    ids=["Python", "C", "Java"],
+)
+def test_a_library_that_the_machine_lacks_is_named(folder, files, library):
+    report = checked_by_transcript(write_files(files, folder / "hw"))
+    assert report.error.startswith(f"it needs {library}, ")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"main.py": f"import cup\n{PYTHON}", "cup.py": "def throw(:"},
+        pytest.param(
+            {"a.c": C_MAIN.replace("INCLUDED", "stdlib.h"), "b.c": "int die("}, marks=needs("cc")
+        ),
+        pytest.param({"Game.java": JAVA_WITH.format("java.utils.*")}, marks=needs("javac")),
+        pytest.param({"Game.java": JAVA.replace("System", "system")}, marks=needs("javac")),
+    ],
+    ids=["imported module", "needed helper", "java.utils", "system.out"],
+)
+def test_the_students_own_slip_does_not_build(folder, files):
+    (fault,) = checked_by_transcript(write_files(files, folder / "hw")).faults
+    assert fault.requirement == "builds"
+
+
+@pytest.mark.parametrize(
+    "death", ["echo 'cc1: out of memory allocating 64 bytes'; exit 1", "kill -9 $$"]
+)
+@needs("cc")
+def test_a_compiler_that_dies_is_no_fault_of_the_students(folder, monkeypatch, death):
+    script = f'#!/bin/sh\ncase "$*" in *./a.c*) {death};; esac\nexec {shutil.which("cc")} "$@"\n'
+    write_files({"a.c": C, "bin/cc": script})
+    (folder / "bin" / "cc").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder / "bin"), prepend=":")
+    assert "compiler broke down" in checked_by_transcript("a.c").error
 
 
 @settings(max_examples=15)

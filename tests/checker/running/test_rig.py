@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from programs import needs, runs_programs, write_files
+from programs import checked_by_transcript, needs, runs_programs, write_files
 
 from diceshell.checker.programs import model_solution
 from diceshell.checker.running.draws import draws_for
@@ -16,6 +16,17 @@ pytestmark = runs_programs
 
 FACES = [6, 1, 3, 2, 5, 4]
 LINE = "6 1 3 2 5 4"
+TWELVE_DICE = f"rig> {LINE} {LINE}\n{LINE} {LINE}\nexit>"
+C_THROWS = """#include <stdio.h>
+#include <stdlib.h>
+int main() { unsigned seed = rand(); for (int i = 0; i < 12; i++) printf("%d ", (int)(THROW)); }
+"""
+JAVA_THROWS = """import java.util.*;
+class A { public static void main(String[] words) {
+    Random dice = new Random(); byte[] bytes = new byte[4]; int face;
+    List<Integer> faces = new ArrayList<>(List.of(1, 2, 3, 4, 5, 6));
+    for (int i = 0; i < 12; i++) { THROW; System.out.println(face); } } }
+"""
 
 
 def output(program, faces):
@@ -40,6 +51,8 @@ def test_python(folder):
         "random.sample(range(1, 7), 1)[0]",
         "int(random.random() * 6) + 1",
         "int(random.uniform(1, 7))",
+        "round(random.uniform(0.5, 6.5))",
+        "random.choices(range(1, 7), weights=[1] * 6)[0]",
         "random.Random(7).randint(1, 6)",
     ]
     frame = "import random\nrandom.seed(1)\nLINES"
@@ -78,7 +91,10 @@ def test_java(folder):
     frame = (
         "import java.util.Random; import java.util.concurrent.ThreadLocalRandom;\n"
         "import java.security.SecureRandom;\n"
-        "class A { public static void main(String[] words) { Random seeded = new Random(7);\n"
+        "class A { public static void main(String[] words) throws Exception {\n"
+        "// None of these pauses may take place, or the run is out of time.\n"
+        "for (int i = 0; i < 9; i++) { java.util.concurrent.TimeUnit.SECONDS.sleep(2);\n"
+        "Thread.sleep(2000, 1); Thread.sleep(Math.max(1, 2000)); } Random seeded = new Random(7);\n"
         "LINES\n} }"
     )
     ways = [
@@ -88,6 +104,19 @@ def test_java(folder):
         "(int) (new java.util.Random().nextDouble() * 6) + 1",
         "ThreadLocalRandom.current().nextInt(1, 7)",
         "new SecureRandom().nextInt(6) + 1",
+        "SecureRandom.getInstanceStrong().nextInt(6) + 1",
+        "(int) (StrictMath.random() * 6) + 1",
+        "java.util.random.RandomGenerator.getDefault().nextInt(1, 7)",
+        'java.util.random.RandomGenerator.of("Random").nextInt(1, 7)',
+        "new java.util.SplittableRandom().nextInt(1, 7)",
+        *("seeded.nextLong(1, 7)", "seeded.nextLong(6) + 1", "Math.abs(seeded.nextLong() % 6) + 1"),
+        *("(int) seeded.nextDouble(1, 7)", "(int) seeded.nextDouble(6) + 1"),
+        *("(int) seeded.nextFloat(1, 7)", "(int) seeded.nextFloat(6) + 1"),
+        "(int) (seeded.nextFloat() * 6) + 1",
+        *("seeded.ints(1, 7).findFirst().getAsInt()", "seeded.ints(1, 1, 7).sum()"),
+        *("seeded.longs(1, 7).findFirst().getAsLong()", "seeded.longs(1, 1, 7).sum()"),
+        *("seeded.ints(1).sum() % 6 + 1", "seeded.longs(1).sum() % 6 + 1"),
+        *("(int) seeded.doubles(1, 1, 7).sum()", "(int) (seeded.doubles(1).sum() * 6) + 1"),
     ]
     line = 'for (int i = 0; i < 6; i++) System.out.print((DIE) + " "); System.out.println();'
     assert_all_show_the_faces("A.java", frame, line, ways)
@@ -99,6 +128,53 @@ def test_a_finished_program(folder):
     write_files({"a.c": C_FRAME.replace("LINES", C_LINE.replace("DIE", "rand() % 6 + 1"))})
     subprocess.run(["cc", "a.c"], check=True)
     assert output("./a.out", FACES) == [LINE]
+
+
+@pytest.mark.parametrize(
+    "throw",
+    [
+        "faces = [1, 2, 3, 4, 5, 6]; random.shuffle(faces); face = faces[0]",
+        "face = next(n for n in iter(lambda: random.getrandbits(3), 9) if 1 <= n <= 6)",
+        "face = random.randbytes(1)[0] % 6 + 1",
+        "face = int(random.betavariate(1, 1) * 6) + 1",
+        "face = int(statistics.NormalDist().cdf(random.gauss()) * 6) + 1",
+        "face = random.SystemRandom().randint(1, 6)",
+    ],
+    ids=["shuffle", "getrandbits", "randbytes", "betavariate", "gauss", "SystemRandom"],
+)
+def test_an_honest_python_die_that_the_rig_cannot_steer_is_not_understood(folder, throw):
+    write_files({"a.py": f"import random, statistics\nfor _ in range(12):\n {throw}; print(face)"})
+    assert "cannot be rigged" in checked_by_transcript("a.py", TWELVE_DICE).error
+
+
+@pytest.mark.parametrize(
+    ("name", "frame", "throw"),
+    [
+        pytest.param(name, frame, throw, marks=needs(tool), id=throw[:24])
+        for tool, name, frame, throws in [
+            ("cc", "a.c", C_THROWS, ["rand_r(&seed) % 6 + 1", "labs(mrand48() % 6) + 1"]),
+            (
+                "c++",
+                "a.cpp",
+                f"#include <random>\nstd::mt19937 engine(rand());\n{C_THROWS}",
+                ["engine() % 6 + 1", "std::uniform_real_distribution<>(1, 7)(engine)"],
+            ),
+            (
+                "javac",
+                "A.java",
+                JAVA_THROWS,
+                [
+                    "dice.nextBytes(bytes); face = Math.abs(bytes[3] % 6) + 1",
+                    "Collections.shuffle(faces, dice); face = faces.get(0)",
+                ],
+            ),
+        ]
+        for throw in throws
+    ],
+)
+def test_nor_is_one_in_the_other_languages(folder, name, frame, throw):
+    write_files({name: frame.replace("THROW", throw)})
+    assert "cannot be rigged" in checked_by_transcript(name, TWELVE_DICE).error
 
 
 def python_printing(die, count):

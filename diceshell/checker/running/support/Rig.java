@@ -4,13 +4,17 @@ import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
- * The rig for Java. It stands in for Math.random, Random, SecureRandom, ThreadLocalRandom and
- * Thread.sleep. While DICESHELL_DICE names the checker's pipe, each draw is read from it, and short
- * pauses are skipped.
+ * The rig for Java. It stands in for Math.random, for the library's generators and for its ways to
+ * sleep. While DICESHELL_DICE names the checker's pipe, each draw is read from it, and short pauses
+ * are skipped. Nothing here says @Override, because an older Java lacks some of these methods.
  */
 public class Rig extends Random {
     private static final String PIPE = System.getenv("DICESHELL_DICE");
@@ -22,12 +26,36 @@ public class Rig extends Random {
 
     public Rig(long seed) { super(seed); }
 
+    public Rig(byte[] seed) {}
+
+    // The other ways in which the library hands out a generator.
+
     public static Rig current() { return SHARED; }
+
+    public static Rig getDefault() { return new Rig(); }
+
+    public static Rig getInstanceStrong() { return new Rig(); }
+
+    public static Rig of(String algorithm) { return new Rig(); }
+
+    public Rig split() { return new Rig(); }
 
     public static double random() { return SHARED.nextDouble(); }
 
+    // Pauses.
+
     public static void sleep(long milliseconds) throws InterruptedException {
         if (PIPE == null || milliseconds > LONGEST_SKIPPED_PAUSE) Thread.sleep(milliseconds);
+    }
+
+    public static void sleep(long milliseconds, int nanoseconds) throws InterruptedException {
+        sleep(milliseconds);
+    }
+
+    public static void sleep(Duration length) throws InterruptedException { sleep(length.toMillis()); }
+
+    public static void sleep(TimeUnit unit, long count) throws InterruptedException {
+        sleep(unit.toMillis(count));
     }
 
     /** Returns the next draw, from 0 to 2^31 - 1. */
@@ -39,6 +67,8 @@ public class Rig extends Random {
             throw new UncheckedIOException(error);
         }
     }
+
+    // One number for each draw. A range is always scaled, as in the other languages.
 
     public int nextInt() { return PIPE == null ? super.nextInt() : draw(); }
 
@@ -57,11 +87,56 @@ public class Rig extends Random {
 
     public int nextInt(int origin, int bound) { return origin + nextInt(bound - origin); }
 
+    public long nextLong(long bound) { return (long) nextDouble(bound); }
+
+    public long nextLong(long origin, long bound) { return origin + nextLong(bound - origin); }
+
+    public double nextDouble(double bound) {
+        if (bound <= 0) throw new IllegalArgumentException("bound must be positive");
+        return nextDouble() * bound;
+    }
+
+    public double nextDouble(double origin, double bound) { return origin + nextDouble(bound - origin); }
+
+    public float nextFloat(float bound) { return (float) nextDouble(bound); }
+
+    public float nextFloat(float origin, float bound) { return (float) nextDouble(origin, bound); }
+
+    // Streams of the same.
+
+    public IntStream ints() { return IntStream.generate(this::nextInt); }
+
+    public IntStream ints(long count) { return ints().limit(count); }
+
     public IntStream ints(int origin, int bound) {
         return IntStream.generate(() -> nextInt(origin, bound));
     }
 
     public IntStream ints(long count, int origin, int bound) {
         return ints(origin, bound).limit(count);
+    }
+
+    public LongStream longs() { return LongStream.generate(this::nextLong); }
+
+    public LongStream longs(long count) { return longs().limit(count); }
+
+    public LongStream longs(long origin, long bound) {
+        return LongStream.generate(() -> nextLong(origin, bound));
+    }
+
+    public LongStream longs(long count, long origin, long bound) {
+        return longs(origin, bound).limit(count);
+    }
+
+    public DoubleStream doubles() { return DoubleStream.generate(this::nextDouble); }
+
+    public DoubleStream doubles(long count) { return doubles().limit(count); }
+
+    public DoubleStream doubles(double origin, double bound) {
+        return DoubleStream.generate(() -> nextDouble(origin, bound));
+    }
+
+    public DoubleStream doubles(long count, double origin, double bound) {
+        return doubles(origin, bound).limit(count);
     }
 }

@@ -47,9 +47,6 @@ WEAK int _getch(void) { return '\r'; }
 WEAK int getch(void) { return '\r'; }
 WEAK void Sleep(unsigned milliseconds) {}
 
-/* Students use this for "pause" and "cls". */
-int system(const char *command) { return 0; }
-
 #ifdef __GLIBC__
 /* On Windows, flushing the input throws away the rest of the line. */
 int fflush(FILE *stream) {

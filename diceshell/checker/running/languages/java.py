@@ -1,4 +1,4 @@
-"""Builds Java. The compiler, and not the text, says what each file is and which class starts."""
+"""Java. The compiler, and not the text, says what each file is and which class starts."""
 
 import re
 import shutil
@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from diceshell.checker.requirement import BuildError, NotUnderstood
-from diceshell.checker.running.building.tools import (
+from diceshell.checker.running.languages.language import Built, Language
+from diceshell.checker.running.languages.tools import (
     NOT_CODE,
     SUPPORT,
-    Built,
     broken_tool,
     find_tool,
+    has_main,
+    lacking,
     nearest_first,
     plain_environment,
     run_compiler,
     save_as_utf_8,
     source_text,
-    with_main,
 )
 
-SUFFIXES = (".java",)
 # These start Java quickly, in little memory, and in the same way on every machine.
 _SETTINGS = [
     "-Xshare:auto",
@@ -39,43 +39,46 @@ _TOOL_SETTINGS = [f"-J{setting}" for setting in _SETTINGS]
 # A game is over before compiling its methods could pay. A long simulation is still compiled.
 _GAME_SETTINGS = [*_SETTINGS, "-XX:CompileThresholdScaling=50"]
 
+_TIME_UNIT = r"(?:java\.util\.concurrent\.)?(?:TimeUnit\s*\.\s*)?(?:NANO|MICRO|MILLI)?SECONDS"
 _FOR_THE_RIG = {
-    r"\b(?:java\.lang\.)?Math(?=\s*(?:\.|::)\s*random\b)": "diceshell.Rig",
-    r"\b(?:java\.lang\.)?Thread(?=\s*\.\s*sleep\s*\([^,;]*;)": "diceshell.Rig",
+    r"\b(?:java\.lang\.)?(?:Strict)?Math(?=\s*(?:\.|::)\s*random\b)": "diceshell.Rig",
+    r"\b(?:java\.lang\.)?Thread(?=\s*\.\s*sleep\b)": "diceshell.Rig",
+    rf"\b({_TIME_UNIT})\s*\.\s*sleep\s*\(": r"diceshell.Rig.sleep(\1, ",
     r"\b(new|extends)(\s+)(?:java\.util\.)?Random\b(?!\s*\[)": r"\1\2diceshell.Rig",
     r"\b(?:java\.security\.)?SecureRandom\b": "diceshell.Rig",
     r"\b(?:java\.util\.concurrent\.)?ThreadLocalRandom\b": "diceshell.Rig",
-    r"\bimport\s+static\s+java\.lang\.Math\.\*;": r"\g<0> import static diceshell.Rig.random;",
+    r"\b(?:java\.util\.)?SplittableRandom\b": "diceshell.Rig",
+    r"\b(?:java\.util\.random\.)?RandomGenerator(?=\s*\.\s*(?:getDefault|of)\b)": "diceshell.Rig",
+    r"\bimport\s+static\s+java\.lang\.(?:Strict)?Math\.\*;": (
+        r"\g<0> import static diceshell.Rig.random;"
+    ),
 }
 """What is replaced in the code, and with what."""
 
+_IMPORTED_PACKAGE = re.compile(r"\bimport\s+([\w.]+)\.[\w*]+\s*;")
+# `system.out` and `java.utils` get the same message, but those are the student's own slips.
+_MISSING_PACKAGE = re.compile(r"error: package (?!java\.)(\S+) does not exist\n\s*import\b")
 _FILE_WITH_ERROR = re.compile(r"(?m)^(.+\.java):\d+: error: ")
 _MISNAMED = re.compile(r"(?m)^(.+\.java):\d+: error: .* should be declared in a file named (.+)$")
 _CLASS = re.compile(r'Compiled from "(.+)"\n.*?\b(?:class|enum|interface) ([^\s<]+).*\{\n([^}]*)\}')
 _MAIN_METHOD = re.compile(r"\bvoid main\((?:java\.lang\.String(?:\[\]|\.\.\.))?\)")
 
 
-def start_files(sources: Sequence[Path]) -> list[Path]:
-    """Return the files that may start a program. With no `main`, compile them all the same."""
-    return with_main(sources) or [sources[0]]
+def _used_by(source: Path, start: Path) -> list[Path]:
+    """Return the files whose classes a source names: those beside it, and those that it imports."""
+    code = NOT_CODE.sub(" ", source_text(source))
+    words = set(re.findall(r"\w+", code))
+    packages = [start.parent.joinpath(*name.split(".")) for name in _IMPORTED_PACKAGE.findall(code)]
+    files = (
+        path for folder in (source.parent, *packages) for path in sorted(folder.glob("*.java"))
+    )
+    return [path for path in files if path.stem in words and path.is_file()]
 
 
-def is_program(source: Path) -> bool:
-    """Whether a source has a `main`."""
-    return bool(with_main([source]))
-
-
-def used_by(source: Path, files: Sequence[Path]) -> list[Path]:
-    """Return the files whose classes a source names."""
-    words = set(re.findall(r"\w+", NOT_CODE.sub(" ", source_text(source))))
-    return [path for path in files if path.suffix in SUFFIXES and path.stem in words]
-
-
-def recode(files: Sequence[Path]) -> None:
-    """Rewrite the sources in the one encoding that `javac` is told of."""
-    for path in files:
-        if path.suffix.lower() in SUFFIXES:
-            save_as_utf_8(path)
+def _recode(path: Path) -> None:
+    """Rewrite a source in the one encoding that `javac` is told of."""
+    if path.suffix.lower() == ".java":
+        save_as_utf_8(path)
 
 
 def _rigged(text: str) -> str:
@@ -126,9 +129,11 @@ def _compile(files: list[Path], folder: Path, classes: Path) -> str:
                 continue
             faulty = set(map(Path, _FILE_WITH_ERROR.findall(str(error)))) & set(files)
             if not faulty:
-                raise broken_tool("Java", error) from None
+                raise broken_tool(str(error)) from None
             first_error = first_error or error
             if faulty == {files[0]}:
+                if missing := _MISSING_PACKAGE.search(str(first_error)):
+                    raise lacking(missing[1]) from None
                 raise first_error from None
             files = [files[0], *(path for path in files[1:] if path not in faulty)]
 
@@ -148,7 +153,7 @@ def _main_class(file_name: str, classes: Path) -> str:
     return max(mains, key=lambda name: f"{name.rpartition('.')[2]}.java" == file_name)
 
 
-def build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Built:
+def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Built:
     """Build the program that begins in `start`, from files in `folder`, into `tools`."""
     files = [path.relative_to(folder) for path in nearest_first(sources, start)]
     classes = tools / "classes"
@@ -158,9 +163,28 @@ def build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Bu
         (rigged / path).write_text(_rigged((folder / path).read_text("utf-8")), "utf-8")
     try:
         file_name = _compile(files, rigged, classes)
-    except BuildError:
+    except (BuildError, NotUnderstood):
         # Only the student's own text can be at fault. If that compiles, it runs without the rig.
         file_name = _compile(files, folder, classes)
     java = find_tool("Java", "java")
     command = [java, *_GAME_SETTINGS, "-cp", str(classes), _main_class(file_name, classes)]
     return Built(command, plain_environment(), folder, sources)
+
+
+JAVA = Language(
+    suffixes=(".java",),
+    is_program=has_main,
+    used_by=_used_by,
+    recode=_recode,
+    build=_build,
+    reads_input=re.compile(r"\bSystem\s*\.\s*(?:in|console)\b"),
+    test_library=re.compile(r"\bimport\s+(?:static\s+)?(?:org\.junit|junit|org\.testng)\b"),
+    out_of_reach={
+        r"\bRandomGeneratorFactory\b": "RandomGeneratorFactory",
+        r"\bnextBytes\b": "random bytes",
+        r"\bnext(?:Gaussian|Exponential)\b": "a distribution that is not even",
+        r"\bshuffle\s*\(": "a shuffle",
+    },
+    crash_report=re.compile(r"Exception in thread"),
+    crash_cause=re.compile(r"\S+Exception\b.*"),
+)

@@ -1,44 +1,33 @@
-"""What the builders of all languages share: finding a compiler, running it, and the result."""
+"""What the builders of all languages share: finding a compiler, and running it."""
 
 import os
 import re
-import resource
 import shutil
 import subprocess
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.running.limits import in_limits
 from diceshell.common.reading import read_text
 
 SUPPORT = Path(__file__).parents[1] / "support"
 _BUILD_SECONDS = 300
-_COMPILER_MEMORY = 2**32
+_COMPILER_KIBIBYTES = 4 * 2**20
 # A grader's settings for these tools would change how a student's program behaves.
-_LEFT_OUT_VARIABLES = re.compile(r"[A-Z]*SAN_OPTIONS|_?J\w+_OPTIONS|DICESHELL_DICE")
+_LEFT_OUT_VARIABLES = re.compile(r"[A-Z]*SAN_OPTIONS|_?J\w+_OPTIONS|DICESHELL_DICE|COLUMNS|LINES")
 # Text and comments in C, C++ and Java.
 NOT_CODE = re.compile(
     r'"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*+"|\'(?:\\.|[^\'\\\n])*+\'|//.*|/\*(?s:.*?)\*/'
 )
 # The linker puts these long paths before the cause of an error, and they mean nothing to a student.
 _TEMPORARY_OBJECT = re.compile(r"(?:/[^/:;\n]+)+(?:\.o|/ld): ?")
+# A compiler that fails in any other way has run out of something, or has a fault of its own.
+_BLAMES_THE_SOURCE = re.compile(
+    r"(?m)^\S.*:\d+: error: |undefined reference|multiple definition"
+    r"|[Uu]ndefined symbol|duplicate symbol"
+)
 _MAIN = re.compile(r"(?m)(?:^|\b(?:int|void|auto)\s+)(?:_t)?main\s*\(")
-
-
-class Built(NamedTuple):
-    """A program that is ready to run.
-
-    Attributes:
-        folder: The files among which it runs; None for the current folder.
-        sources: What it was built from, if that is known.
-    """
-
-    command: Sequence[str]
-    environment: Mapping[str, str]
-    folder: Path | None = None
-    sources: Sequence[Path] = ()
 
 
 def plain_environment() -> dict[str, str]:
@@ -50,6 +39,7 @@ def plain_environment() -> dict[str, str]:
         "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0:symbolize=0",
         # Otherwise each of Java's threads reserves 64 MiB, which a `ulimit -v` counts.
         "MALLOC_ARENA_MAX": "2",
+        "TERM": "xterm",
     }
 
 
@@ -69,39 +59,49 @@ def find_tool(language: str, *names: str) -> str:
     )
 
 
-def broken_tool(language: str, error: BuildError) -> NotUnderstood:
-    """Build the error for a compiler that fails on a source of our own."""
-    cause = " ".join(str(error).split())[:200]
+def lacking(what: str) -> NotUnderstood:
+    """Build the error for a library that a program needs, and that is not here."""
     return NotUnderstood(
-        f"this machine's {language} compiler does not work ({cause}), so nothing was checked; "
+        f"it needs {what}, which is neither on this machine nor among its files, "
+        "so nothing was checked"
+    )
+
+
+def broken_tool(messages: str) -> NotUnderstood:
+    """Build the error for a compiler that fails through no mistake of the student's."""
+    cause = " ".join(messages.split())[:200]
+    return NotUnderstood(
+        f"this machine's compiler broke down ({cause}), so nothing was checked; "
         "that is no fault of the program"
     )
 
 
-def _limit_memory() -> None:
-    with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_DATA, (_COMPILER_MEMORY, _COMPILER_MEMORY))
+def run_compiler(
+    command: Sequence[str | Path], folder: Path, missing_file: re.Pattern[str] | None = None
+) -> str:
+    """Run a compiler and return its messages. If it finds a mistake, raise BuildError with them.
 
-
-def run_compiler(command: Sequence[str | Path], folder: Path) -> str:
-    """Run a compiler and return its messages. If it fails, raise BuildError with them."""
+    `missing_file` finds, in its last group, a library that the messages say is not there.
+    """
     try:
         done = subprocess.run(
-            command,
+            in_limits(command, f"ulimit -d {_COMPILER_KIBIBYTES}"),
             cwd=folder,
             env=plain_environment() | {"LC_ALL": "C.UTF-8"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_BUILD_SECONDS,
-            preexec_fn=_limit_memory,
         )
     except subprocess.TimeoutExpired:
         raise NotUnderstood(f"the compiler did not finish in {_BUILD_SECONDS} seconds") from None
     messages = (done.stderr + done.stdout).decode(errors="replace")
-    if done.returncode:
-        messages = _TEMPORARY_OBJECT.sub("", messages)
-        raise BuildError(messages[:20_000] or f"the compiler ended with status {done.returncode}")
-    return messages
+    if not done.returncode:
+        return messages
+    if missing_file and (missing := missing_file.search(messages)):
+        raise lacking(missing[missing.lastindex or 0])
+    if not _BLAMES_THE_SOURCE.search(messages):
+        raise broken_tool(messages or f"it ended with status {done.returncode}")
+    raise BuildError(_TEMPORARY_OBJECT.sub("", messages)[:20_000])
 
 
 def source_text(path: Path) -> str:
@@ -114,9 +114,9 @@ def save_as_utf_8(path: Path) -> None:
     path.write_text(read_text(path, limit=path.stat().st_size), "utf-8")
 
 
-def with_main(sources: Iterable[Path]) -> list[Path]:
-    """Return the C, C++ or Java files that seem to define `main`."""
-    return [path for path in sources if _MAIN.search(NOT_CODE.sub(" ", source_text(path)))]
+def has_main(source: Path) -> bool:
+    """Whether a C, C++ or Java file seems to define `main`."""
+    return bool(_MAIN.search(NOT_CODE.sub(" ", source_text(source))))
 
 
 def nearest_first(paths: Iterable[Path], start: Path) -> list[Path]:

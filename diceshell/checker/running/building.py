@@ -1,0 +1,202 @@
+"""Turns a command, a source file or a folder into programs that can be run."""
+
+import os
+import re
+import shlex
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from diceshell.checker.archives import is_archive
+from diceshell.checker.copying import UNPACKED, Files, copy_submission, files_of, is_document
+from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.running.languages import LANGUAGES, language_of
+from diceshell.checker.running.languages.language import Built, Language, files_needed
+from diceshell.checker.running.languages.tools import plain_environment, source_text
+from diceshell.common.errors import cause_of
+from diceshell.common.reading import printable
+
+# Names only decide which program is tried first. No file is left out for its name.
+_TEST_NAME = re.compile(r"(?i:test.*|.*[-_]tests?|conftest)|.*Tests?")
+_SKELETON = re.compile(r"skel|starter|template|stub|provided|\bold\b|backup", re.IGNORECASE)
+
+
+class Candidate(NamedTuple):
+    """A program that a submission may mean.
+
+    Attributes:
+        name: The file that starts it, as the student knows it.
+        is_complete: Whether it is a whole program, and no test or part of another.
+        build: Builds it, or raises BuildError.
+    """
+
+    name: str
+    is_complete: bool
+    build: Callable[[], Built]
+
+
+class _Start(NamedTuple):
+    """A source that may start the student's program.
+
+    Attributes:
+        sources: All those that it may be built with.
+        is_test: Whether it uses a library for tests.
+        is_part: Whether another program, which is not named as a test, uses it.
+    """
+
+    path: Path
+    language: Language
+    sources: Sequence[Path]
+    is_test: bool
+    is_part: bool
+
+
+def _new_folder(scratch: Path) -> Path:
+    return Path(tempfile.mkdtemp(dir=scratch))
+
+
+def _command(words: Sequence[str], folder: Path | None, scratch: Path) -> Built:
+    """Prepare a finished program, with whatever parts of the rig can be loaded into it."""
+    environment = plain_environment()
+    for language in LANGUAGES:
+        if language.rig_for_command:
+            environment |= language.rig_for_command(_new_folder(scratch))
+    return Built(words, environment, folder, [Path(word) for word in filter(os.path.isfile, words)])
+
+
+def _starts(language: Language, copies: Sequence[Path], named: Path | None) -> list[_Start]:
+    """Return the sources of one language that may start a program, or else the one `named`."""
+    sources = [path for path in copies if language_of(path) is language]
+    tests = [path for path in sources if language.test_library.search(source_text(path))]
+    proper = [path for path in sources if path not in tests]
+    programs = [path for path in sources if language.is_program(path)]
+    users = [path for path in programs if path in proper and not _TEST_NAME.fullmatch(path.stem)]
+    needs = {user: files_needed(user, language.used_by) for user in users}
+
+    def start(path: Path) -> _Start:
+        # Of two programs that name each other, neither is just a part.
+        used = needs.get(path, [path])
+        is_part = any(path in files and user not in used for user, files in needs.items())
+        return _Start(path, language, sources if path in tests else proper, path in tests, is_part)
+
+    if named:
+        return [start(path) for path in sources if path == named]
+    # With no program among them, building one of them says what is wrong.
+    return list(map(start, programs or sources))
+
+
+def _unlikeliness(start: _Start, folder: Path, game: str) -> tuple[int, ...]:
+    """Return the key that sorts first the file that most likely starts the student's solution."""
+    name = start.path.stem
+    place = str(start.path.relative_to(folder))
+    return (
+        not start.language.is_program(start.path),
+        start.is_test,
+        bool(_SKELETON.search(place.replace("_", " "))),
+        place.count(UNPACKED),
+        start.is_part,
+        not start.language.reads_input.search(source_text(start.path)),
+        bool(_TEST_NAME.fullmatch(name)),
+        game not in name.lower(),
+        "main" not in name.lower(),
+        -start.path.stat().st_size,
+    )
+
+
+def _shown_name(path: Path, folder: Path) -> str:
+    return printable(str(path.relative_to(folder)).replace(UNPACKED, ""))
+
+
+def _from_source(start: _Start, folder: Path, scratch: Path) -> Candidate:
+    is_complete = start.language.is_program(start.path) and not (start.is_test or start.is_part)
+    build = partial(start.language.build, start.path, start.sources, folder, _new_folder(scratch))
+    return Candidate(_shown_name(start.path, folder), is_complete, build)
+
+
+def _finished_programs(copies: Sequence[Path], folder: Path, scratch: Path) -> list[Candidate]:
+    """Return the files that can be run as they are, the largest first."""
+    # On a disk that comes from Windows, every file is marked as a program.
+    paths = [path for path in copies if os.access(path, os.X_OK) and not is_document(path)]
+    return [
+        Candidate(_shown_name(path, folder), True, partial(_command, [str(path)], folder, scratch))
+        for path in sorted(paths, key=lambda path: -path.stat().st_size)
+    ]
+
+
+def _candidates_in(
+    files: Files, game: str, scratch: Path, named: Path | None = None
+) -> list[Candidate]:
+    """Copy a submission, and return its programs, the likeliest first, or the `named` file's."""
+    folder = _new_folder(scratch)
+    copies = copy_submission(files, folder)
+    starts = []
+    for language in LANGUAGES:
+        if language.recode:
+            for path in copies:
+                language.recode(path)
+        starts += _starts(language, copies, named and folder / named)
+    starts.sort(key=lambda start: _unlikeliness(start, folder, game))
+    found = [_from_source(start, folder, scratch) for start in starts]
+    found = found or _finished_programs(copies, folder, scratch)
+    if not found:
+        raise NotUnderstood("it holds no C, C++, Java or Python source, and no program")
+    return found
+
+
+def _by_place(paths: Sequence[Path], folder: Path) -> Files:
+    """Name files from `folder`, or from further up if their imports name that folder itself."""
+    roots = [language.root_of(path) for path in paths if (language := language_of(path))]
+    root = os.path.commonpath([folder, *roots])
+    return {path.relative_to(root): path for path in paths}
+
+
+def _candidates_of_source(source: Path, language: Language, scratch: Path) -> list[Candidate]:
+    """Return the program that a source starts, with the files that it includes or imports."""
+    needed = files_needed(source, language.used_by)
+    files = _by_place(needed, Path(os.path.commonpath([path.parent for path in needed])))
+    return _candidates_in(files, "", scratch, named=next(iter(files)))
+
+
+def _words(line: str) -> list[str]:
+    """Split a command as a system shell would, unless the whole line is the name of a file."""
+    try:
+        words = [line] if os.path.exists(line) else shlex.split(line)
+    except ValueError as error:
+        raise NotUnderstood(f"cannot split the command: {cause_of(error)}") from None
+    if not words or not words[0]:
+        raise NotUnderstood("there is no program to run")
+    return words
+
+
+def _is_script(name: str) -> bool:
+    """Whether a source such as ./game.py is meant to be run as it is, and can be."""
+    first_line, _, _ = source_text(Path(name)).partition("\n")
+    names_interpreter = first_line.startswith("#!") and not first_line.endswith("\r")
+    return "/" in name and names_interpreter and os.access(name, os.X_OK)
+
+
+def _with_arguments(candidate: Candidate, arguments: Sequence[str]) -> Built:
+    built = candidate.build()
+    return built._replace(command=[*built.command, *arguments])
+
+
+def candidates(
+    program: str | Path, arguments: Sequence[str], game: str, scratch: Path
+) -> list[Candidate]:
+    """Return what a command line, or a submission's path, may mean. The likeliest comes first."""
+    first, *rest = [str(program)] if isinstance(program, Path) else _words(program)
+    path = Path(os.path.abspath(first))
+    language = language_of(path) if os.path.isfile(path) else None
+    if os.path.isdir(path):
+        found = _candidates_in(_by_place(list(files_of(path).values()), path), game, scratch)
+    elif isinstance(program, Path) or is_archive(path):
+        found = _candidates_in(files_of(path), game, scratch)
+    elif language and not _is_script(first):
+        found = _candidates_of_source(path, language, scratch)
+    else:
+        found = [Candidate(first, True, partial(_command, [first], None, scratch))]
+    return [
+        each._replace(build=partial(_with_arguments, each, [*rest, *arguments])) for each in found
+    ]

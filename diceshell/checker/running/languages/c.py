@@ -1,0 +1,224 @@
+"""C and C++. They are built with bounds checks, with the rig, and with what Visual Studio has."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.running.languages.language import Built, Language
+from diceshell.checker.running.languages.tools import (
+    SUPPORT,
+    broken_tool,
+    find_tool,
+    has_main,
+    nearest_first,
+    plain_environment,
+    prepended,
+    run_compiler,
+    save_as_utf_8,
+    source_text,
+)
+from diceshell.checker.screen import FULL_SCREEN
+from diceshell.common.reading import WIDE_ENCODINGS, open_bytes, open_text
+
+_SUFFIXES = (".c", ".cpp", ".cc", ".cxx")
+_HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")
+_VISUAL_STUDIO = re.compile(
+    r"\b(?:stdafx|pch|tchar|conio|windows)\.h|\b(?:f?printf|scanf|gets|strcpy|_strupr)_s\b"
+    r'|\bsystem\s*\(\s*"(?:pause|cls)',
+    re.IGNORECASE,
+)
+_VISUAL_STUDIO_HEADERS = "stdafx StdAfx pch tchar conio windows Windows targetver SDKDDKVer"
+_BOUNDS = ["-fsanitize=bounds", "-fno-sanitize-recover=bounds"]
+_INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*"([^"]+)"')
+_CURSES = re.compile(r"(?m)^\s*#\s*include\s*<\w*/?n?curses\.h>")
+# The first wording is GCC's, and the second clang's.
+_MISSING_HEADER = re.compile(r"fatal error: (?:(\S+): No such file|'(\S+)' file not found)")
+_RIG = (SUPPORT / "rig.c", SUPPORT / "clock.c")
+
+# Newer compilers make errors of these warnings. GCC takes -fpermissive, and clang each name.
+_OLD_HABITS = (
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+    "incompatible-pointer-types",
+    "incompatible-function-pointer-types",
+    "return-type",
+    "return-mismatch",
+)
+# This is C as GCC 12 reads it. With -fcommon, a header may define a variable for several files.
+_C_DIALECTS = [
+    ["-std=gnu17", "-fcommon", "-fpermissive", *(f"-Wno-{each}" for each in _OLD_HABITS)]
+]
+# C++20 adds much, but it also drops some things, such as `cin >>` into a `char *`.
+_CPP_DIALECTS = [
+    [standard, "-fpermissive", "-D_GLIBCXX_ASSERTIONS"]
+    for standard in ("-std=gnu++2a", "-std=gnu++14")
+]
+
+
+def _used_by(source: Path, start: Path) -> list[Path]:
+    """Return the files that a source includes, and the sources that go with those headers."""
+    names = [name for name in _INCLUDE.findall(source_text(source)) if Path(name).suffix]
+    # A header may have been beside the source, whatever folder its line names.
+    places = [source.parent / each for name in names for each in (name, Path(name).name)]
+    paths = [path.with_suffix(suffix) for path in places for suffix in (path.suffix, *_SUFFIXES)]
+    return [Path(os.path.normpath(path)) for path in paths if os.path.isfile(path)]
+
+
+def _recode(path: Path) -> None:
+    """Rewrite a source that is in UTF-16 or UTF-32. The compiler takes any other bytes."""
+    if path.suffix.lower() in (*_SUFFIXES, *_HEADER_SUFFIXES):
+        with open_text(open_bytes(path)) as text:
+            is_wide = text.encoding in WIDE_ENCODINGS
+        if is_wide:
+            save_as_utf_8(path)
+
+
+def _parts(start: Path, sources: Sequence[Path], code: Sequence[Path]) -> list[Path]:
+    """Return the files to compile: not other programs, second copies or those that are included."""
+    included = {Path(name).name for path in code for name in _INCLUDE.findall(source_text(path))}
+    by_name = {start.name: start}
+    for path in nearest_first(sources, start):
+        if path.name not in included and not has_main(path):
+            by_name.setdefault(path.name, path)
+    return list(by_name.values())
+
+
+def _working_sanitizers(compiler: str, tools: Path) -> list[str]:
+    """Return the flags of the strongest checks under which an empty program runs reliably."""
+    (tools / "empty.c").write_text("int main(void) { return 0; }")
+    for flags in (["-fsanitize=address", *_BOUNDS], _BOUNDS):
+        with suppress(BuildError, NotUnderstood, subprocess.SubprocessError):
+            run_compiler([compiler, *flags, "-w", "empty.c", "-o", "empty"], tools)
+            # Some versions of the address sanitizer fail to start now and then on newer kernels.
+            for _ in range(20):
+                subprocess.run(
+                    tools / "empty",
+                    env=plain_environment(),
+                    stderr=subprocess.DEVNULL,
+                    timeout=30,
+                    check=True,
+                )
+            return flags
+    return []
+
+
+def _support(compiler: str, text: str, tools: Path) -> tuple[list[str], list[Path]]:
+    """Compile our own pieces for a program with this text. Return their flags and their objects."""
+    pieces = list(_RIG)
+    flags = []
+    if "uniform_int_distribution" in text:
+        flags += ["-include", str(SUPPORT / "rig.hpp")]
+    if _VISUAL_STUDIO.search(text):
+        for name in _VISUAL_STUDIO_HEADERS.split():
+            (tools / f"{name}.h").touch()
+        pieces.append(SUPPORT / "visual_studio.c")
+        flags += ["-I", str(tools), "-include", str(SUPPORT / "visual_studio.h")]
+    try:
+        run_compiler([compiler, "-w", *_C_DIALECTS[0], "-c", "-x", "c", *pieces], tools)
+    except BuildError as error:
+        raise broken_tool(str(error)) from None
+    return flags, [tools / f"{piece.stem}.o" for piece in pieces]
+
+
+def _include_flags(start: Path, code: Sequence[Path], folder: Path) -> list[str]:
+    """Return the flags that name every folder that the sources may include from."""
+    flags = []
+    folders = [path.parent for path in nearest_first(code, start)]
+    for each in dict.fromkeys([*folders, *(each.parent for each in folders), folder]):
+        if each.is_relative_to(folder):
+            # A header of the student's, such as time.h, must not hide the library's.
+            flags += ["-iquote", str(each), "-idirafter", str(each)]
+    return flags
+
+
+def _compile(command: Sequence[str], part: Path, folder: Path, output: Path) -> None:
+    """Compile one file, in the first dialect of its language that takes it."""
+    # Visual Studio allows `void main`.
+    part.write_bytes(re.sub(rb"\bvoid(?=\s+(?:_t)?main\s*\()", b"int", part.read_bytes()))
+    language, dialects = ("c", _C_DIALECTS) if part.suffix == ".c" else ("c++", _CPP_DIALECTS)
+    files = ["-c", "-x", language, f"./{part.relative_to(folder)}", "-o", str(output)]
+    errors = []
+    for dialect in dialects:
+        try:
+            run_compiler([*command, *dialect, *files], folder, _MISSING_HEADER)
+            return
+        except BuildError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Built:
+    """Build the program that begins in `start`, from files in `folder`, into `tools`."""
+    headers = [path for path in sorted(folder.rglob("*")) if path.suffix in _HEADER_SUFFIXES]
+    code = [*sources, *filter(Path.is_file, headers)]
+    parts = _parts(start, sources, code)
+    if any(_CURSES.search(source_text(part)) for part in parts):
+        raise NotUnderstood(FULL_SCREEN)
+    if all(path.suffix == ".c" for path in parts):
+        compiler = find_tool("C", "cc", "gcc", "clang")
+    else:
+        compiler = find_tool("C++", "c++", "g++", "clang++")
+    command = [compiler, "-w", *_working_sanitizers(compiler, tools)]
+    flags, objects = _support(compiler, "".join(map(source_text, code)), tools)
+    flags += _include_flags(start, code, folder)
+    errors: list[Exception] = []
+    for number, part in enumerate(parts):
+        try:
+            _compile([*command, *flags], part, folder, tools / f"part-{number}.o")
+            objects.append(tools / f"part-{number}.o")
+        except (BuildError, NotUnderstood) as error:
+            if part == start:
+                raise
+            # It may be a test or a leftover. Linking shows whether the program needs it.
+            errors.append(error)
+    try:
+        run_compiler([*command, *objects, "-o", tools / "program", "-lm", "-ldl"], folder)
+    except BuildError as error:
+        raise (errors[0] if errors else error) from None
+    return Built([str(tools / "program")], plain_environment(), folder, code)
+
+
+def _preloading(tools: Path) -> dict[str, str]:
+    """Return the settings that load the rig and the clock into a finished program, if any can."""
+    if sys.platform != "linux":
+        return {}
+    try:
+        compiler = find_tool("C", "cc", "gcc", "clang")
+        flags = ["-w", *_C_DIALECTS[0], "-shared", "-fPIC"]
+        run_compiler([compiler, *flags, "-o", "rig.so", *_RIG, "-ldl"], tools)
+    except (NotUnderstood, BuildError):
+        return {}
+    # LD_PRELOAD cannot hold a path with a space in it, and LD_LIBRARY_PATH can.
+    ours = {"LD_PRELOAD": "rig.so", "LD_LIBRARY_PATH": str(tools)}
+    return {name: prepended(name, value) for name, value in ours.items()}
+
+
+C = Language(
+    suffixes=_SUFFIXES,
+    is_program=has_main,
+    used_by=_used_by,
+    recode=_recode,
+    build=_build,
+    rig_for_command=_preloading,
+    reads_input=re.compile(r"\b(?:scanf|scanf_s|f?gets|getchar|getline|cin)\b"),
+    test_library=re.compile(r"#\s*include\W+(?:gtest|catch2?|doctest|CUnit)\b"),
+    out_of_reach={
+        r"\barc4random|\b[ejmn]rand48\b|\brand(?:om)?_r\b": "a less common C generator",
+        r"urandom\b|\bgetrandom\b": "the system's random bytes",
+        r"shuffle\s*\(": "a shuffle",
+        # An engine is steered only through uniform_int_distribution.
+        r"(?s)\A(?!.*uniform_int_distribution).*(?:\bmt19937|_random_engine\b|\brandom_device\b)": (
+            "a bare C++ engine"
+        ),
+    },
+    crash_report=re.compile(
+        r"runtime error:|AddressSanitizer|terminate called|Assertion .* failed"
+    ),
+    crash_cause=re.compile(r"runtime error:.*|AddressSanitizer: [\w-]+|Assertion .*"),
+)

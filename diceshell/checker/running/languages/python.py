@@ -1,0 +1,133 @@
+"""Python, which needs only a check of its syntax and the rig on its path."""
+
+import ast
+import os
+import re
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from diceshell.checker.requirement import BuildError
+from diceshell.checker.running.languages.language import Built, Language, files_needed
+from diceshell.checker.running.languages.tools import SUPPORT, plain_environment, prepended
+
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
+_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+def _parsed(source: Path) -> ast.Module | None:
+    """Return a source's tree, or None if its syntax is wrong."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source.read_bytes())
+    except _UNREADABLE:
+        return None
+
+
+def _is_program(source: Path) -> bool:
+    """Whether a source does more than define things. One that is broken may be meant to."""
+    tree = _parsed(source)
+    if tree is None:
+        return True
+    actions = (each for each in tree.body if not isinstance(each, _DEFINITIONS))
+    return any(isinstance(node, ast.Call) for action in actions for node in ast.walk(action))
+
+
+def _imports(source: Path) -> Iterator[tuple[int, list[str]]]:
+    """Yield each import's leading dots and its names: `from ..a import b` gives 2 and [a, b]."""
+    for node in ast.walk(_parsed(source) or ast.Module([], [])):
+        if isinstance(node, ast.Import):
+            yield from ((0, each.name.split(".")) for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = node.module.split(".") if node.module else []
+            yield from ((node.level, [*module, each.name]) for each in node.names)
+
+
+def _has_module(folder: Path, names: Sequence[str]) -> bool:
+    """Whether an import such as `game.die` would find something from this folder."""
+    first = folder / names[0]
+    inside = [first / f"{name}.py" for name in ("__init__", *names[1:2])]
+    return any(map(os.path.isfile, (folder / f"{names[0]}.py", *inside)))
+
+
+def _import_root(start: Path) -> Path:
+    """Return the folder that imports start from: the file's own, unless it is part of a package."""
+    roots = [start.parent]
+    for dots, names in _imports(start):
+        if dots:
+            roots += start.parents[dots : dots + 1]
+        elif not _has_module(start.parent, names):
+            packages = [folder for folder in start.parents if folder.name == names[0]]
+            roots += [each.parent for each in packages if _has_module(each.parent, names)][:1]
+    return min(roots, key=lambda root: len(root.parts))
+
+
+def _used_by(source: Path, start: Path) -> list[Path]:
+    """Return the student's own modules and packages that a source imports."""
+    root = _import_root(start)
+    paths = []
+    for dots, names in _imports(source):
+        place = source.joinpath(*[".."] * dots) if dots else root
+        for name in names:
+            paths += [place / f"{name}.py", place / name / "__init__.py"]
+            place = place / name
+    return list(filter(os.path.isfile, (Path(os.path.normpath(path)) for path in paths)))
+
+
+def _check_syntax(source: Path) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source.read_bytes(), source.name, "exec")
+    except _UNREADABLE as error:
+        raise BuildError("".join(traceback.format_exception_only(error))) from None
+
+
+def _rig_settings(tools: Path) -> dict[str, str]:
+    """Return the settings under which any Python finds the rig, and runs alike every time."""
+    return {
+        "PYTHONPATH": prepended("PYTHONPATH", str(SUPPORT)),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+    }
+
+
+def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Built:
+    """Return the program that begins in `start`, if its syntax and its modules' is right."""
+    needed = files_needed(start, _used_by)
+    for source in needed:
+        _check_syntax(source)
+    # A grader's own settings for Python, such as PYTHONSAFEPATH, are not the student's.
+    environment = {
+        name: value for name, value in plain_environment().items() if not name.startswith("PYTHON")
+    }
+    environment |= _rig_settings(tools) | {"PYTHONWARNINGS": "ignore"}
+    root = _import_root(start)
+    if root == start.parent:
+        return Built([sys.executable, str(start)], environment, folder, needed)
+    environment["PYTHONPATH"] += f"{os.pathsep}{root}"
+    module = ".".join(start.relative_to(root).with_suffix("").parts)
+    return Built([sys.executable, "-m", module], environment, folder, needed)
+
+
+PYTHON = Language(
+    suffixes=(".py",),
+    is_program=_is_program,
+    used_by=_used_by,
+    root_of=_import_root,
+    build=_build,
+    rig_for_command=_rig_settings,
+    reads_input=re.compile(r"\binput\s*\(|\bstdin\b"),
+    test_library=re.compile(r"\b(?:import|from)\s+(?:unittest|pytest|setuptools)\b"),
+    out_of_reach={
+        r"\bimport secrets\b|\bfrom secrets\b": "Python's secrets",
+        r"\b(?:import|from) numpy\b": "NumPy",
+        r"\bSystemRandom\b|urandom\b|\brandbytes\b": "the system's random bytes",
+        r"\bgetrandbits\b": "getrandbits",
+        r"\bshuffle\s*\(": "a shuffle",
+        r"\b(?:\w+variate|gauss|triangular)\s*\(": "a distribution that is not even",
+    },
+    crash_report=re.compile(r"Traceback \(most"),
+    missing_at_run=re.compile(r"ModuleNotFoundError: No module named '([^']+)'"),
+)
