@@ -12,8 +12,8 @@ from diceshell.checker.exercise import Given
 from diceshell.checker.logs import EXERCISES
 from diceshell.checker.requirement import Requirement
 from diceshell.checker.running.checks import the_program_builds, the_program_finishes
-from diceshell.checker.transcripts.checks import requirements_for
-from diceshell.checker.transcripts.comparing import COMPARISONS
+from diceshell.checker.transcripts.checks import requirements_for, the_wording_is_the_models
+from diceshell.checker.transcripts.comparing import FACTS, MATCHES
 from diceshell.checker.transcripts.format import Transcript, read_transcripts, refuse_drafts
 from diceshell.common.errors import DiceError, cause_of, choose, quoted, unknown_word_error
 from diceshell.common.limits import MAX_GOAL, MEBIBYTE
@@ -54,7 +54,10 @@ class Assignment(NamedTuple):
         if self.game:
             exercise = EXERCISES[self.game]
             listed += [the_program_finishes, *exercise.requirements, *exercise.program_requirements]
-        listed += [the_program_builds, *requirements_for(self.transcripts, self.match)]
+        listed += [the_program_builds, *requirements_for(self.transcripts)]
+        # It counts only if it is asked for, and a transcript may have had its name first.
+        if the_wording_is_the_models.id in self.given.points.keys() - self.transcripts.keys():
+            listed.append(the_wording_is_the_models)
         by_id = {each.id: each for each in listed}
         return list(by_id.values())
 
@@ -196,14 +199,20 @@ def _read(document: dict[str, Any], game: str | None, locate: Callable[[str], Pa
         game,
         _given(document),
         _transcripts(list(map(locate, names)), game),
-        choose("match", document.get("match", "words"), COMPARISONS),
+        choose("match", document.get("match", "words"), MATCHES),
         _arguments(document.get("arguments", [])),
     )
     if "visibility" in document:
         visibility = choose("visibility", document["visibility"], _VISIBILITIES)
         assignment = assignment._replace(visibility=visibility)
     ids = [requirement.id for requirement in assignment.requirements()]
-    points = _points(_table(document.get("points", {}), "points", ids))
+    listed = _table(document.get("points", {}), "points")
+    wording = the_wording_is_the_models.id
+    if assignment.match == FACTS:
+        ids.append(wording)
+    elif wording in listed and wording not in ids:
+        raise DiceError(f'{wording} goes only with match = "{FACTS}"')
+    points = _points(_table(listed, "points", ids))
     return assignment._replace(given=assignment.given._replace(points=points))
 
 

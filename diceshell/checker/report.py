@@ -26,7 +26,11 @@ class Example(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One mistake: where it first shows, what is wrong there, and how often it shows in all."""
+    """One mistake: where it first shows, what is wrong there, and how often it shows in all.
+
+    Entries with `details` and the same `topic` have one cause, though they cost several
+    requirements.
+    """
 
     line: int
     message: str
@@ -35,6 +39,7 @@ class Entry(NamedTuple):
     lines: tuple[int, ...]
     examples: tuple[Example, ...]
     details: tuple[str, ...] = ()
+    topic: str = ""
 
 
 class ChecklistRow(NamedTuple):
@@ -131,6 +136,7 @@ class Checklist:
         # Each part of the output that could not be checked, and the requirement that said so.
         self._unchecked: dict[str, str] = {}
         self._doubts: dict[str, str] = {}
+        self._remarks: list[str] = []
         self._mistakes: defaultdict[_Mistake, list[Finding]] = defaultdict(list)
         self._times: Counter[_Mistake] = Counter()
 
@@ -144,6 +150,10 @@ class Checklist:
                         self._held.add(requirement.id)
                     else:
                         self._add(requirement.id, finding)
+
+    def remark(self, text: str) -> None:
+        """Note something about the whole program that a person should look at."""
+        self._remarks.append(text)
 
     def _add(self, requirement: str, finding: Finding) -> None:
         if finding.kind == "untested":
@@ -196,6 +206,7 @@ class Checklist:
             lines=tuple(each.line for each in found),
             examples=examples,
             details=found[0].details,
+            topic=mistake.topic,
         )
 
     def _entries(self, kind: str, text_of: Mapping[int, str]) -> tuple[Entry, ...]:
@@ -222,4 +233,5 @@ class Checklist:
             unchecked=tuple(self._unchecked),
             excerpt=tuple(text_of.items()),
             doubts=tuple(self._doubts.items()),
+            remarks=tuple(self._remarks),
         )

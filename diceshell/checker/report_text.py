@@ -35,22 +35,33 @@ def _row_text(row: ChecklistRow, with_details: bool) -> str:
     return f"  {row.state:{len(NOT_CHECKED)}}  {row.wording}{reason}"
 
 
-def report_text(report: Report, with_details: bool = True) -> str:
-    """Write the faults, the notes and the checklist. Details are the quotes and the reasons."""
-    path = report.path
-    if report.error:
-        return f"{path}: {printable(report.error)}\n"
-    lines = []
-    for label, entries, most in (("", report.faults, MOST_EXAMPLES), ("note: ", report.notes, 1)):
-        for entry in entries:
-            lines.append(f"{path}:{entry.line}: {label}{entry.message}")
-            if with_details:
-                lines += example_lines(entry, most)
+def _kinds_of_entry(report: Report) -> list[tuple[str, Sequence[Entry], int]]:
+    """Return the faults and the notes, each with its label and the most examples to quote."""
+    return [("", report.faults, MOST_EXAMPLES), ("note: ", report.notes, 1)]
+
+
+def _checklist_lines(report: Report, with_details: bool) -> list[str]:
+    """Write the counts of faults and notes, and how each requirement fared."""
     faults = pluralize(len(report.faults), "fault")
     notes = pluralize(len(report.notes), "note")
-    lines.append(f"{path}: {report.game or 'transcripts'}, {faults}, {notes}")
-    lines += [_row_text(row, with_details) for row in report.checklist]
-    lines += [f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.unchecked]
+    return [
+        f"{report.path}: {report.game or 'transcripts'}, {faults}, {notes}",
+        *(_row_text(row, with_details) for row in report.checklist),
+        *(f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.unchecked),
+    ]
+
+
+def report_text(report: Report, with_details: bool = True) -> str:
+    """Write the faults, the notes and the checklist. Details are the quotes and the reasons."""
+    if report.error:
+        return f"{report.path}: {printable(report.error)}\n"
+    lines = []
+    for label, entries, most in _kinds_of_entry(report):
+        for entry in entries:
+            lines.append(f"{report.path}:{entry.line}: {label}{entry.message}")
+            if with_details:
+                lines += example_lines(entry, most)
+    lines += _checklist_lines(report, with_details)
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
@@ -141,11 +152,36 @@ def review_text(report: Report) -> str:
     return "; ".join([*report.remarks, *reasons])
 
 
+def _by_cause(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """Group the entries that one mistake caused in several transcripts."""
+    groups: dict[object, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.topic if entry.details else entry, []).append(entry)
+    return list(groups.values())
+
+
+def _cause_lines(report: Report, entries: Sequence[Entry], label: str, most: int) -> list[str]:
+    """Write one cause with its shortest example, and the transcripts that it cost."""
+    # The details begin with the dice and the answers that led to the fault.
+    shortest = min(entries, key=lambda entry: len("".join(entry.details[:2]).split()))
+    if not shortest.details:
+        heading = f"{report.path}:{shortest.line}: {label}{shortest.message}"
+        return [heading, *example_lines(shortest, most)]
+    cost = ", ".join(entry.requirement for entry in entries)
+    return [f"{report.path}: {shortest.message}", f"    It cost: {cost}", *example_lines(shortest)]
+
+
 def feedback_text(report: Report) -> str:
-    """Write one student's report, followed by the parts of the screen that it quotes."""
+    """Write one student's mark, each cause of it once, the checklist and the quoted screen."""
+    screen = screen_text(report)
     if report.error:
         verdict = "This is not a fault. A person will have to look at it.\n"
-    else:
-        verdict = f"\nPoints: {' of '.join(points_text(report))}\n"
-    screen = screen_text(report)
-    return report_text(report) + verdict + (screen and f"\n{screen}")
+        return verdict + report_text(report) + (screen and f"\n{screen}")
+    lines = [f"Points: {' of '.join(points_text(report))}", ""]
+    for label, entries, most in _kinds_of_entry(report):
+        for cause in _by_cause(entries):
+            lines += [*_cause_lines(report, cause, label, most), ""]
+    text = "".join(f"{printable(line)}\n" for line in [*lines, *_checklist_lines(report, True)])
+    # An entry with details quotes its own part of the screen.
+    quotes_screen = any(not entry.details for entry in (*report.faults, *report.notes))
+    return f"{text}\n{screen}" if screen and quotes_screen else text

@@ -12,7 +12,8 @@ DRAW = struct.Struct(">I")
 """A draw as the rig reads it: four bytes, the highest first."""
 RANGE = 2**31
 _MOST_WASTED = 10
-_ANY_FACE = 1
+SPARE = 0
+"""Stands for a face that is fed only so that the program can waste it."""
 
 
 def draws_for(faces: Iterable[int], place: float = 0.5) -> Iterator[int]:
@@ -20,6 +21,11 @@ def draws_for(faces: Iterable[int], place: float = 0.5) -> Iterator[int]:
     for face in faces:
         scaled = int((face - 1 + place) / 6 * RANGE)
         yield scaled - scaled % 6 + face - 1
+
+
+def with_spares_as(face: int, faces: Iterable[int]) -> list[int]:
+    """Return faces that can be fed, with this one in place of each that is spare."""
+    return [face if each == SPARE else each for each in faces]
 
 
 def face_of(draw: int) -> int:
@@ -37,17 +43,17 @@ def other_openings(faces: Sequence[int], drawn: int) -> list[list[int]]:
     openings = []
     if extra > 0:
         # All its dice are made first, or some only after the first throw.
-        openings.append([*[_ANY_FACE] * extra, *faces])
-        openings.append([*faces, *[_ANY_FACE] * extra])
+        openings.append([*[SPARE] * extra, *faces])
+        openings.append([*faces, *[SPARE] * extra])
     if extra == len(faces):
         # Each die is made and then thrown at once.
         openings.append([face for face in faces for _ in range(2)])
     if extra < 0:
         # It was the model that wasted draws.
         openings.append([*faces[-extra:]])
-    # Where the faces decide how many are thrown, `drawn` says only how many may be wasted.
+    # The number of throws can depend on the faces, so try from 1 to `drawn` spare faces.
     for wasted in range(1, min(drawn, _MOST_WASTED) + 1):
-        openings.append([*[_ANY_FACE] * wasted, *faces])
+        openings.append([*[SPARE] * wasted, *faces])
     return [
         opening
         for at, opening in enumerate(openings)

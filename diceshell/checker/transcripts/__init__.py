@@ -1,9 +1,30 @@
-"""Holds any dice program to transcripts of a model solution, by feeding both the same dice.
+"""Checks any dice program against transcripts of a model solution, by feeding both the same dice.
 
-format.py       reads and writes a program's transcript
-comparing.py    says whether output is as expected, in each of the three ways to match
-older.py        keeps the transcripts of release 1.2.0 passing
-playing.py      runs a program through transcripts, and finds where it first differs
-checks.py       makes a requirement of each transcript
-updating.py     has the model solution fill a transcript in
+The transcripts:
+    format.py           reads and writes one
+    updating.py         has the model solution fill one in
+    older.py            keeps those of release 1.2.0 passing
+    blind_spots.py      tells a teacher what they leave untested
+
+Running a program through them:
+    attempt.py          one run, and where it first went wrong
+    playing.py          makes the runs, and allows for wasted draws and for a coin
+    reach.py            says when the rig did not reach the program's dice
+
+Judging under `words`, `exact` and `numbers`:
+    comparing.py        says whether output fits expected lines
+    by_lines.py         finds the first line that does not
+
+Judging under `facts`:
+    sentences.py        cuts output into sentences and numbers
+    facts.py            learns which of the model's numbers are facts
+    outcomes.py         learns the model's outcomes
+    scenes.py           finds the numbers that a program fails to show
+    announcements.py    reads how a program announces the outcomes
+    by_facts.py         finds the first fact that is missing or wrong
+
+The verdict:
+    checks.py           makes a requirement of each transcript
+    explaining.py       turns a difference into a fault that a student can follow
+    opinions.py         second opinions, for a teacher's review
 """

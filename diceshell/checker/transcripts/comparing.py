@@ -1,4 +1,4 @@
-"""The three ways in which a program's output can be held to expected lines."""
+"""Compares output with expected lines: by their words, exactly, or by their numbers."""
 
 import re
 import unicodedata
@@ -16,9 +16,9 @@ Comparison = Callable[[Sequence[str], Sequence[str]], bool]
 """Says whether printed lines, which it is given second, fit the expected ones."""
 
 # A dash is a sign unless it joins two things, as in 1-6, or is part of a rule, as in ---5---.
-_NUMBER = r"(?:(?<![\w-])-)?(?:\d+(?:\.\d+)?|(?<!\S)\.\d+)"
+NUMBER = r"(?:(?<![\w-])-)?(?:\d+(?:\.\d+)?|(?<!\S)\.\d+)"
 # The characters for the six faces of a die are all that some programs show of a throw.
-_NUMBER_OR_LETTERS = re.compile(rf"({_NUMBER})|([^\W\d_]+|[⚀-⚅])")
+_NUMBER_OR_LETTERS = re.compile(rf"({NUMBER})|([^\W\d_]+|[⚀-⚅])")
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _AROUND_WILDCARD = re.compile(rf"[-\d.]*{re.escape(ANY_TEXT)}[\d.]*")
 
@@ -33,14 +33,24 @@ def printed_lines(output: str) -> list[str]:
     return tidied(shown_lines("\n".join(lines_of(output))))
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     """Return text without the differences of letter case, of accents' form and of minus signs."""
     return unicodedata.normalize("NFC", text).casefold().replace("−", "-")
 
 
+def without_thousands_commas(line: str) -> str:
+    """Return a line with 1,000 written as 1000."""
+    return _THOUSANDS_COMMA.sub("", line)
+
+
+def without_wildcards(line: str) -> str:
+    """Return an expected line without its wildcards, or any number that touches one."""
+    return _AROUND_WILDCARD.sub(" ", line)
+
+
 def _essence(text: str) -> str:
     """Boil text down to its letters and numbers: "Rolled: 6, -2." becomes "rolled<6><-2>"."""
-    pieces = _NUMBER_OR_LETTERS.findall(_folded(text))
+    pieces = _NUMBER_OR_LETTERS.findall(folded(text))
     return "".join(f"<{number}>" if number else letters for number, letters in pieces)
 
 
@@ -72,12 +82,12 @@ def _same_words(expected: Sequence[str], printed: Sequence[str]) -> bool:
 def _numbers(lines: Sequence[str]) -> Iterator[Decimal]:
     """Yield the value of each number in some lines."""
     for line in lines:
-        yield from map(Decimal, re.findall(_NUMBER, _folded(line)))
+        yield from map(Decimal, re.findall(NUMBER, folded(line)))
 
 
 def _numbers_appear(expected: Sequence[str], printed: Sequence[str]) -> bool:
     """Whether the expected numbers are among those printed, in the same order."""
-    wanted = _numbers([_AROUND_WILDCARD.sub(" ", line) for line in expected])
+    wanted = _numbers(list(map(without_wildcards, expected)))
     # Each search with `in` goes on from where the last one stopped.
     rest = _numbers(printed)
     return all(number in rest for number in wanted)
@@ -87,7 +97,7 @@ def _leniently(comparison: Comparison) -> Comparison:
     """Widen a comparison to all that is exactly right, and to 1,000 as one number or as two."""
 
     def joined(lines: Sequence[str]) -> list[str]:
-        return [_THOUSANDS_COMMA.sub("", line) for line in lines]
+        return list(map(without_thousands_commas, lines))
 
     def fits(expected: Sequence[str], printed: Sequence[str]) -> bool:
         return (
@@ -99,11 +109,16 @@ def _leniently(comparison: Comparison) -> Comparison:
     return fits
 
 
+has_same_words = _leniently(_same_words)
+
 COMPARISONS: dict[str, Comparison] = {
-    "words": _leniently(_same_words),
+    "words": has_same_words,
     "exact": matches,
     "numbers": _leniently(_numbers_appear),
 }
+FACTS = "facts"
+"""The fourth way to match. It needs all the transcripts at once, so it is no `Comparison`."""
+MATCHES = (*COMPARISONS, FACTS)
 
 
 def lines_found(fits: Comparison, expected: Sequence[str], printed: Sequence[str]) -> int:

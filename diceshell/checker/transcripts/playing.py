@@ -1,95 +1,35 @@
-"""Runs a program through transcripts, and finds where it first differs from each."""
+"""Runs a program through transcripts, and makes up for how it happens to draw its dice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from functools import partial
-from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from diceshell.checker.running.draws import draws_for, other_openings
+from diceshell.checker.running.draws import SPARE, draws_for, other_openings, with_spares_as
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Plan, Reply, Run
-from diceshell.checker.transcripts.comparing import (
-    COMPARISONS,
-    Comparison,
-    lines_found,
-    printed_lines,
-    tidied,
-)
+from diceshell.checker.transcripts.attempt import Attempt, outputs_of
+from diceshell.checker.transcripts.by_lines import expected_and_printed
+from diceshell.checker.transcripts.comparing import Comparison, printed_lines
 from diceshell.checker.transcripts.format import Transcript
-from diceshell.checker.transcripts.older import lines_as_once_read
-from diceshell.transcript.format import ANY_LINES
+from diceshell.checker.transcripts.sentences import numbers_in, sentences_of
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
+_LAST_ENTER = Reply("", "typed", is_guess=True)
 
-class Difference(NamedTuple):
-    """The place of a stretch that went wrong, and how many of its expected lines came first."""
-
-    stretch: int
-    found: int
-
-
-class Attempt(NamedTuple):
-    """One run through a transcript.
-
-    Attributes:
-        wasted: How many more faces than the transcript's were fed before the first question.
-        outputs: The printed lines of each stretch that the program reached.
-        difference: Where it first went wrong, if it did.
-        is_read_as_once: Whether it passes only as an older release read its control codes.
-    """
-
-    transcript: Transcript
-    run: Run
-    wasted: int
-    outputs: list[list[str]]
-    difference: Difference | None
-    is_read_as_once: bool = False
-
-    def drawn_by(self, stretch: int) -> int:
-        """Return how many draws the program had made by the end of a stretch."""
-        replies = self.run.replies
-        return replies[stretch].drawn if stretch < len(replies) else len(self.run.faces)
-
-    def miscount(self) -> tuple[int, int] | None:
-        """Return the program's draws and the model's, where they parted before the difference."""
-        if self.difference is None:
-            return None
-        stretches = self.transcript.stretches
-        by_model = list(accumulate(len(stretch.faces) for stretch in stretches))
-        # A transcript with all its dice at the top does not say when the model drew them.
-        says_when = by_model[0] < by_model[-1]
-        for stretch in range(self.difference.stretch + 1):
-            drawn = self.drawn_by(stretch) - self.wasted
-            if drawn > by_model[stretch] or (says_when and drawn < by_model[stretch]):
-                return drawn, by_model[stretch]
-        return None
-
-
-def outputs_of(run: Run) -> list[list[str]]:
-    """Return the printed lines of each stretch. A run that was puzzled ends at its question."""
-    outputs = [printed_lines(output) for output in run.outputs()]
-    return outputs[:-1] if run.ending == "puzzled" else outputs
-
-
-def _without_blank_start(lines: Sequence[str]) -> list[str]:
-    """Drop the blank lines at the start of a screen, where a transcript has its heading."""
-    first = next((at for at, line in enumerate(lines) if line.strip()), len(lines))
-    return list(lines[first:])
-
-
-def expected_and_printed(
-    transcript: Transcript, stretch: int, printed: list[str]
-) -> tuple[list[str], list[str]]:
-    """Return the two sides of a stretch, as they are to be compared."""
-    expected = list(transcript.stretches[stretch].expected)
-    if stretch == len(transcript.stretches) - 1 and not transcript.must_exit:
-        while expected and not expected[-1].strip():
-            expected.pop()
-        expected.append(ANY_LINES)
-    if stretch == 0:
-        return _without_blank_start(expected), _without_blank_start(printed)
-    return expected, printed
+Coin = tuple[int, ...]
+"""For each face from 1 to 6, the face to feed in its place as a transcript's first draw."""
+_AS_WRITTEN: Coin = (1, 2, 3, 4, 5, 6)
+# A coin is made of a draw's size or of its remainder, and either side may mean "you start".
+# The faces 1 and 6 give opposite sides however it is made.
+_OTHER_COINS: Sequence[Coin] = (
+    (6, 6, 6, 1, 1, 1),
+    (1, 1, 1, 6, 6, 6),
+    (6, 1, 6, 1, 6, 1),
+    (1, 6, 1, 6, 1, 6),
+)
 
 
 def type_answers(transcript: Transcript, run: Run) -> Reply:
@@ -99,90 +39,155 @@ def type_answers(transcript: Transcript, run: Run) -> Reply:
 
 
 def _respond(transcript: Transcript, fits: Comparison, run: Run) -> Reply:
-    """Type the answers. Unless the program must end, stop it once the last line is there."""
-    reply = type_answers(transcript, run)
-    if reply is PUZZLED and not transcript.must_exit:
-        printed = printed_lines(run.since_answer)
-        if fits(*expected_and_printed(transcript, len(run.replies), printed)):
-            return ENOUGH
-    return reply
+    """Type the answers. Then press Enter once if the program must end, or stop it if not."""
+    if len(run.replies) != len(transcript.answers):
+        return type_answers(transcript, run)
+    if transcript.must_exit:
+        return _LAST_ENTER
+    printed = printed_lines(run.since_answer)
+    return ENOUGH if fits(*expected_and_printed(transcript, len(run.replies), printed)) else PUZZLED
 
 
-def has_crashed(run: Run) -> bool:
-    """Whether a run ended in a crash. An odd exit status alone is none."""
-    return bool(run.status) and run.has_crash_report
+class Feed(NamedTuple):
+    """A transcript, and the faces to run it with."""
+
+    transcript: Transcript
+    faces: Sequence[int]
 
 
-def _first_difference(
-    transcript: Transcript, fits: Comparison, run: Run, outputs: list[list[str]]
-) -> Difference | None:
-    """Compare each stretch that was reached, and then the way in which the run ended."""
-    for stretch, output in enumerate(outputs):
-        expected, printed = expected_and_printed(transcript, stretch, output)
-        if not fits(expected, printed):
-            return Difference(stretch, lines_found(fits, expected, printed))
-    has_ended = run.ending == "ended" and not has_crashed(run)
-    if len(outputs) == len(transcript.stretches) and (has_ended or not transcript.must_exit):
-        return None
-    return Difference(len(outputs) - 1, len(expected))
+def _numbers_shown(attempt: Attempt) -> list[Decimal]:
+    lines = [line for output in attempt.outputs for line in output]
+    return [number.value for number in numbers_in(sentences_of(lines))]
 
 
-def _passes_as_once_read(transcript: Transcript, fits: Comparison, run: Run) -> bool:
-    """Whether the transcript holds just what an older release would have written of this run."""
-    now = outputs_of(run)
-    once = [tidied(lines_as_once_read(output)) for output in run.outputs()][: len(now)]
-    # Overwritten text must not stand in for a number, so nothing looser than `words` will do.
-    strictly = fits if fits is COMPARISONS["exact"] else COMPARISONS["words"]
-    return once != now and _first_difference(transcript, strictly, run, once) is None
+class Stage:
+    """Runs one program, and remembers each run, so that a second opinion needs few new ones.
+
+    Attributes:
+        fits: Says when a program that need not end has printed enough.
+    """
+
+    def __init__(self, program: "Program", fits: Comparison) -> None:
+        self._program = program
+        self._fits = fits
+        self._attempts: dict[tuple[Path, tuple[int, ...]], Attempt] = {}
+
+    def _plan(self, feed: Feed) -> Plan:
+        draws = list(draws_for(with_spares_as(1, feed.faces)))
+        return Plan(partial(_respond, feed.transcript, self._fits), draws)
+
+    def attempts(self, feeds: Sequence[Feed]) -> list[Attempt]:
+        """Return an attempt for each feed, not yet judged."""
+        keys = [(feed.transcript.path, tuple(feed.faces)) for feed in feeds]
+        new = {
+            key: feed for key, feed in zip(keys, feeds, strict=True) if key not in self._attempts
+        }
+        runs = self._program.try_all(list(map(self._plan, new.values())))
+        for (key, (transcript, faces)), run in zip(new.items(), runs, strict=True):
+            self._attempts[key] = Attempt(
+                transcript, tuple(faces), run, outputs_of(run, transcript)
+            )
+        return [self._attempts[key] for key in keys]
+
+    def shows_other_dice(self, attempt: Attempt, also_later: bool = False) -> bool:
+        """Whether a run's numbers change with its spare faces, and so they were not wasted.
+
+        With `also_later`, the same goes for what it drew after the transcript's last face.
+        """
+        later = attempt.run.faces[len(attempt.fed) :] if also_later else b""
+        if SPARE not in attempt.fed and not later:
+            return False
+        other_faces = [*with_spares_as(2, attempt.fed), *(face % 6 + 1 for face in later)]
+        (again,) = self.attempts([Feed(attempt.transcript, other_faces)])
+        return _numbers_shown(again) != _numbers_shown(attempt)
 
 
-def _attempts(
-    program: "Program", fits: Comparison, openings: Sequence[tuple[Transcript, list[int]]]
-) -> list[Attempt]:
-    """Run each transcript, with the faces beside it in place of those of its first stretch."""
-    plans = []
-    for transcript, opening in openings:
-        later = transcript.faces[len(transcript.stretches[0].faces) :]
-        plans.append(Plan(partial(_respond, transcript, fits), list(draws_for(opening + later))))
-    attempts = []
-    for (transcript, opening), run in zip(openings, program.try_all(plans), strict=True):
-        wasted = len(opening) - len(transcript.stretches[0].faces)
-        outputs = outputs_of(run)
-        difference = _first_difference(transcript, fits, run, outputs)
-        if difference and _passes_as_once_read(transcript, fits, run):
-            attempts.append(Attempt(transcript, run, wasted, outputs, None, is_read_as_once=True))
-        else:
-            attempts.append(Attempt(transcript, run, wasted, outputs, difference))
-    return attempts
+class Judge(Protocol):
+    """Finds where attempts go wrong."""
+
+    def alone(self, attempt: Attempt) -> Attempt:
+        """Return an attempt with the first difference that shows in it alone."""
+
+    def together(self, attempts: Sequence[Attempt]) -> list[Attempt]:
+        """Return attempts that were judged alone, with what shows only in all of them at once."""
 
 
-def _openings_to_try(first: Attempt) -> list[list[int]]:
-    """Return the other openings that may suit a program which failed with the transcript's own."""
+def _other_feeds(first: Attempt) -> Iterator[Feed]:
+    """Yield the feeds that may suit a program which wastes draws before its first question."""
     if first.difference is None:
-        return []
-    faces = first.transcript.stretches[0].faces
-    drawn = first.drawn_by(0)
-    opened_rightly = first.difference.stretch > 0 and drawn == len(faces)
+        return
+    due = len(first.transcript.stretches[0].faces)
+    opened_rightly = first.difference.stretch > 0 and first.drawn_by(0) == due
     never_got_going = not first.run.replies and first.run.ending in ("stopped", "slow")
-    return [] if opened_rightly or never_got_going else other_openings(faces, drawn)
+    if not opened_rightly and not never_got_going:
+        for opening in other_openings(first.fed[:due], first.drawn_by(0)):
+            yield Feed(first.transcript, [*opening, *first.fed[due:]])
 
 
-def _progress(attempt: Attempt) -> tuple[Difference, bool, bool]:
-    """Return the key that is highest for the attempt that got furthest."""
-    beyond_the_end = Difference(len(attempt.transcript.stretches), 0)
-    opens_alike = attempt.drawn_by(0) - attempt.wasted == len(attempt.transcript.stretches[0].faces)
-    return attempt.difference or beyond_the_end, attempt.miscount() is None, opens_alike
+def _is_better(stage: Stage, retry: Attempt, best: Attempt) -> bool:
+    """Whether a retry gets further. One that fails must not show the student any spare face."""
+    if retry.progress <= best.progress:
+        return False
+    return retry.difference is None or not stage.shows_other_dice(retry)
 
 
-def play(program: "Program", transcripts: Sequence[Transcript], fits: Comparison) -> list[Attempt]:
-    """Return the program's best attempt at each transcript."""
-    best = _attempts(program, fits, [(each, each.stretches[0].faces) for each in transcripts])
-    untried = [_openings_to_try(attempt) for attempt in best]
-    # Each round tries one more opening for every transcript that still fails.
+def _best_attempts(
+    stage: Stage, judge: Callable[[Attempt], Attempt], transcripts: Sequence[Transcript], coin: Coin
+) -> list[Attempt]:
+    """Return the best attempt at each transcript, with its first face changed by `coin`."""
+    feeds = [
+        Feed(each, [*(coin[face - 1] for face in each.faces[:1]), *each.faces[1:]])
+        for each in transcripts
+    ]
+    best = list(map(judge, stage.attempts(feeds)))
+    untried = [list(_other_feeds(attempt)) for attempt in best]
+    # Each round tries one more feed for every transcript that still fails.
     while places := [at for at, each in enumerate(best) if each.difference and untried[at]]:
-        openings = [(transcripts[at], untried[at].pop(0)) for at in places]
-        for at, attempt in zip(places, _attempts(program, fits, openings), strict=True):
-            best[at] = max(best[at], attempt, key=_progress)
-    for attempt in best:
-        program.keep(attempt.run)
+        retries = stage.attempts([untried[at].pop(0) for at in places])
+        for at, retry in zip(places, map(judge, retries), strict=True):
+            if _is_better(stage, retry, best[at]):
+                best[at] = retry
+    return best
+
+
+def _words_in(passages: Iterable[Sequence[str]]) -> list[str]:
+    sentences = sentences_of([line for lines in passages for line in lines])
+    return [word for sentence in sentences for word in sentence.words]
+
+
+def _changes_to_the_wrong_name(new: Attempt, old: Attempt) -> bool:
+    """Whether another coin makes "Bob starts" of "Ann starts", though the model names Ann first.
+
+    Between equal players, such a coin would hide that the program names the loser as the winner.
+    """
+    by_model = _words_in(stretch.expected for stretch in old.transcript.stretches)
+    for now, before in zip(_words_in(new.outputs), _words_in(old.outputs), strict=False):
+        if now != before:
+            return now in by_model and before in by_model[: by_model.index(now)]
+    return False
+
+
+def _suits_better(new: Sequence[Attempt], old: Sequence[Attempt]) -> bool:
+    """Whether another coin gets further in most transcripts that it changes, and spoils none."""
+    pairs = [(now, was) for now, was in zip(new, old, strict=True) if now.outputs != was.outputs]
+    if any(now.difference and not before.difference for now, before in pairs):
+        return False
+    if all(_changes_to_the_wrong_name(now, before) for now, before in pairs):
+        return False
+    further = sum(now.progress > before.progress for now, before in pairs)
+    return further > sum(now.progress < before.progress for now, before in pairs)
+
+
+def play(stage: Stage, judge: Judge, transcripts: Sequence[Transcript]) -> list[Attempt]:
+    """Return the program's best attempt at each transcript, all with the same coin."""
+    best = judge.together(_best_attempts(stage, judge.alone, transcripts, _AS_WRITTEN))
+    for coin in _OTHER_COINS:
+        worst = min(best, key=lambda attempt: (attempt.difference is None, attempt.progress))
+        if worst.difference is None or worst.run.ending in ("stopped", "slow"):
+            break
+        # Most exercises have no coin, and one transcript is enough to see that.
+        (trial,) = _best_attempts(stage, judge.alone, [worst.transcript], coin)
+        if trial.progress > worst.progress:
+            other = judge.together(_best_attempts(stage, judge.alone, transcripts, coin))
+            best = other if _suits_better(other, best) else best
     return best

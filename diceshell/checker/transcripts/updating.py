@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 
 from diceshell.checker.running.draws import draws_for
 from diceshell.checker.running.run import Plan, Run
-from diceshell.checker.transcripts.checks import took_no_dice
+from diceshell.checker.transcripts.attempt import has_crashed, outputs_of
+from diceshell.checker.transcripts.by_lines import expected_and_printed
+from diceshell.checker.transcripts.explaining import ellipsis_hints
 from diceshell.checker.transcripts.format import Stretch, Transcript, escaped, read_transcript
-from diceshell.checker.transcripts.playing import (
-    expected_and_printed,
-    has_crashed,
-    outputs_of,
-    type_answers,
-)
+from diceshell.checker.transcripts.playing import type_answers
+from diceshell.checker.transcripts.reach import took_no_dice
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.transcript.file import SavedText
@@ -51,7 +49,7 @@ def _filled_in(transcript: Transcript, run: Run) -> Transcript:
     must_exit = run.ending == "ended"
     stretches = []
     for place, (output, (start, end)) in enumerate(
-        zip(outputs_of(run), pairwise(drawn), strict=True)
+        zip(outputs_of(run, transcript), pairwise(drawn), strict=True)
     ):
         old = transcript.stretches[place]
         expected, printed = expected_and_printed(transcript, place, output)
@@ -79,6 +77,7 @@ def _remarks(old: Transcript, new: Transcript, run: Run) -> Iterator[str]:
                 f"warning: dropped line {was.numbers[at]}, which may be a comment: "
                 f"{was.expected[at].strip()} (comments belong at the top)"
             )
+    yield from (f"note: {hint}" for hint in ellipsis_hints(old))
     spare = len(old.faces) - len(run.faces)
     if spare > 0:
         yield f"note: the model never drew the last {pluralize(spare, 'face')}"

@@ -10,7 +10,7 @@ from diceshell.checker.exercise import Given
 from diceshell.checker.report import Checklist
 from diceshell.checker.requirement import NotUnderstood, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
-from diceshell.checker.running.draws import other_openings
+from diceshell.checker.running.draws import other_openings, with_spares_as
 from diceshell.checker.yahtzee import checks, program_checks
 from diceshell.checker.yahtzee.playing import TEST_ROLL, Player, cannot_answer
 from diceshell.checker.yahtzee.scripts import (
@@ -66,7 +66,7 @@ def _learn_opening(player: Player) -> None:
     for opening in other_openings(TEST_ROLL, _first_roll_draws(first)):
         # A game that was fed in the wrong way is no evidence about the dice.
         player.trial.plays.clear()
-        player.opening = opening
+        player.opening = with_spares_as(1, opening)
         (play,) = player.play([script._replace(stops_at_question=first.run.is_cut_short)])
         if play.opens_as_chosen:
             player.trial.opens_as_chosen = True

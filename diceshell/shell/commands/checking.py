@@ -139,6 +139,8 @@ def _write_reports(
             if report.error:
                 context.out.write(report_text.screen_text(report))
             context.out.results.flush()
+            if report.remarks and is_terminal(context.out.messages):
+                context.out.remark(f"To review: {'; '.join(report.remarks)}")
     if arguments.has("--json"):
         context.out.write_json(report_text.reports_json(reports))
     elif len(reports) > 1:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _MATCHES = {
     "words": "ignore case, spacing and punctuation",
+    "facts": "only what the dice change counts, in any words",
     "exact": "every character counts",
     "numbers": "only the numbers must appear, in order",
 }
@@ -65,13 +66,13 @@ def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Result
         _mention_markdown(context, named, found)
 
 
-def _hold_program(
+def _check_program(
     context: Context, program: str, transcripts: "list[Transcript]", match: str, timeout: float
 ) -> Iterator[Result]:
     """Run a program through transcripts."""
     from diceshell.checker.assignment import Assignment
     from diceshell.checker.programs import check_program
-    from diceshell.checker.report_text import example_lines, screen_text
+    from diceshell.checker.report_text import example_lines, review_text, screen_text
     from diceshell.checker.transcripts.format import refuse_drafts
 
     refuse_drafts(transcripts)
@@ -91,16 +92,26 @@ def _hold_program(
             yield result_of("failed", transcript.path, f"  {fault.message}", *example_lines(fault))
         else:
             yield result_of("passed", transcript.path)
+    # Under `facts`, a pass may need a glance. Scripts rely on the other ways printing no more.
+    if (review := review_text(report)) and (match == "facts" or is_terminal(context.out.messages)):
+        context.out.remark(f"To review: {review}")
 
 
-def _fill_in(program: str, transcripts: "list[Transcript]", timeout: float) -> Iterator[Result]:
+def _fill_in(
+    context: Context, program: str, transcripts: "list[Transcript]", timeout: float
+) -> Iterator[Result]:
     """Have a model solution rewrite transcripts."""
     from diceshell.checker.programs import model_solution
+    from diceshell.checker.transcripts.blind_spots import blind_spots
+    from diceshell.checker.transcripts.format import read_transcripts
     from diceshell.checker.transcripts.updating import update_all
 
     with model_solution(program, timeout) as model:
         results = update_all(model, transcripts)
     yield from results
+    if is_terminal(context.out.messages) and all(each.outcome != "failed" for each in results):
+        for line in blind_spots(read_transcripts([each.path for each in transcripts])):
+            context.out.note(line)
 
 
 def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[Result]:
@@ -115,8 +126,8 @@ def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[Resul
     paths = [context.files.locate(name) for name in arguments.words]
     transcripts = read_transcripts(paths)
     if arguments.has("--update"):
-        return _fill_in(program, transcripts, timeout)
-    return _hold_program(context, program, transcripts, match, timeout)
+        return _fill_in(context, program, transcripts, timeout)
+    return _check_program(context, program, transcripts, match, timeout)
 
 
 def _report(context: Context, results: Iterable[Result], is_update: bool) -> None:
@@ -152,7 +163,10 @@ def _report(context: Context, results: Iterable[Result], is_update: bool) -> Non
             "--program", "command line only: a command, source file or folder to run", "PROGRAM"
         ),
         CommandOption(
-            "--match", "for a program: words (default), exact or numbers", "HOW", one_of(_MATCHES)
+            "--match",
+            "for a program: words (default), facts, exact or numbers",
+            "HOW",
+            one_of(_MATCHES),
         ),
         CommandOption(
             "--timeout",

@@ -95,7 +95,8 @@ def test_a_pass_needs_no_second_run(check_blindly):
 
 def test_a_failure_counts_once_it_is_repeated(check_blindly):
     report, runs = check_blindly("'Oops'")
-    assert (report.status, review_text(report), runs) == (1, "", 2)
+    assert (report.status, runs) == (1, 2)
+    assert report.doubts == ()
 
 
 def test_a_failure_that_does_not_repeat_costs_nothing_and_goes_to_review(check_blindly):

@@ -182,8 +182,8 @@ def test_a_class_is_graded_by_transcripts(folder):
         "dan": ("", "not checked", "not checked"),
         "eve": ("0", "not met", "not met"),
     }
-    assert "keep its window open" in book["eve"]["review"]
-    assert book["ben"]["review"].startswith("pair: it had made 4 draws")
+    assert book["eve"]["review"].startswith("only its wording differs")
+    assert book["ben"]["review"] == "it throws in another order: fed that way, it passes pair.txt"
     assert "not met      Two more dice." in (folder / "out" / "ben.txt").read_text()
 
 

@@ -1,0 +1,111 @@
+"""Cuts output into sentences, and finds which of their numbers never vary.
+
+The *shape* of "You rolled 4." is "you rolled #", and each # is a *blank*.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from diceshell.checker.transcripts.comparing import NUMBER, folded, without_thousands_commas
+
+_SPELLED = ("zero", "one", "two", "three", "four", "five", "six")
+_PICTURES = str.maketrans({picture: f" {face} " for face, picture in enumerate("⚀⚁⚂⚃⚄⚅", 1)})
+_NUMBER_OR_WORD = re.compile(rf"({NUMBER})|([^\W\d_]+)")
+_PLAYER_NUMBER = re.compile(rf"\b(?:player|p) ({'|'.join(_SPELLED[1:])})\b")
+# A sentence has a letter, so the "1." of a list is none.
+_SENTENCE = re.compile(r".*?[^\W\d_].*?[.!?](?=\s)|.+")
+
+
+class Blank(NamedTuple):
+    """A place for a number: a shape, and which of its tokens is meant."""
+
+    shape: str
+    place: int
+
+
+class Number(NamedTuple):
+    """A number, its blank, and the place of its sentence among the others."""
+
+    value: Decimal
+    blank: Blank
+    sentence: int
+
+
+class Sentence(NamedTuple):
+    """A sentence, the place of its line, and its words and numbers in lower case."""
+
+    text: str
+    line: int
+    tokens: tuple[str | Decimal, ...]
+
+    @property
+    def shape(self) -> str:
+        """Its words, with # for each number."""
+        return " ".join(token if isinstance(token, str) else "#" for token in self.tokens)
+
+    @property
+    def phrase(self) -> str:
+        """Its shape, with any player's number kept, since "Player 2" is a name."""
+        return " ".join([self.shape, *self.players])
+
+    @property
+    def players(self) -> list[str]:
+        """The numbers of the players that it names."""
+        return _PLAYER_NUMBER.findall(" ".join(self.words))
+
+    @property
+    def words(self) -> list[str]:
+        """Its words, with the small numbers spelled out: "3 of a kind" is "three of a kind"."""
+        spelled = {Decimal(value): word for value, word in enumerate(_SPELLED)}
+        words = (each if isinstance(each, str) else spelled.get(each) for each in self.tokens)
+        return [word for word in words if word]
+
+
+def sentences_of(lines: Sequence[str]) -> list[Sentence]:
+    """Return the sentences of some lines. Rules and frames, which say nothing, are left out."""
+    sentences = []
+    for place, line in enumerate(lines):
+        for text in _SENTENCE.findall(line):
+            plain = without_thousands_commas(folded(text)).translate(_PICTURES)
+            found = _NUMBER_OR_WORD.findall(plain)
+            if tokens := tuple(word or Decimal(number) for number, word in found):
+                sentences.append(Sentence(text.strip(), place, tokens))
+    return sentences
+
+
+def numbers_in(sentences: Sequence[Sentence], also_spelled: bool = False) -> Iterator[Number]:
+    """Yield the numbers in order. With `also_spelled`, "a one" holds the number 1."""
+    for at, sentence in enumerate(sentences):
+        shape = sentence.shape
+        for place, token in enumerate(sentence.tokens):
+            if isinstance(token, Decimal):
+                yield Number(token, Blank(shape, place), at)
+            elif also_spelled and token in _SPELLED:
+                yield Number(Decimal(_SPELLED.index(token)), Blank(shape, place), at)
+
+
+def values_by_blank(numbers: Iterable[Number]) -> dict[Blank, list[Decimal]]:
+    """Return the different values of each blank, in the order in which they first appear."""
+    values: defaultdict[Blank, list[Decimal]] = defaultdict(list)
+    for number in numbers:
+        values[number.blank].append(number.value)
+    return {blank: list(dict.fromkeys(each)) for blank, each in values.items()}
+
+
+def unvarying(stretches: Iterable[Iterable[Number]]) -> set[Blank]:
+    """Return the blanks that are seen in several stretches, and hold the same in each.
+
+    That finds the 100 of "The first to 100 wins", and also the labels of "Die 1: 4, Die 2: 6".
+    """
+    seen: defaultdict[Blank, list[list[Decimal]]] = defaultdict(list)
+    for numbers in stretches:
+        for blank, values in values_by_blank(numbers).items():
+            seen[blank].append(values)
+    return {
+        blank
+        for blank, (first, *others) in seen.items()
+        if others and all(other == first for other in others)
+    }
