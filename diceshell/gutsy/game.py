@@ -42,6 +42,11 @@ class GameInProgress(NamedTuple):
         return len(self.turns) % len(self.totals)
 
     @property
+    def round(self) -> int:
+        """The round being played, counted from 1."""
+        return len(self.turns) // len(self.totals) + 1
+
+    @property
     def thrown(self) -> int:
         """How many dice this turn has thrown."""
         return len(self.faces)

@@ -19,6 +19,7 @@ def load_catalog() -> "Catalog":
         help,
         moves,
         practice,
+        records,
         replaying,
         tables,
     )
@@ -43,7 +44,8 @@ def load_catalog() -> "Catalog":
         moves.undo,
         practice.coach,
         advice.review,
-        practice.records,
+        records.records,
+        practice.retry,
         moves.roll,
         moves.fix,
         moves.play,

@@ -87,6 +87,13 @@ class GameInProgress(NamedTuple):
         best, _ = self.ranked_moves(self.table.strategies[self.seat])[0]
         return best
 
+    def without_rerolls(self) -> "GameInProgress":
+        """Return the game with the same dice, and with the rest of the turn's rolls used up."""
+        game = self
+        while game.rolls.left:
+            game = game.after("=")
+        return game
+
     def _score(self, box: str) -> "GameInProgress":
         """Return the game after the dice are scored in `box`, if that is legal."""
         cards = list(self.cards)

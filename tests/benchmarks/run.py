@@ -22,6 +22,8 @@ from typing import NamedTuple
 
 import pexpect
 
+from diceshell.yahtzee.boxes import BOXES
+
 SHELL = [sys.executable, "-m", "diceshell"]
 ROOT = Path(__file__).parents[2]
 PROGRAMS = ROOT / "tests" / "data" / "programs"
@@ -145,10 +147,24 @@ def start():
         lines = [f"coach on; {game}", *[move, "undo"] * 10]
         coached = median_line(lines, slice(3, None, 2), SHELL)
         show_time(f"a coached move in {game} / C", coached, second, high=0.1)
+    playing_to_win(second)
     first_game(second)
     write_records(100_000)
     show_time("records of 100,000 games / C", *in_turn(shell("records"), yardstick()), high=1.5)
     Path(os.environ["DICESHELL_STATE"], "records.jsonl").unlink()
+
+
+def playing_to_win(second):
+    """Time the first hint or coached move of round 11 in a game for two, which solves for a win."""
+    slowest = {"hint": 0, "coach on; keep none": 0}
+    # The boxes that are left open: the upper ones have the most positions.
+    for seed, left in enumerate([BOXES[:3], BOXES[3:6], BOXES[-3:], BOXES[5::3]]):
+        moves = "; ".join(f"score {box}; score {box}" for box in BOXES if box not in left)
+        for line in slowest:
+            lines = [f"seed {seed}; yahtzee full Amy Ben", 1, moves, line]
+            slowest[line] = max(slowest[line], list(line_times(lines, SHELL))[-1])
+    for what, seconds in zip(("a hint", "a coached move"), slowest.values(), strict=True):
+        show_time(f"{what} with three rounds left / C", Cost(seconds, 0), second, high=0.5)
 
 
 def first_game(second):

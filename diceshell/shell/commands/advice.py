@@ -70,7 +70,8 @@ def hint(context: Context, arguments: Arguments) -> None:
     name="review",
     group="Playing",
     summary="see what your choices cost, in Gutsy or the scorecard game",
-    details="It covers the current game, or else the last.",
+    details="It covers the current game, or else the last: luck against choices, the three "
+    "costliest moves and the costliest habit. --all lists every move that cost something.",
     example="review",
     options=[JSON, ALL],
     forms=[gutsy.review, scorecard.review],

@@ -1,30 +1,26 @@
-"""The commands for getting better: coach and records."""
+"""The commands for getting better: coach and retry."""
 
-import math
 from collections.abc import Sequence
-from statistics import fmean
+from dataclasses import replace
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from diceshell.common.errors import DiceError, choose, unknown_word_error
-from diceshell.common.names import alphabetical_key, name_key
-from diceshell.common.numbers import pluralize
+from diceshell.common.errors import DiceError, choose, join_words
+from diceshell.common.names import name_key
 from diceshell.common.reading import printable
-from diceshell.render.fitting import ranking, rows_that_fit
-from diceshell.render.layout import Screen, columns, wrap_paragraphs
-from diceshell.render.plots import Plot
-from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
-from diceshell.shell.core.arguments import ALL, Arguments, Choices, one_of, screen_for
+from diceshell.render.layout import shown_names
+from diceshell.shell.commands.records import only_of, recorded_names, recorded_results
+from diceshell.shell.core.arguments import Arguments, one_of
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.lessons import MOST_LESSONS, Lesson, mistakes_among
+from diceshell.shell.core.session import Move, Session
 from diceshell.shell.core.words import as_typed
-from diceshell.shell.games.gutsy.session import NAME as GUTSY
-from diceshell.shell.tables.records import Result, read_records, records_path, with_costs
+from diceshell.shell.tables.recorded_games import positions_in, with_judgements
+from diceshell.shell.tables.records import Result
 
 _SWITCH = {"on": "comment on each move that costs something", "off": "stay silent"}
-_LATELY = 10
-_GAMES_LISTED = 20
-_MOST_POINTS_DRAWN = 100
-_NO_RECORDS = "No records yet. A table game that you finish at the prompt is remembered here.\n"
+_GAMES_SEARCHED = 10
 
 
 @command(
@@ -32,7 +28,7 @@ _NO_RECORDS = "No records yet. A table game that you finish at the prompt is rem
     group="Playing",
     syntax="[on | off]",
     summary="comment on each move that could have been better",
-    details="The coach says what the move cost and which was better, and is silent on a best "
+    details="The coach says what the move cost, which was better and why. It is silent on a best "
     "move. undo lets you try again. It works in all three games.",
     example="coach on",
     max_words=1,
@@ -50,212 +46,120 @@ def coach(context: Context, arguments: Arguments) -> None:
         context.out.note("The coach is off.")
 
 
-def _mean_cost(results: Sequence[Result]) -> float | None:
-    """Return the mean cost of those games that have one."""
-    costs = [result.cost for result in results if result.cost is not None]
-    return fmean(costs) if costs else None
+class _Problem(NamedTuple):
+    """A table at a position, and the mistake that was made there."""
+
+    session: Session
+    lesson: Lesson
 
 
-class _Career(NamedTuple):
-    """One person's games of one kind, the oldest first."""
-
-    results: list[Result]
-
-    @property
-    def name(self) -> str:
-        """The name as it was typed last."""
-        return printable(self.results[-1].name)
-
-    @property
-    def game(self) -> str:
-        """The kind of game."""
-        return printable(self.results[-1].game)
-
-    @property
-    def wins(self) -> float:
-        """The games won against a rival. A tie splits one win."""
-        return sum(result.win or 0 for result in self.results)
-
-    @property
-    def scores(self) -> list[int]:
-        """The score of each game."""
-        return [result.score for result in self.results]
-
-    def costs_lately_and_earlier(self) -> tuple[float | None, float | None]:
-        """Return the mean costs of the last ten games, or the later half, and of the others."""
-        earlier = max(len(self.results) - _LATELY, len(self.results) // 2)
-        return _mean_cost(self.results[earlier:]), _mean_cost(self.results[:earlier])
-
-    def document(self) -> dict[str, object]:
-        """Return the figures as a JSON object."""
-        lately, earlier = self.costs_lately_and_earlier()
-        return {
-            "name": self.name,
-            "game": self.game,
-            "games": len(self.results),
-            "wins": self.wins,
-            "best": max(self.scores),
-            "mean": fmean(self.scores),
-            "cost": _mean_cost(self.results),
-            "cost_lately": lately,
-            "cost_earlier": earlier,
-        }
-
-
-def _careers(results: Sequence[Result]) -> list[_Career]:
-    """Sort results by person and kind of game, in alphabetical order."""
-    by_key: dict[tuple[str, str], list[Result]] = {}
-    for result in results:
-        by_key.setdefault((name_key(result.name), result.game), []).append(result)
-    careers = map(_Career, by_key.values())
-    return sorted(careers, key=lambda career: (alphabetical_key(career.name), career.game))
-
-
-def _cost_text(cost: float | None, game: str) -> str:
-    """Write a cost: in Gutsy a share of a win, and otherwise points."""
-    if cost is None:
-        return "-"
-    return f"{100 * cost:.1f}%" if game == GUTSY else f"{cost:.1f}"
-
-
-def _summary_text(careers: Sequence[_Career], screen: Screen) -> str:
-    """Write a row for each career."""
-    rows: list[Sequence[object]] = [
-        ("Player", "Game", "Games", "Wins", "Best", "Mean", "Cost lately", "Earlier")
+def _problems_at_table(context: Context, names: Sequence[str]) -> list[_Problem]:
+    """Return the costliest positions of these people in the latest game."""
+    session = context.session
+    with context.progress() as progress:
+        lessons = session.lessons(context.state.settings.dice == "manual", progress)
+    return [
+        _Problem(replace(session, game=lesson.position, on_one_line={}), lesson)
+        for name in names
+        for lesson in mistakes_among(lessons[name])[:MOST_LESSONS]
     ]
-    for career in careers:
-        counts = len(career.results), round(career.wins, 2)
-        scores = max(career.scores), f"{fmean(career.scores):.1f}"
-        costs = (_cost_text(cost, career.game) for cost in career.costs_lately_and_earlier())
-        rows.append((career.name, career.game, *counts, *scores, *costs))
-    explanation = wrap_paragraphs(
-        "Cost is what your choices lost a game, in points or in chance to win.", screen
-    )
-    return (
-        ranking(rows, screen, explanation.count("\n"), left=2, spare_columns=[5, 4]) + explanation
-    )
 
 
-def _outcome(result: Result) -> str:
-    """Say in a word how a game ended."""
-    if result.win is None:
-        return "alone"
-    if result.win == 0:
-        return "lost"
-    return "won" if result.win == 1 else "tied"
-
-
-def _games_text(latest: Sequence[Result], screen: Screen, other_lines: int) -> str:
-    """Write a row for each of one person's latest games, the newest first."""
-    shown, more = rows_that_fit(len(latest), screen, other_lines + 2)
-    rows: list[Sequence[object]] = [("When", "Game", "Result", "Score", "Cost")]
-    for result in latest[:shown]:
-        when = printable(result.time[: len("2000-01-01T12:00")].replace("T", " "))
-        cost = _cost_text(result.cost, result.game)
-        rows.append((when, printable(result.game), _outcome(result), result.score, cost))
-    return f"\n{columns(rows, left=3)}{more}"
-
-
-def _trend(title: str, y_label: str, values: Sequence[tuple[int, float]]) -> Plot:
-    """Picture figures by the game's number. In a long career, a point is the mean of several."""
-    size = math.ceil(len(values) / _MOST_POINTS_DRAWN)
-    groups = [values[start : start + size] for start in range(0, len(values), size)]
-    places = [group[-1][0] for group in groups]
-    means = [fmean(value for _, value in group) for group in groups]
-    x_label = "Game" if size == 1 else f"Game (each point is the mean of {size:,})"
-    return Plot(title, x_label, y_label, places, {"": means}, as_lines=True)
-
-
-def _trend_plots(career: _Career) -> list[Plot]:
-    """Picture a career's scores, and the costs that are known."""
-    whose = f"{career.name} at {career.game}"
-    plots = [_trend(f"Scores of {whose}", "Score", list(enumerate(career.scores, 1)))]
-    numbered = enumerate(career.results, 1)
-    costs = [(number, result.cost) for number, result in numbered if result.cost is not None]
-    if costs:
-        unit = "Chance to win" if career.game == GUTSY else "Points"
-        plots.append(_trend(f"Cost of the choices of {whose}", f"{unit} lost", costs))
-    return plots
-
-
-def _read(context: Context) -> list[Result]:
-    """Return the user's records, and warn of lines that are left out. A replay has none."""
-    if context.files.confined:
-        return []
-    if context.recorder:
-        context.recorder.cannot_replay("it reads records from outside the recording")
-    results, unreadable = read_records()
-    if unreadable:
-        context.out.warn(
-            f"{pluralize(len(unreadable), 'line')} of {records_path()} left out, from line "
-            f"{unreadable[0]}: damaged, or from a newer release"
-        )
-    return results
-
-
-def _only_of(name: str, results: Sequence[Result]) -> list[Result]:
-    """Return one person's results, refusing a name that has none."""
-    own = [result for result in results if name_key(result.name) == name_key(name)]
-    if not own:
-        names = {result.name for result in results}
-        raise unknown_word_error("player", name, names, "records alone lists those who have games")
-    return own
-
-
-def _recorded_names(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the people who have records."""
-    if words or context.files.confined:
-        return {}
+def _problems_in(context: Context, result: Result) -> list[_Problem]:
+    """Return the positions of one recorded game, the costliest first."""
+    problems = []
     try:
-        careers = _careers(read_records().results)
-    except DiceError:
-        return {}
-    return {career.name: "list their latest games" for career in careers}
+        for session, played in positions_in(context, result):
+            with context.progress() as progress:
+                lesson = session.lesson_of(session.read_move(played), progress)
+            if lesson:
+                problems.append(_Problem(session, lesson))
+    except (DiceError, KeyError):
+        context.out.warn(f"the positions of the game of {printable(result.time)} are damaged")
+    return problems
+
+
+def _recorded_problems(context: Context, name: str) -> list[_Problem]:
+    """Return the costliest position of each of a person's latest games, and then the next."""
+    results = recorded_results(context)
+    if not results:
+        raise DiceError("there is no game to retry; gutsy or yahtzee full starts one")
+    people = list({name_key(each.name): each.name for each in results}.values())
+    if not name and len(people) > 1:
+        ways = join_words(f"retry {as_typed(printable(person))}" for person in people[:5])
+        raise DiceError(f"several people have records; say whose, as in {ways}")
+    latest = with_judgements(context, only_of(name or people[0], results)[-_GAMES_SEARCHED:])
+    with_positions = [result for result in latest if result.player.get("positions")]
+    by_game = [_problems_in(context, each) for each in with_positions[::-1][:MOST_LESSONS]]
+    return list(filter(None, chain(*zip_longest(*by_game))))[:MOST_LESSONS]
+
+
+def _people_at_hand(context: Context, name: str) -> list[str]:
+    """Return the humans of the current or last game; with a name, only that one."""
+    session = context.state.session
+    if session is None or (session.game is None and session.finished is None):
+        return []
+    return [each for each in session.humans if not name or name_key(each) == name_key(name)]
+
+
+def _verdict(problem: _Problem, tried: Lesson | None) -> list[str]:
+    """Say what the move just tried costs, which is best, and why the game's move was not."""
+    unit = problem.session.cost_unit
+    lesson = problem.lesson
+    best = f"Best is {lesson.advice}."
+    in_game = f"In the game, {lesson.played} cost {unit.text(lesson.cost)}."
+    if tried is None:
+        return [f"Right: that costs nothing. {best}", f"{in_game} {lesson.why}"]
+    if tried.is_best_to_win:
+        return ["Right: that is the best move for winning.", f"{in_game} {lesson.why}"]
+    return [f"That costs {unit.text(tried.cost)}. {tried.why}", f"{best} {in_game}"]
+
+
+def _pose(context: Context, problem: _Problem, heading: str) -> bool:
+    """Show a position, ask for a move, and judge it. Return whether it was right."""
+    session, lesson = problem
+    seat = lesson.position.seat
+    name = shown_names(session.table.names, context.state.settings.style)[seat]
+
+    def read(line: str) -> Move:
+        if not line:
+            raise DiceError("type a move, as in the game; Ctrl-C leaves")
+        return session.read_move(line)
+
+    with context.looking_at(context.state._replace(session=session, side_game=None)):
+        context.out.write(f"{heading}, for {name}. {lesson.place}.\n")
+        if not (context.at_own_prompt and context.out.shows_board):
+            board = context.catalog.games[session.name].board(context.state, context.out.screen)
+            context.out.write("".join(f"{row}\n" for row in board))
+        move = context.ask("Your move: ", read, "a move, as in the game")
+    with context.progress() as progress:
+        tried = session.lesson_of(move, progress)
+    context.out.write("".join(f"{line}\n" for line in _verdict(problem, tried)) + "\n")
+    return tried is None or tried.is_best_to_win
 
 
 @command(
-    name="records",
+    name="retry",
     group="More for players",
     syntax="[NAME]",
-    summary="see your games so far, and whether you are improving",
-    details="It remembers the table games that people finished at the prompt, without rigged "
-    f"dice. Cost is what their choices lost a game: lately is the last {_LATELY} games, or the "
-    "later half of fewer. With a name, it lists that player's latest games.",
-    example="records Amy --plot amy.png",
+    summary="try your costliest positions again",
+    details="It sets up the three positions in which your moves cost most, and says what the move "
+    "that you type there costs. They come from the current or last game, or else from the "
+    "records. The game, its dice and the records stay as they are.",
+    example="retry",
     max_words=None,
-    options=[*JSON_AND_PLOT, ALL],
-    completer=_recorded_names,
+    completer=recorded_names,
 )
-@prints_answer
-def records(context: Context, arguments: Arguments) -> Answer:
-    """Report on everyone's games, or on one person's."""
-    results = _read(context)
-    if arguments.words:
-        results = _only_of(" ".join(arguments.words), results)
-    if not results:
-        return Answer(_NO_RECORDS, {"players": []})
-    results = with_costs(context, results)
-    careers = _careers(results)
-    screen = screen_for(context, arguments)
-    text = _summary_text(careers, screen)
-    document: dict[str, object] = {"players": [career.document() for career in careers]}
-    if arguments.words:
-        latest = results[::-1][:_GAMES_LISTED]
-        text += _games_text(latest, screen, text.count("\n"))
-        document["latest"] = [
-            {
-                "time": each.time,
-                "game": each.game,
-                "score": each.score,
-                "win": each.win,
-                "cost": each.cost,
-            }
-            for each in latest
-        ]
-    if not arguments.has("--plot"):
-        return Answer(text, document)
-    if len({name_key(career.name) for career in careers}) > 1:
-        example = as_typed(careers[0].name)
-        raise DiceError(f"--plot draws one player's trend; name one, as in records {example}")
-    first, *more = (plot for career in careers for plot in _trend_plots(career))
-    return Answer(text, document, first, more)
+def retry(context: Context, arguments: Arguments) -> None:
+    """Pose the costliest positions, one at a time."""
+    name = " ".join(arguments.words)
+    if people := _people_at_hand(context, name):
+        problems = _problems_at_table(context, people)
+        if_none = "This game has no mistakes to retry."
+    else:
+        problems = _recorded_problems(context, name)
+        if_none = "The latest recorded games hold no positions to retry."
+    right = 0
+    for number, problem in enumerate(problems, 1):
+        right += _pose(context, problem, f"Position {number} of {len(problems)}")
+    context.out.write(f"{right} of {len(problems)} right.\n" if problems else f"{if_none}\n")

@@ -79,6 +79,8 @@ class Context:
         self.last_save: LastSave | None = None
         self.expected_answer = ""
         """While a question is open, what would answer it, for the toolbar."""
+        self._set_aside: State | None = None
+        """The real state, while `state` is only a position to look at."""
         self._fallbacks: list[State] = []
         """The state that each running command goes back to if it fails, the innermost last."""
 
@@ -141,6 +143,21 @@ class Context:
         if self.out.has_person:
             self._fallbacks = [self.state for _ in self._fallbacks]
 
+    @contextmanager
+    def looking_at(self, state: State) -> Iterator[None]:
+        """Show another state on the board for a while. Nothing that happens to it is kept."""
+        real = self._set_aside = self.state
+        self.state = state
+        try:
+            yield
+        finally:
+            self.state = real
+            self._set_aside = None
+
+    @property
+    def _real_state(self) -> State:
+        return self._set_aside or self.state
+
     def snapshot(self, state: State) -> tuple[bytes, str]:
         """Return a save of a state with a table game in progress, and a line about that game."""
         assert state.session is not None
@@ -150,16 +167,16 @@ class Context:
     def save_progress(self) -> None:
         """Bring the automatic save up to date, if this shell keeps one."""
         if self.autosave is not None:
-            self.autosave.update(self.state, self.coaching)
+            self.autosave.update(self._real_state, self.coaching)
 
     def confirm_leaving(self) -> None:
         """Raise Declined if leaving would lose a game that the user wants to keep."""
         self.save_progress()
         if self.autosave is None:
             self.confirm_discard()
-        elif self.autosave.saved_state is self.state:
+        elif self.autosave.saved_state is self._real_state:
             self.out.tip("Your game is saved; next time, resume carries on with it.")
-        elif self.last_save is None or self.last_save.state is not self.state:
+        elif self.last_save is None or self.last_save.state is not self._real_state:
             self.confirm_discard()
 
     def narrator(self, show: str) -> Narrator:
@@ -217,7 +234,7 @@ class Context:
 
     def confirm_discard(self) -> None:
         """Raise Declined if a human is in the middle of a table game and wants to keep it."""
-        session = self.state.session
+        session = self._real_state.session
         if session and session.game is not None and session.has_human:
             self.confirm("Discard the game in progress? (y/n) ", "the game goes on")
 

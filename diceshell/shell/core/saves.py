@@ -5,6 +5,7 @@ So a file cannot hold a position that the rules would not allow.
 """
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -40,7 +41,11 @@ def _encode_play(session: Session) -> dict[str, object]:
         "pending": session.pending,
         "show": session.show,
     }
-    # Only the records need these two, so a save may lack them.
+    # Only the review and the records need the rest, so a save may lack it.
+    if any(session.on_one_line.values()):
+        play["on_one_line"] = session.on_one_line
+    if session.assisted:
+        play["assisted"] = sorted(session.assisted)
     if session.was_rigged:
         play["was_rigged"] = True
     if session.run_id:
@@ -101,6 +106,14 @@ def _positions(saved: Field, empty: Session, over: bool) -> list[GameInProgress]
     return games
 
 
+def turns_on_one_line(saved: Field) -> dict[int, bool]:
+    """Read, by the number of a turn, whether all of it was typed at once."""
+    turns = saved.at("on_one_line").members() if saved.has("on_one_line") else {}
+    is_numbered = all(re.fullmatch(r"[0-9]{1,9}", turn) for turn in turns)
+    saved.require(is_numbered, "has a turn in on_one_line that is not a number")
+    return {int(turn): was.value is True for turn, was in turns.items()}
+
+
 def _decode_play(
     saved: Field, empty: Session, started: int
 ) -> tuple[Session, list[GameInProgress]]:
@@ -116,6 +129,7 @@ def _decode_play(
     saved.require(games <= started, "has more games than the dice")
     saved.require(current or not pending, "has games pending but none in progress")
     saved.require(statistics.games or not finished, "has an uncounted game")
+    assisted = saved.at("assisted").items() if saved.has("assisted") else []
     session = replace(
         empty,
         statistics=statistics,
@@ -123,6 +137,8 @@ def _decode_play(
         finished=finished[-1] if finished else None,
         pending=pending,
         show=saved.at("show").choice(SHOW_LEVELS),
+        on_one_line=turns_on_one_line(saved),
+        assisted=frozenset(seat.number(0, len(empty.players) - 1) for seat in assisted),
         was_rigged=saved.has("was_rigged") and saved.at("was_rigged").value is True,
         run_id=saved.at("run_id").text() if saved.has("run_id") else "",
     )

@@ -15,6 +15,7 @@ from diceshell.dice import GameDice
 from diceshell.render.layout import digits
 from diceshell.shell.core.engine import HUMAN, GameInProgress, Statistics, Table
 from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.lessons import CostUnit, Lesson
 from diceshell.shell.core.narrator import Narrator
 
 
@@ -111,13 +112,16 @@ class Session(ABC):
         opponents: Some automatic strategies, the weakest first, each with how strong it is.
         levels: The strategy that each of the words easy, normal, hard and computer stands for.
         faces_example: A whole turn of real dice on one line.
+        cost_unit: What a human's mistakes cost.
+        habits: Each kind of mistake, with what a player does who makes it.
         strategy_question: What `addplayer` asks if given no strategy. If empty, it seats a human.
         game: The game in progress.
         finished: The last game to end.
         pending: How many games of the current run follow `game`.
         show: The `--show` level of the current run.
-        on_one_line: By the number of a human's turn in the latest game, whether its first dice and
-            its ending were typed on one line. A save does not hold this, so its turns are missing.
+        on_one_line: Maps the number of a human's turn to whether the whole turn was typed at once.
+            A save holds this only if one was, so the turns of other saves are missing.
+        assisted: The seats of those who have used `hint` or `undo` in the latest game.
         was_rigged: Whether the latest game has had a rigged face. It then sets no record.
         run_id: Tells a run at a person's prompt from all others, so that the records count a game
             once, however often it is finished.
@@ -128,6 +132,8 @@ class Session(ABC):
     opponents: ClassVar[Mapping[str, str]]
     levels: ClassVar[Mapping[str, str]]
     faces_example: ClassVar[str]
+    cost_unit: ClassVar[CostUnit]
+    habits: ClassVar[Mapping[str, str]]
     strategy_heading: ClassVar[str] = "Strategy"
     strategy_question: ClassVar[str] = ""
 
@@ -140,6 +146,7 @@ class Session(ABC):
     undo: Undo | None = None
     typed: TypedFaces | None = field(default=None, compare=False)
     on_one_line: Mapping[int, bool] = field(default_factory=dict, compare=False)
+    assisted: frozenset[int] = field(default=frozenset(), compare=False)
     was_rigged: bool = False
     run_id: str = field(default="", compare=False)
 
@@ -184,9 +191,14 @@ class Session(ABC):
         return list(zip(self.table.names, map(str, self.table.strategies), strict=True))
 
     @property
+    def humans(self) -> list[str]:
+        """The names of the people who are seated."""
+        return [name for name, strategy in self.players if strategy == HUMAN]
+
+    @property
     def has_human(self) -> bool:
         """Whether a human is seated."""
-        return any(strategy == HUMAN for _, strategy in self.players)
+        return bool(self.humans)
 
     # Playing a move at a time
 
@@ -232,17 +244,30 @@ class Session(ABC):
     def prepare_advice(self, progress: Progress) -> None:
         """Do the slow work that a first hint needs."""
 
-    @abstractmethod
-    def coach_comment(self, move: Move, progress: Progress) -> str:
-        """Return what the coach says if the human makes this move now: nothing of a best one."""
+    @property
+    def can_be_judged(self) -> bool:
+        """Whether best play can be worked out under these rules."""
+        return True
 
     @abstractmethod
     def can_judge_at_once(self) -> bool:
-        """Whether `choice_costs` would answer without solving the game first."""
+        """Whether `lessons` would answer without solving the game first."""
 
     @abstractmethod
-    def choice_costs(self, real_dice: bool, progress: Progress) -> dict[str, float]:
-        """Return what each human's choices in the latest game cost, by name, if that is known."""
+    def read_move(self, line: str) -> Move:
+        """Return the legal move that a line makes for the human who is to move."""
+
+    @abstractmethod
+    def lesson_of(self, move: Move, progress: Progress) -> Lesson | None:
+        """Return what is wrong with the human's making this move now, if anything."""
+
+    @abstractmethod
+    def coach_comment(self, move: Move, progress: Progress) -> str:
+        """Return the one line that the coach has for that move in a script, if any."""
+
+    @abstractmethod
+    def lessons(self, real_dice: bool, progress: Progress) -> dict[str, list[Lesson]]:
+        """Return each human's costly moves in the latest game, by name, in the order played."""
 
     # Playing whole games that need nobody
 

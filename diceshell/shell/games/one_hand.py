@@ -184,7 +184,9 @@ def _coach(context: Context, rolls: Rolls, letters: str) -> None:
     played = Choice(letters=usual_letters(rolls.dice, letters))
     cost = best.value - dict(options)[str(played)]
     if cost:
-        context.out.remark(coach_line(in_ranks(cost), typed_move(best.action, rolls.dice, " ")))
+        # Scripts rely on the spaces between the faces.
+        better = typed_move(best.action, rolls.dice, "" if context.at_own_prompt else " ")
+        context.out.remark(coach_line(in_ranks(cost), better))
 
 
 def _next_roll(context: Context, letters: str) -> None:

@@ -5,17 +5,16 @@ earlier one. A game that is finished again gets a new line with the same id, and
 counts. docs/files.md describes the format.
 """
 
-import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.common import cache, limits
+from diceshell.common import limits
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.folders import state_folder
 from diceshell.common.interrupts import uninterrupted
@@ -24,12 +23,11 @@ from diceshell.common.names import name_key
 from diceshell.common.reading import as_file_error
 from diceshell.common.slow_work import no_progress
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.engine import HUMAN, is_human
-from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.engine import is_human
+from diceshell.shell.core.lessons import MOST_LESSONS, Lesson, costs_by_kind, mistakes_among
 from diceshell.shell.core.session import Session
 
 _VERSION = 1
-_COSTS_CACHE = "costs-v1.bin"
 
 
 class Result(NamedTuple):
@@ -39,8 +37,9 @@ class Result(NamedTuple):
         id: Shared by all the people in that game.
         win: 1 for a win, a share of that for a tie, and None for a game without a rival.
         cost: What their choices cost, if that is known.
-        rules: The goal or the joker rule, as text.
-        unjudged: If it was not known at the end of the game, all that is needed to work it out.
+        is_assisted: Whether they used `hint` or `undo`.
+        player: Their part of the game's line, for the keys that are seldom needed.
+        line: The whole line.
     """
 
     id: str
@@ -50,8 +49,16 @@ class Result(NamedTuple):
     score: int
     win: float | None
     cost: float | None
-    rules: str = ""
-    unjudged: object = None
+    is_assisted: bool
+    player: Mapping[str, object]
+    line: Mapping[str, object]
+
+    @property
+    def habits(self) -> dict[str, float]:
+        """What each kind of mistake cost. An older record does not say."""
+        habits = self.player.get("habits")
+        pairs = habits.items() if isinstance(habits, dict) else ()
+        return {kind: cost for kind, cost in pairs if cost and _is_figure(cost)}
 
 
 class Records(NamedTuple):
@@ -89,8 +96,9 @@ def _results_on(line: bytes) -> Iterator[Result]:
             player["score"],
             player["win"],
             player["cost"],
-            str(game.get("rules")),
-            game.get("unjudged"),
+            player.get("assisted") is True,
+            player,
+            game,
         )
         has_texts = type(result.id) is type(result.time) is type(result.game) is str
         has_figures = type(result.score) is int and all(
@@ -153,30 +161,45 @@ def _share_of_win(totals: list[int], seat: int) -> float | None:
     return 1 if winners == 1 else 1 / winners
 
 
+def judgement_of(lessons: Sequence[Lesson]) -> dict[str, object]:
+    """Return the keys of a player that say what their choices cost, and where."""
+    positions = [
+        {"moves": " ".join(lesson.position.moves), "played": lesson.played}
+        for lesson in mistakes_among(lessons)[:MOST_LESSONS]
+        if len(lesson.position.moves) <= limits.MAX_SAVED_MOVES
+    ]
+    cost = sum((lesson.cost for lesson in lessons), 0.0)
+    return {"cost": cost, "habits": costs_by_kind(lessons), "positions": positions}
+
+
 def _line_for(session: Session, game_id: str, real_dice: bool) -> str:
     """Return the line of the game that has just been finished."""
     game = session.latest_game
     totals = list(game.totals)
-    can_judge = session.can_judge_at_once()
-    costs = session.choice_costs(real_dice, no_progress) if can_judge else {}
+    must_wait = session.can_be_judged and not session.can_judge_at_once()
+    is_judged = session.can_be_judged and not must_wait
+    lessons = session.lessons(real_dice, no_progress) if is_judged else {}
+    players = [
+        {
+            "name": name,
+            "score": totals[seat],
+            "win": _share_of_win(totals, seat),
+            **(judgement_of(lessons[name]) if is_judged else {"cost": None}),
+            **({"assisted": True} if seat in session.assisted else {}),
+        }
+        for seat, name in enumerate(session.table.names)
+        if is_human(session.table, seat)
+    ]
     line: dict[str, object] = {
         "version": _VERSION,
         "id": game_id,
         "time": datetime.now().astimezone().isoformat(timespec="seconds"),
         "game": session.name,
         "rules": session.encode_rules(),
-        "players": [
-            {
-                "name": name,
-                "score": totals[seat],
-                "win": _share_of_win(totals, seat),
-                "cost": costs.get(name),
-            }
-            for seat, name in enumerate(session.table.names)
-            if is_human(session.table, seat)
-        ],
+        "seats": session.players,
+        "players": players,
     }
-    if not can_judge and len(game.moves) <= limits.MAX_SAVED_MOVES:
+    if must_wait and len(game.moves) <= limits.MAX_SAVED_MOVES:
         line["unjudged"] = {
             **session.encode_rules(),
             "names": session.table.names,
@@ -187,18 +210,21 @@ def _line_for(session: Session, game_id: str, real_dice: bool) -> str:
     return json.dumps(line, separators=(",", ":"))
 
 
-def _new_bests(session: Session, game_id: str) -> Iterator[str]:
-    """Yield a sentence for each person who has beaten their best score under the same rules."""
+def _remarks(session: Session, game_id: str) -> Iterator[str]:
+    """Yield a sentence for each person who had help, or beat their best under the same rules."""
     bests: dict[str, int] = {}
-    rules = str(session.encode_rules())
+    rules = session.encode_rules()
     for result in read_records().results:
-        if result.game == session.name and result.rules == rules and result.id != game_id:
+        is_alike = result.game == session.name and result.line.get("rules") == rules
+        if is_alike and result.id != game_id and not result.is_assisted:
             key = name_key(result.name)
             bests[key] = max(bests.get(key, 0), result.score)
     for seat, name in enumerate(session.table.names):
         score = session.latest_game.totals[seat]
         best = bests.get(name_key(name))
-        if is_human(session.table, seat) and best is not None and score > best:
+        if seat in session.assisted:
+            yield f"{name} used hint or undo, so this game is recorded as assisted."
+        elif is_human(session.table, seat) and best is not None and score > best:
             yield f"A new best for {name}: {score}, up from {best}."
 
 
@@ -214,56 +240,5 @@ def add_game(context: Context, session: Session, number: int) -> None:
         context.out.tip(f"This game is not in your records ({cause_of(error)}): {records_path()}")
         return
     with suppress(DiceError):
-        for sentence in _new_bests(session, game_id):
+        for sentence in _remarks(session, game_id):
             context.out.tip(sentence)
-
-
-# Judging afterwards
-
-
-def _judge(empty: Session, unjudged: Field) -> dict[str, float]:
-    """Play a game again from what its line holds, and return what each seat's choices cost."""
-    # The moves say what every seat did, so the computers' strategies are not needed.
-    players = [(name.text(), HUMAN) for name in unjudged.at("names").items()]
-    session = empty.with_saved_rules(unjudged).with_players(players, {})
-    session.check_seated()
-    game = session.new_game()
-    for move in unjudged.at("moves").text().split():
-        game = game.after(move)
-    turns = unjudged.at("on_one_line").members()
-    on_one_line = {int(turn): was.value is True for turn, was in turns.items()}
-    session = replace(session, finished=game, on_one_line=on_one_line)
-    return session.choice_costs(unjudged.at("real_dice").value is True, no_progress)
-
-
-def _cached_costs() -> dict[str, dict[str, float]]:
-    """Return the costs that were worked out earlier, by a hash of their game."""
-    stored = cache.fetch(_COSTS_CACHE)
-    costs: dict[str, dict[str, float]] = json.loads(stored) if stored else {}
-    return costs
-
-
-def with_costs(context: Context, results: list[Result]) -> list[Result]:
-    """Fill in the costs of games that ended before they could be judged. Each is judged once."""
-    waiting = [place for place, result in enumerate(results) if result.unjudged]
-    if not waiting:
-        return results
-    results = list(results)
-    known = _cached_costs()
-    known_before = len(known)
-    try:
-        with context.progress("Judging your games", "games") as progress:
-            for done, place in enumerate(waiting):
-                progress(done, len(waiting))
-                result = results[place]
-                key = hashlib.sha256(repr(result.unjudged).encode()).hexdigest()[:20]
-                # A damaged game keeps its score, and just has no cost.
-                with suppress(ValueError, KeyError):
-                    if key not in known:
-                        empty = context.catalog.empty_tables[result.game]
-                        known[key] = _judge(empty, Field(result.unjudged))
-                    results[place] = result._replace(cost=known[key].get(result.name))
-    finally:
-        if len(known) > known_before:
-            cache.store(_COSTS_CACHE, json.dumps(known).encode())
-    return results

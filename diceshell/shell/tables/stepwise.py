@@ -16,7 +16,7 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.engine import GameInProgress, is_human
 from diceshell.shell.core.session import Move, Session, TypedFaces, Undo, UndoPoint
 from diceshell.shell.core.state import State
-from diceshell.shell.tables import records
+from diceshell.shell.tables import coaching, records
 from diceshell.shell.tables.throwing import Throw, read_faces, throw_dice
 
 
@@ -54,7 +54,11 @@ def _with_next_game(state: State, session: Session) -> State:
     """Return the state in which the first of the session's pending games has been opened."""
     return state._replace(
         session=replace(
-            session, game=session.new_game(), pending=session.pending - 1, was_rigged=False
+            session,
+            game=session.new_game(),
+            pending=session.pending - 1,
+            assisted=frozenset(),
+            was_rigged=False,
         ),
         dice=state.dice._replace(games=state.dice.games + 1),
     )
@@ -89,10 +93,7 @@ def _make_move(context: Context, move: Move) -> None:
     """Throw a move's dice, and make the move."""
     game = context.session.latest_game
     if context.coaching and game.awaits_human:
-        with context.progress() as progress:
-            comment = context.session.coach_comment(move, progress)
-        if comment:
-            context.out.remark(comment)
+        coaching.comment_on(context, move)
     dice = context.state.dice
     throw = throw_dice(
         context,
@@ -149,7 +150,9 @@ def _end_game(context: Context, state: State, session: Session, last_turn: str) 
     if session.pending:
         context.out.write(narrator.report_heading(statistics.games + 1))
     elif is_brief:
-        context.out.write("Type run to play again; review, stats and records have the rest.\n")
+        context.out.write(
+            "Type run to play again; review, retry and records help you to improve.\n"
+        )
     else:
         context.out.write(narrator.report_final())
 
@@ -194,6 +197,9 @@ def undo_move(context: Context) -> None:
         dice=state.dice._replace(games=undo.number, rigged=rigged + state.dice.rigged),
         side_game=None,
     )
+    # The help stands, though its move is gone. An undo may also go back into the game before.
+    helped_since = state.session.assisted if undo.number == state.dice.games else ()
+    coaching.mark_assisted(context, [game.seat, *helped_since])
     context.out.note("Took back the last move.")
     if state.session.typed:
         name = context.player_names()[game.seat]
@@ -229,6 +235,8 @@ def fix_faces(context: Context, answer: str) -> None:
     throw = read_faces(answer, move, rigged, partial(_follow_ups, before, move))
     dice = state.dice._replace(games=number, rigged=rigged + state.dice.rigged)
     context.state = state._replace(session=before, dice=dice)
+    if number == state.dice.games:
+        coaching.mark_assisted(context, state.session.assisted)
     context.out.note("Corrected the faces.")
     _apply(context, move, throw)
     if not throw.follow_ups:

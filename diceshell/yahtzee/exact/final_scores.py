@@ -16,7 +16,7 @@ import numpy as np
 from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.bulk.blocks import play_lanes
 from diceshell.yahtzee.bulk.policy import Policy
-from diceshell.yahtzee.card import HIGHEST_SCORE, Position
+from diceshell.yahtzee.card import HIGHEST_SCORE, Position, Score
 from diceshell.yahtzee.hands import Dice
 from diceshell.yahtzee.solver import keeps, turn_values
 from diceshell.yahtzee.solver.coach import future_values
@@ -30,13 +30,16 @@ _GAIN_LIMIT = 256
 def _final_roll_chances(
     policy: Policy, rolls: Indices, columns: Indices, dice: Dice, rerolls: int
 ) -> Values:
-    """Return the chance that the turn in `columns[i]` ends with `rolls[i]`, for every such pair."""
+    """Return the chance that the turn in `columns[i]` ends with `rolls[i]`, for every such pair.
+
+    `dice` are kept, any others are thrown, and then `rerolls` are left.
+    """
     whole = len(ALL_ROLLS)
     width = len(columns) // whole
     # No dice are the empty keep, which may become any roll. Five can only stay what they are.
     rolling: Values = keeps.roll_chances()[keeps.row_of(dice), rolls]
     stopped = np.zeros_like(rolling)
-    for left in range(rerolls if dice else 2, 0, -1):
+    for left in range(rerolls, 0, -1):
         # Add each roll's chance to kept[keep, column], which bincount sees as one long row.
         places = policy.choose_keeps(rolls, columns, left) * width + columns
         kept = np.bincount(places, rolling, len(KEEPS) * width).reshape(len(KEEPS), width)
@@ -46,18 +49,30 @@ def _final_roll_chances(
     return stopped + rolling
 
 
+def score_chances(position: Position, kept: Dice, rerolls: int, joker: str) -> dict[Score, float]:
+    """Return the chance of each score with which best play ends a turn.
+
+    The dice that are not `kept` are thrown first, and then `rerolls` are left.
+    """
+    policy = Policy(np.array([turn_values.state_of(position)]), solution(joker), joker)
+    rolls = np.arange(len(ALL_ROLLS))
+    columns = np.zeros_like(rolls)
+    chances = _final_roll_chances(policy, rolls, columns, kept, rerolls).tolist()
+    boxes = [BOXES[place] for place in policy.choose_boxes(rolls, columns)]
+    scores: defaultdict[Score, float] = defaultdict(float)
+    for roll, box, chance in zip(ALL_ROLLS, boxes, chances, strict=True):
+        if chance:
+            scores[position.score(box, roll)] += chance
+    return scores
+
+
 def box_chances(
     position: Position, dice: Dice, rerolls: int, joker: str
 ) -> dict[tuple[str, bool], float]:
     """Return the chance that best play ends the turn in each box, and whether it scores there."""
-    policy = Policy(np.array([turn_values.state_of(position)]), solution(joker), joker)
-    rolls = np.arange(len(ALL_ROLLS))
-    columns = np.zeros_like(rolls)
-    chances = _final_roll_chances(policy, rolls, columns, dice, rerolls).tolist()
-    boxes = [BOXES[place] for place in policy.choose_boxes(rolls, columns)]
     endings: defaultdict[tuple[str, bool], float] = defaultdict(float)
-    for roll, box, chance in zip(ALL_ROLLS, boxes, chances, strict=True):
-        endings[box, position.score(box, roll).points > 0] += chance
+    for score, chance in score_chances(position, dice, rerolls, joker).items():
+        endings[score.box, score.points > 0] += chance
     return endings
 
 
@@ -71,7 +86,7 @@ def _turn_endings(
     policy = Policy(states, future, joker)
     # Every roll is paired with every state: for two states, 0, 0, 1, 1, ... with 0, 1, 0, 1, ...
     rolls, columns = np.indices((len(ALL_ROLLS), len(states))).reshape(2, -1)
-    chances = _final_roll_chances(policy, rolls, columns, dice, rerolls)
+    chances = _final_roll_chances(policy, rolls, columns, dice, rerolls if dice else 2)
     scored = turn_values.score_rolls(states[columns], policy.choose_boxes(rolls, columns), rolls)
     # Many rolls end a turn alike. To add up their chances, an ending is packed into one number,
     # as 2 hours, 3 minutes and 4 seconds are into (2 * 60 + 3) * 60 + 4.

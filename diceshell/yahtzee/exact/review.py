@@ -5,21 +5,25 @@ from typing import NamedTuple
 
 from diceshell.yahtzee.card import Position
 from diceshell.yahtzee.game import GameInProgress
-from diceshell.yahtzee.hands import Dice
 from diceshell.yahtzee.rolls import Choice
-from diceshell.yahtzee.solver.coach import points_to_come, rank_moves
+from diceshell.yahtzee.solver.coach import points_to_come
 from diceshell.yahtzee.solver.keeps import usual_letters
 
 
 class Mistake(NamedTuple):
-    """A choice that lost expected points."""
+    """A choice that lost expected points, and the game just before it."""
 
-    round: int
-    dice: Dice
-    rerolls: int
-    played: str
-    best: str
+    game: GameInProgress
+    played: Choice
+    best: Choice
     cost: float
+
+    @property
+    def kind(self) -> str:
+        """Which sort it is: the wrong `keep` or `box`, or a `stop` or a `reroll` that was wrong."""
+        if self.played.box:
+            return "box" if self.best.box else "stop"
+        return "reroll" if self.best.box else "keep"
 
 
 class Review(NamedTuple):
@@ -42,17 +46,17 @@ class Review(NamedTuple):
         return self.expected - self.optimal_mean - self.choices
 
 
-def judge(before: GameInProgress, played: Choice, rerolls_left: int) -> Mistake | None:
+def as_ranked(game: GameInProgress, choice: Choice) -> Choice:
+    """Return a choice in the one spelling under which it is ranked."""
+    return choice if choice.box else Choice(letters=usual_letters(game.rolls.dice, choice.letters))
+
+
+def judge(game: GameInProgress, played: Choice) -> Mistake | None:
     """Return what is wrong with making a legal choice in this game, if anything."""
-    dice = before.rolls.dice
-    ranked_as = played if played.box else Choice(letters=usual_letters(dice, played.letters))
-    position = before.cards[before.seat].position
-    ranked = rank_moves("optimal", before.table.joker, position, dice, rerolls_left)
+    ranked = game.ranked_moves()
     best, best_value = ranked[0]
-    cost = best_value - dict(ranked)[ranked_as]
-    if not cost:
-        return None
-    return Mistake(before.round, dice, rerolls_left, str(played), str(best), cost)
+    cost = best_value - dict(ranked)[as_ranked(game, played)]
+    return Mistake(game, played, best, cost) if cost else None
 
 
 def _choice_between(before: GameInProgress, after: GameInProgress) -> Choice:
@@ -73,8 +77,8 @@ def _mistakes_by_seat(
     for move in game.moves:
         after = before.after(move)
         if before.awaits_human:
-            rerolls_left = 0 if len(before.turns) in rerolled_unseen else before.rolls.left
-            if mistake := judge(before, _choice_between(before, after), rerolls_left):
+            seen = before.without_rerolls() if len(before.turns) in rerolled_unseen else before
+            if mistake := judge(seen, _choice_between(before, after)):
                 mistakes[before.seat].append(mistake)
         before = after
     return mistakes

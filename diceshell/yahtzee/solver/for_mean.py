@@ -4,7 +4,7 @@ A turn always fills a box, so positions are solved in rising order of their open
 """
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,3 +105,19 @@ solution = cache.CachedSolver(_fetch_or_solve)
 def is_solved(joker: str) -> bool:
     """Whether `solution` would answer without solving."""
     return solution.knows(joker) or _fetch(joker) is not None
+
+
+@lru_cache
+def solution_without_upper_bonus(joker: str) -> Values:
+    """Return the mean points to come if there were no upper bonus, for the states with 63 points.
+
+    They are so few that this needs neither threads nor a file.
+    """
+    states = np.unique(reachable_states()[0] | UPPER_GOAL)
+    open_counts = np.bitwise_count(states // BOX_BITS[0])
+    future = np.zeros(STATES)
+    for open_boxes in range(1, len(BOXES) + 1):
+        level = states[open_counts == open_boxes]
+        for batch in np.array_split(level, math.ceil(len(level) / BATCH)):
+            _solve_batch(future, joker, batch)
+    return future

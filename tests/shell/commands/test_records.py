@@ -7,8 +7,9 @@ import pytest
 from helpers import DATA, Shell, person
 
 from diceshell import yahtzee
+from diceshell.common.slow_work import no_progress
 from diceshell.gutsy.strategies import optimal
-from diceshell.shell.tables import records
+from diceshell.shell.tables import recorded_games, records
 from diceshell.transcript.replay import replay_file
 
 
@@ -47,6 +48,7 @@ def test_games_are_remembered_across_shells_by_name_and_game():
             "name": "Amy", "game": "scorecard", "games": 3, "wins": 0, "best": max(scores),
             "mean": sum(scores) / 3, "cost": sum(costs) / 3,
             "cost_lately": sum(costs[1:]) / 2, "cost_earlier": costs[0],
+            "assisted": 0, "habit": "stop",
         }
     )  # fmt: skip
     latest = Shell().json("records aMy")["latest"]
@@ -96,9 +98,9 @@ def test_a_game_that_is_finished_again_counts_once_with_its_last_result():
     shell(f"undo; {last_move}; undo; save s")
     other = person()
     finish(other, "load s; throw")
-    assert [(each["games"], each["best"]) for each in players()] == [
-        (1, total) for total in other.state.session.finished.totals
-    ]
+    assert [each["games"] for each in players()] == [1, 1]
+    scores = [Shell().json(f"records {name}")["latest"][0]["score"] for name in ("Amy", "Ben")]
+    assert scores == list(other.state.session.finished.totals)
 
 
 def test_the_end_of_a_game_never_solves_and_records_judges_it_once(monkeypatch):
@@ -107,7 +109,7 @@ def test_the_end_of_a_game_never_solves_and_records_judges_it_once(monkeypatch):
     assert not optimal.solution.knows(37)
     cost = -shell.json("review")["players"][0]["choices"]
     assert players()[0]["cost"] == pytest.approx(cost) and cost > 0
-    monkeypatch.setattr(records, "_judge", None)
+    monkeypatch.setattr(recorded_games, "_judge", None)
     assert players()[0]["cost"] == pytest.approx(cost)
 
 
@@ -153,3 +155,75 @@ def test_version_1_still_opens(book):
     assert [
         (each["game"], each["games"], each["best"], round(each["cost"], 4)) for each in players()
     ] == [("gutsy", 1, 13, 1.1252), ("scorecard", 2, 45, 219.5502)]
+
+
+@pytest.mark.parametrize("help", ["hint", "hint gutsy 0 0 5", "hold; undo", "hint; save s; load s"])
+def test_a_game_with_help_is_played_but_sets_no_best(help):
+    shell = person(2)
+    finish(shell, "gutsy Amy --vs 5 --goal 40")
+    (unassisted,) = players()
+    shell.interactive = False
+    shell(f"seed 3; gutsy Amy --vs 5 --goal 40; {help}")
+    finish(shell)
+    assert "recorded as assisted" in shell.messages
+    assert "new best" not in shell.messages
+    (now,) = players()
+    assert now == unassisted | {"games": 2, "assisted": 1, "wins": now["wins"]}
+    assert ", assisted" in shell("records Amy")
+    finish(shell, "run")
+    assert players()[0]["assisted"] == 1
+
+
+def test_only_the_person_who_had_help_is_assisted():
+    shell = person(2)
+    shell("gutsy Amy Ben --goal 40")
+    helped = shell.state.session.game.seat
+    finish(shell, "hint; hold; undo")
+    assert [each["assisted"] for each in players()] == [int(seat == helped) for seat in (0, 1)]
+    assert players()[helped]["best"] is None
+
+
+def test_a_persons_records_name_the_costliest_habit():
+    finish(person(), "gutsy Amy --vs 5 --goal 40")
+    assert "Costliest habit lately at gutsy: holding too early" in person()("records Amy")
+    assert "habit" not in Shell()("records Amy")
+
+
+def test_retry_takes_positions_from_the_records_and_leaves_them_alone(book):
+    yahtzee.optimal_mean()
+    shell = person()
+    finish(shell, "yahtzee full Amy --vs greedy")
+    answers = ["chance"] * 3 + ["keep none"] * 3
+    at_hand = shell("retry", *answers)
+    before = book.read_bytes()
+    assert at_hand.count("Position") == 3
+    assert person()("retry", *answers) == at_hand
+    assert book.read_bytes() == before
+    finish(person(), "gutsy Ben --vs 5 --goal 41")
+    person().refuses("retry", "retry Amy or retry Ben")
+    assert person()("retry ben", "t", "t", "t").endswith("3 of 3 right.\n")
+
+
+def test_older_records_have_no_positions_and_damaged_ones_are_named(book):
+    book.parent.mkdir(parents=True)
+    book.write_bytes((DATA / "records" / "version-1.jsonl").read_bytes())
+    assert "hold no positions" in Shell()("retry")
+    optimal.solution(40, no_progress)
+    finish(person(), "gutsy Amy --vs 5 --goal 40")
+    book.write_text(book.read_text().replace('"played":"hold"', '"played":"fold"'))
+    shell = Shell()
+    assert "hold no positions" in shell("retry Amy")
+    assert "damaged" in shell.messages
+
+
+def test_an_assisted_score_is_no_best_to_beat(book):
+    def game(number, score, **more):
+        player = {"name": "Amy", "score": score, "win": 1, "cost": None, **more}
+        line = {"version": 1, "id": str(number), "time": "", "game": "gutsy", "rules": {"goal": 9}}
+        return json.dumps(line | {"players": [player]}) + "\n"
+
+    book.parent.mkdir(parents=True)
+    book.write_text(game(1, 0) + game(2, 99, assisted=True))
+    shell = person(2)
+    finish(shell, "gutsy Amy Ben --goal 9")
+    assert "up from 0" in shell.messages

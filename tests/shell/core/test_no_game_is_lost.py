@@ -54,6 +54,7 @@ QUESTIONS = {
     "name": (f"{SCORECARD}; addplayer", [], "Name", SCORECARD_MOVES),
     "risk factor": ("rig 45; gutsy 20; t; addplayer Cat", [], "Minimum number", "4 5"),
     "which dice": (f"{SCORECARD}; reroll", [], "Which dice", SCORECARD_MOVES),
+    "retry": (f"{SCORECARD}; retry", ["keep 9"], "Your move", SCORECARD_MOVES),
     "take a 0": (f"{SCORECARD}; yahtzee", [], "Take a 0", SCORECARD_MOVES),
     "discard": (f"{SCORECARD}; new gutsy", [], "Discard the game", SCORECARD_MOVES),
     "players": (f"{SCORECARD}; play gutsy", ["y"], "number of players", SCORECARD_MOVES),
@@ -116,7 +117,7 @@ def test_a_new_question_must_be_added_above():
     sources = (path.read_text("utf-8") for path in (ROOT / "diceshell").rglob("*.py"))
     calls = re.findall(r"(?:context|self)\.(?:ask|confirm)\(", "".join(sources))
     # The question of `resume` has its own test below.
-    assert len(calls) == 12
+    assert len(calls) == 13
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

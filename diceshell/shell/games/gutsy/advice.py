@@ -6,7 +6,8 @@ from diceshell import gutsy
 from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_GOAL, MAX_RISK
 from diceshell.common.numbers import parse_count
-from diceshell.gutsy.exact.review import review_game
+from diceshell.common.slow_work import no_progress
+from diceshell.gutsy.exact.review import account_of, review_game
 from diceshell.gutsy.game import GameInProgress
 from diceshell.gutsy.strategies.kinds import OPTIMAL, parse_risk
 from diceshell.gutsy.table import GOAL
@@ -26,7 +27,9 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.games.gutsy import advice_text as text
 from diceshell.shell.games.gutsy.best_risk import best_in_general
 from diceshell.shell.games.gutsy.commands import GOAL_OPTION
+from diceshell.shell.games.gutsy.lessons import lesson_from
 from diceshell.shell.games.gutsy.session import NAME, TWO_PLAYER_NOTE, GutsySession, current_session
+from diceshell.shell.tables.coaching import count_hint, review_for_person
 from diceshell.shell.tables.seating import find_seat, player_names
 
 _SEAT_TIP = "Among equal players, an earlier seat wins more; compare evens out the seats."
@@ -178,6 +181,7 @@ def _hint(
     context: Context, arguments: Arguments, own: int, rival: int, turn: int, goal: int
 ) -> Answer:
     """Rank throwing and holding."""
+    count_hint(context, NAME)
     with context.progress() as progress:
         options = gutsy.hint(own, rival, turn, goal=goal, progress=progress)
     if wants_brief(context, arguments):
@@ -226,10 +230,20 @@ def review(context: Context, arguments: Arguments) -> Answer:
     session = current_session(context, "review")
     session.check_reviewable("gutsy")
     style = context.state.settings.style
+    game = session.latest_game
+    is_duel = len(session.players) == 2
     with context.progress() as progress:
-        reviews = review_game(session.latest_game, progress)
-    report = "\n".join(
-        text.review_text(each, style, screen_for(context, arguments)) for each in reviews
-    )
-    note = "" if len(session.players) == 2 else TWO_PLAYER_NOTE
+        reviews = review_game(game, progress)
+    screen = screen_for(context, arguments)
+    if context.at_own_prompt:
+        headings = {}
+        for each in reviews:
+            seat = session.table.names.index(each.name)
+            account = account_of(game, seat, no_progress) if is_duel else None
+            headings[each.name] = text.review_heading(each, account, style)
+        lessons = {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
+        report = review_for_person(session, headings, lessons, screen, arguments.has("--all"))
+    else:
+        report = "\n".join(text.review_text(each, style, screen) for each in reviews)
+    note = "" if is_duel else TWO_PLAYER_NOTE
     return Answer(report, {"players": list(map(text.review_json, reviews))}, note=note)

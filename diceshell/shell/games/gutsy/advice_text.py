@@ -6,12 +6,12 @@ from diceshell.common.errors import join_words
 from diceshell.common.intervals import fairness, share_interval
 from diceshell.common.numbers import pluralize
 from diceshell.gutsy import BestRisk, Odds, Option, Statistics, Table, TurnOdds
-from diceshell.gutsy.exact.review import Review
-from diceshell.gutsy.strategies.kinds import OPTIMAL
+from diceshell.gutsy.exact.review import Account, Mistake, Review
 from diceshell.render.advice import percent, short_hint
 from diceshell.render.fitting import costliest, curve, rows_that_fit
 from diceshell.render.layout import Screen, chart, columns, decimals, shown_names, wrap_paragraphs
 from diceshell.render.plots import Plot
+from diceshell.shell.games.gutsy.lessons import where_to_hold
 
 _SUSPICIOUS = 0.01
 
@@ -97,25 +97,11 @@ def hint_text(options: Sequence[Option]) -> str:
     return f"{columns(rows)}Best: {options[0].action}\n"
 
 
-def _where_to_hold(best: Option, own: int, rival: int, turn: int, goal: int) -> str:
-    """Say at which sum best play holds in this turn."""
-    needed = goal - own
-    if turn >= needed:
-        return "Holding wins the game."
-    stops = OPTIMAL.stop_table(goal)
-    assert stops is not None
-    if best.action == "hold":
-        return f"At {own} to {rival}, best play first holds at {stops[own, rival, 0]}."
-    stop = stops[own, rival, turn + 1]
-    if stop >= needed:
-        return f"At {own} to {rival}, best play throws on for the win, which takes {needed}."
-    return f"At {own} to {rival}, best play throws on, and holds at {stop}."
-
-
 def brief_hint_text(options: Sequence[Option], own: int, rival: int, turn: int, goal: int) -> str:
     """Write the better move for a person, what the other costs, and the sum to hold at."""
     best = options[0]
-    why = _where_to_hold(best, own, rival, turn, goal)
+    rule = where_to_hold(best.action, own, rival, turn, goal)
+    why = f"{rule.capitalize()}." if own + turn >= goal else f"At {own} to {rival}, {rule}."
     worth = f"which wins {percent(best.value)} of games against perfect play"
     return short_hint(options, worth, percent, why)
 
@@ -224,12 +210,38 @@ def review_text(review: Review, style: str, screen: Screen) -> str:
     shown, more = rows_that_fit(len(review.mistakes), screen, other_lines=3)
     rows: list[Sequence[object]] = [("Round", "Own", "Rival", "Turn", "Played", "Best", "Cost")]
     for mistake in costliest(review.mistakes, shown):
-        position = mistake.round, mistake.own, mistake.rival, mistake.turn
+        position = mistake.game.round, *mistake.game.own_and_rival, mistake.game.points
         rows.append((*position, mistake.played, mistake.best, decimals(mistake.cost)))
     return f"{heading}{columns(rows)}{more}In all they cost {decimals(-review.choices)} of a win.\n"
 
 
+def review_heading(review: Review, account: Account | None, style: str) -> str:
+    """Write one human's luck against their choices, for a person. Only a duel has an account."""
+    (name,) = shown_names([review.name], style)
+    if account is None:
+        return f"The choices of {name} cost {percent(abs(review.choices))} in chance to win."
+    return (
+        f"{name}'s chance went from {percent(account.start)} to {percent(account.now)}: "
+        f"luck {account.luck:+.1%}, choices {review.choices:+.1%}, "
+        f"the rival's {account.rivals_choices:+.1%}."
+    )
+
+
+def _mistake_json(mistake: Mistake) -> dict[str, object]:
+    own, rival = mistake.game.own_and_rival
+    return {
+        "round": mistake.game.round,
+        "own": own,
+        "rival": rival,
+        "turn": mistake.game.points,
+        "played": mistake.played,
+        "best": mistake.best,
+        "cost": mistake.cost,
+        "kind": mistake.kind,
+    }
+
+
 def review_json(review: Review) -> dict[str, object]:
     """Return one human's review as a JSON document."""
-    mistakes = [mistake._asdict() for mistake in review.mistakes]
+    mistakes = list(map(_mistake_json, review.mistakes))
     return {"name": review.name, "choices": review.choices, "mistakes": mistakes}

@@ -21,6 +21,7 @@ from diceshell.shell.games.gutsy import advice_text, text
 from diceshell.shell.games.gutsy.session import (
     HOLD_WORDS,
     NAME,
+    THROW_WORDS,
     GutsySession,
     current_session,
 )
@@ -104,7 +105,7 @@ def pig(context: Context, arguments: Arguments) -> None:
     group="Playing",
     summary="Gutsy: throw the die again (also t, r, or roll)",
     example="throw",
-    aliases=["t", "r"],
+    aliases=THROW_WORDS[1:],
     is_move=True,
 )
 def throw(context: Context, arguments: Arguments) -> None:

@@ -25,14 +25,17 @@ from diceshell.gutsy.turn_chances import check_finishes
 from diceshell.render.advice import coach_line, percent
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.lessons import CostUnit, Lesson
 from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
 from diceshell.shell.core.state import State
 from diceshell.shell.games.gutsy.automatic import AutomaticGames, csv_heading
+from diceshell.shell.games.gutsy.lessons import lesson_from
 from diceshell.shell.games.gutsy.text import GutsyNarrator
 from diceshell.shell.tables.seating import require_session, strategy_of_level
 
 NAME = "gutsy"
 HOLD_WORDS = ("hold", "h", "bank", "stop")
+THROW_WORDS = ("throw", "t", "r")
 TWO_PLAYER_NOTE = "Optimal play is exact only for two players; here the leader counts as the rival."
 _OPPONENTS = {
     "5": "very easy: wins 8% of games against perfect play",
@@ -43,6 +46,7 @@ _OPPONENTS = {
     "optimal": "hard, or computer: perfect play",
 }
 _LEVELS = {"easy": "10", "normal": "20", "hard": "optimal", "computer": "optimal"}
+_HABITS = {"held": "holding too early", "threw": "throwing once too often"}
 
 
 def find_strategy(word: str, defined: Mapping[str, str]) -> Strategy:
@@ -72,6 +76,8 @@ class GutsySession(Session):
     opponents = _OPPONENTS
     levels = _LEVELS
     faces_example = "4 3 2 hold"
+    cost_unit = CostUnit("Chance to win", scale=100, sign="%")
+    habits = _HABITS
     strategy_heading = "Risk Factor"
     strategy_question = "Minimum number to stop in a turn: "
 
@@ -134,7 +140,7 @@ class GutsySession(Session):
 
     def check_faces_come_first(self, answer: str, missing: int) -> None:
         """Refuse a bare throw or hold where a face is asked for."""
-        if answer.lower() in (*HOLD_WORDS, "throw", "t", "r"):
+        if answer.lower() in (*HOLD_WORDS, *THROW_WORDS):
             raise DiceError(
                 f"type the face that the die shows, or a whole turn such as {self.faces_example}"
             )
@@ -167,35 +173,52 @@ class GutsySession(Session):
 
     def prepare_advice(self, progress: Progress) -> None:
         """Solve the game to this goal, if it can be solved."""
-        if self.table.goal <= MAX_SOLVED_GOAL:
+        if self.can_be_judged:
             OPTIMAL.stop_table(self.table.goal, progress)
+
+    @property
+    def can_be_judged(self) -> bool:
+        """Whether the goal is low enough to solve."""
+        return self.table.goal <= MAX_SOLVED_GOAL
+
+    def can_judge_at_once(self) -> bool:
+        """Whether this shell has solved the game to this goal."""
+        from diceshell.gutsy.strategies.optimal import solution  # NumPy would slow the start.
+
+        return solution.knows(self.table.goal)
+
+    def read_move(self, line: str) -> Move:
+        """Read a throw or a hold."""
+        if line.lower() in HOLD_WORDS:
+            return Move(HOLD)
+        if line.lower() in (*THROW_WORDS, "roll"):
+            return self.throw_move()
+        raise DiceError("type throw or hold")
+
+    def lesson_of(self, move: Move, progress: Progress) -> Lesson | None:
+        """Say what a throw or a hold costs against the leading rival, and why."""
+        mistake = judge(self.latest_game, move.text, progress)
+        return mistake and lesson_from(mistake)
 
     def coach_comment(self, move: Move, progress: Progress) -> str:
         """Say what a throw or a hold costs, in chance to win against the leading rival."""
         game = self.latest_game
-        if self.table.goal > MAX_SOLVED_GOAL:
+        if not self.can_be_judged:
             is_first_choice = len(game.turns) < len(game.totals) and game.thrown == 1
             excuse = f"Coach: I know only the games to a goal of up to {MAX_SOLVED_GOAL}."
             return excuse if is_first_choice else ""
-        mistake = judge(game, HOLD if move.text == HOLD else "throw", progress)
+        mistake = judge(game, move.text, progress)
         if mistake is None:
             return ""
         chance = "chance to win" if len(game.totals) == 2 else "chance in a duel"
         return coach_line(
-            f"{percent(mistake.cost)} in {chance}", f"{mistake.best} at {mistake.turn}"
+            f"{percent(mistake.cost)} in {chance}", f"{mistake.best} at {game.points}"
         )
 
-    def can_judge_at_once(self) -> bool:
-        """Whether this shell has solved the game to this goal, or never could."""
-        from diceshell.gutsy.strategies.optimal import solution  # NumPy would slow the start.
-
-        return self.table.goal > MAX_SOLVED_GOAL or solution.knows(self.table.goal)
-
-    def choice_costs(self, real_dice: bool, progress: Progress) -> dict[str, float]:
-        """Return the chance to win that each human's choices gave up."""
-        if self.table.goal > MAX_SOLVED_GOAL:
-            return {}
-        return {each.name: abs(each.choices) for each in review_game(self.latest_game, progress)}
+    def lessons(self, real_dice: bool, progress: Progress) -> dict[str, list[Lesson]]:
+        """Return the choices with which each human gave up some chance to win."""
+        reviews = review_game(self.latest_game, progress)
+        return {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
 
     def csv_heading(self) -> list[str]:
         """Return the names of the CSV columns."""

@@ -18,6 +18,7 @@ from diceshell.shell.games.five_dice import REROLLS
 from diceshell.shell.games.scorecard import advice_text as text
 from diceshell.shell.games.scorecard.commands import JOKER, joker_rule
 from diceshell.shell.games.scorecard.session import NAME, current_session
+from diceshell.shell.tables.coaching import count_hint, review_for_person
 from diceshell.yahtzee.boxes import BOXES, UPPER, parse_box
 from diceshell.yahtzee.card import HIGHEST_UPPER, Position, checked_position
 from diceshell.yahtzee.exact.chances import standings_of
@@ -138,8 +139,11 @@ def _moves_for_target(
 @prints_answer
 def hint_in_play(context: Context, arguments: Arguments) -> Answer:
     """Advise the human who is to move."""
+    from diceshell.yahtzee.exact.reasons import moves_to_win  # NumPy would slow the start.
+
     session = current_session(context, "hint")
     session.check_awaits_human()
+    count_hint(context, NAME)
     game = session.latest_game
     dice = game.rolls.dice
     _solve_first(context, game.table.joker)
@@ -153,7 +157,13 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
         options = _moves_for_target(context, game, target)
         return _goal_answer(context, arguments, f"of {target}", options, for_mean, dice)
     turn = _Turn(game.cards[game.seat].position, dice, game.rolls.left, game.table.joker)
-    return _mean_answer(context, arguments, for_mean, turn, game.totals[game.seat])
+    answer = _mean_answer(context, arguments, for_mean, turn, game.totals[game.seat])
+    to_win = moves_to_win(game) if context.at_own_prompt else ()
+    if not to_win:
+        return answer
+    lead = "The best move for winning now differs from the best for points.\n"
+    advice = lead + text.brief_goal_text("to win", to_win, for_mean, dice)
+    return answer._replace(text=advice + (answer.text if arguments.has("--all") else ""))
 
 
 @form(
@@ -177,6 +187,7 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
 @prints_answer
 def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     """Advise on any position."""
+    count_hint(context, NAME)
     dice = check_dice(parse_faces(" ".join(arguments.words)))
     named = arguments.value("--open", ",".join(BOXES)).split(",")
     boxes = {parse_box(box) for box in named if box.strip()}
@@ -210,7 +221,8 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
 @prints_answer
 def review(context: Context, arguments: Arguments) -> Answer:
     """Look back over the current game, or the last."""
-    from diceshell.yahtzee.exact.review import review_game  # NumPy would slow the start.
+    from diceshell.shell.games.scorecard.lessons import lesson_from  # NumPy would slow the start.
+    from diceshell.yahtzee.exact.review import review_game
 
     session = current_session(context, "review")
     session.check_reviewable("yahtzee full")
@@ -220,9 +232,20 @@ def review(context: Context, arguments: Arguments) -> Answer:
     known, assumed = session.turns_of_final_dice(real_dice=settings.dice == "manual")
     reviews = review_game(game, rerolled_unseen=known + assumed)
     screen = screen_for(context, arguments)
+    # The reasons take some work, so they are worked out only where they are shown.
+    players = list(map(text.review_json, reviews)) if arguments.has("--json") else []
+    if context.at_own_prompt and not players:
+        headings = {
+            each.name: text.review_heading(each, game.over, settings.style) for each in reviews
+        }
+        lessons = {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
+        report = review_for_person(session, headings, lessons, screen, arguments.has("--all"))
+    else:
+        texts = (text.review_text(each, game.over, settings.style, screen) for each in reviews)
+        report = "\n".join(texts)
     return Answer(
-        "\n".join(text.review_text(each, game.over, settings.style, screen) for each in reviews),
-        {"players": list(map(text.review_json, reviews))},
+        report,
+        {"players": players},
         note=_ASSUMED_ONE_LINE if assumed else "",
         tip=_ONLY_THE_BOX if known and not assumed else "",
     )

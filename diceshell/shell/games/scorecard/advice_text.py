@@ -69,8 +69,9 @@ def review_text(review: "Review", over: bool, style: str, screen: Screen) -> str
         shown, more = rows_that_fit(len(review.mistakes), screen, other_lines=7)
         rows = [("Round", "Dice", "Rerolls", "Played", "Best", "Cost")]
         for mistake in costliest(review.mistakes, shown):
-            position = str(mistake.round), digits(mistake.dice), str(mistake.rerolls)
-            rows.append((*position, mistake.played, mistake.best, decimals(mistake.cost)))
+            game = mistake.game
+            position = str(game.round), digits(game.rolls.dice), str(game.rolls.left)
+            rows.append((*position, str(mistake.played), str(mistake.best), decimals(mistake.cost)))
         text += columns(rows, left=5) + more
     split = [
         ("Optimal mean", decimals(review.optimal_mean)),
@@ -81,9 +82,21 @@ def review_text(review: "Review", over: bool, style: str, screen: Screen) -> str
     return f"{text}\n{columns(split)}"
 
 
+def review_heading(review: "Review", over: bool, style: str) -> str:
+    """Write one human's luck against their choices, for a person."""
+    (name,) = shown_names([review.name], style)
+    score = f"scored {review.expected:.0f}" if over else f"heads for {review.expected:.1f}"
+    return (
+        f"{name} {score}: best play averages {review.optimal_mean:.1f}, "
+        f"luck {review.luck:+.1f}, choices {review.choices:+.1f}."
+    )
+
+
 def review_json(review: "Review") -> dict[str, object]:
     """Return one human's review as a JSON document."""
-    mistakes = [mistake._asdict() for mistake in review.mistakes]
+    from diceshell.shell.games.scorecard.lessons import mistake_json  # It needs NumPy.
+
+    mistakes = list(map(mistake_json, review.mistakes))
     return review._asdict() | {"mistakes": mistakes, "luck": review.luck, "choices": review.choices}
 
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, join_words
 from diceshell.common.slow_work import Progress
 from diceshell.dice import GameDice
 from diceshell.render.advice import coach_line, in_points, typed_move
@@ -15,8 +15,9 @@ from diceshell.render.layout import digits
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.engine import is_human
 from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.lessons import CostUnit, Lesson
 from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
-from diceshell.shell.games.five_dice import is_letters, letters_to_roll
+from diceshell.shell.games.five_dice import example_rerolls, is_letters, letters_to_roll
 from diceshell.shell.games.scorecard.automatic import AutomaticGames, csv_heading
 from diceshell.shell.games.scorecard.real_dice import refuse_box_without_faces
 from diceshell.shell.games.scorecard.statistics_text import plain_number
@@ -31,12 +32,21 @@ from diceshell.yahtzee.rolls import Choice
 from diceshell.yahtzee.statistics import Record, Statistics, game_statistics, no_statistics, pool
 from diceshell.yahtzee.table import STRATEGIES, Table
 
+if TYPE_CHECKING:
+    from diceshell.yahtzee.exact.review import Mistake
+
 NAME = "scorecard"
 _OPPONENTS = {
     "greedy": "easy, or normal: thinks only of this turn, and averages 217",
     "optimal": "hard, or computer: perfect play, which averages 255",
 }
 _LEVELS = {"easy": "greedy", "normal": "greedy", "hard": "optimal", "computer": "optimal"}
+_HABITS = {
+    "keep": "keeping the wrong dice",
+    "box": "scoring in the wrong box",
+    "stop": "scoring when a reroll was better",
+    "reroll": "rerolling when scoring was better",
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,8 @@ class ScorecardSession(Session):
     opponents = _OPPONENTS
     levels = _LEVELS
     faces_example = "26345 ls"
+    cost_unit = CostUnit("Points", noun="points")
+    habits = _HABITS
 
     @classmethod
     def open(cls, joker: str = "forced", players: Iterable[tuple[str, str]] = ()) -> Self:
@@ -129,7 +141,7 @@ class ScorecardSession(Session):
     def turns_of_final_dice(self, real_dice: bool) -> tuple[list[int], list[int]]:
         """Return the humans' turns whose rerolls were made off screen: known, and only assumed.
 
-        Of a turn from a save, it is not known how it was typed.
+        Of a turn from a save, it may not be known how it was typed.
         """
         single_rolls = [
             number
@@ -141,30 +153,62 @@ class ScorecardSession(Session):
         return known, loaded if real_dice else []
 
     def prepare_advice(self, progress: Progress) -> None:
-        """Solve the game, and build the tables of a hint by working one out."""
+        """Solve the game, and build the tables of a hint and of the coach's reasons."""
         from diceshell.yahtzee.exact.final_scores import box_chances  # NumPy would slow the start.
+        from diceshell.yahtzee.solver.for_mean import solution_without_upper_bonus
 
         optimal_mean(joker=self.table.joker, progress=progress)
         box_chances(Position(), (1, 1, 2, 3, 6), 2, self.table.joker)
+        solution_without_upper_bonus(self.table.joker)
 
-    def coach_comment(self, move: Move, progress: Progress) -> str:
-        """Say what a reroll or a box costs, in mean points."""
+    def read_move(self, line: str) -> Move:
+        """Read a box, or the dice to keep or to roll again."""
+        game = self.latest_game
+        line = line.lower()
+        first_word = line.partition(" ")[0]
+        if first_word in ("keep", "reroll", "roll") or is_letters(line):
+            if not game.rolls.left:
+                raise DiceError("no roll is left in this turn; type a box")
+            if line == "reroll":
+                raise DiceError(
+                    f"say which dice, as in {join_words(example_rerolls(game.rolls.dice))}"
+                )
+            return self.roll_move(letters_to_roll(game.rolls.dice, line))
+        if line.isdigit() and game.rolls.left:
+            raise DiceError(f"{line} could be a box or dice; type a box's name, or keep {line}")
+        box = parse_box(line.removeprefix("score "))
+        game.cards[game.seat].position.check_box(box, game.rolls.dice, self.table.joker)
+        return Move(box)
+
+    def _mistake_in(self, move: Move, progress: Progress) -> "Mistake | None":
+        """Judge a move that the human is about to make."""
         from diceshell.yahtzee.exact.review import judge  # NumPy would slow the start.
 
         game = self.latest_game
-        rerolls = game.rolls.left
         if move.text in BOXES:
             game.cards[game.seat].position.check_box(move.text, game.rolls.dice, self.table.joker)
             played = Choice(move.text)
             if len(game.rolls.made) == 1 and self.on_one_line.get(len(game.turns)):
-                rerolls = 0
+                game = game.without_rerolls()
         else:
             played = Choice(letters=move.text.removesuffix("="))
         optimal_mean(joker=self.table.joker, progress=progress)
-        mistake = judge(game, played, rerolls)
+        return judge(game, played)
+
+    def lesson_of(self, move: Move, progress: Progress) -> Lesson | None:
+        """Say what a reroll or a box costs in mean points, and why."""
+        from diceshell.shell.games.scorecard.lessons import lesson_from  # It needs NumPy.
+
+        mistake = self._mistake_in(move, progress)
+        return mistake and lesson_from(mistake)
+
+    def coach_comment(self, move: Move, progress: Progress) -> str:
+        """Say what a reroll or a box costs in mean points."""
+        mistake = self._mistake_in(move, progress)
         if mistake is None:
             return ""
-        return coach_line(in_points(mistake.cost), typed_move(mistake.best, mistake.dice, " "))
+        better = typed_move(str(mistake.best), mistake.game.rolls.dice, " ")
+        return coach_line(in_points(mistake.cost), better)
 
     def can_judge_at_once(self) -> bool:
         """Whether the game is solved under this joker rule, in this shell or in the cache."""
@@ -172,14 +216,15 @@ class ScorecardSession(Session):
 
         return is_solved(self.table.joker)
 
-    def choice_costs(self, real_dice: bool, progress: Progress) -> dict[str, float]:
-        """Return the mean points that each human's choices gave up."""
-        from diceshell.yahtzee.exact.review import review_game  # NumPy would slow the start.
+    def lessons(self, real_dice: bool, progress: Progress) -> dict[str, list[Lesson]]:
+        """Return the choices with which each human gave up mean points."""
+        from diceshell.shell.games.scorecard.lessons import lesson_from  # It needs NumPy.
+        from diceshell.yahtzee.exact.review import review_game
 
         optimal_mean(joker=self.table.joker, progress=progress)
         known, assumed = self.turns_of_final_dice(real_dice)
         reviews = review_game(self.latest_game, rerolled_unseen=known + assumed)
-        return {each.name: abs(each.choices) for each in reviews}
+        return {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
 
     def csv_heading(self) -> list[str]:
         """Return the names of the CSV columns."""

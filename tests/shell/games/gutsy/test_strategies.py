@@ -56,7 +56,7 @@ def test_a_review_prices_each_wrong_choice(shell):
     ((mistake,),) = [player["mistakes"] for player in shell.json("review")["players"]]
     assert mistake == {
         "round": 1, "own": 0, "rival": 0, "turn": 20, "played": "hold", "best": "throw",
-        "cost": pytest.approx(0.619183 - 0.618624, abs=1e-6),
+        "cost": pytest.approx(0.619183 - 0.618624, abs=1e-6), "kind": "held",
     }  # fmt: skip
 
 

@@ -100,8 +100,17 @@ def test_real_dice_that_are_scored_at_the_prompt_could_have_been_rerolled(shell)
     assert judged(shell) == [("score fours", "reroll e", 2)]
 
 
-def test_after_a_load_the_review_says_what_it_assumes(shell):
+@pytest.mark.parametrize("before_saving", ["", "set dice auto"])
+def test_a_save_keeps_which_rolls_were_not_shown(shell, before_saving):
+    shell(f"set dice manual; yahtzee full; {before_saving}; save a", "44441 fours", "12345")
+    shell("load a; set dice auto")
+    assert judged(shell) == []
+
+
+def test_of_an_older_save_the_review_says_what_it_assumes(shell, folder):
     shell("set dice manual; yahtzee full; save a; review", "44441 fours", "12345")
     assert "assumes" not in shell.messages
+    (folder / "a").write_text((folder / "a").read_text().replace("on_one_line", "unknown"))
     shell("load a")
-    assert judged(shell) == [] and "assumes" in shell.messages
+    assert judged(shell) == []
+    assert "assumes" in shell.messages

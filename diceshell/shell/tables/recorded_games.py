@@ -1,0 +1,97 @@
+"""Plays recorded games again: to judge those that ended before the solve, and for `retry`."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from diceshell.common import cache
+from diceshell.common.slow_work import no_progress
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.engine import HUMAN, GameInProgress
+from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.saves import turns_on_one_line
+from diceshell.shell.core.session import Session
+from diceshell.shell.tables.records import Result, judgement_of
+
+_JUDGEMENTS_CACHE = "costs-v2.bin"
+
+Judgements = dict[str, dict[str, object]]
+"""By the name of each player of one game, the keys that `judgement_of` gives."""
+
+
+def _table_of(context: Context, result: Result) -> Session:
+    """Return the table at which a game was played."""
+    line = Field(result.line)
+    kind = context.catalog.empty_tables[result.game]
+    if line.has("seats"):
+        pairs = (seat.items(2) for seat in line.at("seats").items())
+        seats = [(name.text(), word.text()) for name, word in pairs]
+    else:
+        seats = [(name.text(), HUMAN) for name in line.at("unjudged").at("names").items()]
+    # The moves say what every seat did, so a strategy that is gone is not missed.
+    players = [(name, word if word in kind.opponents else HUMAN) for name, word in seats]
+    table = kind.with_saved_rules(line.at("rules")).with_players(players, {})
+    table.check_seated()
+    return table
+
+
+def _game_after(table: Session, moves: Field) -> GameInProgress:
+    game = table.new_game()
+    for move in moves.text().split():
+        game = game.after(move)
+    return game
+
+
+def _judge(context: Context, result: Result) -> Judgements:
+    """Play a game again from what its line holds, and judge each seat's choices."""
+    unjudged = Field(result.line).at("unjudged")
+    table = _table_of(context, result)
+    game = _game_after(table, unjudged.at("moves"))
+    session = replace(table, finished=game, on_one_line=turns_on_one_line(unjudged))
+    lessons = session.lessons(unjudged.at("real_dice").value is True, no_progress)
+    judgements = {name: judgement_of(own) for name, own in lessons.items()}
+    if "seats" not in result.line:
+        # An older line does not say how the rival plays, and so which moves were right to win.
+        return {name: {"cost": each["cost"]} for name, each in judgements.items()}
+    return judgements
+
+
+def with_judgements(context: Context, results: Sequence[Result]) -> list[Result]:
+    """Fill in the games that ended before they could be judged. Each is judged once."""
+    results = list(results)
+    waiting = [place for place, result in enumerate(results) if result.line.get("unjudged")]
+    if not waiting:
+        return results
+    known: dict[str, Judgements] = json.loads(cache.fetch(_JUDGEMENTS_CACHE) or "{}")
+    known_before = len(known)
+    try:
+        with context.progress("Judging your games", "games") as progress:
+            for done, place in enumerate(waiting):
+                progress(done, len(waiting))
+                result = results[place]
+                game = repr([result.line["unjudged"], result.line.get("seats")])
+                key = hashlib.sha256(game.encode()).hexdigest()[:20]
+                # A damaged game keeps its score, and just has no cost.
+                with suppress(ValueError, KeyError):
+                    if key not in known:
+                        known[key] = _judge(context, result)
+                    player = {**result.player, **known[key][result.name]}
+                    cost = player["cost"]
+                    assert isinstance(cost, float)
+                    results[place] = result._replace(cost=cost, player=player)
+    finally:
+        if len(known) > known_before:
+            cache.store(_JUDGEMENTS_CACHE, json.dumps(known).encode())
+    return results
+
+
+def positions_in(context: Context, result: Result) -> Iterator[tuple[Session, str]]:
+    """Yield a table at each position that a result holds, and the move that was played there."""
+    player = Field(result.player)
+    for position in player.at("positions").items() if player.has("positions") else ():
+        table = _table_of(context, result)
+        session = replace(table, game=_game_after(table, position.at("moves")))
+        session.check_awaits_human()
+        yield session, position.at("played").text()

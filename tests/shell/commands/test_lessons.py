@@ -1,0 +1,220 @@
+"""The reasons that the coach gives, the review at a person's prompt, and `retry`."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import combinations, product
+from statistics import fmean
+
+import pytest
+from helpers import Shell, person
+
+from diceshell.render.layout import Screen
+from diceshell.shell.core.lessons import mistakes_among
+from diceshell.shell.core.output import Output
+from diceshell.yahtzee.boxes import BOXES
+from diceshell.yahtzee.card import Card, Position, Score
+from diceshell.yahtzee.exact import reasons
+from diceshell.yahtzee.exact.review import judge
+from diceshell.yahtzee.game import GameInProgress
+from diceshell.yahtzee.rolls import Choice
+from diceshell.yahtzee.solver.coach import points_to_come
+from diceshell.yahtzee.table import Table
+
+
+def mistakes(shell):
+    return shell.json("review")["players"][0]["mistakes"]
+
+
+def game_with(open_boxes, dice, rerolls, sixes=0):
+    """A lone player's game, in which the filled boxes hold nothing but `sixes`."""
+    filled = [Score(box, sixes * (box == "sixes"), 0, 0) for box in BOXES if box not in open_boxes]
+    game = GameInProgress(Table([("Amy", "human")]), (Card(tuple(filled)),)).after(f"abcde={dice}")
+    return game.after("=") if rerolls == 1 else game
+
+
+def brute_force(position, kept):
+    """Throw the other dice in every way, take the best box, and average now and later."""
+
+    @cache
+    def best_ending(dice):
+        scores = position.scores(dice, "forced")
+        endings = [(each.gain, points_to_come("forced", position.after(each))) for each in scores]
+        return max(endings, key=sum)
+
+    throws = product(range(1, 7), repeat=5 - len(kept))
+    endings = [best_ending(tuple(sorted((*kept, *thrown)))) for thrown in throws]
+    return [fmean(part) for part in zip(*endings, strict=True)]
+
+
+@pytest.mark.parametrize("open_boxes", [("fives", "large-straight", "chance"), ("full-house",)])
+@pytest.mark.parametrize("letters", ["a", "cd", "bde"])
+def test_the_parts_of_a_cost_agree_with_brute_force(open_boxes, letters):
+    game = game_with(open_boxes, "25534", rerolls=1)
+    position = game.cards[0].position
+    dice = game.rolls.dice
+    keeps = {kept for size in range(2, 6) for kept in combinations(dice, size)}
+    best = max((brute_force(position, kept) for kept in keeps), key=sum)
+    played = brute_force(position, [dice[at] for at in range(5) if "abcde"[at] not in letters])
+    mistake = judge(game, Choice(letters=letters))
+    parts = reasons.cost_in_parts(mistake)
+    assert parts.this_turn == pytest.approx(best[0] - played[0])
+    assert parts.later == pytest.approx(best[1] - played[1])
+    assert parts.this_turn + parts.later == pytest.approx(mistake.cost)
+    assert (parts.later == 0) == (len(open_boxes) == 1)
+
+
+def test_the_upper_bonus_is_worth_its_chance_times_35():
+    # Three sixes are needed, and each die becomes one in three throws with this chance.
+    six = 1 - (5 / 6) ** 3
+    chance = 10 * six**3 * (1 - six) ** 2 + 5 * six**4 * (1 - six) + six**5
+    assert reasons._bonus_worth(Position(("sixes",), 45), "forced") == pytest.approx(35 * chance)
+
+
+def test_every_mistakes_parts_add_up(shell):
+    shell("yahtzee full")
+    for box in BOXES:
+        shell(f"keep none; score {box}")
+    assert len(mistakes(shell)) > 13
+    for each in mistakes(shell):
+        assert each["this_turn"] + each["later"] == pytest.approx(each["cost"])
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "why"),
+    [
+        (
+            "rig 12345; yahtzee full; keep all; keep all; coach on; chance",
+            "box",
+            "25.0 points less now, and it uses up chance, which costs",
+        ),
+        (
+            "rig 11666; yahtzee full; keep all; keep all; coach on; chance",
+            "box",
+            "5.0 points less now, and it uses up chance, which costs",
+        ),
+        (
+            "rig 12444; yahtzee full; keep all; keep all; coach on; chance",
+            "box",
+            "3.0 points more now, but it uses up chance, which costs",
+        ),
+        ("rig 12346; yahtzee full; keep all; keep all; coach on; sixes", "box", "the upper bonus"),
+        ("rig 11666; yahtzee full; coach on; fh", "stop", "this turn on average, and it uses up"),
+        ("rig 11666; yahtzee full; coach on; keep 11", "keep", "keep 666 (aiming at sixes) was"),
+        ("rig 12345; yahtzee full; coach on; keep 12", "reroll", "and wins back only"),
+        ("rig 5; gutsy; coach on; hold", "held", "With 5 at stake at 0 to 0, best play throws on"),
+        ("rig 66666; gutsy; t; t; t; coach on; t", "threw", "best play first holds at 21"),
+    ],
+)
+def test_the_coach_says_why_and_the_review_names_the_kind(line, kind, why):
+    shell = person()
+    shell(line)
+    assert why in shell.messages
+    assert mistakes(shell)[-1]["kind"] == kind
+
+
+def test_chance_in_place_of_a_large_straight_gives_up_25_now(shell):
+    shell("rig 12345; yahtzee full; keep all; keep all; chance")
+    assert mistakes(shell)[-1]["this_turn"] == 25
+
+
+def test_the_upper_bonus_is_named_only_where_it_counts():
+    shell = person()
+    shell("rig 12345; yahtzee full; keep all; keep all; coach on; chance")
+    assert "upper bonus" not in shell.messages
+
+
+def test_a_review_gives_luck_the_three_costliest_moves_and_the_habit():
+    shell = person()
+    shell("rig 12345 22252 66661 33345; yahtzee full Amy; ss; ones; twos; keep 45")
+    worst = sorted(mistakes(shell), key=lambda each: -each["cost"])
+    heading, *lines, habit, _ = shell("review").splitlines()
+    assert f"choices {-sum(each['cost'] for each in worst):+.1f}" in heading
+    assert lines[::2] == [
+        f"1. Round 3, 66661, 2 rerolls: score twos cost {worst[0]['cost']:.1f} points.",
+        f"2. Round 2, 22252, 2 rerolls: score ones cost {worst[1]['cost']:.1f} points.",
+        f"3. Round 1, 12345, 2 rerolls: score small-straight cost {worst[2]['cost']:.1f} points.",
+    ]
+    assert lines[1].endswith("Best was keep 6666 (aiming at sixes).")
+    cost = worst[0]["cost"] + worst[1]["cost"]
+    assert habit.endswith(f"scoring when a reroll was better (2 times, {cost:.1f} points).")
+    assert "keep 45 " in shell("review --all")
+
+
+def test_a_review_for_two_fits_the_window(monkeypatch):
+    shell = person()
+    shell("yahtzee full Amy Ben; ones; ones; twos; twos; threes; threes; fours; fours")
+    monkeypatch.setattr(Output, "screen", Screen(200, height=15))
+    text = shell("review")
+    assert text.count("\n") <= 15
+    assert text.count("\n2. ") == 2
+
+
+def test_in_gutsy_a_rival_who_plays_best_gives_nothing_away():
+    shell = person()
+    shell("rig 5 66662 4; gutsy; hold")
+    cost = mistakes(shell)[0]["cost"]
+    start, now = (
+        shell.json(f"hint gutsy {at}")["options"][0]["value"] for at in ("0 0 0", "5 24 2")
+    )
+    assert shell("review").startswith(
+        f"PLAYER's chance went from {start:.1%} to {now:.1%}: luck {now - start + cost:+.1%}, "
+        f"choices {-cost:+.1%}, the rival's +0.0%."
+    )
+
+
+def needing_29(shell):
+    """Amy has 66644, one reroll and only Chance open, and needs 29 to win."""
+    shell("yahtzee full Ben Amy")
+    game = shell.state.session.new_game()
+    for box in BOXES[:-1]:
+        game = game.after("abcde=11223").after(box).after("abcde=11223").after(box)
+    game = game.after("abcde=66655").after("chance").after("abcde=66644").after("=")
+    session = replace(shell.state.session, game=game)
+    shell.context.state = shell.state._replace(session=session)
+    return shell
+
+
+def test_a_hint_leads_with_the_move_that_wins():
+    lines = needing_29(person())("hint").splitlines()
+    assert "winning" in lines[0]
+    assert lines[1] == "Best: keep 666, whose chance to win is 12.5%"
+    assert needing_29(Shell())("hint").endswith("Best: score chance\n")
+
+
+def test_the_move_that_wins_is_never_called_a_mistake():
+    shell = needing_29(person())
+    shell("coach on")
+    shell("keep 666")
+    assert shell.messages == ""
+    last = shell.json("review")["players"][1]["mistakes"][-1]
+    assert (last["round"], last["best_to_win"], last["cost"]) == (13, True, pytest.approx(1))
+    assert "Well played: 1 move gave up 1.0 points to win." in shell("review")
+    assert "(best to win)" in shell("review --all")
+    lessons = shell.state.session.lessons(False, lambda done, total: None)["Amy"]
+    assert lessons[-1] not in mistakes_among(lessons)
+
+
+def test_another_mistake_there_is_told_the_move_that_wins():
+    shell = needing_29(person())
+    shell("coach on; keep 44")
+    assert "To win, though, keep 666 is best, with a chance of 12.5%." in shell.messages
+
+
+def test_retry_judges_each_move_and_changes_nothing(shell):
+    shell("rig 22252 66661 33345 5; yahtzee full Amy; ones; twos")
+    worst = max(each["cost"] for each in mistakes(shell))
+    before = shell.state
+    text = shell("retry", "", "ones", "reroll", "6", "twos", "keep 2222")
+    assert shell.messages.count("error:") == 4
+    assert "Position 1 of 2, for AMY. Round 2, 66661, 2 rerolls." in text
+    assert "sixes 24" in text
+    assert f"That costs {worst:.1f} points." in text
+    assert "Best is keep 6666" in text
+    assert "Right: that costs nothing." in text
+    assert text.endswith("1 of 2 right.\n")
+    assert shell.state is before
+
+
+def test_retry_needs_a_mistake(shell):
+    shell("rig 12345; yahtzee full; ls")
+    assert shell("retry") == "This game has no mistakes to retry.\n"
