@@ -52,6 +52,7 @@ class Vocabulary:
         elsewhere: Iterable[Sentence],
     ) -> None:
         """Learn from its announcements, and from what it prints where there is no outcome."""
+        self._by_shape = outcomes
         self._outcomes = set(outcomes.values())
         self._times = Counter(each.outcomes for each in announcements)
         everything = [(each.outcomes, [*each.before, *each.after]) for each in announcements]
@@ -118,10 +119,15 @@ class Vocabulary:
         if said == expected:
             return None
         # The first to be named counts: "Well done, Bob. Better luck next time, Ann."
-        if said and said[: len(expected)] != expected:
+        if not said:
+            wrong = [each for each in statement if self._belongs_to_another(each, expected)]
+        elif said[: len(expected)] != expected:
             wrong = [each for each in statement if self._said([each])]
         else:
-            wrong = [each for each in statement if self._belongs_to_another(each, expected)]
+            in_models_words = (each for each in statement if each.phrase in self._by_shape)
+            wrong = [
+                each for each in in_models_words if self._by_shape[each.phrase] not in expected
+            ]
         if wrong:
             message = f"printed {quote(wrong[0].text)} where the outcome is {announcement.quote}"
             return Fault(message, wrong[0])

@@ -85,9 +85,12 @@ def _second_opinions(
     if not failures:
         yield 'only its wording differs: it passes under match = "facts"'
         return
-    shortest = min(failures, key=lambda each: len(each.transcript.faces))
-    if opinions.passes_in_another_order(stage, judge, shortest):
-        yield f"it throws in another order: fed that way, it passes {shortest.transcript.path.name}"
+    if opinions.only_runs_out_of_time(failures):
+        yield "it ran out of time before any fact was wrong; a longer --timeout may pass it"
+    if opinions.pauses_for_a_key(judge, failures):
+        yield "it pauses for a key where the model does not, so the rest could not be compared"
+    if passed_one := opinions.passed_in_another_order(stage, judge, failures):
+        yield f"it throws in another order: fed that way, it passes {passed_one.path.name}"
     if opinions.only_arranges_figures_otherwise(judge, by_facts):
         yield "it plays as the model does, but leaves figures out or shows them in another sequence"
     if opinions.fails_before_any_rule(judge, attempts):

@@ -3,23 +3,26 @@
 Each rests on something that was tried. None is a guess from the number of draws alone.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import chain
 from pathlib import Path
 
-from diceshell.checker.running.draws import RANGE, SPARE, draws_for
-from diceshell.checker.transcripts.attempt import Attempt, trouble_in
+from diceshell.checker.running.draws import RANGE, SPARE, draws_for, face_of
+from diceshell.checker.transcripts.attempt import Attempt, trouble_at_difference, trouble_in
 from diceshell.checker.transcripts.by_facts import FactsJudge
-from diceshell.checker.transcripts.playing import Feed, Stage
+from diceshell.checker.transcripts.facts import last_shape
+from diceshell.checker.transcripts.format import Transcript
+from diceshell.checker.transcripts.playing import Feed, Stage, numbers_shown
 from diceshell.checker.transcripts.scenes import Scene
 from diceshell.checker.transcripts.sentences import Blank, unvarying
 
 _WRONG_RANGES = ((0, 5), (0, 6), (1, 5), (1, 7), (2, 7), (2, 6))
 # So many draws at the start may be a coin, or may be wasted.
 _MOST_UNSHOWN = 2
-_MOST_REORDERINGS = 60
+_MOST_DRAWS_TRIED = 60
+_PAUSE = re.compile(r"(?:press|hit) (?:enter|return|any key)")
 
 
 def _is_among(wanted: Sequence[int], shown: Sequence[Decimal]) -> bool:
@@ -52,7 +55,11 @@ def wrong_range(judge: FactsJudge, attempts: Sequence[Attempt]) -> str:
         )
 
     for unshown in range(_MOST_UNSHOWN + 1):
-        if fits(1, 6, unshown):
+        # A right die may show its faces in another order.
+        if all(
+            Counter(map(face_of, draws[unshown:])) <= Counter(map(int, shown))
+            for draws, shown in runs
+        ):
             break
         if ranges := [
             f"{low} to {high}" for low, high in _WRONG_RANGES if fits(low, high, unshown)
@@ -112,37 +119,64 @@ def only_arranges_figures_otherwise(judge: FactsJudge, attempts: Sequence[Attemp
     return not any(judge.wrong_outcomes([scene for scene in scenes if scene.has_facts]))
 
 
-def _reorderings(faces: Sequence[int], has_drawn_more: bool) -> Iterator[list[int]]:
-    """Yield other ways in which a right program may draw the faces of one stretch."""
-    pairs = [faces[at : at + 2] for at in range(0, len(faces), 2)]
-    if has_drawn_more:
-        # It makes new dice, which throw once: for each turn, each die or each pair.
-        yield [SPARE, *faces]
-        yield [SPARE, SPARE, *faces]
-        yield [each for face in faces for each in (SPARE, face)]
-        yield [each for pair in pairs for each in (SPARE, SPARE, *pair)]
-    # C may work out a call's arguments from right to left.
-    yield [face for pair in pairs for face in reversed(pair)]
-    yield list(reversed(faces))
+def pauses_for_a_key(judge: FactsJudge, failures: Sequence[Attempt]) -> bool:
+    """Whether a transcript fails because of a "Press Enter" that comes before the model's facts."""
+    for scene in judge.scenes(failures):
+        is_stuck = scene.stretch == scene.attempt.progress[0] and not scene.has_facts
+        by_model = " ".join(sentence.shape for sentence in scene.passage.sentences)
+        if is_stuck and _PAUSE.search(last_shape(scene.sentences)) and "enter" not in by_model:
+            return True
+    return False
 
 
-def passes_in_another_order(stage: Stage, judge: FactsJudge, attempt: Attempt) -> bool:
-    """Whether some other order of a transcript's dice makes the program show all of its facts."""
-    transcript = attempt.transcript
-    feeds = [list(stretch.faces) for stretch in transcript.stretches]
-    (plain,) = stage.attempts([Feed(transcript, transcript.faces)])
-    best = judge.alone(plain)
-    tries = 0
-    while best.difference and tries < _MOST_REORDERINGS and not trouble_in(best.run):
-        stuck = best.difference.stretch
-        has_drawn_more = best.drawn_by(stuck) > sum(map(len, feeds[: stuck + 1]))
-        for faces in _reorderings(feeds[stuck], has_drawn_more):
-            tries += 1
-            other = [*feeds[:stuck], faces, *feeds[stuck + 1 :]]
-            (retry,) = map(judge.alone, stage.attempts([Feed(transcript, list(chain(*other)))]))
-            if retry.progress[0] > stuck:
-                best, feeds = retry, other
-                break
-        else:
-            return False
-    return tries > 0 and best.difference is None
+def only_runs_out_of_time(failures: Sequence[Attempt]) -> bool:
+    """Whether every failure is of a program that was still printing, or had printed all it must."""
+
+    def is_only_late(attempt: Attempt) -> bool:
+        stretches = attempt.transcript.stretches
+        has_shown_all = attempt.progress == (len(stretches) - 1, len(stretches[-1].expected))
+        is_slow = attempt.run.ending == "slow" and bool(trouble_at_difference(attempt))
+        return attempt.run.is_out_of_time and (is_slow or has_shown_all)
+
+    return all(map(is_only_late, failures))
+
+
+def _swapped(transcript: Transcript) -> Iterator[list[int]]:
+    """Yield a transcript's faces with each pair swapped, and with each stretch's reversed."""
+    by_stretch = [stretch.faces for stretch in transcript.stretches]
+    pairs = [faces[at : at + 2] for faces in by_stretch for at in range(0, len(faces), 2)]
+    for groups in (pairs, by_stretch):
+        yield [face for group in groups for face in reversed(group)]
+
+
+def _among_spares(stage: Stage, transcript: Transcript) -> list[int]:
+    """Return a transcript's faces with a spare one at each draw that changes no number.
+
+    A program makes such draws for a remark, for the length of a pause, or as it makes a die.
+    """
+    faces = transcript.faces
+    place = 0
+    while place < min(len(faces), _MOST_DRAWS_TRIED):
+        turned_over = [*faces[:place], 7 - faces[place], *faces[place + 1 :]]
+        one, other = stage.attempts([Feed(transcript, faces), Feed(transcript, turned_over)])
+        if place >= len(one.run.faces) or trouble_in(one.run):
+            break
+        if numbers_shown(one) == numbers_shown(other):
+            faces.insert(place, SPARE)
+        place += 1
+    return faces
+
+
+def passed_in_another_order(
+    stage: Stage, judge: FactsJudge, failures: Sequence[Attempt]
+) -> Transcript | None:
+    """Return a failing transcript that passes once its dice are fed in another way."""
+    by_length = sorted(failures, key=lambda attempt: len(attempt.transcript.faces))
+    shortest = by_length[0].transcript
+    feeds = [Feed(shortest, faces) for faces in _swapped(shortest) if faces != shortest.faces]
+    draws_more = [each.transcript for each in by_length if each.surplus_by(each.progress[0]) > 0]
+    feeds += [Feed(each, _among_spares(stage, each)) for each in draws_more[:1]]
+    for retry in map(judge.alone, stage.attempts(feeds)):
+        if retry.difference is None and list(retry.fed) != retry.transcript.faces:
+            return retry.transcript
+    return None

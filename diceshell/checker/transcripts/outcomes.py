@@ -16,43 +16,55 @@ WIN = "win"
 LOSS = "loss"
 DRAW = "draw"
 _VERBS = {
-    **dict.fromkeys(["win", "wins", "won", "winner"], WIN),
+    **dict.fromkeys(["win", "wins", "won", "winner", "beat", "beats", "defeats"], WIN),
     **dict.fromkeys(["lose", "loses", "lost", "loser", "loss", "loose", "looses"], LOSS),
     **dict.fromkeys(["draw", "drew", "tie", "tied"], DRAW),
 }
+_NEED_A_SIDE = _VERBS.keys() - {"win", "lose", "loose", "loss"}
 _PLAYER = {"you", "player", "human", "user"}
 _OPPONENT = {"computer", "cpu", "house", "dealer", "casino", "bank", "opponent", "ai", "bot", "i"}
-# These only explain the rules, or lose something less than the game.
+# These only explain the rules, lose something less than the game, or count the games.
 _NO_VERDICT = re.compile(
     r"\b(?:if|nobody|no one|must|need|will|to (?:win|lose))\b"
     r"|\b(?:turn|points?|score) (?:is |are )?lost\b"
-    r"|\blo(?:se|ses|st) (?!by |with )(?:\w+ ){0,3}(?:turn|points?|score)\b"
+    r"|\blo(?:se|ses|st) (?!by |with )(?:[\w#]+ ){0,4}(?:turn|points?|score)\b"
+    r"|(?<!player )# (?:wins?|loss)$"
 )
+
+
+def _verb_in(sentence: Sentence) -> int | None:
+    """Return the place of the token with which a sentence says who wins, if it does say that."""
+    tokens = sentence.tokens
+    places = [at for at, token in enumerate(tokens) if token in _VERBS]
+    has_one_sense = len({_VERBS[str(tokens[at])] for at in places}) == 1
+    if not has_one_sense or sentence.text.endswith("?") or _NO_VERDICT.search(sentence.shape):
+        return None
+    return places[0]
 
 
 def verdict_of(sentence: Sentence) -> str | None:
     """Return WIN, LOSS or DRAW, as the player sees it: "The computer wins" is a LOSS."""
-    words = [token for token in sentence.tokens if isinstance(token, str)]
-    verbs = {_VERBS[word] for word in words if word in _VERBS}
-    if len(verbs) != 1 or sentence.text.endswith("?") or _NO_VERDICT.search(" ".join(words)):
+    place = _verb_in(sentence)
+    if place is None or sentence.players:
         return None
-    if DRAW in verbs:
-        return DRAW
-    if sentence.players:
-        # "Player 2 wins" does not say whose side that is.
-        return None
-    verb = next(at for at, word in enumerate(words) if word in _VERBS)
+    verb = str(sentence.tokens[place])
+    before = sentence.tokens[:place]
     # The side is the one named just before the verb, or else after it: "The winner is you".
-    near = [*reversed(words[:verb]), *(words[verb:] if words[verb] == "winner" else [])]
-    side = next((word for word in near if word in _PLAYER | _OPPONENT), "you")
-    is_denied = bool({"not", "t"} & set(words[:verb]))
+    near = [*reversed(before), *(sentence.tokens[place + 1 :] if verb == "winner" else [])]
+    side = next((word for word in near if word in _PLAYER | _OPPONENT), None)
+    if _VERBS[verb] == DRAW:
+        return DRAW
+    if side is None and near and verb in _NEED_A_SIDE:
+        # "HAL wins" and "Player 2 wins" do not say whose side that is.
+        return None
+    is_denied = bool({"not", "t"} & set(before))
     is_reversed = (side in _OPPONENT) != is_denied
-    return WIN if (WIN in verbs) != is_reversed else LOSS
+    return WIN if (_VERBS[verb] == WIN) != is_reversed else LOSS
 
 
-def _stems(sentence: Sentence) -> frozenset[str]:
-    """Return a sentence's words, so that "pairs" is "pair" and "won" is "win"."""
-    return frozenset(_VERBS.get(word, word.removesuffix("s")) for word in sentence.words)
+def _stems(words: Iterable[str]) -> frozenset[str]:
+    """Return words so that "pairs" is "pair" and "won" is "win"."""
+    return frozenset(_VERBS.get(word, word.removesuffix("s")) for word in words)
 
 
 class Outcome(NamedTuple):
@@ -80,9 +92,9 @@ def _common_ending(passages: Sequence[Passage]) -> int:
 
 
 def _last_verdict(passage: Passage, sentences: Sequence[Sentence]) -> Sentence | None:
-    """Return the last of a passage's first sentences with a verdict. A banner's does not count."""
+    """Return the last of a passage's first sentences that says who wins, its banner aside."""
     start = passage.facts[0].sentence if passage.facts else 0
-    return next(filter(verdict_of, reversed(sentences[start:])), None)
+    return next((each for each in sentences[start:][::-1] if _verb_in(each) is not None), None)
 
 
 def _closing(passage: Passage, common_ending: int) -> Sentence | None:
@@ -105,9 +117,11 @@ def _by_verdict(closings: Iterable[Sentence]) -> dict[str, Outcome]:
 
 def _by_words(closings: Sequence[Sentence]) -> dict[str, Outcome]:
     """Return an outcome for each shape, known by the words that not all of them have."""
-    shared = frozenset.intersection(*map(_stems, closings))
+    # The shape has none of the numbers, which are other facts.
+    words = {each.shape: _stems(each.shape.replace("#", "").split()) for each in closings}
+    shared = frozenset.intersection(*words.values())
     return {
-        each.shape: Outcome(each.text, words=_stems(each) - shared or _stems(each))
+        each.shape: Outcome(each.text, words=words[each.shape] - shared or words[each.shape])
         for each in reversed(closings)
     }
 
@@ -150,7 +164,7 @@ def learn_outcomes(passages: Passages) -> dict[str, Outcome]:
 def said_by(sentence: Sentence, outcomes: Collection[Outcome]) -> Outcome | None:
     """Return the outcome that a program's sentence names in the model's words, if just one."""
     verdict = verdict_of(sentence)
-    stems = _stems(sentence)
+    stems = _stems(sentence.words)
     by_verdict = {outcome.verdict: outcome for outcome in outcomes if outcome.verdict}
     if verdict and by_verdict:
         return by_verdict.get(verdict, Outcome(sentence.text, verdict))

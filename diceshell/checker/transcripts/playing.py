@@ -55,7 +55,8 @@ class Feed(NamedTuple):
     faces: Sequence[int]
 
 
-def _numbers_shown(attempt: Attempt) -> list[Decimal]:
+def numbers_shown(attempt: Attempt) -> list[Decimal]:
+    """Return all the numbers that were printed in an attempt."""
     lines = [line for output in attempt.outputs for line in output]
     return [number.value for number in numbers_in(sentences_of(lines))]
 
@@ -99,7 +100,7 @@ class Stage:
             return False
         other_faces = [*with_spares_as(2, attempt.fed), *(face % 6 + 1 for face in later)]
         (again,) = self.attempts([Feed(attempt.transcript, other_faces)])
-        return _numbers_shown(again) != _numbers_shown(attempt)
+        return numbers_shown(again) != numbers_shown(attempt)
 
 
 class Judge(Protocol):

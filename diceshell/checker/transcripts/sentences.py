@@ -13,7 +13,8 @@ from diceshell.checker.transcripts.comparing import NUMBER, folded, without_thou
 
 _SPELLED = ("zero", "one", "two", "three", "four", "five", "six")
 _PICTURES = str.maketrans({picture: f" {face} " for face, picture in enumerate("⚀⚁⚂⚃⚄⚅", 1)})
-_NUMBER_OR_WORD = re.compile(rf"({NUMBER})|([^\W\d_]+)")
+# An emoji counts as a word.
+_NUMBER_OR_WORD = re.compile(rf"({NUMBER})|([^\W\d_]+|[\U0001f300-\U0001faff])")
 _PLAYER_NUMBER = re.compile(rf"\b(?:player|p) ({'|'.join(_SPELLED[1:])})\b")
 # A sentence has a letter, so the "1." of a list is none.
 _SENTENCE = re.compile(r".*?[^\W\d_].*?[.!?](?=\s)|.+")

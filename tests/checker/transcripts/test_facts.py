@@ -191,6 +191,16 @@ def test_own_words_for_the_outcomes_pass_and_are_shown_once(climb):
     )
 
 
+@pytest.mark.parametrize(
+    "endings",
+    [("HAL loses", "HAL wins"), ("🎉", "😢"), ("You win. It was a tie before", "You lose")],
+)
+def test_words_whose_side_is_unknown_go_to_review(climb, endings):
+    report = climb.marked(*zip(("You win", "You lose"), endings, strict=True))
+    assert failed(report) == ""
+    assert "its own words" in review_text(report)
+
+
 def test_own_words_must_keep_their_meaning(craps):
     own = [("A natural. You win!", "Yay"), ("Point made, you win!", "Yay")]
     own += [("Craps. You lose.", "Boo"), ("Seven out, you lose.", "Boo")]
@@ -300,6 +310,24 @@ def test_another_order_is_said_once_it_is_shown(craps, throw):
     assert review_text(report).startswith("it throws in another order")
 
 
+def test_dice_that_are_only_swapped_have_no_wrong_range(tmp_path):
+    model = "a = randint(1, 6); b = randint(1, 6); print('You', a, 'me', b, 'wins', int(a > b))"
+    exercise = Exercise(tmp_path, model, a="43", b="22")
+    report = exercise.marked(("a = randint(1, 6); b =", "b = randint(1, 6); a ="))
+    assert review_text(report).startswith("it throws in another order")
+
+
+def test_draws_for_a_remark_are_another_order(craps):
+    report = craps.marked(("    return a + b", "    print('Oh' * (rand() % 2))\n    return a + b"))
+    assert failed(report) == "made out"
+    assert review_text(report).startswith("it throws in another order")
+
+
+def test_a_pause_in_the_middle_is_flagged(craps):
+    report = craps.marked(("else:\n", "else:\n    input('Press Enter')\n"))
+    assert review_text(report).startswith("it pauses for a key")
+
+
 def test_showing_one_die_and_adding_another_is_no_other_order(climb):
     assert "order" not in review_text(climb.marked(("+= die", "+= randint(1, 6)")))
 
@@ -380,6 +408,12 @@ def test_even_a_lone_ending_must_not_be_turned_round(tmp_path):
         ("Will you win?", None),
         ("Wins: 3, lost: 2", None),
         ("Player 2 wins", None),
+        ("HAL wins!", None),
+        ("No winner.", None),
+        ("1 win", None),
+        ("Winner!", "win"),
+        ("The computer beat you", "loss"),
+        ("Result: LOSS", "loss"),
     ],
 )
 def test_a_verdict_is_read_as_the_player_sees_it(text, verdict):

@@ -79,6 +79,12 @@ def test_a_wrong_ending_is_said_as_such(replay, ending, message):
     assert (done.returncode, message in done.stdout) == (1, True), done.stdout
 
 
+def test_a_long_last_pause_goes_to_review(replay):
+    program = f"{MODEL}import time; time.sleep(60)"
+    done = replay("--timeout", "1", "--match", "facts", program=program)
+    assert "ran out of time before any fact was wrong" in done.stderr
+
+
 def test_without_exit_the_program_is_stopped_after_the_last_line(replay):
     done = replay(program=f"{MODEL}input()\n", transcript=TRANSCRIPT.removesuffix("exit>\n"))
     assert done.returncode == 0
