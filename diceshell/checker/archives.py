@@ -6,7 +6,7 @@ import shutil
 import tarfile
 import zlib
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PureWindowsPath
@@ -44,11 +44,11 @@ class BadEntry(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """A file in an archive. Reading it never gives more than `size` bytes."""
+    """A file in an archive, or a folder, which cannot be opened. It holds `size` bytes at most."""
 
     name: str
     size: int
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[bytes]] | None
 
 
 def is_archive(path: Path) -> bool:
@@ -62,11 +62,12 @@ def stem_of(name: str) -> str:
 
 
 def _zip_entries(path: Path) -> Generator[_Entry, None, None]:
-    """Yield the files of a zip. A link is a plain file, so no later entry can go through it."""
+    """Yield the entries of a zip. A link is a plain file, so no later entry can go through it."""
     with ZipFile(path) as archive:
         for info in archive.infolist():
-            if not info.filename.endswith(("/", "\\")):
-                yield _Entry(info.filename, info.file_size, partial(archive.open, info))
+            is_folder = info.filename.endswith(("/", "\\"))
+            opener = None if is_folder else partial(archive.open, info)
+            yield _Entry(info.filename, info.file_size, opener)
 
 
 def _open_in_tar(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
@@ -76,13 +77,15 @@ def _open_in_tar(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
 
 
 def _tar_entries(path: Path) -> Generator[_Entry, None, None]:
-    """Yield the files of a tar, without its links and devices."""
+    """Yield the entries of a tar, without its links and devices."""
     with tarfile.open(path) as archive:
         for info in archive:
             if info.offset_data + info.size > _LONGEST_TAR:
                 raise FileError(f"it unpacks to over {_LONGEST_TAR // MEBIBYTE:,} MiB")
             if info.isfile():
                 yield _Entry(info.name, info.size, partial(_open_in_tar, archive, info))
+            elif info.isdir():
+                yield _Entry(info.name, 0, None)
 
 
 def _cause(error: Exception) -> str:
@@ -106,13 +109,13 @@ def _place_and_fault(name: str) -> tuple[Path, str]:
     return Path(*path.parts), ""
 
 
-def _write(entry: _Entry, path: Path) -> str:
+def _write(open_packed: Callable[[], IO[bytes]], path: Path) -> str:
     """Write an entry. Return what went wrong, if anything did."""
     try:
         if path.exists():
             return "is there twice"
         path.parent.mkdir(parents=True, exist_ok=True)
-        with entry.open() as packed, path.open("wb") as file:
+        with open_packed() as packed, path.open("wb") as file:
             shutil.copyfileobj(packed, file)
     except _UNREADABLE as error:
         return f"cannot be unpacked: {_cause(error)}"
@@ -124,10 +127,15 @@ def _unpack(
 ) -> list[BadEntry]:
     """Write the entries that are wanted, within the limits."""
     bad_entries = []
+    folders: list[Path] = []
     files = size = 0
     for entry in entries:
         place, fault = _place_and_fault(entry.name)
         if place.parts and not is_wanted(place):
+            continue
+        if entry.open is None:
+            if not fault and len(folders) < limits.files:
+                folders.append(place)
             continue
         files += 1
         size += entry.size
@@ -135,22 +143,31 @@ def _unpack(
             raise FileError(f"it holds over {limits.files:,} files")
         if size > limits.mebibytes * MEBIBYTE:
             raise FileError(f"it unpacks to over {limits.mebibytes:,} MiB")
-        if fault := fault or _write(entry, folder / place):
+        if fault := fault or _write(entry.open, folder / place):
             name = printable(entry.name[:_LONGEST_QUOTE])
             bad_entries.append(BadEntry(place, f"its entry '{name}' {fault}"))
+    # A student's folder may be empty. It is made last, so that it takes no file's place.
+    for place in folders:
+        with suppress(OSError, ValueError):
+            (folder / place).mkdir(parents=True, exist_ok=True)
     if files and len(bad_entries) == files:
         raise FileError(bad_entries[0].message)
     return bad_entries
 
 
 def unpack(
-    path: Path, folder: Path, limits: Limits, is_wanted: Callable[[Path], bool]
+    path: Path,
+    folder: Path,
+    limits: Limits,
+    is_wanted: Callable[[Path], bool],
+    empty_folders: bool = False,
 ) -> list[BadEntry]:
     """Write an archive's files into a folder. Return those that could not be written."""
     entries = _zip_entries(path) if path.suffix.lower() == ".zip" else _tar_entries(path)
     try:
         with closing(entries):
-            return _unpack(entries, folder, limits, is_wanted)
+            wanted = (entry for entry in entries if entry.open or empty_folders)
+            return _unpack(wanted, folder, limits, is_wanted)
     except FileError as error:
         raise FileError(f"cannot unpack {path.name}: {error}") from None
     except _UNREADABLE as error:

@@ -118,7 +118,9 @@ def open_download(path: Path, layout: str = "") -> Iterator[Download]:
     with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
         is_zipped = is_archive(path)
         root = Path(scratch) if is_zipped else path
-        unwritten = unpack(path, root, _CLASS_LIMITS, lambda name: True) if is_zipped else []
+        unwritten = []
+        if is_zipped:
+            unwritten = unpack(path, root, _CLASS_LIMITS, lambda name: True, empty_folders=True)
         bad_entries = [each._replace(place=root / each.place) for each in unwritten]
         try:
             found = find_layout(root, bad_entries, layout, is_zipped)

@@ -87,6 +87,23 @@ def _is_wrapper(
     return False
 
 
+def _is_empty_folder(entry: Entry) -> bool:
+    return entry.is_folder and not entry.damage and not entries_in(entry.path, [])
+
+
+def _are_sections(entries: Sequence[Entry]) -> bool:
+    """Whether every entry is a folder of several whole programs, all with different names."""
+    names = []
+    for entry in entries:
+        inside = entries_in(entry.path, []) if entry.is_folder and not entry.damage else []
+        parts, wholes = _parts_and_wholes([each for each in inside if not each.is_clutter])
+        programs = [name for name in wholes if not is_log(Path(name))]
+        if parts or len(programs) < 2:
+            return False
+        names += programs
+    return len(entries) > 1 and len(set(names)) == len(names)
+
+
 def _plain_layout(entries: Sequence[Entry]) -> str:
     """Name a layout that has a student for each entry, unless all of them are one program."""
     parts, wholes = _parts_and_wholes(entries)
@@ -94,6 +111,11 @@ def _plain_layout(entries: Sequence[Entry]) -> str:
         raise UnclearLayout(
             f"{parts[0]} and {parts[1]} seem to be parts of one student's program; name the folder "
             "of the whole class, or add --layout files for a student each"
+        )
+    if _are_sections(entries):
+        raise UnclearLayout(
+            f"{entries[0].name} and {entries[1].name} may each hold several students; grade each "
+            "by itself, or add --layout folders if each is one student"
         )
     return FOLDERS if 2 * sum(entry.is_folder for entry in entries) > len(entries) else FILES
 
@@ -107,7 +129,8 @@ def find_layout(
     while True:
         entries = [entry for entry in listed if not entry.is_clutter]
         ignored += [entry for entry in listed if entry.is_clutter]
-        folders = [entry for entry in entries if entry.is_folder]
+        empty = [entry for entry in entries if is_zipped and _is_empty_folder(entry)]
+        folders = [entry for entry in entries if entry.is_folder and entry not in empty]
         if len(folders) != 1:
             break
         beside = [entry for entry in entries if not entry.is_folder]
@@ -115,7 +138,7 @@ def find_layout(
         inside = [entry for entry in listed if not entry.is_clutter]
         if not _is_wrapper(folders[0], beside, inside, wanted, is_zipped):
             break
-        ignored += beside
+        ignored += [*beside, *empty]
     if wanted in SITES and not site_files(SITES[wanted], entries):
         raise DiceError(f"no file is named as {wanted.capitalize()} names them; check --layout")
     return Layout(wanted or _likely_site(entries) or _plain_layout(entries), entries, ignored)

@@ -248,3 +248,18 @@ def test_every_file_is_in_exactly_one_row_or_is_ignored(wrapper, pairs, layout):
             return
     ignored = [n for n in names for each in download.ignored if f"{n}/".startswith(f"{each}/")]
     assert sorted(in_rows + ignored) == names
+
+
+def test_an_empty_folder_in_a_zip_is_a_student():
+    _, rows, _ = sorted_out(["amy/game.py", "ben/", "ben/game.py", "ida/"])
+    assert list(rows) == ["amy", "ben", "ida"]
+    _, rows, ignored = sorted_out(["in/amy.py", "in/ben.py", "out/"])
+    assert (list(rows), ignored) == (["amy", "ben"], ["out"])
+
+
+@pytest.mark.parametrize("ending", [".py", "/game.py"])
+def test_sections_are_not_taken_for_students(ending):
+    names = [f"{student}{ending}" for student in ("a/amy", "a/ben", "b/cat", "b/dan")]
+    with pytest.raises(DiceError, match="a and b may each hold several students"):
+        sorted_out(names)
+    assert list(sorted_out(names, "folders")[1]) == ["a", "b"]
