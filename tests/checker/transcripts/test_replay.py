@@ -119,6 +119,12 @@ def test_a_program_that_does_not_build_fails(replay):
     assert (done.returncode, "does not compile" in done.stdout) == (1, True)
 
 
+def test_a_source_that_python_cannot_decode_is_told_so(replay):
+    done = replay(program=f"# Zoë\n{MODEL}".encode("cp1252"))
+    assert done.returncode == 1
+    assert "SyntaxError" in done.stdout
+
+
 DRAFT = "# Two more dice.\n\nrig> 462\ntype> y\ntype> n\n"
 
 

@@ -128,6 +128,6 @@ PYTHON = Language(
         r"\bshuffle\s*\(": "a shuffle",
         r"\b(?:\w+variate|gauss|triangular)\s*\(": "a distribution that is not even",
     },
-    crash_report=re.compile(r"Traceback \(most"),
+    crash_report=re.compile(r"Traceback \(most|SyntaxError: Non-UTF-8"),
     missing_at_run=re.compile(r"ModuleNotFoundError: No module named '([^']+)'"),
 )
