@@ -27,10 +27,18 @@ def pytest_configure(config):
     """Keep every test, and every shell that one starts, away from the user's own folders."""
     home = tempfile.TemporaryDirectory(prefix="diceshell-tests-")
     config.add_cleanup(home.cleanup)
-    for kind in ("CACHE", "CONFIG", "STATE"):
+    # The workers inherit one cache, so that Yahtzee is solved once for them all.
+    is_worker = hasattr(config, "workerinput")
+    for kind in ("CONFIG", "STATE") if is_worker else ("CACHE", "CONFIG", "STATE"):
         os.environ[f"DICESHELL_{kind}"] = f"{home.name}/{kind.lower()}"
-    # A background job ignores Ctrl-C, and so would the shells that the tests must interrupt.
+    # The shell asks for this too: idle threads of OpenBLAS keep a processor busy.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # A background job ignores these, and so would the shells that the tests must interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if not ON_WINDOWS:
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    if not is_worker and config.args_source == pytest.Config.ArgsSource.TESTPATHS:
+        yahtzee.optimal_mean()
 
 
 @pytest.fixture

@@ -4,11 +4,17 @@ A real run takes a process, a terminal and a rig. tests/checker/running tests th
 """
 
 import builtins
+import io
+import random
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 
+from programs import PROGRAMS
+
 from diceshell.checker.assignment import Assignment
+from diceshell.checker.exercise import Given
 from diceshell.checker.programs import _judge
 from diceshell.checker.running.draws import RANGE, draws_for, face_of
 from diceshell.checker.running.program import Program
@@ -22,56 +28,109 @@ class Stopped(BaseException):
     pass
 
 
-class PretendProgram(Program):
-    """The source has `print`, `input`, `randint` and C's `rand`, without any import."""
+class Console:
+    """The screen, the keyboard and the dice of one run."""
 
-    def __init__(self, source):
+    def __init__(self, plan, is_rigged, seed):
+        self.plan = plan
+        self.run = Run(plan.signs_of_end)
+        self.is_rigged = is_rigged and plan.draws is not None
+        self.own_dice = random.Random(seed)
+        self.started = seed
+        self.printed = []
+        self.feed(plan.draws or ())
+
+    def feed(self, draws):
+        self.draws = chain(draws, draws_for(seeded_hand(0)))
+
+    def time(self):
+        return self.started + len(self.run.replies)
+
+    def rand(self):
+        if not self.is_rigged:
+            return self.own_dice.randrange(RANGE)
+        draw = next(self.draws)
+        self.run.faces += bytes([face_of(draw)])
+        return draw
+
+    def randint(self, low, high):
+        return low + self.rand() * (high - low + 1) // RANGE
+
+    def print(self, *words, sep=" ", end="\n"):
+        self.printed.append(sep.join(map(str, words)) + end)
+
+    def flush(self):
+        self.run.screen += "".join(self.printed)
+        self.printed.clear()
+
+    def input(self, question=""):
+        self.print(question, end="")
+        self.flush()
+        reply = self.plan.responder(self.run)
+        if reply is not ENOUGH:
+            self.run.add_reply(reply._replace(drawn=len(self.run.faces)))
+        if reply is ENOUGH or reply is PUZZLED:
+            self.run.ending = reply.topic
+            raise Stopped
+        if reply.draws:
+            self.feed(reply.draws)
+        return reply.text
+
+
+@cache
+def compiled(source):
+    return compile(source, "program", "exec")
+
+
+class PretendProgram(Program):
+    """The source has `randint` and C's `rand` without an import. What it imports is pretend too."""
+
+    def __init__(self, source, arguments=(), is_rigged=True):
         self.source = source
+        self.arguments = arguments
+        self.is_rigged = is_rigged
         self.runs = []
         self.built = SimpleNamespace(sources=[], folder=Path())
-        self.times_run = 0
+        self.random = random.Random(0)
 
     def try_all(self, plans):
         return list(map(self.pretend, plans))
 
     def pretend(self, plan):
-        self.times_run += 1
-        run = Run()
-        draws = chain(plan.draws, draws_for(seeded_hand(0)))
-
-        def rand():
-            draw = next(draws)
-            run.faces += bytes([face_of(draw)])
-            return draw
-
-        def show(*words, end="\n"):
-            run.screen += " ".join(map(str, words)) + end
-
-        def ask(question=""):
-            show(question, end="")
-            reply = plan.responder(run)
-            if reply is not ENOUGH:
-                run.add_reply(reply._replace(drawn=len(run.faces)))
-            if reply is ENOUGH or reply is PUZZLED:
-                run.ending = reply.topic
-                raise Stopped
-            return reply.text
-
-        names = {
-            "__builtins__": builtins,
-            "print": show,
-            "input": ask,
-            "rand": rand,
-            "randint": lambda low, high: low + rand() * (high - low + 1) // RANGE,
+        console = Console(plan, self.is_rigged, self.random.random())
+        modules = {
+            "random": SimpleNamespace(randint=console.randint, seed=console.own_dice.seed),
+            "sys": SimpleNamespace(argv=["program", *self.arguments]),
+            "os": SimpleNamespace(environ={"DICESHELL_CLOCK": ""}),
+            "time": SimpleNamespace(time=console.time),
         }
+        own_builtins = {
+            "__import__": lambda name, *rest: modules[name],
+            "open": lambda name: io.StringIO(str(console.time())),
+            "print": console.print,
+            "input": console.input,
+        }
+        names = {"rand": console.rand, "randint": console.randint, "__name__": "__main__"}
         try:
-            exec(self.source, names)
+            exec(compiled(self.source), names | {"__builtins__": vars(builtins) | own_builtins})
         except Stopped:
             pass
         except Exception as error:
-            show(f"Traceback (most recent call last):\n{type(error).__name__}: {error}")
-            run.status = 1
-        return run
+            console.print(f"Traceback (most recent call last):\n{type(error).__name__}: {error}")
+            console.run.status = 1
+        console.flush()
+        return console.run
+
+
+def judged(name, arguments, game, is_rigged=True, **given):
+    """Return the report on one of the sample programs."""
+    program = PretendProgram((PROGRAMS / name).read_text("utf-8"), arguments, is_rigged)
+    return _judge("amy", program, Assignment(game, Given(**given)))
+
+
+def played(game, flaw="", is_rigged=True, **given):
+    """Return the report on exercise.py with one flaw."""
+    return judged("exercise.py", [game, flaw], game, is_rigged, **given)
 
 
 class Exercise:

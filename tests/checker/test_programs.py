@@ -8,11 +8,19 @@ from pathlib import Path
 
 import pytest
 from helpers import run_cli
+from pretend import played
 from programs import checked, command, runs_programs, unmet
 
 pytestmark = runs_programs
 
 GAMES = ["gutsy", "yahtzee"]
+
+
+def judged(game, flaw, **given):
+    """Only what concerns the process or its terminal needs a real one."""
+    if flaw in ("pauses", "no-echo", "echo", "abort", "endless"):
+        return checked(command(game, flaw), game, **given)
+    return played(game, flaw, **given)
 
 
 @pytest.mark.parametrize(
@@ -23,7 +31,7 @@ GAMES = ["gutsy", "yahtzee"]
     ],
 )
 def test_a_right_program_meets_everything(game, flaw):
-    report = checked(command(game, flaw), game).strict()
+    report = judged(game, flaw).strict()
     assert (report.status, unmet(report)) == (0, {})
 
 
@@ -35,7 +43,7 @@ def test_a_question_that_cannot_be_answered_is_no_fault_and_shows_the_screen(gam
 
 
 def test_an_assignment_can_answer_such_a_question():
-    report = checked(command("gutsy", "asks-seed"), "gutsy", answers={"which seed": "7"})
+    report = judged("gutsy", "asks-seed", answers={"which seed": "7"})
     assert unmet(report) == {}
 
 
@@ -45,7 +53,7 @@ def test_an_assignment_can_answer_such_a_question():
     [("crash", "ZeroDivisionError"), ("abort", "crashed"), ("endless", "never stops printing")],
 )
 def test_a_bad_ending_is_one_fault(game, flaw, message):
-    (fault,) = checked(command(game, flaw), game).faults
+    (fault,) = judged(game, flaw).faults
     assert message in fault.message
 
 

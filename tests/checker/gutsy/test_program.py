@@ -1,3 +1,4 @@
+import pretend
 import pytest
 from programs import PROGRAMS, checked, command, runs_programs, states, unmet
 
@@ -9,7 +10,7 @@ BOTH_WAYS = pytest.mark.parametrize("is_rigged", [True, False], ids=["rigged", "
 
 
 def played(flaw="", is_rigged=True, **given):
-    return checked(command("gutsy", flaw, is_rigged), "gutsy", **given)
+    return pretend.played("gutsy", flaw, is_rigged, **given)
 
 
 def test_a_program_that_takes_no_rig_can_meet_everything():
@@ -84,7 +85,7 @@ def test_a_slow_program_is_judged_on_what_it_printed():
 
 
 def test_pauses_cost_nothing():
-    assert unmet(played("sleeps", timeout=3)) == {}
+    assert unmet(checked(command("gutsy", "sleeps"), "gutsy", timeout=3)) == {}
 
 
 def test_a_missing_question_is_not_blamed_on_every_turn():

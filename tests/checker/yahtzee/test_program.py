@@ -1,5 +1,6 @@
 import subprocess
 
+import pretend
 import pytest
 from programs import PROGRAMS, checked, command, needs, runs_programs, states, unmet
 
@@ -9,7 +10,7 @@ pytestmark = runs_programs
 
 
 def played(flaw="", **given):
-    return checked(command("yahtzee", flaw), "yahtzee", **given)
+    return pretend.played("yahtzee", flaw, **given)
 
 
 def compiled(*definitions):
@@ -52,24 +53,33 @@ PLANTED = [
 ]
 
 
-@needs("cc")
+def planted(bug, is_rigged=True):
+    return pretend.judged("yahtzee-planted.py", [str(bug)], "yahtzee", is_rigged)
+
+
 @pytest.mark.parametrize(
-    ("dice", "bug", "requirement", "message"),
+    ("is_rigged", "bug", "requirement", "message"),
     [
-        *(("RIGGED", *planted) for planted in PLANTED),
+        *((True, *each) for each in PLANTED),
         # Statistics need many more games, so tests/benchmarks/verdicts.py has the other mistakes.
-        *(("OWN_DICE", *planted) for planted in PLANTED if planted[0] in (2, 3, 4, 6, 9, 10)),
+        *((False, *each) for each in PLANTED if each[0] in (2, 3, 4, 6, 9, 10)),
     ],
 )
-def test_each_planted_mistake_is_caught(folder, dice, bug, requirement, message):
-    (fault,) = compiled(dice, f"BUG={bug}").faults
-    assert (fault.requirement, message in fault.message) == (requirement, True), fault.message
+def test_each_planted_mistake_is_caught(is_rigged, bug, requirement, message):
+    (fault,) = planted(bug, is_rigged).faults
+    assert fault.requirement == requirement
+    assert message in fault.message
 
 
 @needs("cc")
+@pytest.mark.parametrize(("bug", "requirement"), [(4, "varies"), (11, "independent")])
+def test_a_mistake_in_seeding_is_caught_in_c_too(folder, bug, requirement):
+    assert [fault.requirement for fault in compiled(f"BUG={bug}").faults] == [requirement]
+
+
 @pytest.mark.parametrize("bug", [1, 2, 9])
-def test_a_mistake_in_rerolling_does_not_cost_the_hands(folder, bug):
-    assert states(compiled(f"BUG={bug}"))["hands"] == "met"
+def test_a_mistake_in_rerolling_does_not_cost_the_hands(bug):
+    assert states(planted(bug))["hands"] == "met"
 
 
 @needs("cc")
@@ -78,16 +88,19 @@ def test_a_right_program_meets_everything_with_the_rig_and_without(folder):
     assert unmet(compiled("OWN_DICE")) == {}
 
 
-@needs("cc")
-def test_hands_that_never_came_up_are_named_and_not_met(folder):
-    report = compiled("OWN_DICE", "BUG=4")
+def test_hands_that_never_came_up_are_named_and_not_met():
+    report = planted(4, is_rigged=False)
     (hands,) = [row for row in report.checklist if row.id == "hands"]
     assert (hands.state, "never came up" in hands.reason) == ("not checked", True)
 
 
-@pytest.mark.parametrize("flaw", ["sleeps", "wastes-draws", "asks-whether", "sums-up"])
+@pytest.mark.parametrize("flaw", ["wastes-draws", "asks-whether", "sums-up"])
 def test_other_right_habits_cost_nothing(flaw):
     assert unmet(played(flaw)) == {}
+
+
+def test_sleeping_costs_nothing():
+    assert unmet(checked(command("yahtzee", "sleeps"), "yahtzee")) == {}
 
 
 def test_ending_on_an_empty_answer_still_keeps_the_dice():
