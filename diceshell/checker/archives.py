@@ -44,7 +44,7 @@ class BadEntry(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """A file in an archive, or a folder, which cannot be opened. It holds `size` bytes at most."""
+    """A file in an archive, or a folder, which cannot be opened. It has `size` bytes at most."""
 
     name: str
     size: int

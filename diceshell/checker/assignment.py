@@ -32,7 +32,7 @@ _VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 
 
 class Assignment(NamedTuple):
-    """What a program is held to: a game that the checker knows, transcripts, or both.
+    """What a program is checked against: a game that the checker knows, transcripts, or both.
 
     Attributes:
         transcripts: Each by the id of its requirement.
@@ -69,7 +69,7 @@ class Assignment(NamedTuple):
 
 
 def _table(value: object, name: str, keys: Collection[str] = ()) -> dict[str, Any]:
-    """Return a TOML table. With `keys`, it may hold no others."""
+    """Return a TOML table. With `keys`, it may have no others."""
     if not isinstance(value, dict):
         raise DiceError(f"{name} must be a table, written under the line [{name}]")
     for key in value:

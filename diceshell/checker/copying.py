@@ -54,7 +54,7 @@ def is_document(path: Path) -> bool:
 
 
 def is_log(path: Path) -> bool:
-    """Whether a file's name says that it may hold a program's output."""
+    """Whether a file's name says that it may contain a program's output."""
     return path.suffix.lower() in _LOG_SUFFIXES
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from diceshell.checker.requirement import HELD, Findings, note
+from diceshell.checker.requirement import PASSED, Findings, note
 from diceshell.common.intervals import fairness
 
 _UNFAIR = 1e-6
@@ -19,7 +19,7 @@ def unfair_die_note(line: int, faces: Sequence[int]) -> Findings:
     """Note a die that is unfair beyond doubt. With too few throws, yield nothing."""
     if test := fairness(faces):
         message = f"the die is unfair: 1 to 6 fell {' '.join(map(str, faces))} times (p < 1e-6)"
-        yield note(line, message) if test.p < _UNFAIR else HELD
+        yield note(line, message) if test.p < _UNFAIR else PASSED
 
 
 def _tail(hits: int, trials: int, chance: float) -> float:

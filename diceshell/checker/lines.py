@@ -27,7 +27,7 @@ def cleaned(lines: Iterator[str], first: int = 1) -> Iterator[tuple[int, str]]:
             yield number, text
 
 
-def holds_words(line: str, words: str) -> bool:
+def contains_words(line: str, words: str) -> bool:
     """Whether a line has these whole words in a row, whatever their case and punctuation."""
 
     def spaced(text: str) -> str:

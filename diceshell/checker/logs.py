@@ -1,4 +1,4 @@
-"""Opens a log, tells which game it holds, and has it judged."""
+"""Opens a log, tells which game it shows, and has it judged."""
 
 import shutil
 import tempfile

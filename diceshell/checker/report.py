@@ -61,7 +61,7 @@ class Report(NamedTuple):
     """The verdict on one log or program.
 
     Attributes:
-        unchecked: Parts of the output that could not be checked.
+        skipped_parts: Parts of the output that could not be checked.
         excerpt: The numbered lines around those that are quoted.
         error: Why it was not understood, if it was not.
         doubts: The ids of requirements whose faults a person should look at, and why.
@@ -73,7 +73,7 @@ class Report(NamedTuple):
     faults: tuple[Entry, ...] = ()
     notes: tuple[Entry, ...] = ()
     checklist: tuple[ChecklistRow, ...] = ()
-    unchecked: tuple[str, ...] = ()
+    skipped_parts: tuple[str, ...] = ()
     excerpt: tuple[tuple[int, str], ...] = ()
     error: str | None = None
     doubts: tuple[tuple[str, str], ...] = ()
@@ -131,10 +131,10 @@ class Checklist:
         self._points = points
         # A requirement that is worth 0 points is left off the list.
         self._wording = {each.id: each.wording for each in requirements if points.get(each.id, 1)}
-        self._held: set[str] = set()
-        self._why_untested: dict[str, str] = {}
+        self._passed: set[str] = set()
+        self._why_inconclusive: dict[str, str] = {}
         # Each part of the output that could not be checked, and the requirement that said so.
-        self._unchecked: dict[str, str] = {}
+        self._skipped_parts: dict[str, str] = {}
         self._doubts: dict[str, str] = {}
         self._remarks: list[str] = []
         self._mistakes: defaultdict[_Mistake, list[Finding]] = defaultdict(list)
@@ -146,8 +146,8 @@ class Checklist:
         for piece in evidence:
             for requirement in wanted:
                 for finding in requirement.check(piece):
-                    if finding.kind == "held":
-                        self._held.add(requirement.id)
+                    if finding.kind == "passed":
+                        self._passed.add(requirement.id)
                     else:
                         self._add(requirement.id, finding)
 
@@ -156,10 +156,10 @@ class Checklist:
         self._remarks.append(text)
 
     def _add(self, requirement: str, finding: Finding) -> None:
-        if finding.kind == "untested":
-            self._why_untested.setdefault(requirement, finding.message)
-        elif finding.kind == "unchecked":
-            self._unchecked.setdefault(finding.message, requirement)
+        if finding.kind == "inconclusive":
+            self._why_inconclusive.setdefault(requirement, finding.message)
+        elif finding.kind == "skipped part":
+            self._skipped_parts.setdefault(finding.message, requirement)
         elif finding.kind == "doubt":
             self._doubts.setdefault(requirement, finding.message)
         else:
@@ -169,11 +169,11 @@ class Checklist:
                 self._mistakes[mistake].append(finding)
 
     def _row(self, id: str, usual_reason: str) -> ChecklistRow:
-        """Return how a requirement fared. It is met only if it was put to the test and held."""
+        """Return how a requirement fared. It is met only if it was put to the test and passed."""
         reason = ""
         if any(mistake.requirement == id for mistake in self._mistakes):
             state = NOT_MET
-        elif id in self._held and id not in self._why_untested:
+        elif id in self._passed and id not in self._why_inconclusive:
             state = MET
         else:
             state = NOT_CHECKED
@@ -182,9 +182,9 @@ class Checklist:
 
     def _why_not_checked(self, id: str) -> str | None:
         """Return the reason that a requirement itself gave, if it gave one."""
-        if id in self._why_untested:
-            return self._why_untested[id]
-        for part, requirement in self._unchecked.items():
+        if id in self._why_inconclusive:
+            return self._why_inconclusive[id]
+        for part, requirement in self._skipped_parts.items():
             if requirement == id:
                 return f"could not check {part}"
         return None
@@ -230,7 +230,7 @@ class Checklist:
             faults=self._entries("fault", text_of),
             notes=self._entries("note", text_of),
             checklist=tuple(self._row(id, usual_reason) for id in self._wording),
-            unchecked=tuple(self._unchecked),
+            skipped_parts=tuple(self._skipped_parts),
             excerpt=tuple(text_of.items()),
             doubts=tuple(self._doubts.items()),
             remarks=tuple(self._remarks),

@@ -47,7 +47,7 @@ def _checklist_lines(report: Report, with_details: bool) -> list[str]:
     return [
         f"{report.path}: {report.game or 'transcripts'}, {faults}, {notes}",
         *(_row_text(row, with_details) for row in report.checklist),
-        *(f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.unchecked),
+        *(f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.skipped_parts),
     ]
 
 
@@ -105,7 +105,7 @@ def reports_json(reports: Sequence[Report]) -> dict[str, object]:
                 {"requirement": row.wording, "state": row.state, "id": row.id, "reason": row.reason}
                 for row in report.checklist
             ],
-            "unchecked": report.unchecked,
+            "unchecked": report.skipped_parts,
         }
         for report in reports
     ]
@@ -147,7 +147,7 @@ def review_text(report: Report) -> str:
         if row.state == NOT_CHECKED:
             ids_by_reason.setdefault(row.reason, []).append(row.id)
     reasons = [f"{', '.join(ids)} not checked: {reason}" for reason, ids in ids_by_reason.items()]
-    reasons += [f"not checked: {what}" for what in report.unchecked]
+    reasons += [f"not checked: {what}" for what in report.skipped_parts]
     reasons += [f"{id}: {why}" for id, why in report.doubts]
     return "; ".join([*report.remarks, *reasons])
 

@@ -15,7 +15,7 @@ class Finding(NamedTuple):
         details: Lines that explain the finding, in place of the quoted line.
     """
 
-    kind: Literal["held", "fault", "note", "unchecked", "untested", "doubt"]
+    kind: Literal["passed", "fault", "note", "inconclusive", "skipped part", "doubt"]
     line: int = 0
     message: str = ""
     topic: str = ""
@@ -25,7 +25,7 @@ class Finding(NamedTuple):
 
 Findings = Iterator[Finding]
 
-HELD = Finding("held")
+PASSED = Finding("passed")
 """The requirement was put to the test. It is met unless there is also a fault or a note."""
 
 
@@ -44,14 +44,14 @@ def unusual(line: int, usual: str, topic: str) -> Finding:
     return note(line, f"spacing, punctuation or spelling differs from: {usual}", topic)
 
 
-def untested(reason: str) -> Finding:
-    """Say why the requirement cannot count as met, even if it held as far as it was tried."""
-    return Finding("untested", message=reason)
+def inconclusive(reason: str) -> Finding:
+    """Say why the whole requirement is "not checked", even if it passed wherever it was tried."""
+    return Finding("inconclusive", message=reason)
 
 
-def unchecked(what: str) -> Finding:
+def skipped_part(what: str) -> Finding:
     """Name a part of the output that could not be checked. The rest may meet the requirement."""
-    return Finding("unchecked", message=what)
+    return Finding("skipped part", message=what)
 
 
 def doubt(why: str) -> Finding:
@@ -91,4 +91,4 @@ class NotUnderstood(Exception):
 
 
 class OtherGame(NotUnderstood):
-    """The log holds nothing of the game that it was read as, so another may be tried."""
+    """The log shows nothing of the game that it was read as, so another may be tried."""

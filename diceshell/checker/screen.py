@@ -1,4 +1,4 @@
-"""Works out what a person would have seen of output that holds control codes.
+"""Works out what a person would have seen of output that contains control codes.
 
 Text that was cleared from the screen was still shown. Text that was overwritten, or erased on its
 line, was not. pyte parses the codes, and calls the methods of `_Scroll` that are named after them.

@@ -28,7 +28,7 @@ def quoted(text: str) -> str:
 def cause_of(error: Exception) -> str:
     """Return the system's reason for an error, to follow a colon."""
     if isinstance(error, FileNotFoundError):
-        # Transcripts hold this reason. Windows has several wordings, in the user's language.
+        # Transcripts record this reason. Windows has several wordings, in the user's language.
         return NO_SUCH_FILE
     return (getattr(error, "strerror", None) or str(error)).lower()
 

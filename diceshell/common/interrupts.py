@@ -2,7 +2,7 @@
 
 Python's own handler raises at once and on every press. That goes wrong in three ways:
 
-- A held key raises again while the first interrupt is being cleaned up, and files are lost.
+- A repeating key raises again while the first interrupt is being cleaned up, and files are lost.
 - Libraries are imported on first use, and a half-imported NumPy cannot be imported again.
 - An exception in a finaliser is only printed, so the command would run on.
 """
@@ -42,7 +42,7 @@ def _on_ctrl_c(signal_number: int, frame: FrameType | None) -> None:
     """Raise KeyboardInterrupt if it is allowed, after any import that is under way."""
     if not _is_allowed:
         return
-    # This comes first, because the next press of a held key can interrupt this very function.
+    # This comes first, because the next press of a repeating key can interrupt this very function.
     _set_allowed(False)
     if not _is_importing(frame):
         raise KeyboardInterrupt

@@ -32,7 +32,7 @@ def share_interval(hits: float, trials: int) -> Interval:
 
 
 def fairness(faces: Sequence[int]) -> Fairness | None:
-    """Test six face counts; None if there are too few throws for the test to hold."""
+    """Test six face counts; None if there are too few throws for the test to be valid."""
     expected = sum(faces) / 6
     if expected < 5:
         return None

@@ -10,7 +10,7 @@ MAX_GOAL = 1_000
 MAX_RULE = 500  # characters
 
 # Exact answers.
-MAX_SOLVED_GOAL = 250  # A table of stops holds sums up to goal + 5, each in one byte.
+MAX_SOLVED_GOAL = 250  # A table of stops has sums up to goal + 5, each in one byte.
 MAX_EXACT_BOXES = 7
 MAX_TARGET = 100_000
 MAX_COMPARED = 100

@@ -19,7 +19,7 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "æ"
 
 
 def _is_printable(character: str) -> bool:
-    """Whether a name may hold this character."""
+    """Whether a name may contain this character."""
     if character == "\N{REPLACEMENT CHARACTER}":  # It stands for bytes that could not be read.
         return False
     return character in _JOINERS or unicodedata.category(character) not in _UNPRINTABLE

@@ -1,6 +1,6 @@
 """The one reader of text files, however they were saved.
 
-chardet tells the encoding. UTF-16 and UTF-32 hold for a whole file. Any other file is judged line
+chardet tells the encoding. UTF-16 and UTF-32 apply to a whole file. Any other file is judged line
 by line, because a pipe's later lines have not arrived yet, and a file may mix two encodings.
 """
 
@@ -55,7 +55,7 @@ def line_encoding(data: bytes) -> str:
 
 
 def decoded_line(line: str) -> str:
-    """Decode a line that still holds undecoded bytes, from a file or from a terminal."""
+    """Decode a line that still has undecoded bytes, from a file or from a terminal."""
     if line.isascii() or not _UNDECODED_BYTE.search(line):
         return line
     data = line.encode("utf-8", "surrogateescape")

@@ -71,7 +71,7 @@ def ranking(
 
     Args:
         rows: The heading, and then the rows from best to worst.
-        screen: What the output can hold.
+        screen: The room that the output has.
         other_lines: How many lines of the window are needed for something else.
         left: How many columns are aligned to the left.
         spare_columns: The columns that may be left out, in the order in which they go.

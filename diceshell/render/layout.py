@@ -22,7 +22,7 @@ _SHORTEST_BAR = 5
 
 
 class Screen(NamedTuple):
-    """What the output can hold.
+    """The room that the output has.
 
     `blocks` says that it can show characters such as █. It has a `height` only in a person's own
     window.

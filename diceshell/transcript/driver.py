@@ -1,7 +1,7 @@
 """Starts a real shell, types into it, and returns what it prints.
 
-A `Connection` carries the bytes, `start_shell` puts a shell behind one, and `Driver` holds the
-conversation.
+A `Connection` carries the bytes, `start_shell` puts a shell behind one, and `Driver` types
+the commands and collects their output.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""Compares expected lines, which may hold wildcards, with real ones.
+"""Compares expected lines, which may contain wildcards, with real ones.
 
 Each fixed piece between two wildcards is taken at its first fit. That never loses a match, and
 there is no backtracking.

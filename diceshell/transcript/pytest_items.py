@@ -32,7 +32,7 @@ class TranscriptItem(pytest.Item):
 
 
 class TranscriptCollector(pytest.File):
-    """A transcript, which holds one test."""
+    """A transcript, which is one test."""
 
     def collect(self) -> Iterator[pytest.Item]:
         """Yield the test."""

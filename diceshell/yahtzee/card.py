@@ -37,7 +37,7 @@ class Score(NamedTuple):
 class Position(NamedTuple):
     """All of a card that matters to the turns still to come.
 
-    `upper` stops at 63, and `bonus` says that the yahtzee box holds 50.
+    `upper` stops at 63, and `bonus` says that the yahtzee box has 50.
     """
 
     open: tuple[str, ...] = BOXES
@@ -137,7 +137,7 @@ class Card(NamedTuple):
 
 @cache
 def upper_sums(filled: tuple[int, ...]) -> frozenset[int]:
-    """Return the sums that the upper boxes of these faces can hold together."""
+    """Return the sums that the upper boxes of these faces can have together."""
     if not filled:
         return frozenset({0})
     face = filled[0]

@@ -1,6 +1,6 @@
 """Grades a whole class, from a course site's download to its upload.
 
-entries.py      lists what a download holds, and sees which files belong to one program
+entries.py      lists a download's files, and sees which belong to one program
 sites/          describes how each course site names files, and what it takes back
 layout.py       decides how the whole download is laid out
 download.py     sorts it into one submission for each student

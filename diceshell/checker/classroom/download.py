@@ -114,7 +114,7 @@ def _sorted_out(root: Path, bad_entries: Sequence[BadEntry], layout: Layout) -> 
 
 @contextmanager
 def open_download(path: Path, layout: str = "") -> Iterator[Download]:
-    """Yield what a folder or an archive holds. Its files last as long as the block."""
+    """Yield what a folder or an archive contains. Its files last as long as the block."""
     with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
         is_zipped = is_archive(path)
         root = Path(scratch) if is_zipped else path

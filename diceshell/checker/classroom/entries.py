@@ -1,4 +1,4 @@
-"""Lists what a class's download holds, and sees which of its files belong to one program."""
+"""Lists the files in a class's download, and sees which of its files belong to one program."""
 
 import os
 import re

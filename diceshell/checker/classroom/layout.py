@@ -27,7 +27,7 @@ class Layout(NamedTuple):
 def site_files(site: Site, entries: Sequence[Entry]) -> list[SiteFile]:
     """Return the entries that are named as this site names them."""
     files = filter(None, map(site.read_name, entries))
-    # Only Moodle makes folders, and theirs is the only name that holds no file's own.
+    # Only Moodle makes folders, and theirs is the only name that contains no file's own.
     return [file for file in files if not (file.entry.is_folder and file.own_name)]
 
 
@@ -48,7 +48,9 @@ def _parts_and_wholes(entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
     return parts_and_wholes({entry.name: entry for entry in entries})
 
 
-def _holds_the_class(folder: Entry, inside: Sequence[Entry], wanted: str, is_zipped: bool) -> bool:
+def _contains_the_class(
+    folder: Entry, inside: Sequence[Entry], wanted: str, is_zipped: bool
+) -> bool:
     """Whether a download's only folder is wrapped around the class, and is not one student's."""
     if _has_site_names([folder]) or not inside:
         return False
@@ -58,7 +60,7 @@ def _holds_the_class(folder: Entry, inside: Sequence[Entry], wanted: str, is_zip
     is_one_program = bool(parts) and len(parts) >= len(wholes)
     if wanted == FOLDERS:
         return any(entry.is_folder for entry in inside) and not is_one_program
-    # Zipping a folder puts the folder itself in the zip. One that is named holds the class itself.
+    # Zipping a folder puts the folder itself in the zip. A folder that is named is the class.
     if is_zipped and is_one_program:
         raise UnclearLayout(
             f"{folder.name} may be one student's program, since it holds {parts[0]}, or else the "
@@ -72,7 +74,7 @@ def _is_wrapper(
 ) -> bool:
     """Whether to look for the students inside a folder, and ignore the files beside it."""
     if not beside:
-        return _holds_the_class(folder, inside, wanted, is_zipped)
+        return _contains_the_class(folder, inside, wanted, is_zipped)
     parts, wholes = _parts_and_wholes(beside)
     has_work_beside = bool(parts) or not all(is_log(Path(name)) for name in wholes)
     if has_work_beside or wanted == FOLDERS or _has_site_names([folder]):

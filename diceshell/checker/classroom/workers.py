@@ -46,7 +46,7 @@ def _check_log(path: Path, assignment: Assignment) -> Report:
 
 
 def _check(job: Job, folder: Path) -> Report:
-    """Check a submission's program, or its log if that is all that it holds."""
+    """Check a submission's program, or its log if that is all that it contains."""
     files = job.submission.files()
     originals = list(files.values())
     if not all(map(Path.is_file, originals)):

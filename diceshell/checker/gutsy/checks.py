@@ -11,12 +11,12 @@ from diceshell.checker.fairness import unfair_die_note
 from diceshell.checker.gutsy import events
 from diceshell.checker.gutsy.evidence import Evidence, Ratio, ScoredTurn
 from diceshell.checker.requirement import (
-    HELD,
+    PASSED,
     Findings,
     fault,
     note,
     requirement,
-    unchecked,
+    skipped_part,
     unusual,
 )
 from diceshell.common.names import alphabetical_key, name_key
@@ -89,7 +89,7 @@ def faces_are_possible(evidence: Evidence) -> Findings:
         elif (face := turn.impossible_face) is not None:
             yield fault(turn.printed.line, f"printed the face {face}; a die shows 1 to 6")
         else:
-            yield HELD
+            yield PASSED
 
 
 @requirement("ones", "A 1 ends the turn")
@@ -100,7 +100,7 @@ def a_one_ends_the_turn(evidence: Evidence) -> Findings:
             message = f"throws on after a 1; the turn ends with throw {faces.index(1) + 1}"
             yield fault(turn.printed.line, message, right=_right_line(turn))
         elif faces[-1] == 1:
-            yield HELD
+            yield PASSED
 
 
 @requirement("risk", "Players stop at their risk factor")
@@ -113,7 +113,7 @@ def players_stop_at_their_risk(evidence: Evidence) -> Findings:
         if turn.stop != turn.risk:
             rule = f"a player who needs {turn.stop} to win"
         if turn.risk is None:
-            yield unchecked(f"where {turn.printed.name} stops; give --player NAME=RISK")
+            yield skipped_part(f"where {turn.printed.name} stops; give --player NAME=RISK")
         elif turn.is_misprinted:
             continue
         elif throws < len(faces):
@@ -124,7 +124,7 @@ def players_stop_at_their_risk(evidence: Evidence) -> Findings:
             message = f"stops at {turn.points}; {rule} throws on{even_so}"
             yield fault(line, message, "early")
         elif turn.points:
-            yield HELD
+            yield PASSED
     for line, printed, right, name in evidence.risk_labels:
         if printed != right:
             message = f"printed the risk factor {printed} for {name}; it is {right}"
@@ -137,7 +137,7 @@ def sums_are_right(evidence: Evidence) -> Findings:
         faces = turn.printed.faces
         printed = turn.printed.points
         if printed == turn.points:
-            yield HELD
+            yield PASSED
         elif printed is not None and turn.impossible_face is None and 1 not in faces[:-1]:
             right = f"the dice add up to {turn.points}" if turn.points else "a 1 makes it 0"
             message = f"printed the sum {printed}; {right}"
@@ -154,7 +154,7 @@ def totals_are_right(evidence: Evidence) -> Findings:
     for turn in _in_order(evidence):
         printed = turn.printed.total
         if printed in turn.totals_after:
-            yield HELD
+            yield PASSED
         elif _has_wrong_total(turn) and not _has_wrong_dice(turn):
             before = _total_before(turn)
             right = f"{before} + {turn.points} is {before + turn.points}"
@@ -174,7 +174,7 @@ def throw_counts_are_right(evidence: Evidence) -> Findings:
         printed = turn.printed.throws
         right = len(turn.printed.faces)
         if printed == right:
-            yield HELD
+            yield PASSED
         elif printed is not None and not (_has_wrong_dice(turn) or _has_wrong_total(turn)):
             message = f"printed {printed} throws; the turn has {right}"
             yield fault(turn.printed.line, message, right=_right_line(turn))
@@ -187,7 +187,7 @@ def turns_go_in_seat_order(evidence: Evidence) -> Findings:
             message = f"printed a turn for {turn.printed.name}; it is {turn.due}'s turn"
             yield fault(turn.printed.line, message)
         else:
-            yield HELD
+            yield PASSED
 
 
 @requirement("winner", "The first to reach the goal wins at once")
@@ -201,7 +201,7 @@ def the_first_to_the_goal_wins(evidence: Evidence) -> Findings:
         if named is None:
             yield fault(line, f"the game ends here; {nobody}", "early")
         elif name_key(named) in candidates:
-            yield HELD
+            yield PASSED
         elif leader:
             message = f"printed the winner {named}; {leader} reached {evidence.setup.goal} first"
             yield fault(line, message, "name", f"***** Winner: {leader} *****")
@@ -213,7 +213,7 @@ def the_first_to_the_goal_wins(evidence: Evidence) -> Findings:
 def games_are_counted_rightly(evidence: Evidence) -> Findings:
     for line, printed, right, _ in evidence.game_numbers:
         message = f"printed {printed} as the game count; it is {right}"
-        yield HELD if printed == right else fault(line, message)
+        yield PASSED if printed == right else fault(line, message)
     end = evidence.run_end
     asked = evidence.setup.games
     if end and asked not in (None, end.games):
@@ -224,7 +224,7 @@ def _ratios_fit(ratios: Iterable[Ratio]) -> Findings:
     """Yield a finding for each P or A figure."""
     for ratio in ratios:
         if ratio.fits:
-            yield HELD
+            yield PASSED
         else:
             message = f"printed {ratio.label} as {ratio.printed.text}; {ratio.right}"
             yield fault(ratio.line, message, right=ratio.right_line)
@@ -252,11 +252,11 @@ def the_goals_average_is_right(evidence: Evidence) -> Findings:
 def win_counts_are_right(evidence: Evidence) -> Findings:
     for row, right, earlier_error in evidence.win_counts:
         wins = row.figures[0] or 0
-        if right.holds(wins) or right.holds(wins - earlier_error):
-            yield HELD
+        if right.contains(wins) or right.contains(wins - earlier_error):
+            yield PASSED
         else:
             yield fault(row.line, f"printed {wins} wins for {row.name}; it is {right.low}")
-    yield from map(unchecked, sorted(evidence.uncounted))
+    yield from map(skipped_part, sorted(evidence.uncounted))
 
 
 @requirement("alphabetical", "The final results are alphabetical")
@@ -266,7 +266,7 @@ def final_results_are_alphabetical(evidence: Evidence) -> Findings:
             if alphabetical_key(name) < alphabetical_key(above):
                 yield fault(line, f"printed {name} after {above}; final results go from A to Z")
                 break
-            yield HELD
+            yield PASSED
 
 
 @requirement("blocks", "No part of the output is missing")
@@ -278,7 +278,7 @@ def nothing_is_missing(evidence: Evidence) -> Findings:
     for line, part, description in evidence.missing:
         yield note(line, description, part)
     if evidence.run_end:
-        yield HELD
+        yield PASSED
 
 
 @requirement("upper", "Names are in upper case")
@@ -286,7 +286,7 @@ def names_are_in_upper_case(evidence: Evidence) -> Findings:
     for turn in evidence.turns:
         name = turn.printed.name
         if name == name.upper():
-            yield HELD
+            yield PASSED
         else:
             yield note(turn.printed.line, f"the name {name} is not in upper case")
 
@@ -296,7 +296,7 @@ def figures_have_four_decimals(evidence: Evidence) -> Findings:
     for event in evidence.figures:
         text, value, decimals = event.figure
         if decimals == 4:
-            yield HELD
+            yield PASSED
         # An average of 0 stands for "no turn was banked", and needs no decimals.
         elif value is not None and (value != 0 or isinstance(event, events.Share)):
             yield note(event.line, f"{text} does not have four decimals")
@@ -311,7 +311,7 @@ def wording_is_as_usual(evidence: Evidence) -> Findings:
     if evidence.run_end:
         line = evidence.run_end.line
         setup = evidence.setup
-        yield HELD
+        yield PASSED
         if setup.goal != setup.usual_goal:
             message = f"the goal is {setup.goal}, where the usual one is {setup.usual_goal}"
             yield note(line, message, "goal")

@@ -17,7 +17,7 @@ class Span(NamedTuple):
     low: int = 0
     high: int = 0
 
-    def holds(self, count: int) -> bool:
+    def contains(self, count: int) -> bool:
         """Whether `count` lies in the range."""
         return self.low <= count <= self.high
 
@@ -28,7 +28,7 @@ class Span(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def spanning(*counts: int) -> Span:
-    """Return the range that holds all of `counts`."""
+    """Return the range that contains all of `counts`."""
     return Span(min(counts), max(counts))
 
 

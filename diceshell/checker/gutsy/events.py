@@ -5,7 +5,7 @@ from typing import NamedTuple
 from diceshell.common.limits import MAX_PLAYERS
 
 MOST_KEPT = 4 * MAX_PLAYERS
-"""How many names, rows or figures are held at once, so that any log leaves memory flat."""
+"""How many names, rows or figures are kept at once, so that any log leaves memory flat."""
 
 
 class Restart(NamedTuple):

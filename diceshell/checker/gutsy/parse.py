@@ -95,7 +95,7 @@ class Parser:
         self._has_played = False
         self._in_final_results = False
         self._banner_since_turn = False
-        # A turn that lacks a figure is held back, since the next line may supply it.
+        # A turn that lacks a figure stays open, since the next line may supply it.
         self._open_turn: TurnLine | None = None
         self._open_turn_lines: list[str] = []
         # The table whose rows may come next.
@@ -156,7 +156,7 @@ class Parser:
             return [table]
         turn = patterns.loose_turn(number, text)
         if turn:
-            return self._accept_or_hold_turn(turn, text)
+            return self._accept_or_open_turn(turn, text)
         mention = self._read_mention(number, text)
         return [mention] if mention else []
 
@@ -195,8 +195,8 @@ class Parser:
 
     # Turns
 
-    def _accept_or_hold_turn(self, turn: TurnLine, text: str) -> list[Event]:
-        """Return the events of a whole turn. One that lacks a figure is held open instead."""
+    def _accept_or_open_turn(self, turn: TurnLine, text: str) -> list[Event]:
+        """Return the events of a whole turn. One that lacks a figure stays open instead."""
         if None not in (turn.points, turn.total, turn.throws):
             return self._accept_turn(turn, text)
         self._open_turn = turn

@@ -18,7 +18,7 @@ from diceshell.checker.gutsy.events import (
 from diceshell.render.games import OPENING
 
 _LARGEST = 10**30
-_MOST_DECIMALS = 15  # A float holds no more.
+_MOST_DECIMALS = 15  # A float keeps no more.
 _EXACT_TURN = re.compile(
     r"(.{1,100}?)['’]s turn: ((?:\d )++)=(\d{1,9})\. Accumulated total=(\d{1,9})\. Throws=(\d{1,9})"
 )

@@ -9,16 +9,16 @@ from diceshell.checker.gutsy.dialogue import Dialogue
 from diceshell.checker.gutsy.evidence import Evidence
 from diceshell.checker.gutsy.landings import Landings
 from diceshell.checker.gutsy.parse import Parser
-from diceshell.checker.lines import holds_words
+from diceshell.checker.lines import contains_words
 from diceshell.checker.requirement import (
-    HELD,
+    PASSED,
     Finding,
     Findings,
     fault,
+    inconclusive,
     note,
     requirement,
-    unchecked,
-    untested,
+    skipped_part,
 )
 from diceshell.checker.running.run import Run
 from diceshell.common.errors import join_words
@@ -41,7 +41,7 @@ _SIGNS_OF_PART = {
     "row": r"\d",
     "turn": r"\d",
 }
-"""The parts that are required, and what a line would hold that gave one in a form unknown to us."""
+"""The parts that are required, and the signs of a line that gives one in a form unknown to us."""
 
 
 class Match(NamedTuple):
@@ -69,7 +69,7 @@ class Match(NamedTuple):
         return bool(self.evidence) and not self.run.is_cut_short and not lacks_part
 
     def unread_lines(self) -> list[str]:
-        """Return the lines after the first turn that were not recognised, and that hold results."""
+        """Return the lines after the first turn that were not recognised, and that give results."""
         found = [
             each
             for each in Parser().events(self.run.game_lines())
@@ -85,7 +85,7 @@ class Match(NamedTuple):
 
     def _may_be_result(self, text: str) -> bool:
         """Whether a line has a figure, or speaks of a player or of winning."""
-        names_player = any(holds_words(text, name) for name in self.dialogue.players)
+        names_player = any(contains_words(text, name) for name in self.dialogue.players)
         return names_player or bool(re.search(_FIGURES, text) or re.search(_WINS, text))
 
 
@@ -106,15 +106,15 @@ class Trial(NamedTuple):
 @requirement("risk", checks.players_stop_at_their_risk.wording)
 def sums_landed_on_the_risk_factor(trial: Trial) -> Findings:
     if trial.main.unasked & {"risk", "name"}:
-        yield untested("no risk factor could be entered")
+        yield inconclusive("no risk factor could be entered")
     elif not (trial.landings.on_risk and trial.landings.short_of_risk):
-        yield untested("sums never landed both exactly on a risk factor and one short of it")
+        yield inconclusive("sums never landed both exactly on a risk factor and one short of it")
 
 
 @requirement("winner", checks.the_first_to_the_goal_wins.wording)
 def totals_landed_on_the_goal(trial: Trial) -> Findings:
     if not (trial.landings.on_goal and trial.landings.short_of_goal):
-        yield untested("totals never landed both exactly on the goal and one short of it")
+        yield inconclusive("totals never landed both exactly on the goal and one short of it")
 
 
 @requirement("blocks", checks.nothing_is_missing.wording)
@@ -126,7 +126,7 @@ def no_required_part_is_missing(trial: Trial) -> Findings:
         unread = trial.main.unread_lines()
         for part in sorted(parts):
             if any(re.search(_SIGNS_OF_PART[part], text) for text in unread):
-                yield unchecked("results in a form that was not recognised")
+                yield skipped_part("results in a form that was not recognised")
             else:
                 lacking.add(part)
     for finding in findings:
@@ -142,7 +142,7 @@ def all_faces_fall_evenly(trial: Trial) -> Findings:
             yield fault(line, f"the faces do not fall evenly: 1 to 6 fell {fell} times")
             return
         if sum(counts) >= FEWEST_THROWS:
-            yield HELD
+            yield PASSED
 
 
 @requirement("no_players", "A table of 0 players is refused")
@@ -157,14 +157,14 @@ def an_empty_table_is_refused(trial: Trial) -> Findings:
     elif run.trouble and (run.has_crash_report or run.ending == "stopped"):
         yield note(typed[0], f"0 players are not refused: {run.trouble}")
     elif run.ending in ("ended", "enough"):
-        yield HELD
+        yield PASSED
 
 
 @requirement("asks", "It asks for the players, the games, the names and the risk factors")
 def the_table_is_asked_for(trial: Trial) -> Findings:
     main = trial.main
     if not main.unasked:
-        yield HELD
+        yield PASSED
         return
     missing = join_words(text for topic, text in _ASKED_FOR.items() if topic in main.unasked)
     message = f"it never asks for {missing}"
@@ -178,4 +178,4 @@ def the_table_is_asked_for(trial: Trial) -> Findings:
 @requirement("games", checks.games_are_counted_rightly.wording)
 def all_games_were_seen(trial: Trial) -> Findings:
     if trial.main.run.is_cut_short:
-        yield untested("the program did not get through all the games")
+        yield inconclusive("the program did not get through all the games")

@@ -89,7 +89,7 @@ class Rounding:
 
 
 class Results:
-    """Holds the pooled counts of one run, and adds its printed results to the evidence."""
+    """Keeps the pooled counts of one run, and adds its printed results to the evidence."""
 
     def __init__(self, setup: Setup, seats: list[str], rounding: Rounding) -> None:
         self._setup = setup
@@ -130,7 +130,7 @@ class Results:
             right = self.pooled.wins[player]
             earlier_error = self._win_errors.get(player, 0)
             evidence.win_counts.append(WinCount(row, right, earlier_error))
-            if not right.holds(printed) and not right.holds(printed - earlier_error):
+            if not right.contains(printed) and not right.contains(printed - earlier_error):
                 self._win_errors[player] = printed - right.low
 
     def _owner(self, average: Average, is_last: bool) -> str | None:

@@ -51,7 +51,7 @@ class Scorekeeper:
 
     def _skip_turns(self, due_seat: int, seat: int) -> str:
         """Allow for a turn out of order. Return who was due, or "" after the game's first time."""
-        # A line may be missing, so nothing that depends on it can be held against the log.
+        # A line may be missing, so nothing that depends on it can count as a fault.
         self.counts.incomplete = True
         skipped = due_seat
         while skipped != seat:

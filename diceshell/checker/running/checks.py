@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from diceshell.checker.requirement import HELD, Findings, fault, requirement, untested
+from diceshell.checker.requirement import PASSED, Findings, fault, inconclusive, requirement
 from diceshell.checker.running.run import Run
 
 _NAMES_CAUSE = re.compile(
@@ -18,15 +18,17 @@ def the_program_finishes(runs: Sequence[Run]) -> Findings:
         if run.trouble:
             yield fault(run.last_line_number, run.trouble, topic=run.ending)
         elif run.ending == "slow":
-            yield untested("the program is slow, so what it printed in the time allowed was judged")
+            yield inconclusive(
+                "the program is slow, so what it printed in the time allowed was judged"
+            )
         elif not run.is_cut_short:
-            yield HELD
+            yield PASSED
 
 
 @requirement("builds", "The program builds")
 def the_program_builds(compiler_messages: str) -> Findings:
     if not compiler_messages:
-        yield HELD
+        yield PASSED
         return
     lines = compiler_messages.strip().split("\n")
     first = next((at for at, line in enumerate(lines) if _NAMES_CAUSE.search(line)), 0)

@@ -156,7 +156,7 @@ class Conversation:
             return False
         return True
 
-    def hold(self, plan: Plan, before_typing: Callable[[], None], abandoned: Event) -> Run:
+    def run(self, plan: Plan, before_typing: Callable[[], None], abandoned: Event) -> Run:
         """Talk to the program until it ends, passes a limit, or has shown enough."""
         self._run.signs_of_end = plan.signs_of_end
         while not abandoned.is_set() and not self._is_over_a_limit(plan.most_output):
@@ -171,7 +171,7 @@ class Conversation:
             if not self._answer(plan.responder, before_typing):
                 break
         if self._rig:
-            # What a program drew on the empty line that showed it to be waiting does not count.
+            # Ignore draws made after our blank test line.
             drawn = self._run.replies[-1].drawn if self._run.ending == "puzzled" else None
             self._run.faces = self._rig.faces[:drawn]
         return self._run

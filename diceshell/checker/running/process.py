@@ -54,7 +54,7 @@ def _stop_echo(terminal: int) -> None:
 def _words_of(path: Path) -> list[bytes]:
     """Return the words of a file under /proc; none if it is gone, or on a system without /proc."""
     try:
-        # A thread's name stands in brackets, and may hold anything, so it is left out.
+        # A thread's name stands in brackets, and may contain anything, so it is left out.
         return path.read_bytes().rpartition(b")")[2].split()
     except OSError:
         return []

@@ -104,7 +104,7 @@ class Program:
             conversation = Conversation(
                 process, rig, self.timeout, self._reads_openly, self.is_patient
             )
-            run = conversation.hold(plan, clock.tick, self._abandoned)
+            run = conversation.run(plan, clock.tick, self._abandoned)
             self._reads_openly |= conversation.reads_openly
         self.is_unsure |= run.is_unsure
         if run.screen.startswith(f"{LAUNCHER}: "):

@@ -29,7 +29,7 @@ class Rig:
 
     def __init__(self, path: Path, draws: Iterable[int]) -> None:
         os.mkfifo(path)
-        # Holding both ends keeps the pipe open, and shows how much is left in it.
+        # Having both ends keeps the pipe open, and shows how much is left in it.
         self._outlet = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
         self._inlet = os.open(path, os.O_WRONLY | os.O_NONBLOCK)
         self._faces_written = bytearray()
@@ -61,7 +61,7 @@ class Rig:
         return bytes(self._faces_written[: self.drawn])
 
     def top_up(self) -> None:
-        """Keep as many draws ready as have been made, or as the pipe will hold."""
+        """Keep as many draws ready as have been made, or as the pipe will take."""
         wanted = max(_FEWEST_READY, self.drawn)
         with suppress(BlockingIOError):
             while self._ready() < wanted:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from diceshell.checker.lines import cleaned, holds_words
+from diceshell.checker.lines import cleaned, contains_words
 from diceshell.checker.running.run import ENOUGH, Reply, Run, lines_of
 
 QUESTION_END = re.compile(r"[:?>]\W{0,3}$")
@@ -46,7 +46,7 @@ def assigned_answer(run: Run, answers: Mapping[str, str]) -> Reply | None:
         return None
     # A bare prompt, such as `>`, leaves the question to the line before it.
     worded = [line for line in _latest_lines(run) if re.search(r"[^\W\d]", line)]
-    fitting = [words for words in answers if worded and holds_words(worded[-1], words)]
+    fitting = [words for words in answers if worded and contains_words(worded[-1], words)]
     return Reply(answers[max(fitting, key=len)], "assigned") if fitting else None
 
 

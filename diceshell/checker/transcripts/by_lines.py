@@ -110,7 +110,7 @@ def first_difference(fits: Comparison, attempt: Attempt) -> Difference | None:
 
 
 def _passes_as_once_read(fits: Comparison, attempt: Attempt) -> bool:
-    """Whether the transcript holds just what an older release would have written of this run."""
+    """Whether the transcript is just what an older release would have written of this run."""
     outputs = attempt.run.outputs()[: len(attempt.outputs)]
     once = [tidied(lines_as_once_read(output)) for output in outputs]
     # Overwritten text must not stand in for a number, so nothing looser than `words` will do.

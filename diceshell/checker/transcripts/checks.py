@@ -5,7 +5,14 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from diceshell.checker.report import Checklist
-from diceshell.checker.requirement import HELD, Findings, Requirement, doubt, requirement, untested
+from diceshell.checker.requirement import (
+    PASSED,
+    Findings,
+    Requirement,
+    doubt,
+    inconclusive,
+    requirement,
+)
 from diceshell.checker.transcripts import opinions
 from diceshell.checker.transcripts.attempt import Attempt
 from diceshell.checker.transcripts.by_facts import FactsJudge
@@ -40,7 +47,7 @@ class _LinesJudge(NamedTuple):
 def _follows_transcript(attempt: Attempt) -> Findings:
     if attempt.is_read_as_once:
         yield doubt(_READ_AS_ONCE)
-    yield fault_of(attempt, attempt.difference) if attempt.difference else HELD
+    yield fault_of(attempt, attempt.difference) if attempt.difference else PASSED
 
 
 @requirement("same_words", "The wording is the model's")
@@ -52,9 +59,9 @@ def the_wording_is_the_models(attempts: Sequence[Attempt]) -> Findings:
     if first and first.difference:
         yield fault_of(first, first.difference)
     elif any(right_until for _, right_until in judged):
-        yield HELD
+        yield PASSED
     else:
-        yield untested("every transcript went wrong before its wording could be compared")
+        yield inconclusive("every transcript went wrong before its wording could be compared")
 
 
 def requirements_for(transcripts: Mapping[str, Transcript]) -> list[Requirement]:

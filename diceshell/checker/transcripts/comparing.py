@@ -24,7 +24,7 @@ _AROUND_WILDCARD = re.compile(rf"[-\d.]*{re.escape(ANY_TEXT)}[\d.]*")
 
 
 def tidied(lines: Iterable[str]) -> list[str]:
-    """Return lines as a transcript holds them: with nothing in them that can steer a terminal."""
+    """Return lines as a transcript stores them: with nothing in them that can steer a terminal."""
     return ["\t".join(map(printable, plain_spaces(line).split("\t"))).rstrip() for line in lines]
 
 

@@ -25,7 +25,7 @@ from diceshell.transcript.format import ANY_TEXT, NEARLY_A_PROMPT, as_expected, 
 
 # However a marker is spaced or capitalised, it cannot have been meant as output.
 _MARKER = re.compile(r"\s*(rig|type|exit) ?> ?(.*)", re.IGNORECASE)
-# A terminal holds no longer line.
+# A terminal takes no longer line.
 _LONGEST_ANSWER = 1_000
 
 
@@ -157,7 +157,7 @@ def _parse(path: Path, lines: Sequence[str]) -> Transcript:
 def read_transcript(path: Path) -> Transcript:
     """Read a program's transcript."""
     text = read_text(path, MAX_TRANSCRIPT).removesuffix("\n")
-    # A screen that was captured may hold colours, and those of a program never count.
+    # A screen that was captured may contain colours, and those of a program never count.
     lines = list(map(as_shown, text.split("\n")))
     try:
         if not any(map(_MARKER.match, lines)):

@@ -84,7 +84,7 @@ def fails_before_any_rule(judge: FactsJudge, attempts: Sequence[Attempt]) -> boo
 
 
 def _own_figures(scenes: Sequence[Scene]) -> set[Blank]:
-    """Return the blanks that mostly hold a figure of the program's own, such as a count of throws.
+    """Return the blanks that mostly show a figure of the program's own, such as a count of throws.
 
     That is judged only where all the facts are shown.
     """

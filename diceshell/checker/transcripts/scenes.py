@@ -117,7 +117,7 @@ def _usual_blank(of_model: Blank, scenes: Sequence[Scene]) -> Blank | None:
 
 
 def lucky_facts(scenes: Sequence[Scene]) -> Iterator[tuple[Scene, Difference]]:
-    """Yield where the blank in which a program shows a fact holds a number that is no fact at all.
+    """Yield where the blank in which a program shows a fact has a number that is no fact at all.
 
     If the score should be 0, then "Turn total: 0. Score: 15" has a 0 only by luck.
     """

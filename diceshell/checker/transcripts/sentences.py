@@ -78,7 +78,7 @@ def sentences_of(lines: Sequence[str]) -> list[Sentence]:
 
 
 def numbers_in(sentences: Sequence[Sentence], also_spelled: bool = False) -> Iterator[Number]:
-    """Yield the numbers in order. With `also_spelled`, "a one" holds the number 1."""
+    """Yield the numbers in order. With `also_spelled`, "a one" gives the number 1."""
     for at, sentence in enumerate(sentences):
         shape = sentence.shape
         for place, token in enumerate(sentence.tokens):
@@ -97,7 +97,7 @@ def values_by_blank(numbers: Iterable[Number]) -> dict[Blank, list[Decimal]]:
 
 
 def unvarying(stretches: Iterable[Iterable[Number]]) -> set[Blank]:
-    """Return the blanks that are seen in several stretches, and hold the same in each.
+    """Return the blanks that are seen in several stretches, and show the same in each.
 
     That finds the 100 of "The first to 100 wins", and also the labels of "Die 1: 4, Die 2: 6".
     """

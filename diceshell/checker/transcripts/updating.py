@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _refuse_broken_run(transcript: Transcript, run: Run) -> None:
-    """Raise DiceError if a run of the model is no example to hold others to."""
+    """Raise DiceError if a run of the model is not fit to check others against."""
     if run.ending == "stopped" or has_crashed(run):
         raise DiceError(run.trouble)
     if run.ending == "slow":

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from diceshell.checker.fairness import unfair_die_note
 from diceshell.checker.requirement import (
-    HELD,
+    PASSED,
     Findings,
     fault,
     note,
     requirement,
-    unchecked,
+    skipped_part,
     unusual,
 )
 from diceshell.checker.yahtzee import patterns
@@ -68,7 +68,7 @@ def rolls_show_five_dice(game: LoggedGame) -> Findings:
     for roll in game.rolls:
         impossible = [letter for letter, face in roll.faces.items() if not 1 <= face <= 6]
         if roll.is_whole:
-            yield HELD
+            yield PASSED
         elif impossible:
             message = f"printed the face {roll.faces[impossible[0]]}; a die shows 1 to 6"
             yield fault(roll.lines[impossible[0]].number, message)
@@ -82,7 +82,7 @@ def hands_are_named_rightly(game: LoggedGame) -> Findings:
         if not roll.is_whole:
             continue
         if roll.hand is None:
-            yield unchecked("rolls after which no hand was recognised")
+            yield skipped_part("rolls after which no hand was recognised")
         elif _has_wrong_hand(game, index):
             dice = list(roll.faces.values())
             right = hand_line(_hand_of(*dice))
@@ -95,14 +95,14 @@ def hands_are_named_rightly(game: LoggedGame) -> Findings:
             )
             yield fault(roll.second_hand.number, message, topic="second")
         else:
-            yield HELD
+            yield PASSED
 
 
 @requirement("kept", "Kept dice do not change")
 def kept_dice_do_not_change(game: LoggedGame) -> Findings:
     for index, (before, roll) in enumerate(pairwise(game.rolls), 1):
         if before.answer is None or not (before.is_whole and roll.is_whole):
-            yield unchecked("kept dice, where the log does not show the answer")
+            yield skipped_part("kept dice, where the log does not show the answer")
         elif changed := _changed_dice(game, index):
             letter = changed[0]
             printed = roll.faces[letter]
@@ -110,7 +110,7 @@ def kept_dice_do_not_change(game: LoggedGame) -> Findings:
             message = f"printed {printed} for die ({letter}); it was kept, so it is still {kept}"
             yield fault(roll.lines[letter].number, message, right=f"({letter}) {kept}")
         elif _kept_dice(game, index):
-            yield HELD
+            yield PASSED
 
 
 @requirement("rolls", "A game has three rolls")
@@ -119,7 +119,7 @@ def a_game_has_three_rolls(game: LoggedGame) -> Findings:
     if len(game.rolls) > ROLLS:
         yield fault(game.rolls[ROLLS].first_line, message, "more")
     elif len(game.rolls) == ROLLS:
-        yield HELD
+        yield PASSED
     elif game.rolls and not game.is_cut_short:
         line = game.game_over.number if game.game_over else game.rolls[-1].last_line
         yield fault(line, message, "fewer")
@@ -129,7 +129,7 @@ def a_game_has_three_rolls(game: LoggedGame) -> Findings:
 def nothing_is_missing(game: LoggedGame) -> Findings:
     if not game.rolls or game.is_cut_short:
         return
-    yield HELD
+    yield PASSED
     if not game.was_welcomed:
         yield note(game.rolls[0].first_line, f"'{WELCOME}' is missing", "welcome")
     for roll in game.rolls:
@@ -157,7 +157,7 @@ def wording_is_as_usual(game: LoggedGame) -> Findings:
                 expected.append((roll.hand, usual, "hand"))
     for printed, usual, topic in expected:
         if printed:
-            yield HELD if printed.text == usual else unusual(printed.number, usual, topic)
+            yield PASSED if printed.text == usual else unusual(printed.number, usual, topic)
 
 
 @requirement("die", "The die looks fair")

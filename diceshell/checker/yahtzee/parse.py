@@ -217,7 +217,7 @@ def refuse_scorecard(game: LoggedGame) -> None:
 
 
 def read_games(log: Log, given: Given) -> Iterator[LoggedGame]:
-    """Yield the games of a log, and then one without rolls that holds the counts of faces."""
+    """Yield the games of a log, and then one without rolls that carries the counts of faces."""
     faces: Counter[int] = Counter()
     last_line = 1
     has_hand = False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from diceshell.checker.lines import holds_words
+from diceshell.checker.lines import contains_words
 from diceshell.common.errors import closest_match
 from diceshell.yahtzee.hands import LETTERS, Hand
 
@@ -157,9 +157,9 @@ def plainly_named_hand(text: str) -> Hand | None:
 
 
 def renamed_hand(text: str, hand_names: Mapping[str, Hand]) -> Hand | None:
-    """Return the hand whose name in the assignment a line holds. The longest name wins."""
-    held = [name for name in hand_names if holds_words(text, name)]
-    return hand_names[max(held, key=len)] if held else None
+    """Return the hand that a line names in the assignment's words. The longest name wins."""
+    found = [name for name in hand_names if contains_words(text, name)]
+    return hand_names[max(found, key=len)] if found else None
 
 
 def split_after_hand(text: str, hand_names: Mapping[str, Hand]) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from diceshell.checker.fairness import FEWEST_DICE, FEWEST_THROWS, is_lopsided, stays_too_often
-from diceshell.checker.requirement import HELD, Findings, fault, requirement, untested
+from diceshell.checker.requirement import PASSED, Findings, fault, inconclusive, requirement
 from diceshell.checker.yahtzee import checks
 from diceshell.checker.yahtzee.scripts import ALL_ROLLS, REPEATED, SPACED, is_plain
 from diceshell.checker.yahtzee.trial import Play, Reroll, Trial, distinct
@@ -185,14 +185,14 @@ def _ends_on_empty_answer(play: Play) -> bool:
 @requirement("hands", checks.hands_are_named_rightly.wording)
 def every_hand_was_seen(trial: Trial) -> Findings:
     if unseen := trial.coverage.unseen:
-        yield untested(f"these never came up: {join_words(map(hand_name, unseen), 'and')}")
+        yield inconclusive(f"these never came up: {join_words(map(hand_name, unseen), 'and')}")
     elif trial.opens_as_chosen and (rolls := trial.coverage.unseen_rolls):
-        yield untested(
+        yield inconclusive(
             f"no hand was recognised for {len(rolls)} of the {len(ALL_ROLLS)} rolls, "
             f"such as {_spaced(rolls[0])}"
         )
     elif thin := trial.coverage.thin:
-        yield untested(
+        yield inconclusive(
             f"these came up with only one face: {join_words(map(hand_name, thin), 'and')}"
         )
 
@@ -221,7 +221,7 @@ def an_empty_answer_keeps_all(trial: Trial) -> Findings:
         message = "an empty answer must keep all five dice, but the program waits for another"
         yield from (fault(line, message, topic="empty") for line in refused)
     elif len(empty) == len(refused) and not any(map(_ends_on_empty_answer, trial.plays)):
-        yield untested("no game got as far as an empty answer")
+        yield inconclusive("no game got as far as an empty answer")
 
 
 @requirement("die", checks.the_die_looks_fair.wording)
@@ -234,9 +234,9 @@ def all_faces_fall_evenly(trial: Trial) -> Findings:
         yield fault(_first_line(trial.samples), message)
     elif trial.is_rigged:
         shown = {face for play in trial.samples for face in play.opening}
-        yield HELD if shown == set(FACES) else untested(_FEW_GAMES)
+        yield PASSED if shown == set(FACES) else inconclusive(_FEW_GAMES)
     else:
-        yield HELD if has_enough_samples(trial) else untested(_FEW_GAMES)
+        yield PASSED if has_enough_samples(trial) else inconclusive(_FEW_GAMES)
 
 
 @requirement("rerolled", "Every die that is named is rolled again")
@@ -245,9 +245,9 @@ def named_dice_are_rolled_again(trial: Trial) -> Findings:
     if worst := _worst_group(trial):
         yield from _stuck_faults(*worst, trial.is_rigged)
     elif all(len(groups[f"die ({letter})"]) >= FEWEST_DICE for letter in LETTERS):
-        yield HELD
+        yield PASSED
     else:
-        yield untested(_FEW_GAMES)
+        yield inconclusive(_FEW_GAMES)
 
 
 def _wrongly_changed(reroll: Reroll) -> list[str]:
@@ -282,7 +282,7 @@ def stray_characters_do_no_harm(trial: Trial) -> Findings:
                 right = f"({letter}) {reroll.before.faces[letter]}"
                 yield fault(reroll.after.lines[letter].number, message, "changes", right)
             elif not is_plain(reroll.replies[0].text):
-                yield HELD
+                yield PASSED
     if not _worst_group(trial):
         for kind, typed in (("a die named after a space", SPACED), ("a die named twice", REPEATED)):
             yield from _stuck_faults(kind, _later_dice(trial, typed), trial.is_rigged)
@@ -306,13 +306,13 @@ def _dependence_on_chosen_dice(trial: Trial) -> Findings:
                 message = "a die depends on the face that it had: it never falls the same again"
                 yield fault(line, message, "changes")
     is_tested = any(play.script.repeats_face and play.rerolls for play in trial.samples)
-    yield HELD if is_tested else untested(_FEW_GAMES)
+    yield PASSED if is_tested else inconclusive(_FEW_GAMES)
 
 
 def _dependence_by_statistics(trial: Trial) -> Findings:
     """Find pairs of dice in which one tells something about the other."""
     if _uneven_faces(trial):
-        yield untested("the faces do not fall evenly")
+        yield inconclusive("the faces do not fall evenly")
         return
     for what, pairs in _pair_samples(trial).items():
         # The step from one fair die to another, counted round from 6 to 1, is itself a fair die.
@@ -320,7 +320,7 @@ def _dependence_by_statistics(trial: Trial) -> Findings:
         if is_lopsided([steps[step] for step in range(6)]):
             yield fault(_first_line(trial.samples), _dependence(what, pairs))
             return
-    yield HELD if has_enough_samples(trial) else untested(_FEW_GAMES)
+    yield PASSED if has_enough_samples(trial) else inconclusive(_FEW_GAMES)
 
 
 def _dependence(what: str, pairs: Pairs) -> str:
@@ -351,4 +351,4 @@ def games_differ(trial: Trial) -> Findings:
         message = f"every game has the same dice, starting with {opening}; seed the generator"
         yield fault(_first_line(free), message)
     elif len(free) > 1:
-        yield HELD
+        yield PASSED

@@ -52,7 +52,7 @@ class Play(NamedTuple):
 
     @classmethod
     def of(cls, script: Script, run: Run, game: LoggedGame) -> "Play":
-        """Match what was typed to the rolls, and tell the game, whose screen may not show it."""
+        """Store each typed answer on its roll in `game`, and return the play with its rerolls."""
         game.is_cut_short = run.is_cut_short or script.stops_at_question
         rerolls = []
         typed = [reply for reply in run.replies if reply.topic == "reroll"]

@@ -1,7 +1,7 @@
 """Plays the same games as `rules`, tens of thousands at a time, in NumPy.
 
 A run is cut into blocks of games, and each thread plays a block. Within a block each column, or
-lane, holds one game, and all lanes play a round together. A lane whose game ends takes the next
+lane, plays one game, and all lanes play a round together. A lane whose game ends takes the next
 game, so the arrays stay full until the block runs out.
 
 A game is just the state of its dice and a tally for each seat, which `packed` explains.

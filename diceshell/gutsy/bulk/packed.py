@@ -76,7 +76,7 @@ def safe_turns(highest_target: int) -> int:
 
 
 def throw_counts(packed: Packed) -> Integers:
-    """Return how many throws each element holds."""
+    """Return how many throws each element counts."""
     counts = ((packed >> field.shift) & field.largest for field in _FIELDS.values())
     return sum(counts, np.zeros_like(packed))
 

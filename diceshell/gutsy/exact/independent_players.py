@@ -152,7 +152,7 @@ def table_curves(
 ) -> list[SoloCurves]:
     """Compute every seat's curves, over enough rounds that the game is all but surely over.
 
-    `starts` holds each seat's `start` for `solo_curves`, unless the game is at its beginning.
+    `starts` has each seat's `start` for `solo_curves`, unless the game is at its beginning.
     """
     # This is a first guess, which is doubled below until it proves enough.
     alone = min(rounds_alone(strategy, table.goal) for strategy in table.strategies)

@@ -122,7 +122,7 @@ class Expression:
                     node, "is a number, not true or false; compare it, as in turn >= 20"
                 )
 
-    def holds(self, variables: Mapping[str, Numbers], asked: Mask) -> Mask:
+    def evaluate(self, variables: Mapping[str, Numbers], asked: Mask) -> Mask:
         """Return the rule's answers. Only where it is `asked` does a division by zero count."""
         with np.errstate(all="ignore"):
             answers: Mask = np.not_equal(self._value(self._tree, variables, asked), 0)

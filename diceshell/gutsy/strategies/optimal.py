@@ -107,7 +107,7 @@ def _settle(hold: Chances, guess: Chances) -> tuple[Chances, NDArray[np.bool_]]:
         turn = _best_turn(hold, after_loss=1 - rivals_guess)
         win = turn.win[0]
         lost = turn.lost[0]
-        # With these stops, mine = base - lost * theirs, and the same holds from the rival's side.
+        # With these stops, mine = base - lost * theirs, and the same is true from the rival's side.
         # Putting the second equation into the first gives mine.
         base = win + lost * rivals_guess
         improved = (base - lost * base[::-1]) / (1 - lost * lost[::-1])

@@ -73,7 +73,7 @@ class Rule(_OwnStrategy):
             "goal": np.array(goal, float),
         }
         everywhere = np.ones((len(rivals), len(turns)), bool)
-        return self._expression.holds(variables, everywhere)
+        return self._expression.evaluate(variables, everywhere)
 
 
 class Function(_OwnStrategy):

@@ -128,7 +128,7 @@ def _write_reports(
     """Write each report as it comes, and return them all."""
     from diceshell.checker import report_text
 
-    # Transcripts hold this command's output, so they get one line for each mistake.
+    # Transcripts record this command's output, so they get one line for each mistake.
     with_details = arguments.on_command_line or (context.out.has_person and not context.recorder)
     reports: list[Report] = []
     for report in _reports(context, arguments, assignment):

@@ -42,7 +42,7 @@ class CommandOption(NamedTuple):
     writes: bool = False
     """Whether it makes its command write a file."""
     names: Collection[str] = ()
-    """Hyphenated names that its value may hold, and that people also write with spaces."""
+    """Hyphenated names that its value may contain, and that people also write with spaces."""
 
     def take_value(self, following: Iterator[Word]) -> str:
         """Take this option's value, if it has one, from the words that follow it."""

@@ -3,7 +3,7 @@
 `@command` declares a command at its handler. A command that several games share, such as `hint`,
 lists their versions of it as its `forms`, each declared with `@form`. The word after the command
 picks a form, as in `hint gutsy`. With no such word, the forms are tried in the order listed, and
-the first whose `when` holds is run. If none does, the command's own handler runs.
+the first whose `when` is true is run. If there is none, the command's own handler runs.
 """
 
 from collections.abc import Callable, Iterable, Sequence

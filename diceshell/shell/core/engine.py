@@ -43,7 +43,7 @@ class GameInProgress(Protocol):
 
     @property
     def moves(self) -> Sequence[str]:
-        """The moves so far, each one word, as a save file holds them."""
+        """The moves so far, each one word, as a save file stores them."""
 
     @property
     def turns(self) -> Sequence[Turn]:

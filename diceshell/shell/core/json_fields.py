@@ -19,7 +19,7 @@ class Field(NamedTuple):
         return DiceError(f"{self.place or 'the file'} {complaint}")
 
     def require(self, condition: object, complaint: str) -> None:
-        """Refuse the document unless `condition` holds."""
+        """Refuse the document unless `condition` is true."""
         if not condition:
             raise self._error(complaint)
 

@@ -1,7 +1,7 @@
 """Writes the whole state as JSON, and reads it back. docs/files.md describes the format.
 
 A game in progress is stored as its moves, which are played through the rules again on loading.
-So a file cannot hold a position that the rules would not allow.
+So a file cannot contain a position that the rules would not allow.
 """
 
 import json

@@ -12,7 +12,7 @@ REROLLS = CommandOption("--rerolls", "how many are left (default 2)", "N")
 
 
 def is_letters(line: str) -> bool:
-    """Whether a line holds only the letters of dice, and so stands for a reroll."""
+    """Whether a line has only the letters of dice, and so stands for a reroll."""
     return bool(line.strip()) and set(line.lower()) <= set(f"{LETTERS}, ")
 
 

@@ -45,7 +45,7 @@ def _game_after(table: Session, moves: Field) -> GameInProgress:
 
 
 def _judge(context: Context, result: Result) -> Judgements:
-    """Play a game again from what its line holds, and judge each seat's choices."""
+    """Play a game again from its line, and judge each seat's choices."""
     unjudged = Field(result.line).at("unjudged")
     table = _table_of(context, result)
     game = _game_after(table, unjudged.at("moves"))
@@ -88,7 +88,7 @@ def with_judgements(context: Context, results: Sequence[Result]) -> list[Result]
 
 
 def positions_in(context: Context, result: Result) -> Iterator[tuple[Session, str]]:
-    """Yield a table at each position that a result holds, and the move that was played there."""
+    """Yield a table at each position that a result stores, and the move that was played there."""
     player = Field(result.player)
     for position in player.at("positions").items() if player.has("positions") else ():
         table = _table_of(context, result)

@@ -123,7 +123,7 @@ def scorecard_hint(
         rerolls: How many rerolls are left, from 0 to 2.
         open_boxes: The names of the boxes that are still empty.
         upper: The points in the upper boxes.
-        bonus: Whether the yahtzee box holds 50.
+        bonus: Whether the yahtzee box has 50.
         joker: "forced" or "free".
         need: The points still wanted, this turn's and any bonuses included. It allows at most
             seven open boxes.

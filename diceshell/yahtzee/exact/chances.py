@@ -35,7 +35,7 @@ class Standing(NamedTuple):
         total: The points on the card, bonuses included.
         open_boxes: The names of the boxes that are still empty.
         upper: The points in the upper boxes.
-        bonus: Whether the yahtzee box holds 50.
+        bonus: Whether the yahtzee box has 50.
         dice: The five faces on the table, if it is this player's turn and they have rolled.
         rerolls: How many rerolls those dice have left.
         strategy: How the player goes on: "optimal" or "greedy".

@@ -94,7 +94,7 @@ def rank_for_goal(
 ) -> list[tuple[Choice, float]]:
     """Return the legal moves by their mean payoff, best first. Ties go to the better mean score.
 
-    `payoff[points]` is the reward for that many more points. Its last value holds for any more.
+    `payoff[points]` is the reward for that many more points. Its last value applies to any more.
     """
     for_mean = [move for move, _ in rank_moves("optimal", joker, position, dice, rerolls)]
     if len(payoff) == 1:

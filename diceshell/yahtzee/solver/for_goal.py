@@ -45,7 +45,7 @@ class _Cases(NamedTuple):
 
 
 def _levels(start: int) -> list[_Level]:
-    """Return a level for each turn that is left. The first holds only `start`."""
+    """Return a level for each turn that is left. The first has only `start`."""
     levels = []
     states = np.array([start])
     for _ in range(turn_values.open_count(start)):
@@ -98,7 +98,7 @@ class GoalSolution:
     """
 
     def __init__(self, position: Position, payoff: Values, joker: str, progress: Progress) -> None:
-        """`payoff` never falls as the points rise, and its last value holds for any more."""
+        """`payoff` never falls as the points rise, and its last value applies to any more."""
         self._position = position
         self._joker = joker
         self._levels = _levels(turn_values.state_of(position))

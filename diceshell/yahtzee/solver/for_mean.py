@@ -43,7 +43,7 @@ def _upper_halves() -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
 def reachable_states() -> tuple[Indices, NDArray[np.bool_]]:
     """Return the states that a game can reach, and which of them cannot earn the upper bonus."""
     states = np.arange(STATES)
-    # The yahtzee box cannot both hold 50 and be open.
+    # The yahtzee box cannot both have 50 and be open.
     states = states[((states & BONUS_BIT) == 0) | ((states & BOX_BITS[YAHTZEE]) == 0)]
     open_bits = states // BOX_BITS[0] % 2 ** len(UPPER)
     upper_points = states % BONUS_BIT

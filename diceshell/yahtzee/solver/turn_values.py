@@ -3,7 +3,7 @@
 This is `yahtzee.card` in NumPy, with a column for each position. It uses three words:
 
 A *state* is a position as one number: a bit for each open box, from 128 for the ones upwards,
-plus 64 if the yahtzee box holds 50, plus the upper points, which stop at 63. With only the ones
+plus 64 if the yahtzee box has 50, plus the upper points, which stop at 63. With only the ones
 and the twos open, 50 in the yahtzee box and 40 upper points, it is 128 + 256 + 64 + 40 = 488.
 
 An *outcome* is a box with some points in it, such as 12 in the fours. There are only half as many
@@ -23,7 +23,7 @@ from diceshell.yahtzee.card import UPPER_BONUS, UPPER_GOAL, YAHTZEE_BONUS, Posit
 from diceshell.yahtzee.solver.keeps import ALL_ROLLS, ROW, Indices, Values
 
 BONUS_BIT = 64
-"""Set while the yahtzee box holds 50. Below it, `state % BONUS_BIT` is the upper points."""
+"""Set while the yahtzee box has 50. Below it, `state % BONUS_BIT` is the upper points."""
 BOX_BITS = 128 << np.arange(len(BOXES))
 """BOX_BITS[box] is set while the box is open."""
 STATES = 128 << len(BOXES)
@@ -145,7 +145,7 @@ def score_rolls(states: Indices, boxes: Indices, rolls: Indices) -> Scored:
 def outcome_values(states: Indices, future: Values) -> Values:
     """Return a table by outcome and state: the points, any upper bonus, and the future after it.
 
-    It holds minus infinity where the box is filled. The rules are those of `_write_down`, worked
+    It is minus infinity where the box is filled. The rules are those of `_write_down`, worked
     in place, because the solver spends much of its time here.
     """
     by_outcome = np.empty((len(_OUTCOMES), len(states)))
@@ -169,7 +169,7 @@ def outcome_values(states: Indices, future: Values) -> Values:
 def legal_five_alike(by_outcome: Values, states: Indices, joker: str) -> Values:
     """Return a table: table[box, face - 1, column] is the worth of five of a kind in that box.
 
-    It holds minus infinity where the box is filled, or the joker rule forbids it.
+    It is minus infinity where the box is filled, or the joker rule forbids it.
     """
     open_boxes = are_open(states)
     is_joker = ~open_boxes[YAHTZEE]

@@ -227,7 +227,7 @@ TURN = r"(\w+)'s turn: ([\d ]+) =(\d+)\. Accumulated total=(\d+)\. Throws=(\d+)"
 )
 def test_other_layouts_are_understood_in_full(pattern, layout):
     result = report(re.sub(pattern, layout, GOOD))
-    assert (result.faults, result.unchecked) == ((), ())
+    assert (result.faults, result.skipped_parts) == ((), ())
     assert [row.wording for row in result.checklist if row.state != "met"] in (
         [],
         ["Spacing, punctuation and labels are as usual"],
@@ -257,11 +257,11 @@ def test_missing_parts_are_no_fault(missing):
 
 def test_unknown_risk_factors_are_listed_and_can_be_given():
     turns = "\n".join(re.findall(".*(?:turn|Winner).*", GOOD))
-    assert report(turns).unchecked == tuple(
+    assert report(turns).skipped_parts == tuple(
         f"where {n} stops; give --player NAME=RISK" for n in ("ZOE", "AMY")
     )
     known = report(turns, zoe=20, amy=25)
-    assert (known.faults, known.unchecked) == ((), ())
+    assert (known.faults, known.skipped_parts) == ((), ())
     assert report(turns, zoe=25).faults
 
 

@@ -66,14 +66,14 @@ def test_a_wrong_number_of_rolls():
 )
 def test_other_layouts_are_understood_in_full(pattern, layout):
     result = report(re.sub(pattern, layout, GOOD))
-    assert (result.faults, result.unchecked) == ((), ())
+    assert (result.faults, result.skipped_parts) == ((), ())
     assert len(report(re.sub(pattern, layout, GOOD.replace("(c) 1", "(c) 2", 1))).faults) == 1
 
 
 def test_an_answer_that_cannot_be_read_is_not_taken_for_an_empty_one():
     text = (DATA / "examples" / "yahtzee-2.out").read_text().replace("again? d", "again? just d")
     result = report(text)
-    assert (result.faults, len(result.unchecked)) == ((), 1)
+    assert (result.faults, len(result.skipped_parts)) == ((), 1)
 
 
 def test_a_synonym_is_right_even_under_strict():

@@ -131,4 +131,4 @@ def test_another_exercise_is_not_understood():
 
 def test_the_assignments_names_for_hands_are_used():
     report = played("own-names", hand_names={"Twins": Hand.ONE_PAIR, "Bust": Hand.NOTHING})
-    assert (report.strict().faults, report.unchecked) == ((), ())
+    assert (report.strict().faults, report.skipped_parts) == ((), ())

@@ -11,7 +11,7 @@ _NAME = re.compile(
 
 
 def _without_title(students: Sequence[str]) -> list[str]:
-    """Take off the title that all start with. Both it and a username may hold underscores."""
+    """Take off the title that all start with. Both it and a username may contain underscores."""
     names = list(students)
     while all("_" in name for name in names) and len({name.split("_")[0] for name in names}) == 1:
         names = [name.partition("_")[2] for name in names]

@@ -24,7 +24,7 @@ def _feedback_name(file: SiteFile) -> str:
 
 
 def _may_be_grades(students: Rows, column: int) -> bool:
-    """Whether a column holds only marks or blanks, and the next one the same maximum for all."""
+    """Whether a column has only marks or blanks, and the next one the same maximum for all."""
     maximums = {number_in(row[column + 1]) for row in students}
     has_marks = all(
         not row[column].strip() or number_in(row[column]) is not None for row in students
@@ -33,7 +33,7 @@ def _may_be_grades(students: Rows, column: int) -> bool:
 
 
 def _read_worksheet(rows: Rows, wanted: str) -> Gradebook:
-    """Find the marks by what the columns hold, since their headings are in the site's language."""
+    """Find the marks by the columns' contents, since their headings are in the site's language."""
     participants = [_PARTICIPANT.fullmatch(row[0].strip()) for row in rows]
     ids = {at: match[1] for at, match in enumerate(participants) if match and any(rows[at][1:])}
     if not ids or min(ids) == 0:

@@ -194,7 +194,7 @@ def _preloading(tools: Path) -> dict[str, str]:
         run_compiler([compiler, *flags, "-o", "rig.so", *_RIG, "-ldl"], tools)
     except (NotUnderstood, BuildError):
         return {}
-    # LD_PRELOAD cannot hold a path with a space in it, and LD_LIBRARY_PATH can.
+    # LD_PRELOAD cannot take a path with a space in it, and LD_LIBRARY_PATH can.
     ours = {"LD_PRELOAD": "rig.so", "LD_LIBRARY_PATH": str(tools)}
     return {name: prepended(name, value) for name, value in ours.items()}
 

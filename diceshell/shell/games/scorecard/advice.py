@@ -211,7 +211,7 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
         with context.progress() as progress:
             for_need = rank(need=need, progress=progress)
         return _goal_answer(context, arguments, f"of {need} more", for_need, options, dice)
-    # What the filled boxes hold is not known, so neither is the final score.
+    # What the filled boxes scored is not known, so neither is the final score.
     banked = 0 if boxes == set(BOXES) else None
     turn = _Turn(checked_position(boxes, upper, bonus), dice, rerolls, joker)
     return _mean_answer(context, arguments, options, turn, banked)

@@ -93,7 +93,7 @@ class ScorecardNarrator(Narrator):
         return f"{roll}: {digits(game.rolls.dice)}. {self._question()}\n"
 
     def _halves(self, seat: int) -> tuple[list[object], list[object]]:
-        """Return the upper and the lower figures of a card. Brackets hold what a box offers now."""
+        """Return the upper and the lower figures of a card. Brackets show what a box offers now."""
         card = self.game.cards[seat]
         offers = self.game.scores if seat == self.game.seat else []
         blanks = {score.box: f"({score.points})" for score in offers}
@@ -139,7 +139,7 @@ class ScorecardNarrator(Narrator):
         return tall
 
     def brief_ending(self, screen: Screen) -> str:
-        """Write the final cards, which hold the scores, and the winner."""
+        """Write the final cards, which show the scores, and the winner."""
         return f"{self.fitted_cards(screen, _ENDING_LINES)}{self.winner()}\n"
 
     def ending(self) -> str:
