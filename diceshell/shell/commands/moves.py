@@ -12,14 +12,18 @@ from diceshell.shell.core.exceptions import Declined
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games import one_hand
-from diceshell.shell.games.five_dice import example_rerolls, letters_not_kept, letters_to_roll
+from diceshell.shell.games.five_dice import (
+    example_rerolls,
+    letters_not_kept,
+    letters_to_roll,
+    named_letters,
+)
 from diceshell.shell.games.gutsy import commands as gutsy
-from diceshell.shell.games.gutsy.session import NAME as GUTSY
 from diceshell.shell.games.scorecard import commands as scorecard
 from diceshell.shell.games.scorecard.correcting import fix_turn
 from diceshell.shell.games.scorecard.session import NAME as SCORECARD
 from diceshell.shell.tables import stepwise
-from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
+from diceshell.yahtzee.hands import LETTERS, Dice
 
 
 @command(
@@ -83,19 +87,6 @@ def _letter_choices(context: Context, words: Sequence[str]) -> Choices:
     return {letter: f"shows {die}" for letter, die in pairs if letter not in named}
 
 
-def _named_dice(context: Context, dice: Dice, words: Sequence[str]) -> str:
-    """Return the letters after `reroll` or `roll`. A person may also say `all`, or `again`."""
-    text = " ".join(words)
-    if not context.at_own_prompt:
-        return parse_letters(text)
-    if text.lower() in ("", "again"):
-        return ""
-    letters = letters_to_roll(dice, text)
-    if not letters:
-        raise DiceError("that rolls no dice; keep all uses up a roll without changing them")
-    return letters
-
-
 def _ask_which_dice(context: Context, dice: Dice) -> str:
     """Ask which dice to roll again. Raise Declined if the answer is none of them."""
     expected = join_words([*example_rerolls(dice), "all"])
@@ -121,7 +112,7 @@ def _ask_which_dice(context: Context, dice: Dice) -> str:
 def reroll(context: Context, arguments: Arguments) -> None:
     """Roll some dice again."""
     dice = _require_dice(context, "roll again")
-    letters = _named_dice(context, dice, arguments.words)
+    letters = named_letters(context, dice, arguments.words)
     # Keeping all five is how one hand is ended. In the scorecard game it only wastes a roll.
     if not letters and context.at_own_prompt and scorecard.may_reroll(context.state):
         letters = _ask_which_dice(context, dice)
@@ -164,16 +155,15 @@ def keep(context: Context, arguments: Arguments) -> None:
 )
 def roll(context: Context, arguments: Arguments) -> None:
     """Throw whatever dice the game in play has."""
-    if dice := _dice_to_choose_from(context.state):
-        _roll_again(context, _named_dice(context, dice, arguments.words) or LETTERS)
-    elif context.state.awaits_human(GUTSY):
-        arguments.require_words(0, "Gutsy has only one die, so type just roll")
-        gutsy.throw.handler(context, arguments)
-    elif context.state.games_in_play:
+    state = context.state
+    if not state.games_in_play:
+        raise DiceError("there is nothing to roll yet; gutsy or yahtzee starts a game")
+    name = state.games_in_play[0]
+    if state.table_plays(name) and not state.awaits_human(name):
         arguments.require_words(0, "the game is waiting for dice, and roll alone asks for them")
         stepwise.carry_on(context)
     else:
-        raise DiceError("there is nothing to roll yet; gutsy or yahtzee starts a game")
+        context.catalog.games[name].roll(context, arguments)
 
 
 @command(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from diceshell.common.errors import unknown_word_error
 from diceshell.render.layout import Screen
-from diceshell.shell.core.command import Command
+from diceshell.shell.core.command import Command, Handler
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.session import Session
@@ -54,6 +54,7 @@ class Game(NamedTuple):
         board: Draws its game in progress under the prompt.
         moves: Returns the words that are moves now, the likeliest first, each with what it does.
             A command that means what it always does has "" for that.
+        roll: Does what the command `roll` means in this game, when a human is to move.
         empty_table: None for a game that is played beside the table.
         shortcut: Given a line that is no command, names the command that it stands for, or "".
         encode: Returns its own keys for a save file, apart from the table.
@@ -68,6 +69,7 @@ class Game(NamedTuple):
     status: Callable[[State], Status]
     board: Callable[[State, Screen], list[str]]
     moves: Callable[[State], Mapping[str, str]]
+    roll: Handler
     empty_table: Session | None = None
     shortcut: Callable[[Context, str], str] = _no_shortcut
     encode: Callable[[State], dict[str, object]] = _no_keys

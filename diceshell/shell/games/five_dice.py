@@ -1,11 +1,13 @@
 """What both Yahtzee games share: the ways of saying which dice to roll again."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from diceshell.common.errors import DiceError, join_words, quoted
 from diceshell.dice import parse_faces
 from diceshell.render.layout import digits
 from diceshell.shell.core.arguments import CommandOption
+from diceshell.shell.core.context import Context
 from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
 
 REROLLS = CommandOption("--rerolls", "how many are left (default 2)", "N")
@@ -58,3 +60,16 @@ def letters_to_roll(dice: Dice, line: str) -> str:
         ways = join_words([*example_rerolls(dice), "none"])
         raise DiceError(f"{quoted(line)} names no dice; type something like {ways}")
     return parse_letters(letters)
+
+
+def named_letters(context: Context, dice: Dice, words: Sequence[str]) -> str:
+    """Return the letters after `reroll` or `roll`. A person may also say `all`, or `again`."""
+    text = " ".join(words)
+    if not context.at_own_prompt:
+        return parse_letters(text)
+    if text.lower() in ("", "again"):
+        return ""
+    letters = letters_to_roll(dice, text)
+    if not letters:
+        raise DiceError("that rolls no dice; keep all uses up a roll without changing them")
+    return letters

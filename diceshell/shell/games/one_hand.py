@@ -58,6 +58,7 @@ from diceshell.shell.games.five_dice import (
     example_rerolls,
     is_letters,
     letters_to_roll,
+    named_letters,
 )
 from diceshell.shell.tables.throwing import read_faces, throw_dice
 from diceshell.yahtzee.exact.answers import HandHint, HandOdds
@@ -212,6 +213,12 @@ def roll_again(context: Context, letters: str) -> None:
     """Roll some dice of the open hand again."""
     _next_roll(context, letters)
     _invite_reroll(context)
+
+
+def _roll_named_or_all(context: Context, arguments: Arguments) -> None:
+    """Roll the dice that are named again, or else all five."""
+    dice = latest_hand(context.state).rolls.dice
+    roll_again(context, named_letters(context, dice, arguments.words) or LETTERS)
 
 
 def _moves(state: State) -> Choices:
@@ -474,6 +481,7 @@ GAME = Game(
     status=_status,
     board=_board,
     moves=_moves,
+    roll=_roll_named_or_all,
     shortcut=_shortcut,
     encode=_encode,
     decode=_decode,

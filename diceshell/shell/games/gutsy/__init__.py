@@ -15,6 +15,7 @@ GAME = Game(
     status=board.status,
     board=board.board,
     moves=commands.moves,
+    roll=commands.roll,
     empty_table=session.GutsySession.open(),
     encode=session.encode_strategies,
     decode=session.decode_strategies,

@@ -114,6 +114,12 @@ def throw(context: Context, arguments: Arguments) -> None:
     stepwise.human_move(context, session.throw_move())
 
 
+def roll(context: Context, arguments: Arguments) -> None:
+    """Take `roll` for `throw`."""
+    arguments.require_words(0, "Gutsy has only one die, so type just roll")
+    throw.handler(context, arguments)
+
+
 @command(
     name="hold",
     group="Playing",

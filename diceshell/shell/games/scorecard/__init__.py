@@ -17,4 +17,5 @@ GAME = Game(
     empty_table=session.ScorecardSession.open(),
     shortcut=commands.shortcut,
     moves=commands.moves,
+    roll=commands.roll,
 )

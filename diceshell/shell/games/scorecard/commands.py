@@ -17,13 +17,14 @@ from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
-from diceshell.shell.games.five_dice import example_rerolls, is_letters
+from diceshell.shell.games.five_dice import example_rerolls, is_letters, named_letters
 from diceshell.shell.games.scorecard import statistics_text, text
 from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
 from diceshell.shell.tables import runs, seating, stepwise
 from diceshell.yahtzee.boxes import SHORT_NAMES, box_named, parse_box
 from diceshell.yahtzee.card import JOKER_RULES, Score
 from diceshell.yahtzee.game import GameInProgress
+from diceshell.yahtzee.hands import LETTERS
 
 JOKER = CommandOption("--joker", "scorecard: forced (default) or free", "RULE", one_of(JOKER_RULES))
 
@@ -131,6 +132,12 @@ def roll_again(context: Context, letters: str) -> None:
     if not session.latest_game.rolls.left:
         raise DiceError("no roll is left in this turn; type score BOX, or card to see the boxes")
     stepwise.human_move(context, session.roll_move(letters))
+
+
+def roll(context: Context, arguments: Arguments) -> None:
+    """Roll the dice that are named again, or else all five."""
+    dice = current_session(context, "roll").latest_game.rolls.dice
+    roll_again(context, named_letters(context, dice, arguments.words) or LETTERS)
 
 
 def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
