@@ -33,7 +33,8 @@ def test_shell_examples_replay(page):
 @pages_with("```python")
 def test_python_examples_run(page):
     failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert (failed, tried > 0) == (0, True)
+    assert failed == 0
+    assert tried > 0
 
 
 @pages_with("](")

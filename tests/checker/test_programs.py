@@ -39,7 +39,9 @@ def test_a_right_program_meets_everything(game, flaw):
 def test_a_question_that_cannot_be_answered_is_no_fault_and_shows_the_screen(game):
     done = run_cli("check", "--game", game, "--program", command(game, "asks-seed"))
     cause, _, screen = done.stdout.partition("The screen:")
-    assert (done.returncode, "'Which seed?'" in cause, "Which seed?" in screen) == (2, True, True)
+    assert done.returncode == 2
+    assert "'Which seed?'" in cause
+    assert "Which seed?" in screen
 
 
 def test_an_assignment_can_answer_such_a_question():

@@ -127,11 +127,9 @@ def test_playing_to_win_and_the_chances_to_win_against_brute_force(position):
     own = spread(position, dice, rerolls, "optimal", "forced")
     odds = win_odds(players)
     assert odds.wins[0] == pytest.approx(sum(p * share(points) for points, p in own.items()))
-    assert (sum(odds.wins), odds.exact, best >= odds.wins[0] - 1e-12) == (
-        pytest.approx(1),
-        True,
-        True,
-    )
+    assert sum(odds.wins) == pytest.approx(1)
+    assert odds.exact
+    assert best >= odds.wins[0] - 1e-12
 
 
 @pytest.mark.parametrize(
@@ -169,7 +167,9 @@ def test_a_goal_needs_at_most_seven_open_boxes():
 
 def test_the_opening_is_estimated_within_its_margin_of_the_published_figures():
     odds = score_odds(joker="free")
-    assert (odds.exact, odds.margin < 0.01, odds.median) == (False, True, pytest.approx(248, abs=1))
+    assert not odds.exact
+    assert odds.margin < 0.01
+    assert odds.median == pytest.approx(248, abs=1)
     chances = [odds.at_least(score) for score in (200, 250, 300, 400)]
     assert chances == pytest.approx([0.8636, 0.4837, 0.1433, 0.0384], abs=odds.margin)
     assert sum(p * p for p in odds.scores.values()) == pytest.approx(0.00677, abs=2e-4)

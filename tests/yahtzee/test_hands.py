@@ -31,7 +31,9 @@ def test_all_7776_rolls_are_ranked_rightly():
 def test_the_taught_functions():
     dice = roll_all_dice(iter([4, 4, 4, 4, 2]))
     assert tally(dice) == (0, 1, 0, 4, 0, 0)
-    assert (n_of_a_kind(dice, 4), n_of_a_kind(dice, 3), num_pairs(dice)) == (True, False, 0)
+    assert n_of_a_kind(dice, 4)
+    assert not n_of_a_kind(dice, 3)
+    assert num_pairs(dice) == 0
     assert roll_these_again(dice, "E, a A", iter([1, 6])) == (1, 4, 4, 4, 6)
 
 

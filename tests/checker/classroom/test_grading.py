@@ -42,11 +42,9 @@ def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
         "dan": ("not understood", "", ""),
         "eve": ("not understood", "", ""),
     }
-    assert (book["amy"]["review"], book["ben"]["risk"], "wording" in book["ben"]) == (
-        "",
-        "not met",
-        False,
-    )
+    assert book["amy"]["review"] == ""
+    assert book["ben"]["risk"] == "not met"
+    assert "wording" not in book["ben"]
     assert "no C, C++, Java or Python" in book["dan"]["review"]
     report, _, screen = (folder / "out" / "ben.txt").read_text().partition("The screen:")
     assert report.split("\n")[1].partition(": ")[2] in screen and "right: " in report
@@ -167,7 +165,8 @@ def test_no_submission_is_dropped(folder):
 def test_a_zip_that_cannot_be_opened_keeps_its_row(folder, content, cause):
     write_files({"in/amy.zip": content})
     ((result, review),) = graded(folder, "in", "result", "review").values()
-    assert (result, cause in review) == ("not understood", True)
+    assert result == "not understood"
+    assert cause in review
 
 
 def test_a_zip_is_not_unpacked_past_its_limit(folder):
@@ -193,12 +192,14 @@ def test_the_table_keeps_its_marks_and_ends_with_the_commonest_mistakes(folder):
 def test_on_windows_a_program_points_to_wsl_and_gets_no_mark(folder):
     write_files({"in/amy.py": RIGHT, "in/ben.log": RIGHT_LOG, "a.txt": "Hello\nexit>"})
     book = graded(folder, "in", "result", "points", "review")
-    assert (book["amy"][:2], "WSL" in book["amy"][2]) == (("not understood", ""), True)
+    assert book["amy"][:2] == ("not understood", "")
+    assert "WSL" in book["amy"][2]
     assert book["ben"][0] == "pass"
     for command in (["check", "--game", "gutsy"], ["replay", "a.txt"]):
         done = run_cli(*command, "--program", "in/amy.py")
         (line,) = (done.stdout + done.stderr).splitlines()
-        assert (done.returncode, "WSL" in line) == (2, True)
+        assert done.returncode == 2
+        assert "WSL" in line
 
 
 def test_a_workers_traceback_is_shown(folder):

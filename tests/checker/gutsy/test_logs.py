@@ -177,7 +177,8 @@ def test_a_log_cut_short_is_not_passed():
 def test_final_results_must_be_alphabetical():
     text = re.sub(r"(AMY  .*\n)(ZOE  .*\n)(\nFinal Stat)", r"\2\1\3", GOOD)
     ((line, message, *_),) = report(text).faults
-    assert (line, "A to Z" in message) == (line_of(text, "\nFinal Stat") - 1, True)
+    assert line == line_of(text, "\nFinal Stat") - 1
+    assert "A to Z" in message
 
 
 def test_another_way_of_rounding_is_a_note_only_if_kept_throughout():

@@ -238,6 +238,8 @@ def test_a_visual_studio_project_builds_and_runs(folder):
 def test_a_compile_error_is_the_students_and_a_missing_compiler_is_ours(folder):
     write_files({"bad.c": "int main(void) { return oops; }"})
     (fault,) = checked("bad.c", "gutsy").faults
-    assert (fault.requirement, "oops" in fault.message) == ("builds", True)
+    assert fault.requirement == "builds"
+    assert "oops" in fault.message
     done = run_cli("check", "--game", "gutsy", "--program", "bad.c", PATH=str(folder))
-    assert (done.returncode, "no C compiler" in done.stdout) == (2, True)
+    assert done.returncode == 2
+    assert "no C compiler" in done.stdout

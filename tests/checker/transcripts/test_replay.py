@@ -76,7 +76,8 @@ def test_a_failure_shows_the_way_there(replay):
 )
 def test_a_wrong_ending_is_said_as_such(replay, ending, message):
     done = replay("--timeout", "2", program=f"{MODEL}{ending}\n")
-    assert (done.returncode, message in done.stdout) == (1, True), done.stdout
+    assert done.returncode == 1
+    assert message in done.stdout
 
 
 def test_a_long_last_pause_goes_to_review(replay):
@@ -111,12 +112,14 @@ def test_another_number_of_draws_is_said(replay):
 def test_a_program_beyond_the_rig_is_not_failed(replay):
     program = MODEL.replace("import random", "import secrets")
     done = replay(program=program.replace("random.randint(1, 6)", "secrets.randbelow(6) + 1"))
-    assert (done.returncode, "seems to use Python's secrets" in done.stdout) == (2, True)
+    assert done.returncode == 2
+    assert "seems to use Python's secrets" in done.stdout
 
 
 def test_a_program_that_does_not_build_fails(replay):
     done = replay(program="def broken(:")
-    assert (done.returncode, "does not compile" in done.stdout) == (1, True)
+    assert done.returncode == 1
+    assert "does not compile" in done.stdout
 
 
 def test_a_source_that_python_cannot_decode_is_told_so(replay):
@@ -162,7 +165,9 @@ def test_update_keeps_wildcards_and_line_ends(replay):
 )
 def test_a_failed_update_loses_nothing(replay, program, draft, message):
     done = replay("--update", program=program, transcript=draft)
-    assert (done.returncode, message in done.stdout, written()) == (1, True, draft)
+    assert done.returncode == 1
+    assert message in done.stdout
+    assert written() == draft
 
 
 def test_output_that_looks_like_a_marker_stays_output(replay):

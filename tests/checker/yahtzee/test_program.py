@@ -35,7 +35,8 @@ def compiled(*definitions):
 )
 def test_one_mistake_is_one_fault(flaw, requirement, message):
     (fault,) = played(flaw).faults
-    assert (fault.requirement, message in fault.message) == (requirement, True), fault.message
+    assert fault.requirement == requirement
+    assert message in fault.message
 
 
 PLANTED = [
@@ -91,7 +92,8 @@ def test_a_right_program_meets_everything_with_the_rig_and_without(folder):
 def test_hands_that_never_came_up_are_named_and_not_met():
     report = planted(4, is_rigged=False)
     (hands,) = [row for row in report.checklist if row.id == "hands"]
-    assert (hands.state, "never came up" in hands.reason) == ("not checked", True)
+    assert hands.state == "not checked"
+    assert "never came up" in hands.reason
 
 
 @pytest.mark.parametrize("flaw", ["wastes-draws", "asks-whether", "sums-up"])

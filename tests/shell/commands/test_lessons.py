@@ -187,7 +187,9 @@ def test_the_move_that_wins_is_never_called_a_mistake():
     shell("keep 666")
     assert shell.messages == ""
     last = shell.json("review")["players"][1]["mistakes"][-1]
-    assert (last["round"], last["best_to_win"], last["cost"]) == (13, True, pytest.approx(1))
+    assert last["round"] == 13
+    assert last["best_to_win"]
+    assert last["cost"] == pytest.approx(1)
     assert "Well played: 1 move gave up 1.0 points to win." in shell("review")
     assert "(best to win)" in shell("review --all")
     lessons = shell.state.session.lessons(False, lambda done, total: None)["Amy"]

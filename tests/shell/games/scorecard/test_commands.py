@@ -45,7 +45,8 @@ def test_review_values_a_reroll_by_the_faces_it_keeps(shell):
 def test_estimates_say_so_and_use_none_of_the_tables_dice(shell):
     shell("new scorecard; addplayer Amy; addplayer Greg greedy; run; rig 6")
     before, odds = shell.state, shell.json("odds")
-    assert (odds["exact"], shell.state) == (False, before)
+    assert not odds["exact"]
+    assert shell.state == before
     assert [player["name"] for player in odds["players"]] == ["Amy", "Greg"]
     assert sum(player["win"] for player in odds["players"]) == pytest.approx(1)
     score = shell.json("odds score 300")
