@@ -67,3 +67,9 @@ def test_a_link_error_keeps_its_cause(results):
 def test_all_output_is_sent_as_text(results):
     found = results(LOG)
     assert {each["output_format"] for each in (found, *found["tests"])} == {"text"}
+
+
+def test_what_was_not_checked_is_not_sent_as_passed(results):
+    write_files({"a.log": "AMY's turn: 3 2 1 =0. Accumulated total=0. Throws=3\n"})
+    tests = [test for test in results("a.log")["tests"] if "Not checked: " in test["output"]]
+    assert {(test["status"], test["score"]) for test in tests} == {("failed", 0)}

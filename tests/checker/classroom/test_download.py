@@ -8,6 +8,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from helpers import make_link
 from hypothesis import given
 from hypothesis import strategies as st
 from programs import write_files
@@ -119,6 +120,14 @@ def test_canvas_files_get_their_own_names_again(files, own_names, ignored):
     named = {f"leeamy_101_{9000 + at}_{name}": files[name] for at, name in enumerate(files)}
     found = sorted_out(named | {"kimben_102_8000_pig.py": GAME})
     assert found == ("canvas", {"kimben": "pig.py", "leeamy": own_names}, ignored)
+
+
+def test_links_in_a_hand_in_are_not_followed(folder):
+    write_files({"in/amy/pig.py": GAME, "in/ben/pig.py": GAME, "model/answer.py": GAME})
+    make_link(folder / "in/amy/answer.py", folder / "model/answer.py")
+    make_link(folder / "in/amy/model", folder / "model")
+    with open_download(folder / "in") as download:
+        assert list(download.submissions["amy"].files()) == [Path("pig.py")]
 
 
 def students(names):

@@ -77,6 +77,13 @@ def test_ctrl_c_keeps_the_finished_rows_and_replaces_no_file(folder, handins, is
     assert not is_rerun or (folder / "m.csv").read_text() == "The whole class"
 
 
+def test_strict_fails_a_hand_in_that_has_only_notes(folder):
+    write_files({"in/amy.log": RIGHT_LOG.replace(b"Accumulated total", b"accumulated  Total")})
+    for name, flags in (("pass", []), ("fail", ["--strict"])):
+        run_cli("grade", "in", "--game=gutsy", "--csv", f"{name}.csv", *flags)
+        assert grade_book(folder / f"{name}.csv")["amy"]["result"] == name
+
+
 def test_results_may_not_go_into_the_folder(handins):
     assert "never changes" in run_cli("grade", "in", "--game=gutsy", "--csv", "in/m.csv").stderr
 

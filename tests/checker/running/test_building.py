@@ -21,7 +21,10 @@ from programs import (
     write_files,
 )
 
+from diceshell.checker.assignment import Assignment
+from diceshell.checker.programs import check_program
 from diceshell.checker.report_text import review_text
+from diceshell.checker.transcripts.format import read_transcripts
 
 pytestmark = runs_programs
 
@@ -200,6 +203,17 @@ def test_every_complete_program_is_marked_or_named(folder, kinds):
     named = set(re.findall(r"\w+\.py", review_text(report)))
     assert named >= complete or len(complete) == 1
     assert len(named - complete) <= 1  # Only the one that was marked may be no whole program.
+
+
+@pytest.mark.parametrize(("lines", "marked"), [(1, "main.py"), (2, "other.py")])
+def test_another_program_is_marked_only_if_it_is_at_least_half_right(folder, lines, marked):
+    """Transcript N wants N lines, and then stops the program."""
+    write_files({f"t/{count}.txt": "rig> 4\n" + "Die 4\n" * count for count in range(1, 5)})
+    other = f"import random\nprint(f'Die {{random.randint(1, 6)}}\\n' * {lines})"
+    write_files({"main.py": KINDS["wrong"], "other.py": other}, folder / "hw")
+    transcripts = {each.path.stem: each for each in read_transcripts([folder / "t"])}
+    report = check_program(folder / "hw", Assignment(transcripts=transcripts))
+    assert f"marked {marked}," in report.remarks[0]
 
 
 def test_a_python_file_needs_no_first_line_to_be_executable(folder):

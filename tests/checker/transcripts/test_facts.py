@@ -365,6 +365,22 @@ def test_feedback_has_the_mark_first_and_each_cause_once(climb):
     assert len(lines) == 21
 
 
+def test_the_model_may_waste_draws_that_a_program_does_not(tmp_path):
+    wastes = "rand(); rand()\n"
+    exercise = Exercise(tmp_path, wastes + CLIMB, exact="1166 y", slip="65241 y y")
+    assert failed(exercise.marked((wastes, ""), match="words")) == ""
+
+
+@pytest.mark.parametrize("match", ["words", "exact", "numbers"])
+def test_a_crash_after_the_right_output_is_no_clean_end(tmp_path, match):
+    exercise = Exercise(tmp_path, CLIMB, exact="66 y", fall="1")
+    path = tmp_path / "fall.txt"
+    # The wildcard takes in the report of the crash, so only the ending is left to show it.
+    path.write_text(path.read_text().replace("exit>", "...\nexit>"))
+    report = exercise.marked(("\npass", "\n1 / 0"), match=match)
+    assert failed(report) == "exact fall"
+
+
 def test_feedback_shows_only_the_teachers_dice(climb):
     report = climb.marked(("height = 0", "height = 0; rand(); rand()"), (">= 12", "> 12"))
     (fault,) = report.faults

@@ -10,7 +10,7 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 from diceshell import gutsy, yahtzee
-from diceshell.render.advice import percent
+from diceshell.render.advice import in_ranks, percent
 from diceshell.shell.frontends.completion import ShellCompleter
 from diceshell.shell.games.gutsy.session import GutsySession
 from diceshell.shell.games.scorecard.session import ScorecardSession
@@ -145,6 +145,24 @@ def test_the_coach_agrees_with_the_review_and_is_no_part_of_a_save(shell, folder
     assert f"cost {mistake['cost']:.1f} points" in comment
     assert (folder / "on").read_bytes() == (folder / "off").read_bytes()
     shell.refuses("ones", "already filled")
+
+
+@pytest.mark.parametrize("make_shell", [Shell, person])
+def test_the_gutsy_coach_gives_the_difference_between_the_two_chances(make_shell):
+    shell = make_shell()
+    shell("coach on; rig 6622; gutsy; t")
+    throw, hold = (option["value"] for option in shell.json("hint")["options"])
+    shell("hold")
+    assert shell.messages.startswith(f"Coach: that cost {throw - hold:.1%}")
+
+
+@pytest.mark.parametrize(("before", "rerolls"), [("", 2), ("keep all", 1)])
+def test_the_one_hand_coach_counts_the_rerolls_left(shell, before, rerolls):
+    values = dict(yahtzee.hand_hint((1, 1, 1, 4, 5), rerolls=rerolls).options)
+    cost = max(values.values()) - values["reroll abcde"]
+    shell(f"coach on; rig 11145; yahtzee; {before}")
+    shell("keep none")
+    assert shell.messages.startswith(f"Coach: that cost {in_ranks(cost)};")
 
 
 def test_the_coach_judges_only_the_box_of_a_turn_on_one_line(shell):

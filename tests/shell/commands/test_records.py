@@ -2,11 +2,14 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+from types import SimpleNamespace
 
 import pytest
 from helpers import DATA, Shell, person
 
 from diceshell import yahtzee
+from diceshell.common import locks
 from diceshell.common.slow_work import no_progress
 from diceshell.gutsy.strategies import optimal
 from diceshell.shell.tables import recorded_games, records
@@ -134,11 +137,19 @@ def test_a_damaged_or_newer_line_loses_no_other(book, damage):
     assert "1 line of" in shell.messages and book.read_bytes().startswith(earlier)
 
 
-def test_shells_that_finish_together_lose_nothing(book):
+def test_shells_that_finish_together_lose_nothing(book, monkeypatch):
+    """Linux would keep the lines apart by itself, so here they must also wait for the lock."""
+    is_waiting = Event()
+    clock = SimpleNamespace(monotonic=lambda: 0, sleep=lambda seconds: is_waiting.set())
+    monkeypatch.setattr(locks, "time", clock)
+    book.parent.mkdir(parents=True)
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: records._append(json.dumps([n] * 3000)), range(40)))
-    lines = filter(None, book.read_text().splitlines())
-    assert sorted(json.loads(line)[0] for line in lines) == [*range(40)]
+        with locks.wait_for_lock(book.with_suffix(".lock")):
+            writes = pool.map(lambda n: records._append(json.dumps([n] * 3000)), range(40))
+            assert is_waiting.wait(10)
+            assert not book.exists()
+        list(writes)
+    assert sorted(json.loads(line)[0] for line in book.read_text().splitlines()) == [*range(40)]
 
 
 def test_a_file_that_cannot_be_written_does_not_spoil_the_game(book):
@@ -216,14 +227,62 @@ def test_older_records_have_no_positions_and_damaged_ones_are_named(book):
     assert "damaged" in shell.messages
 
 
-def test_an_assisted_score_is_no_best_to_beat(book):
-    def game(number, score, **more):
-        player = {"name": "Amy", "score": score, "win": 1, "cost": None, **more}
-        line = {"version": 1, "id": str(number), "time": "", "game": "gutsy", "rules": {"goal": 9}}
-        return json.dumps(line | {"players": [player]}) + "\n"
+def write_games(book, *players):
+    """Write a game of Gutsy to 9 for each of these sets of Amy's keys."""
+    book.parent.mkdir(parents=True, exist_ok=True)
+    with book.open("w") as file:
+        for number, keys in enumerate(players):
+            player = {"name": "Amy", "score": 9, "win": 1, "cost": None} | keys
+            line = {"version": 1, "id": str(number), "time": f"2026-01-{number + 1:02}T09:30:15"}
+            line |= {"game": "gutsy", "rules": {"goal": 9}, "players": [player]}
+            print(json.dumps(line), file=file)
 
-    book.parent.mkdir(parents=True)
-    book.write_text(game(1, 0) + game(2, 99, assisted=True))
+
+def test_an_assisted_score_is_no_best_to_beat(book):
+    write_games(book, {"score": 0}, {"score": 99, "assisted": True})
     shell = person(2)
     finish(shell, "gutsy Amy Ben --goal 9")
     assert "up from 0" in shell.messages
+
+
+@pytest.mark.parametrize(
+    ("totals", "shares"),
+    [
+        ([7], [None]),
+        ([7, 9], [0, 1]),
+        ([9, 9], [0.5, 0.5]),
+        ([9, 9, 2, 9], [1 / 3, 1 / 3, 0, 1 / 3]),
+    ],
+)
+def test_a_tie_splits_one_win(totals, shares):
+    assert [records._share_of_win(totals, seat) for seat in range(len(totals))] == shares
+
+
+def test_the_table_of_a_career(book):
+    write_games(
+        book,
+        {"score": 10, "win": 1, "cost": 0.5},
+        {"score": 4, "win": 0, "cost": 0.25},
+        {"score": 13, "win": 0.5, "cost": 0.125},
+        {"score": 9, "win": None},
+    )
+    lines = Shell()("records Amy").splitlines()
+    assert lines[:2] == [
+        "Player  Game   Games  Wins  Best  Mean  Cost lately  Earlier",
+        "Amy     gutsy      4   1.5    13   9.0        12.5%    37.5%",
+    ]
+    assert lines[-5:] == [
+        "When              Game   Result  Score   Cost",
+        "2026-01-04 09:30  gutsy  alone       9      -",
+        "2026-01-03 09:30  gutsy  tied       13  12.5%",
+        "2026-01-02 09:30  gutsy  lost        4  25.0%",
+        "2026-01-01 09:30  gutsy  won        10  50.0%",
+    ]
+
+
+@pytest.mark.parametrize(("games", "lately"), [(1, 1), (5, 3), (20, 10), (25, 10)])
+def test_lately_is_the_last_ten_games_or_the_later_half(book, games, lately):
+    write_games(book, *({"cost": number} for number in range(games)))
+    (amy,) = players()
+    assert amy["cost_lately"] == games - (lately + 1) / 2
+    assert amy["cost_earlier"] == ((games - lately - 1) / 2 if games > lately else None)
