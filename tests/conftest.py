@@ -1,10 +1,11 @@
+import compileall
 import os
 import signal
 import tempfile
 from contextlib import ExitStack
 
 import pytest
-from helpers import ON_WINDOWS, Shell
+from helpers import ON_WINDOWS, ROOT, Shell
 from hypothesis import HealthCheck, settings
 from window import Window
 
@@ -37,6 +38,9 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if not ON_WINDOWS:
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    if not is_worker:
+        # Hundreds of shells would each compile the source, if Python is told to keep no cache.
+        compileall.compile_dir(ROOT / "diceshell", quiet=2)
     if not is_worker and config.args_source == pytest.Config.ArgsSource.TESTPATHS:
         yahtzee.optimal_mean()
 

@@ -16,6 +16,7 @@ from diceshell import DiceError, gutsy
 from diceshell.checker.exercise import Given
 from diceshell.checker.logs import cleaned, judge_log
 from diceshell.checker.requirement import NotUnderstood
+from diceshell.shell import command_line
 from diceshell.shell.catalog import load_catalog
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.files import Files
@@ -126,6 +127,15 @@ def run_cli(*arguments, stdin=b"", **environment):
     )
     return subprocess.CompletedProcess(
         done.args, done.returncode, done.stdout.decode(), done.stderr.decode()
+    )
+
+
+def run_tool(*arguments):
+    """Run `check`, `replay` or `grade` as `run_cli` would, but without a new process."""
+    out = Output(io.StringIO(), io.StringIO())
+    status = command_line._run(list(map(str, arguments)), out)
+    return subprocess.CompletedProcess(
+        arguments, status, out.results.getvalue(), out.messages.getvalue()
     )
 
 

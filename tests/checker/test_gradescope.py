@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from helpers import DATA, run_cli
+from helpers import DATA, run_tool
 from programs import needs, runs_programs, write_files
 
 LOG = DATA / "logs" / "gutsy-wrong-throws.log"
@@ -11,7 +11,7 @@ LOG = DATA / "logs" / "gutsy-wrong-throws.log"
 def results(folder):
     def results_of(*arguments, assignment='game = "gutsy"'):
         write_files({"a.toml": assignment})
-        run_cli("check", *arguments, "--assignment", "a.toml", "--gradescope", "results.json")
+        run_tool("check", *arguments, "--assignment", "a.toml", "--gradescope", "results.json")
         return json.loads((folder / "results.json").read_text(), parse_constant=pytest.fail)
 
     return results_of

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import run_cli
+from helpers import run_tool
 from pretend import played
 from programs import checked, command, runs_programs, unmet
 
@@ -37,7 +37,7 @@ def test_a_right_program_meets_everything(game, flaw):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_question_that_cannot_be_answered_is_no_fault_and_shows_the_screen(game):
-    done = run_cli("check", "--game", game, "--program", command(game, "asks-seed"))
+    done = run_tool("check", "--game", game, "--program", command(game, "asks-seed"))
     cause, _, screen = done.stdout.partition("The screen:")
     assert done.returncode == 2
     assert "'Which seed?'" in cause
@@ -122,6 +122,6 @@ def test_what_is_no_game_is_not_understood(folder, line, game):
 
 def test_several_programs_end_with_a_summary():
     programs = [f"--program={command('gutsy', flaw)}" for flaw in ("", "unsorted")]
-    done = run_cli("check", "--game", "gutsy", *programs)
+    done = run_tool("check", "--game", "gutsy", *programs)
     assert done.returncode == 1
     assert [row.split()[-3] for row in done.stdout.splitlines()[-2:]] == ["pass", "fail"]

@@ -1,6 +1,8 @@
 import codecs
 import io
 import subprocess
+from functools import cache
+from pathlib import Path
 
 import pytest
 from helpers import DATA, DICESHELL, Shell, run_cli
@@ -33,14 +35,17 @@ SAMPLES = {
 }
 
 
+@cache
+def result_with(data, line):
+    Path("f.txt").write_bytes(data)
+    return Shell()(line)
+
+
 @pytest.mark.parametrize("line", SAMPLES)
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_every_kind_of_file_in_every_form(folder, line, form):
-    results = []
-    for data in (SAMPLES[line].encode(), SAVED_AS[form](SAMPLES[line])):
-        (folder / "f.txt").write_bytes(data)
-        results.append(Shell()(line))
-    assert results[0] == results[1] != ""
+    clean = result_with(SAMPLES[line].encode(), line)
+    assert result_with(SAVED_AS[form](SAMPLES[line]), line) == clean != ""
 
 
 def test_size_limits(shell, folder):

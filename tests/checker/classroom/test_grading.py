@@ -7,7 +7,7 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from helpers import DATA, DICESHELL, run_cli, windows_only
+from helpers import DATA, DICESHELL, run_cli, run_tool, windows_only
 from programs import PROGRAMS, edited, grade_book, runs_programs, write_files
 
 RIGHT = edited(PROGRAMS / "exercise.py", ('(*sys.argv[1:], "")[:2]', '"gutsy", ""'))
@@ -32,7 +32,7 @@ def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
     (handins / "eve.py").write_text("import os, signal; os.kill(os.getppid(), signal.SIGKILL)")
     (folder / "a.toml").write_text('game = "gutsy"\n[points]\nrisk = 2.5\nwording = 0\n')
     before = sorted(handins.rglob("*"))
-    done = run_cli("grade", "in", "--assignment", "a.toml", "--csv", "m.csv", "--feedback", "out")
+    done = run_tool("grade", "in", "--assignment", "a.toml", "--csv", "m.csv", "--feedback", "out")
     assert (done.returncode, sorted(handins.rglob("*"))) == (0, before)
     book = grade_book(folder / "m.csv")
     assert {name: (row["result"], row["points"], row["out_of"]) for name, row in book.items()} == {
@@ -80,12 +80,12 @@ def test_ctrl_c_keeps_the_finished_rows_and_replaces_no_file(folder, handins, is
 def test_strict_fails_a_hand_in_that_has_only_notes(folder):
     write_files({"in/amy.log": RIGHT_LOG.replace(b"Accumulated total", b"accumulated  Total")})
     for name, flags in (("pass", []), ("fail", ["--strict"])):
-        run_cli("grade", "in", "--game=gutsy", "--csv", f"{name}.csv", *flags)
+        run_tool("grade", "in", "--game=gutsy", "--csv", f"{name}.csv", *flags)
         assert grade_book(folder / f"{name}.csv")["amy"]["result"] == name
 
 
 def test_results_may_not_go_into_the_folder(handins):
-    assert "never changes" in run_cli("grade", "in", "--game=gutsy", "--csv", "in/m.csv").stderr
+    assert "never changes" in run_tool("grade", "in", "--game=gutsy", "--csv", "in/m.csv").stderr
 
 
 def zipped(files):
@@ -98,7 +98,7 @@ def zipped(files):
 
 def graded(folder, name, *columns):
     """Grade a class, and return some columns of each student's row."""
-    done = run_cli("grade", name, "--game", "gutsy", "--csv", "m.csv", "--feedback", "out")
+    done = run_tool("grade", name, "--game", "gutsy", "--csv", "m.csv", "--feedback", "out")
     assert done.returncode == 0, done.stderr
     book = grade_book(folder / "m.csv")
     assert len(os.listdir("out")) == len(book)
@@ -186,7 +186,7 @@ def test_a_zip_is_not_unpacked_past_its_limit(folder):
 def test_the_table_keeps_its_marks_and_ends_with_the_commonest_mistakes(folder):
     files = {"amy.log": WRONG_LOG, "ben.log": RIGHT_LOG, "x" * 120 + ".log": WRONG_LOG}
     write_files(files, folder / "in")
-    done = run_cli("grade", "in", "--game", "gutsy")
+    done = run_tool("grade", "in", "--game", "gutsy")
     table, _, mistakes = done.stdout.partition("The commonest mistakes")
     assert [row.split()[1] for row in table.splitlines()[1:4]] == [
         "pass" if name == "ben.log" else "fail" for name in files
@@ -203,7 +203,7 @@ def test_on_windows_a_program_points_to_wsl_and_gets_no_mark(folder):
     assert "WSL" in book["amy"][2]
     assert book["ben"][0] == "pass"
     for command in (["check", "--game", "gutsy"], ["replay", "a.txt"]):
-        done = run_cli(*command, "--program", "in/amy.py")
+        done = run_tool(*command, "--program", "in/amy.py")
         (line,) = (done.stdout + done.stderr).splitlines()
         assert done.returncode == 2
         assert "WSL" in line

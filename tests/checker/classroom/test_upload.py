@@ -7,7 +7,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from helpers import DATA, run_cli
+from helpers import DATA, run_tool
 from programs import write_files
 
 from diceshell import DiceError
@@ -166,9 +166,9 @@ def test_one_command_goes_from_the_download_to_the_upload(folder):
     write_files(dict.fromkeys([*CANVAS_FILES, "fox_105_95_a.log", "README.md"], log), folder / "in")
     write_files({"export.csv": CANVAS})
     command = ["grade", "in", "--game", "gutsy", "--upload", "up", "--gradebook", "export.csv"]
-    assert run_cli(*command).returncode == 2
+    assert run_tool(*command).returncode == 2
     assert not Path("up").exists()
-    done = run_cli(*command, "--column", "HW 1")
+    done = run_tool(*command, "--column", "HW 1")
     assert "Layout canvas: 4 students with 4 files.\nIgnored: README.md\n" in done.stderr
     for listed in [
         "not understood:\n  Oak, Cat\n",
@@ -179,4 +179,4 @@ def test_one_command_goes_from_the_download_to_the_upload(folder):
     ]:
         assert re.search(listed, done.stdout)
     assert sorted(path.name for path in Path("up").iterdir()) == ["feedback.zip", "marks.csv"]
-    assert "different files" in run_cli(*command, "--csv", "export.csv", "--force").stderr
+    assert "different files" in run_tool(*command, "--csv", "export.csv", "--force").stderr

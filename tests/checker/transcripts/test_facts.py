@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import run_cli
+from helpers import run_tool
 from pretend import Exercise
 from programs import runs_programs, unmet, write_files
 
@@ -450,9 +450,9 @@ def test_replay_by_facts_shows_own_words_and_hints_at_an_ellipsis(climb, folder)
     for old, new in OWN_ENDINGS:
         source = source.replace(old, new)
     write_files({"game.py": source, "dots.txt": "rig> 1\n…\nRolled 1\n"})
-    done = run_cli("replay", str(climb.folder), "--program", "game.py", "--match", "facts")
+    done = run_tool("replay", str(climb.folder), "--program", "game.py", "--match", "facts")
     assert done.stdout.endswith("6 passed, 0 failed\n")
     assert done.stderr.startswith("To review: it has its own words")
-    done = run_cli("replay", "dots.txt", "--program", "game.py")
+    done = run_tool("replay", "dots.txt", "--program", "game.py")
     assert "Line 2 of dots.txt is the one character '…'" in done.stdout
     assert "To review" not in done.stderr

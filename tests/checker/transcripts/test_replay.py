@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import run_cli
+from helpers import run_tool
 from programs import grade_book, runs_programs, write_files
 
 pytestmark = runs_programs
@@ -36,7 +36,7 @@ PAIR = "random.randint(1, 6), random.randint(1, 6)"
 def replay(folder):
     def replayed(*options, program=MODEL, transcript=TRANSCRIPT):
         write_files({"game.py": program, "a.txt": transcript})
-        return run_cli("replay", "a.txt", "--program", "game.py", *options)
+        return run_tool("replay", "a.txt", "--program", "game.py", *options)
 
     return replayed
 
@@ -190,7 +190,7 @@ def test_a_class_is_graded_by_transcripts(folder):
             "in/dan.log": "First: 4",
         }
     )
-    run_cli("grade", "in", "--assignment", "hw/a.toml", "--csv", "m.csv", "--feedback", "out")
+    run_tool("grade", "in", "--assignment", "hw/a.toml", "--csv", "m.csv", "--feedback", "out")
     book = grade_book(folder / "m.csv")
     assert {name: (row["points"], row["none"], row["pair"]) for name, row in book.items()} == {
         "amy": ("4", "met", "met"),
@@ -210,7 +210,7 @@ def test_a_class_is_graded_by_transcripts(folder):
 def test_update_refuses_a_read_only_transcript(folder, text, options):
     write_files({"game.py": MODEL, "a.txt": text})
     Path("a.txt").chmod(0o444)
-    done = run_cli("replay", "a.txt", "--update", *options)
+    done = run_tool("replay", "a.txt", "--update", *options)
     assert done.returncode == 1
     assert "read-only" in done.stdout
     assert written() == text

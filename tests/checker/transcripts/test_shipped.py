@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from helpers import ROOT, run_cli
+from helpers import ROOT, run_tool
 from programs import PROGRAMS, command, edited, needs, runs_programs, unmet, write_files
 
 from diceshell.checker.assignment import read_assignment
@@ -71,7 +71,7 @@ def test_a_planted_mistake_in_yahtzee_fails_just_its_games(folder, bug, games):
 
 def test_the_transcripts_are_just_what_the_model_writes(folder):
     shutil.copytree(ASSIGNMENTS / "pig" / "transcripts", "copy")
-    done = run_cli("replay", "copy", "--update", "--program", MODEL)
+    done = run_tool("replay", "copy", "--update", "--program", MODEL)
     assert done.stdout.endswith("4 passed, 0 failed, 0 updated\n")
 
 
