@@ -1,6 +1,7 @@
 import compileall
 import os
 import signal
+import sys
 import tempfile
 from contextlib import ExitStack
 
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from window import Window
 
 from diceshell import yahtzee
+from diceshell.transcript import driver
 
 pytest_plugins = ["pytester"]
 
@@ -54,6 +56,14 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def shell(folder):
     return Shell()
+
+
+@pytest.fixture
+def warm_replays(monkeypatch):
+    if sys.platform == "linux":
+        from warm import WarmTerminal
+
+        monkeypatch.setattr(driver, "CONNECTION", WarmTerminal)
 
 
 @pytest.fixture

@@ -56,6 +56,9 @@ class Console:
     def randint(self, low, high):
         return low + self.rand() * (high - low + 1) // RANGE
 
+    def randrange(self, low, end):
+        return self.randint(low, end - 1)
+
     def print(self, *words, sep=" ", end="\n"):
         self.printed.append(sep.join(map(str, words)) + end)
 
@@ -99,7 +102,11 @@ class PretendProgram(Program):
     def pretend(self, plan):
         console = Console(plan, self.is_rigged, self.random.random())
         modules = {
-            "random": SimpleNamespace(randint=console.randint, seed=console.own_dice.seed),
+            "random": SimpleNamespace(
+                randint=console.randint,
+                randrange=console.randrange,
+                seed=console.own_dice.seed,
+            ),
             "sys": SimpleNamespace(argv=["program", *self.arguments]),
             "os": SimpleNamespace(environ={"DICESHELL_CLOCK": ""}),
             "time": SimpleNamespace(time=console.time),

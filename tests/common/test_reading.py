@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from diceshell.checker.assignment import read_assignment
 from diceshell.common.reading import stream_lines
 
+pytestmark = pytest.mark.usefixtures("warm_replays")
+
 SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

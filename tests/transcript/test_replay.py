@@ -13,6 +13,8 @@ from diceshell.transcript.driver import Driver
 from diceshell.transcript.matching import line_matches, matches, updated
 from diceshell.transcript.replay import replay_file
 
+pytestmark = pytest.mark.usefixtures("warm_replays")
+
 GOOD = (ROOT / "transcripts" / "examples" / "yahtzee-2.txt").read_text("utf-8")
 
 

@@ -5,10 +5,11 @@ import subprocess
 
 import pytest
 from helpers import ROOT, run_tool
-from programs import PROGRAMS, command, edited, needs, runs_programs, unmet, write_files
+from pretend import PretendProgram
+from programs import PROGRAMS, command, edited, needs, runs_programs, unmet
 
 from diceshell.checker.assignment import read_assignment
-from diceshell.checker.programs import check_program
+from diceshell.checker.programs import _judge, check_program
 
 pytestmark = runs_programs
 
@@ -55,9 +56,10 @@ def test_a_right_program_passes(name, program):
         ("randint(1, 6)", "randrange(1, 6)", {"lost-turn", "hold", "one-short", "exact-goal"}),
     ],
 )
-def test_a_planted_mistake_in_pig_fails_just_its_transcripts(folder, right, wrong, transcripts):
-    write_files({"pig.py": edited(MODEL, (right, wrong))})
-    assert failed("pig", "pig.py") == transcripts
+def test_a_planted_mistake_in_pig_fails_just_its_transcripts(right, wrong, transcripts):
+    assignment = read_assignment(ASSIGNMENTS / "pig" / "pig.toml", None)
+    report = _judge("amy", PretendProgram(edited(MODEL, (right, wrong))), assignment)
+    assert set(unmet(report)) == transcripts
 
 
 @needs("cc")

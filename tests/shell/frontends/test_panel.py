@@ -31,19 +31,16 @@ def test_the_scorecard_board_shows_dice_boxes_bonus_and_totals(open_window):
 
 
 @pytest.mark.parametrize(("columns", "rows"), [(80, 24), (44, 20), (120, 50)])
-@pytest.mark.parametrize(
-    ("setup", "command", "first", "last"),
-    [
-        ("rig 12356; yahtzee full", "hint", "Best: keep", "Ends most"),
-        ("rig 12356; yahtzee", "hint", "Best: keep", "Ends most"),
-        ("addplayer A 20; addplayer B 25", "best A", "0.5280 ", "Best risk"),
-        ("seed 1", "help", "Playing", "help "),
-    ],
-)
-def test_long_answers_fit_the_window(open_window, columns, rows, setup, command, first, last):
+def test_long_answers_fit_the_window(open_window, columns, rows):
     window = open_window(columns=columns, rows=rows)
-    window.enter(f"{setup}; clear")
-    window.press(f"{command}{ENTER}", rf"^{first}(?s:.*){last}(?s:.*)\ndice>\n(?s:.*)next: ")
+    for setup, command, first, last in [
+        ("seed 1", "help", "Playing", "help "),
+        ("addplayer A 20; addplayer B 25", "best A", "0.5280 ", "Best risk"),
+        ("rig 12356; yahtzee", "hint", "Best: keep", "Ends most"),
+        ("reroll; reroll; rig 12356; yahtzee full", "hint", "Best: keep", "Ends most"),
+    ]:
+        window.press(f"{setup}; clear{ENTER}", r"\A\s*dice>$")
+        window.press(f"{command}{ENTER}", rf"^{first}(?s:.*){last}(?s:.*)\ndice>\n(?s:.*)next: ")
 
 
 def test_all_shows_the_rest(open_window):

@@ -4,8 +4,9 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from diceshell.checker.requirement import BuildError, NotUnderstood
@@ -89,22 +90,32 @@ def _parts(start: Path, sources: Sequence[Path], code: Sequence[Path]) -> list[P
     return list(by_name.values())
 
 
-def _working_sanitizers(compiler: str, tools: Path) -> list[str]:
-    """Return the flags of the strongest checks under which an empty program runs reliably."""
-    (tools / "empty.c").write_text("int main(void) { return 0; }")
-    for flags in (["-fsanitize=address", *_BOUNDS], _BOUNDS):
-        with suppress(BuildError, NotUnderstood, subprocess.SubprocessError):
-            run_compiler([compiler, *flags, "-w", "empty.c", "-o", "empty"], tools)
-            # Some versions of the address sanitizer fail to start now and then on newer kernels.
-            for _ in range(20):
-                subprocess.run(
-                    tools / "empty",
-                    env=plain_environment(),
-                    stderr=subprocess.DEVNULL,
-                    timeout=30,
-                    check=True,
-                )
-            return flags
+def _runs_reliably(compiler: str, flags: Sequence[str], folder: Path) -> bool:
+    """Whether an empty program builds with these flags, and starts every time."""
+    (folder / "empty.c").write_text("int main(void) { return 0; }")
+    try:
+        run_compiler([compiler, *flags, "-w", "empty.c", "-o", "empty"], folder)
+        # Some versions of the address sanitizer fail to start now and then on newer kernels.
+        for _ in range(20):
+            subprocess.run(
+                folder / "empty",
+                env=plain_environment(),
+                stderr=subprocess.DEVNULL,
+                timeout=30,
+                check=True,
+            )
+    except (BuildError, NotUnderstood, subprocess.SubprocessError):
+        return False
+    return True
+
+
+@cache
+def _working_sanitizers(compiler: str) -> Sequence[str]:
+    """Return the flags of the strongest checks that work with this compiler."""
+    with tempfile.TemporaryDirectory(prefix="diceshell-") as scratch:
+        for flags in (["-fsanitize=address", *_BOUNDS], _BOUNDS):
+            if _runs_reliably(compiler, flags, Path(scratch).absolute()):
+                return flags
     return []
 
 
@@ -164,7 +175,7 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
         compiler = find_tool("C", "cc", "gcc", "clang")
     else:
         compiler = find_tool("C++", "c++", "g++", "clang++")
-    command = [compiler, "-w", *_working_sanitizers(compiler, tools)]
+    command = [compiler, "-w", *_working_sanitizers(compiler)]
     flags, objects = _support(compiler, "".join(map(source_text, code)), tools)
     flags += _include_flags(start, code, folder)
     errors: list[Exception] = []
