@@ -24,6 +24,7 @@ def pages_with(text):
     )
 
 
+@pytest.mark.slow
 @pages_with("\ndice> ")
 def test_shell_examples_replay(page):
     result = replay_file(page)

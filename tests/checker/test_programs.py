@@ -23,6 +23,7 @@ def judged(game, flaw, **given):
     return played(game, flaw, **given)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "flaw"),
     [
@@ -49,6 +50,7 @@ def test_an_assignment_can_answer_such_a_question():
     assert unmet(report) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(
     ("flaw", "message"),
@@ -59,6 +61,7 @@ def test_a_bad_ending_is_one_fault(game, flaw, message):
     assert message in fault.message
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
 def test_a_greedy_program_is_ended():
     assert "too much memory" in checked(command("gutsy", "greedy"), "gutsy").faults[0].message
@@ -70,6 +73,7 @@ def test_a_crash_is_quoted_without_its_colours():
     assert fault.message.endswith("after 'ValueError: oops'")
 
 
+@pytest.mark.slow
 def test_a_hanging_program_is_ended(folder):
     (fault,) = checked(command("gutsy", "hang"), "gutsy", timeout=2).faults
     assert "hangs" in fault.message
@@ -120,6 +124,7 @@ def test_what_is_no_game_is_not_understood(folder, line, game):
     assert checked(line, game).status == 2
 
 
+@pytest.mark.slow
 def test_several_programs_end_with_a_summary():
     programs = [f"--program={command('gutsy', flaw)}" for flaw in ("", "unsorted")]
     done = run_tool("check", "--game", "gutsy", *programs)

@@ -68,6 +68,7 @@ NAMES = st.text(st.characters(), min_size=1, max_size=12).filter(str.isprintable
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.lists(NAMES, min_size=1, max_size=3), st.sampled_from(["{}", "addplayer {} 20"]))
 @example(["Иван", "Amy★", "ÉÈ"], "addplayer {} 20")

@@ -73,6 +73,7 @@ def test_a_recording_that_cannot_be_written_leaves_the_old_one_whole(folder):
     assert (done.returncode, [path.read_text() for path in folder.iterdir()]) == (1, ["old"])
 
 
+@pytest.mark.slow
 @sends_ctrl_c
 def test_holding_ctrl_c_keeps_the_rows_of_the_kept_games(folder):
     command = [*DICESHELL, "-c", "addplayer Amy 20; run 1e9 --csv x.csv"]
@@ -91,6 +92,7 @@ def test_holding_ctrl_c_keeps_the_rows_of_the_kept_games(folder):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "rows"),
     [
@@ -107,6 +109,7 @@ def test_a_file_is_written_although_the_reader_has_gone(folder, arguments, rows)
     assert len((folder / "g.csv").read_text().splitlines()) == 1 + rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("separator", ["; ", "\n"])
 def test_a_closed_pipe_warns_once_that_the_rest_did_not_run(folder, separator):
     script = separator.join(["addplayer A 20", "run 1e9 --show turns", "stats", "save s.json"])

@@ -39,6 +39,7 @@ def assert_same_games(table, seed, games, lanes):
     assert b"".join(block_rows) == np.array(rows, np.int64).tobytes()
 
 
+@pytest.mark.slow
 @given(
     st.lists(STRATEGIES, min_size=1, max_size=6),
     st.integers(1, 130),
@@ -51,6 +52,7 @@ def test_random_tables(strategies, goal, seed, first, games, lanes):
     assert_same_games(table_of(*strategies, goal=goal), seed, range(first, first + games), lanes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("strategies", "goal", "games"),
     [
@@ -102,6 +104,7 @@ def test_no_counter_overflows_even_if_every_die_shows_two(risk):
     assert counts.reached == (600 * turns,)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(
     st.lists(STRATEGIES, min_size=1, max_size=3),

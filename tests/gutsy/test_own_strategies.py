@@ -34,6 +34,7 @@ NUMBERS = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(NUMBERS, NUMBERS)
 def test_a_rule_means_what_python_means(left, right):
@@ -99,6 +100,7 @@ def test_chances_over_both_seats(first, second, chance):
     assert (wins[0][1], wins[1][0]) == pytest.approx((chance, 1 - chance), abs=5.01e-7)
 
 
+@pytest.mark.slow
 def test_a_comparison_agrees_with_odds_and_ranks_by_the_mean():
     words = ["9..7", "hold8..9", 150, "pace", "optimal", NEVER, 8]
     result = gutsy.compare(words, goal=30)
@@ -119,6 +121,7 @@ def test_what_cannot_be_compared_is_refused(strategies):
         gutsy.compare(strategies)
 
 
+@pytest.mark.slow
 def test_a_function_with_gaps_plays_alike_in_every_engine():
     def odd_one(own, rival, turn):
         return turn > 11 and (turn + own + rival) % 4 == 0

@@ -89,6 +89,7 @@ def test_tables_that_cannot_finish_by_themselves_are_not_simulated(strategies, m
         simulate(table_of(*strategies), 1, seed=0)
 
 
+@pytest.mark.slow
 def test_one_entry_is_all_that_a_new_strategy_needs(monkeypatch):
     def trail(level, own, rival):
         return level + (5 if rival > own else 0)

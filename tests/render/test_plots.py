@@ -8,6 +8,7 @@ from helpers import run_cli
 from diceshell.render import plots
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["odds", "odds turn 20", "odds yahtzee", "best $x$<b>"])
 def test_plots(shell, folder, line):
     shell(f"addplayer $x$<b> 20; addplayer Ben 25; {line} --plot p.png; {line} --plot p.svg")
@@ -43,6 +44,7 @@ def test_a_plot_without_matplotlib_says_how_to_install_it(shell, monkeypatch):
     shell.refuses("odds turn 20 --plot p.png", "pip install matplotlib, pipx inject .* uv tool")
 
 
+@pytest.mark.slow
 def test_a_plot_ignores_jupyters_backend_and_tex_and_stays_well_formed(folder):
     (folder / "matplotlibrc").write_text("text.usetex: True\n")
     script = "addplayer A\uffff 20; addplayer B 25; odds --plot a.svg; best A\uffff --plot b.svg"

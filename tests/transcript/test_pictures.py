@@ -36,6 +36,7 @@ def replay(folder):
     return replayed
 
 
+@pytest.mark.slow
 def test_only_an_update_keeps_a_picture(replay, folder, shell):
     assert replay(drawing("a.png"), update=False).outcome == "passed"
     assert not (folder / "t.files").exists()
@@ -49,6 +50,7 @@ def test_only_an_update_keeps_a_picture(replay, folder, shell):
     assert listed == {"a.png": hashlib.sha256(kept.read_bytes()).hexdigest()}
 
 
+@pytest.mark.slow
 def test_kept_pictures_replay_and_change_only_with_their_commands(replay, files):
     (files / "img").mkdir()
     replay(drawing("a.png") + drawing("img/b.svg"))
@@ -77,6 +79,7 @@ def test_an_authors_own_files_are_never_replaced(replay, files, shell):
     assert contents(files) == before
 
 
+@pytest.mark.slow
 def test_an_edited_picture_becomes_the_authors_until_it_is_deleted(replay, files):
     replay(drawing("a.svg --force"))
     drawn = (files / "a.svg").read_bytes()

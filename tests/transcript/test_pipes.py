@@ -17,6 +17,7 @@ TRANSCRIPTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", TRANSCRIPTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_transcript_passes_through_pipes(monkeypatch, path):
     monkeypatch.setattr(driver, "CONNECTION", Pipes)
@@ -24,6 +25,7 @@ def test_a_transcript_passes_through_pipes(monkeypatch, path):
     assert result.outcome == "passed", result.report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "timeout", "reported"),
     [

@@ -13,6 +13,7 @@ def write(pytester, **files):
         (pytester.path / name).write_text(text)
 
 
+@pytest.mark.slow
 def test_the_plug_in_is_inert_without_its_option_and_reports_with_it(pytester):
     write(pytester, **{"lessons/good.txt": GOOD, "lessons/bad.txt": BAD})
     write(pytester, **{"tests/test_own.py": "def test_own(): pass"})

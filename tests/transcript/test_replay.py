@@ -100,6 +100,7 @@ def test_keys_wait_until_the_prompt_is_listening(folder):
         assert [driver.enter(word).lines for word in ("one", "two")] == [["one"], ["two"]]
 
 
+@pytest.mark.slow
 def test_the_command_reports_each_file_and_the_totals(folder):
     assert run_cli("replay", ".").returncode == 1
     (folder / "a.txt").write_text(GOOD)

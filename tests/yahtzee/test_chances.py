@@ -108,6 +108,7 @@ def test_playing_for_a_target_against_brute_force(position, joker, need):
         assert best.value == pytest.approx(brute(position, 0, dice, rerolls), abs=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("position", ENDGAMES[1:3])
 def test_playing_to_win_and_the_chances_to_win_against_brute_force(position):
     rivals = [standing(ENDGAMES[0], total=110), Standing(135, [])]
@@ -165,6 +166,7 @@ def test_a_goal_needs_at_most_seven_open_boxes():
         scorecard_hint((1, 2, 3, 4, 5), open_boxes=[*SEVEN, "twos"], need=100)
 
 
+@pytest.mark.slow
 def test_the_opening_is_estimated_within_its_margin_of_the_published_figures():
     odds = score_odds(joker="free")
     assert not odds.exact
@@ -175,6 +177,7 @@ def test_the_opening_is_estimated_within_its_margin_of_the_published_figures():
     assert sum(p * p for p in odds.scores.values()) == pytest.approx(0.00677, abs=2e-4)
 
 
+@pytest.mark.slow
 def test_an_estimate_of_the_winner_agrees_with_played_games():
     played = simulate(Table({"Opal": "optimal", "Greg": "greedy"}), 60_000, seed=2)
     odds = win_odds([Standing(), Standing(strategy="greedy")])

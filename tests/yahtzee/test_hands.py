@@ -63,6 +63,7 @@ def test_exact_figures():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dice", [(1, 1, 6, 2, 3), (5, 5, 5, 5, 2), (1, 2, 3, 4, 5)])
 def test_the_last_reroll_against_brute_force(dice):
     options = hand_hint(dice, rerolls=1).options

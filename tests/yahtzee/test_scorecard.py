@@ -89,6 +89,7 @@ def test_five_alike_is_no_joker_while_the_yahtzee_box_is_open():
     assert [score.gain for score in scores] == [0, 50]
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(
     st.sets(st.sampled_from(BOXES), min_size=1),
@@ -174,6 +175,7 @@ def test_impossible_positions_are_refused(position):
         scorecard_hint((1, 1, 6, 6, 6), **position)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("joker", RULES)
 def test_bulk_plays_the_same_games(joker, monkeypatch):
     monkeypatch.setattr(blocks, "BATCH", 16)
@@ -185,6 +187,7 @@ def test_bulk_plays_the_same_games(joker, monkeypatch):
     assert simulate(table, 100, seed=9, first=5) == plain
 
 
+@pytest.mark.slow
 def test_optimal_play_lands_around_the_published_figures():
     games = 20_000
     (record,) = simulate(Table({"Opal": "optimal"}, "free"), games, seed=1).players

@@ -25,6 +25,7 @@ def handins(folder):
     return folder / "in"
 
 
+@pytest.mark.slow
 @runs_programs
 def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
     (handins / "=cat.py").write_text("def broken(:")
@@ -54,6 +55,7 @@ def two_cores():
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="the cores cannot be chosen here")
 @pytest.mark.parametrize("is_rerun", [False, True])
 def test_ctrl_c_keeps_the_finished_rows_and_replaces_no_file(folder, handins, is_rerun):
@@ -77,6 +79,7 @@ def test_ctrl_c_keeps_the_finished_rows_and_replaces_no_file(folder, handins, is
     assert not is_rerun or (folder / "m.csv").read_text() == "The whole class"
 
 
+@pytest.mark.slow
 def test_strict_fails_a_hand_in_that_has_only_notes(folder):
     write_files({"in/amy.log": RIGHT_LOG.replace(b"Accumulated total", b"accumulated  Total")})
     for name, flags in (("pass", []), ("fail", ["--strict"])):
@@ -105,6 +108,7 @@ def graded(folder, name, *columns):
     return {student: tuple(row[column] for column in columns) for student, row in book.items()}
 
 
+@pytest.mark.slow
 @runs_programs
 def test_a_download_from_canvas(folder):
     files = {
@@ -150,6 +154,7 @@ def test_a_download_from_moodle(folder):
     ]
 
 
+@pytest.mark.slow
 def test_no_submission_is_dropped(folder):
     names = ["dup.log", "dup.txt", "dup.log.txt", "x" * 240 + ".log"]
     if sys.platform == "linux":
@@ -183,6 +188,7 @@ def test_a_zip_is_not_unpacked_past_its_limit(folder):
     assert "over 64 MiB" in graded(folder, "in", "review")["amy"][0]
 
 
+@pytest.mark.slow
 def test_the_table_keeps_its_marks_and_ends_with_the_commonest_mistakes(folder):
     files = {"amy.log": WRONG_LOG, "ben.log": RIGHT_LOG, "x" * 120 + ".log": WRONG_LOG}
     write_files(files, folder / "in")

@@ -161,6 +161,7 @@ def test_moodle_finds_the_student_by_the_folder(prepare):
     assert "3 of 3" in files["Zoë Lee_17_assignsubmission_file/feedback.txt"]
 
 
+@pytest.mark.slow
 def test_one_command_goes_from_the_download_to_the_upload(folder):
     log = (DATA / "examples" / "gutsy-standard.out").read_bytes()
     write_files(dict.fromkeys([*CANVAS_FILES, "fox_105_95_a.log", "README.md"], log), folder / "in")

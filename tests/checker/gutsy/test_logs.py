@@ -48,6 +48,7 @@ def test_sample_logs(name, lines):
     assert (result.game, [fault.line for fault in result.faults]) == (name.split("-")[0], lines)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     TABLES,
@@ -82,6 +83,7 @@ def checked_numbers(text):
             yield tuple(line.start() + skipped.end() + at for at in number.span())
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.lists(st.integers(2, 35), min_size=1, max_size=3), STYLES, st.integers(0, 99), st.data())
 def test_changing_any_one_number_is_caught_once_at_that_line(risks, style, seed, data):
@@ -300,6 +302,7 @@ def test_a_log_from_script_is_read_as_it_was_shown():
     assert report(text).strict().faults == ()
 
 
+@pytest.mark.slow
 def test_a_class_at_once(folder):
     (folder / "=good.log").write_text(GOOD)
     (folder / "empty.log").touch()
@@ -320,6 +323,7 @@ def test_a_class_at_once(folder):
     ]
 
 
+@pytest.mark.slow
 def test_strict_counts_notes_as_faults():
     loose = DATA / "logs" / "gutsy-loose-spacing.log"
     assert [run_cli("check", *flags, loose).returncode for flags in ([], ["--strict"])] == [0, 1]

@@ -67,6 +67,7 @@ def test_a_program_without_statistics_has_a_fault():
     assert all("statistics" in fault.message for fault in report.faults)
 
 
+@pytest.mark.slow
 def test_long_games_are_judged_whole():
     assert unmet(played(risks={"amy": 100, "ben": 100})) == {}
     assert unmet(played("goal-500", goal=500)) == {}
@@ -78,12 +79,14 @@ def test_banking_at_the_goal_is_right_only_where_the_assignment_says_so():
     assert unmet(played(stop_at_goal=True)) == {"risk": "not met"}
 
 
+@pytest.mark.slow
 def test_a_slow_program_is_judged_on_what_it_printed():
     report = checked(PROGRAMS / "gutsy-slow.py", "gutsy", timeout=4)
     assert (report.faults, states(report)["sums"]) == ((), "met")
     assert "slow" in report.checklist[0].reason
 
 
+@pytest.mark.slow
 def test_pauses_cost_nothing():
     assert unmet(checked(command("gutsy", "sleeps"), "gutsy", timeout=3)) == {}
 

@@ -26,7 +26,7 @@ from diceshell.checker.programs import check_program
 from diceshell.checker.report_text import review_text
 from diceshell.checker.transcripts.format import read_transcripts
 
-pytestmark = runs_programs
+pytestmark = [runs_programs, pytest.mark.slow]
 
 C = """#include <stdio.h>
 #include <stdlib.h>

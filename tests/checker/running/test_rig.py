@@ -12,7 +12,7 @@ from diceshell.checker.running.draws import draws_for
 from diceshell.checker.running.run import PUZZLED, Plan
 from diceshell.dice import seeded_hand
 
-pytestmark = runs_programs
+pytestmark = [runs_programs, pytest.mark.slow]
 
 FACES = [6, 1, 3, 2, 5, 4]
 LINE = "6 1 3 2 5 4"

@@ -93,12 +93,14 @@ def test_a_pass_needs_no_second_run(check_blindly):
     assert (report.status, review_text(report), runs) == (0, "", 1)
 
 
+@pytest.mark.slow
 def test_a_failure_counts_once_it_is_repeated(check_blindly):
     report, runs = check_blindly("'Oops'")
     assert (report.status, runs) == (1, 2)
     assert report.doubts == ()
 
 
+@pytest.mark.slow
 def test_a_failure_that_does_not_repeat_costs_nothing_and_goes_to_review(check_blindly):
     report, _ = check_blindly("'Oops' if is_first else 'Bye'")
     assert (report.status, states(report)) == (0, {"a": "met"})

@@ -65,6 +65,7 @@ def test_a_failure_shows_the_way_there(replay):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "message"),
     [
@@ -80,6 +81,7 @@ def test_a_wrong_ending_is_said_as_such(replay, ending, message):
     assert message in done.stdout
 
 
+@pytest.mark.slow
 def test_a_long_last_pause_goes_to_review(replay):
     program = f"{MODEL}import time; time.sleep(60)"
     done = replay("--timeout", "1", "--match", "facts", program=program)
@@ -176,6 +178,7 @@ def test_output_that_looks_like_a_marker_stays_output(replay):
     assert replay("--match", "exact", program=program, transcript=written()).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_class_is_graded_by_transcripts(folder):
     needs_word = "import sys; assert sys.argv[1:] == ['two words']\n"
     write_files(

@@ -25,6 +25,7 @@ def failed(name, program):
     return set(unmet(report))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "program"),
     [
@@ -62,6 +63,7 @@ def test_a_planted_mistake_in_pig_fails_just_its_transcripts(right, wrong, trans
     assert set(unmet(report)) == transcripts
 
 
+@pytest.mark.slow
 @needs("cc")
 @pytest.mark.parametrize(
     ("bug", "games"), [(1, "1234"), (2, "1234"), (3, "1234"), (5, "2"), (8, "4"), (9, "1234")]

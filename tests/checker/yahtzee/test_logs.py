@@ -10,6 +10,7 @@ from diceshell.shell.core.interpreter import run_script
 GOOD = (DATA / "examples" / "yahtzee-4.out").read_text()
 
 
+@pytest.mark.slow
 @given(st.integers(0, 999), st.lists(st.text("abcde", max_size=4), min_size=4, max_size=4))
 def test_the_shells_own_output_passes(seed, answers):
     script = ["play yahtzee", *answers[:2], "yahtzee", *(f"reroll {a}" for a in answers[2:])]

@@ -58,6 +58,7 @@ def planted(bug, is_rigged=True):
     return pretend.judged("yahtzee-planted.py", [str(bug)], "yahtzee", is_rigged)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("is_rigged", "bug", "requirement", "message"),
     [
@@ -72,6 +73,7 @@ def test_each_planted_mistake_is_caught(is_rigged, bug, requirement, message):
     assert message in fault.message
 
 
+@pytest.mark.slow
 @needs("cc")
 @pytest.mark.parametrize(("bug", "requirement"), [(4, "varies"), (11, "independent")])
 def test_a_mistake_in_seeding_is_caught_in_c_too(folder, bug, requirement):
@@ -83,12 +85,14 @@ def test_a_mistake_in_rerolling_does_not_cost_the_hands(bug):
     assert states(planted(bug))["hands"] == "met"
 
 
+@pytest.mark.slow
 @needs("cc")
 def test_a_right_program_meets_everything_with_the_rig_and_without(folder):
     assert unmet(checked(PROGRAMS / "yahtzee.c", "yahtzee")) == {}
     assert unmet(compiled("OWN_DICE")) == {}
 
 
+@pytest.mark.slow
 def test_hands_that_never_came_up_are_named_and_not_met():
     report = planted(4, is_rigged=False)
     (hands,) = [row for row in report.checklist if row.id == "hands"]
@@ -101,6 +105,7 @@ def test_other_right_habits_cost_nothing(flaw):
     assert unmet(played(flaw)) == {}
 
 
+@pytest.mark.slow
 def test_sleeping_costs_nothing():
     assert unmet(checked(command("yahtzee", "sleeps"), "yahtzee")) == {}
 
@@ -114,11 +119,13 @@ def test_dice_in_one_line_are_only_a_note():
     assert (report.faults, unmet(report)) == ((), {"wording": "not met"})
 
 
+@pytest.mark.slow
 @needs("javac")
 def test_java_is_built_and_may_ask_again():
     assert unmet(checked(PROGRAMS / "Hand.java", "yahtzee")) == {}
 
 
+@pytest.mark.slow
 @needs("c++")
 def test_a_quiet_write_out_of_bounds_is_caught():
     (fault,) = checked(PROGRAMS / "unchecked-index.cpp", "yahtzee").faults

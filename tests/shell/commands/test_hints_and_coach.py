@@ -20,6 +20,7 @@ from diceshell.yahtzee.hands import kept_dice
 from diceshell.yahtzee.solver.coach import rank_moves
 
 
+@pytest.mark.slow
 def test_a_hint_leads_with_the_move_as_it_is_typed():
     best, *others, why = person()("hint scorecard 11666 --joker free").splitlines()
     assert best == "Best: keep 666, for a final score of 265.1 on average"
@@ -200,6 +201,7 @@ def test_a_strategy_typed_as_a_name_gets_a_tip(line, meant):
     assert someone.state.session.table == script.state.session.table
 
 
+@pytest.mark.slow
 def test_the_opponents_are_as_strong_as_help_says():
     for word, strength in list(GutsySession.opponents.items())[:-1]:
         chance = gutsy.compare([word, "optimal"]).wins[0][1]

@@ -181,6 +181,7 @@ def test_a_hint_leads_with_the_move_that_wins():
     assert needing_29(Shell())("hint").endswith("Best: score chance\n")
 
 
+@pytest.mark.slow
 def test_the_move_that_wins_is_never_called_a_mistake():
     shell = needing_29(person())
     shell("coach on")

@@ -75,6 +75,7 @@ def test_keep_works_in_the_dialogue_but_a_script_gets_the_exercise(someone, shel
     assert "'k' is not a die" in shell.messages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "question"),
     [

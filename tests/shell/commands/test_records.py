@@ -60,6 +60,7 @@ def test_games_are_remembered_across_shells_by_name_and_game():
     Shell().refuses("records --plot a.svg", "name one")
 
 
+@pytest.mark.slow
 def test_a_new_best_is_mentioned_and_the_trend_is_drawn(folder):
     shell = person()
     bests = {}

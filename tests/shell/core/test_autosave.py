@@ -11,6 +11,7 @@ from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.exceptions import Declined
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [CTRL_D, f"quit{ENTER}", "SIGHUP", "SIGKILL"])
 def test_resume_carries_on_exactly(open_window, ending):
     first = open_window()
@@ -64,6 +65,7 @@ def test_a_damaged_game_is_set_aside(folder):
     shell_in(folder).refuses("resume", "no game is waiting")
 
 
+@pytest.mark.slow
 def test_an_unwritable_folder_warns_once_and_then_quit_asks(open_window, folder):
     (folder / "state").mkdir(parents=True)
     (folder / "state" / "games").touch()

@@ -66,6 +66,7 @@ def test_wildcards_stand_for_the_files_that_fit(shell, logs, pattern, names):
     assert shell(f'check "{pattern}"') == shell(f"check {in_full}")
 
 
+@pytest.mark.slow
 def test_wildcards_work_on_the_command_line(logs):
     done = run_cli("check", os.path.join("my logs", "?.log"))
     assert done.returncode == 0

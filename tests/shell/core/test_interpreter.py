@@ -12,6 +12,7 @@ from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.frontends.panel import toolbar_rows
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(OPENINGS, st.lists(MOVES | LINES, max_size=8))
 def test_no_line_raises_and_a_refused_command_changes_nothing(folder, opening, lines):

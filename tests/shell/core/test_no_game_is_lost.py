@@ -154,6 +154,7 @@ def test_in_a_script_a_failed_command_still_changes_nothing(shell):
     assert shell.state is before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["closed window", "SIGTERM", "SIGKILL", "Ctrl-D"])
 def test_a_real_terminal_that_ends_at_a_question(open_window, ending):
     first = open_window()

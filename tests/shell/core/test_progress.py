@@ -6,6 +6,7 @@ import pytest
 from diceshell.shell.core.progress import progress_bar
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("done", "total", "shown"), [(1, 3, " 1/3, "), (2 * 10**6, 10**8, " 2.00M/100M, ")]
 )

@@ -17,6 +17,7 @@ def replayed_text(folder):
     return (folder / "t.txt").read_text("utf-8")
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.integers(0, 2**64 - 1), OPENINGS, st.lists(MOVES, min_size=5, max_size=25))
 def test_any_recording_replays_green(folder, seed, opening, lines):
@@ -28,6 +29,7 @@ def test_any_recording_replays_green(folder, seed, opening, lines):
     assert f"dice> seed {seed}\n" in replayed_text(folder)
 
 
+@pytest.mark.slow
 def test_files_that_were_read_are_copied(shell, folder):
     (folder / "sub").mkdir()
     (folder / "out").mkdir()
@@ -66,6 +68,7 @@ def test_output_that_looks_like_a_prompt_stays_output(shell, folder):
     assert "[..]ice> quit’s turn" in replayed_text(folder)
 
 
+@pytest.mark.slow
 def test_the_flag_records_a_script_up_to_its_failure(folder):
     script = b"# A lesson\nyahtzee full\nnew gutsy\nplay gutsy --show final\n1\n2\nAmy\n20\noops\n"
     assert run_cli("--seed", 5, "--record", "t.txt", stdin=script).returncode == 1

@@ -16,6 +16,7 @@ decode = partial(saves.decode, games={game.name: game for game in GAMES})
 SAVES = sorted((DATA / "saves").glob("*.json"), key=lambda path: (path.stem[-1], path.stem))
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(OPENINGS, st.lists(MOVES, max_size=12), st.lists(MOVES, max_size=8))
 def test_saving_and_loading_at_any_point_changes_no_later_output(folder, opening, before, after):
@@ -94,6 +95,7 @@ def places(value, path=()):
         yield from places(member, (*path, key))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", SAVES, ids=lambda path: path.stem)
 def test_any_wrong_value_is_refused_or_leaves_a_state_that_works(path):
     for place in places(json.loads(path.read_text("utf-8"))):
@@ -108,6 +110,7 @@ def test_any_wrong_value_is_refused_or_leaves_a_state_that_works(path):
                 shell.attempt(line)
 
 
+@pytest.mark.slow
 def test_the_longest_game_is_saved_loaded_and_undone(shell, folder):
     shell("addplayer Amy human; rig 2; run; throw; save s.json")
     document = json.loads((folder / "s.json").read_text())

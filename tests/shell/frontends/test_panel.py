@@ -7,6 +7,8 @@ from window import ENTER, TAB
 
 from diceshell.transcript.replay import replay_file
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_gutsy_board_follows_the_game_to_its_end(open_window):
     window = open_window(rows=24)

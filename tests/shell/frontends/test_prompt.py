@@ -12,6 +12,8 @@ import pytest
 from helpers import DICESHELL, needs_terminal, posix_only
 from window import CTRL_C, CTRL_D, CTRL_R, ENTER, RIGHT, TAB, UP
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_first_session_with_tab(open_window):
     window = open_window()

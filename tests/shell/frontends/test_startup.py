@@ -13,6 +13,8 @@ from diceshell.common.cache import CachedSolver
 from diceshell.shell.frontends.background import BackgroundSolver
 from diceshell.transcript.replay import replay_file
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def startup(folder, monkeypatch):

@@ -12,6 +12,7 @@ def rows(path):
         return list(csv.reader(file))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "games"),
     [

@@ -18,6 +18,7 @@ def test_a_bare_best_needs_no_table_and_gives_both_answers(shell):
     assert shell.state.session is None
 
 
+@pytest.mark.slow
 def test_a_bare_best_follows_the_tables_goal(shell):
     shell("new gutsy --goal 50")
     answer = shell.json("best")
@@ -31,6 +32,7 @@ def test_good_turns_by_hand():
     assert good_turns_to_goal(1, 3) == pytest.approx(1 + 1 / 5)
 
 
+@pytest.mark.slow
 def test_the_picture_of_compare_marks_both_winners(shell, folder):
     shell("compare 10..40 --plot a.svg")
     picture = (folder / "a.svg").read_text("utf-8")
@@ -83,6 +85,7 @@ def test_only_a_person_is_told_what_the_a_figures_mean(command):
     assert script.messages == ""
 
 
+@pytest.mark.slow
 def test_a_person_hears_of_markdown_that_a_folders_replay_leaves_out(folder):
     (folder / "a.txt").write_text("dice> seed\n0\n")
     (folder / "lesson.md").write_text("```\ndice> seed\n0\n```\n")

@@ -10,6 +10,7 @@ from diceshell.shell.frontends.completion import ShellCompleter
 CHASE = 'strategy chase "turn >= 20 + (rival - own) / 4"'
 
 
+@pytest.mark.slow
 def test_only_a_save_with_strategies_needs_format_2_and_it_plays_on(shell, folder):
     shell(f"addplayer Amy 20; save one; {CHASE}; addplayer Ben chase; run 3; save two")
     assert [json.loads((folder / name).read_text())["format"] for name in ("one", "two")] == [1, 2]
@@ -37,6 +38,7 @@ def test_tab_offers_own_strategies(shell, start):
     assert [each.text for each in found] == ["chase"]
 
 
+@pytest.mark.slow
 def test_best_admits_when_the_present_strategy_is_better(shell):
     text = shell("addplayer Amy hold25; addplayer Ben optimal; best Amy")
     assert text.endswith(
@@ -45,6 +47,7 @@ def test_best_admits_when_the_present_strategy_is_better(shell):
     assert "But" not in shell("removeplayer Amy; addplayer Amy 25; best Amy")
 
 
+@pytest.mark.slow
 def test_only_a_person_is_told_of_the_first_seats_edge(shell, open_window):
     shell("addplayer A 20; addplayer B 25; odds")
     assert "earlier seat" not in shell.messages

@@ -42,6 +42,7 @@ def test_review_values_a_reroll_by_the_faces_it_keeps(shell):
     assert mistake["cost"] == pytest.approx(values["reroll de"] - values["reroll cde"])
 
 
+@pytest.mark.slow
 def test_estimates_say_so_and_use_none_of_the_tables_dice(shell):
     shell("new scorecard; addplayer Amy; addplayer Greg greedy; run; rig 6")
     before, odds = shell.state, shell.json("odds")
@@ -61,6 +62,7 @@ def test_the_word_yahtzee_scores_five_alike(shell):
     assert shell("yahtzee").startswith("WELCOME")
 
 
+@pytest.mark.slow
 def test_otherwise_it_deals_a_hand_and_a_person_is_told_the_way_back(shell, open_window):
     assert shell("rig 66665; yahtzee full; clear; yahtzee").count("WELCOME") == 1
     assert "separate" not in shell.messages
