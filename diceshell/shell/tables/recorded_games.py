@@ -61,7 +61,7 @@ def _judge(context: Context, result: Result) -> Judgements:
 def with_judgements(context: Context, results: Sequence[Result]) -> list[Result]:
     """Fill in the games that ended before they could be judged. Each is judged once."""
     results = list(results)
-    waiting = [place for place, result in enumerate(results) if result.line.get("unjudged")]
+    waiting = [place for place, result in enumerate(results) if result.is_unjudged]
     if not waiting:
         return results
     known: dict[str, Judgements] = json.loads(cache.fetch(_JUDGEMENTS_CACHE) or "{}")
@@ -71,16 +71,17 @@ def with_judgements(context: Context, results: Sequence[Result]) -> list[Result]
             for done, place in enumerate(waiting):
                 progress(done, len(waiting))
                 result = results[place]
-                game = repr([result.line["unjudged"], result.line.get("seats")])
+                line = result.line
+                game = repr([line["unjudged"], line.get("seats")])
                 key = hashlib.sha256(game.encode()).hexdigest()[:20]
                 # A damaged game keeps its score, and just has no cost.
                 with suppress(ValueError, KeyError):
                     if key not in known:
                         known[key] = _judge(context, result)
-                    player = {**result.player, **known[key][result.name]}
-                    cost = player["cost"]
+                    judgement = known[key][result.name]
+                    cost = judgement["cost"]
                     assert isinstance(cost, float)
-                    results[place] = result._replace(cost=cost, player=player)
+                    results[place] = result._replace(cost=cost, later_judgement=judgement)
     finally:
         if len(known) > known_before:
             cache.store(_JUDGEMENTS_CACHE, json.dumps(known).encode())

@@ -38,8 +38,10 @@ class Result(NamedTuple):
         win: 1 for a win, a share of that for a tie, and None for a game without a rival.
         cost: What their choices cost, if that is known.
         is_assisted: Whether they used `hint` or `undo`.
-        player: Their part of the game's line, for the keys that are seldom needed.
-        line: The whole line.
+        is_unjudged: Whether the game ended before its costs could be worked out.
+        text: The game's line. Its other keys are seldom needed, and keeping them all parsed would
+            double the time that the records take to read.
+        later_judgement: The keys that were worked out later for an unjudged game.
     """
 
     id: str
@@ -50,8 +52,21 @@ class Result(NamedTuple):
     win: float | None
     cost: float | None
     is_assisted: bool
-    player: Mapping[str, object]
-    line: Mapping[str, object]
+    is_unjudged: bool
+    text: str
+    later_judgement: Mapping[str, object] = {}
+
+    @property
+    def line(self) -> dict[str, object]:
+        """All the keys of the game's line."""
+        return dict(json.loads(self.text))
+
+    @property
+    def player(self) -> dict[str, object]:
+        """All the keys of this person's part of the line."""
+        players = json.loads(self.text)["players"]
+        own = next(each for each in players if each["name"] == self.name)
+        return {**own, **self.later_judgement}
 
     @property
     def habits(self) -> dict[str, float]:
@@ -78,15 +93,16 @@ def records_path() -> Path:
 
 def _is_figure(value: object) -> bool:
     """Whether a value is null, or a number that a score, a win or a cost could be."""
-    return value is None or (isinstance(value, int | float) and 0 <= value < limits.MAX_GAMES)
+    return value is None or (isinstance(value, (int, float)) and 0 <= value < limits.MAX_GAMES)
 
 
-def _results_on(line: bytes) -> Iterator[Result]:
-    """Yield the results on a line, or raise an error if it is damaged."""
+def _results_on(line: str) -> list[Result]:
+    """Return the results on a line, or raise an error if it is damaged."""
     # `Field` would name the fault, but it is too slow for a hundred thousand lines.
     game = json.loads(line)
     if game["version"] != _VERSION:
         raise ValueError("a newer release wrote this line")
+    results = []
     for player in game["players"]:
         result = Result(
             game["id"],
@@ -97,16 +113,16 @@ def _results_on(line: bytes) -> Iterator[Result]:
             player["win"],
             player["cost"],
             player.get("assisted") is True,
-            player,
-            game,
+            bool(game.get("unjudged")),
+            line,
         )
         has_texts = type(result.id) is type(result.time) is type(result.game) is str
-        has_figures = type(result.score) is int and all(
-            map(_is_figure, (result.score, result.win, result.cost))
-        )
+        has_score = type(result.score) is int and _is_figure(result.score)
+        has_figures = has_score and _is_figure(result.win) and _is_figure(result.cost)
         if not (has_texts and has_figures and type(result.name) is str):
             raise ValueError("a value has the wrong type")
-        yield result
+        results.append(result)
+    return results
 
 
 def read_records() -> Records:
@@ -117,7 +133,7 @@ def read_records() -> Records:
     with as_file_error("read", path), suppress(FileNotFoundError), path.open("rb") as file:
         for number, line in enumerate(file, 1):
             try:
-                results = list(_results_on(line))
+                results = _results_on(line.decode().removeprefix("\N{BYTE ORDER MARK}"))
                 by_id[results[0].id] = results
             except (ValueError, LookupError, TypeError, RecursionError):
                 if line.strip():
@@ -212,16 +228,17 @@ def _line_for(session: Session, game_id: str, real_dice: bool) -> str:
 
 def _remarks(session: Session, game_id: str) -> Iterator[str]:
     """Yield a sentence for each person who had help, or beat their best under the same rules."""
-    bests: dict[str, int] = {}
+    earlier = [
+        result
+        for result in read_records().results
+        if result.game == session.name and result.id != game_id and not result.is_assisted
+    ]
+    earlier.sort(key=lambda result: result.score, reverse=True)
     rules = session.encode_rules()
-    for result in read_records().results:
-        is_alike = result.game == session.name and result.line.get("rules") == rules
-        if is_alike and result.id != game_id and not result.is_assisted:
-            key = name_key(result.name)
-            bests[key] = max(bests.get(key, 0), result.score)
     for seat, name in enumerate(session.table.names):
         score = session.latest_game.totals[seat]
-        best = bests.get(name_key(name))
+        own = (result for result in earlier if name_key(result.name) == name_key(name))
+        best = next((result.score for result in own if result.line.get("rules") == rules), None)
         if seat in session.assisted:
             yield f"{name} used hint or undo, so this game is recorded as assisted."
         elif is_human(session.table, seat) and best is not None and score > best:

@@ -287,3 +287,10 @@ def test_lately_is_the_last_ten_games_or_the_later_half(book, games, lately):
     (amy,) = players()
     assert amy["cost_lately"] == games - (lately + 1) / 2
     assert amy["cost_earlier"] == ((games - lately - 1) / 2 if games > lately else None)
+
+
+def test_records_that_an_editor_has_saved_again_still_open(book):
+    write_games(book, {"score": 10}, {"score": 12})
+    clean = players()
+    book.write_text(book.read_text(), "utf-8-sig", newline="\r\n")
+    assert players() == clean
