@@ -1,6 +1,6 @@
 """Measures the shell against its targets: python tests/benchmarks/run.py [GROUP...]
 
-Every target for time is a ratio to a rival in the same run: C, a peer, or an earlier release. Whole
+Every target for time is a ratio to a rival in the same run: C, a peer, or the last release. Whole
 processes are timed, and rivals take turns, so that a busy machine slows both.
 The exit status is 1 if a target is missed. docs/performance.md has the latest figures.
 """
@@ -27,7 +27,8 @@ from diceshell.yahtzee.boxes import BOXES
 SHELL = [sys.executable, "-m", "diceshell"]
 ROOT = Path(__file__).parents[2]
 PROGRAMS = ROOT / "tests" / "data" / "programs"
-RELEASES = {"1.0.0": "f514bc8", "1.1.0": "32207a2", "1.2.0": "8ff5e4c"}
+# The guard against slowing down. Move it on after each release.
+LAST_RELEASE = "8ff5e4c"
 # Timing noise alone can make one of two equal programs seem this much slower.
 NO_SLOWER = 1.25
 REPEATS = 3
@@ -83,23 +84,23 @@ def show_time(label, ours, theirs, high=NO_SLOWER):
 
 
 @cache
-def release(version):
-    """Install an earlier release beside the same libraries, and return the command for it."""
-    folder = Path(version).absolute()
-    source = f"git+{ROOT.as_uri()}@{RELEASES[version]}"
+def last_release():
+    """Install the last release beside the same libraries, and return the command for it."""
+    folder = Path("release").absolute()
+    source = f"git+{ROOT.as_uri()}@{LAST_RELEASE}"
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder]
-    # Those releases need one library that this one does not.
+    # It needs one library that this one does not.
     subprocess.run([*pip, source, "charset-normalizer"], check=True)
     return ["env", f"PYTHONPATH={folder}", f"DICESHELL_CACHE={folder}/cache", *SHELL]
 
 
-def in_release(command, version="1.1.0"):
-    return [*release(version), *command[len(SHELL) :]]
+def in_release(command):
+    return [*last_release(), *command[len(SHELL) :]]
 
 
-def beside_release(command, version="1.1.0", **how):
-    """Return a command's cost, and its cost in an earlier release."""
-    return in_turn(command, in_release(command, version), **how)
+def beside_release(command, **how):
+    """Return a command's cost, and its cost in the last release."""
+    return in_turn(command, in_release(command), **how)
 
 
 def yardstick():
@@ -138,9 +139,11 @@ def start():
     bare = [sys.executable, "-c", "from prompt_toolkit import prompt; prompt('dice> ')"]
     ours, theirs = in_turn(SHELL, bare, repeats=21, measure=until_prompt)
     show_time("first prompt / bare prompt_toolkit", ours, theirs)
-    show_time("10 games from -c / 1.1.0", *beside_release(gutsy([20], "run 10"), repeats=11))
+    show_time("10 games from -c / release", *beside_release(gutsy([20], "run 10"), repeats=11))
     moves = partial(median_line, ["yahtzee full", *["chance", "undo"] * 15], slice(1, None))
-    show_time("a move, saved and redrawn / 1.1.0", *beside_release(SHELL, measure=moves), high=1.5)
+    show_time(
+        "a move, saved and redrawn / release", *beside_release(SHELL, measure=moves), high=1.5
+    )
     (second,) = in_turn(yardstick())
     for game, move in (("yahtzee full", "chance"), ("rig 2; gutsy", "hold"), ("yahtzee", "ab")):
         # The first coached move solves the game, so it is left out.
@@ -233,7 +236,7 @@ def bulk():
         ours, theirs, old = in_turn(run, baseline("final", games, risks), in_release(run))
         label = f"{games // 10**6}M games of {' '.join(map(str, strategies))}"
         show_speed(f"C / shell, {label}", ours, theirs, low)
-        show_time("the same games / 1.1.0", ours, old)
+        show_time("the same games / release", ours, old)
 
 
 def memory():
@@ -264,7 +267,7 @@ def exact():
         (["chase"], "compare 20 hold25 pace optimal chase"),
         ([20], "compare 1..100"),
     ]:
-        label = f"{commands}, at {' '.join(map(str, strategies))} / 1.1.0"
+        label = f"{commands}, at {' '.join(map(str, strategies))} / release"
         show_time(label, *beside_release(gutsy(strategies, commands), repeats=5))
 
 
@@ -281,11 +284,10 @@ def scorecard():
     theirs, ours = in_turn([sys.executable, "-c", rival], hint, measure=cold)
     show_speed("yatzy-solver / shell, cold solve", ours, theirs, low=1.5)
     show("peak memory, cold solve", ours.megabytes, "MB", high=500)
-    show_time("a hint with a warm cache / 1.1.0", *beside_release(hint, repeats=11))
+    show_time("a hint with a warm cache / release", *beside_release(hint, repeats=11))
     games = shell("new scorecard; addplayer A optimal; run 5e5")
-    (ours,) = in_turn(games)
-    old = measure(in_release(games, "1.0.0"))
-    show_speed("1.0.0 / shell, 500,000 optimal games", ours, old, low=5)
+    ours, old = beside_release(games)
+    show_time("500,000 optimal games / release", ours, old)
     show("peak memory, 500,000 optimal games", ours.megabytes, "MB", high=250)
 
 
@@ -297,7 +299,7 @@ def chances():
     beside_release(shell("hint scorecard 11666"), repeats=1)
     for command in ("odds score", "hint --target 400", "hint --win"):
         ours, old = beside_release(shell(f"{start}; {command}"))
-        show_time(f"first {command}, seven open boxes / 1.1.0", ours, old)
+        show_time(f"first {command}, seven open boxes / release", ours, old)
         show("its peak memory", ours.megabytes, "MB", high=500)
     (second,) = in_turn(yardstick())
     for hint in ("hint --target 400", "hint --win"):
@@ -305,13 +307,13 @@ def chances():
         again = median_line(lines, slice(3, 4), SHELL)
         show_time(f"{hint} after a reroll / C", again, second, high=1)
         later = partial(median_line, lines, slice(5, 6))
-        show_time(f"{hint} a turn later / 1.1.0", *beside_release(SHELL, measure=later))
+        show_time(f"{hint} a turn later / release", *beside_release(SHELL, measure=later))
     early = shell("new scorecard; addplayer A; addplayer B; odds")
-    show_time("odds before the game, estimated / 1.1.0", *beside_release(early))
+    show_time("odds before the game, estimated / release", *beside_release(early))
 
 
 def programs():
-    # A student's Python has no editable install, which would double the time of each start.
+    # A student's Python has none of our packages, some of which slow each start.
     venv.create("plain")
     python = f"plain/bin/python {PROGRAMS / 'exercise.py'} yahtzee"
     for language, program in [
@@ -320,13 +322,13 @@ def programs():
         ("Java", PROGRAMS / "Hand.java"),
     ]:
         check = [*SHELL, "check", "--game", "yahtzee", "--program", str(program)]
-        show_speed(f"1.1.0 / shell, Yahtzee in {language}", *beside_release(check), low=3)
+        show_time(f"check Yahtzee in {language} / release", *beside_release(check))
     Path("class").mkdir()
     for student in range(18):
         source = f"#define BUG {student % 9}\n" + (PROGRAMS / "yahtzee.c").read_text()
         Path("class", f"student{student}.c").write_text(source)
     grade = [*SHELL, "grade", "class", "--game", "yahtzee"]
-    show_speed("1.1.0 / shell, grade 18 programs in C", *beside_release(grade, repeats=1), low=1)
+    show_time("grade 18 programs in C / release", *beside_release(grade, repeats=1))
 
 
 def transcripts():
@@ -339,8 +341,10 @@ def transcripts():
         ("Python", pig / "model.py", 2),
         ("Java", PROGRAMS / "Pig.java", 8),
     ]:
-        costs = in_turn([*SHELL, "replay", "ten", "--program", str(program)], yardstick())
-        show_time(f"ten transcripts in {language}, with the build / C", *costs, high=high)
+        replay = [*SHELL, "replay", "ten", "--program", str(program)]
+        ours, second, old = in_turn(replay, yardstick(), in_release(replay))
+        show_time(f"ten transcripts in {language}, with the build / C", ours, second, high=high)
+        show_time("the same / release", ours, old)
 
 
 def classes():
@@ -355,8 +359,8 @@ def classes():
             )
         return [*SHELL, "grade", str(folder), "--assignment", str(pig / "pig.toml")]
 
-    large, old = beside_release(grade(300), "1.2.0", repeats=1)
-    show_time("grade 300 small hand-ins / 1.2.0", large, old)
+    large, old = beside_release(grade(300), repeats=1)
+    show_time("grade 300 small hand-ins / release", large, old)
     show_time("time for ten times the class", large, *in_turn(grade(30)), high=12)
 
 
@@ -370,11 +374,9 @@ def checker():
     write_log("large.log", gutsy([20, 25], "run 72000 --show turns"))
     Path("hands.dice").write_text("play yahtzee\nab\nce\n" * 10_000)
     write_log("hands.log", [*SHELL, "--seed", "1", "-f", "hands.dice"])
-    small, old = beside_release([*SHELL, "check", "small.log"], "1.0.0")
-    show_time("check a Gutsy log of 10 MB / 1.0.0", small, old)
-    show_time(
-        "check 10,000 hands / 1.0.0", *beside_release([*SHELL, "check", "hands.log"], "1.0.0")
-    )
+    small, old = beside_release([*SHELL, "check", "small.log"])
+    show_time("check a Gutsy log of 10 MB / release", small, old)
+    show_time("check 10,000 hands / release", *beside_release([*SHELL, "check", "hands.log"]))
     large = measure([*SHELL, "check", "large.log"])
     show_time("time for ten times the log", large, small, high=12)
     detail = f"{large.megabytes:.0f} MB"
@@ -413,8 +415,6 @@ def main():
         os.chdir(scratch)
         os.environ.update(DICESHELL_CACHE=f"{scratch}/cache", DICESHELL_STATE=f"{scratch}/state")
         os.environ["DICESHELL_CONFIG"] = f"{scratch}/config"
-        # The earlier releases know only this name for the folder of history.
-        os.environ["XDG_STATE_HOME"] = f"{scratch}/old-state"
         for name in sys.argv[1:] or groups:
             groups[name]()
     sys.exit(bool(missed))
