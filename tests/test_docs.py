@@ -38,10 +38,17 @@ def test_python_examples_run(page):
     assert tried > 0
 
 
+def anchors_in(text):
+    headings = re.findall(r"(?m)^#+ (.*)", text)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pages_with("](")
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#]+)", PAGES[page]):
-        assert (page.parent / target).exists()
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (page.parent / name).resolve() if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_in(PAGES[target])
 
 
 def test_every_command_is_documented_and_has_a_transcript():

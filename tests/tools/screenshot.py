@@ -35,10 +35,9 @@ def row_elements(cells, row):
 def main():
     with tempfile.TemporaryDirectory() as state:
         window = Window(COLUMNS, ROWS, DICESHELL_STATE=state, DICESHELL_CONFIG=state)
-        moves = (
-            "rig 55524 53 33346 31 66423; yahtzee full Amy Ben; keep 555; fives; keep 333; threes"
-        )
-        window.enter(moves, "Round 2")
+        window.enter("rig 55524 53 12444 66423; yahtzee full Amy Ben; keep 555; fives", "BEN")
+        window.press(f"coach on; clear{ENTER}", r"\Adice>$")
+        window.press(f"chance{ENTER}", r"(?s)Coach: .*AMY, round 2")
         window.press(f"hint{ENTER}", r"Ends most(?s:.*)next: keep.*card")
         window.child.close(force=True)
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
