@@ -122,6 +122,8 @@ class PretendProgram(Program):
             exec(compiled(self.source), names | {"__builtins__": vars(builtins) | own_builtins})
         except Stopped:
             pass
+        except SystemExit as exit:
+            console.run.status = exit.code
         except Exception as error:
             console.print(f"Traceback (most recent call last):\n{type(error).__name__}: {error}")
             console.run.status = 1

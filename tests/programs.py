@@ -56,6 +56,14 @@ def unmet(report):
     return {id: state for id, state in states(report).items() if state != "met"}
 
 
+def failed(report):
+    return " ".join(sorted(unmet(report)))
+
+
+def messages(report):
+    return {fault.message for fault in report.faults}
+
+
 def write_files(files, folder=Path()):
     """Write text or bytes under each name, and return the folder."""
     for name, content in files.items():

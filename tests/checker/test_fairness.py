@@ -26,3 +26,8 @@ def test_the_fewest_throws_are_just_enough_to_miss_a_face():
     assert sum([23, 23, 23, 23, 22, 0]) == FEWEST_THROWS
     assert is_lopsided([23, 23, 23, 23, 22, 0])
     assert not is_lopsided([23, 23, 23, 22, 22, 0])
+
+
+def test_one_face_that_falls_too_often_is_enough():
+    assert is_lopsided([180, 84, 84, 84, 84, 84])
+    assert not is_lopsided([140, 92, 92, 92, 92, 92])

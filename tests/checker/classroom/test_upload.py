@@ -143,6 +143,29 @@ def test_an_excused_student_stays_excused_and_a_name_stays_text(prepare):
     assert "\n'=SUM(A1),104" in filled
 
 
+def test_the_teacher_is_told_of_just_those_who_are_left_out(prepare):
+    upload, reports = prepare(
+        [*CANVAS_FILES, "tandan_104_link.html"], CANVAS.replace("A,3.00", "A,EX"), "71"
+    )
+    assert "".join(upload.loose_ends(reports)).split("\n\n") == [
+        "\nLeft as they were, since they were not understood:\n  Oak, Cat",
+        "Left as they were, since they are excused or have no points to earn:\n  Kim, Ben",
+        "No feedback, since the site has no file of theirs to put it with:\n  tandan",
+        "To review:\n  oakcat\n",
+    ]
+
+
+def test_without_a_grade_book_only_the_reviews_are_listed(prepare):
+    upload, reports = prepare(CANVAS_FILES)
+    assert "".join(upload.loose_ends(reports)) == "\nTo review:\n  oakcat\n"
+
+
+def test_a_column_may_have_brackets_in_its_name_and_be_worth_under_a_point(prepare):
+    export = CANVAS.replace("HW 1 (71)", "HW (a) (71)").replace("HW 10", "HW (a) again")
+    upload, reports = prepare(CANVAS_FILES, export.replace("20.00", "0.50"), "HW (a)")
+    assert "amy,A,0.5\n" in upload.marks_csv(reports).decode()
+
+
 def feedback_names(upload, reports):
     with ZipFile(io.BytesIO(upload.feedback_zip(reports))) as archive:
         return {name: archive.read(name).decode() for name in archive.namelist()}

@@ -6,6 +6,7 @@ import pytest
 from helpers import DATA, Shell, line_of, report, run_cli
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from programs import states
 
 from diceshell.checker.exercise import Given
 from diceshell.checker.logs import check_log
@@ -119,6 +120,86 @@ def test_faults_of_one_line(old, new, message):
     ((line, text, *_),) = report(GOOD.replace(old, new, 1)).faults
     assert line == line_of(GOOD, old)
     assert message in text
+
+
+def turns_of_amy(*turns):
+    """Judge the start of a log, in which Amy stops at 10."""
+    text = "".join(
+        f"AMY's turn: {faces} ={points}. Accumulated total={total}. Throws={throws}\n"
+        for faces, points, total, throws in turns
+    )
+    found = report(f"Game 1\n{text}", amy=10).faults
+    return [fault for fault in found if fault.requirement != "winner"]
+
+
+@pytest.mark.parametrize(
+    ("turn", "message", "right"),
+    [
+        (("6 5", 12, 24, 2), "printed the sum 12; the dice add up to 11", ("6 5", 11, 23, 2)),
+        (("6 5", 11, 22, 2), "printed the total 22; 12 + 11 is 23", ("6 5", 11, 23, 2)),
+        (("6 5", 11, 22, 3), "printed the total 22; 12 + 11 is 23", ("6 5", 11, 23, 2)),
+        (("6 5", 11, 23, 3), "printed 3 throws; the turn has 2", ("6 5", 11, 23, 2)),
+        (
+            ("6 5 2", 13, 25, 3),
+            "throws on at 11; risk factor 10 stops at throw 2",
+            ("6 5", 11, 23, 2),
+        ),
+        (
+            ("6 5 2", 13, 99, 9),
+            "throws on at 11; risk factor 10 stops at throw 2",
+            ("6 5", 11, 23, 2),
+        ),
+        (("6 3", 9, 21, 2), "stops at 9; risk factor 10 throws on, even if less would win", None),
+        (
+            ("2 3 1 4", 9, 21, 4),
+            "throws on after a 1; the turn ends with throw 3",
+            ("2 3 1", 0, 12, 3),
+        ),
+    ],
+)
+def test_a_wrong_turn_gets_one_fault_and_the_right_line(turn, message, right):
+    (fault,) = turns_of_amy(("6 6", 12, 12, 2), turn)
+    assert fault.message == message
+    line = "AMY's turn: {} ={}. Accumulated total={}. Throws={}"
+    assert fault.examples[0].right == (line.format(*right) if right else "")
+
+
+@pytest.mark.parametrize(("total", "sum_shown"), [(22, "12 + 11 is 23"), (62, "50 + 11 is 61")])
+def test_after_a_wrong_total_the_next_is_explained_by_the_nearer_reading(total, sum_shown):
+    (fault,) = turns_of_amy(("6 6", 12, 50, 2), ("6 5", 11, total, 2))
+    assert fault.examples[1].message.endswith(sum_shown)
+
+
+def test_a_misprinted_turn_hides_no_later_fault():
+    found = turns_of_amy(("6 6", 13, 13, 2), ("6 3", 9, 22, 2))
+    assert [fault.requirement for fault in found] == ["sums", "risk"]
+
+
+@pytest.mark.parametrize(("faces", "state"), [("6 1", "met"), ("6 2", "not checked")])
+def test_only_a_1_shows_that_a_1_ends_the_turn(faces, state):
+    points = 0 if "1" in faces else 8
+    text = f"AMY's turn: {faces} ={points}. Accumulated total={points}. Throws=2\n"
+    assert states(report(text))["ones"] == state
+
+
+@pytest.mark.parametrize("part", [r" =\d+\.", r" Accumulated total=\d+\.", r" Throws=\d+"])
+def test_a_turn_that_lacks_one_figure_gets_a_note(part):
+    notes = report(re.sub(part, "", GOOD)).notes
+    assert any("lacks its sum, total or throws" in note.message for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "state"), [("A(20) = 0", "met"), ("A(20) = 1", "not met"), ("P(1): 0", "not met")]
+)
+def test_only_an_average_of_0_needs_no_decimals(text, state):
+    label = re.escape(text[:-1])
+    assert states(report(re.sub(rf"{label}[\d.]+", text, GOOD, count=1)))["decimals"] == state
+
+
+def test_a_wrong_count_of_wins_that_is_carried_on_is_blamed_once():
+    carried = re.sub(r"(?m)^(ZOE +20 +)(\d)$", lambda row: f"{row[1]}{int(row[2]) + 1}", GOOD)
+    (fault,) = report(carried).faults
+    assert (fault.requirement, fault.times) == ("wins", 1)
 
 
 def test_throwing_past_the_risk_factor_and_stopping_short():

@@ -1,8 +1,17 @@
+from types import SimpleNamespace
+
 import pretend
 import pytest
-from programs import PROGRAMS, checked, command, runs_programs, states, unmet
+from programs import PROGRAMS, checked, command, edited, runs_programs, states, unmet
 
+from diceshell.checker.assignment import Assignment
+from diceshell.checker.exercise import Given
 from diceshell.checker.gutsy.landings import chosen_games
+from diceshell.checker.gutsy.program_checks import (
+    sums_landed_on_the_risk_factor,
+    totals_landed_on_the_goal,
+)
+from diceshell.checker.programs import _judge
 
 pytestmark = runs_programs
 
@@ -102,6 +111,56 @@ def test_accepting_no_players_is_a_note():
     report = played("accepts-nobody")
     assert report.status == 0
     assert "0 players are not refused" in report.notes[0].message
+
+
+def changed(*replacements, is_rigged=True, **given):
+    source = edited(PROGRAMS / "exercise.py", *replacements)
+    program = pretend.PretendProgram(source, ["gutsy"], is_rigged)
+    return _judge("amy", program, Assignment("gutsy", Given(**given)))
+
+
+@pytest.mark.parametrize(
+    ("refusal", "state"), [("print('Nobody!'); return", "met"), ("1 / 0", "not met")]
+)
+def test_a_table_of_nobody_may_end_the_program_but_not_crash_it(refusal, state):
+    asks_again = 'count = int(input("Please type in the number of players: "))'
+    assert states(changed((asks_again, refusal)))["no_players"] == state
+
+
+def test_the_question_that_is_missing_is_named():
+    question = 'ask("Minimum number to stop in a turn: ")'
+    (fault,) = changed((question, "30")).faults
+    assert fault.message == "it never asks for a risk factor; everyone stops at 30"
+    assert fault.examples[0].printed.startswith("Name:")
+
+
+@pytest.mark.parametrize("line", ["Tally", "AMY has done well", "Well played"])
+def test_results_that_are_left_out_are_a_fault_whatever_else_is_printed(line):
+    report = changed(('    if flaw == "no-statistics":\n', f"    if not print({line!r}):\n"))
+    assert states(report)["blocks"] == "not met"
+    assert report.status == 1
+
+
+def test_results_in_an_unknown_form_are_no_fault():
+    report = changed(('f"P({face}): {faces.count(face) / len(faces):.4f}"', '"Share", "16.67%"'))
+    assert report.faults == ()
+
+
+@pytest.mark.parametrize("landing", ["on_risk", "short_of_risk", "on_goal", "short_of_goal"])
+def test_a_limit_is_met_only_if_it_was_tried_from_both_sides(landing):
+    sides = dict.fromkeys(["on_risk", "short_of_risk", "on_goal", "short_of_goal"], True)
+    trial = SimpleNamespace(
+        main=SimpleNamespace(unasked=set()), landings=SimpleNamespace(**sides | {landing: False})
+    )
+    requirement = sums_landed_on_the_risk_factor if "risk" in landing else totals_landed_on_the_goal
+    assert [finding.kind for finding in requirement.check(trial)] == ["inconclusive"]
+
+
+@BOTH_WAYS
+def test_a_die_without_a_6_is_caught(is_rigged):
+    assert (
+        unmet(changed(("randint(1, 6)", "randint(1, 5)"), is_rigged=is_rigged))["die"] == "not met"
+    )
 
 
 def test_faults_before_a_crash_are_kept_however_the_winner_is_named():

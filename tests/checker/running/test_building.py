@@ -216,6 +216,14 @@ def test_another_program_is_marked_only_if_it_is_at_least_half_right(folder, lin
     assert f"marked {marked}," in report.remarks[0]
 
 
+def test_a_half_right_program_does_not_hide_a_better_one(folder):
+    write_files({f"t/{count}.txt": "rig> 4\n" + "Die 4\n" * count for count in (1, 2)})
+    twice = "import random\nprint(f'Die {random.randint(1, 6)}\\n' * 2)"
+    write_files({"main.py": PYTHON, "other.py": twice}, folder / "hw")
+    transcripts = {each.path.stem: each for each in read_transcripts([folder / "t"])}
+    assert check_program(folder / "hw", Assignment(transcripts=transcripts)).points == 2
+
+
 def test_a_python_file_needs_no_first_line_to_be_executable(folder):
     write_files({"game.py": PYTHON})
     (folder / "game.py").chmod(0o755)

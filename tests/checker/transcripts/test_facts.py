@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 from helpers import run_tool
+from models import CLIMB, DUEL
 from pretend import Exercise
-from programs import runs_programs, unmet, write_files
+from programs import failed, messages, runs_programs, unmet, write_files
 
 from diceshell.checker.assignment import read_assignment
 from diceshell.checker.report_text import feedback_text, review_text
@@ -17,107 +18,8 @@ from diceshell.common.errors import DiceError
 
 pytestmark = runs_programs
 
-CLIMB = """\
-print("Climb to 12, and never roll a 1.")
-height = 0
-while True:
-    die = randint(1, 6)
-    print("Rolled", die)
-    if die == 1:
-        print("You lose")
-        break
-    height += die
-    print("Height", height)
-    if height >= 12:
-        print("You win")
-        break
-    if input("More? ") != "y":
-        print("You rest")
-        break
-pass
-"""
-CRAPS = """\
-def roll():
-    a, b = randint(1, 6), randint(1, 6)
-    print("Dice", a, b)
-    return a + b
-point = roll()
-if point in (7, 11):
-    print("A natural. You win!")
-elif point in (2, 3, 12):
-    print("Craps. You lose.")
-else:
-    while (total := roll()) not in (7, point):
-        pass
-    print("Seven out, you lose." if total == 7 else "Point made, you win!")
-"""
-DUEL = """\
-names = ["Ann", "Bob"]
-scores = [0, 0]
-turn = randint(0, 1)
-print(names[turn], "starts")
-while True:
-    die = randint(1, 6)
-    print(names[turn], "rolls", die)
-    scores[turn] = 0 if die == 1 else scores[turn] + die
-    print("Scores", scores[0], scores[1])
-    if scores[turn] >= 9:
-        break
-    turn = 1 - turn
-    input("Next? ")
-print(names[turn], "wins")
-"""
-HANDS = """\
-while True:
-    dice = [randint(1, 6) for _ in range(4)]
-    print("Dice:", *dice)
-    pairs = sum(dice.count(face) == 2 for face in set(dice))
-    print(["Nothing", "Pair", "Two pair"][pairs])
-    if input("Again? ") != "y":
-        break
-print("Bye")
-"""
 BANNER = ("height = 0", "height = 0; print('Week 3. You win at 12. You lose on a 1.')")
 OWN_ENDINGS = [("You win", "The top!"), ("You lose", "A fall."), ("You rest", "Farewell.")]
-
-
-@pytest.fixture(scope="module")
-def climb(tmp_path_factory):
-    drafts = {
-        "exact": "66 y",
-        "short": "653 y y",
-        "fall": "1",
-        "slip": "241 y y",
-        "rest": "3 n",
-        "open": "523 y y",
-    }
-    return Exercise(tmp_path_factory.mktemp("climb"), CLIMB, **drafts)
-
-
-@pytest.fixture(scope="module")
-def craps(tmp_path_factory):
-    drafts = {"seven": "34", "eleven": "56", "two": "11", "twelve": "66"}
-    return Exercise(tmp_path_factory.mktemp("craps"), CRAPS, **drafts, made="132631", out="5416")
-
-
-@pytest.fixture(scope="module")
-def duel(tmp_path_factory):
-    drafts = {"ann": "1524 y y", "bob": "5636 y y", "wipe": "2421 y y"}
-    return Exercise(tmp_path_factory.mktemp("duel"), DUEL, **drafts, slip="63526 y y y")
-
-
-@pytest.fixture(scope="module")
-def hands(tmp_path_factory):
-    drafts = {"a": "12342256 y n", "b": "33446531 y n", "c": "55112236 y n"}
-    return Exercise(tmp_path_factory.mktemp("hands"), HANDS, **drafts)
-
-
-def failed(report):
-    return " ".join(sorted(unmet(report)))
-
-
-def messages(report):
-    return {fault.message for fault in report.faults}
 
 
 @pytest.mark.parametrize(

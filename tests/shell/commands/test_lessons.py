@@ -8,9 +8,14 @@ from statistics import fmean
 import pytest
 from helpers import Shell, person
 
+from diceshell import gutsy
+from diceshell.common.slow_work import no_progress
+from diceshell.gutsy.exact.review import account_of
 from diceshell.render.layout import Screen
 from diceshell.shell.core.lessons import mistakes_among
 from diceshell.shell.core.output import Output
+from diceshell.shell.games.gutsy.lessons import where_to_hold
+from diceshell.shell.games.scorecard.lessons import lesson_from
 from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.card import Card, Position, Score
 from diceshell.yahtzee.exact import reasons
@@ -140,6 +145,61 @@ def test_a_review_gives_luck_the_three_costliest_moves_and_the_habit():
     assert "keep 45 " in shell("review --all")
 
 
+def test_a_review_points_to_retry_only_if_there_is_a_mistake():
+    shell = person()
+    shell("rig 12345 66661; yahtzee full; ls")
+    for line in ("review", "review --all"):
+        assert shell(line).splitlines()[1:] == ["No mistakes."]
+    shell("ones")
+    assert shell("review").endswith("up again; review --all lists them all.\n")
+    *_, row, habit, ending = shell("review --all").splitlines()
+    assert row.startswith("Round 2, 66661, 2 rerolls  score ones  keep 6666  ")
+    assert "(1 time, " in habit
+    assert ending == "retry sets the costliest up again."
+
+
+def test_luck_in_an_unfinished_game_counts_what_is_still_to_come(shell):
+    shell("rig 12345 66661; yahtzee full Amy Ben; ls")
+    amy, ben = shell.json("review")["players"]
+    for player, dice in ((amy, "12345"), (ben, "66661")):
+        best = shell.json(f"hint scorecard {dice}")["options"][0]["value"]
+        assert player["expected"] == pytest.approx(best)
+
+
+@pytest.mark.parametrize(
+    ("this_turn", "later", "upper_bonus", "why"),
+    [
+        (0.5, 2.5, 0, "0.5 points less now, and it uses up chance, which costs 2.5 later."),
+        (-0.5, 3.5, 0.9, "0.5 points more now, but it uses up chance, which costs 3.5 later."),
+        (2.5, 0.5, 0, "2.5 points less now, and it uses up chance, which costs 0.5 later."),
+        (3.5, -0.5, 0, "3.5 points less now, and wins back only 0.5 later."),
+        (0, 3, 0, "The same points now, but it uses up chance, which costs 3.0 later."),
+        (3, 0, 1, "3.0 points less now; the upper bonus accounts for 1.0."),
+    ],
+)
+def test_the_sentence_for_a_cost_of_3(monkeypatch, this_turn, later, upper_bonus, why):
+    game = game_with(("large-straight", "chance"), "12345", rerolls=1).after("=")
+    mistake = judge(game, Choice("chance"))._replace(cost=3)
+    monkeypatch.setattr(
+        reasons, "cost_in_parts", lambda _: reasons.Parts(this_turn, later, upper_bonus)
+    )
+    lesson = lesson_from(mistake)
+    assert lesson.why == why
+    assert lesson.place.endswith(", 12345, no reroll")
+    assert lesson.advice == "score large-straight"
+
+
+@pytest.mark.parametrize(("own", "rival"), [(0, 0), (41, 49), (50, 60), (70, 30)])
+def test_the_sum_to_hold_at_is_the_next_where_a_hint_says_so(own, rival):
+    needed = 101 - own
+    best = {turn: gutsy.hint(own, rival, turn)[0].action for turn in range(2, needed + 1)}
+    holds = [turn for turn in best if best[turn] == "hold"]
+    for turn, move in best.items():
+        sum_named = holds[0] if move == "hold" else min(each for each in holds if each > turn)
+        ending = "holding wins the game" if turn == needed else f" {sum_named}"
+        assert where_to_hold(move, own, rival, turn, 101).endswith(ending)
+
+
 def test_a_review_for_two_fits_the_window(monkeypatch):
     shell = person()
     shell("yahtzee full Amy Ben; ones; ones; twos; twos; threes; threes; fours; fours")
@@ -160,6 +220,23 @@ def test_in_gutsy_a_rival_who_plays_best_gives_nothing_away():
         f"PLAYER's chance went from {start:.1%} to {now:.1%}: luck {now - start + cost:+.1%}, "
         f"choices {-cost:+.1%}, the rival's +0.0%."
     )
+
+
+def test_the_two_chances_in_gutsy_are_the_rest_of_each_other(shell):
+    def chances():
+        game = shell.state.session.latest_game
+        return [account_of(game, seat, no_progress).now for seat in (0, 1)]
+
+    shell("rig 6 6 66; gutsy Amy Ben --goal 20; hold; t; t")
+    bens = gutsy.hint(0, 6, 18, goal=20)[0].value
+    assert chances() == pytest.approx([1 - bens, bens])
+    shell("rig 1 6; t; rig 66; t; t; hold")
+    assert chances() == [1, 0]
+
+
+def test_in_gutsy_a_chance_counts_on_a_hold_that_wins(shell):
+    shell("rig 66; gutsy Amy Ben --goal 9; t")
+    assert account_of(shell.state.session.game, 0, no_progress).now == 1
 
 
 def needing_29(shell):
@@ -197,6 +274,13 @@ def test_the_move_that_wins_is_never_called_a_mistake():
     assert lessons[-1] not in mistakes_among(lessons)
 
 
+def test_nothing_is_said_of_winning_where_the_best_for_the_mean_wins_too():
+    shell = needing_29(person())
+    shell("rig 66; keep 666; coach on")
+    assert "winning" not in shell("hint")
+    assert reasons.moves_to_win(shell.state.session.game) == ()
+
+
 def test_another_mistake_there_is_told_the_move_that_wins():
     shell = needing_29(person())
     shell("coach on; keep 44")
@@ -221,3 +305,8 @@ def test_retry_judges_each_move_and_changes_nothing(shell):
 def test_retry_needs_a_mistake(shell):
     shell("rig 12345; yahtzee full; ls")
     assert shell("retry") == "This game has no mistakes to retry.\n"
+
+
+def test_retry_with_a_name_sets_up_only_that_persons_positions(shell):
+    shell("rig 22252 66661 33345; yahtzee full Amy Ben; ones; ones")
+    assert "Position 1 of 1, for BEN. Round 1, 66661" in shell("retry ben", "keep 6666")

@@ -1,6 +1,7 @@
 """Which games are remembered, and that nothing harms the earlier ones."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from types import SimpleNamespace
@@ -12,6 +13,8 @@ from diceshell import yahtzee
 from diceshell.common import locks
 from diceshell.common.slow_work import no_progress
 from diceshell.gutsy.strategies import optimal
+from diceshell.shell.commands.records import _trend
+from diceshell.shell.games.scorecard.session import ScorecardSession
 from diceshell.shell.tables import recorded_games, records
 from diceshell.transcript.replay import replay_file
 
@@ -135,6 +138,7 @@ def test_a_damaged_or_newer_line_loses_no_other(book, damage):
     finish(person(), "gutsy Amy Ben --goal 2")
     shell = Shell()
     assert shell.json("records")["players"][0]["games"] == 2
+    assert "from line 2:" in shell.messages
     assert "1 line of" in shell.messages and book.read_bytes().startswith(earlier)
 
 
@@ -294,3 +298,44 @@ def test_records_that_an_editor_has_saved_again_still_open(book):
     clean = players()
     book.write_text(book.read_text(), "utf-8-sig", newline="\r\n")
     assert players() == clean
+
+
+def test_the_costliest_habit_is_a_mean_over_the_latest_games(book):
+    earlier = [{"habits": {"held": 9}}] * 2
+    write_games(book, *earlier, {"habits": {"held": 0.3, "threw": 0.2}}, {"habits": {"threw": 0.3}})
+    assert "throwing once too often (25.0% a game)" in person()("records Amy")
+
+
+def test_a_game_from_a_newer_release_is_listed(book):
+    write_games(book, {"cost": 2, "habits": {"banked": 2}})
+    book.write_text(book.read_text().replace("gutsy", "farkle"))
+    assert person()("records Amy").splitlines()[1].split()[1:] == [
+        *("farkle", "1", "1", "9", "9.0", "2.0", "-")
+    ]
+
+
+def test_a_long_trend_is_drawn_as_means():
+    short, long = (
+        _trend("", "", [(game, 10 * game) for game in range(1, end)]) for end in (4, 201)
+    )
+    assert (short.x_label, short.places) == ("Game", [1, 2, 3])
+    assert long.x_label == "Game (each point is the mean of 2)"
+    assert (long.places[:2], long.series[""][:2]) == ([2, 4], [15, 35])
+
+
+def test_retry_takes_the_latest_games_first():
+    optimal.solution(40, no_progress)
+    for seed, rival in enumerate(("Ben", "Cat", "Dan", "Eve")):
+        finish(person(seed), f"gutsy Amy {rival} --goal 40")
+    text = Shell()("retry Amy", "t", "t", "t")
+    assert re.findall(r"(?m)^\W*(BEN|CAT|DAN|EVE)\b", text) == ["EVE", "DAN", "CAT"]
+
+
+@pytest.mark.parametrize("is_solved", [True, False])
+def test_a_turn_on_one_line_costs_the_records_what_it_costs_in_review(monkeypatch, is_solved):
+    monkeypatch.setattr(ScorecardSession, "can_judge_at_once", lambda self: is_solved)
+    shell = person()
+    shell("set dice manual; yahtzee full Amy", *(f"11236 {box}" for box in yahtzee.BOXES))
+    cost = -shell.json("review")["players"][0]["choices"]
+    (amy,) = players()
+    assert (amy["cost"], amy["habit"]) == (pytest.approx(cost), "box")
