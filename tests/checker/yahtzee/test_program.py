@@ -98,6 +98,8 @@ def test_hands_that_never_came_up_are_named_and_not_met():
     (hands,) = [row for row in report.checklist if row.id == "hands"]
     assert hands.state == "not checked"
     assert "never came up" in hands.reason
+    # The same game again and again is too small a sample for statistics as well.
+    assert {states(report)[id] for id in ("die", "independent")} == {"not checked"}
 
 
 @pytest.mark.parametrize("flaw", ["wastes-draws", "asks-whether", "sums-up"])
