@@ -161,7 +161,7 @@ def _replay(
     if not any(step.command and not step.command.startswith("#") for step in file.steps):
         if any(line.startswith(("rig>", "type>")) for line in file.plain):
             return result_of("failed", path, "it is another program's transcript; add --program")
-        return result_of("failed", path, f"no command: no line starts with '{PROMPT}' and one")
+        return result_of("failed", path, f"no command: no line has one after '{PROMPT}'")
     steps, obstacle = _replay_steps(path, file.steps, timeout, drawings)
     diff = _diff(path, file.steps, steps)
     if obstacle:
