@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 
-from programs import PROGRAMS
+from programs import PROGRAMS, edited
 
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.exercise import Given
@@ -135,6 +135,12 @@ def judged(name, arguments, game, is_rigged=True, **given):
     """Return the report on one of the sample programs."""
     program = PretendProgram((PROGRAMS / name).read_text("utf-8"), arguments, is_rigged)
     return _judge("amy", program, Assignment(game, Given(**given)))
+
+
+def changed(game, *replacements, is_rigged=True):
+    """Return the report on exercise.py with each (old, new) replaced."""
+    source = edited(PROGRAMS / "exercise.py", *replacements)
+    return _judge("amy", PretendProgram(source, [game], is_rigged), Assignment(game))
 
 
 def played(game, flaw="", is_rigged=True, **given):

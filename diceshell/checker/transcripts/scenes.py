@@ -127,7 +127,7 @@ def lucky_facts(scenes: Sequence[Scene]) -> Iterator[tuple[Scene, Difference]]:
             scenes_with[blank].append(scene)
     for of_model, with_it in scenes_with.items():
         usual = _usual_blank(of_model, with_it)
-        for scene in with_it if usual else ():
+        for scene in with_it:
             facts = scene.passage.facts
             in_place = [number for number in scene.numbers if number.blank == usual]
             lacking = [

@@ -53,7 +53,7 @@ def _changed_dice(game: LoggedGame, index: int) -> list[str]:
     """Return the kept dice that changed, unless a misprint in the roll before explains that."""
     kept = _kept_dice(game, index)
     faces = game.rolls[index].faces
-    kept_earlier = _kept_dice(game, index - 1) if kept else {}
+    kept_earlier = _kept_dice(game, index - 1)
     changed = [
         letter for letter in kept if faces[letter] not in (kept[letter], kept_earlier.get(letter))
     ]

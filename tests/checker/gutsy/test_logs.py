@@ -170,6 +170,11 @@ def test_after_a_wrong_total_the_next_is_explained_by_the_nearer_reading(total, 
     assert fault.examples[1].message.endswith(sum_shown)
 
 
+def test_a_wrong_total_is_found_without_the_risk_factor_too():
+    faults = report("Game 1\nAMY's turn: 6 5 =11. Accumulated total=12. Throws=2\n").faults
+    assert "totals" in [fault.requirement for fault in faults]
+
+
 def test_a_misprinted_turn_hides_no_later_fault():
     found = turns_of_amy(("6 6", 13, 13, 2), ("6 3", 9, 22, 2))
     assert [fault.requirement for fault in found] == ["sums", "risk"]

@@ -2,16 +2,13 @@ from types import SimpleNamespace
 
 import pretend
 import pytest
-from programs import PROGRAMS, checked, command, edited, runs_programs, states, unmet
+from programs import PROGRAMS, checked, command, runs_programs, states, unmet
 
-from diceshell.checker.assignment import Assignment
-from diceshell.checker.exercise import Given
 from diceshell.checker.gutsy.landings import chosen_games
 from diceshell.checker.gutsy.program_checks import (
     sums_landed_on_the_risk_factor,
     totals_landed_on_the_goal,
 )
-from diceshell.checker.programs import _judge
 
 pytestmark = runs_programs
 
@@ -113,10 +110,8 @@ def test_accepting_no_players_is_a_note():
     assert "0 players are not refused" in report.notes[0].message
 
 
-def changed(*replacements, is_rigged=True, **given):
-    source = edited(PROGRAMS / "exercise.py", *replacements)
-    program = pretend.PretendProgram(source, ["gutsy"], is_rigged)
-    return _judge("amy", program, Assignment("gutsy", Given(**given)))
+def changed(*replacements, is_rigged=True):
+    return pretend.changed("gutsy", *replacements, is_rigged=is_rigged)
 
 
 @pytest.mark.parametrize(

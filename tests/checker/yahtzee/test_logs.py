@@ -26,6 +26,7 @@ def test_the_shells_own_output_passes(seed, answers):
         ("Full house.", "Three of a kind.", "is 'Full house.'"),
         ("One pair.", "Small straight!", "is 'One pair.'"),
         ("(b) 5", "(b) 0", "face 0"),
+        ("(b) 5", "(b) 7", "face 7"),
         ("  (a) 3\n", "", "4 dice"),
         ("(d) 1\n  (e) 4\nFull house.\nGAME", "(d) 4\n  (e) 4\nFull house.\nGAME", "kept"),
     ],
@@ -40,6 +41,26 @@ def test_one_mistake_is_one_fault_at_its_line(old, new, message):
 def test_one_misprinted_die_is_never_more_than_one_fault(die):
     results = [report(GOOD[: die.start()] + face + GOOD[die.end() :]) for face in "123456"]
     assert {sum(fault.times for fault in result.faults) for result in results} == {0, 1}
+
+
+def test_a_short_roll_hides_no_fault_in_the_last():
+    text = GOOD.replace("  (a) 3\n", "", 1).replace("Full house.\nGAME", "Nothing!\nGAME")
+    assert [fault.requirement for fault in report(text).faults] == ["faces", "hands"]
+
+
+def test_the_last_roll_may_not_be_short_either():
+    (fault,) = report(GOOD.replace("  (e) 4\nFull house.\nGAME", "Full house.\nGAME")).faults
+    assert "4 dice" in fault.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "requirement"),
+    [("GAME OVER", "", "blocks"), ("One pair.", "one  pair", "wording")],
+)
+def test_a_blemish_is_one_note(old, new, requirement):
+    result = report(GOOD.replace(old, new))
+    assert result.faults == ()
+    assert [note.requirement for note in result.notes] == [requirement]
 
 
 def test_a_wrong_number_of_rolls():

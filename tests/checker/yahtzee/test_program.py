@@ -112,6 +112,11 @@ def test_sleeping_costs_nothing():
     assert unmet(checked(command("yahtzee", "sleeps"), "yahtzee")) == {}
 
 
+def test_a_hand_that_is_never_printed_is_a_fault():
+    (fault,) = pretend.changed("yahtzee", ('"Full house."', '""')).faults
+    assert fault.message.startswith("no hand is named for")
+
+
 def test_ending_on_an_empty_answer_still_keeps_the_dice():
     assert states(played("ends-early"))["kept"] == "met"
 

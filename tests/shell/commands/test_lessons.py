@@ -310,3 +310,8 @@ def test_retry_needs_a_mistake(shell):
 def test_retry_with_a_name_sets_up_only_that_persons_positions(shell):
     shell("rig 22252 66661 33345; yahtzee full Amy Ben; ones; ones")
     assert "Position 1 of 1, for BEN. Round 1, 66661" in shell("retry ben", "keep 6666")
+
+
+def test_retry_takes_a_finished_game_from_the_table(shell):
+    shell("rig 2 66; gutsy Amy Ben --goal 12; hold; throw; hold")
+    assert shell("retry", "throw").endswith("1 of 1 right.\n")

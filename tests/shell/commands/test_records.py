@@ -90,6 +90,11 @@ def test_scripts_add_nothing_and_a_replay_sees_nothing(folder, book):
     assert len(book.read_text().splitlines()) == 1
 
 
+def test_a_run_without_a_human_is_not_recorded(book):
+    person()("set dice manual; new gutsy --goal 2; addplayer Bot 2; run", "6")
+    assert not book.exists()
+
+
 def test_a_rigged_game_does_not_count_even_after_a_load_but_the_next_does():
     person()("rig 6; gutsy Amy Ben --goal 20; save s")
     shell = person()
