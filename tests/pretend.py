@@ -11,17 +11,21 @@ from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
 from programs import PROGRAMS, edited
 
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.exercise import Given
 from diceshell.checker.programs import _judge
 from diceshell.checker.running.draws import RANGE, draws_for, face_of
-from diceshell.checker.running.program import Program
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Run
 from diceshell.checker.transcripts.format import read_transcripts
 from diceshell.checker.transcripts.updating import update_all
 from diceshell.dice import seeded_hand
+
+Program = pytest.importorskip(
+    "diceshell.checker.running.program", reason="running a student's program needs a POSIX system"
+).Program
 
 
 class Stopped(BaseException):
