@@ -2,7 +2,7 @@
 
 Every target for time is a ratio to a rival in the same run: C, a peer, or the last release. Whole
 processes are timed, and rivals take turns, so that a busy machine slows both.
-The exit status is 1 if a target is missed. docs/performance.md has the latest figures.
+The exit status is 1 if a target is missed. docs/performance.md has the figures.
 """
 
 import json
