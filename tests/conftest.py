@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import signal
 import sys
@@ -45,6 +46,16 @@ def pytest_configure(config):
         compileall.compile_dir(ROOT / "diceshell", quiet=2)
     if not is_worker and config.args_source == pytest.Config.ArgsSource.TESTPATHS:
         yahtzee.optimal_mean()
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for another process, so one more worker keeps the processors busy."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    # Otherwise every garbage collection would go through all the tests and modules again.
+    gc.freeze()
 
 
 @pytest.fixture

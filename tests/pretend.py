@@ -10,6 +10,7 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from programs import PROGRAMS, edited
@@ -135,21 +136,16 @@ class PretendProgram(Program):
         return console.run
 
 
-def judged(name, arguments, game, is_rigged=True, **given):
-    """Return the report on one of the sample programs."""
-    program = PretendProgram((PROGRAMS / name).read_text("utf-8"), arguments, is_rigged)
-    return _judge("amy", program, Assignment(game, Given(**given)))
+def judged(program, game, **given):
+    """Return the report on a pretend program. Its clock is pretend too, so nothing waits for it."""
+    with patch("diceshell.checker.yahtzee.program.time"):
+        return _judge("amy", program, Assignment(game, Given(**given)))
 
 
-def changed(game, *replacements, is_rigged=True):
-    """Return the report on exercise.py with each (old, new) replaced."""
-    source = edited(PROGRAMS / "exercise.py", *replacements)
-    return _judge("amy", PretendProgram(source, [game], is_rigged), Assignment(game))
-
-
-def played(game, flaw="", is_rigged=True, **given):
-    """Return the report on exercise.py with one flaw."""
-    return judged("exercise.py", [game, flaw], game, is_rigged, **given)
+def played(game, flaw="", is_rigged=True, changes=(), **given):
+    """Return the report on exercise.py with one flaw, and with each (old, new) of `changes`."""
+    source = edited(PROGRAMS / "exercise.py", *changes)
+    return judged(PretendProgram(source, [game, flaw], is_rigged), game, **given)
 
 
 class Exercise:

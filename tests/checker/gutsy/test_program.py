@@ -111,7 +111,7 @@ def test_accepting_no_players_is_a_note():
 
 
 def changed(*replacements, is_rigged=True):
-    return pretend.changed("gutsy", *replacements, is_rigged=is_rigged)
+    return played(is_rigged=is_rigged, changes=replacements)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import subprocess
 
 import pretend
 import pytest
-from programs import PROGRAMS, checked, command, needs, runs_programs, states, unmet
+from programs import PROGRAMS, checked, command, edited, needs, runs_programs, states, unmet
 
 from diceshell.yahtzee import Hand
 
@@ -54,8 +54,9 @@ PLANTED = [
 ]
 
 
-def planted(bug, is_rigged=True):
-    return pretend.judged("yahtzee-planted.py", [str(bug)], "yahtzee", is_rigged)
+def planted(bug, is_rigged=True, changes=()):
+    source = edited(PROGRAMS / "yahtzee-planted.py", *changes)
+    return pretend.judged(pretend.PretendProgram(source, [str(bug)], is_rigged), "yahtzee")
 
 
 @pytest.mark.slow
@@ -113,7 +114,7 @@ def test_sleeping_costs_nothing():
 
 
 def test_a_hand_that_is_never_printed_is_a_fault():
-    (fault,) = pretend.changed("yahtzee", ('"Full house."', '""')).faults
+    (fault,) = played(changes=[('"Full house."', '""')]).faults
     assert fault.message.startswith("no hand is named for")
 
 
