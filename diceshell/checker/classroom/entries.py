@@ -1,4 +1,4 @@
-"""Lists the files in a class's download, and sees which of its files belong to one program."""
+"""Lists the files in a class's download, and sees which of them belong to one program."""
 
 import os
 import re

@@ -117,9 +117,10 @@ def _usual_blank(of_model: Blank, scenes: Sequence[Scene]) -> Blank | None:
 
 
 def lucky_facts(scenes: Sequence[Scene]) -> Iterator[tuple[Scene, Difference]]:
-    """Yield where the blank in which a program shows a fact has a number that is no fact at all.
+    """Yield each scene that shows a fact only by luck, with a wrong number in its usual place.
 
-    If the score should be 0, then "Turn total: 0. Score: 15" has a 0 only by luck.
+    A program shows the score after "Score:". If that should be 0, then "Turn total: 0. Score: 15"
+    does have a 0, but the 15 gives the mistake away.
     """
     scenes_with: defaultdict[Blank, list[Scene]] = defaultdict(list)
     for scene in scenes:

@@ -64,7 +64,8 @@ class Result(NamedTuple):
     @property
     def player(self) -> dict[str, object]:
         """All the keys of this person's part of the line."""
-        players = json.loads(self.text)["players"]
+        players = self.line["players"]
+        assert isinstance(players, list)
         own = next(each for each in players if each["name"] == self.name)
         return {**own, **self.later_judgement}
 
