@@ -21,7 +21,7 @@ from diceshell.checker.transcripts.comparing import COMPARISONS, FACTS, Comparis
 from diceshell.checker.transcripts.explaining import fault_of
 from diceshell.checker.transcripts.format import Transcript
 from diceshell.checker.transcripts.playing import Stage, play
-from diceshell.checker.transcripts.reach import is_beyond_the_rig, took_no_dice
+from diceshell.checker.transcripts.reach import is_beyond_the_rig, unreached_error
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
@@ -90,7 +90,11 @@ def _second_opinions(
     """Yield the reasons to look at a program that fails, the most telling first."""
     failures = [each for each in by_facts if each.difference]
     if not failures:
-        yield 'only its wording differs: it passes under match = "facts"'
+        if judge.own_words(by_facts):
+            # They may be the name of an outcome that no transcript shows.
+            yield 'it passes under match = "facts", which cannot tell if its own words are right'
+        else:
+            yield 'only its wording differs: it passes under match = "facts"'
         return
     if opinions.only_runs_out_of_time(failures):
         yield "it ran out of time before any fact was wrong; a longer --timeout may pass it"
@@ -139,7 +143,7 @@ def try_out(
     for attempt in played:
         program.keep(attempt.run)
     if is_beyond_the_rig(program, played):
-        raise took_no_dice(program)
+        raise unreached_error(program)
     attempts, remarks = _reviewed(stage, judge, match, played)
     for remark in remarks:
         checklist.remark(remark)

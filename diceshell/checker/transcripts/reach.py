@@ -23,7 +23,7 @@ def _out_of_reach(program: "Program") -> str:
     return ""
 
 
-def took_no_dice(program: "Program") -> NotUnderstood:
+def unreached_error(program: "Program") -> NotUnderstood:
     """Build the error for a program that the rig does not reach, with the likely cause."""
     if source := _out_of_reach(program):
         cause = f"it seems to use {source}, which cannot be rigged"
@@ -34,6 +34,8 @@ def took_no_dice(program: "Program") -> NotUnderstood:
             "it may never get as far as a throw, or the rig cannot be loaded into this command; "
             "give its source instead"
         )
+    if any(run.faces for run in program.runs):
+        return NotUnderstood(f"the program differs in every transcript, but {cause}")
     return NotUnderstood(f"the program takes no dice from the rig: {cause}")
 
 

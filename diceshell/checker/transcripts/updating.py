@@ -12,7 +12,7 @@ from diceshell.checker.transcripts.by_lines import expected_and_printed
 from diceshell.checker.transcripts.explaining import ellipsis_hints
 from diceshell.checker.transcripts.format import Stretch, Transcript, escaped, read_transcript
 from diceshell.checker.transcripts.playing import type_answers
-from diceshell.checker.transcripts.reach import took_no_dice
+from diceshell.checker.transcripts.reach import unreached_error
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.transcript.file import SavedText
@@ -114,5 +114,5 @@ def update_all(model: "Program", transcripts: Sequence[Transcript]) -> list[Resu
     runs = model.try_all(plans)
     should_draw = any(each.faces for each in transcripts)
     if should_draw and not any(run.faces or has_crashed(run) for run in runs):
-        raise took_no_dice(model)
+        raise unreached_error(model)
     return [_update(each, run) for each, run in zip(transcripts, runs, strict=True)]

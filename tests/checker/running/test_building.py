@@ -53,7 +53,7 @@ KINDS = {
     "right": PYTHON,
     "wrong": PYTHON.replace("Die", "Face"),
     "module": SKELETON,
-    "test": "import unittest\nunittest.main()\n",
+    "test": "import sys, unittest\nunittest.main()\n",
 }
 LAYOUTS = {
     "cc": {

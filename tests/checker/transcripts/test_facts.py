@@ -192,6 +192,13 @@ def test_a_difference_in_wording_alone_is_flagged(climb, change, match):
     assert review_text(report).startswith("only its wording differs")
 
 
+def test_own_words_for_an_outcome_are_not_called_mere_wording(hands):
+    assert review_text(hands.marked(('"Two pair"', '"Full house"'), match="words")) == (
+        'it passes under match = "facts", which cannot tell if its own words are right; '
+        "it has its own words for the outcomes: 'Full house' for 'Two pair'"
+    )
+
+
 def test_one_word_too_many_is_quoted(climb):
     report = climb.marked(("More? ", "More now? "), match="words")
     assert messages(report) == {"printed 'More now?'; expected 'More?'"}

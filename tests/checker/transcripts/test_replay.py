@@ -217,3 +217,18 @@ def test_update_refuses_a_read_only_transcript(folder, text, options):
     assert done.returncode == 1
     assert "read-only" in done.stdout
     assert written() == text
+
+
+@pytest.mark.parametrize(
+    ("die", "said"),
+    [
+        ("secrets.randbelow(6) + 7", "the program takes no dice from the rig: it seems"),
+        (
+            "random.randint(1, 6) + secrets.choice([6])",
+            "the program differs in every transcript, but it seems",
+        ),
+    ],
+)
+def test_only_a_program_that_took_no_dice_is_said_to(replay, die, said):
+    program = MODEL.replace("import random", "import random, secrets")
+    assert said in replay(program=program.replace("random.randint(1, 6)", die)).stdout

@@ -15,6 +15,8 @@ from diceshell.checker.running.languages.tools import SUPPORT, plain_environment
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+# What stands before a module's name, also in `import random, numpy`.
+_IMPORT = r"\b(?:from\s|import\s(?:[\w. ]+,)*)\s*"
 
 
 def _parsed(source: Path) -> ast.Module | None:
@@ -119,10 +121,10 @@ PYTHON = Language(
     build=_build,
     rig_for_command=_rig_settings,
     reads_input=re.compile(r"\binput\s*\(|\bstdin\b"),
-    test_library=re.compile(r"\b(?:import|from)\s+(?:unittest|pytest|setuptools)\b"),
+    test_library=re.compile(rf"{_IMPORT}(?:unittest|pytest|setuptools)\b"),
     out_of_reach={
-        r"\bimport secrets\b|\bfrom secrets\b": "Python's secrets",
-        r"\b(?:import|from) numpy\b": "NumPy",
+        rf"{_IMPORT}secrets\b": "Python's secrets",
+        rf"{_IMPORT}numpy\b": "NumPy",
         r"\bSystemRandom\b|urandom\b|\brandbytes\b": "the system's random bytes",
         r"\bgetrandbits\b": "getrandbits",
         r"\bshuffle\s*\(": "a shuffle",
