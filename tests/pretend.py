@@ -67,6 +67,13 @@ class Console:
     def print(self, *words, sep=" ", end="\n"):
         self.printed.append(sep.join(map(str, words)) + end)
 
+    def run_out_of_time(self, ending):
+        """Pretend to hang, with the ending "stopped", or to be still printing, with "slow"."""
+        self.run.ending = ending
+        self.run.why_stopped = "the program hangs"
+        self.run.is_out_of_time = True
+        raise Stopped
+
     def flush(self):
         self.run.screen += "".join(self.printed)
         self.printed.clear()
@@ -122,7 +129,12 @@ class PretendProgram(Program):
             "print": console.print,
             "input": console.input,
         }
-        names = {"rand": console.rand, "randint": console.randint, "__name__": "__main__"}
+        names = {
+            "rand": console.rand,
+            "randint": console.randint,
+            "run_out_of_time": console.run_out_of_time,
+            "__name__": "__main__",
+        }
         try:
             exec(compiled(self.source), names | {"__builtins__": vars(builtins) | own_builtins})
         except Stopped:
@@ -146,6 +158,12 @@ def played(game, flaw="", is_rigged=True, changes=(), **given):
     """Return the report on exercise.py with one flaw, and with each (old, new) of `changes`."""
     source = edited(PROGRAMS / "exercise.py", *changes)
     return judged(PretendProgram(source, [game, flaw], is_rigged), game, **given)
+
+
+def planted(bug, is_rigged=True, changes=()):
+    """Return the report on yahtzee-planted.py with one of its mistakes, or with none for 0."""
+    source = edited(PROGRAMS / "yahtzee-planted.py", *changes)
+    return judged(PretendProgram(source, [str(bug)], is_rigged), "yahtzee")
 
 
 class Exercise:

@@ -115,7 +115,13 @@ def changed(*replacements, is_rigged=True):
 
 
 @pytest.mark.parametrize(
-    ("refusal", "state"), [("print('Nobody!'); return", "met"), ("1 / 0", "not met")]
+    ("refusal", "state"),
+    [
+        ("print('Nobody!'); return", "met"),
+        ("raise SystemExit(1)", "met"),
+        ("1 / 0", "not met"),
+        ("run_out_of_time('stopped')", "not met"),
+    ],
 )
 def test_a_table_of_nobody_may_end_the_program_but_not_crash_it(refusal, state):
     asks_again = 'count = int(input("Please type in the number of players: "))'
@@ -127,6 +133,11 @@ def test_the_question_that_is_missing_is_named():
     (fault,) = changed((question, "30")).faults
     assert fault.message == "it never asks for a risk factor; everyone stops at 30"
     assert fault.examples[0].printed.startswith("Name:")
+
+
+def test_a_missing_number_of_games_says_nothing_of_stopping():
+    (fault,) = changed(('ask("Please type in the number of games: ")', "3")).faults
+    assert fault.message == "it never asks for the number of games"
 
 
 @pytest.mark.parametrize("line", ["Tally", "AMY has done well", "Well played"])

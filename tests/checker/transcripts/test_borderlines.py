@@ -53,6 +53,35 @@ def test_a_transcript_without_exit_leaves_only_its_last_stretch_open(tmp_path):
         assert failed(exercise.marked(more, match="words")) == lost
 
 
+def test_blank_lines_around_a_transcript_change_neither_verdict_nor_quote(tmp_path):
+    exercise = Exercise(tmp_path, CLIMB, open="2")
+    (tmp_path / "open.txt").write_text("rig> 2\n\n\n...\nRolled 2\nHeight 2\n\n")
+    assert failed(exercise.marked(match="exact")) == ""
+    report = exercise.marked(("Height", "Level"), match="exact")
+    assert messages(report) == {"printed 'Level 2'; expected 'Height 2'"}
+
+
+def test_a_line_too_many_is_quoted_alone(climb):
+    report = climb.marked(("\npass", "\nprint('Bye'); print('Really')"), match="words")
+    assert messages(report) == {"printed 'Bye', where nothing more was expected"}
+
+
+def test_a_transcripts_description_is_its_wording(tmp_path):
+    exercise = Exercise(tmp_path, CLIMB, fall="1", rest="3 n")
+    path = tmp_path / "fall.txt"
+    path.write_text(f"# A 1 loses\n\n{path.read_text()}")
+    assert [row.wording for row in exercise.marked().checklist][1:] == ["A 1 loses", "rest"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [("Height", "Level", "same_words"), ('"Rolled", die', '"Rolled", die + 8 * (die < 2)', "fall")],
+)
+def test_wording_is_judged_up_to_the_first_wrong_fact(tmp_path, old, new, lost):
+    exercise = Exercise(tmp_path, CLIMB, fall="21 y")
+    assert failed(exercise.marked((old, new), points={"same_words": 1})) == lost
+
+
 @pytest.mark.parametrize(("instead", "verb"), [("pass", "ends"), ("input()", "waits")])
 def test_a_missing_last_line_is_named(climb, instead, verb):
     report = climb.marked(('print("You rest")', instead), match="words")
@@ -147,6 +176,57 @@ def test_the_last_verdict_counts_and_a_banners_does_not(tmp_path):
     assert failed(exercise.marked(("die > 3", "die < 3"))) == "high low"
 
 
+def test_a_reminder_before_the_outcome_is_no_outcome_either(hands):
+    reminder = ("    pairs =", "    print('Two pair is best.')\n    pairs =")
+    assert failed(hands.marked(reminder)) == ""
+
+
+def test_a_win_that_is_said_too_often_costs_only_where_it_is_wrong(craps):
+    wins = [("A natural. You win!", "You have won"), ("Point made, you win!", "You have won")]
+    assert failed(craps.marked(*wins, ("Craps. You lose.", "You have won"))) == "twelve two"
+
+
+def test_an_outcome_may_come_before_the_last_figure(climb):
+    figure = '    print("Height", height)\n'
+    early = (figure, f"    height >= 12 and print('Nearly there.\\nYou win')\n{figure}")
+    silent = ('print("You win")', "pass")
+    assert failed(climb.marked(early, silent, ("More? ", ""))) == ""
+    assert failed(climb.marked(early, silent, ("nYou win", "nYou lose"))) == "exact short"
+
+
+def test_a_win_on_the_very_first_throw_is_too_early(climb):
+    early = ('"Height", height)', '"Height", height); height == 6 and print("You win")')
+    report = climb.marked(early)
+    assert messages(report) == {"printed 'You win' where nothing is decided yet"}
+    assert {"exact", "short"} <= set(failed(report).split())
+
+
+def test_a_plural_is_still_the_models_word(hands):
+    assert review_text(hands.marked(("Two pair", "Two pairs"))) == ""
+
+
+def test_of_two_verdicts_in_the_model_the_last_counts(tmp_path):
+    model = (
+        "die = randint(1, 6); print('Rolled', die); print('High wins.')\n"
+        "print('You win' if die > 3 else 'You lose')"
+    )
+    exercise = Exercise(tmp_path, model, high="5", low="2")
+    assert failed(exercise.marked(("die > 3", "die < 3"))) == "high low"
+
+
+def test_a_goodbye_after_every_game_is_no_outcome(tmp_path):
+    model = "die = randint(1, 6); print('Rolled', die); die > 5 and print('A six'); print('Bye')"
+    exercise = Exercise(tmp_path, model, high="6", low="2")
+    assert failed(exercise.marked(("; print('Bye')", ""))) == ""
+
+
+def test_a_fact_with_no_usual_place_is_not_sought_in_another_figures(climb):
+    counts = ("while True:", "for count in range(100, 200):")
+    rolled = ('"Rolled", die)', '"Turn", count); print("Odd" if die % 2 else "Even", die)')
+    height = ('"Height", height', '"Low" if height < 6 else "High", height')
+    assert failed(climb.marked(counts, rolled, height)) == ""
+
+
 # Draws
 
 
@@ -168,11 +248,32 @@ def test_a_program_that_wastes_draws_is_told_its_real_fault(climb):
 
 
 def test_a_spare_face_is_never_shown_as_the_students_throw(tmp_path):
-    model = "print('Start'); print('Die', randint(1, 6)); input('On? '); print('End')"
-    exercise = Exercise(tmp_path, model, a="4 y", b="5 y")
-    shows_another = ("print('Start');", "print('Start', randint(1, 6), 9);")
-    report = exercise.marked(shows_another, ("print('End')", "1 / 0"), match="numbers")
-    assert not any("Start 1 9" in line for fault in report.faults for line in fault.details)
+    model = "print('Start'); die = randint(1, 6); print('Die', die); print('Total', die + 10)"
+    exercise = Exercise(tmp_path, model, a="4")
+    shows_another = ("print('Start');", "print('Start', 30 + randint(1, 6));")
+    assert failed(exercise.marked(shows_another, match="numbers")) == ""
+    (fault,) = exercise.marked(shows_another, ("+ 10", "+ 20"), match="numbers").faults
+    assert "Start 34" in [line.strip() for line in fault.details]
+
+
+def test_dice_after_a_transcript_is_cut_short_do_not_count(tmp_path):
+    exercise = Exercise(tmp_path, CLIMB, a="4")
+    for name, face in (("a", 4), ("b", 5)):
+        (tmp_path / f"{name}.txt").write_text(f"rig> {face}\nRolled {face}\n")
+    throws_on = ("    height += die", "    print('Next', randint(1, 6)); height += die")
+    assert failed(exercise.marked(("Rolled", "Die"), throws_on)) == ""
+
+
+def test_another_coin_does_not_cost_more_than_the_real_fault(duel):
+    keeps_score = ("0 if die == 1 else scores[turn] + die", "scores[turn] + die * (die > 1)")
+    report = duel.marked(("randint(0, 1)", "1 - randint(0, 1)"), keeps_score, match="words")
+    assert failed(report) == failed(duel.marked(keeps_score, match="words")) == "wipe"
+
+
+def test_an_exercise_without_dice_can_be_failed(tmp_path):
+    exercise = Exercise(tmp_path, CLIMB, a="4")
+    (tmp_path / "a.txt").write_text("Hello\nexit>\n")
+    assert failed(exercise.marked((CLIMB, "print('Bye')"), match="words")) == "a"
 
 
 @pytest.mark.parametrize(("start", "status"), [("", 2), ("1 / 0\n", 1)])
@@ -201,3 +302,34 @@ def test_a_figure_of_its_own_does_not_hide_that_it_only_leaves_one_out(duel):
         'print("Turn", count); die == 1 or print(die)',
     )
     assert review_text(duel.marked(counts, shows_count)).startswith("it plays as the model does")
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_excused"),
+    [
+        ([("\npass", "\nrun_out_of_time('stopped')")], True),
+        ([("    height += die", "    run_out_of_time('slow')")], True),
+        ([("    height += die", "    run_out_of_time('stopped')")], False),
+        ([("+= die", "+= 7"), ("\npass", "\nrun_out_of_time('slow')")], False),
+    ],
+)
+def test_running_out_of_time_is_excused_only_if_nothing_was_wrong_before(
+    tmp_path, changes, is_excused
+):
+    report = Exercise(tmp_path, CLIMB, rest="3 n").marked(*changes)
+    assert report.status == 1
+    assert review_text(report).startswith("it ran out of time") == is_excused
+
+
+def test_only_the_most_telling_opinion_is_given(climb):
+    report = climb.marked(("height = 0", "height = 0; input('Press Enter')"))
+    assert review_text(report) == (
+        "it pauses for a key where the model does not, so the rest could not be compared"
+    )
+
+
+def test_a_figure_before_the_first_throw_is_before_any_rule(tmp_path):
+    model = "print('Bet', input('Bet? ')); input('Ready? '); print('Die', randint(1, 6))"
+    exercise = Exercise(tmp_path, model, a="4 20 y", b="5 30 y")
+    report = exercise.marked(("Ready? ", "Set? "), ("'Die',", "'Die', 9 +"), match="words")
+    assert "before any rule applies" in review_text(report)

@@ -337,6 +337,8 @@ def test_even_a_lone_ending_must_not_be_turned_round(tmp_path):
         ("No winner.", None),
         ("1 win", None),
         ("Winner!", "win"),
+        ("Winner: computer", "loss"),
+        ("Won against the computer", "win"),
         ("The computer beat you", "loss"),
         ("Result: LOSS", "loss"),
     ],

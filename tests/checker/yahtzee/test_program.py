@@ -2,7 +2,8 @@ import subprocess
 
 import pretend
 import pytest
-from programs import PROGRAMS, checked, command, edited, needs, runs_programs, states, unmet
+from pretend import planted
+from programs import PROGRAMS, checked, command, needs, runs_programs, states, unmet
 
 from diceshell.yahtzee import Hand
 
@@ -52,11 +53,6 @@ PLANTED = [
     (10, "independent", "the face that it had"),
     (11, "independent", "its neighbour"),
 ]
-
-
-def planted(bug, is_rigged=True, changes=()):
-    source = edited(PROGRAMS / "yahtzee-planted.py", *changes)
-    return pretend.judged(pretend.PretendProgram(source, [str(bug)], is_rigged), "yahtzee")
 
 
 @pytest.mark.slow
