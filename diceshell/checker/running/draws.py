@@ -46,8 +46,10 @@ def other_openings(faces: Sequence[int], drawn: int) -> list[list[int]]:
         openings.append([*[SPARE] * extra, *faces])
         openings.append([*faces, *[SPARE] * extra])
     if extra == len(faces):
-        # Each die is made and then thrown at once.
-        openings.append([face for face in faces for _ in range(2)])
+        # Each die is made and then thrown at once, or each throw is followed by an idle draw.
+        # Feeding each face twice would do for both, but would hide a program that uses both draws.
+        openings.append([fed for face in faces for fed in (SPARE, face)])
+        openings.append([fed for face in faces for fed in (face, SPARE)])
     if extra < 0:
         # It was the model that wasted draws.
         openings.append([*faces[-extra:]])

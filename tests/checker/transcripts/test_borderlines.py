@@ -232,7 +232,7 @@ def test_a_fact_with_no_usual_place_is_not_sought_in_another_figures(climb):
 
 @pytest.mark.parametrize(
     ("drawn", "likeliest", "count"),
-    [(2, [SPARE, 4, 5], 2), (3, [SPARE, 4, 5], 4), (4, [SPARE, SPARE, 4, 5], 6), (1, [5], 2)],
+    [(2, [SPARE, 4, 5], 2), (3, [SPARE, 4, 5], 4), (4, [SPARE, SPARE, 4, 5], 7), (1, [5], 2)],
 )
 def test_each_other_opening_is_tried_once(drawn, likeliest, count):
     openings = other_openings([4, 5], drawn)
@@ -245,6 +245,25 @@ def test_a_program_that_wastes_draws_is_told_its_real_fault(climb):
     assert messages(climb.marked(wastes, fault, match="words")) == {
         "printed 'Height 12'; expected 'Height 11'"
     }
+
+
+@pytest.mark.parametrize("match", ["words", "facts"])
+def test_showing_one_throw_and_adding_another_is_no_wasted_draw(tmp_path, match):
+    exercise = Exercise(tmp_path, CLIMB, rest="4 n")
+    assert failed(exercise.marked(("+= die", "+= randint(1, 6)"), match=match)) == "rest"
+
+
+def test_throwing_on_after_a_double_is_no_wasted_draw(craps):
+    report = craps.marked(('print("Craps. You lose.")', 'roll(); print("You lose")'))
+    assert failed(report) == "twelve two"
+
+
+@pytest.mark.parametrize("throw", ["_, a, _, b", "a, _, b, _"])
+def test_a_draw_may_be_wasted_before_each_die_or_after_it(tmp_path, throw):
+    model = "a, b = (randint(1, 6) for _ in range(2)); print(a, b)"
+    exercise = Exercise(tmp_path, model, a="43")
+    wastes = [("a, b =", f"{throw} ="), ("range(2)", "range(4)")]
+    assert failed(exercise.marked(*wastes, match="words")) == ""
 
 
 def test_a_spare_face_is_never_shown_as_the_students_throw(tmp_path):

@@ -74,3 +74,7 @@ def test_a_die_that_shows_every_face_may_still_be_unfair():
     loaded = ("random.randint(1, 5 if bug == 3 else 6)", "min(random.randint(1, 9), 6)")
     (fault,) = changed(loaded, is_rigged=False).faults
     assert fault.message.startswith("the faces do not fall evenly")
+
+
+def test_each_die_may_be_thrown_as_it_is_made():
+    assert unmet(changed(("letter: die() for", "letter: (die(), die())[1] for"))) == {}
