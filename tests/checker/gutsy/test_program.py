@@ -147,6 +147,19 @@ def test_results_that_are_left_out_are_a_fault_whatever_else_is_printed(line):
     assert report.status == 1
 
 
+def test_neither_a_banner_nor_other_figures_stand_in_for_the_final_ones():
+    banner = ('print("***** GAME STARTING *****")', 'print("Gutsy 1.5")')
+    report = changed(banner, ("print_figures(players, *pooled, to_win / games)", "pass"))
+    assert "blocks" in [fault.requirement for fault in report.faults]
+
+
+def test_a_program_that_asks_nothing_is_told_so():
+    report = changed(
+        ('answer = input("> " if flaw == "bare-prompts" else question)', "answer = '1'")
+    )
+    assert states(report)["asks"] == "not met"
+
+
 def test_results_in_an_unknown_form_are_no_fault():
     report = changed(('f"P({face}): {faces.count(face) / len(faces):.4f}"', '"Share", "16.67%"'))
     assert report.faults == ()

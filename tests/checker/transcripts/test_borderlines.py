@@ -151,6 +151,12 @@ def test_silence_does_not_tell_a_loss_even_after_an_answer(tmp_path):
     assert failed(exercise.marked(('print("Quitter. You lose")', "pass"))) == "rest"
 
 
+def test_silence_does_not_tell_the_outcome_of_a_throw_that_is_not_shown(tmp_path):
+    model = "print('Heads' if randint(1, 6) > 3 else 'Tails')"
+    exercise = Exercise(tmp_path, model, high="5", low="2")
+    assert failed(exercise.marked(("Tails", ""))) == "low"
+
+
 def test_a_reminder_that_is_always_printed_is_no_outcome(hands):
     assert (
         failed(hands.marked(("    if input(", "    print('Two pair is best.')\n    if input(")))
@@ -261,7 +267,7 @@ def test_throwing_on_after_a_double_is_no_wasted_draw(craps):
 @pytest.mark.parametrize("throw", ["_, a, _, b", "a, _, b, _"])
 def test_a_draw_may_be_wasted_before_each_die_or_after_it(tmp_path, throw):
     model = "a, b = (randint(1, 6) for _ in range(2)); print(a, b)"
-    exercise = Exercise(tmp_path, model, a="43")
+    exercise = Exercise(tmp_path, model, a="45")
     wastes = [("a, b =", f"{throw} ="), ("range(2)", "range(4)")]
     assert failed(exercise.marked(*wastes, match="words")) == ""
 

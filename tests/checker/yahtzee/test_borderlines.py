@@ -77,4 +77,19 @@ def test_a_die_that_shows_every_face_may_still_be_unfair():
 
 
 def test_each_die_may_be_thrown_as_it_is_made():
-    assert unmet(changed(("letter: die() for", "letter: (die(), die())[1] for"))) == {}
+    (fault,) = planted(2, changes=[("letter: die() for", "letter: (die(), die())[1] for")]).faults
+    assert "although they were fed others" in fault.message
+
+
+@pytest.mark.parametrize(("after", "state"), [("['b']", "met"), ("['b', '']", "not met")])
+def test_an_empty_answer_must_be_refused_twice_to_count(after, state):
+    asks = "last, answer = answer if roll > 1 else None, input('Which to roll again? ')"
+    again = f"; answer or last not in {after} or input()"
+    assert states(changed((QUESTION, asks + again)))["kept"] == state
+
+
+def test_only_the_roll_at_which_a_program_crashed_may_be_short():
+    crashes = (QUESTION, f"{QUESTION}; roll == 1 or print('Dice:\\n  (a) 1') or 1 / 0")
+    assert states(changed(crashes))["faces"] == "met"
+    short = ("in dice.items())", "in [*dice.items()][roll == 2 :])")
+    assert states(changed(crashes, short))["faces"] == "not met"

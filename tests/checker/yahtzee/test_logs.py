@@ -48,6 +48,11 @@ def test_a_short_roll_hides_no_fault_in_the_last():
     assert [fault.requirement for fault in report(text).faults] == ["faces", "hands"]
 
 
+def test_a_wrong_hand_does_not_excuse_a_kept_die_that_changes():
+    text = GOOD.replace("One pair.", "Full house.").replace("(d) 1\n  (e) 4", "(d) 4\n  (e) 4")
+    assert {fault.requirement for fault in report(text).faults} == {"hands", "kept"}
+
+
 def test_the_last_roll_may_not_be_short_either():
     (fault,) = report(GOOD.replace("  (e) 4\nFull house.\nGAME", "Full house.\nGAME")).faults
     assert "4 dice" in fault.message

@@ -21,7 +21,7 @@ from diceshell.transcript.replay import replay_file
 
 @pytest.fixture(autouse=True)
 def book(folder, monkeypatch):
-    monkeypatch.setenv("DICESHELL_STATE", str(folder / "state"))
+    monkeypatch.setenv("DICESHELL_STATE", str(folder / "state" / "diceshell"))
     return records.records_path()
 
 
@@ -344,3 +344,25 @@ def test_a_turn_on_one_line_costs_the_records_what_it_costs_in_review(monkeypatc
     cost = -shell.json("review")["players"][0]["choices"]
     (amy,) = players()
     assert (amy["cost"], amy["habit"]) == (pytest.approx(cost), "box")
+
+
+@pytest.mark.parametrize("is_solved", [True, False])
+@pytest.mark.parametrize("dice", ["manual", "auto"])
+def test_records_retry_and_review_agree_on_a_loaded_game(folder, monkeypatch, dice, is_solved):
+    monkeypatch.setattr(ScorecardSession, "can_judge_at_once", lambda self: is_solved)
+    *boxes, last = yahtzee.BOXES
+    shell = person()
+    shell("yahtzee full Amy; " + "; ".join(f"score {box}" for box in boxes) + "; save a")
+    shell(f"set dice {dice}; load a; score {last}")
+    review = shell.json("review")["players"][0]
+    assert players()[0]["cost"] == pytest.approx(-review["choices"])
+    costliest = max(mistake["cost"] for mistake in review["mistakes"])
+    assert f" cost {costliest:.1f} points" in shell("retry", last, last, last)
+
+
+def test_a_recorded_game_is_judged_against_the_rival_that_played_it(book):
+    shell = person()
+    finish(shell, "strategy mine 'turn >= 2'; gutsy Amy --vs 20 --vs mine --goal 2")
+    (result,) = records.read_records().results
+    table = recorded_games._table_of(shell.context, result)
+    assert [strategy for _, strategy in table.players] == ["human", "20", "human"]
