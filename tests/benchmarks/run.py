@@ -187,7 +187,7 @@ def first_game(second):
 
 def write_records(games):
     """Fill the records with copies of a judged game, under new ids and five names."""
-    sample = json.loads((ROOT / "tests/data/records/version-1.jsonl").read_text().splitlines()[-1])
+    sample = json.loads((ROOT / "tests/data/records/version-1-with-positions.jsonl").read_text())
     with Path(os.environ["DICESHELL_STATE"], "records.jsonl").open("w") as file:
         for number in range(games):
             players = [sample["players"][0] | {"name": f"P{number % 5}", "score": number % 400}]

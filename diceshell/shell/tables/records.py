@@ -28,6 +28,8 @@ from diceshell.shell.core.lessons import MOST_LESSONS, Lesson, costs_by_kind, mi
 from diceshell.shell.core.session import Session
 
 _VERSION = 1
+# Python's own buffer has room for only a few of these lines, which makes reading slower.
+_BUFFER = 2**16
 
 
 class Result(NamedTuple):
@@ -39,8 +41,8 @@ class Result(NamedTuple):
         cost: What their choices cost, if that is known.
         is_assisted: Whether they used `hint` or `undo`.
         is_unjudged: Whether the game ended before its costs could be worked out.
-        text: The game's line. Its other keys are seldom needed, and keeping them all parsed would
-            double the time that the records take to read.
+        start: The byte of the file at which the game's line starts. Its other keys are long and
+            seldom needed, so they are read again when asked for. Lines never move.
         later_judgement: The keys that were worked out later for an unjudged game.
     """
 
@@ -53,13 +55,16 @@ class Result(NamedTuple):
     cost: float | None
     is_assisted: bool
     is_unjudged: bool
-    text: str
+    start: int
     later_judgement: Mapping[str, object] = {}
 
     @property
     def line(self) -> dict[str, object]:
         """All the keys of the game's line."""
-        return dict(json.loads(self.text))
+        path = records_path()
+        with as_file_error("read", path), path.open("rb") as file:
+            file.seek(self.start)
+            return dict(json.loads(_text_of(file.readline())))
 
     @property
     def player(self) -> dict[str, object]:
@@ -97,10 +102,15 @@ def _is_figure(value: object) -> bool:
     return value is None or (isinstance(value, (int, float)) and 0 <= value < limits.MAX_GAMES)
 
 
-def _results_on(line: str) -> list[Result]:
+def _text_of(line: bytes) -> str:
+    """Decode a line. An editor may have put a byte order mark before the first."""
+    return line.decode().removeprefix("\N{BYTE ORDER MARK}")
+
+
+def _results_on(line: bytes, start: int) -> list[Result]:
     """Return the results on a line, or raise an error if it is damaged."""
     # `Field` would name the fault, but it is too slow for a hundred thousand lines.
-    game = json.loads(line)
+    game = json.loads(_text_of(line))
     if game["version"] != _VERSION:
         raise ValueError("a newer release wrote this line")
     results = []
@@ -115,7 +125,7 @@ def _results_on(line: str) -> list[Result]:
             player["cost"],
             player.get("assisted") is True,
             bool(game.get("unjudged")),
-            line,
+            start,
         )
         has_texts = type(result.id) is type(result.time) is type(result.game) is str
         has_score = type(result.score) is int and _is_figure(result.score)
@@ -130,15 +140,17 @@ def read_records() -> Records:
     """Read the file, leaving out any line that is damaged or that a later one replaces."""
     by_id: dict[str, list[Result]] = {}
     unreadable = []
+    start = 0
     path = records_path()
-    with as_file_error("read", path), suppress(FileNotFoundError), path.open("rb") as file:
+    with as_file_error("read", path), suppress(FileNotFoundError), path.open("rb", _BUFFER) as file:
         for number, line in enumerate(file, 1):
             try:
-                results = _results_on(line.decode().removeprefix("\N{BYTE ORDER MARK}"))
+                results = _results_on(line, start)
                 by_id[results[0].id] = results
             except (ValueError, LookupError, TypeError, RecursionError):
                 if line.strip():
                     unreadable.append(number)
+            start += len(line)
     return Records([result for results in by_id.values() for result in results], unreadable)
 
 

@@ -178,6 +178,15 @@ def test_version_1_still_opens(book):
     ] == [("gutsy", 1, 13, 1.1252), ("scorecard", 2, 45, 219.5502)]
 
 
+def test_a_line_with_habits_and_positions_still_opens(book):
+    """This line is never rewritten either."""
+    book.parent.mkdir(parents=True)
+    book.write_bytes((DATA / "records" / "version-1-with-positions.jsonl").read_bytes())
+    (zoe,) = players()
+    assert (zoe["best"], round(zoe["cost"], 4), zoe["habit"]) == (57, 192.9112, "keep")
+    assert Shell()("retry", "chance", "chance", "chance").count("Position") == 3
+
+
 @pytest.mark.parametrize("help", ["hint", "hint gutsy 0 0 5", "hold; undo", "hint; save s; load s"])
 def test_a_game_with_help_is_played_but_sets_no_best(help):
     shell = person(2)
@@ -303,6 +312,16 @@ def test_records_that_an_editor_has_saved_again_still_open(book):
     clean = players()
     book.write_text(book.read_text(), "utf-8-sig", newline="\r\n")
     assert players() == clean
+
+
+def test_a_games_details_are_found_after_blank_damaged_and_accented_lines(book):
+    write_games(book, {"name": "Zoe", "habits": {"held": 1}}, {"habits": {"threw": 1}})
+    text = book.read_text().replace("Zoe", "Zoë").replace("\n", "\n\n{\n")
+    book.write_text(text, "utf-8-sig", newline="\r\n")
+    assert [(each["name"], each["habit"]) for each in players()] == [
+        ("Amy", "threw"),
+        ("Zoë", "held"),
+    ]
 
 
 def test_the_costliest_habit_is_a_mean_over_the_latest_games(book):
