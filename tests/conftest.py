@@ -86,7 +86,7 @@ def open_window(folder):
 
         def opened(**options):
             window = Window(**({"DICESHELL_STATE": str(folder / "state")} | options))
-            stack.callback(window.child.close, force=True)
+            stack.callback(window.child.close)
             return window
 
         yield opened

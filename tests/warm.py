@@ -1,7 +1,8 @@
-"""Starts the shell of a replay as a copy of a process that has already imported everything.
+"""Starts a shell as a copy of a process that has already imported everything. It needs Linux.
 
-Imports are most of the time of a short replay. This is for tests of what a replay does with its
-files. The golden transcripts, and the examples in the docs, get a new process.
+Imports are most of the time of a short session. This is for tests of what a window shows, and of
+what a replay does with its files. The golden transcripts, and the examples in the docs, get a new
+process.
 """
 
 import multiprocessing
@@ -36,20 +37,35 @@ def run_shell(terminal, arguments, environment, folder):
     sys.exit(main())
 
 
-class WarmTerminal(connections.Terminal):
-    def __init__(self, command, environment, folder):
+class WarmShell(fdspawn):
+    """A warm shell on a terminal, which is typed into and read as a child of pexpect is."""
+
+    def __init__(self, command, environment, folder, dimensions):
         ours, theirs = os.openpty()
-        termios.tcsetwinsize(theirs, (connections._ROWS, connections._COLUMNS))
+        termios.tcsetwinsize(theirs, dimensions)
         arguments = command[command.index("diceshell") :]
         # A Connection is the wrapping in which an open file can be sent to another process.
         with Connection(theirs) as terminal:
-            self._shell = SERVER.Process(
+            self._process = SERVER.Process(
                 target=run_shell, args=(terminal, arguments, environment, folder)
             )
-            self._shell.start()
-        self._child = fdspawn(ours, use_poll=True)
+            self._process.start()
+        super().__init__(ours, use_poll=True)
+
+    def wait(self):
+        self._process.join()
+        return self._process.exitcode
 
     def close(self):
-        self._shell.kill()
-        self._shell.join()
+        self._process.kill()
+        self._process.join()
+        super().close()
+
+
+class WarmTerminal(connections.Terminal):
+    def __init__(self, command, environment, folder):
+        dimensions = (connections._ROWS, connections._COLUMNS)
+        self._child = WarmShell(command, environment, folder, dimensions)
+
+    def close(self):
         self._child.close()

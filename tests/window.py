@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import time
 
 import pexpect
@@ -13,16 +14,24 @@ CTRL_C, CTRL_D, CTRL_R = "\x03", "\x04", "\x12"
 
 
 class Window:
-    """A terminal window with the shell in it."""
+    """A terminal window with the shell in it.
 
-    def __init__(self, columns=80, rows=40, start=r"^dice>$", **environment):
+    The shell is a warm copy where that is possible. Ask for a `fresh` process to test how one
+    starts, ends or takes a signal, or to set a variable that Python itself reads.
+    """
+
+    def __init__(self, columns=80, rows=40, start=r"^dice>$", fresh=False, **environment):
         environment = (
             os.environ | {"TERM": "xterm", "PYTHONUTF8": "1", "NO_COLOR": ""} | environment
         )
-        arguments = [*DICESHELL[1:], "--seed", "7"]
-        self.child = pexpect.spawn(
-            DICESHELL[0], arguments, env=environment, dimensions=(rows, columns)
-        )
+        command = [*DICESHELL, "--seed", "7"]
+        size = (rows, columns)
+        if fresh or sys.platform != "linux":
+            self.child = pexpect.spawn(command[0], command[1:], env=environment, dimensions=size)
+        else:
+            from warm import WarmShell
+
+            self.child = WarmShell(command, environment, os.getcwd(), size)
         self.child.delaybeforesend = None
         self.screen = pyte.Screen(columns, rows)
         self.stream = pyte.ByteStream(self.screen)

@@ -34,7 +34,7 @@ def row_elements(cells, row):
 
 def main():
     with tempfile.TemporaryDirectory() as state:
-        window = Window(COLUMNS, ROWS, DICESHELL_STATE=state, DICESHELL_CONFIG=state)
+        window = Window(COLUMNS, ROWS, fresh=True, DICESHELL_STATE=state, DICESHELL_CONFIG=state)
         window.enter("rig 55524 53 12444 66423; yahtzee full Amy Ben; keep 555; fives", "BEN")
         window.press(f"coach on; clear{ENTER}", r"\Adice>$")
         window.press(f"chance{ENTER}", r"(?s)Coach: .*AMY, round 2")

@@ -14,7 +14,7 @@ from diceshell.shell.core.exceptions import Declined
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", [CTRL_D, f"quit{ENTER}", "SIGHUP", "SIGKILL"])
 def test_resume_carries_on_exactly(open_window, ending):
-    first = open_window()
+    first = open_window(fresh=True)
     first.enter("yahtzee full; reroll ab; chance", "Round 2")
     if ending.startswith("SIG"):
         first.child.kill(signal.Signals[ending])

@@ -157,7 +157,7 @@ def test_in_a_script_a_failed_command_still_changes_nothing(shell):
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", ["closed window", "SIGTERM", "SIGKILL", "Ctrl-D"])
 def test_a_real_terminal_that_ends_at_a_question(open_window, ending):
-    first = open_window()
+    first = open_window(fresh=True)
     first.press(f"coach on; {REAL}yahtzee full Ann Bob{ENTER}", "for Ann:$")
     first.press(f"11123 ones{ENTER}", "for Bob:$")
     first.press(f"22213 twos{ENTER}", r"Total 6\n.*for Ann:$")

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_the_first_session_with_tab(open_window):
-    window = open_window()
+    window = open_window(fresh=True)
     window.enter(f"ne{TAB}g{TAB}", "New table")
     window.enter(f"add{TAB}Amy 40; add{TAB}Ben 45", "Added Ben")
     window.enter("run 10", "Final Statistics for 10 Games")
@@ -62,7 +62,7 @@ def test_history_that_cannot_be_written_warns_once(open_window, folder):
 
 
 def test_ctrl_c_in_a_long_run_keeps_whole_games(open_window, shell):
-    window = open_window()
+    window = open_window(fresh=True)
     window.press(f"addplayer Amy 20; run 1e10{ENTER}", r"[1-9][\d.]*M/10.0G, .* games/s, .* left")
     games = int(
         window.press(CTRL_C, r"Stopped after ([\d,]+) games(?s:.*)\ndice>$")[1].replace(",", "")
@@ -102,7 +102,7 @@ def test_a_dumb_terminal_gets_no_escape_codes(open_window):
 
 def test_ctrl_c_at_a_plain_prompt_is_quiet_when_a_collection_is_due(open_window, folder):
     (folder / "sitecustomize.py").write_text("import gc\ngc.set_threshold(1)")
-    window = open_window(TERM="dumb", PYTHONPATH=str(folder))
+    window = open_window(fresh=True, TERM="dumb", PYTHONPATH=str(folder))
     window.press(f"addplayer{ENTER}", "^Name:$")
     window.press(CTRL_C, r"Left the dialogue.\ndice>$")
     window.press(CTRL_C, r"^dice>.*\n(?s:.*)dice>.*\n(?s:.*)dice>$")
@@ -112,7 +112,7 @@ def test_ctrl_c_at_a_plain_prompt_is_quiet_when_a_collection_is_due(open_window,
 
 @pytest.mark.parametrize("terminal", ["dumb", "xterm"])
 def test_typed_bytes_that_are_not_utf_8_do_not_end_the_session(open_window, terminal):
-    window = open_window(TERM=terminal, PYTHONIOENCODING="utf-8:strict")
+    window = open_window(fresh=True, TERM=terminal, PYTHONIOENCODING="utf-8:strict")
     window.enter("addplayer Amy 20", "Added Amy")
     window.press(b"addplayer Zo\xe9 20\r", r"Added Zoé.*\ndice>$")
     window.press(f"addplayer{ENTER}", "^Name:$")
@@ -187,7 +187,7 @@ def test_a_deleted_folder_is_named(open_window, folder, monkeypatch):
 
 @pytest.mark.parametrize("terminal", ["dumb", "xterm"])
 def test_holding_ctrl_c_prints_no_traceback(open_window, terminal):
-    window = open_window(TERM=terminal)
+    window = open_window(fresh=True, TERM=terminal)
     window.press(f"addplayer A 20; run 1e10{ENTER}", "games/s")
     for _ in range(300):
         window.child.send(CTRL_C)

@@ -66,7 +66,7 @@ def test_a_game_is_solved_without_being_asked(open_window, folder):
 
 
 def test_leaving_abandons_the_solve_and_leaves_no_part_of_it(open_window, folder):
-    window = open_window(DICESHELL_CACHE=str(folder / "cache"))
+    window = open_window(fresh=True, DICESHELL_CACHE=str(folder / "cache"))
     window.enter("yahtzee full", "Round 1")
     assert window.leave(CTRL_D) == 0
     assert list(folder.glob("cache/*")) == []
