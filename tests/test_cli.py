@@ -113,6 +113,7 @@ def start_endless_run():
     return process
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_it_quietly():
     with start_endless_run() as process:
         process.stdout.close()
@@ -120,6 +121,7 @@ def test_a_closed_pipe_ends_it_quietly():
     assert process.returncode == 0
 
 
+@pytest.mark.slow
 @sends_ctrl_c
 def test_an_interrupted_script_exits_with_130():
     with start_endless_run() as process:

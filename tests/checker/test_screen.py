@@ -51,6 +51,7 @@ def test_no_codes_break_it(pieces):
 DIE = "import os, random\nface = random.randint(1, 6)\n"
 
 
+@pytest.mark.slow
 @runs_programs
 @pytest.mark.parametrize(
     ("name", "source"),

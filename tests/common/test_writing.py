@@ -37,6 +37,7 @@ def test_a_failed_write_leaves_the_old_file_whole(folder):
     assert [(p.name, p.read_text()) for p in folder.iterdir()] == [("f", "old")]
 
 
+@pytest.mark.slow
 @limits_file_size
 def test_a_full_disk_leaves_the_old_file_whole(folder):
     (folder / "f.csv").write_text("old")
@@ -48,6 +49,7 @@ def test_a_full_disk_leaves_the_old_file_whole(folder):
     assert [(p.name, p.read_text()) for p in folder.iterdir()] == [("f.csv", "old")]
 
 
+@pytest.mark.slow
 def test_a_killed_write_leaves_the_old_file_whole(folder):
     (folder / "f.csv").write_text("old")
     command = [*DICESHELL, "-c", "addplayer Amy 20; run 1e9 --show games --csv f.csv --force"]
@@ -80,6 +82,7 @@ def test_holding_ctrl_c_keeps_the_rows_of_the_kept_games(folder):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while not any(part.stat().st_size > 3 * 10**7 for part in folder.glob(".*.part")):
             assert process.poll() is None
+            time.sleep(0.01)
         while process.poll() is None:
             process.send_signal(signal.SIGINT)
             # This is thirty times as fast as a key repeats. With no pause at all, signals come

@@ -94,6 +94,7 @@ def test_the_bar_of_a_risk_factor_shows_only_that_sum(drawn_axes):
     assert [tick for tick in bar.get_yticks() if 19.5 <= tick <= 20.5] == [20]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file_format", ["png", "svg"])
 def test_the_same_chart_has_the_same_bytes(file_format):
     panels = [

@@ -81,6 +81,7 @@ def spread(position, dice, rerolls, strategy, joker):
     return result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("strategy", "joker"), [("optimal", "forced"), ("greedy", "free")])
 @pytest.mark.parametrize("position", ENDGAMES)
 def test_the_spread_against_brute_force(position, strategy, joker):

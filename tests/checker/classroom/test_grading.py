@@ -139,6 +139,7 @@ def test_a_download_from_canvas(folder):
     assert columns.endswith(",name,id,late")
 
 
+@pytest.mark.slow
 def test_a_download_from_moodle(folder):
     files = {
         "Zoë Lee_17_assignsubmission_file/out.log": RIGHT_LOG,
@@ -215,6 +216,7 @@ def test_on_windows_a_program_points_to_wsl_and_gets_no_mark(folder):
         assert "WSL" in line
 
 
+@pytest.mark.slow
 def test_a_workers_traceback_is_shown(folder):
     fault = "import sys\nif '-P' in sys.orig_argv:\n    import pickle\n    pickle.load = None\n"
     write_files({"in/amy.log": RIGHT_LOG, "hook/sitecustomize.py": fault})
