@@ -77,7 +77,10 @@ def test_a_die_that_shows_every_face_may_still_be_unfair():
 
 
 def test_each_die_may_be_thrown_as_it_is_made():
-    (fault,) = planted(2, changes=[("letter: die() for", "letter: (die(), die())[1] for")]).faults
+    throws_twice = ("letter: die() for", "letter: (die(), die())[1] for")
+    assert unmet(changed(throws_twice)) == {}
+    # The rig still steers such dice, so a wrong program's fault can say what they were fed.
+    (fault,) = planted(2, changes=[throws_twice]).faults
     assert "although they were fed others" in fault.message
 
 
