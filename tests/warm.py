@@ -52,10 +52,6 @@ class WarmShell(fdspawn):
             self._process.start()
         super().__init__(ours, use_poll=True)
 
-    def wait(self):
-        self._process.join()
-        return self._process.exitcode
-
     def close(self):
         self._process.kill()
         self._process.join()

@@ -58,6 +58,7 @@ class Window:
         return self.press(line + ENTER, rf"{expected}(?s:.*)\ndice>$")
 
     def leave(self, keys):
+        """Send keys that end a fresh shell, and return its exit status."""
         self.child.send(keys)
         self.child.expect(pexpect.EOF)
         return self.child.wait()

@@ -104,6 +104,7 @@ def _is_figure(value: object) -> bool:
 
 def _text_of(line: bytes) -> str:
     """Decode a line. An editor may have put a byte order mark before the first."""
+    # The codec utf-8-sig does the same, but takes four times as long.
     return line.decode().removeprefix("\N{BYTE ORDER MARK}")
 
 

@@ -208,17 +208,12 @@ def test_a_wrong_count_of_wins_that_is_carried_on_is_blamed_once():
 
 
 @pytest.mark.parametrize(
-    ("row", "requirement", "message"),
-    [
-        ("24 25", "sums", "printed 24 for AMY; it is 25"),
-        ("24 24", "sums", "printed 24 for AMY; it is 25"),
-        ("25 24", "totals", "printed 24 for AMY; it is 25"),
-    ],
+    ("row", "requirement"), [("24 25", "sums"), ("24 24", "sums"), ("25 24", "totals")]
 )
-def test_a_wrong_row_after_a_round_is_one_fault(row, requirement, message):
+def test_a_wrong_row_after_a_round_is_one_fault(row, requirement):
     text = own_output({"zoe": 20, "Amy": 25}, runs="run --show rounds")
     (fault,) = report(re.sub(r"(AMY +25 +)25 +25", rf"\g<1>{row}", text, count=1)).faults
-    assert (fault.requirement, fault.message) == (requirement, message)
+    assert (fault.requirement, fault.message) == (requirement, "printed 24 for AMY; it is 25")
 
 
 def test_throwing_past_the_risk_factor_and_stopping_short():

@@ -86,12 +86,14 @@ def test_each_die_may_be_thrown_as_it_is_made():
 
 @pytest.mark.parametrize(("after", "state"), [("['b']", "met"), ("['b', '']", "not met")])
 def test_an_empty_answer_must_be_refused_twice_to_count(after, state):
+    """The program refuses an empty answer only if the answer before it is among `after`."""
     asks = "last, answer = answer if roll > 1 else None, input('Which to roll again? ')"
     again = f"; answer or last not in {after} or input()"
     assert states(changed((QUESTION, asks + again)))["kept"] == state
 
 
 def test_only_the_roll_at_which_a_program_crashed_may_be_short():
+    """The program prints one die of its third roll and crashes. `short` also cuts the second."""
     crashes = (QUESTION, f"{QUESTION}; roll == 1 or print('Dice:\\n  (a) 1') or 1 / 0")
     assert states(changed(crashes))["faces"] == "met"
     short = ("in dice.items())", "in [*dice.items()][roll == 2 :])")

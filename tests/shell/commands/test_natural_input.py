@@ -87,7 +87,7 @@ def test_keep_works_in_the_dialogue_but_a_script_gets_the_exercise(someone, shel
     ],
 )
 def test_help_and_quit_work_at_any_question(open_window, line, question):
-    window = open_window(rows=70)
+    window = open_window(rows=70, fresh=True)
     window.press(line + ENTER, f"^{question}$")
     window.press(f"Help hold{ENTER}", f"^Example: hold\\n{question}$")
     assert window.leave(f"quit{ENTER}") == 0

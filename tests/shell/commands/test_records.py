@@ -21,6 +21,7 @@ from diceshell.transcript.replay import replay_file
 
 @pytest.fixture(autouse=True)
 def book(folder, monkeypatch):
+    # Neither folder exists yet, as on a new machine.
     monkeypatch.setenv("DICESHELL_STATE", str(folder / "state" / "diceshell"))
     return records.records_path()
 
@@ -379,7 +380,8 @@ def test_records_retry_and_review_agree_on_a_loaded_game(folder, monkeypatch, di
     assert f" cost {costliest:.1f} points" in shell("retry", last, last, last)
 
 
-def test_a_recorded_game_is_judged_against_the_rival_that_played_it(book):
+def test_a_recorded_game_is_judged_against_the_rival_that_played_it():
+    """A strategy of one's own is gone with its shell, so its seat is replayed as a human's."""
     shell = person()
     finish(shell, "strategy mine 'turn >= 2'; gutsy Amy --vs 20 --vs mine --goal 2")
     (result,) = records.read_records().results

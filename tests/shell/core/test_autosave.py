@@ -69,7 +69,7 @@ def test_a_damaged_game_is_set_aside(folder):
 def test_an_unwritable_folder_warns_once_and_then_quit_asks(open_window, folder):
     (folder / "state").mkdir(parents=True)
     (folder / "state" / "games").touch()
-    window = open_window(rows=60)
+    window = open_window(rows=60, fresh=True)
     window.enter("rig 2222; gutsy 20; t; t", "=6")
     assert window.text.count("not saved as you play") == 1
     window.press(f"quit{ENTER}", "Discard the game")

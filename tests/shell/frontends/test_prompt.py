@@ -40,7 +40,7 @@ def test_the_toolbar_follows_the_game(open_window):
 
 
 def test_history_lasts_and_suggests(open_window):
-    first = open_window()
+    first = open_window(fresh=True)
     first.enter("addplayer Zebedee 33", "Added")
     first.enter("seed", "^7$")
     assert first.leave(CTRL_D) == 0
@@ -93,7 +93,7 @@ def test_colour(open_window, environment, colour):
 
 
 def test_a_dumb_terminal_gets_no_escape_codes(open_window):
-    window = open_window(TERM="dumb")
+    window = open_window(fresh=True, TERM="dumb")
     window.enter("odds turn 20", "####")
     window.press(f"addplayer{ENTER}", "^Name:$")
     window.press(CTRL_C, r"^Name:.*\nLeft the dialogue.\ndice>$")
