@@ -18,9 +18,8 @@ from diceshell.common.reading import (
     read_bytes,
 )
 from diceshell.common.writing import Destination, write_file
-from diceshell.transcript.format import Step, parse, unrun_commands
+from diceshell.transcript.format import Step, is_markdown, parse, unrun_commands
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
 _BYTE_ORDER_MARK = "\ufeff"
 _UNREADABLE = "\ufffd"
 
@@ -108,9 +107,8 @@ class TranscriptFile(SavedText):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        is_markdown = path.suffix.lower() in MARKDOWN_SUFFIXES
-        self.steps = parse(self.plain, is_markdown)
-        self.unrun = unrun_commands(self.plain, self.steps) if is_markdown else []
+        self.steps = parse(self.plain, is_markdown(path))
+        self.unrun = unrun_commands(self.plain, self.steps) if is_markdown(path) else []
 
     def update(self, steps: Sequence[Step]) -> str:
         """Save the file with these bodies in place of its own. Return a note, if one is due."""

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from diceshell.common.errors import DiceError
 from diceshell.transcript.protocol import PROMPT
 
+MARKDOWN_SUFFIXES = (".md", ".markdown")
 ANY_TEXT = "[..]"
 ANY_LINES = "..."
 LITERAL = " (literal)"
@@ -113,6 +114,11 @@ def as_expected(line: str) -> str:
     if line == ANY_LINES or ANY_TEXT in line:
         return line + LITERAL
     return line
+
+
+def is_markdown(path: Path) -> bool:
+    """Whether a transcript's name says that it is Markdown."""
+    return path.suffix.lower() in MARKDOWN_SUFFIXES
 
 
 def files_folder(path: Path) -> Path:

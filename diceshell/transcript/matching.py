@@ -10,18 +10,17 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from itertools import islice
 
-from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL, as_expected
+from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL
 
 # difflib's time grows with the square of the lines, so longer stretches are not aligned.
-_MOST_ALIGNED = 2_000
-_MOST_WILD_PATTERNS = 50
+MOST_ALIGNED = 2_000
 _MOST_DIFF_LINES = 200
 _CONTEXT_LINES = 3
 # Two words in a row, each of at least two letters, make a line look like a sentence.
 _TWO_WORDS = re.compile(r"[^\W\d]{2,}\W? [^\W\d]{2,}")
 
 
-def _trimmed(lines: Sequence[str]) -> list[str]:
+def trimmed(lines: Sequence[str]) -> list[str]:
     """Drop what never counts: spaces at line ends, and blank lines before the next prompt."""
     kept = [line.rstrip() for line in lines]
     while kept and not kept[-1]:
@@ -51,14 +50,14 @@ def line_matches(pattern: str, line: str) -> bool:
     return line.startswith(first) and line.endswith(last) and at <= len(line) - len(last)
 
 
-def _fits(piece: Sequence[str], lines: Sequence[str], at: int) -> bool:
+def fits(piece: Sequence[str], lines: Sequence[str], at: int) -> bool:
     """Whether these patterns match the lines from `at` on."""
     return 0 <= at <= len(lines) - len(piece) and all(
         line_matches(pattern, lines[at + offset]) for offset, pattern in enumerate(piece)
     )
 
 
-def _pieces(patterns: Sequence[str]) -> list[list[str]]:
+def pieces_of(patterns: Sequence[str]) -> list[list[str]]:
     """Split patterns at each `...`."""
     pieces: list[list[str]] = [[]]
     for pattern in patterns:
@@ -71,77 +70,18 @@ def _pieces(patterns: Sequence[str]) -> list[list[str]]:
 
 def matches(expected: Sequence[str], actual: Sequence[str]) -> bool:
     """Whether the output is as expected, with `...` standing for any number of lines."""
-    lines = _trimmed(actual)
-    pieces = _pieces(_trimmed(expected))
+    lines = trimmed(actual)
+    pieces = pieces_of(trimmed(expected))
     if len(pieces) == 1:
-        return len(pieces[0]) == len(lines) and _fits(pieces[0], lines, 0)
+        return len(pieces[0]) == len(lines) and fits(pieces[0], lines, 0)
     first, *middle, last = pieces
     at = len(first)
     end = len(lines) - len(last)
     for piece in middle:
-        while at <= end and not _fits(piece, lines, at):
+        while at <= end and not fits(piece, lines, at):
             at += 1
         at += len(piece)
-    return at <= end and _fits(first, lines, 0) and _fits(last, lines, end)
-
-
-def _rewritten(patterns: Sequence[str], lines: Sequence[str]) -> list[str]:
-    """Rewrite one stretch that differs. A `...` keeps its place and swallows the surplus."""
-    if ANY_LINES in patterns:
-        # Count the patterns before the first `...`, and those after the last.
-        before = patterns.index(ANY_LINES)
-        after = patterns[::-1].index(ANY_LINES)
-        tail = lines[max(before, len(lines) - after) :]
-        return [
-            *_rewritten(patterns[:before], lines[:before]),
-            ANY_LINES,
-            *_rewritten(patterns[len(patterns) - len(tail) :], tail),
-        ]
-    rewritten = []
-    for at, line in enumerate(lines):
-        still_matches = at < len(patterns) and line_matches(patterns[at], line)
-        rewritten.append(patterns[at] if still_matches else as_expected(line))
-    return rewritten
-
-
-def _disguised(lines: list[str], patterns: list[str]) -> list[str]:
-    """Write each line as a pattern that matches it, if any, so that difflib sees them as equal."""
-    known = set(patterns)
-    wild = [
-        pattern for pattern in dict.fromkeys(patterns) if ANY_TEXT in pattern or LITERAL in pattern
-    ][:_MOST_WILD_PATTERNS]
-
-    def disguise(line: str) -> str:
-        if line in known:
-            return line
-        return next((pattern for pattern in wild if line_matches(pattern, line)), line)
-
-    return [disguise(line) for line in lines]
-
-
-def _aligned(patterns: list[str], lines: list[str]) -> list[str]:
-    """Rewrite the patterns to fit the lines, stretch by stretch."""
-    if len(patterns) > _MOST_ALIGNED:
-        return _rewritten(patterns, lines)
-    is_long = len(lines) > _MOST_ALIGNED
-    matcher = SequenceMatcher(None, patterns, _disguised(lines, patterns), autojunk=is_long)
-    rewritten = []
-    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        rewritten += _rewritten(patterns[old_start:old_end], lines[new_start:new_end])
-    return rewritten
-
-
-def updated(expected: list[str], actual: Sequence[str]) -> list[str]:
-    """Return `expected` changed as little as will make it match."""
-    if matches(expected, actual):
-        return expected
-    patterns = _trimmed(expected)
-    lines = _trimmed(actual)
-    rewritten = _aligned(patterns, lines)
-    if not matches(rewritten, lines):
-        rewritten = list(map(as_expected, lines))
-    blank_lines = expected[len(patterns) :]
-    return rewritten + blank_lines
+    return at <= end and fits(first, lines, 0) and fits(last, lines, end)
 
 
 def _first_difference(old: list[str], new: list[str]) -> int:
@@ -176,7 +116,7 @@ def hunks(old: Sequence[str], new: Sequence[str], old_line: int, new_line: int) 
     old = [line.rstrip() for line in old]
     new = [line.rstrip() for line in new]
     start = max(0, _first_difference(old, new) - _CONTEXT_LINES)
-    compared = slice(start, start + _MOST_ALIGNED)
+    compared = slice(start, start + MOST_ALIGNED)
     diff = _unified_diff(old[compared], new[compared], old_line + start, new_line + start)
     yield from diff[:_MOST_DIFF_LINES]
     if len(diff) > _MOST_DIFF_LINES:

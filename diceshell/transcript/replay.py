@@ -11,18 +11,21 @@ from pathlib import Path
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import as_file_error, printable, shown_path
 from diceshell.transcript.driver import Driver, Reply, start_shell
-from diceshell.transcript.file import MARKDOWN_SUFFIXES, TranscriptFile
+from diceshell.transcript.file import TranscriptFile
 from diceshell.transcript.format import (
+    MARKDOWN_SUFFIXES,
     NEARLY_A_PROMPT,
     Step,
+    as_expected,
     files_folder,
     misprinted_prompt,
     transcripts_under,
 )
-from diceshell.transcript.matching import dropped_prose, hunks, line_matches, matches, updated
+from diceshell.transcript.matching import dropped_prose, hunks, line_matches, matches
 from diceshell.transcript.pictures import keep_pictures, remove_kept_pictures
 from diceshell.transcript.protocol import PROMPT
 from diceshell.transcript.results import Result, result_of
+from diceshell.transcript.updating import WouldCheckLess, updated
 
 TIMEOUT = 60
 """The seconds that one command may take, unless told otherwise."""
@@ -65,7 +68,17 @@ def _refuse_misprinted_prompts(step: Step, printed: list[str]) -> None:
             raise misprinted_prompt(number)
 
 
-def _replay_step(driver: Driver, step: Step) -> list[str]:
+def _as_printed(expected: list[str], printed: list[str], update: bool) -> list[str]:
+    """Return expected lines as they would have to be. A mere diff may show the whole output."""
+    try:
+        return updated(expected, printed)
+    except WouldCheckLess:
+        if update:
+            raise
+        return list(map(as_expected, printed))
+
+
+def _replay_step(driver: Driver, step: Step, update: bool) -> list[str]:
     """Type a command and its answers; return its body as it would have to be."""
     body: list[str] = []
     start = 0  # Where the latest reply should begin in the step's body.
@@ -77,13 +90,13 @@ def _replay_step(driver: Driver, step: Step) -> list[str]:
         if at is None:
             said = f"after '{reply.lines[-1]}' " if reply.lines else ""
             raise DiceError(f"{said}the shell asks '{question}', but no line answers that")
-        body += [*updated(step.body[start:at], reply.lines), step.body[at]]
+        body += [*_as_printed(step.body[start:at], reply.lines, update), step.body[at]]
         answer = step.body[at].removeprefix(question).strip()
         reply = driver.enter(answer)
         printed += reply.lines
         start = at + 1
     _refuse_misprinted_prompts(step, printed)
-    return body + updated(step.body[start:], reply.lines)
+    return body + _as_printed(step.body[start:], reply.lines, update)
 
 
 def _copy_files(source: Path, scratch: Path) -> None:
@@ -101,7 +114,7 @@ def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 def _replay_steps(
-    path: Path, steps: list[Step], timeout: float, drawings: Path
+    path: Path, steps: list[Step], timeout: float, update: bool, drawings: Path
 ) -> tuple[list[Step], str]:
     """Return the steps as they really went, and what stopped the rest, if anything."""
     replayed: list[Step] = []
@@ -114,7 +127,7 @@ def _replay_steps(
             driver = Driver(connection, timeout)
             for step in steps:
                 try:
-                    replayed.append(step._replace(body=_replay_step(driver, step)))
+                    replayed.append(step._replace(body=_replay_step(driver, step, update)))
                 except DiceError as error:
                     return replayed, f"{shown_path(path)}:{step.number}: {step.line[:80]}: {error}"
     return replayed, ""
@@ -162,7 +175,7 @@ def _replay(
         if any(line.startswith(("rig>", "type>")) for line in file.plain):
             return result_of("failed", path, "it is another program's transcript; add --program")
         return result_of("failed", path, f"no command: no line has one after '{PROMPT}'")
-    steps, obstacle = _replay_steps(path, file.steps, timeout, drawings)
+    steps, obstacle = _replay_steps(path, file.steps, timeout, update, drawings)
     diff = _diff(path, file.steps, steps)
     if obstacle:
         return result_of("failed", path, *diff, obstacle)

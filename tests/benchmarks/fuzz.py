@@ -29,7 +29,8 @@ from diceshell.common.reading import read_text
 from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.frontends.completion import ShellCompleter
 from diceshell.transcript.format import parse
-from diceshell.transcript.matching import hunks, matches, updated
+from diceshell.transcript.matching import hunks, matches
+from diceshell.transcript.updating import updated
 
 TRANSCRIPTS = [path.read_bytes() for path in sorted((ROOT / "transcripts").rglob("*.txt"))]
 LOGS = [path.read_bytes() for path in sorted([*DATA.glob("logs/*"), *DATA.glob("examples/*.out")])]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from diceshell.transcript.connections import Terminal
 from diceshell.transcript.driver import Driver
-from diceshell.transcript.matching import line_matches, matches, updated
+from diceshell.transcript.matching import line_matches, matches
 from diceshell.transcript.replay import replay_file
 
 pytestmark = pytest.mark.usefixtures("warm_replays")
@@ -133,10 +133,9 @@ def test_wildcards_that_would_make_a_backtracker_explode():
     assert not matches(["...", "a"] * 200 + ["...", "b"], ["a"] * 10_000)
 
 
-@settings(max_examples=300)
-@given(
-    st.lists(st.sampled_from(["a", "b", "", "...", "a[..]", "[..]"]), max_size=7),
-    st.lists(st.sampled_from(["a", "b", "ab", "", "dice> x"]), max_size=7),
-)
-def test_updated_lines_match(expected, actual):
-    assert matches(updated(expected, actual), actual)
+def test_an_update_that_would_lose_a_check_leaves_the_file_alone(folder):
+    text = "dice> rules gutsy\n...\nZzz 12\n...\n"
+    result = replayed(folder, text, update=True)
+    assert (result.outcome, (folder / "t.txt").read_text()) == ("failed", text)
+    assert "'Zzz 12'" in result.report
+    assert "\n-Zzz 12\n" in replayed(folder, text).report

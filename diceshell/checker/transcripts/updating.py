@@ -16,8 +16,9 @@ from diceshell.checker.transcripts.reach import unreached_error
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.transcript.file import SavedText
-from diceshell.transcript.matching import dropped_prose, matches, updated
+from diceshell.transcript.matching import dropped_prose, matches
 from diceshell.transcript.results import Result, result_of
+from diceshell.transcript.updating import updated
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program

@@ -20,7 +20,7 @@ from diceshell.shell.core.files import Files, is_inside
 from diceshell.shell.core.output import Output, error_line
 from diceshell.shell.core.state import State
 from diceshell.shell.core.words import as_typed, with_word_replaced, words_of
-from diceshell.transcript.format import ANY_LINES, as_expected, files_folder
+from diceshell.transcript.format import ANY_LINES, as_expected, files_folder, is_markdown
 from diceshell.transcript.protocol import PROMPT
 
 _ROOM = MAX_TRANSCRIPT - 2 * MEBIBYTE
@@ -92,6 +92,8 @@ class Recorder:
         # The files as a replay will have them at this point of the transcript.
         self._known: dict[Path, Fingerprint] = {}
         self._write("Recorded with diceshell. Replace this line with what it shows.\n\n")
+        if is_markdown(self.path):
+            self._write("```text\n")
         out.copy = self._copy
         files.on_name = self._naming
         files.on_read = self._reading
@@ -108,6 +110,8 @@ class Recorder:
         if not self._is_running:
             self._out.note(f"The recording had stopped early, so {name} was not written.")
             return
+        if is_markdown(self.path):
+            self._write("```\n")
         self._stop_listening()
         self._draft.commit()
         self._out.note(f"Recorded {name}.")
@@ -173,7 +177,7 @@ class Recorder:
             self._out.warn(f"recorded as a comment, because {entry.obstacle}")
             self._write(f"{PROMPT}# {line[:200]} (left out: {entry.obstacle})\n")
         elif entry.left_out and changed:
-            self._out.tip("The last command was not finished, so only its result is recorded.")
+            self._out.note("The last command was not finished, so only its result is recorded.")
         if entry.obstacle or entry.left_out:
             if changed:
                 self._restore_state(changed)

@@ -111,3 +111,11 @@ def test_a_script_with_a_backslash_is_left_out_of_a_recording(shell, folder):
     (folder / "a.dice").write_text(r"source sub\b.dice")
     shell("record t.txt; source a.dice; players; record off")
     assert "dice> # source a.dice (left out: its script names" in replayed_text(folder)
+
+
+@pytest.mark.parametrize("name", ["lesson.md", "lesson.MARKDOWN"])
+def test_a_recording_in_markdown_replays(shell, folder, name):
+    shell(f"record {name}; addplayer Amy 20; record off")
+    assert (folder / name).read_text().endswith("Added Amy (20) in seat 1.\n```\n")
+    result = replay_file(folder / name)
+    assert (result.outcome, result.warnings) == ("passed", ())

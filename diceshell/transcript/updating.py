@@ -1,0 +1,178 @@
+"""Rewrites expected lines to match new output, without ever checking less than before.
+
+Expected lines are pieces, with a `...` between each two. Every piece is given its own part of the
+new output, and is rewritten from that part alone. So a stale line is refreshed, and never vanishes
+into the `...` beside it:
+
+    expected      output        updated
+    ...           Final Table   ...
+    AMY 20 6      AMY 20 5      AMY 20 5
+    ...           BEN 25 5      ...
+"""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from diceshell.common.errors import DiceError, quoted
+from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL, as_expected
+from diceshell.transcript.matching import (
+    MOST_ALIGNED,
+    fits,
+    line_matches,
+    matches,
+    pieces_of,
+    trimmed,
+)
+
+# Two lines are alike if their `_likeness` is at least this.
+_ALIKE = 0.6
+# Where a piece has grown, this many new lines may stand before one of its old ones.
+_MOST_NEW_LINES = 10
+# Comparing is slow, so it looks at the start of a long line, and of a long piece.
+_CHARACTERS_COMPARED = 120
+_LINES_COMPARED = 5
+_MOST_WILD_PATTERNS = 50
+
+
+class WouldCheckLess(DiceError):
+    """The expected lines cannot be made to match without losing a check."""
+
+
+def _similarity(one: str, other: str) -> float:
+    return SequenceMatcher(None, one, other, autojunk=False).ratio()
+
+
+@lru_cache(maxsize=2**16)
+def _likeness(pattern: str, line: str) -> float:
+    """Return how much a line resembles an expected one, from 0 up to 1 for a match.
+
+    Case and spacing do not count, and a difference in the numbers counts only half.
+    """
+    if line_matches(pattern, line):
+        return 1
+    texts = [
+        " ".join(text.replace(ANY_TEXT, "").lower().split())[:_CHARACTERS_COMPARED]
+        for text in (pattern, line)
+    ]
+    without_numbers = [re.sub(r"\d+", "0", text) for text in texts]
+    return (_similarity(*texts) + _similarity(*without_numbers)) / 2
+
+
+def _length_now(piece: Sequence[str], lines: Sequence[str]) -> int:
+    """Return how many of `lines` a piece covers, if it starts at the first of them."""
+    covered = 0
+    for pattern in piece:
+        nearby = range(covered, min(len(lines), covered + 1 + _MOST_NEW_LINES))
+        same = [at for at in nearby if line_matches(pattern, lines[at])]
+        found = same or [at for at in nearby if _likeness(pattern, lines[at]) >= _ALIKE]
+        if found:
+            covered = found[0] + 1
+    return min(len(lines), max(covered, len(piece)))
+
+
+def _start_now(piece: Sequence[str], lines: Sequence[str]) -> int:
+    """Return where a piece that has a `...` on each side now starts among `lines`."""
+    starts = range(max(1, len(lines) - len(piece) + 1))
+    for start in starts:
+        if fits(piece, lines, start):
+            return start
+
+    def likenesses(start: int) -> list[float]:
+        return list(map(_likeness, piece, lines[start : start + _LINES_COMPARED]))
+
+    best = max(starts, key=lambda start: sum(likenesses(start)))
+    if max(likenesses(best), default=0) < _ALIKE:
+        raise _would_lose(piece)
+    return best
+
+
+def _latest_ends(pieces: Sequence[Sequence[str]], lines: Sequence[str]) -> list[int]:
+    """Return the place by which each piece must end, to leave room for those after it."""
+    ends = [len(lines)]
+    for piece in reversed(pieces[1:]):
+        latest = ends[0] - len(piece)
+        still_fitting = (at for at in range(latest, -1, -1) if fits(piece, lines, at))
+        ends.insert(0, next(still_fitting, max(0, latest)))
+    return ends
+
+
+def _parts_of_output(pieces: Sequence[Sequence[str]], lines: list[str]) -> list[list[str]]:
+    """Return the lines that each piece now stands for. The first and last stay at the ends."""
+    *others, last = pieces
+    end = len(lines) - _length_now(last[::-1], lines[::-1])
+    parts: list[list[str]] = []
+    at = 0
+    for piece, latest_end in zip(others, _latest_ends(others, lines[:end]), strict=True):
+        if parts:
+            at += _start_now(piece, lines[at:latest_end])
+        length = _length_now(piece, lines[at:latest_end])
+        parts.append(lines[at : at + length])
+        at += length
+    return [*parts, lines[end:]]
+
+
+def _disguised(lines: list[str], patterns: list[str]) -> list[str]:
+    """Write each line as a pattern that matches it, if any, so that difflib sees them as equal."""
+    known = set(patterns)
+    wild = [
+        pattern for pattern in dict.fromkeys(patterns) if ANY_TEXT in pattern or LITERAL in pattern
+    ][:_MOST_WILD_PATTERNS]
+
+    def disguise(line: str) -> str:
+        if line in known:
+            return line
+        return next((pattern for pattern in wild if line_matches(pattern, line)), line)
+
+    return [disguise(line) for line in lines]
+
+
+def _line_by_line(patterns: Sequence[str], lines: Sequence[str]) -> list[str]:
+    """Return `lines` as expected lines, keeping each pattern that matches the line in its place."""
+    rewritten = []
+    for at, line in enumerate(lines):
+        still_matches = at < len(patterns) and line_matches(patterns[at], line)
+        rewritten.append(patterns[at] if still_matches else as_expected(line))
+    return rewritten
+
+
+def _rewritten(piece: list[str], lines: list[str]) -> list[str]:
+    """Return `lines` as expected lines, keeping the piece's own even where they have moved."""
+    if len(piece) > MOST_ALIGNED:
+        return _line_by_line(piece, lines)
+    is_long = len(lines) > MOST_ALIGNED
+    matcher = SequenceMatcher(None, piece, _disguised(lines, piece), autojunk=is_long)
+    rewritten = []
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        rewritten += _line_by_line(piece[old_start:old_end], lines[new_start:new_end])
+    return rewritten
+
+
+def _would_lose(piece: Sequence[str]) -> WouldCheckLess:
+    """Build the error for a piece that has no place in the output."""
+    line = next((pattern.strip() for pattern in piece if pattern), "")
+    return WouldCheckLess(
+        f"the output has no place for the lines from {quoted(line)} on, and an update never "
+        "checks less; correct or delete them yourself"
+    )
+
+
+def updated(expected: list[str], actual: Sequence[str]) -> list[str]:
+    """Return `expected` changed to match `actual`, or raise WouldCheckLess."""
+    if matches(expected, actual):
+        return expected
+    patterns = trimmed(expected)
+    lines = trimmed(actual)
+    pieces = pieces_of(patterns)
+    if len(pieces) == 1:
+        return _rewritten(patterns, lines) + expected[len(patterns) :]
+    parts = _parts_of_output(pieces, lines)
+    checks_every_line = sum(map(len, parts)) == len(lines)
+    rewritten = []
+    for piece, part in zip(pieces, parts, strict=True):
+        # A piece may shrink with the output, but not vanish, or leave its lines to a `...`.
+        if len(part) < len(piece) and not (part and checks_every_line):
+            raise _would_lose(piece)
+        rewritten += [*_rewritten(piece, part), ANY_LINES]
+    return rewritten[:-1] + expected[len(patterns) :]

@@ -1,0 +1,68 @@
+"""An update makes expected lines match, and never checks less than they did."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from diceshell.transcript.matching import matches, trimmed
+from diceshell.transcript.updating import WouldCheckLess, updated
+
+OUTPUT = [
+    "Game 1",
+    "Final Table",
+    "Player Risk Won",
+    "AMY   20   5",
+    "BEN   25   5",
+    "P(1): 0.1650",
+    "Bye",
+]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("...|AMY 20 6|...", "...|AMY   20   5|..."),
+        ("...|BEN 25 4|...", "...|BEN   25   5|..."),
+        ("...|AMY 20 6|...|P(1): 0.2|...", "...|AMY   20   5|...|P(1): 0.1650|..."),
+        ("...|Final [..]|AMY 20 6|...", "...|Final [..]|Player Risk Won|AMY   20   5|..."),
+        ("Game 1|Player Risk Won|...", "Game 1|Final Table|Player Risk Won|..."),
+        ("...|BEN 25 4|Bye", "...|BEN   25   5|P(1): 0.1650|Bye"),
+        ("Hello|...|Farewell", "Game 1|...|Bye"),
+    ],
+)
+def test_a_stale_line_is_refreshed_from_the_closest_real_one(before, after):
+    assert updated(before.split("|"), OUTPUT) == after.split("|")
+
+
+def test_a_stale_line_leaves_room_for_the_lines_that_still_match():
+    output = ["Total 5", "Middle", "Total 66"]
+    expected = ["...", "Total 67", "...", "Middle", "..."]
+    assert updated(expected, output) == ["...", "Total 5", "...", "Middle", "..."]
+
+
+@pytest.mark.parametrize("output", [OUTPUT, []])
+def test_a_line_that_is_like_no_other_is_not_dropped(output):
+    with pytest.raises(WouldCheckLess, match="Quite another thing"):
+        updated(["...", "Quite another thing", "..."], output)
+
+
+def checked(lines):
+    return sum(line != "..." for line in trimmed(lines))
+
+
+LINES = ["AMY 20 5", "AMY 20 6", "BEN 25 4", "Table", "dice> x", "", "..."]
+
+
+@settings(max_examples=1000)
+@given(
+    st.lists(st.sampled_from([*LINES, "...", "AMY [..]", "[..]"]), max_size=8),
+    st.lists(st.sampled_from(LINES), max_size=12),
+)
+def test_an_update_matches_and_checks_as_many_lines_or_the_whole_output(expected, actual):
+    try:
+        rewritten = updated(expected, actual)
+    except WouldCheckLess:
+        assert "..." in expected
+        return
+    assert matches(rewritten, actual)
+    assert checked(rewritten) >= min(checked(expected), len(trimmed(actual)))
