@@ -110,9 +110,9 @@ class Shell:
 
 
 def person(seed=0):
-    """A shell that takes its user for a person who sees the board."""
+    """A shell that takes its user for a person."""
     shell = Shell(seed)
-    shell.out.serve(SimpleNamespace(player_names=list, panel_rows=int, sees_board=lambda: True))
+    shell.out.serve(SimpleNamespace(player_names=list, panel_rows=int))
     return shell
 
 

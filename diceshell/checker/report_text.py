@@ -30,8 +30,8 @@ def example_lines(entry: Entry, most: int = MOST_EXAMPLES) -> list[str]:
     return lines
 
 
-def _row_text(row: ChecklistRow, with_details: bool) -> str:
-    reason = f" ({row.reason})" if row.reason and with_details else ""
+def _row_text(row: ChecklistRow) -> str:
+    reason = f" ({row.reason})" if row.reason else ""
     return f"  {row.state:{len(NOT_CHECKED)}}  {row.wording}{reason}"
 
 
@@ -40,28 +40,27 @@ def _kinds_of_entry(report: Report) -> list[tuple[str, Sequence[Entry], int]]:
     return [("", report.faults, MOST_EXAMPLES), ("note: ", report.notes, 1)]
 
 
-def _checklist_lines(report: Report, with_details: bool) -> list[str]:
+def _checklist_lines(report: Report) -> list[str]:
     """Write the counts of faults and notes, and how each requirement fared."""
     faults = pluralize(len(report.faults), "fault")
     notes = pluralize(len(report.notes), "note")
     return [
         f"{report.path}: {report.game or 'transcripts'}, {faults}, {notes}",
-        *(_row_text(row, with_details) for row in report.checklist),
+        *(_row_text(row) for row in report.checklist),
         *(f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.skipped_parts),
     ]
 
 
-def report_text(report: Report, with_details: bool = True) -> str:
-    """Write the faults, the notes and the checklist. Details are the quotes and the reasons."""
+def report_text(report: Report) -> str:
+    """Write the faults, the notes and the checklist."""
     if report.error:
         return f"{report.path}: {printable(report.error)}\n"
     lines = []
     for label, entries, most in _kinds_of_entry(report):
         for entry in entries:
             lines.append(f"{report.path}:{entry.line}: {label}{entry.message}")
-            if with_details:
-                lines += example_lines(entry, most)
-    lines += _checklist_lines(report, with_details)
+            lines += example_lines(entry, most)
+    lines += _checklist_lines(report)
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
@@ -106,6 +105,7 @@ def reports_json(reports: Sequence[Report]) -> dict[str, object]:
                 for row in report.checklist
             ],
             "unchecked": report.skipped_parts,
+            "review": review_text(report),
         }
         for report in reports
     ]
@@ -138,6 +138,15 @@ def points_text(report: Report) -> tuple[str, str]:
     return f"{report.points:g}", f"{report.worth:g}"
 
 
+def _doubts(report: Report) -> list[str]:
+    return [f"{id}: {why}" for id, why in report.doubts]
+
+
+def doubts_text(report: Report) -> str:
+    """Say those reasons for a review that the report's own text does not show."""
+    return "; ".join([*report.remarks, *_doubts(report)])
+
+
 def review_text(report: Report) -> str:
     """Say why a person should look at a submission, if one should."""
     if report.error:
@@ -148,8 +157,7 @@ def review_text(report: Report) -> str:
             ids_by_reason.setdefault(row.reason, []).append(row.id)
     reasons = [f"{', '.join(ids)} not checked: {reason}" for reason, ids in ids_by_reason.items()]
     reasons += [f"not checked: {what}" for what in report.skipped_parts]
-    reasons += [f"{id}: {why}" for id, why in report.doubts]
-    return "; ".join([*report.remarks, *reasons])
+    return "; ".join([*report.remarks, *reasons, *_doubts(report)])
 
 
 def _by_cause(entries: Sequence[Entry]) -> list[list[Entry]]:
@@ -181,7 +189,7 @@ def feedback_text(report: Report) -> str:
     for label, entries, most in _kinds_of_entry(report):
         for cause in _by_cause(entries):
             lines += [*_cause_lines(report, cause, label, most), ""]
-    text = "".join(f"{printable(line)}\n" for line in [*lines, *_checklist_lines(report, True)])
+    text = "".join(f"{printable(line)}\n" for line in [*lines, *_checklist_lines(report)])
     # An entry with details quotes its own part of the screen.
     quotes_screen = any(not entry.details for entry in (*report.faults, *report.notes))
     return f"{text}\n{screen}" if screen and quotes_screen else text

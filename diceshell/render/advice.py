@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from diceshell.common.errors import join_words
+from diceshell.render.layout import digits
 from diceshell.yahtzee.hands import LETTERS, Dice, kept_dice
 
 _MOST_OTHER_MOVES = 4
@@ -11,14 +12,14 @@ _MOST_ENDINGS = 3
 _TIE = 1e-9
 
 
-def typed_move(action: str, dice: Dice, gap: str = "") -> str:
-    """Write `reroll bce` by the faces that it keeps: `keep 33`, or with a `gap`, `keep 3 3`."""
+def typed_move(action: str, dice: Dice) -> str:
+    """Write a move such as `reroll bce` by the faces that it keeps: `keep 33`."""
     if not action.startswith("reroll"):
         return action
     kept = kept_dice(dice, action.removeprefix("reroll"))
     if len(kept) == len(LETTERS):
         return "keep all"
-    return f"keep {gap.join(map(str, kept)) or 'none'}"
+    return f"keep {digits(kept) or 'none'}"
 
 
 def one_decimal(value: float) -> str:

@@ -4,7 +4,6 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Protocol, TypeVar
 
 from diceshell.render.layout import Screen, columns, decimals, display_width
 
@@ -111,20 +110,3 @@ def curve(values: Sequence[float], screen: Screen, height: int) -> str:
         lines.append(f"{label:{margin}}{''.join(cells)}".rstrip())
     scale = "".join(f"{starts[column] + 1:<10}" for column in range(0, width - 3, 10))
     return "\n".join([*lines, " " * margin + scale.rstrip(), ""])
-
-
-class HasCost(Protocol):
-    """A mistake in a review."""
-
-    @property
-    def cost(self) -> float:
-        """What it lost."""
-
-
-MistakeT = TypeVar("MistakeT", bound=HasCost)
-
-
-def costliest(mistakes: Sequence[MistakeT], count: int) -> list[MistakeT]:
-    """Return the `count` worst mistakes, in the order in which they were made."""
-    places = sorted(range(len(mistakes)), key=lambda place: -mistakes[place].cost)
-    return [mistakes[place] for place in sorted(places[:count])]

@@ -7,7 +7,7 @@ from diceshell.checker.assignment import Assignment
 from diceshell.checker.exercise import Given
 from diceshell.checker.gradescope import gradescope_json
 from diceshell.checker.report import Checklist, ChecklistRow, Entry, Example, Report
-from diceshell.checker.report_text import feedback_text, report_text
+from diceshell.checker.report_text import feedback_text, reports_json
 from diceshell.checker.requirement import (
     PASSED,
     BuildError,
@@ -61,8 +61,9 @@ def test_feedback_has_the_mark_the_faults_the_reasons_and_the_screen():
     ]
 
 
-def test_a_script_gets_no_reasons():
-    assert "  not checked  Risk\n" in report_text(REPORT, with_details=False)
+def test_json_says_why_a_person_should_look():
+    (document,) = reports_json([REPORT._replace(remarks=("two programs",))])["files"]
+    assert document["review"].startswith("two programs; ")
 
 
 def test_a_student_who_was_not_understood_sees_the_screen_and_no_mark():

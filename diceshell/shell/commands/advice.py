@@ -40,7 +40,7 @@ def odds(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="hint",
-    group="Playing",
+    group="Playing the computer",
     syntax="[gutsy OWN RIVAL TURN | yahtzee DICE | scorecard DICE]",
     summary="rank the moves, in play or in any position",
     details="Gutsy moves are ranked by the chance to win, one-hand rerolls by the mean rank of "
@@ -68,7 +68,7 @@ def hint(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="review",
-    group="Playing",
+    group="More for players",
     summary="see what your choices cost, in Gutsy or the scorecard game",
     details="It covers the current game, or else the last: luck against choices, the three "
     "costliest moves and the costliest habit. --all lists every move that cost something.",

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MAX_TIMEOUT
 from diceshell.common.names import name_key
-from diceshell.common.streams import is_terminal
 from diceshell.common.writing import Destination, write_file
 from diceshell.gutsy.strategies.kinds import parse_risk
 from diceshell.shell.core.arguments import (
@@ -117,8 +116,7 @@ def _reports(
     for path in paths:
         yield check_log(path, assignment.game, assignment.given)
     for program in programs:
-        if is_terminal(context.out.messages):
-            context.out.note(f"Playing {quoted(program)}, which can take some seconds.")
+        context.out.note(f"Playing {quoted(program)}, which can take some seconds.")
         yield check_program(program, assignment, timeout)
 
 
@@ -128,19 +126,17 @@ def _write_reports(
     """Write each report as it comes, and return them all."""
     from diceshell.checker import report_text
 
-    # Transcripts record this command's output, so they get one line for each mistake.
-    with_details = arguments.on_command_line or (context.out.has_person and not context.recorder)
     reports: list[Report] = []
     for report in _reports(context, arguments, assignment):
         reports.append(report.strict() if arguments.has("--strict") else report)
         if not arguments.has("--json"):
             gap = "\n" if len(reports) > 1 else ""
-            context.out.write(gap + report_text.report_text(reports[-1], with_details))
+            context.out.write(gap + report_text.report_text(reports[-1]))
             if report.error:
                 context.out.write(report_text.screen_text(report))
             context.out.results.flush()
-            if report.remarks and is_terminal(context.out.messages):
-                context.out.remark(f"To review: {'; '.join(report.remarks)}")
+        if doubts := report_text.doubts_text(report):
+            context.out.remark(f"To review: {doubts}")
     if arguments.has("--json"):
         context.out.write_json(report_text.reports_json(reports))
     elif len(reports) > 1:

@@ -14,6 +14,7 @@ from diceshell.shell.core.arguments import (
 )
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.questions import confirm_discard
 from diceshell.shell.core.state import SETTINGS, DicePosition, parse_seed
 
 _RIG_WORDS = {"clear": "empty the queue"}
@@ -38,7 +39,7 @@ def seed(context: Context, arguments: Arguments) -> None:
         context.out.write(f"{state.dice.seed}\n")
         return
     dice = DicePosition(parse_seed(arguments.words[0]), rigged=state.dice.rigged)
-    context.confirm_discard()
+    confirm_discard(context)
     session = state.session
     if session is not None:
         session = session.with_players(session.players, state.strategies)
@@ -108,8 +109,7 @@ def set_setting(context: Context, arguments: Arguments) -> None:
     """Show the settings, or change one."""
     settings = context.state.settings._asdict() | {"keys": context.keys}
     if not arguments.words:
-        names = _ALL_SETTINGS if context.at_own_prompt else SETTINGS
-        context.out.write("".join(f"{name} {settings[name]}\n" for name in names))
+        context.out.write("".join(f"{name} {settings[name]}\n" for name in _ALL_SETTINGS))
         return
     name = choose("setting", arguments.words[0], _ALL_SETTINGS)
     if len(arguments.words) == 1:

@@ -19,6 +19,7 @@ from diceshell.shell.core.arguments import (
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context, LastSave
 from diceshell.shell.core.interpreter import run_file, run_line
+from diceshell.shell.core.questions import confirm, confirm_discard
 from diceshell.shell.core.recorder import Recorder
 from diceshell.shell.core.state import State, fresh_state
 from diceshell.shell.core.words import as_typed
@@ -79,14 +80,14 @@ def load(context: Context, arguments: Arguments) -> None:
     path = context.files.to_read(arguments.words[0])
     state = _read_save(context, path)
     if not arguments.has("--force"):
-        context.confirm_discard()
+        confirm_discard(context)
     earlier_rules = context.state.strategies
     context.state = state
     context.last_save = LastSave(path, state)
     context.out.note(f"Loaded {shown_path(path)}.")
     for name, rule in earlier_rules.items():
         if state.strategies.get(name) != rule:
-            context.out.tip(f'The save lacks your rule; strategy {name} "{rule}" brings it back.')
+            context.out.note(f'The save lacks your rule; strategy {name} "{rule}" brings it back.')
     # These go to standard error, so that the results run on as if nothing had been saved.
     for status in context.statuses:
         context.out.note(status.announcement)
@@ -122,7 +123,7 @@ def _confirm_losing_games(context: Context) -> None:
     if any(state.side_results):
         losses.append(pluralize(sum(state.side_results), "finished hand"))
     if losses:
-        context.confirm(f"Discard {join_words(losses, 'and')}? (y/n) ", "save FILE keeps them")
+        confirm(context, f"Discard {join_words(losses, 'and')}? (y/n) ", "save FILE keeps them")
 
 
 @command(
@@ -155,7 +156,7 @@ def resume(context: Context, arguments: Arguments) -> None:
         context.out.note(f"That game has another rule called {old_name}; yours is now {new_name}.")
     context.out.note(f"Resumed {context.session.title}.")
     if context.coaching:
-        context.out.tip("The coach is on.")
+        context.out.note("The coach is on.")
     if len(state.games_in_play) == 1:
         stepwise.carry_on(context)
 

@@ -9,7 +9,6 @@ from diceshell.common.errors import DiceError
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import as_file_error
-from diceshell.common.streams import is_terminal
 from diceshell.common.writing import Destination, beside_finished, write_file
 from diceshell.shell.commands.checking import (
     CHECKING_OPTIONS,
@@ -103,14 +102,12 @@ def _prepare_upload(
     return upload
 
 
-def _say_what_was_found(context: Context, arguments: Arguments, download: "Download") -> None:
-    """Tell of the layout. A script hears of it only if it gives `--layout` or `--upload`."""
+def _say_what_was_found(context: Context, download: "Download") -> None:
+    """Say how the download is laid out, and what of it was left out."""
     from diceshell.checker.classroom.overview import download_lines
 
-    has_asked = arguments.has("--layout") or arguments.has("--upload")
-    if has_asked or is_terminal(context.out.messages):
-        for line in download_lines(download):
-            context.out.note(line)
+    for line in download_lines(download):
+        context.out.note(line)
     for warning in download.warnings:
         context.out.warn(f"part of the download was left out: {warning}")
 
@@ -232,7 +229,7 @@ def grade(context: Context, arguments: Arguments) -> None:
         arguments.choice("--layout", "layout", LAYOUTS, "") if arguments.has("--layout") else ""
     )
     with open_download(folder, layout) as download:
-        _say_what_was_found(context, arguments, download)
+        _say_what_was_found(context, download)
         upload = _prepare_upload(context, arguments, download)
         jobs = {name: Job(each, assignment, timeout) for name, each in download.submissions.items()}
         outputs = _prepare_outputs(context, arguments, list(jobs))

@@ -13,6 +13,7 @@ from diceshell.shell.core.catalog import Game
 from diceshell.shell.core.command import Command, command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Quit
+from diceshell.shell.core.questions import confirm_leaving
 from diceshell.shell.games import GAMES
 
 _RECENT_LINES = 50
@@ -59,35 +60,29 @@ def _game_help(game: Game, screen: Screen) -> str:
 
 
 def _overview(commands: Iterable[Command], screen: Screen) -> str:
-    """List the commands by group. Summaries that do not fit go, those of the first group last."""
+    """Describe the commands by group. A low window gets only the names of the later groups."""
     groups: dict[str, dict[str, str]] = {}
     for each in commands:
         groups.setdefault(each.group, {})[each.name] = each.summary
     width = max(len(name) for summaries in groups.values() for name in summaries)
-    in_full = [
-        f"{group}\n{_definitions(summaries.items(), width, screen)}\n"
+    described = [
+        f"{group}\n{_definitions(summaries.items(), width, screen)}"
         for group, summaries in groups.items()
     ]
-    by_name = [
-        wrap_paragraphs(f"{group}: {', '.join(summaries)}", screen)
-        for group, summaries in groups.items()
-    ]
-    others = ", ".join(name for summaries in list(groups.values())[1:] for name in summaries)
-    the_rest = wrap_paragraphs(f"The rest: {others}", screen)
     games = join_words(f"help {name}" for name in _GAME_NAMES)
     advice = wrap_paragraphs(
         f"To learn a game, type {games}. For the commands, help COMMAND or help --all. "
         "To keep score for real dice, set dice manual.",
         screen,
     )
-    layouts = [
-        "".join(in_full) + "Type help COMMAND for more. A ; separates commands.\n",
-        in_full[0] + the_rest + advice,
-        "".join(by_name) + advice,
-        by_name[0] + the_rest + advice,
-    ]
-    fitting = (text for text in layouts if not screen.height or text.count("\n") <= screen.height)
-    return next(fitting, layouts[-1])
+    text = "\n".join([*described, "Type help COMMAND for more. A ; separates commands.\n"])
+    count = len(described)
+    while count and screen.height is not None and text.count("\n") > screen.height:
+        count -= 1
+        names = ", ".join(name for group in list(groups.values())[count:] for name in group)
+        the_rest = wrap_paragraphs(f"{'The rest' if count else 'Commands'}: {names}", screen)
+        text = "".join(described[:count]) + the_rest + advice
+    return text
 
 
 def _topics(context: Context, words: Sequence[str]) -> Choices:
@@ -119,7 +114,7 @@ def show_help(context: Context, arguments: Arguments) -> None:
         subject = catalog.find_command(arguments.words[0])
         context.out.write(command_help(subject, screen))
         if subject.help_tip:
-            context.out.tip(subject.help_tip())
+            context.out.tell_person(subject.help_tip())
 
 
 @command(
@@ -176,5 +171,5 @@ def clear(context: Context, arguments: Arguments) -> None:
 )
 def leave(context: Context, arguments: Arguments) -> None:
     """Leave the shell."""
-    context.confirm_leaving()
+    confirm_leaving(context)
     raise Quit

@@ -2,20 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 
 from diceshell.common.errors import DiceError, join_words
 from diceshell.shell.core.arguments import Arguments, Choices
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.exceptions import Declined
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games import one_hand
 from diceshell.shell.games.five_dice import (
     example_rerolls,
     letters_not_kept,
-    letters_to_roll,
     named_letters,
 )
 from diceshell.shell.games.gutsy import commands as gutsy
@@ -28,7 +25,7 @@ from diceshell.yahtzee.hands import LETTERS, Dice
 
 @command(
     name="yahtzee",
-    group="Playing",
+    group="First steps",
     syntax="[full [NAME...]]",
     summary="deal one hand of Yahtzee, or with yahtzee full, a whole game",
     details="One hand leaves the table alone; answer it with reroll. yahtzee full replaces the "
@@ -47,7 +44,7 @@ def yahtzee(context: Context, arguments: Arguments) -> None:
         if scorecard.means_yahtzee_box(context):
             stepwise.human_move(context, Move("yahtzee"))
             return
-        context.out.tip(
+        context.out.note(
             "This deals a separate hand. Your scorecard game waits: "
             "reroll; reroll ends the hand and takes you back."
         )
@@ -87,23 +84,13 @@ def _letter_choices(context: Context, words: Sequence[str]) -> Choices:
     return {letter: f"shows {die}" for letter, die in pairs if letter not in named}
 
 
-def _ask_which_dice(context: Context, dice: Dice) -> str:
-    """Ask which dice to roll again. Raise Declined if the answer is none of them."""
-    expected = join_words([*example_rerolls(dice), "all"])
-    letters = context.ask("Which dice to roll again? ", partial(letters_to_roll, dice), expected)
-    if not letters:
-        context.out.note("Nothing was changed; no roll is used.")
-        raise Declined
-    return letters
-
-
 @command(
     name="reroll",
-    group="Playing",
+    group="First steps",
     syntax="[LETTERS]",
     summary="roll some of the five dice again",
-    details="The letters alone work too. With none, it keeps all five and uses up a roll; but in a "
-    "scorecard game at your own prompt, it asks which.",
+    details="The letters alone work too. In the one-hand game, reroll with no letters keeps all "
+    "five and uses up a roll.",
     example="reroll ace",
     max_words=None,
     completer=_letter_choices,
@@ -112,10 +99,13 @@ def _ask_which_dice(context: Context, dice: Dice) -> str:
 def reroll(context: Context, arguments: Arguments) -> None:
     """Roll some dice again."""
     dice = _require_dice(context, "roll again")
-    letters = named_letters(context, dice, arguments.words)
+    letters = named_letters(dice, arguments.words)
     # Keeping all five is how one hand is ended. In the scorecard game it only wastes a roll.
-    if not letters and context.at_own_prompt and scorecard.may_reroll(context.state):
-        letters = _ask_which_dice(context, dice)
+    if not letters and scorecard.may_reroll(context.state):
+        raise DiceError(
+            f"say which dice, as in {join_words(example_rerolls(dice))}; "
+            "keep all uses up a roll without changing them"
+        )
     _roll_again(context, letters)
 
 
@@ -128,7 +118,7 @@ def _keep_choices(context: Context, words: Sequence[str]) -> Choices:
 
 @command(
     name="keep",
-    group="Playing",
+    group="Playing the computer",
     syntax="FACES",
     summary="keep these faces, and roll the other dice again",
     details="Letters work too, and so do all and none.",
@@ -190,7 +180,7 @@ def fix(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="undo",
-    group="Playing",
+    group="More for players",
     summary="take back the last human move",
     details="Repeat it to go back as far as the start of that game. The same move then brings "
     "the same dice.",

@@ -14,6 +14,7 @@ from diceshell.shell.core.arguments import Arguments, one_of
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.lessons import MOST_LESSONS, Lesson, mistakes_among
+from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Move, Session
 from diceshell.shell.core.words import as_typed
 from diceshell.shell.tables.recorded_games import positions_in, with_judgements
@@ -25,7 +26,7 @@ _GAMES_SEARCHED = 10
 
 @command(
     name="coach",
-    group="Playing",
+    group="More for players",
     syntax="[on | off]",
     summary="comment on each move that could have been better",
     details="The coach says what the move cost, which was better and why. It is silent on a best "
@@ -128,10 +129,7 @@ def _pose(context: Context, problem: _Problem, heading: str) -> bool:
 
     with context.looking_at(context.state._replace(session=session, side_game=None)):
         context.out.write(f"{heading}, for {name}. {lesson.place}.\n")
-        if not (context.at_own_prompt and context.out.shows_board):
-            board = context.catalog.games[session.name].board(context.state, context.out.screen)
-            context.out.write("".join(f"{row}\n" for row in board))
-        move = context.ask("Your move: ", read, "a move, as in the game")
+        move = ask(context, "Your move: ", read, "a move, as in the game")
     with context.progress() as progress:
         tried = session.lesson_of(move, progress)
     context.out.write("".join(f"{line}\n" for line in _verdict(problem, tried)) + "\n")

@@ -280,8 +280,7 @@ def records(context: Context, arguments: Arguments) -> Answer:
     document: dict[str, object] = {"players": [each._asdict() for each in summaries]}
     if arguments.words:
         latest = results[::-1][:_GAMES_LISTED]
-        if context.at_own_prompt:
-            text += "".join(_habit_text(career, screen) for career in careers)
+        text += "".join(_habit_text(career, screen) for career in careers)
         text += _games_text(latest, tables, screen, text.count("\n"))
         document["latest"] = [
             {

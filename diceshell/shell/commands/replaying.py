@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable, shown_path
-from diceshell.common.streams import is_terminal
 from diceshell.shell.commands.checking import PROGRAM_TIMEOUT, read_timeout
 from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, one_of
 from diceshell.shell.core.command import command
@@ -61,9 +60,7 @@ def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Result
         context.files.locate(path)
         context.files.locate(files_folder(path))
         yield replay_file(path, timeout, arguments.has("--update"))
-    at_terminal = arguments.on_command_line and is_terminal(context.out.messages)
-    if at_terminal or context.at_own_prompt:
-        _mention_markdown(context, named, found)
+    _mention_markdown(context, named, found)
 
 
 def _check_program(
@@ -92,8 +89,7 @@ def _check_program(
             yield result_of("failed", transcript.path, f"  {fault.message}", *example_lines(fault))
         else:
             yield result_of("passed", transcript.path)
-    # Under `facts`, a pass may need a glance. Scripts rely on the other ways printing no more.
-    if (review := review_text(report)) and (match == "facts" or is_terminal(context.out.messages)):
+    if review := review_text(report):
         context.out.remark(f"To review: {review}")
 
 
@@ -109,7 +105,7 @@ def _fill_in(
     with model_solution(program, timeout) as model:
         results = update_all(model, transcripts)
     yield from results
-    if is_terminal(context.out.messages) and all(each.outcome != "failed" for each in results):
+    if all(each.outcome != "failed" for each in results):
         for line in blind_spots(read_transcripts([each.path for each in transcripts])):
             context.out.note(line)
 
@@ -145,7 +141,7 @@ def _report(context: Context, results: Iterable[Result], is_update: bool) -> Non
 
 @command(
     name="replay",
-    group="Checking",
+    group="First steps",
     syntax="PATH...",
     summary="replay transcripts in a fresh shell and compare",
     details="A folder stands for every .txt file under it. In a .md file, the fenced blocks "

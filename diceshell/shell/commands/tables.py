@@ -11,7 +11,9 @@ from diceshell.shell.core.arguments import FORCE, Arguments, Choices, CommandOpt
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.engine import HUMAN
+from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Session
+from diceshell.shell.core.words import as_typed
 from diceshell.shell.games import GAMES, one_hand
 from diceshell.shell.games.gutsy import commands as gutsy
 from diceshell.shell.games.scorecard import commands as scorecard
@@ -24,7 +26,7 @@ _NUMBER = r"[-+.]?\d.*"
 
 @command(
     name="new",
-    group="Tables",
+    group="First steps",
     syntax="GAME",
     summary=f"open an empty {join_words(table.name for table in _EMPTY_TABLES)} table",
     details="It replaces the current table. new yahtzee is the same as yahtzee.",
@@ -50,6 +52,11 @@ def _name_and_strategy(
     numbered = [stem for stem, example in by_stem.items() if stem != example]
     if len(name) > 1 and name[-1].lower() in numbered and re.fullmatch(_NUMBER, last):
         return " ".join(name[:-1]), name[-1] + last
+    if last.istitle() and last.lower() in levels:
+        raise DiceError(
+            f"{last} could be a level or part of the name; type addplayer {' '.join(name)} "
+            f"{last.lower()} for a computer, or else addplayer {as_typed(' '.join(words))}"
+        )
     is_numbered = re.fullmatch(f"(?i)({'|'.join(numbered)}){_NUMBER}", last)
     if is_numbered or last.lower() in (*examples, *defined, *levels):
         return " ".join(name), last
@@ -77,7 +84,7 @@ def _strategy_help(table: Session) -> str:
 
 @command(
     name="addplayer",
-    group="Tables",
+    group="First steps",
     syntax="[NAME] [STRATEGY]",
     summary="seat a player",
     details="With no table, it opens a Gutsy one. What is missing is asked for; at a scorecard "
@@ -93,9 +100,7 @@ def addplayer(context: Context, arguments: Arguments) -> None:
     check_room(len(taken) + 1)
     defined = context.state.strategies
     examples = [word for table in _EMPTY_TABLES for word in table.strategies]
-    # A script may rely on seating a player called Big Easy.
-    levels = session.levels if context.at_own_prompt else {}
-    name, strategy = _name_and_strategy(arguments.words, examples, defined, levels)
+    name, strategy = _name_and_strategy(arguments.words, examples, defined, session.levels)
     name = seating.unused_name(name, taken) if arguments.words else seating.ask_name(context, taken)
 
     def seat_with(word: str) -> Session:
@@ -104,7 +109,7 @@ def addplayer(context: Context, arguments: Arguments) -> None:
     if strategy or not session.strategy_question:
         joined = seat_with(strategy or HUMAN)
     else:
-        joined = context.ask(session.strategy_question, seat_with, "a strategy, such as 20")
+        joined = ask(context, session.strategy_question, seat_with, "a strategy, such as 20")
     _, word = joined.players[-1]
     seating.replace_session(context, joined, f"Added {name} ({word}) in seat {len(taken) + 1}.")
     if joined.seating_note:
@@ -159,7 +164,7 @@ def _continue_game(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="run",
-    group="Tables",
+    group="First steps",
     syntax="[GAMES]",
     summary="play games at the table",
     details="The default is one game. Runs add up, and Ctrl-C keeps every finished game. "
@@ -194,9 +199,12 @@ def run(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="stats",
-    group="Tables",
+    group="First steps",
     syntax="[yahtzee]",
     summary="report on the games so far",
+    details="In Gutsy, P(6) is the share of throws that showed a 6. A(20) is a player's throws for "
+    "each turn that they bank, lost turns included. A(101) is the winner's own throws in a game, "
+    "on average.",
     example="stats --detail",
     max_words=1,
     forms=[gutsy.stats, one_hand.stats, scorecard.stats],

@@ -43,7 +43,7 @@ def sheet_of(entries: Sequence[Mapping[str, object]]) -> Sheet:
 class Answer(NamedTuple):
     """One result as text, as a JSON document and, where those suit it, as plots and a table.
 
-    A `note` follows it everywhere, and a `tip` only at a person's prompt.
+    A `note` follows it in any form. A `tip` helps to read the text, so JSON has none.
     """
 
     text: str
@@ -101,7 +101,7 @@ def _print(context: Context, arguments: Arguments, answer: Answer) -> None:
     else:
         context.out.write(answer.text)
         for tip in answer.tip.splitlines():
-            context.out.tip(tip)
+            context.out.note(tip)
     if answer.note:
         context.out.note(answer.note)
 

@@ -65,7 +65,7 @@ class CommandOption(NamedTuple):
 
 
 JSON = CommandOption("--json", "print one JSON document instead of text")
-ALL = CommandOption("--all", "at the prompt, show everything, and not just what fits")
+ALL = CommandOption("--all", "show the whole answer, however long")
 FORCE = CommandOption("--force", "replace a file that exists")
 
 
@@ -115,8 +115,3 @@ def screen_for(context: Context, arguments: Arguments) -> Screen:
     """Return the room for a command's output, which `--all` makes endless."""
     screen = context.out.screen
     return screen._replace(height=None) if arguments.has("--all") else screen
-
-
-def wants_brief(context: Context, arguments: Arguments) -> bool:
-    """Whether a command is to give a person the short form of its answer."""
-    return context.at_own_prompt and not arguments.has("--all")

@@ -163,12 +163,12 @@ def command(
         name: What is typed. So is each of the `aliases`.
         group: The heading under which `help` lists it, with its `summary`.
         syntax: Its plain words, as `help NAME` shows them with the `details` and the `example`.
-        help_tip: Returns what only a person is told after that, such as a path on their machine.
+        help_tip: Returns what a person is told after that about their own files.
         max_words: The most plain words that it takes; None for any number.
         completer: What Tab offers for those words.
         writes: Whether it always writes a file.
         is_move: Whether it makes sense only in the games that list it among their commands.
-        at_any_question: Whether a person may type it in place of an answer. It must leave the
+        at_any_question: Whether it may be typed in place of an answer. It must leave the
             state alone, since the command that asked goes on afterwards.
         forms: The games' versions of it, in the order in which they are tried.
         form_noun: What errors call the word that selects a form.

@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from diceshell.common.errors import DiceError, join_words
-from diceshell.common.reading import printable
 from diceshell.common.slow_work import Progress, no_progress
 from diceshell.common.streams import is_terminal
 from diceshell.render.layout import shown_names
 from diceshell.shell.core.autosave import Autosave
-from diceshell.shell.core.exceptions import Declined, MoveAbandoned, Quit, ScriptError
+from diceshell.shell.core.exceptions import MoveAbandoned, Quit, ScriptError
 from diceshell.shell.core.files import Files
 from diceshell.shell.core.output import Output
 from diceshell.shell.core.progress import progress_bar
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
     from diceshell.shell.core.narrator import Narrator
     from diceshell.shell.core.recorder import Recorder
     from diceshell.shell.core.session import Session
-
-Parsed = TypeVar("Parsed")
 
 
 class FrontEnd(Protocol):
@@ -102,19 +99,6 @@ class Context:
         """How each unfinished game stands. Moves go to the first."""
         return [self.catalog.games[name].status(self.state) for name in self.state.games_in_play]
 
-    @property
-    def person_is_typing(self) -> bool:
-        """Whether a person typed the current command, and not a script or a replay."""
-        return self.out.has_person and not self.scripts
-
-    @property
-    def at_own_prompt(self) -> bool:
-        """Whether a person is typing, and is not being recorded.
-
-        Only then may the shell say less, or ask more, than it does in a script or a replay.
-        """
-        return self.person_is_typing and self.recorder is None
-
     def player_names(self) -> list[str]:
         """Return the names at the table as they are printed."""
         session = self.state.session
@@ -136,12 +120,11 @@ class Context:
             self._fallbacks.pop()
 
     def keep_moves(self) -> None:
-        """Make a person's game stand as it is now, whatever goes wrong later in this command.
+        """Make the game stand as it is now, whatever goes wrong later in this command.
 
         With real dice, one command asks for turn after turn, and can last for the whole game.
         """
-        if self.out.has_person:
-            self._fallbacks = [self.state for _ in self._fallbacks]
+        self._fallbacks = [self.state for _ in self._fallbacks]
 
     @contextmanager
     def looking_at(self, state: State) -> Iterator[None]:
@@ -155,7 +138,8 @@ class Context:
             self._set_aside = None
 
     @property
-    def _real_state(self) -> State:
+    def real_state(self) -> State:
+        """The state of the shell itself, even while `looking_at` another."""
         return self._set_aside or self.state
 
     def snapshot(self, state: State) -> tuple[bytes, str]:
@@ -167,17 +151,7 @@ class Context:
     def save_progress(self) -> None:
         """Bring the automatic save up to date, if this shell keeps one."""
         if self.autosave is not None:
-            self.autosave.update(self._real_state, self.coaching)
-
-    def confirm_leaving(self) -> None:
-        """Raise Declined if leaving would lose a game that the user wants to keep."""
-        self.save_progress()
-        if self.autosave is None:
-            self.confirm_discard()
-        elif self.autosave.saved_state is self._real_state:
-            self.out.tip("Your game is saved; next time, resume carries on with it.")
-        elif self.last_save is None or self.last_save.state is not self._real_state:
-            self.confirm_discard()
+            self.autosave.update(self.real_state, self.coaching)
 
     def narrator(self, show: str) -> Narrator:
         """Return the narrator of the current table at a `--show` level."""
@@ -190,65 +164,6 @@ class Context:
         if recorder is not None:
             recorder.close()
 
-    def ask(self, question: str, parse: Callable[[str], Parsed], expected: str) -> Parsed:
-        """Ask a question until `parse` accepts the answer, and return what it makes of it.
-
-        `expected` tells a person in a few words what to type.
-        """
-        self.expected_answer = expected
-        return self._ask(question, parse, self._read_answer)
-
-    def _read_answer(self, question: str) -> str | None:
-        """Take the answer from the running script, or else from the front end."""
-        if not self.scripts:
-            return self.front_end.answer(question)
-        # The script may come through a pipe, from a program that waits to see the question.
-        self.out.results.write(question)
-        self.out.results.flush()
-        line = None
-        try:
-            line = next(self.scripts[-1], None)
-        finally:
-            self.out.results.write(f"{printable(line or '').strip()}\n")
-        return line
-
-    def _ask(
-        self, question: str, parse: Callable[[str], Parsed], read: Callable[[str], str | None]
-    ) -> Parsed:
-        """Read answers with `read` until one is good."""
-        while True:
-            self.save_progress()
-            self.out.results.flush()
-            line = read(question)
-            if line is None:
-                raise DiceError(
-                    f"the input ended at '{question.strip()}'; give an answer on the next line"
-                ) from EOFError()
-            answer = printable(line).strip()
-            if self.out.copy is not None:
-                self.out.copy(f"{question}{answer}\n")
-            try:
-                return parse(answer)
-            except DiceError as error:
-                self.out.error(error)
-
-    def confirm_discard(self) -> None:
-        """Raise Declined if a human is in the middle of a table game and wants to keep it."""
-        session = self._real_state.session
-        if session and session.game is not None and session.has_human:
-            self.confirm("Discard the game in progress? (y/n) ", "the game goes on")
-
-    def confirm(self, question: str, after_no: str) -> None:
-        """Ask a question, and unless the answer is yes, say `after_no` and raise Declined."""
-        if self.front_end.interactive:
-            self.expected_answer = "y or n"
-            if not self._ask(question, _yes_or_no, self.front_end.answer):
-                self.out.note(f"Nothing was changed; {after_no}.")
-                raise Declined
-        elif self.out.copy is not None:
-            # A script is not asked, but its recording will be when it is replayed.
-            self.out.copy(f"{question}y\n")
-
     def progress(
         self, label: str = "Solving", unit: str = "", wanted: bool = True
     ) -> AbstractContextManager[Progress]:
@@ -257,10 +172,3 @@ class Context:
             return nullcontext(no_progress)
         self.out.results.flush()
         return progress_bar(self.out.messages, label, unit)
-
-
-def _yes_or_no(answer: str) -> bool:
-    """Read a confirmation; just Enter is the safe answer."""
-    if answer.lower() not in ("y", "yes", "n", "no", ""):
-        raise DiceError("answer y or n")
-    return answer.lower().startswith("y")

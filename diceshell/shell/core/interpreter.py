@@ -81,7 +81,7 @@ def _run_words(context: Context, words: list[Word]) -> None:
     try:
         with suppress(MoveAbandoned), context.undoing_on_error():
             name, rest = _name_and_rest(context, words)
-            if context.at_own_prompt and context.state.games_in_play:
+            if context.state.games_in_play:
                 refuse_wrong_move(context, name, stands_alone=not rest)
             command = context.catalog.find_command(name)
             run_command(context, command, command.parse(rest))

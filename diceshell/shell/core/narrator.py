@@ -33,22 +33,18 @@ class Narrator(ABC):
 
     @abstractmethod
     def choice(self) -> str:
-        """Show a human what they must decide."""
+        """Show a human, on one line, what they must decide."""
 
     @abstractmethod
     def ending(self) -> str:
-        """Write the result of the game, which the statistics already include."""
+        """Write the result of an automatic game, which the statistics already include."""
 
     @abstractmethod
     def final(self) -> str:
         """Write the results of all games so far."""
 
-    def brief_choice(self) -> str:
-        """Show what `choice` does, to a person who sees the board too."""
-        return self.choice()
-
-    def brief_ending(self, screen: Screen) -> str:
-        """Write the winner and the scores for a person, without any statistics."""
+    def ending_for_humans(self, screen: Screen) -> str:
+        """Write the winner and the scores of a game with a human, without any statistics."""
         scores = f"Scores: {self.totals()}\n" if len(self.names) > 1 else ""
         return f"{self.winner()}\n{scores}"
 

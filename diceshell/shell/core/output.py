@@ -90,9 +90,6 @@ class Person(Protocol):
     def panel_rows(self) -> int:
         """Return how many rows the board and the toolbar take."""
 
-    def sees_board(self) -> bool:
-        """Whether the window has room for the board."""
-
 
 class Output:
     """The shell's two streams. While `copy` is set, it is given all that is shown."""
@@ -104,18 +101,13 @@ class Output:
         self._person: Person | None = None
 
     def serve(self, person: Person) -> None:
-        """From now on, give tips, colour the output, and fit it to a person's window."""
+        """From now on, colour the output, and fit it to a person's window."""
         self._person = person
 
     @property
     def has_person(self) -> bool:
         """Whether the output goes to a person's own prompt, and not to a script or a replay."""
         return self._person is not None
-
-    @property
-    def shows_board(self) -> bool:
-        """Whether a person sees the board under the prompt."""
-        return self._person is not None and self._person.sees_board()
 
     @property
     def window(self) -> Screen:
@@ -178,8 +170,8 @@ class Output:
         if self.copy is not None:
             self.copy(text)
 
-    def tip(self, text: str) -> None:
-        """Print a note that only a person sees, so that scripts and transcripts stay the same."""
+    def tell_person(self, text: str) -> None:
+        """Print a note about a person's own files, which no script, recording or replay has."""
         if self.has_person:
             self._show_message(printable(text), "quiet")
 

@@ -262,10 +262,6 @@ class Session(ABC):
         """Return what is wrong with the human's making this move now, if anything."""
 
     @abstractmethod
-    def coach_comment(self, move: Move, progress: Progress) -> str:
-        """Return the one line that the coach has for that move in a script, if any."""
-
-    @abstractmethod
     def lessons(self, real_dice: bool, progress: Progress) -> dict[str, list[Lesson]]:
         """Return each human's costly moves in the latest game, by name, in the order played."""
 

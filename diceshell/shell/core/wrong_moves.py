@@ -1,4 +1,4 @@
-"""Tells a person in a game what to type, when what they typed is no move there."""
+"""Tells a player what to type, when what they typed is no move there."""
 
 from diceshell.common.errors import DiceError, closest_match, join_words, quoted
 from diceshell.shell.core.context import Context
@@ -44,7 +44,4 @@ def refuse_wrong_move(context: Context, word: str, stands_alone: bool) -> None:
 def remind_of_moves(context: Context) -> None:
     """Answer an empty line, which is no move in any game."""
     status = context.statuses[0]
-    if status.reminder:
-        context.out.note(status.reminder)
-    else:
-        context.out.tip(f"To move, type {join_words(status.legal_moves)}.")
+    context.out.note(status.reminder or f"To move, type {join_words(status.legal_moves)}.")

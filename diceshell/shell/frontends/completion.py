@@ -68,7 +68,9 @@ class ShellCompleter(Completer):
         if not words:
             first_words = context.catalog.moves(context.state)
             for name, summary in context.catalog.summaries.items():
-                first_words.setdefault(name, summary)
+                is_alias = context.catalog.commands[name].name != name
+                if start or not is_alias:
+                    first_words.setdefault(name, summary)
             return first_words, {}
         command = context.catalog.commands.get(words[0].text.lower())
         if command is None:

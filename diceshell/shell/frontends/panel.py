@@ -113,7 +113,7 @@ def _position_and_moves(context: Context) -> tuple[str, list[str]]:
     if statuses := context.statuses:
         return statuses[0].position, [*statuses[0].legal_moves, *statuses[0].other_tips]
     if session is None:
-        return "No table", ["gutsy easy", "yahtzee full", "help", "new gutsy"]
+        return "No table", ["new gutsy", "yahtzee", "gutsy easy", "help"]
     if not session.players:
         return f"{session.title}: no players", ["addplayer"]
     names = shown_names(session.table.names, context.state.settings.style)
@@ -150,7 +150,7 @@ def toolbar_rows(context: Context, width: int, at_question: bool, beside_board: 
     """Write the toolbar. It says how the game stands only if the board does not."""
     position, moves = _position_and_moves(context)
     if at_question:
-        moves = [context.expected_answer, *(["help", "quit"] if context.at_own_prompt else [])]
+        moves = [context.expected_answer, "help", "quit"]
     row = _fitted_row(_modes(context), moves, width)
     if beside_board and context.state.games_in_play:
         return [row]

@@ -18,6 +18,7 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Declined, Quit
 from diceshell.shell.core.interpreter import run_file, run_line
 from diceshell.shell.core.output import error_line, is_capable_terminal
+from diceshell.shell.core.questions import confirm_leaving
 from diceshell.shell.frontends.background import BackgroundSolver
 from diceshell.shell.frontends.completion import ShellCompleter
 from diceshell.shell.frontends.editor import Editor, Paste, SavedHistory, read_plainly
@@ -25,13 +26,21 @@ from diceshell.shell.frontends.panel import Panel
 from diceshell.transcript import protocol
 
 _BANNER = f"""
-diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee. Try:
+diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee. Try these in turn:
 
-  gutsy easy               race the computer to 101
-  yahtzee full --vs easy   play Yahtzee; or normal, or hard
+  new gutsy                open a table for a race to 101
+  addplayer Amy 20         seat a player who stops a turn at 20 points
+  run 10                   play ten games
+  stats                    see the results
+  yahtzee                  roll five dice
+  reroll ace               roll the dice a, c and e again
+
+Or play the computer:
+
+  gutsy easy               race it to 101; or normal, or hard
+  yahtzee full --vs easy   play a whole game of Yahtzee
   coach on                 hear of a better move
   set dice manual          keep score for real dice
-  best                     find when to stop in Gutsy
 
 Tab completes, help lists the commands, and Ctrl-D quits.
 """
@@ -73,10 +82,6 @@ class PromptFrontEnd:
     def panel_rows(self) -> int:
         """Return how many rows the board and the toolbar take."""
         return self._panel.height() if self._panel else 0
-
-    def sees_board(self) -> bool:
-        """Whether the window has room for the board."""
-        return self._panel is not None and bool(self._panel.board())
 
     def history(self) -> Sequence[str]:
         """Return the lines entered so far, in earlier shells too."""
@@ -137,7 +142,7 @@ class PromptFrontEnd:
         )
         return self._paste.take(prompt) or ""
 
-    def _read_answer(self, question: str) -> str:
+    def answer(self, question: str) -> str:
         """Read one line at a question. Ctrl-C and Ctrl-D leave it."""
         if self._replayed:
             self._mark(protocol.question_mark(question))
@@ -147,20 +152,6 @@ class PromptFrontEnd:
             raise KeyboardInterrupt("Left the dialogue.") from None
         finally:
             self._mark(protocol.OUTPUT_STARTS)
-
-    def _is_command_at_question(self, line: str) -> bool:
-        """Whether a person has typed a command such as `quit` or `help` in place of an answer."""
-        first_word = line.strip().partition(" ")[0].lower()
-        command = self._context.catalog.commands.get(first_word)
-        return self._context.at_own_prompt and command is not None and command.at_any_question
-
-    def answer(self, question: str) -> str | None:
-        """Ask a question, and again after any command that was typed at it."""
-        line = self._read_answer(question)
-        while self._is_command_at_question(line):
-            self._run_line(line)
-            line = self._read_answer(question)
-        return line
 
     def _run_line(self, line: str) -> int:
         """Run a line, report what went wrong, and return its status."""
@@ -207,7 +198,7 @@ class PromptFrontEnd:
         """After Ctrl-D, ask if leaving would lose a game. Another Ctrl-D leaves in any case."""
         with suppress(Declined):
             with suppress(KeyboardInterrupt):
-                self._context.confirm_leaving()
+                confirm_leaving(self._context)
             return True
         return False
 

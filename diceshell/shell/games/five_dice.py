@@ -7,7 +7,6 @@ from diceshell.common.errors import DiceError, join_words, quoted
 from diceshell.dice import parse_faces
 from diceshell.render.layout import digits
 from diceshell.shell.core.arguments import CommandOption
-from diceshell.shell.core.context import Context
 from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
 
 REROLLS = CommandOption("--rerolls", "how many are left (default 2)", "N")
@@ -57,16 +56,14 @@ def letters_to_roll(dice: Dice, line: str) -> str:
     if letters in ("", "none"):
         return ""
     if not is_letters(letters):
-        ways = join_words([*example_rerolls(dice), "none"])
+        ways = join_words([*example_rerolls(dice), "keep all"])
         raise DiceError(f"{quoted(line)} names no dice; type something like {ways}")
     return parse_letters(letters)
 
 
-def named_letters(context: Context, dice: Dice, words: Sequence[str]) -> str:
-    """Return the letters after `reroll` or `roll`. A person may also say `all`, or `again`."""
+def named_letters(dice: Dice, words: Sequence[str]) -> str:
+    """Return the letters after `reroll` or `roll`. The words `all` and `again` work too."""
     text = " ".join(words)
-    if not context.at_own_prompt:
-        return parse_letters(text)
     if text.lower() in ("", "again"):
         return ""
     letters = letters_to_roll(dice, text)

@@ -19,7 +19,6 @@ from diceshell.render.advice import (
     short_hint,
     typed_move,
 )
-from diceshell.render.fitting import ranking
 from diceshell.render.games import (
     GAME_OVER,
     REROLL_QUESTION,
@@ -30,7 +29,7 @@ from diceshell.render.games import (
     hand_name,
     kept_faces,
 )
-from diceshell.render.layout import Screen, chart, decimals, digits
+from diceshell.render.layout import Screen, chart, columns, decimals, digits
 from diceshell.render.plots import Plot, shares_plot
 from diceshell.shell.core.answers import (
     JSON_AND_PLOT,
@@ -44,13 +43,12 @@ from diceshell.shell.core.arguments import (
     Choices,
     CommandOption,
     one_of,
-    screen_for,
-    wants_brief,
 )
 from diceshell.shell.core.catalog import Game, Status
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
+from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games.five_dice import (
@@ -70,7 +68,6 @@ from diceshell.yahtzee.hands import (
     best_hand,
     check_dice,
     parse_hand,
-    parse_letters,
 )
 from diceshell.yahtzee.rolls import Choice, Rolls
 
@@ -93,7 +90,6 @@ The aim is the best hand after the third roll. There are no straights. From best
   One pair
   Nothing
 """
-_ROWS_FOR_CHART = 15
 
 
 class OneHand(NamedTuple):
@@ -185,9 +181,7 @@ def _coach(context: Context, rolls: Rolls, letters: str) -> None:
     played = Choice(letters=usual_letters(rolls.dice, letters))
     cost = best.value - dict(options)[str(played)]
     if cost:
-        # Scripts rely on the spaces between the faces.
-        better = typed_move(best.action, rolls.dice, "" if context.at_own_prompt else " ")
-        context.out.remark(coach_line(in_ranks(cost), better))
+        context.out.remark(coach_line(in_ranks(cost), typed_move(best.action, rolls.dice)))
 
 
 def _next_roll(context: Context, letters: str) -> None:
@@ -218,7 +212,7 @@ def roll_again(context: Context, letters: str) -> None:
 def _roll_named_or_all(context: Context, arguments: Arguments) -> None:
     """Roll the dice that are named again, or else all five."""
     dice = latest_hand(context.state).rolls.dice
-    roll_again(context, named_letters(context, dice, arguments.words) or LETTERS)
+    roll_again(context, named_letters(dice, arguments.words) or LETTERS)
 
 
 def _moves(state: State) -> Choices:
@@ -244,12 +238,8 @@ def play(context: Context, arguments: Arguments) -> None:
     while is_open(context.state):
         dice = latest_hand(context.state).rolls.dice
         question = f"{REROLL_QUESTION} "
-        if context.at_own_prompt:
-            expected = join_words([*example_rerolls(dice), "none"])
-            letters = context.ask(question, partial(letters_to_roll, dice), expected)
-        else:
-            # Scripts and recordings get the exercise's own dialogue, which knows only letters.
-            letters = context.ask(question, parse_letters, "letters such as ace, or just Enter")
+        expected = join_words([*example_rerolls(dice), "none"])
+        letters = ask(context, question, partial(letters_to_roll, dice), expected)
         _next_roll(context, letters)
 
 
@@ -363,11 +353,11 @@ def _hint(context: Context, arguments: Arguments, dice: Dice, rerolls: int) -> A
     """Rank the rerolls of these dice."""
     aim = parse_hand(arguments.value("--for")) if arguments.has("--for") else None
     hint = yahtzee.hand_hint(dice, rerolls=rerolls, aim=aim)
-    if wants_brief(context, arguments):
-        return Answer(_brief_hint_text(hint, dice, aim), options_document(hint.options))
-    return Answer(
-        _hint_text(hint, dice, aim, screen_for(context, arguments)), options_document(hint.options)
-    )
+    if arguments.has("--all"):
+        text = _hint_table(hint, dice, aim, context.out.screen)
+    else:
+        text = _hint_text(hint, dice, aim)
+    return Answer(text, options_document(hint.options))
 
 
 @form(when=is_open, title="the hand in play", options=[_AIM])
@@ -386,8 +376,8 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     return _hint(context, arguments, dice, arguments.number("--rerolls", 1, 2, 2))
 
 
-def _brief_hint_text(hint: HandHint, dice: Dice, aim: Hand | None) -> str:
-    """Write the best keep for a person, what a few others cost, and the likeliest hands."""
+def _hint_text(hint: HandHint, dice: Dice, aim: Hand | None) -> str:
+    """Write the best keep, what a few others cost, and the likeliest hands."""
     moves = [(typed_move(action, dice), value) for action, value in hint.options]
     value = hint.options[0].value
     hands = {hand_name(hand).lower(): chance for hand, chance in hint.chances.items()}
@@ -400,17 +390,15 @@ def _brief_hint_text(hint: HandHint, dice: Dice, aim: Hand | None) -> str:
     return short_hint(moves, worth, percent, why)
 
 
-def _hint_text(hint: HandHint, dice: Dice, aim: Hand | None, screen: Screen) -> str:
-    """Write the ranked rerolls and, if there is room, where the best one leads."""
+def _hint_table(hint: HandHint, dice: Dice, aim: Hand | None, screen: Screen) -> str:
+    """Write all the ranked rerolls, and where the best one leads."""
     measure = "Mean rank" if aim is None else f"{hand_name(aim)} or better"
     moves = [(move, kept_faces(move, dice), decimals(value)) for move, value in hint.options]
+    table = columns([("Move", "Keeps", measure), *moves], left=2)
     hands = [(hand_name(hand), decimals(hint.chances[hand])) for hand in HANDS.values()]
     chances = [hint.chances[hand] for hand in HANDS.values()]
-    ending = f"Best: {hint.options[0].action}\n"
-    if screen.height is None or screen.height >= _ROWS_FOR_CHART:
-        ending = f"\n{chart([('Final hand', 'Chance'), *hands], chances, screen)}{ending}"
-    rows = [("Move", "Keeps", measure), *moves]
-    return ranking(rows, screen, ending.count("\n"), left=2, spare_columns=[1]) + ending
+    endings = chart([("Final hand", "Chance"), *hands], chances, screen)
+    return f"{table}\n{endings}Best: {hint.options[0].action}\n"
 
 
 def _odds_text(odds: HandOdds, screen: Screen) -> str:

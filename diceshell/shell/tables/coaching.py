@@ -1,12 +1,13 @@
-"""What the coach and `review` tell a person at any table, and who has had help."""
+"""What the coach and `review` say at any table, and who has had help."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from diceshell.common.limits import MAX_SOLVED_GOAL
 from diceshell.common.numbers import pluralize
 from diceshell.render.advice import coach_line
 from diceshell.render.fitting import wrap_lines
-from diceshell.render.layout import Screen, columns
+from diceshell.render.layout import Screen
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.engine import is_human
 from diceshell.shell.core.lessons import MOST_LESSONS, Lesson, costs_by_kind, mistakes_among
@@ -15,9 +16,8 @@ from diceshell.shell.core.session import Move, Session
 
 def mark_assisted(context: Context, seats: Iterable[int]) -> None:
     """Note for the records that the people in these seats have had help in this game."""
-    if context.out.has_person:
-        session = replace(context.session, assisted=context.session.assisted | set(seats))
-        context.state = context.state._replace(session=session)
+    session = replace(context.session, assisted=context.session.assisted | set(seats))
+    context.state = context.state._replace(session=session)
 
 
 def count_hint(context: Context, game_name: str) -> None:
@@ -29,20 +29,21 @@ def count_hint(context: Context, game_name: str) -> None:
 
 
 def comment_on(context: Context, move: Move) -> None:
-    """Have the coach say what a move costs, if anything. Only a person is also told why."""
+    """Have the coach say what a move costs and why, if it costs anything."""
     session = context.session
+    if not session.can_be_judged:
+        game = session.latest_game
+        is_first_choice = len(game.turns) < len(game.totals) and game.thrown == 1
+        if is_first_choice:
+            context.out.remark(
+                f"Coach: I know only the games to a goal of up to {MAX_SOLVED_GOAL}."
+            )
+        return
     with context.progress() as progress:
-        if not context.at_own_prompt or not session.can_be_judged:
-            lines = session.coach_comment(move, progress).splitlines()
-        elif (lesson := session.lesson_of(move, progress)) and not lesson.is_best_to_win:
-            lines = [
-                coach_line(session.cost_unit.text(lesson.cost), lesson.advice),
-                f"  {lesson.why}",
-            ]
-        else:
-            lines = []
-    for line in lines:
-        context.out.remark(line)
+        lesson = session.lesson_of(move, progress)
+    if lesson and not lesson.is_best_to_win:
+        context.out.remark(coach_line(session.cost_unit.text(lesson.cost), lesson.advice))
+        context.out.remark(f"  {lesson.why}")
 
 
 def _habit_lines(session: Session, lessons: Sequence[Lesson]) -> list[str]:
@@ -69,36 +70,30 @@ def _costliest_lines(session: Session, lessons: Sequence[Lesson], count: int) ->
     return lines
 
 
-def _table_lines(session: Session, lessons: Sequence[Lesson]) -> list[str]:
-    """Write every costly move, in the order played."""
-    rows = [("Position", "Played", "Best", "Cost")]
-    for lesson in lessons:
-        best = "(best to win)" if lesson.is_best_to_win else lesson.best
-        rows.append((lesson.place, lesson.played, best, session.cost_unit.figure(lesson.cost)))
-    return columns(rows, left=3).splitlines() if lessons else []
-
-
-def review_for_person(
+def short_review(
     session: Session,
     headings: Mapping[str, str],
     lessons: Mapping[str, Sequence[Lesson]],
     screen: Screen,
-    in_full: bool,
 ) -> str:
-    """Write each human's heading, costliest moves and habit. `in_full` lists all the moves."""
+    """Write each human's heading, costliest moves and costliest habit.
+
+    Args:
+        session: The table at which the game was played.
+        headings: Each human's first line, by name.
+        lessons: Each human's costly moves, by name.
+        screen: The room. If it is too low for three moves of each human, they get fewer.
+    """
 
     def written(count: int) -> str:
         blocks = []
         for name, own in lessons.items():
-            moves = _table_lines(session, own) if in_full else _costliest_lines(session, own, count)
-            praise = [] if mistakes_among(own) else ["No mistakes."]
-            blocks.append("\n".join([headings[name], *praise, *moves, *_habit_lines(session, own)]))
+            moves = _costliest_lines(session, own, count) or ["No mistakes."]
+            blocks.append("\n".join([headings[name], *moves, *_habit_lines(session, own)]))
         has_mistakes = any(map(mistakes_among, lessons.values()))
-        more = "" if in_full else "; review --all lists them all"
-        ending = f"retry sets the costliest up again{more}.\n" if has_mistakes else ""
-        return "\n\n".join(blocks) + f"\n{ending}"
+        advice = "retry sets the costliest up again; review --all lists them all.\n"
+        return "\n\n".join(blocks) + "\n" + (advice if has_mistakes else "")
 
-    # Several people, or a small window, get fewer moves each.
     for count in range(MOST_LESSONS, 1, -1):
         rows = wrap_lines(written(count), screen.width).count("\n")
         if screen.height is None or rows <= screen.height:

@@ -261,15 +261,18 @@ def _remarks(session: Session, game_id: str) -> Iterator[str]:
 
 def add_game(context: Context, session: Session, number: int) -> None:
     """Remember the game that has just ended, if it counts, and mention any new best."""
-    if not context.person_is_typing or not session.has_human or session.was_rigged:
+    is_typed_by_person = context.out.has_person and not context.scripts
+    if not is_typed_by_person or not session.has_human or session.was_rigged:
         return
     game_id = f"{session.run_id}-{number}"
     try:
         with uninterrupted():
             _append(_line_for(session, game_id, context.state.settings.dice == "manual"))
     except OSError as error:
-        context.out.tip(f"This game is not in your records ({cause_of(error)}): {records_path()}")
+        context.out.tell_person(
+            f"This game is not in your records ({cause_of(error)}): {records_path()}"
+        )
         return
     with suppress(DiceError):
         for sentence in _remarks(session, game_id):
-            context.out.tip(sentence)
+            context.out.tell_person(sentence)

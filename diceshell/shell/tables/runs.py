@@ -10,6 +10,7 @@ from diceshell.render.layout import SHOW_LEVELS
 from diceshell.render.plots import Plot, shares_plot
 from diceshell.shell.core.arguments import Arguments, CommandOption, one_of
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.questions import confirm_discard
 from diceshell.shell.core.session import Session
 from diceshell.shell.tables import seating, stepwise
 from diceshell.shell.tables.automatic import run_automatic
@@ -46,7 +47,7 @@ def run_games(context: Context, games: int, show: str, csv_file: Destination | N
 
 def start_game(context: Context, session: Session, command: str) -> None:
     """Start one game at the table that `command` has seated. If it is the same, its stats go on."""
-    context.confirm_discard()
+    confirm_discard(context)
     old = context.state.session
     if old is not None and old.table == session.table:
         session = replace(session, statistics=old.statistics)

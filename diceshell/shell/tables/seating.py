@@ -8,6 +8,7 @@ from diceshell.common.names import check_seating, clean_name, name_key
 from diceshell.shell.core.arguments import Choices, CommandOption
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.engine import HUMAN
+from diceshell.shell.core.questions import ask, confirm_discard
 from diceshell.shell.core.session import Session
 from diceshell.shell.core.state import SomeSession
 from diceshell.shell.core.words import as_typed
@@ -15,7 +16,7 @@ from diceshell.shell.core.words import as_typed
 
 def replace_session(context: Context, session: Session, confirmation: str) -> None:
     """Make `session` the current table, and say so if that loses games."""
-    context.confirm_discard()
+    confirm_discard(context)
     old = context.state.session
     if old is not None and (old.statistics.games or old.game is not None):
         confirmation += " The statistics start again."
@@ -51,7 +52,7 @@ def unused_name(text: str, taken: Sequence[str]) -> str:
 
 def ask_name(context: Context, taken: Sequence[str]) -> str:
     """Ask for a name that is not at the table yet."""
-    return context.ask("Name: ", lambda answer: unused_name(answer, taken), "a name")
+    return ask(context, "Name: ", lambda answer: unused_name(answer, taken), "a name")
 
 
 def find_seat(session: Session, words: Sequence[str]) -> int:
@@ -105,7 +106,7 @@ def quick_table(
 
 
 def introduce_players(context: Context, table: Session) -> None:
-    """Tell a person who plays against whom, and how strong each computer is."""
+    """Say who plays against whom, and how strong each computer is."""
     meanings = table.opponent_choices(context.state.strategies)
     seats = []
     for name, strategy in table.players:
@@ -113,7 +114,7 @@ def introduce_players(context: Context, table: Session) -> None:
         seats.append(name if strategy == HUMAN else f"{name}, who plays {strategy}{strength}")
     first, *others = seats
     if others:
-        context.out.tip(f"{first} against {join_words(others, 'and')}.")
+        context.out.note(f"{first} against {join_words(others, 'and')}.")
 
 
 def _is_computer_strategy(context: Context, table: Session, word: str) -> bool:
@@ -130,13 +131,13 @@ def _is_joining_word(name: str) -> bool:
 
 
 def warn_of_mistaken_names(context: Context, table: Session, start: str) -> None:
-    """Tell a person who has seated a human called `optimal` or `and` what to type instead."""
+    """Tell someone who has seated a human called `optimal` or `and` what to type instead."""
     people = [name for name, strategy in table.players if strategy == HUMAN]
     strategies = [name for name in people if _is_computer_strategy(context, table, name)]
     mistaken = strategies + list(filter(_is_joining_word, people))
     if mistaken:
         words = [as_typed(name) for name in people if name not in mistaken]
         words += [f"--vs {name.lower()}" for name in strategies]
-        context.out.tip(
+        context.out.note(
             f"{mistaken[0]} is seated as a human. You may have meant: {' '.join([start, *words])}"
         )

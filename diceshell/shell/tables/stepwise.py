@@ -69,9 +69,7 @@ def _play_on(context: Context) -> None:
     while context.session.game is not None:
         if context.session.game.awaits_human:
             context.save_progress()
-            narrator = context.narrator(context.session.show)
-            is_on_board = context.at_own_prompt and context.out.shows_board
-            context.out.write(narrator.brief_choice() if is_on_board else narrator.choice())
+            context.out.write(context.narrator(context.session.show).choice())
             return
         try:
             _make_move(context, context.session.automatic_move())
@@ -143,13 +141,13 @@ def _end_game(context: Context, state: State, session: Session, last_turn: str) 
     context.state = _with_next_game(state, session) if session.pending else state
     context.keep_moves()
     narrator = session.narrator(state.settings.style, session.show)
-    is_brief = context.at_own_prompt and session.has_human
-    ending = narrator.brief_ending(context.out.screen) if is_brief else narrator.report_ending()
+    screen = context.out.screen
+    ending = narrator.ending_for_humans(screen) if session.has_human else narrator.report_ending()
     context.out.write(last_turn + ending)
     records.add_game(context, session, state.dice.games)
     if session.pending:
         context.out.write(narrator.report_heading(statistics.games + 1))
-    elif is_brief:
+    elif session.has_human:
         context.out.write(
             "Type run to play again; review, retry and records help you to improve.\n"
         )
@@ -203,7 +201,7 @@ def undo_move(context: Context) -> None:
     context.out.note("Took back the last move.")
     if state.session.typed:
         name = context.player_names()[game.seat]
-        context.out.tip(
+        context.out.note(
             f"That was {name}'s move. To correct its faces, make it again, and then use fix FACES."
         )
     _play_on(context)

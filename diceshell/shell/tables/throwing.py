@@ -12,6 +12,7 @@ from diceshell.dice import Faces, parse_faces
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Declined, MoveAbandoned
 from diceshell.shell.core.interpreter import run_line
+from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Move
 
 FollowUps = Callable[[Sequence[int], Sequence[int], str], list[Move]]
@@ -93,7 +94,7 @@ def throw_dice(
     def faces_or_command(answer: str) -> Throw | str:
         is_command = answer.partition(" ")[0].lower() in context.catalog.commands
         # Before a turn's first throw, `score sixes` or `hold` is a line that lacks its faces.
-        if follow_ups and (not is_command or (context.at_own_prompt and not by_choice)):
+        if follow_ups and not (is_command and by_choice):
             context.session.check_faces_come_first(answer, move.dice - len(rigged))
         return answer if is_command else read_faces(answer, move, rigged, follow_ups)
 
@@ -109,7 +110,7 @@ def throw_dice(
         expected = pluralize(move.dice - len(rigged), "face")
         if follow_ups and not thrown:
             expected += f", or a whole turn such as {context.session.faces_example}; fix, undo"
-        answer = context.ask(question, faces_or_command, expected)
+        answer = ask(context, question, faces_or_command, expected)
         if isinstance(answer, Throw):
             return answer
         _run_at_question(context, answer, by_choice)

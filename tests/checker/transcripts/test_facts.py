@@ -366,4 +366,4 @@ def test_replay_by_facts_shows_own_words_and_hints_at_an_ellipsis(climb, folder)
     assert done.stderr.startswith("To review: it has its own words")
     done = run_tool("replay", "dots.txt", "--program", "game.py")
     assert "Line 2 of dots.txt is the one character '…'" in done.stdout
-    assert "To review" not in done.stderr
+    assert "To review: only its wording differs" in done.stderr

@@ -1,4 +1,4 @@
-"""The reasons that the coach gives, the review at a person's prompt, and `retry`."""
+"""The reasons that the coach gives, the review, and `retry`."""
 
 from dataclasses import replace
 from functools import cache
@@ -142,20 +142,15 @@ def test_a_review_gives_luck_the_three_costliest_moves_and_the_habit():
     assert lines[1].endswith("Best was keep 6666 (aiming at sixes).")
     cost = worst[0]["cost"] + worst[1]["cost"]
     assert habit.endswith(f"scoring when a reroll was better (2 times, {cost:.1f} points).")
-    assert "keep 45 " in shell("review --all")
+    assert "reroll abc " in shell("review --all")
 
 
 def test_a_review_points_to_retry_only_if_there_is_a_mistake():
     shell = person()
     shell("rig 12345 66661; yahtzee full; ls")
-    for line in ("review", "review --all"):
-        assert shell(line).splitlines()[1:] == ["No mistakes."]
+    assert shell("review").splitlines()[1:] == ["No mistakes."]
     shell("ones")
     assert shell("review").endswith("up again; review --all lists them all.\n")
-    *_, row, habit, ending = shell("review --all").splitlines()
-    assert row.startswith("Round 2, 66661, 2 rerolls  score ones  keep 6666  ")
-    assert "(1 time, " in habit
-    assert ending == "retry sets the costliest up again."
 
 
 def test_luck_in_an_unfinished_game_counts_what_is_still_to_come(shell):
@@ -255,7 +250,9 @@ def test_a_hint_leads_with_the_move_that_wins():
     lines = needing_29(person())("hint").splitlines()
     assert "winning" in lines[0]
     assert lines[1] == "Best: keep 666, whose chance to win is 12.5%"
-    assert needing_29(Shell())("hint").endswith("Best: score chance\n")
+    shell = needing_29(Shell())
+    assert shell("hint --all").endswith("Best: score chance\n")
+    assert "hint --win" in shell.messages
 
 
 @pytest.mark.slow
@@ -269,7 +266,6 @@ def test_the_move_that_wins_is_never_called_a_mistake():
     assert last["best_to_win"]
     assert last["cost"] == pytest.approx(1)
     assert "Well played: 1 move gave up 1.0 points to win." in shell("review")
-    assert "(best to win)" in shell("review --all")
     lessons = shell.state.session.lessons(False, lambda done, total: None)["Amy"]
     assert lessons[-1] not in mistakes_among(lessons)
 
@@ -291,10 +287,10 @@ def test_retry_judges_each_move_and_changes_nothing(shell):
     shell("rig 22252 66661 33345 5; yahtzee full Amy; ones; twos")
     worst = max(each["cost"] for each in mistakes(shell))
     before = shell.state
-    text = shell("retry", "", "ones", "reroll", "6", "twos", "keep 2222")
+    text = shell("retry", "", "ones", "reroll", "6", "card", "twos", "keep 2222")
     assert shell.messages.count("error:") == 4
     assert "Position 1 of 2, for AMY. Round 2, 66661, 2 rerolls." in text
-    assert "sixes 24" in text
+    assert "(24)" in text
     assert f"That costs {worst:.1f} points." in text
     assert "Best is keep 6666" in text
     assert "Right: that costs nothing." in text

@@ -1,10 +1,9 @@
-"""What a person naturally types does what they meant, or asks. A script is never asked."""
+"""What people naturally type does what they meant, or is refused with the line to type."""
 
 import pytest
 from helpers import Shell, person
 from window import ENTER
 
-from diceshell.shell.core.exceptions import Declined
 from diceshell.shell.frontends.panel import toolbar_rows
 
 
@@ -19,34 +18,27 @@ def moves(shell):
     return " ".join(shell.state.session.latest_game.moves)
 
 
-def test_a_bare_yahtzee_asks_before_it_takes_the_0(someone):
-    someone("rig 66665 12345; yahtzee full")
-    before = someone.state
-    with pytest.raises(Declined):
-        someone("yahtzee", "n")
-    assert someone.state is before
-    assert "yahtzee 0" in someone("yahtzee", "y")
+@pytest.mark.parametrize("make_shell", [Shell, person])
+@pytest.mark.parametrize(
+    ("line", "instead", "played"),
+    [
+        ("yahtzee", "score yahtzee", "yahtzee abcde=12345"),
+        ("6", "sixes", "sixes abcde=12345"),
+        ("reroll", "keep all", "="),
+        ("reroll", "reroll de", "de=12"),
+    ],
+)
+def test_a_line_with_two_meanings_shows_what_to_write(make_shell, line, instead, played):
+    shell = make_shell()
+    shell("rig 66612 12345; yahtzee full")
+    shell.refuses(line, instead)
+    shell(instead)
+    assert moves(shell) == f"abcde=66612 {played}"
 
 
 def test_a_second_yahtzee_names_the_boxes_that_it_may_go_in(someone):
     someone("rig 66666 44444; yahtzee full; yahtzee")
     someone.refuses("yahtzee", "already filled; you can score fours")
-
-
-@pytest.mark.parametrize("answer", ["de", "D, E", "keep 666", "reroll de", "roll d e"])
-def test_a_bare_reroll_asks_which_dice(someone, answer):
-    someone("rig 66612 55; yahtzee full")
-    someone("reroll", "12", "keep 55", answer)
-    assert moves(someone) == "abcde=66612 de=55"
-    assert "keep 666, reroll de or none" in someone.messages
-
-
-@pytest.mark.parametrize("answer", ["", "none", "keep all"])
-def test_no_roll_is_used_unless_dice_are_named(someone, answer):
-    someone("rig 66612; yahtzee full")
-    with pytest.raises(Declined):
-        someone("reroll", answer)
-    assert moves(someone) == "abcde=66612"
 
 
 @pytest.mark.parametrize("line", ["reroll all", "roll again", "roll all"])
@@ -57,22 +49,9 @@ def test_all_five_in_other_words(someone, line):
     someone.refuses("roll none", "rolls no dice")
 
 
-@pytest.mark.parametrize("how", ["script", "source", "recording"])
-def test_scripts_and_recordings_are_not_asked(folder, how):
-    line = "rig 66612 12345; yahtzee full; reroll; 6; yahtzee"
-    (folder / "s.dice").write_text(line)
-    shell = Shell() if how == "script" else person()
-    shell({"script": line, "source": "source s.dice", "recording": f"record t.txt; {line}"}[how])
-    assert moves(shell) == "abcde=66612 = sixes abcde=12345"
-    assert shell.state.is_playing("yahtzee")
-    shell.context.stop_recording()
-
-
-def test_keep_works_in_the_dialogue_but_a_script_gets_the_exercise(someone, shell):
-    someone("rig 11123 11; play yahtzee", "keep 111", "")
-    assert someone.state.side_game.rolls.dice == (1, 1, 1, 1, 1)
-    shell("rig 11123; play yahtzee", "keep 111", "", "")
-    assert "'k' is not a die" in shell.messages
+def test_keep_and_hint_work_in_the_dialogue(shell):
+    assert "Best: keep 111" in shell("rig 11123 11; play yahtzee", "hint", "keep 111", "")
+    assert shell.state.side_game.rolls.dice == (1, 1, 1, 1, 1)
 
 
 @pytest.mark.slow
@@ -161,11 +140,15 @@ def test_a_near_miss_is_no_name(shell, line, message):
     shell.refuses(line, message)
 
 
-def test_a_level_seats_a_computer_only_at_a_persons_prompt(someone, shell):
-    for each in (someone, shell):
-        each("new scorecard; addplayer Big easy")
-    assert someone.state.session.players == [("Big", "greedy")]
-    assert shell.state.session.players == [("Big easy", "human")]
+def test_a_level_seats_a_computer_unless_it_is_written_like_a_name(shell):
+    shell("new scorecard; addplayer Bot easy")
+    shell.refuses("addplayer Big Easy", 'addplayer Big easy for .* addplayer "Big Easy"')
+    shell('addplayer "Big Easy"; addplayer Die Hard human')
+    assert dict(shell.state.session.players) == {
+        "Bot": "greedy",
+        "Big Easy": "human",
+        "Die Hard": "human",
+    }
 
 
 def test_the_start_says_who_the_opponent_is(someone):

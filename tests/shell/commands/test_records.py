@@ -3,19 +3,22 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from threading import Event
 from types import SimpleNamespace
 
 import pytest
-from helpers import DATA, Shell, person
+from helpers import DATA, Shell, person, table_of
 
 from diceshell import yahtzee
 from diceshell.common import locks
 from diceshell.common.slow_work import no_progress
+from diceshell.gutsy.game import GameInProgress
 from diceshell.gutsy.strategies import optimal
 from diceshell.shell.commands.records import _trend
 from diceshell.shell.games.scorecard.session import ScorecardSession
 from diceshell.shell.tables import recorded_games, records
+from diceshell.shell.tables.records import read_records
 from diceshell.transcript.replay import replay_file
 
 
@@ -217,7 +220,6 @@ def test_only_the_person_who_had_help_is_assisted():
 def test_a_persons_records_name_the_costliest_habit():
     finish(person(), "gutsy Amy --vs 5 --goal 40")
     assert "Costliest habit lately at gutsy: holding too early" in person()("records Amy")
-    assert "habit" not in Shell()("records Amy")
 
 
 def test_retry_takes_positions_from_the_records_and_leaves_them_alone(book):
@@ -353,7 +355,14 @@ def test_retry_takes_the_latest_games_first():
     for seed, rival in enumerate(("Ben", "Cat", "Dan", "Eve")):
         finish(person(seed), f"gutsy Amy {rival} --goal 40")
     text = Shell()("retry Amy", "t", "t", "t")
-    assert re.findall(r"(?m)^\W*(BEN|CAT|DAN|EVE)\b", text) == ["EVE", "DAN", "CAT"]
+    latest_first = [each for each in read_records().results if each.name == "Amy"][::-1]
+    worst = [each.player["positions"][0]["moves"].split() for each in latest_first[:3]]
+    start = GameInProgress.start(table_of("human", "human", goal=40))
+    games = [reduce(GameInProgress.after, moves, start) for moves in worst]
+    places = [(*game.own_and_rival, game.points) for game in games]
+    assert len(set(places)) == 3
+    shown = re.findall(r"(\d+) to (\d+), (\d+) at stake\.", text)
+    assert [tuple(map(int, place)) for place in shown] == places
 
 
 @pytest.mark.parametrize("is_solved", [True, False])

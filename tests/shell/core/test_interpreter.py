@@ -25,13 +25,14 @@ def test_no_line_raises_and_a_refused_command_changes_nothing(folder, opening, l
             with suppress(Quit):
                 shell(line)
         except DiceError as error:
-            assert shell.state == before
+            # A dialogue that the input leaves keeps the rolls that it has shown.
+            assert shell.state == before or "the input ended" in str(error)
             assert "\n" not in str(error)
 
 
-def test_input_that_ends_in_mid_dialogue_uses_no_dice(shell):
-    shell("rig 123")
-    shell.refuses("play yahtzee", "input ended")
+def test_input_that_ends_in_mid_dialogue_leaves_the_hand_open(shell):
+    assert "input ended" in shell.attempt("rig 12346; play yahtzee")
+    assert shell.state.side_game.rolls.dice == (1, 2, 3, 4, 6)
 
 
 def test_a_misspelt_rig_clear_is_explained_and_keeps_the_queue(shell):

@@ -53,9 +53,7 @@ QUESTIONS = {
     "hand's reroll": (f"{SCORECARD}; play yahtzee", ["ab"], "Which to roll", SCORECARD_MOVES),
     "name": (f"{SCORECARD}; addplayer", [], "Name", SCORECARD_MOVES),
     "risk factor": ("rig 45; gutsy 20; t; addplayer Cat", [], "Minimum number", "4 5"),
-    "which dice": (f"{SCORECARD}; reroll", [], "Which dice", SCORECARD_MOVES),
     "retry": (f"{SCORECARD}; retry", ["keep 9"], "Your move", SCORECARD_MOVES),
-    "take a 0": (f"{SCORECARD}; yahtzee", [], "Take a 0", SCORECARD_MOVES),
     "discard": (f"{SCORECARD}; new gutsy", [], "Discard the game", SCORECARD_MOVES),
     "players": (f"{SCORECARD}; play gutsy", ["y"], "number of players", SCORECARD_MOVES),
     "games": (f"{SCORECARD}; play gutsy", ["y", "2"], "number of games", SCORECARD_MOVES),
@@ -115,9 +113,9 @@ def test_every_question_keeps_the_accepted_moves(folder, question, ending):
 
 def test_a_new_question_must_be_added_above():
     sources = (path.read_text("utf-8") for path in (ROOT / "diceshell").rglob("*.py"))
-    calls = re.findall(r"(?:context|self)\.(?:ask|confirm)\(", "".join(sources))
+    calls = re.findall(r"\b(?:ask|confirm)\(\s*context,", "".join(sources))
     # The question of `resume` has its own test below.
-    assert len(calls) == 13
+    assert len(calls) == 10
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
@@ -147,11 +145,9 @@ def test_a_kill_while_a_rule_is_being_changed_keeps_the_old_rule(folder):
     assert saved_game(folder).strategies == {"my": "turn > 9"}
 
 
-def test_in_a_script_a_failed_command_still_changes_nothing(shell):
-    shell("set dice manual")
-    before = shell.state
-    assert "the input ended" in shell.attempt("yahtzee full Ann Bob", "11123 ones")
-    assert shell.state is before
+def test_in_a_script_too_a_failed_command_keeps_the_accepted_moves(shell):
+    assert "the input ended" in shell.attempt(REAL + "yahtzee full Ann Bob", "11123 ones")
+    assert list(shell.state.session.game.moves) == ["abcde=11123", "ones"]
 
 
 @pytest.mark.slow

@@ -38,7 +38,7 @@ def test_a_game_left_waiting_for_real_dice_is_saved_and_resumed(shell):
 
 @pytest.mark.parametrize("path", SAVES, ids=lambda path: path.stem)
 def test_every_format_still_opens_and_plays_on(shell, path):
-    """These files are never rewritten: they stand for the saves that users have."""
+    """The saves are never rewritten: they stand for those that users have."""
     commands, _, expected = path.with_suffix(".next").read_text("utf-8").partition("\n")
     assert shell(f'load "{path}"; {commands}') == expected
 

@@ -61,3 +61,10 @@ def test_half_typed_input_never_breaks_completion(opening, line):
     shell(opening)
     for end in range(min(len(line), 40) + 1):
         assert all(completions(shell, line[:end]).values())
+
+
+def test_an_empty_line_offers_commands_and_not_their_aliases(shell):
+    offered = list(completions(shell, ""))
+    assert offered[:4] == ["new", "addplayer", "run", "stats"]
+    assert not {"t", "r", "h", "bank", "stop", "exit"} & set(offered)
+    assert list(completions(shell, "ban")) == ["bank"]

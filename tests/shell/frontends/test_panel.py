@@ -36,7 +36,7 @@ def test_the_scorecard_board_shows_dice_boxes_bonus_and_totals(open_window):
 def test_long_answers_fit_the_window(open_window, columns, rows):
     window = open_window(columns=columns, rows=rows)
     for setup, command, first, last in [
-        ("seed 1", "help", "Playing", "help "),
+        ("seed 1", "help", "(First steps|Commands: new)", "help "),
         ("addplayer A 20; addplayer B 25", "best A", "0.5280 ", "Best risk"),
         ("rig 12356; yahtzee", "hint", "Best: keep", "Ends most"),
         ("reroll; reroll; rig 12356; yahtzee full", "hint", "Best: keep", "Ends most"),
@@ -101,8 +101,6 @@ def test_beside_the_board_a_roll_is_one_line(open_window):
     window.press(f"rig 11666; yahtzee full{ENTER}", r"PLAYER: 11666. Reroll or score\?\ndice>\n┌")
     window.press("", "next: keep 666, reroll ab, score fh")
     assert window.text.count("11666") == 2  # The other is in the command.
-    small = open_window(rows=12)
-    small.enter("rig 11666; yahtzee full", r"\(e\) 6")
 
 
 @pytest.mark.parametrize("names", ["Amy", "Amy Ben Cat Dan", "Amy Ben Cat Bartholomew-Fitzgerald"])

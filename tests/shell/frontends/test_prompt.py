@@ -34,7 +34,7 @@ def test_the_menu_describes_each_choice(open_window):
 
 def test_the_toolbar_follows_the_game(open_window):
     window = open_window()
-    window.press("", r"^No table \| seed 7 \| next: gutsy easy")
+    window.press("", r"^No table \| seed 7 \| next: new gutsy")
     window.press(f"addplayer Amy human; addplayer Bot 20{ENTER}", "AMY human, BOT 20 .* next: run")
     window.press(f"rig 45; run; throw{ENTER}", r"^9 at stake.*\nseed 7 \| next: throw, hold")
 

@@ -26,7 +26,7 @@ def test_the_startup_file_sets_things_for_a_person_alone(startup, open_window, f
     startup.write_text("# Mine\nset style classic; coach on\nset keys vi\n")
     window = open_window(columns=200)
     window.enter("set; coach; help set", f"classic\ndice auto\nkeys vi\ncoach on(?s:.*){startup}")
-    assert run_cli("-c", "set").stdout == "style standard\ndice auto\n"
+    assert run_cli("-c", "set").stdout == "style standard\ndice auto\nkeys emacs\n"
     (folder / "t.txt").write_text("dice> set style\nstyle standard\n")
     assert replay_file(folder / "t.txt").outcome == "passed"
 
@@ -127,6 +127,11 @@ def test_at_60_columns_the_round_and_the_bonus_stay_and_the_seed_goes(open_windo
     assert "..." not in window.text
 
 
-def test_help_opens_with_what_a_player_needs(open_window):
+def test_the_banner_and_help_open_with_the_core_commands(open_window):
     window = open_window(rows=24)
-    window.enter("help", r"^dice> help\nPlaying\n  gutsy .*\n(  .*\n){11}\nThe rest: records")
+    banner = r"\Adiceshell.*\n\n  new gutsy.*\n  addplayer .*\n  run 10 .*\n  stats .*\n  yahtzee "
+    window.press("", banner + r".*\n  reroll ace (?s:.*)gutsy easy")
+    window.enter("addplayer Amy 20; addplayer Ben 25", "seat 2")
+    core = "".join(f"  {name} .*\n" for name in ("new", "addplayer", "run", "stats", "yahtzee"))
+    rest = r"  reroll .*\n  replay .*\nPlaying the computer\n  gutsy (?s:.*)\nThe rest: card"
+    window.enter("help", rf"^dice> help\nFirst steps\n{core}{rest}")

@@ -21,7 +21,7 @@ from diceshell.shell.core.answers import (
     prints_answer,
     sheet_of,
 )
-from diceshell.shell.core.arguments import ALL, Arguments, screen_for, wants_brief
+from diceshell.shell.core.arguments import ALL, Arguments, screen_for
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
 from diceshell.shell.games.gutsy import advice_text as text
@@ -29,7 +29,7 @@ from diceshell.shell.games.gutsy.best_risk import best_in_general
 from diceshell.shell.games.gutsy.commands import GOAL_OPTION
 from diceshell.shell.games.gutsy.lessons import lesson_from
 from diceshell.shell.games.gutsy.session import NAME, TWO_PLAYER_NOTE, GutsySession, current_session
-from diceshell.shell.tables.coaching import count_hint, review_for_person
+from diceshell.shell.tables.coaching import count_hint, short_review
 from diceshell.shell.tables.seating import find_seat, player_names
 
 _SEAT_TIP = "Among equal players, an earlier seat wins more; compare evens out the seats."
@@ -81,7 +81,7 @@ def table_odds(context: Context, arguments: Arguments) -> Answer:
     table = session.table
     with context.progress() as progress:
         odds = gutsy.odds(table, progress=progress)
-    tips = [text.averages_tip(table, "risk")] if odds.throws_to_win is not None else []
+    tips = [text.averages_tip(table)] if odds.throws_to_win is not None else []
     if len(session.players) > 1:
         tips.append(_SEAT_TIP)
     return Answer(
@@ -184,11 +184,9 @@ def _hint(
     count_hint(context, NAME)
     with context.progress() as progress:
         options = gutsy.hint(own, rival, turn, goal=goal, progress=progress)
-    if wants_brief(context, arguments):
-        return Answer(
-            text.brief_hint_text(options, own, rival, turn, goal), options_document(options)
-        )
-    return Answer(text.hint_text(options), options_document(options))
+    if arguments.has("--all"):
+        return Answer(text.hint_table(options), options_document(options))
+    return Answer(text.hint_text(options, own, rival, turn, goal), options_document(options))
 
 
 @form(when=lambda state: state.is_playing(NAME), title="the Gutsy game in play")
@@ -234,16 +232,15 @@ def review(context: Context, arguments: Arguments) -> Answer:
     is_duel = len(session.players) == 2
     with context.progress() as progress:
         reviews = review_game(game, progress)
-    screen = screen_for(context, arguments)
-    if context.at_own_prompt:
+    if arguments.has("--all"):
+        report = "\n".join(text.review_table(each, style) for each in reviews)
+    else:
         headings = {}
         for each in reviews:
             seat = session.table.names.index(each.name)
             account = account_of(game, seat, no_progress) if is_duel else None
             headings[each.name] = text.review_heading(each, account, style)
         lessons = {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
-        report = review_for_person(session, headings, lessons, screen, arguments.has("--all"))
-    else:
-        report = "\n".join(text.review_text(each, style, screen) for each in reviews)
+        report = short_review(session, headings, lessons, context.out.screen)
     note = "" if is_duel else TWO_PLAYER_NOTE
     return Answer(report, {"players": list(map(text.review_json, reviews))}, note=note)

@@ -8,7 +8,7 @@ from diceshell.common.numbers import pluralize
 from diceshell.gutsy import BestRisk, Odds, Option, Statistics, Table, TurnOdds
 from diceshell.gutsy.exact.review import Account, Mistake, Review
 from diceshell.render.advice import percent, short_hint
-from diceshell.render.fitting import costliest, curve, rows_that_fit
+from diceshell.render.fitting import curve, rows_that_fit
 from diceshell.render.layout import Screen, chart, columns, decimals, shown_names, wrap_paragraphs
 from diceshell.render.plots import Plot
 from diceshell.shell.games.gutsy.lessons import where_to_hold
@@ -31,10 +31,10 @@ def odds_text(table: Table, odds: Odds, style: str, screen: Screen) -> str:
     return text + (f"A({table.goal}) = {decimals(odds.throws_to_win)}\n" if known else "")
 
 
-def averages_tip(table: Table, risk: str) -> str:
-    """Tell a person what the A figures mean. `risk` is what stands in the first one's brackets."""
+def averages_tip(table: Table) -> str:
+    """Say what the A figures mean."""
     return (
-        f"A({risk}) is a player's throws for each turn that they bank, lost turns included. "
+        "A(risk) is a player's throws for each turn that they bank, lost turns included. "
         f"A({table.goal}) is the winner's own throws in a game, on average."
     )
 
@@ -91,14 +91,14 @@ def best_text(name: str, best: BestRisk, screen: Screen) -> str:
     return f"{picture}{table}{len(chances) - len(top)} more; --all shows them.\n{verdict}"
 
 
-def hint_text(options: Sequence[Option]) -> str:
+def hint_table(options: Sequence[Option]) -> str:
     """Write the chance to win after throwing and after holding."""
     rows = [("Move", "Chance to win"), *((move, decimals(value)) for move, value in options)]
     return f"{columns(rows)}Best: {options[0].action}\n"
 
 
-def brief_hint_text(options: Sequence[Option], own: int, rival: int, turn: int, goal: int) -> str:
-    """Write the better move for a person, what the other costs, and the sum to hold at."""
+def hint_text(options: Sequence[Option], own: int, rival: int, turn: int, goal: int) -> str:
+    """Write the better move, what the other costs, and the sum to hold at."""
     best = options[0]
     rule = where_to_hold(best.action, own, rival, turn, goal)
     why = f"{rule.capitalize()}." if own + turn >= goal else f"At {own} to {rival}, {rule}."
@@ -199,24 +199,23 @@ def best_plot(name: str, best: BestRisk) -> Plot:
     return Plot(title, "Risk factor", "Chance to win", list(best.risks), series, marks)
 
 
-def review_text(review: Review, style: str, screen: Screen) -> str:
-    """Write one human's costly choices."""
+def review_table(review: Review, style: str) -> str:
+    """Write all of one human's costly choices."""
     (name,) = shown_names([review.name], style)
     heading = (
         f"Review of {name}: {pluralize(len(review.mistakes), 'choice')} lost winning chances\n"
     )
     if not review.mistakes:
         return heading
-    shown, more = rows_that_fit(len(review.mistakes), screen, other_lines=3)
     rows: list[Sequence[object]] = [("Round", "Own", "Rival", "Turn", "Played", "Best", "Cost")]
-    for mistake in costliest(review.mistakes, shown):
+    for mistake in review.mistakes:
         position = mistake.game.round, *mistake.game.own_and_rival, mistake.game.points
         rows.append((*position, mistake.played, mistake.best, decimals(mistake.cost)))
-    return f"{heading}{columns(rows)}{more}In all they cost {decimals(-review.choices)} of a win.\n"
+    return f"{heading}{columns(rows)}In all they cost {decimals(-review.choices)} of a win.\n"
 
 
 def review_heading(review: Review, account: Account | None, style: str) -> str:
-    """Write one human's luck against their choices, for a person. Only a duel has an account."""
+    """Write one human's luck against their choices. Only a duel has an account."""
     (name,) = shown_names([review.name], style)
     if account is None:
         return f"The choices of {name} cost {percent(abs(review.choices))} in chance to win."

@@ -15,6 +15,7 @@ from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
 from diceshell.shell.core.arguments import Arguments, Choices, CommandOption
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.questions import ask, confirm_discard
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games.gutsy import advice_text, text
@@ -71,7 +72,7 @@ def _names_and_opponents(context: Context, arguments: Arguments) -> tuple[list[s
 
 @command(
     name=NAME,
-    group="Playing",
+    group="Playing the computer",
     syntax="[STRATEGY | NAME...]",
     summary="play Gutsy against the computer or each other",
     details="help gutsy lists the opponents. One name plays the computer; more play each other.",
@@ -102,7 +103,7 @@ def pig(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="throw",
-    group="Playing",
+    group="Playing the computer",
     summary="Gutsy: throw the die again (also t, r, or roll)",
     example="throw",
     aliases=THROW_WORDS[1:],
@@ -122,7 +123,7 @@ def roll(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="hold",
-    group="Playing",
+    group="Playing the computer",
     summary="Gutsy: stop and bank the turn (also h, bank, or stop)",
     example="hold",
     aliases=HOLD_WORDS[1:],
@@ -140,19 +141,20 @@ def hold(context: Context, arguments: Arguments) -> None:
 def play(context: Context, arguments: Arguments) -> None:
     """Ask for a table, and play it."""
     show = runs.show_level(arguments, "turns")
-    context.confirm_discard()
+    confirm_discard(context)
     context.out.write(wrap_paragraphs(text.RULES, context.out.screen) + "\n")
-    seats = context.ask(
+    seats = ask(
+        context,
         "Please type in the number of players: ",
         lambda answer: parse_count(answer, "the number of players", 1, MAX_PLAYERS),
         expected="a number",
     )
-    games = context.ask("Please type in the number of games: ", runs.parse_games, "a number")
+    games = ask(context, "Please type in the number of games: ", runs.parse_games, "a number")
     players: dict[str, str] = {}
     for seat in range(1, seats + 1):
         context.out.write(f"Player {seat}:\n")
         name = seating.ask_name(context, list(players))
-        risk = context.ask(GutsySession.strategy_question, parse_risk, "a number, such as 20")
+        risk = ask(context, GutsySession.strategy_question, parse_risk, "a number, such as 20")
         players[name] = str(risk)
     context.state = context.state._replace(session=GutsySession.open(players=players.items()))
     runs.run_games(context, games, show)
@@ -186,5 +188,4 @@ def stats(context: Context, arguments: Arguments) -> Answer:
         odds = gutsy.odds(table, progress=progress)
     detail = advice_text.detail_text(table, counts, odds, style, context.out.screen)
     document |= {"detail": advice_text.detail_json(counts, odds)}
-    tip = advice_text.averages_tip(table, str(table.strategies[0]))
-    return Answer(detail, document, plot, tip=tip)
+    return Answer(detail, document, plot)

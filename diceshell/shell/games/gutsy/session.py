@@ -22,7 +22,6 @@ from diceshell.gutsy.strategies.kinds import (
 )
 from diceshell.gutsy.table import GOAL, Table
 from diceshell.gutsy.turn_chances import check_finishes
-from diceshell.render.advice import coach_line, percent
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.lessons import CostUnit, Lesson
@@ -199,21 +198,6 @@ class GutsySession(Session):
         """Say what a throw or a hold costs against the leading rival, and why."""
         mistake = judge(self.latest_game, move.text, progress)
         return mistake and lesson_from(mistake)
-
-    def coach_comment(self, move: Move, progress: Progress) -> str:
-        """Say what a throw or a hold costs, in chance to win against the leading rival."""
-        game = self.latest_game
-        if not self.can_be_judged:
-            is_first_choice = len(game.turns) < len(game.totals) and game.thrown == 1
-            excuse = f"Coach: I know only the games to a goal of up to {MAX_SOLVED_GOAL}."
-            return excuse if is_first_choice else ""
-        mistake = judge(game, move.text, progress)
-        if mistake is None:
-            return ""
-        chance = "chance to win" if len(game.totals) == 2 else "chance in a duel"
-        return coach_line(
-            f"{percent(mistake.cost)} in {chance}", f"{mistake.best} at {game.points}"
-        )
 
     def lessons(self, real_dice: bool, progress: Progress) -> dict[str, list[Lesson]]:
         """Return the choices with which each human gave up some chance to win."""

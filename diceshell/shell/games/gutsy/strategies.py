@@ -218,7 +218,7 @@ def _verdict(result: Comparison, screen: Screen) -> str:
 
 
 def _comparison_tip(result: Comparison) -> str:
-    """Tell a person what a one-line verdict leaves unsaid."""
+    """Say what a one-line verdict leaves unsaid."""
     if not _has_clear_best(result):
         return ""
     return f"That is its mean against the others. Nobody here beats {result.unbeaten[0]}."

@@ -144,21 +144,13 @@ class GutsyNarrator(Narrator):
             f"Final Statistics for {pooled.games} Games\n{self._figures(pooled, seats)}"
         )
 
-    def _latest_throw(self) -> str:
-        """Write a human's latest throw, and their turn so far."""
+    def choice(self) -> str:
+        """Show a human their latest throw, and their turn so far."""
         game = self.game
         return (
             f"{self.names[game.seat]} throws {game.faces[-1]}. "
-            f"Turn so far: {_spaced(tuple(game.faces))} ={game.points}."
+            f"Turn so far: {_spaced(tuple(game.faces))} ={game.points}. Throw or hold?\n"
         )
-
-    def choice(self) -> str:
-        """Show a human their latest throw and where they stand."""
-        return f"{self._latest_throw()} Totals: {self.totals()}. Throw or hold?\n"
-
-    def brief_choice(self) -> str:
-        """Show the latest throw on one line, since the board has the totals."""
-        return f"{self._latest_throw()} Throw or hold?\n"
 
 
 def statistics_json(table: Table, counts: Statistics) -> dict[str, object]:

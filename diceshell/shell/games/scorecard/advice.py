@@ -11,14 +11,14 @@ from diceshell.common.numbers import parse_count
 from diceshell.dice import parse_faces
 from diceshell.render.advice import likeliest_endings
 from diceshell.shell.core.answers import Answer, Sheet, options_document, prints_answer, sheet_of
-from diceshell.shell.core.arguments import Arguments, CommandOption, one_of, screen_for, wants_brief
+from diceshell.shell.core.arguments import Arguments, CommandOption, one_of
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
 from diceshell.shell.games.five_dice import REROLLS
 from diceshell.shell.games.scorecard import advice_text as text
 from diceshell.shell.games.scorecard.commands import JOKER, joker_rule
 from diceshell.shell.games.scorecard.session import NAME, current_session
-from diceshell.shell.tables.coaching import count_hint, review_for_person
+from diceshell.shell.tables.coaching import count_hint, short_review
 from diceshell.yahtzee.boxes import BOXES, UPPER, parse_box
 from diceshell.yahtzee.card import HIGHEST_UPPER, Position, checked_position
 from diceshell.yahtzee.exact.chances import standings_of
@@ -31,6 +31,7 @@ _ASSUMED_ONE_LINE = (
     "A save does not say how real dice were typed. This assumes that a turn with one roll "
     "was rerolled off screen, and judges only its box."
 )
+_WINNING_DIFFERS = "The best move for winning now differs from the best for points"
 _PLAYING_ALONE = "You play alone; odds score gives your chances of each score."
 _HALVES = {box: "upper box" if box in UPPER else "lower box" for box in BOXES}
 
@@ -67,17 +68,16 @@ def _solve_first(context: Context, joker: str) -> None:
 
 
 def _mean_answer(
-    context: Context,
     arguments: Arguments,
     options: Sequence[yahtzee.Option],
     turn: _Turn,
     banked: int | None,
 ) -> Answer:
     """Give moves that are ranked by the mean. `banked` is the total so far, if that is known."""
-    if wants_brief(context, arguments):
-        ranking = text.brief_hint_text(options, turn.dice, banked, _why(options[0], turn))
+    if arguments.has("--all"):
+        ranking = text.hint_table(options, turn.dice, banked)
     else:
-        ranking = text.hint_text(options, turn.dice, banked, screen_for(context, arguments))
+        ranking = text.hint_text(options, turn.dice, banked, _why(options[0], turn))
     return Answer(ranking, options_document(options))
 
 
@@ -90,11 +90,10 @@ def _goal_answer(
     dice: Dice,
 ) -> Answer:
     """Give moves that are ranked by the chance of a goal."""
-    if wants_brief(context, arguments):
-        return Answer(
-            text.brief_goal_text(goal, options, for_mean, dice), options_document(options)
-        )
-    ranking = text.goal_text(goal, options, for_mean, dice, screen_for(context, arguments))
+    if arguments.has("--all"):
+        ranking = text.goal_table(goal, options, for_mean, dice, context.out.screen)
+    else:
+        ranking = text.goal_text(goal, options, for_mean, dice)
     return Answer(ranking, options_document(options))
 
 
@@ -157,13 +156,14 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
         options = _moves_for_target(context, game, target)
         return _goal_answer(context, arguments, f"of {target}", options, for_mean, dice)
     turn = _Turn(game.cards[game.seat].position, dice, game.rolls.left, game.table.joker)
-    answer = _mean_answer(context, arguments, for_mean, turn, game.totals[game.seat])
-    to_win = moves_to_win(game) if context.at_own_prompt else ()
+    answer = _mean_answer(arguments, for_mean, turn, game.totals[game.seat])
+    to_win = moves_to_win(game)
     if not to_win:
         return answer
-    lead = "The best move for winning now differs from the best for points.\n"
-    advice = lead + text.brief_goal_text("to win", to_win, for_mean, dice)
-    return answer._replace(text=advice + (answer.text if arguments.has("--all") else ""))
+    if arguments.has("--all"):
+        return answer._replace(tip=f"{_WINNING_DIFFERS}; hint --win ranks the moves by that.")
+    advice = text.goal_text("to win", to_win, for_mean, dice)
+    return answer._replace(text=f"{_WINNING_DIFFERS}.\n{advice}")
 
 
 @form(
@@ -214,7 +214,7 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     # What the filled boxes scored is not known, so neither is the final score.
     banked = 0 if boxes == set(BOXES) else None
     turn = _Turn(checked_position(boxes, upper, bonus), dice, rerolls, joker)
-    return _mean_answer(context, arguments, options, turn, banked)
+    return _mean_answer(arguments, options, turn, banked)
 
 
 @form(when=lambda state: state.table_plays(NAME))
@@ -231,24 +231,19 @@ def review(context: Context, arguments: Arguments) -> Answer:
     _solve_first(context, session.table.joker)
     known, assumed = session.turns_of_final_dice(real_dice=settings.dice == "manual")
     reviews = review_game(game, rerolled_unseen=known + assumed)
-    screen = screen_for(context, arguments)
-    # The reasons take some work, so they are worked out only where they are shown.
-    players = list(map(text.review_json, reviews)) if arguments.has("--json") else []
-    if context.at_own_prompt and not players:
+    note = _ASSUMED_ONE_LINE if assumed else ""
+    # The reasons take some work, so each form of the answer is worked out only if it is wanted.
+    if arguments.has("--json"):
+        return Answer("", {"players": list(map(text.review_json, reviews))}, note=note)
+    if arguments.has("--all"):
+        report = "\n".join(text.review_table(each, game.over, settings.style) for each in reviews)
+    else:
         headings = {
             each.name: text.review_heading(each, game.over, settings.style) for each in reviews
         }
         lessons = {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
-        report = review_for_person(session, headings, lessons, screen, arguments.has("--all"))
-    else:
-        texts = (text.review_text(each, game.over, settings.style, screen) for each in reviews)
-        report = "\n".join(texts)
-    return Answer(
-        report,
-        {"players": players},
-        note=_ASSUMED_ONE_LINE if assumed else "",
-        tip=_ONLY_THE_BOX if known and not assumed else "",
-    )
+        report = short_review(session, headings, lessons, context.out.screen)
+    return Answer(report, None, note=note, tip=_ONLY_THE_BOX if known and not assumed else "")
 
 
 def _current_or_next_game(context: Context, command: str) -> GameInProgress:

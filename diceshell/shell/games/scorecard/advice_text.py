@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from diceshell.common.numbers import pluralize
 from diceshell.render.advice import in_points, percent, short_hint, typed_move
-from diceshell.render.fitting import costliest, ranking, rows_that_fit
 from diceshell.render.games import kept_faces
 from diceshell.render.layout import (
     Screen,
@@ -33,15 +32,13 @@ _MEANS_LABEL = "Points to come assume later play for the mean, which can lower t
 _BAND_WIDTHS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 1000)
 
 
-def hint_text(options: Sequence[Option], dice: Dice, banked: int | None, screen: Screen) -> str:
-    """Write the ranked moves; with the points `banked` so far, the final score too."""
+def hint_table(options: Sequence[Option], dice: Dice, banked: int | None) -> str:
+    """Write all the ranked moves; with the points `banked` so far, the final score too."""
     rows = [("Move", "Keeps", "Points to come", "Final score")]
     for action, value in options:
         kept = kept_faces(action, dice) if action.startswith("reroll") else ""
         rows.append((action, kept, decimals(value), decimals(value + (banked or 0))))
-    table = ranking(
-        [row[:3] if banked is None else row for row in rows], screen, left=2, spare_columns=[3, 1]
-    )
+    table = columns([row[:3] if banked is None else row for row in rows], left=2)
     return f"{table}Best: {options[0].action}\n"
 
 
@@ -50,8 +47,8 @@ def _typed_moves(options: Sequence[Option], dice: Dice) -> list[tuple[str, float
     return [(typed_move(action, dice), value) for action, value in options if action != "reroll"]
 
 
-def brief_hint_text(options: Sequence[Option], dice: Dice, banked: int | None, why: str) -> str:
-    """Write the best move for a person, what a few others cost, and why."""
+def hint_text(options: Sequence[Option], dice: Dice, banked: int | None, why: str) -> str:
+    """Write the best move, what a few others cost, and why."""
     moves = _typed_moves(options, dice)
     to_come = options[0].value
     if banked is None:
@@ -61,18 +58,17 @@ def brief_hint_text(options: Sequence[Option], dice: Dice, banked: int | None, w
     return short_hint(moves, worth, in_points, why)
 
 
-def review_text(review: "Review", over: bool, style: str, screen: Screen) -> str:
-    """Write one human's costly choices, and the split into luck and choices."""
+def review_table(review: "Review", over: bool, style: str) -> str:
+    """Write all of one human's costly choices, and the split into luck and choices."""
     (name,) = shown_names([review.name], style)
     text = f"Review of {name}: {pluralize(len(review.mistakes), 'choice')} lost expected points\n"
     if review.mistakes:
-        shown, more = rows_that_fit(len(review.mistakes), screen, other_lines=7)
         rows = [("Round", "Dice", "Rerolls", "Played", "Best", "Cost")]
-        for mistake in costliest(review.mistakes, shown):
+        for mistake in review.mistakes:
             game = mistake.game
             position = str(game.round), digits(game.rolls.dice), str(game.rolls.left)
             rows.append((*position, str(mistake.played), str(mistake.best), decimals(mistake.cost)))
-        text += columns(rows, left=5) + more
+        text += columns(rows, left=5)
     split = [
         ("Optimal mean", decimals(review.optimal_mean)),
         ("Luck", f"{review.luck:+.4f}"),
@@ -83,7 +79,7 @@ def review_text(review: "Review", over: bool, style: str, screen: Screen) -> str
 
 
 def review_heading(review: "Review", over: bool, style: str) -> str:
-    """Write one human's luck against their choices, for a person."""
+    """Write one human's luck against their choices."""
     (name,) = shown_names([review.name], style)
     score = f"scored {review.expected:.0f}" if over else f"heads for {review.expected:.1f}"
     return (
@@ -186,7 +182,7 @@ def _goal_remark(
     return wrap_paragraphs(_MEANS_LABEL, screen) + wrap_paragraphs(comparison, screen)
 
 
-def goal_text(
+def goal_table(
     goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice, screen: Screen
 ) -> str:
     """Write the moves by their chance of a goal, and compare the best with that for the mean."""
@@ -196,14 +192,11 @@ def goal_text(
     for action, chance in options:
         kept = kept_faces(action, dice) if action.startswith("reroll") else ""
         rows.append((action, kept, decimals(chance), decimals(means[action])))
-    table = ranking(rows, screen, 1 + remark.count("\n"), left=2, spare_columns=[3, 1])
-    return f"{table}{remark}Best: {options[0].action}\n"
+    return f"{columns(rows, left=2)}{remark}Best: {options[0].action}\n"
 
 
-def brief_goal_text(
-    goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice
-) -> str:
-    """Write the best move for a goal for a person, and compare it with that for the mean."""
+def goal_text(goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice) -> str:
+    """Write the best move for a goal, and compare it with that for the mean."""
     best = options[0]
     usual = for_mean[0]
     if not best.value:

@@ -11,7 +11,7 @@ from diceshell.shell.core.arguments import (
     Choices,
     CommandOption,
     one_of,
-    wants_brief,
+    screen_for,
 )
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
@@ -56,7 +56,7 @@ def shortcut(context: Context, line: str) -> str:
     if is_letters(line):
         return "reroll"
     box = box_named(line)
-    if box and line.isdigit() and game.rolls.left and context.at_own_prompt:
+    if box and line.isdigit() and game.rolls.left:
         raise DiceError(
             f"{line} could be a box or a die; type {box} to fill that box, or to roll again "
             f"something like {join_words(example_rerolls(game.rolls.dice))}"
@@ -65,19 +65,18 @@ def shortcut(context: Context, line: str) -> str:
 
 
 def means_yahtzee_box(context: Context) -> bool:
-    """Whether a bare `yahtzee` is meant as the box. A person is asked before it takes a 0."""
+    """Whether a bare `yahtzee` is meant as the box. Refuse it where that would take a 0."""
     game = awaited_game(context.state)
     if game is None:
         return False
     offers = {score.box: score.points for score in game.scores}
-    if offers.get("yahtzee") or not context.at_own_prompt:
-        return bool(offers.get("yahtzee"))
-    if "yahtzee" in offers:
-        question = "You do not have five alike. Take a 0 in yahtzee? (y/n) "
-        context.confirm(question, "new yahtzee deals a separate hand")
-        return True
+    if offers.get("yahtzee") == 0:
+        raise DiceError(
+            "you do not have five alike; type score yahtzee to take a 0 there, "
+            "or new yahtzee to deal a separate hand"
+        )
     # Scoring a joker there is refused, with the boxes that it may go in.
-    return game.cards[game.seat].position.is_joker(game.rolls.dice)
+    return "yahtzee" in offers or game.cards[game.seat].position.is_joker(game.rolls.dice)
 
 
 def _best_boxes_first(state: State) -> list[Score]:
@@ -137,7 +136,7 @@ def roll_again(context: Context, letters: str) -> None:
 def roll(context: Context, arguments: Arguments) -> None:
     """Roll the dice that are named again, or else all five."""
     dice = current_session(context, "roll").latest_game.rolls.dice
-    roll_again(context, named_letters(context, dice, arguments.words) or LETTERS)
+    roll_again(context, named_letters(dice, arguments.words) or LETTERS)
 
 
 def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
@@ -148,7 +147,7 @@ def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
 
 @command(
     name="score",
-    group="Playing",
+    group="Playing the computer",
     syntax="BOX",
     summary="scorecard: end the turn by filling a box",
     details="The start of a box's name is enough, and usual names such as aces, 3k or fh work. "
@@ -168,7 +167,7 @@ def score(context: Context, arguments: Arguments) -> None:
 
 @command(
     name="card",
-    group="Playing",
+    group="More for players",
     summary="scorecard: show the cards",
     details="A number in brackets is what that box would score now.",
     example="card",
@@ -181,11 +180,7 @@ def card(context: Context, arguments: Arguments) -> Answer:
     session = current_session(context, "card")
     session.check_seated()
     narrator = session.narrator(context.state.settings.style, session.show)
-    cards = (
-        narrator.fitted_cards(context.out.screen)
-        if wants_brief(context, arguments)
-        else narrator.cards()
-    )
+    cards = narrator.fitted_cards(screen_for(context, arguments))
     return Answer(cards, text.cards_json(session.latest_game))
 
 

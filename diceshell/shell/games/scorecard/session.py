@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from diceshell.common.errors import DiceError, join_words
 from diceshell.common.slow_work import Progress
 from diceshell.dice import GameDice
-from diceshell.render.advice import coach_line, in_points, typed_move
 from diceshell.render.layout import digits
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.engine import is_human
@@ -31,9 +30,6 @@ from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.rolls import Choice
 from diceshell.yahtzee.statistics import Record, Statistics, game_statistics, no_statistics, pool
 from diceshell.yahtzee.table import STRATEGIES, Table
-
-if TYPE_CHECKING:
-    from diceshell.yahtzee.exact.review import Mistake
 
 NAME = "scorecard"
 _OPPONENTS = {
@@ -180,9 +176,10 @@ class ScorecardSession(Session):
         game.cards[game.seat].position.check_box(box, game.rolls.dice, self.table.joker)
         return Move(box)
 
-    def _mistake_in(self, move: Move, progress: Progress) -> "Mistake | None":
-        """Judge a move that the human is about to make."""
-        from diceshell.yahtzee.exact.review import judge  # NumPy would slow the start.
+    def lesson_of(self, move: Move, progress: Progress) -> Lesson | None:
+        """Say what a reroll or a box costs in mean points, and why."""
+        from diceshell.shell.games.scorecard.lessons import lesson_from  # It needs NumPy.
+        from diceshell.yahtzee.exact.review import judge
 
         game = self.latest_game
         if move.text in BOXES:
@@ -193,22 +190,8 @@ class ScorecardSession(Session):
         else:
             played = Choice(letters=move.text.removesuffix("="))
         optimal_mean(joker=self.table.joker, progress=progress)
-        return judge(game, played)
-
-    def lesson_of(self, move: Move, progress: Progress) -> Lesson | None:
-        """Say what a reroll or a box costs in mean points, and why."""
-        from diceshell.shell.games.scorecard.lessons import lesson_from  # It needs NumPy.
-
-        mistake = self._mistake_in(move, progress)
+        mistake = judge(game, played)
         return mistake and lesson_from(mistake)
-
-    def coach_comment(self, move: Move, progress: Progress) -> str:
-        """Say what a reroll or a box costs in mean points."""
-        mistake = self._mistake_in(move, progress)
-        if mistake is None:
-            return ""
-        better = typed_move(str(mistake.best), mistake.game.rolls.dice, " ")
-        return coach_line(in_points(mistake.cost), better)
 
     def can_judge_at_once(self) -> bool:
         """Whether the game is solved under this joker rule, in this shell or in the cache."""

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from diceshell.common.limits import MAX_NAME
-from diceshell.render.games import dice_text
 from diceshell.render.layout import Screen, columns, digits, display_width, shorten
 from diceshell.shell.core.narrator import Narrator
 from diceshell.shell.games.scorecard.statistics_text import final_text
-from diceshell.yahtzee.boxes import BOXES, LOWER, SHORT_NAMES, UPPER
+from diceshell.yahtzee.boxes import LOWER, SHORT_NAMES, UPPER
 from diceshell.yahtzee.card import Score
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.statistics import Statistics
@@ -82,13 +81,6 @@ class ScorecardNarrator(Narrator):
     def choice(self) -> str:
         """Show a human their dice and what they may do."""
         game = self.game
-        name = self.names[game.seat]
-        heading = f"Round {game.round} of {len(BOXES)}, roll {len(game.rolls.made)} for {name}"
-        return f"{heading}\n{dice_text(game.rolls.dice)}{self._question()}\n"
-
-    def brief_choice(self) -> str:
-        """Show the roll on one line, since the board draws the dice."""
-        game = self.game
         roll = f"Round {game.round}, roll {len(game.rolls.made)} for {self.names[game.seat]}"
         return f"{roll}: {digits(game.rolls.dice)}. {self._question()}\n"
 
@@ -126,7 +118,7 @@ class ScorecardNarrator(Narrator):
         return columns(upper_rows) + columns(lower_rows)
 
     def fitted_cards(self, screen: Screen, other_lines: int = 0) -> str:
-        """Write the scorecards as on paper, or flat if a person's window is too low for that."""
+        """Write the scorecards as on paper, or flat if the window is too low for that."""
         tall = self.cards()
         if screen.height is None or tall.count("\n") + other_lines <= screen.height:
             return tall
@@ -138,7 +130,7 @@ class ScorecardNarrator(Narrator):
                 return flat
         return tall
 
-    def brief_ending(self, screen: Screen) -> str:
+    def ending_for_humans(self, screen: Screen) -> str:
         """Write the final cards, which show the scores, and the winner."""
         return f"{self.fitted_cards(screen, _ENDING_LINES)}{self.winner()}\n"
 

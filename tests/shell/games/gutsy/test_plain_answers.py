@@ -3,7 +3,6 @@
 import csv
 
 import pytest
-from helpers import Shell, person
 
 from diceshell import gutsy
 from diceshell.shell.games.gutsy.best_risk import good_turns_to_goal
@@ -75,25 +74,22 @@ def test_the_chances_in_a_csv_add_up(shell, folder, line, heading):
     assert not any(row.startswith("=") for row in rows)
 
 
-@pytest.mark.parametrize("command", ["odds", "stats --detail"])
-def test_only_a_person_is_told_what_the_a_figures_mean(command):
-    someone, script = person(), Shell()
-    for shell in (someone, script):
-        shell("addplayer A 20; addplayer B 25; run 5 --show none")
-        shell(command)
-    assert "A(101) is the winner's own throws" in someone.messages
-    assert script.messages == ""
+def test_the_a_figures_are_explained_but_not_after_json(shell):
+    assert "A(101) is the winner's own" in " ".join(shell("help stats").split())
+    shell("addplayer A 20; addplayer B 25; odds")
+    assert "A(101) is the winner's own throws" in shell.messages
+    assert "equal players, an earlier seat" in shell.messages
+    shell("odds --json")
+    assert shell.messages == ""
 
 
 @pytest.mark.slow
-def test_a_person_hears_of_markdown_that_a_folders_replay_leaves_out(folder):
+def test_a_folders_replay_names_the_markdown_that_it_leaves_out(shell, folder):
     (folder / "a.txt").write_text("dice> seed\n0\n")
     (folder / "lesson.md").write_text("```\ndice> seed\n0\n```\n")
     (folder / "notes.md").write_text("No transcript here.\n")
-    someone, script = person(), Shell()
-    assert someone("replay .") == script("replay .")
-    assert someone.messages.startswith("Left out: 1 Markdown file with transcripts.")
-    assert someone.messages.endswith("replay lesson.md\n")
-    assert script.messages == ""
-    someone("replay . lesson.md")
-    assert someone.messages == ""
+    assert shell("replay .").endswith("1 passed, 0 failed\n")
+    assert shell.messages.startswith("Left out: 1 Markdown file with transcripts.")
+    assert shell.messages.endswith("replay lesson.md\n")
+    shell("replay . lesson.md")
+    assert shell.messages == ""

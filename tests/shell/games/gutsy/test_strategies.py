@@ -47,13 +47,6 @@ def test_best_admits_when_the_present_strategy_is_better(shell):
     assert "But" not in shell("removeplayer Amy; addplayer Amy 25; best Amy")
 
 
-@pytest.mark.slow
-def test_only_a_person_is_told_of_the_first_seats_edge(shell, open_window):
-    shell("addplayer A 20; addplayer B 25; odds")
-    assert "earlier seat" not in shell.messages
-    open_window().enter("addplayer A 20; addplayer B 25; odds", "equal players, an earlier seat")
-
-
 def test_a_review_prices_each_wrong_choice(shell):
     shell("rig 66532; gutsy; t; t; t; h")
     ((mistake,),) = [player["mistakes"] for player in shell.json("review")["players"]]

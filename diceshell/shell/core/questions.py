@@ -1,0 +1,115 @@
+"""Asks questions: those that a command needs answered, and those before something is discarded."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from diceshell.common.errors import DiceError
+from diceshell.common.reading import printable
+from diceshell.shell.core.context import Context
+from diceshell.shell.core.exceptions import Declined
+from diceshell.shell.core.interpreter import run_line
+
+Parsed = TypeVar("Parsed")
+
+
+def ask(context: Context, question: str, parse: Callable[[str], Parsed], expected: str) -> Parsed:
+    """Ask a question until `parse` accepts the answer, and return what it makes of it.
+
+    Args:
+        context: The shell. If it is running a script, the script's next line is the answer.
+        question: Is printed before the answer, on the same line.
+        parse: Reads an answer, and refuses a bad one by raising DiceError.
+        expected: Says in a few words what to type, for the toolbar.
+    """
+    return _ask(context, question, parse, expected, partial(_read_answer, context))
+
+
+def _read_answer(context: Context, question: str) -> str | None:
+    """Take the answer from the running script, or else from the front end."""
+    if not context.scripts:
+        return context.front_end.answer(question)
+    # The script may come through a pipe, from a program that waits to see the question.
+    context.out.results.write(question)
+    context.out.results.flush()
+    line = None
+    try:
+        line = next(context.scripts[-1], None)
+    finally:
+        context.out.results.write(f"{printable(line or '').strip()}\n")
+    return line
+
+
+def _works_at_any_question(context: Context, answer: str) -> bool:
+    """Whether an answer is really a command such as `help` or `quit`."""
+    command = context.catalog.commands.get(answer.partition(" ")[0].lower())
+    return command is not None and command.at_any_question
+
+
+def _ask(
+    context: Context,
+    question: str,
+    parse: Callable[[str], Parsed],
+    expected: str,
+    read: Callable[[str], str | None],
+) -> Parsed:
+    """Do what `ask` does, taking each answer from `read`."""
+    while True:
+        context.expected_answer = expected
+        context.save_progress()
+        context.out.results.flush()
+        line = read(question)
+        if line is None:
+            raise DiceError(
+                f"the input ended at '{question.strip()}'; give an answer on the next line"
+            ) from EOFError()
+        answer = printable(line).strip()
+        if context.out.copy is not None:
+            context.out.copy(f"{question}{answer}\n")
+        try:
+            if not _works_at_any_question(context, answer):
+                return parse(answer)
+            with suppress(Declined):
+                run_line(context, answer)
+        except DiceError as error:
+            context.out.error(error)
+
+
+def _yes_or_no(answer: str) -> bool:
+    """Read a confirmation; just Enter is the safe answer."""
+    if answer.lower() not in ("y", "yes", "n", "no", ""):
+        raise DiceError("answer y or n")
+    return answer.lower().startswith("y")
+
+
+def confirm(context: Context, question: str, after_no: str) -> None:
+    """Ask before discarding something. Unless the answer is yes, say `after_no` and raise Declined.
+
+    A script is not asked, since nobody is there to answer.
+    """
+    if context.front_end.interactive:
+        if not _ask(context, question, _yes_or_no, "y or n", context.front_end.answer):
+            context.out.note(f"Nothing was changed; {after_no}.")
+            raise Declined
+    elif context.out.copy is not None:
+        # The script's recording will be asked when it is replayed.
+        context.out.copy(f"{question}y\n")
+
+
+def confirm_discard(context: Context) -> None:
+    """Raise Declined if a human is in the middle of a table game and wants to keep it."""
+    session = context.real_state.session
+    if session and session.game is not None and session.has_human:
+        confirm(context, "Discard the game in progress? (y/n) ", "the game goes on")
+
+
+def confirm_leaving(context: Context) -> None:
+    """Raise Declined if leaving would lose a game that the user wants to keep."""
+    context.save_progress()
+    if context.autosave is None:
+        confirm_discard(context)
+    elif context.autosave.saved_state is context.real_state:
+        context.out.tell_person("Your game is saved; next time, resume carries on with it.")
+    elif context.last_save is None or context.last_save.state is not context.real_state:
+        confirm_discard(context)
