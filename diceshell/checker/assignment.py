@@ -55,8 +55,8 @@ class Assignment(NamedTuple):
             exercise = EXERCISES[self.game]
             listed += [the_program_finishes, *exercise.requirements, *exercise.program_requirements]
         listed += [the_program_builds, *requirements_for(self.transcripts)]
-        # It counts only if it is asked for, and a transcript may have had its name first.
-        if the_wording_is_the_models.id in self.given.points.keys() - self.transcripts.keys():
+        # The wording counts only if it is asked for.
+        if the_wording_is_the_models.id in self.given.points:
             listed.append(the_wording_is_the_models)
         by_id = {each.id: each for each in listed}
         return list(by_id.values())
@@ -142,6 +142,7 @@ def _transcripts(paths: Sequence[Path], game: str | None) -> dict[str, Transcrip
     taken = {
         *MARK_COLUMNS,
         *STUDENT_COLUMNS,
+        the_wording_is_the_models.id,
         *(each.id for each in Assignment(game).requirements()),
     }
     by_id: dict[str, Transcript] = {}
@@ -210,7 +211,7 @@ def _read(document: dict[str, Any], game: str | None, locate: Callable[[str], Pa
     wording = the_wording_is_the_models.id
     if assignment.match == FACTS:
         ids.append(wording)
-    elif wording in listed and wording not in ids:
+    elif wording in listed:
         raise DiceError(f'{wording} goes only with match = "{FACTS}"')
     points = _points(_table(listed, "points", ids))
     return assignment._replace(given=assignment.given._replace(points=points))

@@ -135,7 +135,6 @@ class Checklist:
         self._why_inconclusive: dict[str, str] = {}
         # Each part of the output that could not be checked, and the requirement that said so.
         self._skipped_parts: dict[str, str] = {}
-        self._doubts: dict[str, str] = {}
         self._remarks: list[str] = []
         self._mistakes: defaultdict[_Mistake, list[Finding]] = defaultdict(list)
         self._times: Counter[_Mistake] = Counter()
@@ -160,8 +159,6 @@ class Checklist:
             self._why_inconclusive.setdefault(requirement, finding.message)
         elif finding.kind == "skipped part":
             self._skipped_parts.setdefault(finding.message, requirement)
-        elif finding.kind == "doubt":
-            self._doubts.setdefault(requirement, finding.message)
         else:
             mistake = _Mistake(finding.kind, requirement, finding.topic)
             self._times[mistake] += 1
@@ -232,6 +229,5 @@ class Checklist:
             checklist=tuple(self._row(id, usual_reason) for id in self._wording),
             skipped_parts=tuple(self._skipped_parts),
             excerpt=tuple(text_of.items()),
-            doubts=tuple(self._doubts.items()),
             remarks=tuple(self._remarks),
         )

@@ -15,7 +15,7 @@ class Finding(NamedTuple):
         details: Lines that explain the finding, in place of the quoted line.
     """
 
-    kind: Literal["passed", "fault", "note", "inconclusive", "skipped part", "doubt"]
+    kind: Literal["passed", "fault", "note", "inconclusive", "skipped part"]
     line: int = 0
     message: str = ""
     topic: str = ""
@@ -52,11 +52,6 @@ def inconclusive(reason: str) -> Finding:
 def skipped_part(what: str) -> Finding:
     """Name a part of the output that could not be checked. The rest may meet the requirement."""
     return Finding("skipped part", message=what)
-
-
-def doubt(why: str) -> Finding:
-    """Say why a person should look at a fault before it is handed back."""
-    return Finding("doubt", message=why)
 
 
 Check = Callable[[Any], Iterable[Finding]]

@@ -1,11 +1,11 @@
 """Output is compared as a person would have seen it."""
 
 import pytest
+from helpers import run_tool
 from hypothesis import given
 from hypothesis import strategies as st
 from programs import checked_by_transcript, needs, runs_programs, write_files
 
-from diceshell.checker.report_text import review_text
 from diceshell.checker.screen import is_full_screen, shown_lines
 
 
@@ -101,11 +101,11 @@ def test_a_full_screen_program_is_never_failed(folder, name, source):
 
 
 @runs_programs
-@pytest.mark.parametrize("match", ["exact", "words", "numbers"])
-def test_what_release_1_2_0_wrote_still_passes(folder, match):
+def test_a_transcript_of_release_1_2_0_passes_once_it_is_updated(folder):
     opening = "os.system('cls'); print('\\033cHi'); print('Rolling 1 2', end='\\r')"
-    write_files({"a.py": f"{DIE}{opening}; print('Die', face, ' ' * 9)"})
-    transcript = "rig> 4\nsh: 1: cls: not found\n\ufffdcHi\nRolling 1 2Die 4\nexit>\n"
-    report = checked_by_transcript("a.py", transcript, match)
-    assert report.status == 0
-    assert "replay --update" in review_text(report)
+    old = "rig> 4\nsh: 1: cls: not found\n\ufffdcHi\nRolling 1 2Die 4\nexit>\n"
+    write_files({"a.py": f"{DIE}{opening}; print('Die', face, ' ' * 9)", "t.txt": old})
+    replay = ["replay", "t.txt", "--program", "a.py"]
+    assert run_tool(*replay).returncode == 1
+    assert run_tool(*replay, "--update").returncode == 0
+    assert run_tool(*replay, "--match", "exact").returncode == 0

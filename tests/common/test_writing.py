@@ -20,7 +20,7 @@ def test_replacing_keeps_links_and_permissions(shell, folder):
     shell("save link --force")
     assert (folder / "link").is_symlink()
     assert (folder / "real").stat().st_mode & 0o777 == 0o600
-    assert '"format": 1' in (folder / "real").read_text()
+    assert '"format":' in (folder / "real").read_text()
 
 
 def test_a_folder_is_not_replaced(shell, folder):

@@ -3,7 +3,6 @@
 The transcripts:
     format.py           reads and writes one
     updating.py         has the model solution fill one in
-    older.py            keeps those of release 1.2.0 passing
     blind_spots.py      tells a teacher what they leave untested
 
 Running a program through them:

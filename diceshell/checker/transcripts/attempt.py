@@ -36,7 +36,6 @@ class Attempt(NamedTuple):
         fed: The faces that it was given: the transcript's, perhaps with spare ones among them.
         outputs: The printed lines of each of the transcript's stretches that the program reached.
         difference: Where it first went wrong, once it has been judged and if it did.
-        is_read_as_once: Whether it passes only as an older release read its control codes.
     """
 
     transcript: Transcript
@@ -44,7 +43,6 @@ class Attempt(NamedTuple):
     run: Run
     outputs: list[list[str]]
     difference: Difference | None = None
-    is_read_as_once: bool = False
 
     @property
     def progress(self) -> tuple[int, int]:

@@ -10,15 +10,11 @@ from diceshell.checker.transcripts.attempt import (
     has_crashed,
 )
 from diceshell.checker.transcripts.comparing import (
-    COMPARISONS,
     Comparison,
-    has_same_words,
     lines_found,
     lines_used,
-    tidied,
 )
 from diceshell.checker.transcripts.format import Transcript
-from diceshell.checker.transcripts.older import lines_as_once_read
 from diceshell.checker.transcripts.sentences import sentences_of
 from diceshell.transcript.format import ANY_LINES
 
@@ -109,20 +105,6 @@ def first_difference(fits: Comparison, attempt: Attempt) -> Difference | None:
     return None
 
 
-def _passes_as_once_read(fits: Comparison, attempt: Attempt) -> bool:
-    """Whether the transcript is just what an older release would have written of this run."""
-    outputs = attempt.run.outputs()[: len(attempt.outputs)]
-    once = [tidied(lines_as_once_read(output)) for output in outputs]
-    # Overwritten text must not stand in for a number, so nothing looser than `words` will do.
-    strictly = fits if fits is COMPARISONS["exact"] else has_same_words
-    return once != attempt.outputs and not first_difference(
-        strictly, attempt._replace(outputs=once)
-    )
-
-
 def judge_by_lines(fits: Comparison, attempt: Attempt) -> Attempt:
     """Return an attempt with its first difference, if it has one."""
-    difference = first_difference(fits, attempt)
-    if difference and _passes_as_once_read(fits, attempt):
-        return attempt._replace(difference=None, is_read_as_once=True)
-    return attempt._replace(difference=difference)
+    return attempt._replace(difference=first_difference(fits, attempt))

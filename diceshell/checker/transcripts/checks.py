@@ -9,7 +9,6 @@ from diceshell.checker.requirement import (
     PASSED,
     Findings,
     Requirement,
-    doubt,
     inconclusive,
     requirement,
 )
@@ -26,11 +25,6 @@ from diceshell.checker.transcripts.reach import is_beyond_the_rig, unreached_err
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
-_READ_AS_ONCE = (
-    "it passes only with text that was overwritten, or with control codes; if an older release "
-    "wrote this transcript, replay --update refreshes it"
-)
-
 
 class _LinesJudge(NamedTuple):
     """Judges by `words`, `exact` or `numbers`, for which one attempt says nothing of another."""
@@ -45,8 +39,6 @@ class _LinesJudge(NamedTuple):
 
 
 def _follows_transcript(attempt: Attempt) -> Findings:
-    if attempt.is_read_as_once:
-        yield doubt(_READ_AS_ONCE)
     yield fault_of(attempt, attempt.difference) if attempt.difference else PASSED
 
 
@@ -149,5 +141,4 @@ def try_out(
         checklist.remark(remark)
     for each, attempt in zip(requirements_for(transcripts), attempts, strict=True):
         checklist.check([each], [attempt])
-    if the_wording_is_the_models.id not in transcripts:
-        checklist.check([the_wording_is_the_models], [attempts])
+    checklist.check([the_wording_is_the_models], [attempts])

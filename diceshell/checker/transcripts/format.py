@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.checker.lines import as_shown
-from diceshell.checker.transcripts.older import COMPLAINT
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MAX_RIGGED, MAX_TRANSCRIPT
 from diceshell.common.reading import as_file_error, read_text
@@ -138,10 +137,8 @@ def _parse(path: Path, lines: Sequence[str]) -> Transcript:
         elif must_exit:
             if line.strip():
                 raise DiceError(f"line {number}: nothing can come after exit>")
-        elif COMPLAINT.fullmatch(line):
-            continue
         elif not marker:
-            stretch.expected.append(COMPLAINT.sub("", line))
+            stretch.expected.append(line)
             stretch.numbers.append(number)
         elif marker[1].lower() == "type":
             stretch.answer = _answer_of(marker[2], number)

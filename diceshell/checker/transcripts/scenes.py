@@ -44,9 +44,7 @@ class Scene(NamedTuple):
     @property
     def has_same_words(self) -> bool:
         """Whether it would pass under `words`."""
-        return self.attempt.is_read_as_once or stretch_fits(
-            has_same_words, self.attempt, self.stretch
-        )
+        return stretch_fits(has_same_words, self.attempt, self.stretch)
 
     @property
     def shown(self) -> list[Number]:

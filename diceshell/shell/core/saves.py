@@ -42,7 +42,7 @@ def _encode_play(session: Session) -> dict[str, object]:
         "show": session.show,
     }
     # Only the review and the records need the rest, so a save may lack it.
-    if any(session.on_one_line.values()):
+    if session.on_one_line:
         play["on_one_line"] = session.on_one_line
     if session.assisted:
         play["assisted"] = sorted(session.assisted)
@@ -76,8 +76,7 @@ def encode(state: State, games: Mapping[str, Game]) -> bytes:
     """Return the contents of a save file."""
     seed, started, side_games, rigged = state.dice
     document: dict[str, object] = {
-        # A game raises this if it writes keys that older releases would not know.
-        "format": 1,
+        "format": NEWEST_FORMAT,
         "settings": state.settings._asdict(),
         "dice": {"seed": seed, "games": started, "hands": side_games, "rigged": digits(rigged)},
     }

@@ -120,7 +120,7 @@ class Session(ABC):
         pending: How many games of the current run follow `game`.
         show: The `--show` level of the current run.
         on_one_line: Maps the number of a human's turn to whether the whole turn was typed at once.
-            A save stores this only if one was, so the turns of other saves are missing.
+            The turns of a save that does not say are missing.
         assisted: The seats of those who have used `hint` or `undo` in the latest game.
         was_rigged: Whether the latest game has had a rigged face. It then sets no record.
         run_id: Tells a run at a person's prompt from all others, so that the records count a game

@@ -367,3 +367,9 @@ def test_replay_by_facts_shows_own_words_and_hints_at_an_ellipsis(climb, folder)
     done = run_tool("replay", "dots.txt", "--program", "game.py")
     assert "Line 2 of dots.txt is the one character '…'" in done.stdout
     assert "To review: only its wording differs" in done.stderr
+
+
+def test_no_transcript_may_be_called_same_words(folder):
+    write_files({"same_words.txt": "Hi\nexit>\n", "a.toml": "transcripts = 'same_words.txt'"})
+    with pytest.raises(DiceError, match="needs another name"):
+        read_assignment(Path("a.toml"), None)

@@ -259,12 +259,12 @@ def current_session(context: Context, command: str) -> GutsySession:
 
 
 def encode_strategies(state: State) -> dict[str, object]:
-    """Return the user's own strategies. Only a save that has some needs format 2."""
-    return {"format": 2, "strategies": state.strategies} if state.strategies else {}
+    """Return the user's own strategies."""
+    return {"strategies": state.strategies}
 
 
 def decode_strategies(saved: Field, state: State) -> State:
-    """Return `state` with what `encode_strategies` wrote."""
+    """Return `state` with what `encode_strategies` wrote. Format 1 has no strategies."""
     if saved.at("format").number() < 2:
         return state
     rules = saved.at("strategies").members()

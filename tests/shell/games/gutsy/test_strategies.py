@@ -11,9 +11,9 @@ CHASE = 'strategy chase "turn >= 20 + (rival - own) / 4"'
 
 
 @pytest.mark.slow
-def test_only_a_save_with_strategies_needs_format_2_and_it_plays_on(shell, folder):
+def test_a_save_with_strategies_plays_on(shell, folder):
     shell(f"addplayer Amy 20; save one; {CHASE}; addplayer Ben chase; run 3; save two")
-    assert [json.loads((folder / name).read_text())["format"] for name in ("one", "two")] == [1, 2]
+    assert json.loads((folder / "one").read_text())["strategies"] == {}
     loaded = Shell(9)
     loaded("load two")
     assert loaded.state == shell.state
