@@ -1,7 +1,7 @@
 """Cleans the lines of a log or of a screen, for the parsers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from diceshell.checker.screen import shown_lines
 from diceshell.common.reading import plain_spaces, printable
@@ -15,7 +15,7 @@ def as_shown(line: str) -> str:
     return " ".join(shown_lines(line))
 
 
-def cleaned(lines: Iterator[str], first: int = 1) -> Iterator[tuple[int, str]]:
+def cleaned(lines: Iterable[str], first: int = 1) -> Iterator[tuple[int, str]]:
     """Number the lines, and drop colours, indentation and blank lines."""
     for number, line in enumerate(lines, first):
         if line.isascii() and line.isprintable():

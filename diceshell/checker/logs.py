@@ -83,7 +83,7 @@ def check_log(path: Path | None, game: str | None, given: Given) -> Report:
 
             def log() -> Iterator[tuple[int, str]]:
                 stream = stack.enter_context(open_bytes(source))
-                return cleaned(stack.enter_context(closing(stream_lines(stream, name))))
+                return cleaned(stack.enter_context(closing(stream_lines(stream, name, "replace"))))
 
             return judge_log(name, log, game, given)
     except (FileError, NotUnderstood) as error:

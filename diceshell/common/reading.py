@@ -1,26 +1,22 @@
-"""The one reader of text files, however they were saved.
-
-chardet tells the encoding. UTF-16 and UTF-32 apply to a whole file. Any other file is judged line
-by line, because a pipe's later lines have not arrived yet, and a file may mix two encodings.
-"""
+"""The one reader of text files. A file has one encoding, and chardet tells which."""
 
 import errno
 import io
 import os
-import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 
 from diceshell.common.errors import NO_SUCH_FILE, FileError, cause_of
 from diceshell.common.limits import MAX_LINE, MEBIBYTE
 
-WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_LINE_ENCODINGS = ("utf-8", "cp1252")
-_ASCII_BYTES = re.compile(rb"[\x00-\x7f]+")
-# Python's "surrogateescape" keeps a byte that it cannot decode as one of these characters.
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+# A few accents cannot tell one code page from another, so only the commonest is allowed for.
+USUAL_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+)
+# A stream's encoding is told from this much of its start, so that a long log never fills memory.
+_SAMPLE_BYTES = 8 * MEBIBYTE
 
 # Tables for `str.translate`. Where a character is listed twice, the later entry counts.
 _NO_BREAK_SPACES = (0xA0, 0x2007, 0x202F)
@@ -37,37 +33,17 @@ _UNSAFE = {
 }
 
 
-@lru_cache(maxsize=64)
-def _detect(data: bytes, candidates: Sequence[str]) -> str:
-    """Return the candidate that chardet takes `data` for. It names none for binary data."""
+def encoding_of(data: bytes, encodings: Sequence[str] = USUAL_ENCODINGS) -> str:
+    """Return the one of `encodings` that some bytes are in."""
     import chardet  # Importing it would slow the start.
 
-    found = chardet.detect(data, include_encodings=candidates, compat_names=False)
-    return found["encoding"] or "utf-8"
-
-
-def line_encoding(data: bytes) -> str:
-    """Return whether bytes are UTF-8 or Windows-1252."""
-    # The two agree on ASCII, so chardet is shown only the rest. Then neither colour codes nor a
-    # name such as BMW look binary to it, and one answer serves every line of a long log. The
-    # spaces at the end tell it that the last character, of up to four bytes, has not been cut off.
-    return _detect(_ASCII_BYTES.sub(b" ", data) + b"   ", _LINE_ENCODINGS)
-
-
-def decoded_line(line: str) -> str:
-    """Decode a line that still has undecoded bytes, from a file or from a terminal."""
-    if line.isascii() or not _UNDECODED_BYTE.search(line):
-        return line
-    data = line.encode("utf-8", "surrogateescape")
-    return data.decode(line_encoding(data), "replace")
-
-
-def open_text(stream: io.BufferedReader, newline: str | None = None) -> io.TextIOWrapper:
-    """Return a stream as text. Unless it is UTF-16 or UTF-32, its lines need `decoded_line`."""
-    encoding = _detect(stream.peek(), (*_LINE_ENCODINGS, "utf-8-sig", *WIDE_ENCODINGS))
-    if encoding in WIDE_ENCODINGS:
-        return io.TextIOWrapper(stream, encoding, "replace", newline)
-    return io.TextIOWrapper(stream, "ascii", "surrogateescape", newline)
+    found = chardet.detect(
+        data, include_encodings=encodings, compat_names=False, max_bytes=max(1, len(data))
+    )
+    # chardet names none for text with many colour codes, unless that is UTF-8 with accents.
+    encoding = found["encoding"] or "cp1252"
+    # What starts as ASCII goes on as UTF-8, whether the rest comes from a pipe or from an update.
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 def plain_spaces(text: str) -> str:
@@ -87,11 +63,16 @@ def shown_path(path: str | Path) -> str:
 
 @contextmanager
 def as_file_error(verb: str, name: str | Path) -> Iterator[None]:
-    """Turn the system's refusal to `verb` a file into a FileError."""
+    """Turn the system's refusal to `verb` a file, or a failure to decode it, into a FileError."""
     try:
         yield
     except BrokenPipeError:
         raise
+    except UnicodeDecodeError as error:
+        raise FileError(
+            f"cannot read {printable(shown_path(name))}: it is not text in one known encoding, "
+            f"because of the byte 0x{error.object[error.start]:02X}; save it as UTF-8"
+        ) from None
     except OSError as error:
         shown = printable(shown_path(name))[:200]
         # Windows calls a name such as *.log, which no file there can have, an invalid argument.
@@ -101,19 +82,28 @@ def as_file_error(verb: str, name: str | Path) -> Iterator[None]:
 
 
 def stream_lines(
-    stream: io.BufferedReader, name: str, longest: int = MAX_LINE
+    stream: io.BufferedReader, name: str, errors: str = "strict"
 ) -> Generator[str, None, None]:
-    """Yield a stream's lines without their ends, one at a time."""
-    with as_file_error("read", name), open_text(stream) as text:
+    """Yield a stream's lines without their ends, one at a time.
+
+    Args:
+        stream: A file or a pipe. A pipe's encoding is told from whatever has arrived first.
+        name: What errors call it.
+        errors: "strict" refuses what cannot be decoded, and "replace" puts a mark in its place.
+    """
+    with (
+        as_file_error("read", name),
+        io.TextIOWrapper(stream, encoding_of(stream.peek()), errors) as text,
+    ):
         # Reading at most one character over the limit keeps an endless line out of memory.
-        lines = iter(lambda: text.readline(longest + 1), "")
+        lines = iter(lambda: text.readline(MAX_LINE + 1), "")
         for number, line in enumerate(lines, 1):
             line = line.removesuffix("\n")
-            if len(line) > longest:
+            if len(line) > MAX_LINE:
                 raise FileError(
-                    f"line {number} of {name} is over the limit of {longest // MEBIBYTE} MiB"
+                    f"line {number} of {name} is over the limit of {MAX_LINE // MEBIBYTE} MiB"
                 )
-            yield line if line.isascii() else plain_spaces(decoded_line(line))
+            yield plain_spaces(line)
 
 
 def open_bytes(path: Path) -> io.BufferedReader:
@@ -122,13 +112,13 @@ def open_bytes(path: Path) -> io.BufferedReader:
         if path.is_dir():
             # Windows would say "permission denied".
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
-        return path.open("rb")
+        return io.BufferedReader(io.FileIO(path), _SAMPLE_BYTES)
 
 
 def standard_input() -> io.BufferedReader:
     """Open standard input for `stream_lines`; closing it leaves the real one open."""
     with as_file_error("read", "standard input"):
-        return open(0, "rb", closefd=False)
+        return io.BufferedReader(io.FileIO(0, closefd=False), _SAMPLE_BYTES)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -140,7 +130,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int) -> str:
-    """Read a whole file of at most `limit` bytes as text."""
-    text = open_text(io.BufferedReader(io.BytesIO(read_bytes(path, limit))))
-    return "".join(plain_spaces(decoded_line(line)) for line in text)
+def read_text(path: Path, limit: int, encodings: Sequence[str] = USUAL_ENCODINGS) -> str:
+    """Read a whole file of at most `limit` bytes as text, with LF for every kind of line end."""
+    data = read_bytes(path, limit)
+    with as_file_error("read", path):
+        return plain_spaces(io.TextIOWrapper(io.BytesIO(data), encoding_of(data, encodings)).read())

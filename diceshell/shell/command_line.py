@@ -12,7 +12,7 @@ from typing import NoReturn
 from diceshell import __version__
 from diceshell.common.errors import DiceError
 from diceshell.common.interrupts import install_handler, interruptible
-from diceshell.common.reading import decoded_line, open_bytes, standard_input, stream_lines
+from diceshell.common.reading import open_bytes, standard_input, stream_lines
 from diceshell.common.streams import is_terminal, prepared_output
 from diceshell.shell.catalog import load_catalog
 from diceshell.shell.core.context import Context
@@ -87,7 +87,7 @@ def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
 def _run_script(context: Context, front: ScriptFrontEnd, options: argparse.Namespace) -> None:
     """Run `-c`, `-f` or standard input."""
     if options.c is not None:
-        run_lines(context, front.keeping_history(map(decoded_line, options.c.split("\n"))))
+        run_lines(context, front.keeping_history(iter(options.c.split("\n"))))
         return
     piped = options.f in (None, "-")
     name = "standard input" if piped else options.f

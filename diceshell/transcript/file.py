@@ -10,10 +10,8 @@ from pathlib import Path
 from diceshell.common.errors import FileError
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
 from diceshell.common.reading import (
-    WIDE_ENCODINGS,
-    decoded_line,
-    line_encoding,
-    open_text,
+    as_file_error,
+    encoding_of,
     plain_spaces,
     read_bytes,
 )
@@ -21,7 +19,6 @@ from diceshell.common.writing import Destination, write_file
 from diceshell.transcript.format import Step, is_markdown, parse, unrun_commands
 
 _BYTE_ORDER_MARK = "\ufeff"
-_UNREADABLE = "\ufffd"
 
 
 def _line_end(line: str) -> str:
@@ -44,33 +41,20 @@ class SavedText:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._data = read_bytes(path, MAX_TRANSCRIPT)
-        text = open_text(io.BufferedReader(io.BytesIO(self._data)), newline="")
-        # These keep their ends and their undecoded bytes, so that they are written back unchanged.
-        self._lines = list(text)
-        if text.encoding in WIDE_ENCODINGS:
-            self._encoding = text.encoding
-        else:
-            # Plain ASCII fits either encoding, and grows into UTF-8 like every file that we write.
-            self._encoding = "utf-8" if self._data.isascii() else line_encoding(self._data)
-        self.plain = [plain_spaces(decoded_line(line)).rstrip("\r\n") for line in self._lines]
+        self._encoding = encoding_of(self._data)
+        with as_file_error("read", path):
+            text = self._data.decode(self._encoding)
+        # These keep their ends and their odd spaces, so that they are written back unchanged.
+        self._lines = list(io.StringIO(text, newline=""))
+        self.plain = [plain_spaces(line).rstrip("\r\n") for line in self._lines]
 
     def _in_own_encoding(self, text: str) -> bytes:
         """Encode text as the file was, with the same byte order."""
         if self._encoding not in ("utf-16", "utf-32"):
-            return text.encode(self._encoding, "surrogateescape")
+            return text.encode(self._encoding)
         # Python would write these two in the machine's byte order. Both marks start alike.
         order = "le" if self._data.startswith(codecs.BOM_UTF16_LE) else "be"
         return (_BYTE_ORDER_MARK + text).encode(f"{self._encoding}-{order}")
-
-    def _in_utf_8(self, lines: Sequence[str]) -> bytes:
-        """Encode lines as UTF-8, unless that would lose a byte of the file."""
-        for number, line in enumerate(self._lines, 1):
-            if _UNREADABLE in decoded_line(line) and line in lines:
-                raise FileError(
-                    f"the new output needs UTF-8, and line {number} is in an unknown encoding; "
-                    "save the file as UTF-8"
-                )
-        return "".join(map(decoded_line, lines)).encode()
 
     def _save(self, lines: Sequence[str]) -> str:
         """Write lines that have their ends. Return a note, if one is due."""
@@ -80,7 +64,7 @@ class SavedText:
             data = self._in_own_encoding("".join(lines))
             note = ""
         except UnicodeEncodeError:
-            data = self._in_utf_8(lines)
+            data = "".join(lines).encode()
             note = "it is now in UTF-8, because Windows-1252 cannot hold the new output"
         if len(data) > MAX_TRANSCRIPT:
             raise FileError(f"it would grow past {MAX_TRANSCRIPT // MEBIBYTE} MiB")
@@ -92,7 +76,7 @@ class SavedText:
     def replace_all(self, lines: Sequence[str]) -> str:
         """Save the file with these lines in place of its own. Return a note, if one is due."""
         newline = _line_end(self._lines[0]) or "\n"
-        # A line that stays is written back as it was, odd spaces and bytes included.
+        # A line that stays is written back as it was, odd spaces included.
         as_saved = dict(zip(self.plain, self._lines, strict=True))
         return self._save([as_saved.get(line, line).rstrip("\r\n") + newline for line in lines])
 
@@ -121,7 +105,7 @@ class TranscriptFile(SavedText):
         for old, new in reversed(list(zip(self.steps, steps, strict=True))):
             if old.body != new.body:
                 place = slice(old.number, old.number + len(old.body))
-                # A line that stays is written back as it was, odd spaces and bytes included.
+                # A line that stays is written back as it was, odd spaces included.
                 as_saved = dict(zip(old.body, lines[place], strict=True))
                 end = _line_end(lines[old.number - 1])
                 lines[place] = [

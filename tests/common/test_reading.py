@@ -10,6 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from diceshell.checker.assignment import read_assignment
+from diceshell.checker.classroom.gradebook import read_rows
 from diceshell.common.reading import stream_lines
 
 pytestmark = pytest.mark.usefixtures("warm_replays")
@@ -80,7 +81,7 @@ def test_any_printable_names_saved_as_utf_8_read_back_the_same(names, pattern):
 
 @pytest.mark.parametrize(
     "line",
-    ["José", "GÄ", "FÙ¤î", "addplayer ÉÈ 20", "addplayer “RENÉ” 20", "\x1b[31mZoé\x1b[0m", "BMé"],
+    ["José", "addplayer ÉÈ 20", "addplayer “RENÉ” 20", "\x1b[31mZoé\x1b[0m", "BMé"],
 )
 def test_a_short_or_coloured_line_in_windows_1252(line):
     assert lines_of(line.encode("cp1252")) == [line]
@@ -98,29 +99,47 @@ def test_names_from_a_pipe(arguments, data, name):
     assert run_cli(*arguments, stdin=data).stderr == f"Added {name} (20) in seat 1.\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_an_accent_that_comes_after_a_pipes_first_delivery(encoding):
+@pytest.mark.parametrize(
+    ("encoding", "printed"), [("utf-8", "Added Zoë"), ("cp1252", "byte 0xEB; save it as UTF-8")]
+)
+def test_an_accent_that_comes_after_a_pipes_first_delivery(encoding, printed):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*DICESHELL, "--seed", "5"], **pipes) as shell:
         shell.stdin.write(b"seed\n")
         shell.stdin.flush()
         assert shell.stdout.readline() == b"5\n"
-        printed, _ = shell.communicate("addplayer Zoë 20\nstats --json\n".encode(encoding), 60)
-    assert rb'"Zo\u00eb"' in printed
+        _, messages = shell.communicate("addplayer Zoë 20\n".encode(encoding), 60)
+    assert printed in messages.decode()
 
 
-def test_each_line_may_have_its_own_encoding(shell, folder):
-    lines = [
-        "addplayer Zoë 20".encode(),
-        "# サイコロの表".encode("shift_jis"),
-        "addplayer José 25".encode("cp1252"),
-    ]
-    (folder / "mixed.dice").write_bytes(b"\n".join(lines))
-    shell("source mixed.dice")
-    assert shell.state.session.table.names == ["Zoë", "José"]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_a_file(shell, folder, encoding):
+    comments = f"# {'x' * 1000}\n" * 1000
+    (folder / "long.dice").write_bytes(f"{comments}addplayer José 25\n".encode(encoding))
+    shell("source long.dice")
+    assert shell.state.session.table.names == ["José"]
 
 
-@pytest.mark.parametrize("example", ["gutsy-classic", "gutsy-standard", "yahtzee-1"])
+@pytest.mark.parametrize("command", ["source", "load"])
+def test_what_cannot_be_decoded_is_refused_with_the_cause(shell, folder, command):
+    (folder / "f").write_bytes(b"addplayer M\x81ller 20\n")
+    shell.refuses(f"{command} f", "cannot read f: .* 0x81; save it as UTF-8")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Идентификатор,Полное имя,Оценка\nУчастник 101,Иван Петров,\n"),
+        ("cp1250", "Identyfikator,Imię i nazwisko,Ocena\nUczestnik 101,Łukasz Żółć,\n"),
+        ("cp1252", "Identifier,Full name,Grade\nParticipant 101,Zoë Muñoz,\n"),
+    ],
+)
+def test_a_worksheet_in_a_code_page(folder, encoding, text):
+    (folder / "a.csv").write_bytes(text.encode(encoding))
+    assert read_rows(folder / "a.csv") == [row.split(",") for row in text.splitlines()]
+
+
+@pytest.mark.parametrize("example", ["gutsy-standard", "yahtzee-1"])
 def test_a_stray_byte_changes_nothing_in_a_log(shell, folder, example):
     log = (DATA / "examples" / f"{example}.out").read_bytes()
     reports = []

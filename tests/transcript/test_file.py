@@ -146,12 +146,9 @@ def test_windows_1252_becomes_utf_8_only_when_it_must(folder):
 
 
 def test_an_update_never_loses_bytes_that_it_cannot_read(folder):
-    description = "Zoë\n".encode() + b"M\x81ller\n"
-    update(folder / "a.txt", description + b"dice> seed\n")
-    assert (folder / "a.txt").read_bytes() == description + b"dice> seed\n0\n"
-    with_bars = description + b"dice> odds turn 20\n"
-    assert "line 2 is in an unknown encoding" in update(folder / "a.txt", with_bars).report
-    assert (folder / "a.txt").read_bytes() == with_bars
+    data = b"M\x81ller\ndice> seed\n"
+    assert "save it as UTF-8" in update(folder / "a.txt", data).report
+    assert (folder / "a.txt").read_bytes() == data
 
 
 @pytest.mark.parametrize(

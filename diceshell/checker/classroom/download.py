@@ -14,7 +14,7 @@ from diceshell.checker.classroom.sites import SITES
 from diceshell.checker.classroom.sites.site import Site, SiteFile, UnclearLayout, by_student
 from diceshell.checker.classroom.submission import Submission
 from diceshell.common.errors import DiceError
-from diceshell.common.reading import decoded_line, printable, shown_path
+from diceshell.common.reading import printable, shown_path
 
 _CLASS_LIMITS = Limits(files=100_000, mebibytes=2_048)
 # A student's label names their feedback file, and a file's name may have 255 bytes.
@@ -36,25 +36,20 @@ class Download(NamedTuple):
     warnings: list[str]
 
 
-def _shown(name: str) -> str:
-    """Return a file's name as text, even if it is not in UTF-8."""
-    return printable(decoded_line(name))
-
-
 def _from_site(site: Site, files: Sequence[SiteFile], name: str) -> Submission:
     """Put together the files that a site has named after one student."""
     first = files[0]
     current, replaced = site.own_files(files)
-    label = _shown(first.entry.name if first.entry.is_folder else name)
+    label = printable(first.entry.name if first.entry.is_folder else name)
     feedback_names = map(site.feedback_name, files) if site.feedback_name else ()
     return Submission(
         labels=[label, f"{label}_{first.id}"],
         entries=current,
-        name=_shown(name),
+        name=printable(name),
         id=first.id,
         is_late=any(file.is_late for file in files),
-        feedback_name=_shown(next(filter(None, feedback_names), "")),
-        remarks=tuple(f"not marked: the earlier {_shown(entry.name)}" for entry in replaced),
+        feedback_name=printable(next(filter(None, feedback_names), "")),
+        remarks=tuple(f"not marked: the earlier {printable(entry.name)}" for entry in replaced),
     )
 
 
@@ -68,7 +63,9 @@ def _from_entries(entries: Sequence[Entry]) -> Iterator[Submission]:
     for entry in entries:
         stem = _stem(entry)
         if stems[stem] == 1 or entry.path.suffix.lower() != ".pdf":
-            yield Submission([_shown(stem), _shown(entry.name)], {entry.name: entry}, _shown(stem))
+            yield Submission(
+                [printable(stem), printable(entry.name)], {entry.name: entry}, printable(stem)
+            )
 
 
 def _submissions(layout: Layout) -> Iterator[Submission]:
@@ -105,7 +102,7 @@ def _sorted_out(root: Path, bad_entries: Sequence[BadEntry], layout: Layout) -> 
     submissions = _by_label(list(_submissions(layout)))
     used = {entry for each in submissions.values() for entry in each.entries.values()}
     left_over = [entry for entry in (*layout.ignored, *layout.entries) if entry not in used]
-    ignored = sorted(_shown(shown_path(entry.path.relative_to(root))) for entry in left_over)
+    ignored = sorted(printable(shown_path(entry.path.relative_to(root))) for entry in left_over)
     # An entry such as ../x has no place inside the download, so it belongs to no student.
     owned = {entry.path for entry in (*used, *left_over)}
     homeless = [each for each in bad_entries if owned.isdisjoint((each.place, *each.place.parents))]
@@ -125,7 +122,7 @@ def open_download(path: Path, layout: str = "") -> Iterator[Download]:
         try:
             found = find_layout(root, bad_entries, layout, is_zipped)
         except UnclearLayout as doubt:
-            raise DiceError(f"the layout is unclear: {_shown(str(doubt))}") from None
+            raise DiceError(f"the layout is unclear: {printable(str(doubt))}") from None
         download = _sorted_out(root, bad_entries, found)
         if not download.submissions:
             raise DiceError(f"{path} holds no submissions")

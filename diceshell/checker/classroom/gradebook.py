@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MEBIBYTE
-from diceshell.common.reading import printable, read_text
+from diceshell.common.reading import USUAL_ENCODINGS, printable, read_bytes, read_text
 
 Rows = list[list[str]]
 """The cells of an export. All rows are equally long."""
 
 _LARGEST = 16 * MEBIBYTE
+# A spreadsheet saves CSV in the code page of the language of its Windows.
+_ENCODINGS = (*USUAL_ENCODINGS, *(f"cp{page}" for page in range(1250, 1258)))
 _SEPARATORS = ",;\t"
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,. '](?=\d{3}(?!\d))")
 _THOUSANDS_OR_DECIMALS = re.compile(r"\d{1,3}[.,]\d{3}")
@@ -82,9 +84,9 @@ def points_in(cell: str) -> Decimal | None:
 
 def read_rows(path: Path) -> Rows:
     """Read the rows that are not empty. The separator is the one that gives the most cells."""
-    text = read_text(path, _LARGEST)
-    if text.startswith("PK"):
+    if read_bytes(path, _LARGEST).startswith(b"PK"):
         raise DiceError("it is a workbook; save it as CSV")
+    text = read_text(path, _LARGEST, _ENCODINGS)
     try:
         readings = [list(csv.reader(io.StringIO(text), delimiter=each)) for each in _SEPARATORS]
     except csv.Error as error:

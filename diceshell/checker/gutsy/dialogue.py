@@ -9,7 +9,7 @@ from typing import NamedTuple
 from diceshell.checker.gutsy import patterns
 from diceshell.checker.lines import cleaned
 from diceshell.checker.requirement import NotUnderstood
-from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run, lines_of
+from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run
 from diceshell.checker.running.small_talk import (
     QUESTION_END,
     assigned_answer,
@@ -58,7 +58,7 @@ def _has_played(run: Run) -> bool:
     """Whether the games have begun."""
     if not _has_sat_down(run):
         return False
-    latest = [text for _, text in cleaned(lines_of(run.screen[-4000:]))]
+    latest = [text for _, text in cleaned(run.screen[-4000:].split("\n"))]
     return run.has_results or any(map(patterns.is_surely_a_turn, reversed(latest)))
 
 

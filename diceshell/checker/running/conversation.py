@@ -49,7 +49,7 @@ class Conversation:
         self.reads_openly = reads_openly
         self._is_patient = is_patient
         self._run = Run()
-        self._decode = codecs.getincrementaldecoder("utf-8")("surrogateescape").decode
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._began = time.monotonic()
         self._heard = self._began
         self._longest_silence = 0.0

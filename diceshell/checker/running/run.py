@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 from diceshell.checker.lines import cleaned
 from diceshell.checker.running.languages import LANGUAGES
 from diceshell.common.limits import MEBIBYTE
-from diceshell.common.reading import decoded_line
 
 MOST_OUTPUT = 4 * MEBIBYTE
 # A finished program may be in any language. The last two signs are C#'s and Rust's.
@@ -55,11 +54,6 @@ PUZZLED = Reply("", "puzzled", is_guess=True)
 """Ends the run if the program is waiting for an answer, since there is none to give."""
 ENOUGH = Reply("", "enough")
 """Ends the run at the first silence."""
-
-
-def lines_of(text: str) -> Iterator[str]:
-    """Split what a program printed into lines. Each may be in Windows-1252."""
-    return map(decoded_line, text.split("\n"))
 
 
 def _cause_in(screen: str) -> str:
@@ -142,7 +136,7 @@ class Run:
     @property
     def last_line(self) -> str:
         """The screen's last line that is not blank, without colours."""
-        lines = [text for _, text in cleaned(lines_of(self.screen[-2000:]))]
+        lines = [text for _, text in cleaned(self.screen[-2000:].split("\n"))]
         return lines[-1] if lines else ""
 
     @property
@@ -187,7 +181,7 @@ class Run:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield the whole screen's numbered lines."""
-        return cleaned(lines_of(self.screen), self.first_line)
+        return cleaned(self.screen.split("\n"), self.first_line)
 
     def game_lines(self) -> Iterator[tuple[int, str]]:
         """Yield the lines to judge, without a crash report or a half-printed last line."""
@@ -197,7 +191,7 @@ class Run:
             text = text[: report.start()]
         if self.is_cut_short:
             text = text[: text.rfind("\n") + 1]
-        return cleaned(lines_of(text), self.first_line)
+        return cleaned(text.split("\n"), self.first_line)
 
 
 Responder = Callable[[Run], Reply]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from diceshell.checker.lines import cleaned, contains_words
-from diceshell.checker.running.run import ENOUGH, Reply, Run, lines_of
+from diceshell.checker.running.run import ENOUGH, Reply, Run
 
 QUESTION_END = re.compile(r"[:?>]\W{0,3}$")
 _ANY_KEY = re.compile(r"(?:press|hit)\b.{0,20}\b(?:key|enter|return)", re.IGNORECASE)
@@ -37,7 +37,7 @@ def is_going_round(run: Run) -> bool:
 
 def _latest_lines(run: Run) -> list[str]:
     """Return the last few lines that were printed since the latest answer."""
-    return [text for _, text in cleaned(lines_of(run.since_answer[-2000:]))][-_MOST_MENU_LINES:]
+    return [text for _, text in cleaned(run.since_answer[-2000:].split("\n"))][-_MOST_MENU_LINES:]
 
 
 def assigned_answer(run: Run, answers: Mapping[str, str]) -> Reply | None:

@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from diceshell.checker.running.run import lines_of
 from diceshell.checker.screen import shown_lines
 from diceshell.common.reading import plain_spaces, printable
 from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL
@@ -30,7 +29,7 @@ def tidied(lines: Iterable[str]) -> list[str]:
 
 def printed_lines(output: str) -> list[str]:
     """Return the lines that a person would have seen of some output."""
-    return tidied(shown_lines("\n".join(lines_of(output))))
+    return tidied(shown_lines(output))
 
 
 def folded(text: str) -> str:

@@ -57,7 +57,7 @@ def read_plainly(prompt: str, on_shown: Callable[[], None]) -> str:
             f"this terminal cuts lines off at {_LONGEST_PLAIN_LINE:,} bytes, so that one was "
             "not used; split it, or put it in a file for source"
         )
-    return line.decode(sys.stdin.encoding, "surrogateescape").rstrip("\r\n")
+    return line.decode(sys.stdin.encoding, "replace").rstrip("\r\n")
 
 
 class _ErasingOutput(Vt100_Output):

@@ -11,7 +11,7 @@ from diceshell import __version__
 from diceshell.common.errors import DiceError
 from diceshell.common.folders import startup_file, state_folder
 from diceshell.common.interrupts import interruptible
-from diceshell.common.reading import decoded_line, printable
+from diceshell.common.reading import printable
 from diceshell.render.layout import wrap_paragraphs
 from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.context import Context
@@ -136,7 +136,7 @@ class PromptFrontEnd:
         if line is not None:
             self._out.results.write(f"{prompt}{printable(line)}\n")
             return line
-        text = decoded_line(self._read_from_terminal(prompt))
+        text = self._read_from_terminal(prompt)
         self._paste = Paste(
             text, may_be_transcript=prompt == protocol.PROMPT and not self._replayed
         )

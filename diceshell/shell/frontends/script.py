@@ -11,6 +11,13 @@ from diceshell.shell.core.output import Output
 _LINES_KEPT = 1000
 
 
+def _input_lines() -> Iterator[str]:
+    """Return the lines of standard input. A terminal's encoding is known, and a pipe's is not."""
+    if is_terminal(sys.stdin):
+        return (line.decode(sys.stdin.encoding, "replace") for line in sys.stdin.buffer)
+    return stream_lines(standard_input(), "standard input")
+
+
 class ScriptFrontEnd:
     """Takes the answers that no script supplies from standard input."""
 
@@ -37,7 +44,7 @@ class ScriptFrontEnd:
         self._out.results.write(question)
         self._out.results.flush()
         if self._answers is None:
-            self._answers = stream_lines(standard_input(), "standard input")
+            self._answers = _input_lines()
         try:
             line = next(self._answers, None)
         except KeyboardInterrupt:

@@ -114,9 +114,10 @@ def test_ctrl_c_at_a_plain_prompt_is_quiet_when_a_collection_is_due(open_window,
 def test_typed_bytes_that_are_not_utf_8_do_not_end_the_session(open_window, terminal):
     window = open_window(fresh=True, TERM=terminal, PYTHONIOENCODING="utf-8:strict")
     window.enter("addplayer Amy 20", "Added Amy")
-    window.press(b"addplayer Zo\xe9 20\r", r"Added Zoé.*\ndice>$")
+    window.press(b"addplayer Zo\xe9 20\r", r"only printable characters\ndice>$")
     window.press(f"addplayer{ENTER}", "^Name:$")
-    window.press(b"Ren\xe9e\r", "^Minimum number.*:$")
+    window.press(b"Ren\xe9e\r", "only printable characters\nName:$")
+    window.press(f"Renée{ENTER}", "^Minimum number.*:$")
     window.enter("25", "Added Renée")
     window.enter("players", "1 +AMY +20")
 

@@ -24,7 +24,6 @@ from diceshell.checker.running.languages.tools import (
     source_text,
 )
 from diceshell.checker.screen import FULL_SCREEN
-from diceshell.common.reading import WIDE_ENCODINGS, open_bytes, open_text
 
 _SUFFIXES = (".c", ".cpp", ".cc", ".cxx")
 _HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")
@@ -72,12 +71,9 @@ def _used_by(source: Path, start: Path) -> list[Path]:
 
 
 def _recode(path: Path) -> None:
-    """Rewrite a source that is in UTF-16 or UTF-32. The compiler takes any other bytes."""
+    """Rewrite a source or a header in UTF-8, so that it compiles, and prints that too."""
     if path.suffix.lower() in (*_SUFFIXES, *_HEADER_SUFFIXES):
-        with open_text(open_bytes(path)) as text:
-            is_wide = text.encoding in WIDE_ENCODINGS
-        if is_wide:
-            save_as_utf_8(path)
+        save_as_utf_8(path)
 
 
 def _parts(start: Path, sources: Sequence[Path], code: Sequence[Path]) -> list[Path]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from diceshell.checker.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.limits import in_limits
-from diceshell.common.reading import read_text
+from diceshell.common.reading import encoding_of, plain_spaces
 
 SUPPORT = Path(__file__).parents[1] / "support"
 _BUILD_SECONDS = 300
@@ -110,8 +110,9 @@ def source_text(path: Path) -> str:
 
 
 def save_as_utf_8(path: Path) -> None:
-    """Rewrite a file of the scratch copy in UTF-8."""
-    path.write_text(read_text(path, limit=path.stat().st_size), "utf-8")
+    """Rewrite a file of the scratch copy in UTF-8. A stray byte in a comment must cost nothing."""
+    data = path.read_bytes()
+    path.write_bytes(plain_spaces(data.decode(encoding_of(data), "replace")).encode())
 
 
 def has_main(source: Path) -> bool:
