@@ -96,6 +96,16 @@ class Draft:
         with suppress(OSError):
             self._draft.chmod(self._target.stat().st_mode & 0o777)
 
+    def mark_unfinished(self) -> Destination:
+        """Make sure that `commit` replaces no finished file, and return where the draft will go."""
+        # Behind a link, the spare name must be in the folder where the draft is.
+        real = Destination(self._target) if self._path.is_symlink() else self._destination
+        place = beside_finished(real)
+        if self._descriptor is None and place is not real:
+            self._destination = place
+            self._path = self._target = place.path
+        return self._destination
+
     def commit(self) -> None:
         """Put the finished draft in place."""
         try:
@@ -147,15 +157,22 @@ class Draft:
 
 
 @contextmanager
-def atomic_write(destination: Destination) -> Iterator[IO[bytes]]:
-    """Yield a temporary file, which becomes the destination unless the block raises."""
+def drafting(destination: Destination) -> Iterator[Draft]:
+    """Yield a draft, which is committed unless the block raises."""
     draft = Draft(destination)
     try:
         with as_file_error("write", destination.path):
-            yield draft.file
+            yield draft
         draft.commit()
     finally:
         draft.discard()
+
+
+@contextmanager
+def atomic_write(destination: Destination) -> Iterator[IO[bytes]]:
+    """Yield a temporary file, which becomes the destination unless the block raises."""
+    with drafting(destination) as draft:
+        yield draft.file
 
 
 def write_file(destination: Destination, data: bytes) -> None:

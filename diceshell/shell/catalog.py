@@ -21,6 +21,7 @@ def load_catalog() -> "Catalog":
         practice,
         records,
         replaying,
+        resuming,
         tables,
     )
     from diceshell.shell.core import catalog, saves
@@ -66,7 +67,7 @@ def load_catalog() -> "Catalog":
         dice.set_setting,
         files.save,
         files.load,
-        files.resume,
+        resuming.resume,
         files.record,
         files.source,
         help.show_help,

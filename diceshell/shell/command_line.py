@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from diceshell import __version__
+from diceshell.common.ending import handle_ending_signals
 from diceshell.common.errors import DiceError
 from diceshell.common.interrupts import install_handler, interruptible
 from diceshell.common.reading import open_bytes, standard_input, stream_lines
@@ -137,10 +137,7 @@ def _prepare_process() -> None:
     """Make odd or closed streams harmless, and let a closed window end the shell in good order."""
     sys.stdout = prepared_output(sys.stdout)
     sys.stderr = prepared_output(sys.stderr)
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, lambda number, frame: sys.exit(128 + number))
+    handle_ending_signals()
     # Nothing here multiplies matrices, and starting BLAS threads slows the import of NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

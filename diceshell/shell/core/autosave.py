@@ -1,8 +1,11 @@
 """Keeps a person's unfinished table game in the state folder, so that `resume` can go on with it.
 
-Each game is an ordinary save, `ID.json`, beside `ID.txt`, which describes it in a line and says in
-a second whether the coach is on. A shell locks the description of its own game, so no other shell
-offers or overwrites it. The system drops the lock however the shell ends.
+Each game is an ordinary save, `ID.json`, beside `ID.txt`. That describes it in one line, and may
+then have the lines `untouched` and `coach on`. A shell locks the description of its own game, so no
+other shell offers or overwrites it. The system drops the lock however the shell ends.
+
+A game that was played is kept until it is finished or discarded. Of those that were only opened,
+just the latest is kept.
 """
 
 import os
@@ -10,7 +13,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.locks import LOCKED, open_locked
@@ -18,9 +21,25 @@ from diceshell.common.reading import printable
 from diceshell.common.writing import Destination, write_file
 from diceshell.shell.core.state import State
 
-_GAMES_KEPT = 10
 _DRAFT_SECONDS = 3600
 _COACH_LINE = b"\ncoach on"
+_UNTOUCHED_LINE = b"\nuntouched"
+
+
+class LeftGame(NamedTuple):
+    """An unfinished game that no shell is playing."""
+
+    save: Path
+    description: str
+    is_untouched: bool
+
+
+def _is_untouched(state: State) -> bool:
+    """Whether a state holds nothing that anyone has played."""
+    session = state.session
+    assert session is not None
+    has_moves = session.undo is not None or session.typed is not None
+    return not (has_moves or session.statistics.games or state.side_results)
 
 
 def _delete(save: Path) -> None:
@@ -50,20 +69,21 @@ class Autosave:
     def _new_path(self) -> Path:
         return self._folder / f"{os.urandom(6).hex()}.json"
 
-    def left_games(self) -> list[tuple[Path, str]]:
-        """Return the saves that no shell is using, with their descriptions, the newest first."""
+    def left_games(self) -> list[LeftGame]:
+        """Return the games that no shell is using: the newest first, but untouched ones last."""
         games = []
         for save in self._folder.glob("*.json"):
             with suppress(OSError), open_locked(save.with_suffix(".txt"), "r+b") as file:
-                first_line = file.readline(500).rstrip(b"\n")
-                description = printable(first_line.decode(errors="replace"))
-                games.append((save.stat().st_mtime_ns, save, description))
-        return [(save, description) for _, save, description in sorted(games, reverse=True)]
+                text = file.read()
+                description = printable(text.partition(b"\n")[0].decode(errors="replace"))
+                game = LeftGame(save, description[:500], _UNTOUCHED_LINE in text)
+                games.append((game.is_untouched, -save.stat().st_mtime_ns, game))
+        return [game for *_, game in sorted(games)]
 
-    def latest_game(self) -> Path:
-        """Return the save to resume, or say why there is none."""
+    def games_to_resume(self) -> list[LeftGame]:
+        """Return the `left_games`, or say why there is none."""
         if left := self.left_games():
-            return left[0][0]
+            return left
         for save in set(self._folder.glob("*.json")) - {self._save}:
             try:
                 open_locked(save.with_suffix(".txt"), "r+b").close()
@@ -106,7 +126,9 @@ class Autosave:
         elif state is not self.saved_state or coaching != self._saved_coaching:
             try:
                 data, description = self._snapshot(state)
-                self._write(data, description.encode() + (_COACH_LINE if coaching else b""))
+                untouched = _UNTOUCHED_LINE if _is_untouched(state) else b""
+                coach = _COACH_LINE if coaching else b""
+                self._write(data, description.encode() + untouched + coach)
                 self.saved_state = state
                 self._saved_coaching = coaching
             except (OSError, DiceError) as error:
@@ -127,9 +149,10 @@ class Autosave:
         self._description.truncate()
 
     def _prune(self) -> None:
-        """Delete the oldest games that were left, and the drafts of shells that were killed."""
-        for save, _ in self.left_games()[_GAMES_KEPT - 1 :]:
-            _delete(save)
+        """Delete the untouched games that were left, and the drafts of shells that were killed."""
+        for game in self.left_games():
+            if game.is_untouched:
+                _delete(game.save)
         for draft in self._folder.glob(".*.part"):
             with suppress(OSError):
                 if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:

@@ -14,7 +14,7 @@ from diceshell.common.streams import is_terminal
 from diceshell.render.layout import shown_names
 from diceshell.shell.core.autosave import Autosave
 from diceshell.shell.core.exceptions import MoveAbandoned, Quit, ScriptError
-from diceshell.shell.core.files import Files
+from diceshell.shell.core.files import Files, Fingerprint
 from diceshell.shell.core.output import Output
 from diceshell.shell.core.progress import progress_bar
 from diceshell.shell.core.state import State
@@ -42,9 +42,10 @@ class FrontEnd(Protocol):
 
 
 class LastSave(NamedTuple):
-    """The file that was last saved or loaded, and the state in it."""
+    """The file that was last saved or loaded, as it was then, and the state in it."""
 
     path: Path
+    fingerprint: Fingerprint
     state: State
 
 

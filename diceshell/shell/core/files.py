@@ -15,6 +15,18 @@ def is_inside(path: Path, folder: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
+Fingerprint = tuple[int, ...] | None
+
+
+def fingerprint(path: Path) -> Fingerprint:
+    """Return what changes when a file is written or replaced, or None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
 class Files:
     """Keeps a replayed shell inside its folder, and tells a recording which files are used.
 

@@ -16,7 +16,7 @@ from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
 from diceshell.common.reading import as_file_error, open_bytes, shown_path
 from diceshell.common.writing import Destination, Draft, atomic_write, write_file
 from diceshell.shell.core.exceptions import Declined, Quit
-from diceshell.shell.core.files import Files, is_inside
+from diceshell.shell.core.files import Files, Fingerprint, fingerprint, is_inside
 from diceshell.shell.core.output import Output, error_line
 from diceshell.shell.core.state import State
 from diceshell.shell.core.words import as_typed, with_word_replaced, words_of
@@ -26,18 +26,8 @@ from diceshell.transcript.protocol import PROMPT
 _ROOM = MAX_TRANSCRIPT - 2 * MEBIBYTE
 _SLOW_SECONDS = 45
 
-Fingerprint = tuple[int, int] | None
 # No real file has this fingerprint, so the user's own file of that name is never taken for it.
 _ONLY_IN_REPLAY = (-1, -1)
-
-
-def _fingerprint(path: Path) -> Fingerprint:
-    """Return what changes when a file does, or None if there is none."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
 
 
 def _depends_on_machine(error: BaseException | None) -> bool:
@@ -83,7 +73,7 @@ class Recorder:
         self._files = files
         self._encode = encode
         self._folder = files.locate(files_folder(self.path))
-        if _fingerprint(self._folder) and not destination.force:
+        if fingerprint(self._folder) and not destination.force:
             raise DiceError(f"{shown_path(self._folder)} exists; add --force to use it")
         self._draft = Draft(destination)
         self._file = self._draft.file
@@ -186,7 +176,7 @@ class Recorder:
             lines = [ANY_LINES] if entry.varies else map(as_expected, printed)
             expected = "".join(f"{text}\n" for text in lines)
             self._write(f"{PROMPT}{line}".rstrip() + f"\n{expected}")
-            self._known |= {path: _fingerprint(path) for path in entry.written}
+            self._known |= {path: fingerprint(path) for path in entry.written}
 
     def _restore_state(self, state: State) -> None:
         """Make the transcript load the state as it is now."""
@@ -257,10 +247,10 @@ class Recorder:
         """Give the replay a copy of a file that is about to be read."""
         if not self._is_local(path) or (self._entry and path in self._entry.written):
             return
-        now = _fingerprint(path)
+        now = fingerprint(path)
         if path in self._known or now is None:
             # A missing file must be missing under replay too, whatever an older recording left.
-            is_left_over = path not in self._known and _fingerprint(self._folder / path)
+            is_left_over = path not in self._known and fingerprint(self._folder / path)
             has_changed = self._known.get(path, now) != now
             if not is_left_over:
                 self._known.setdefault(path, now)
@@ -271,7 +261,7 @@ class Recorder:
         else:
             self.cannot_replay(f"{shown_path(path)} is not an ordinary file")
 
-    def _copy_file(self, path: Path, fingerprint: Fingerprint) -> None:
+    def _copy_file(self, path: Path, now: Fingerprint) -> None:
         """Copy a file into the transcript's folder, or else give up on this command."""
         try:
             with open_bytes(path) as original, atomic_write(self._place_for(path)) as copy:
@@ -279,7 +269,7 @@ class Recorder:
         except DiceError as error:
             self.cannot_replay(f"its file could not be copied: {error}")
         else:
-            self._known[path] = fingerprint
+            self._known[path] = now
 
     def _writing(self, path: Path) -> None:
         """Give the replay the folder of a file that is about to be written."""

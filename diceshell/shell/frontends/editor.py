@@ -7,6 +7,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from prompt_toolkit import PromptSession
@@ -19,6 +20,7 @@ from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HS
 from prompt_toolkit.output import ColorDepth, Output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from diceshell.common.ending import ending_put_off, is_ending
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.folders import state_folder
 from diceshell.common.interrupts import interruptible
@@ -124,8 +126,28 @@ class Editor:
         """Read a line, and call `on_shown` once the prompt has been drawn."""
         self._on_shown = on_shown
         self._session.editing_mode = EditingMode.VI if vi_keys else EditingMode.EMACS
-        # Here Ctrl-C is a key. Handling the signal too would put Python's own handler back.
-        return self._session.prompt(prompt, handle_sigint=False)
+        with ending_put_off(self._wake):
+            return self._session.prompt(
+                prompt,
+                pre_run=self._leave_if_ending,
+                # Here Ctrl-C is a key. Handling the signal too would put Python's own handler back.
+                handle_sigint=False,
+                # prompt_toolkit's own handler waits for Enter, even in a window that has gone.
+                set_exception_handler=False,
+            )
+
+    def _wake(self) -> None:
+        """From a signal handler, have the event loop see that the program is ending."""
+        loop = self._session.app.loop
+        if loop is not None:
+            with suppress(RuntimeError):  # The loop has just closed by itself.
+                loop.call_soon_threadsafe(self._leave_if_ending)
+
+    def _leave_if_ending(self) -> None:
+        """Close the prompt if the program has been told to end."""
+        app = self._session.app
+        if is_ending() and app.future is not None and not app.future.done():
+            app.exit(result="")
 
 
 class SavedHistory(FileHistory):

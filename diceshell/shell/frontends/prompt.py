@@ -176,7 +176,7 @@ class PromptFrontEnd:
         left = self._context.autosave.left_games() if self._context.autosave else []
         if left:
             self._out.show(
-                f"\nYour last game is waiting; type resume to carry on.\n  {left[0][1]}\n"
+                f"\nYour last game is waiting; type resume to carry on.\n  {left[0].description}\n"
             )
 
     def _run_startup_file(self) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
 from diceshell.common.streams import is_terminal
-from diceshell.common.writing import Destination, atomic_write
+from diceshell.common.writing import Destination, drafting
 from diceshell.dice import rigged, seeded_game
 from diceshell.render.games import OPENING
 from diceshell.render.layout import level_includes
@@ -70,7 +70,8 @@ def run_automatic(context: Context, games: int, show: str, csv_file: Destination
     shows_games = level_includes(show, "games")
     interrupted = False
     with ExitStack() as stack:
-        csv = stack.enter_context(atomic_write(csv_file)) if csv_file else None
+        draft = stack.enter_context(drafting(csv_file)) if csv_file else None
+        csv = draft.file if draft else None
         size = csv.write(csv_row(session.csv_heading())) if csv else 0
         checkpoint = _Checkpoint(FinishedGames(session.statistics), 0, size)
         if shows_games:
@@ -97,9 +98,11 @@ def run_automatic(context: Context, games: int, show: str, csv_file: Destination
             if csv:
                 # Ctrl-C may have come between a row and its checkpoint.
                 csv.truncate(checkpoint.csv_size)
+            place = draft.mark_unfinished() if draft and interrupted else csv_file
             stack.close()
     if csv_file:
-        out.note(f"Wrote {pluralize(kept, 'game')} to {csv_file}.")
+        spared = "" if place == csv_file else f", and left {csv_file} alone"
+        out.note(f"Wrote {pluralize(kept, 'game')} to {place}{spared}.")
     if interrupted:
         raise KeyboardInterrupt(
             f"Stopped after {pluralize(kept, 'game')}; stats shows them, and run carries on."

@@ -41,7 +41,7 @@ def close(shell):
 
 
 def test_two_shells_keep_their_own_games(folder):
-    amy, ben = (shell_in(folder, f"yahtzee full {name}") for name in ("Amy", "Ben"))
+    amy, ben = (shell_in(folder, f"yahtzee full {name}; chance") for name in ("Amy", "Ben"))
     shell_in(folder).refuses("resume", "open in another shell")
     close(amy), close(ben)
     resumed = [shell_in(folder, "resume") for _ in range(2)]
@@ -52,10 +52,27 @@ def test_two_shells_keep_their_own_games(folder):
     assert list(folder.iterdir()) == []
 
 
-def test_old_games_do_not_pile_up(folder):
-    for _ in range(15):
-        close(shell_in(folder, "yahtzee full"))
-    assert len(list(folder.iterdir())) == 2 * 10
+def test_untouched_games_neither_pile_up_nor_displace_played_ones(folder):
+    for number in range(12):
+        close(shell_in(folder, f"rig 22; gutsy P{number} --vs 20; t"))
+    for _ in range(12):
+        close(shell_in(folder, "rig 2; gutsy easy"))
+    assert len(list(folder.glob("*.json"))) == 12 + 1
+    shell = shell_in(folder, "resume")
+    assert shell.state.session.table.names[0] != "Player"
+    assert "11 more games waiting" in shell.messages
+    close(shell)
+
+
+def test_resume_names_the_other_games_and_takes_one_by_its_player(folder):
+    for names in ('Cat "Mary Ann"', "Amy Ben"):
+        close(shell_in(folder, f"yahtzee full {names}; chance"))
+    shell = shell_in(folder)
+    shell.refuses("resume Dan", "no waiting game has a player 'Dan'")
+    shell("resume mary ann")
+    assert shell.state.session.table.names == ("Cat", "Mary Ann")
+    assert "1 more game waiting, for resume NAME:\n  Scorecard: round 1, BEN" in shell.messages
+    close(shell)
 
 
 def test_a_damaged_game_is_set_aside(folder):
@@ -81,7 +98,7 @@ def test_an_unwritable_folder_warns_once_and_then_quit_asks(open_window, folder)
 def test_resume_takes_the_newest_game_first(folder):
     for seconds, name in ((2, "Ben"), (3, "Cat"), (1, "Amy")):
         earlier = set(folder.glob("*.json"))
-        close(shell_in(folder, f"yahtzee full {name}"))
+        close(shell_in(folder, f"yahtzee full {name}; chance"))
         (save,) = set(folder.glob("*.json")) - earlier
         os.utime(save, (seconds, seconds))
     shells = [shell_in(folder, "resume") for _ in range(3)]

@@ -120,3 +120,15 @@ def test_the_longest_game_is_saved_loaded_and_undone(shell, folder):
     (folder / "s.json").write_text(json.dumps(document))
     shell("load s.json; undo; undo; save s.json --force")
     assert len(shell.state.session.game.moves) == 99_997
+
+
+def test_save_alone_never_replaces_what_another_shell_has_saved(shell):
+    other = Shell()
+    shell("addplayer A 20; run 10; save club.json; save")
+    other("load club.json; run 5000; save")
+    shell.refuses("save", "club.json has changed .* save --force")
+    other("load club.json")
+    assert other.json("stats")["games"] == 5010
+    shell("save --force; save")
+    other("load club.json")
+    assert other.json("stats")["games"] == 10

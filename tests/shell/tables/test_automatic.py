@@ -54,3 +54,17 @@ def test_a_row_written_just_before_ctrl_c_is_not_kept_without_its_game(shell, fo
     with pytest.raises(KeyboardInterrupt, match="after 2 games"):
         shell("addplayer Amy 20; run 10 --csv f")
     assert [row[0] for row in rows(folder / "f")] == ["game", "1", "2"]
+
+
+def test_an_interrupted_run_goes_beside_an_older_file(shell, folder, monkeypatch):
+    def one_game(*arguments, games=automatic._play):
+        with closing(games(*arguments)) as results:
+            yield next(results)
+        raise KeyboardInterrupt
+
+    shell("addplayer Amy 20; run 5 --csv g.csv")
+    monkeypatch.setattr(automatic, "_play", one_game)
+    with pytest.raises(KeyboardInterrupt):
+        shell("run 10 --csv g.csv --force")
+    assert [len(rows(folder / name)) for name in ("g.csv", "g-unfinished.csv")] == [6, 2]
+    assert shell.messages == "Wrote 1 game to g-unfinished.csv, and left g.csv alone.\n"
