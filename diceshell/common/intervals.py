@@ -24,6 +24,8 @@ class Fairness(NamedTuple):
 
 def share_interval(hits: float, trials: int) -> Interval:
     """Return Wilson's 95% score interval, which stays sensible near 0 and 1."""
+    if not trials:
+        return Interval(0.0, 1.0)
     z_squared = _Z_95 * _Z_95
     centre = (hits + z_squared / 2) / (trials + z_squared)
     spread = math.sqrt(hits * (trials - hits) / trials + z_squared / 4)

@@ -1,5 +1,6 @@
 """A Gutsy game, a move at a time: for humans, real dice, undo and saves."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from diceshell.gutsy.strategies.kinds import HUMAN
 from diceshell.gutsy.table import Table
 
 HOLD = "hold"
+BANK = "bank:"
+"""Starts the move of a human who gives only a turn's total, such as `bank:23`. No turn banks 1."""
+_BANKED = re.compile(rf"{BANK}(?!1$)(0|[1-9][0-9]{{0,3}})")
 
 
 class GameInProgress(NamedTuple):
@@ -62,6 +66,17 @@ class GameInProgress(NamedTuple):
         return bool(self.faces) and self.table.players[self.seat].strategy == HUMAN
 
     @property
+    def lacks_faces(self) -> bool:
+        """Whether any turn was given by its total alone."""
+        return any(not turn.faces for turn in self.turns)
+
+    @property
+    def may_bank_total(self) -> bool:
+        """Whether a human's turn is about to start, and so may be given by its total alone."""
+        is_human = self.table.players[self.seat].strategy == HUMAN
+        return is_human and not self.faces and not self.over
+
+    @property
     def own_and_rival(self) -> tuple[int, int]:
         """The totals of the player whose turn it is and of their rival."""
         return self.totals[self.seat], rival_total(self.totals, self.seat)
@@ -75,7 +90,9 @@ class GameInProgress(NamedTuple):
         return bool(self.faces) and stops(self.points)
 
     def after(self, move: str) -> "GameInProgress":
-        """Return the game after a move, which is the face thrown or `hold`."""
+        """Return the game after a move, which is a face, `hold`, or `bank:` and a total."""
+        if move.startswith(BANK) and self.may_bank_total and (banked := _BANKED.fullmatch(move)):
+            return self._replace(moves=self.moves.plus(move))._end_turn(int(banked[1]))
         if move == HOLD and self.faces:
             held = self._replace(moves=self.moves.plus(move))
             return held._end_turn(self.points)

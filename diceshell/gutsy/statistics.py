@@ -32,14 +32,23 @@ class Statistics(_Counts):
         throws: The dice thrown, by seat.
         reached: The turns banked, by seat.
         winner_throws: The throws that winners made in the games that they won.
+        games_without_faces: How many of the games had a turn that was given by its total alone.
+            Of those, only the win is counted. It is no field of the tuple.
     """
 
     _table: Table | None = None
+    games_without_faces = 0
+
+    @property
+    def games_with_faces(self) -> int:
+        """How many games the counts of faces, throws and turns cover."""
+        return self.games - self.games_without_faces
 
     def of(self, table: Table | None) -> "Statistics":
         """Return the same counts, marked with their table so that `pool` can refuse another's."""
         marked = Statistics(*self)
         marked._table = table
+        marked.games_without_faces = self.games_without_faces
         return marked
 
 
@@ -58,6 +67,14 @@ def no_statistics(table: Table) -> Statistics:
     return Statistics(
         games=0, faces=(0,) * 6, wins=zeros, throws=zeros, reached=zeros, winner_throws=0
     )
+
+
+def win_without_faces(table: Table, winner: int) -> Statistics:
+    """Return the counts of one game whose throws are not all known."""
+    wins = tuple(int(seat == winner) for seat in range(len(table.players)))
+    counts = no_statistics(table)._replace(games=1, wins=wins)
+    counts.games_without_faces = 1
+    return counts
 
 
 def summarise(table: Table, turns: Iterable[Turn]) -> Summary:
@@ -127,7 +144,7 @@ def game_statistics(table: Table, turns: Iterable[Turn]) -> Statistics:
 
 def add_counts(first: Statistics, second: Statistics) -> Statistics:
     """Add two sets of counts that are known to be from one table."""
-    return Statistics(
+    counts = Statistics(
         first.games + second.games,
         tuple(map(add, first.faces, second.faces)),
         tuple(map(add, first.wins, second.wins)),
@@ -135,6 +152,8 @@ def add_counts(first: Statistics, second: Statistics) -> Statistics:
         tuple(map(add, first.reached, second.reached)),
         first.winner_throws + second.winner_throws,
     )
+    counts.games_without_faces = first.games_without_faces + second.games_without_faces
+    return counts
 
 
 def _may_share_a_table(first: Statistics, second: Statistics) -> bool:

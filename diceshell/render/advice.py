@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from diceshell.common.errors import join_words
+from diceshell.common.numbers import pluralize
 from diceshell.render.layout import digits
 from diceshell.yahtzee.hands import LETTERS, Dice, kept_dice
 
@@ -69,3 +70,8 @@ def short_hint(
 def coach_line(cost: str, better: str) -> str:
     """Write the coach's comment on a move."""
     return f"Coach: that cost {cost}; {better} was better."
+
+
+def unjudged_turns(count: int) -> str:
+    """Say why a review is incomplete."""
+    return f"{pluralize(count, 'turn')} had no faces, and cannot be judged."

@@ -59,34 +59,24 @@ def rows_that_fit(count: int, screen: Screen, other_lines: int) -> tuple[int, st
     return shown, f"{count - shown:,} more; --all shows them.\n"
 
 
-def ranking(
-    rows: Sequence[Sequence[object]],
-    screen: Screen,
-    other_lines: int = 1,
-    left: int = 1,
-    spare_columns: Sequence[int] = (),
+def fitted_columns(
+    rows: Sequence[Sequence[object]], screen: Screen, left: int, spare_columns: Sequence[int]
 ) -> str:
-    """Align a heading and the best rows that fit. A narrow window loses the spare columns.
+    """Align a table. A person's window that is too narrow for it loses the spare columns.
 
     Args:
-        rows: The heading, and then the rows from best to worst.
+        rows: The heading, and then the other rows.
         screen: The room that the output has.
-        other_lines: How many lines of the window are needed for something else.
         left: How many columns are aligned to the left.
         spare_columns: The columns that may be left out, in the order in which they go.
     """
-    shown, more = rows_that_fit(len(rows) - 1, screen, other_lines + 1)
-
-    def table_without(dropped: Sequence[int]) -> str:
-        kept = [at for at in range(len(rows[0])) if at not in dropped]
-        cells = [[row[at] for at in kept] for row in rows[: shown + 1]]
-        return columns(cells, left=sum(at < left for at in kept))
-
     for count in range(len(spare_columns) + 1):
-        table = table_without(spare_columns[:count])
+        kept = [at for at in range(len(rows[0])) if at not in spare_columns[:count]]
+        cells = [[row[at] for at in kept] for row in rows]
+        table = columns(cells, left=sum(at < left for at in kept))
         if screen.height is None or max(map(display_width, table.splitlines())) <= screen.width:
             break
-    return table + more
+    return table
 
 
 def curve(values: Sequence[float], screen: Screen, height: int) -> str:

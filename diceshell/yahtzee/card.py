@@ -2,12 +2,14 @@
 
 from collections.abc import Hashable, Iterable
 from functools import cache
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, check_iterable, join_words
 from diceshell.common.numbers import check_count
+from diceshell.dice import FACES
 from diceshell.yahtzee.boxes import BOXES, FIXED_POINTS, LOWER, UPPER, box_points, parse_box
-from diceshell.yahtzee.hands import Dice
+from diceshell.yahtzee.hands import LETTERS, Dice
 
 JOKER_RULES = {
     "forced": "the official rule: the matching upper box must be used if it is open",
@@ -32,6 +34,14 @@ class Score(NamedTuple):
     def gain(self) -> int:
         """How far the total rises."""
         return self.points + self.upper_bonus + self.yahtzee_bonus
+
+
+def _listed(points: set[int]) -> str:
+    """Write the points that a box can hold, as in `0 or 25`, or `0, or 5 to 30`."""
+    if len(points) <= len(FACES):
+        return join_words(map(str, sorted(points)))
+    usual = f"{min(points - {0})} to {max(points)}"
+    return f"0, or {usual}" if 0 in points else usual
 
 
 class Position(NamedTuple):
@@ -62,14 +72,31 @@ class Position(NamedTuple):
         points = box_points(box, dice)
         if self.is_joker(dice) and UPPER[dice[0] - 1] not in self.open:
             points = FIXED_POINTS.get(box, points)
-        reaches_goal = box in UPPER and self.upper < UPPER_GOAL <= self.upper + points
         extra_yahtzee = self.bonus and self.is_joker(dice)
-        return Score(
-            box,
-            points,
-            upper_bonus=UPPER_BONUS if reaches_goal else 0,
-            yahtzee_bonus=YAHTZEE_BONUS if extra_yahtzee else 0,
-        )
+        yahtzee_bonus = YAHTZEE_BONUS if extra_yahtzee else 0
+        return Score(box, points, self._upper_bonus(box, points), yahtzee_bonus)
+
+    def _upper_bonus(self, box: str, points: int) -> int:
+        """Return the upper bonus, if these points are the ones that earn it."""
+        reaches_goal = box in UPPER and self.upper < UPPER_GOAL <= self.upper + points
+        return UPPER_BONUS if reaches_goal else 0
+
+    def score_without_faces(self, box: str, points: int) -> Score:
+        """Return what it brings to write points in a box, if some dice could score them there.
+
+        A joker is refused, since its bonus and its boxes depend on its faces.
+        """
+        if box not in self.open:
+            advice = "; give a further one by its faces" if box == "yahtzee" else ""
+            raise DiceError(f"{box} is already filled{advice}")
+        rolls = combinations_with_replacement(FACES, len(LETTERS))
+        points_of = {dice: box_points(box, dice) for dice in rolls}
+        fitting = [dice for dice in points_of if points_of[dice] == points]
+        if not fitting:
+            raise DiceError(f"{box} can hold {_listed(set(points_of.values()))}, but not {points}")
+        if all(map(self.is_joker, fitting)):
+            raise DiceError(f"{box} {points} is a further Yahtzee; give that by its faces")
+        return Score(box, points, self._upper_bonus(box, points), yahtzee_bonus=0)
 
     def scores(self, dice: Dice, joker: str) -> list[Score]:
         """Return what each legal box would bring."""

@@ -1,11 +1,13 @@
 """The scorecard game, a move at a time."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.history import History
 from diceshell.dice import GameDice, checked_game_dice
+from diceshell.yahtzee.beginner import BEGINNER, choose_move
 from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.card import Card, Score
 from diceshell.yahtzee.hands import LETTERS, roll_one_die
@@ -14,12 +16,23 @@ from diceshell.yahtzee.table import Table, check_automatic
 
 
 class Turn(NamedTuple):
-    """A finished turn, and the player's total after it."""
+    """A finished turn, and the player's total after it. A turn without faces has no rolls."""
 
     seat: int
     rolls: Rolls
     score: Score
     total: int
+
+    def moves(self) -> list[str]:
+        """Write the turn down as `GameInProgress.after` takes it."""
+        if not self.rolls.made:
+            return [turn_without_faces(self.score.box, self.score.points)]
+        return [*self.rolls.moves(), self.score.box]
+
+
+def turn_without_faces(box: str, points: int) -> str:
+    """Write the move of a human who gives only a box and its points, such as `fours:12`."""
+    return f"{box}:{points}"
 
 
 class GameInProgress(NamedTuple):
@@ -67,6 +80,11 @@ class GameInProgress(NamedTuple):
         return bool(self.rolls.made) and self.table.strategies[self.seat] == "human"
 
     @property
+    def lacks_faces(self) -> bool:
+        """Whether any turn was given by its points alone."""
+        return any(not turn.rolls.made for turn in self.turns)
+
+    @property
     def scores(self) -> list[Score]:
         """What each legal box would bring now."""
         if not self.rolls.made:
@@ -84,7 +102,10 @@ class GameInProgress(NamedTuple):
         """Return the next move where no human decides: the first roll, or a strategy's choice."""
         if not self.rolls.made:
             return Choice(letters=LETTERS)
-        best, _ = self.ranked_moves(self.table.strategies[self.seat])[0]
+        strategy = self.table.strategies[self.seat]
+        if strategy == BEGINNER:
+            return choose_move(self.rolls.dice, self.rolls.left, self.scores)
+        best, _ = self.ranked_moves(strategy)[0]
         return best
 
     def without_rerolls(self) -> "GameInProgress":
@@ -94,24 +115,31 @@ class GameInProgress(NamedTuple):
             game = game.after("=")
         return game
 
-    def _score(self, box: str) -> "GameInProgress":
-        """Return the game after the dice are scored in `box`, if that is legal."""
+    def _write_down(self, score: Score) -> "GameInProgress":
+        """Return the game after the turn has ended with this score."""
         cards = list(self.cards)
-        position = cards[self.seat].position
-        position.check_box(box, self.rolls.dice, self.table.joker)
-        score = position.score(box, self.rolls.dice)
         cards[self.seat] = Card((*cards[self.seat].scores, score))
         turn = Turn(self.seat, self.rolls, score, cards[self.seat].total)
         return GameInProgress(self.table, tuple(cards), self.moves, self.turns.plus(turn))
 
     def after(self, move: str) -> "GameInProgress":
-        """Return the game after a move, which is a box or a roll such as `cde=454`."""
-        if self.over or (move in BOXES and not self.rolls.made):
-            raise DiceError(f"{quoted(move)} is not a legal move at its place in the game")
+        """Return the game after a move, or raise DiceError if it is not legal.
+
+        A move is a roll such as `cde=454`, a box for the dice that lie, or a human's whole turn
+        without faces, such as `fours:12`.
+        """
         game = self._replace(moves=self.moves.plus(move))
-        if move in BOXES:
-            return game._score(move)
-        return game._replace(rolls=self.rolls.after(move))
+        box, _, points = move.partition(":")
+        if box not in BOXES and not self.over:
+            return game._replace(rolls=self.rolls.after(move))
+        position = self.cards[self.seat].position
+        if move in BOXES and self.rolls.made:
+            position.check_box(box, self.rolls.dice, self.table.joker)
+            return game._write_down(position.score(box, self.rolls.dice))
+        starts_humans_turn = not self.rolls.made and self.table.strategies[self.seat] == "human"
+        if starts_humans_turn and not self.over and re.fullmatch("[0-9]{1,3}", points):
+            return game._write_down(position.score_without_faces(box, int(points)))
+        raise DiceError(f"{quoted(move)} is not a legal move at its place in the game")
 
 
 def play_game(table: Table, dice: Iterable[int] | GameDice) -> tuple[Card, ...]:

@@ -62,7 +62,7 @@ class Rolls(NamedTuple):
 
         A wrong die is changed in the roll that last threw it, so every keep stays as it was.
         """
-        if len(self.made) == 1:
+        if len(self.made) <= 1:
             return Rolls().roll(LETTERS, iter(dice))
         wrong_faces = Counter(self.dice) - Counter(dice)
         right_faces = (Counter(dice) - Counter(self.dice)).elements()

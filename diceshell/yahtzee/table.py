@@ -11,6 +11,7 @@ STRATEGIES = {
     "human": "you decide, with reroll and score",
     "optimal": "the highest mean score",
     "greedy": "the most points in the current turn",
+    "beginner": "the commonest face, and then the box that pays most",
 }
 
 
@@ -24,7 +25,8 @@ class Table:
     """The players of a scorecard game in seat order, and the joker rule.
 
     Args:
-        players: Names with their strategies, "optimal" or "greedy", as a dict or as pairs.
+        players: Names with their strategies, as a dict or as pairs. The automatic strategies are
+            "optimal", "greedy" and "beginner".
         joker: "forced" or "free".
 
     Raises:
@@ -54,4 +56,4 @@ def check_automatic(table: Table) -> None:
     """Refuse a table that cannot play by itself."""
     check_type(table, Table, "the table")
     if not table.names or "human" in table.strategies:
-        raise DiceError("seat at least one player, and only optimal or greedy ones")
+        raise DiceError("seat at least one player, and only optimal, greedy or beginner ones")

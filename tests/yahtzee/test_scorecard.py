@@ -179,7 +179,7 @@ def test_impossible_positions_are_refused(position):
 @pytest.mark.parametrize("joker", RULES)
 def test_bulk_plays_the_same_games(joker, monkeypatch):
     monkeypatch.setattr(blocks, "BATCH", 16)
-    table = Table({"Opal": "optimal", "Greg": "greedy", "Otto": "optimal"}, joker)
+    table = Table({"Opal": "optimal", "Greg": "greedy", "Otto": "optimal", "B": "beginner"}, joker)
     plain = reduce(
         pool, (game_statistics(play_game(table, seeded_game(9, n))) for n in range(5, 105))
     )

@@ -17,9 +17,9 @@ from diceshell.shell.games.five_dice import (
 )
 from diceshell.shell.games.gutsy import commands as gutsy
 from diceshell.shell.games.scorecard import commands as scorecard
-from diceshell.shell.games.scorecard.correcting import fix_turn
+from diceshell.shell.games.scorecard import correcting
 from diceshell.shell.games.scorecard.session import NAME as SCORECARD
-from diceshell.shell.tables import stepwise
+from diceshell.shell.tables import going_back, stepwise
 from diceshell.yahtzee.hands import LETTERS, Dice
 
 
@@ -159,23 +159,20 @@ def roll(context: Context, arguments: Arguments) -> None:
 @command(
     name="fix",
     group="More for players",
-    syntax="[NAME BOX] FACES",
-    summary="correct the faces of real dice that you typed",
+    syntax="[NAME BOX] FACES | POINTS",
+    summary="correct the real dice or the points that you typed",
     details="Type the last line as it should have been. If the turn was already scored or held, it "
     "is scored in the same box, or held, again.\n\n"
-    "In the scorecard game, fix Amy sixes 66612 gives "
-    "an earlier turn other final dice, and leaves the rest of the game as it is. Add a box after "
-    "the faces to move that turn there.",
+    "In the scorecard game, fix Amy sixes 66612 gives an earlier turn other final dice, and "
+    "fix Amy sixes 18 other points. The rest of the game stays as it is. To move that turn to "
+    "another box, type fix Amy sixes 66612 chance, or fix Amy sixes chance 21.",
     example="fix 26345",
     max_words=None,
-    forms=[one_hand.fix],
+    forms=[one_hand.fix, correcting.fix],
 )
 def fix(context: Context, arguments: Arguments) -> None:
-    """Correct the faces typed last at the table, or those of a turn that is named."""
-    if arguments.words and not arguments.words[0][:1].isdigit():
-        fix_turn(context, arguments.words)
-    else:
-        stepwise.fix_faces(context, " ".join(arguments.words))
+    """Correct the line of real dice that was typed last at the table."""
+    going_back.fix_last_line(context, " ".join(arguments.words))
 
 
 @command(
@@ -189,7 +186,7 @@ def fix(context: Context, arguments: Arguments) -> None:
 )
 def undo(context: Context, arguments: Arguments) -> None:
     """Take back the last human move at the table."""
-    stepwise.undo_move(context)
+    going_back.undo_move(context)
 
 
 @command(

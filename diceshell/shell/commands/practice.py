@@ -58,9 +58,9 @@ def _problems_at_table(context: Context, names: Sequence[str]) -> list[_Problem]
     """Return the costliest positions of these people in the latest game."""
     session = context.session
     with context.progress() as progress:
-        lessons = session.lessons(context.state.settings.dice == "manual", progress)
+        lessons = session.lessons(progress)
     return [
-        _Problem(replace(session, game=lesson.position, on_one_line={}), lesson)
+        _Problem(replace(session, game=lesson.position, real_dice=False), lesson)
         for name in names
         for lesson in mistakes_among(lessons[name])[:MOST_LESSONS]
     ]

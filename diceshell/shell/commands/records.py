@@ -10,7 +10,7 @@ from diceshell.common.errors import DiceError, unknown_word_error
 from diceshell.common.names import alphabetical_key, name_key
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable
-from diceshell.render.fitting import ranking, rows_that_fit
+from diceshell.render.fitting import fitted_columns, rows_that_fit
 from diceshell.render.layout import Screen, columns, wrap_paragraphs
 from diceshell.render.plots import Plot
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
@@ -156,7 +156,8 @@ def _summary_text(
     else:
         rows = [row[:-1] for row in rows]
     below = wrap_paragraphs(explanation, screen)
-    return ranking(rows, screen, below.count("\n"), left=2, spare_columns=[5, 4, 7]) + below
+    shown, more = rows_that_fit(len(summaries), screen, other_lines=1 + below.count("\n"))
+    return fitted_columns(rows[: shown + 1], screen, left=2, spare_columns=[5, 4, 7]) + more + below
 
 
 def _habit_text(career: _Career, screen: Screen) -> str:

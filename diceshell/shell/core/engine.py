@@ -69,6 +69,10 @@ class GameInProgress(Protocol):
     def awaits_human(self) -> bool:
         """Whether a human must now choose."""
 
+    @property
+    def lacks_faces(self) -> bool:
+        """Whether any turn was given by its points alone."""
+
     def after(self, move: str) -> Self:
         """Return the game after a move, or raise DiceError if it is not legal."""
 

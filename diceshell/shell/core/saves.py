@@ -5,7 +5,6 @@ So a file cannot contain a position that the rules would not allow.
 """
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -13,12 +12,12 @@ from diceshell.common import limits
 from diceshell.common.errors import DiceError
 from diceshell.render.layout import SHOW_LEVELS, digits
 from diceshell.shell.core.catalog import Game, empty_tables
-from diceshell.shell.core.engine import GameInProgress
+from diceshell.shell.core.engine import GameInProgress, is_human
 from diceshell.shell.core.json_fields import Field
-from diceshell.shell.core.session import Session, Undo, UndoPoint
+from diceshell.shell.core.session import Session, TypedLine, Undo, UndoPoint
 from diceshell.shell.core.state import SETTINGS, DicePosition, Settings, State
 
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 
 
 def _encode_game(game: GameInProgress | None) -> str | None:
@@ -40,10 +39,9 @@ def _encode_play(session: Session) -> dict[str, object]:
         "finished": _encode_game(session.finished),
         "pending": session.pending,
         "show": session.show,
+        "real_dice": session.real_dice,
     }
     # Only the review and the records need the rest, so a save may lack it.
-    if session.on_one_line:
-        play["on_one_line"] = session.on_one_line
     if session.assisted:
         play["assisted"] = sorted(session.assisted)
     if session.was_rigged:
@@ -56,18 +54,22 @@ def _encode_play(session: Session) -> dict[str, object]:
 def _encode_undo(undo: Undo) -> dict[str, object]:
     """Write the moves that can be taken back, the earliest first."""
     marks = [
-        {"moves": len(point.game.moves), "rigged": digits(point.rigged)} for point in undo.points()
+        {"moves": len(point.game.moves), "rigged": digits(point.rigged), "typed_at": point.typed_at}
+        for point in undo.points()
     ]
     return {**_encode_play(undo.before), "number": undo.number, "marks": marks}
 
 
-def _encode_table(session: Session) -> dict[str, object]:
-    """Write a session."""
+def _encode_table(session: Session, number: int) -> dict[str, object]:
+    """Write a session whose latest game has this number."""
+    typed = session.typed
+    typed_at = typed.start if typed and session.game and typed.number == number else None
     return {
         "game": session.name,
         **session.encode_rules(),
         "players": [{"name": name, "strategy": word} for name, word in session.players],
         **_encode_play(session),
+        "typed_at": typed_at,
         "undo": _encode_undo(session.undo) if session.undo else None,
     }
 
@@ -82,7 +84,7 @@ def encode(state: State, games: Mapping[str, Game]) -> bytes:
     }
     for game in games.values():
         document |= game.encode(state)
-    document["table"] = _encode_table(state.session) if state.session else None
+    document["table"] = _encode_table(state.session, started) if state.session else None
     data = json.dumps(document, indent=1).encode() + b"\n"
     if len(data) > limits.MAX_SAVE:
         raise DiceError(f"the save would be over the limit of {limits.MAX_SAVE // 2**20} MiB")
@@ -105,12 +107,19 @@ def _positions(saved: Field, empty: Session, over: bool) -> list[GameInProgress]
     return games
 
 
-def turns_on_one_line(saved: Field) -> dict[int, bool]:
-    """Read, by the number of a turn, whether all of it was typed at once."""
+def had_real_dice(saved: Field, default: bool) -> bool:
+    """Read whether a game had real dice. Formats 1 and 2 show it only by turns on one line."""
     turns = saved.at("on_one_line").members() if saved.has("on_one_line") else {}
-    is_numbered = all(re.fullmatch(r"[0-9]{1,9}", turn) for turn in turns)
-    saved.require(is_numbered, "has a turn in on_one_line that is not a number")
-    return {int(turn): was.value is True for turn, was in turns.items()}
+    if any(turn.value is True for turn in turns.values()):
+        return True
+    return saved.at("real_dice").value is True if saved.has("real_dice") else default
+
+
+def _typed_at(saved: Field, game: GameInProgress | None) -> int | None:
+    """Read where among a game's moves the latest line of real dice starts, if that is known."""
+    if game is None or not saved.has("typed_at") or saved.at("typed_at").value is None:
+        return None
+    return saved.at("typed_at").number(0, len(game.moves) - 1)
 
 
 def _decode_play(
@@ -136,7 +145,7 @@ def _decode_play(
         finished=finished[-1] if finished else None,
         pending=pending,
         show=saved.at("show").choice(SHOW_LEVELS),
-        on_one_line=turns_on_one_line(saved),
+        real_dice=had_real_dice(saved, default=empty.real_dice),
         assisted=frozenset(seat.number(0, len(empty.players) - 1) for seat in assisted),
         was_rigged=saved.has("was_rigged") and saved.at("was_rigged").value is True,
         run_id=saved.at("run_id").text() if saved.has("run_id") else "",
@@ -154,10 +163,11 @@ def _decode_undo(saved: Field, empty: Session, started: int) -> Undo | None:
     point: UndoPoint | None = None
     for mark in saved.at("marks").items():
         moves = mark.at("moves").number()
-        earlier_moves = len(point.game.moves) if point else 0
+        earlier_moves = len(point.game.moves) if point else -1
         saved.require(earlier_moves < moves < len(positions), complaint)
-        saved.require(positions[moves].awaits_human, complaint)
-        point = UndoPoint(positions[moves], mark.at("rigged").faces(), point)
+        game = positions[moves]
+        saved.require(is_human(game.table, game.seat), complaint)
+        point = UndoPoint(game, mark.at("rigged").faces(), point, _typed_at(mark, game))
     saved.require(point, complaint)
     assert point is not None
     return Undo(before, number, point)
@@ -171,9 +181,13 @@ def _decode_table(saved: Field, tables: Mapping[str, Session], state: State) -> 
     players = [(seat.at("name").text(), seat.at("strategy").text()) for seat in seats]
     kind = tables[saved.at("game").choice(tables)]
     empty = kind.with_saved_rules(saved).with_players(players, state.strategies)
+    empty = replace(empty, real_dice=state.settings.dice == "manual")
     undo = _decode_undo(saved.at("undo"), empty, state.dice.games)
     session, _ = _decode_play(saved, empty, state.dice.games)
-    return replace(session, undo=undo)
+    session = replace(session, undo=undo)
+    start = _typed_at(saved, session.game)
+    typed = None if start is None else TypedLine(session, state.dice.games, start)
+    return replace(session, typed=typed)
 
 
 def decode(text: str, games: Mapping[str, Game]) -> State:

@@ -39,12 +39,39 @@ class Move(NamedTuple):
         return self.text + digits((*self.known_faces, *faces))
 
 
+class Throw(NamedTuple):
+    """The faces of a move, and whatever else was typed on their line.
+
+    Attributes:
+        rigged: Those among the faces that came off the rigged queue.
+        typed: Whether a person typed the line.
+        follow_ups: The further moves on it, as in `26345 ls`.
+        instead: A whole turn without faces, such as `fours 12`, which replaces the move.
+        note: Says how the line was read, if it could have meant something else.
+    """
+
+    faces: tuple[int, ...] = ()
+    rigged: bytes = b""
+    typed: bool = False
+    follow_ups: Sequence[Move] = ()
+    instead: Move | None = None
+    note: str = ""
+
+
 class UndoPoint(NamedTuple):
-    """A game just before a human's move, the rigged faces used since, and the point before."""
+    """A place that `undo` can go back to.
+
+    Attributes:
+        game: The game just before a human's move.
+        rigged: The rigged faces that have been used since.
+        earlier: The point before this one.
+        typed_at: The `start` of the line that `fix` could correct at that time, if any.
+    """
 
     game: GameInProgress
     rigged: bytes
     earlier: "UndoPoint | None"
+    typed_at: int | None = None
 
 
 class Undo(NamedTuple):
@@ -67,22 +94,20 @@ class Undo(NamedTuple):
         return self._replace(point=point)
 
 
-class TypedFaces(NamedTuple):
-    """What `fix` needs to throw the latest real dice again.
+class TypedLine(NamedTuple):
+    """The latest line of real dice, which `fix` can replace.
 
     Attributes:
-        before: The session before they were typed.
-        number: The number of the game that they belong to.
-        rigged: The faces of the same throw that came off the rigged queue.
-        move: The move that threw them.
-        closing: The human's move that then ended the turn, if any.
+        session: The table at some time during the line's game, and so before that was counted.
+        number: The number of that game.
+        start: How many of the game's moves came before the line.
+        rigged: The faces of its throw that came off the rigged queue.
     """
 
-    before: "Session"
+    session: "Session"
     number: int
-    rigged: bytes
-    move: Move
-    closing: Move | None = None
+    start: int
+    rigged: bytes = b""
 
 
 class RunOutput(NamedTuple):
@@ -111,7 +136,7 @@ class Session(ABC):
         strategies: An example of each strategy's word, with its meaning.
         opponents: Some automatic strategies, the weakest first, each with how strong it is.
         levels: The strategy that each of the words easy, normal, hard and computer stands for.
-        faces_example: A whole turn of real dice on one line.
+        turn_examples: The ways in which a human can type a whole turn of real dice.
         cost_unit: What a human's mistakes cost.
         habits: Each kind of mistake, with what a player does who makes it.
         strategy_question: What `addplayer` asks if given no strategy. If empty, it seats a human.
@@ -119,9 +144,8 @@ class Session(ABC):
         finished: The last game to end.
         pending: How many games of the current run follow `game`.
         show: The `--show` level of the current run.
-        on_one_line: Maps the number of a human's turn to whether the whole turn was typed at once.
-            The turns of a save that does not say are missing.
-        assisted: The seats of those who have used `hint` or `undo` in the latest game.
+        real_dice: Whether any dice of the latest game were typed in.
+        assisted: The seats of those who have had help from `hint` or `undo` in the latest game.
         was_rigged: Whether the latest game has had a rigged face. It then sets no record.
         run_id: Tells a run at a person's prompt from all others, so that the records count a game
             once, however often it is finished.
@@ -131,7 +155,7 @@ class Session(ABC):
     strategies: ClassVar[Mapping[str, str]]
     opponents: ClassVar[Mapping[str, str]]
     levels: ClassVar[Mapping[str, str]]
-    faces_example: ClassVar[str]
+    turn_examples: ClassVar[str]
     cost_unit: ClassVar[CostUnit]
     habits: ClassVar[Mapping[str, str]]
     strategy_heading: ClassVar[str] = "Strategy"
@@ -144,8 +168,8 @@ class Session(ABC):
     pending: int = 0
     show: str = "turns"
     undo: Undo | None = None
-    typed: TypedFaces | None = field(default=None, compare=False)
-    on_one_line: Mapping[int, bool] = field(default_factory=dict, compare=False)
+    typed: TypedLine | None = field(default=None, compare=False)
+    real_dice: bool = False
     assisted: frozenset[int] = field(default=frozenset(), compare=False)
     was_rigged: bool = False
     run_id: str = field(default="", compare=False)
@@ -220,15 +244,19 @@ class Session(ABC):
         """Return the next move of the game in progress, where no human has to choose."""
 
     @abstractmethod
-    def check_faces_come_first(self, answer: str, missing: int) -> None:
-        """Refuse a move that is typed without its `missing` faces, and show the line to type."""
+    def is_turn(self, line: str) -> bool:
+        """Whether a line is meant as a turn of real dice, even if it starts like a command."""
 
     @abstractmethod
-    def follow_ups(self, faces: Sequence[int], words: str) -> list[Move]:
-        """Return the moves that more faces or words, typed after real dice, stand for.
+    def read_throw(self, move: Move, rigged: bytes, line: str) -> Throw:
+        """Read the line that gives a move's real dice, apart from those that are `rigged`.
 
-        The game already has those dice. Raise DiceError unless all the moves are legal.
+        Raise DiceError unless everything on the line is legal.
         """
+
+    @abstractmethod
+    def throw_for(self, made: str) -> Move:
+        """Return the move that asks again for the dice of `made`, a move as the engine wrote it."""
 
     @abstractmethod
     def statistics_with_game(self) -> Statistics:
@@ -262,7 +290,7 @@ class Session(ABC):
         """Return what is wrong with the human's making this move now, if anything."""
 
     @abstractmethod
-    def lessons(self, real_dice: bool, progress: Progress) -> dict[str, list[Lesson]]:
+    def lessons(self, progress: Progress) -> dict[str, list[Lesson]]:
         """Return each human's costly moves in the latest game, by name, in the order played."""
 
     # Playing whole games that need nobody

@@ -13,9 +13,12 @@ from pathlib import Path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import Completer
+from prompt_toolkit.cursor_shapes import ModalCursorShapeConfig
 from prompt_toolkit.enums import EditingMode
 from prompt_toolkit.filters import is_done
 from prompt_toolkit.history import FileHistory, History
+from prompt_toolkit.key_binding import merge_key_bindings
+from prompt_toolkit.key_binding.vi_state import InputMode
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
 from prompt_toolkit.output import ColorDepth, Output
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -27,6 +30,7 @@ from diceshell.common.interrupts import interruptible
 from diceshell.common.streams import is_terminal
 from diceshell.shell.frontends.completion import tab_binding
 from diceshell.shell.frontends.panel import Panel
+from diceshell.shell.frontends.stray_keys import ESCAPE_SECONDS, stray_key_bindings
 from diceshell.transcript.protocol import PROMPT
 
 # A terminal's own line editing silently drops whatever is typed beyond this many bytes.
@@ -94,21 +98,31 @@ class Editor:
             history=history,
             completer=completer,
             complete_while_typing=False,
-            key_bindings=tab_binding(),
+            key_bindings=merge_key_bindings([tab_binding(), stray_key_bindings()]),
             auto_suggest=AutoSuggestFromHistory(),
             enable_suspend=True,
             output=_terminal_output(),
         )
+        self._session.app.ttimeoutlen = ESCAPE_SECONDS
         self._session.app.before_render += self._fit_menu
         self._session.app.after_render += self._announce
         if panel is not None:
             # The menu of completions takes the place of the board.
             buffer = self._session.default_buffer
-            text = FormattedTextControl(lambda: panel.formatted(buffer.complete_state is None))
+            text = FormattedTextControl(
+                lambda: panel.formatted(buffer.complete_state is None, self._vi_mode())
+            )
             layout = self._session.layout.container
             assert isinstance(layout, HSplit)
             under = ConditionalContainer(Window(text, dont_extend_height=True), ~is_done)
             layout.children.append(under)
+
+    def _vi_mode(self) -> str:
+        """Name the mode of the vi keys, or return "" if they are off."""
+        app = self._session.app
+        if app.editing_mode != EditingMode.VI:
+            return ""
+        return "vi insert" if app.vi_state.input_mode == InputMode.INSERT else "vi command"
 
     def _fit_menu(self, app: object) -> None:
         """Leave the menu no more rows than the window has beside the toolbar."""
@@ -126,6 +140,9 @@ class Editor:
         """Read a line, and call `on_shown` once the prompt has been drawn."""
         self._on_shown = on_shown
         self._session.editing_mode = EditingMode.VI if vi_keys else EditingMode.EMACS
+        self._session.cursor = ModalCursorShapeConfig() if vi_keys else None
+        # vi's commands, such as dd, need time. With the other keys, Esc must not linger.
+        self._session.app.timeoutlen = 1 if vi_keys else ESCAPE_SECONDS
         with ending_put_off(self._wake):
             return self._session.prompt(
                 prompt,

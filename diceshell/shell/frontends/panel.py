@@ -24,6 +24,7 @@ class Panel:
         self._seen = context.state
         self._latest_game = ""
         self.at_question = False
+        self._vi_mode = ""
 
     def _game_to_show(self) -> str:
         """Return the name of the game in play, or else of the one that was played last."""
@@ -47,7 +48,9 @@ class Panel:
     def _toolbar(self, beside_board: bool) -> list[str]:
         """Return the rows of the toolbar."""
         window = self._context.out.window
-        rows = toolbar_rows(self._context, window.width, self.at_question, beside_board)
+        rows = toolbar_rows(
+            self._context, window.width, self.at_question, beside_board, self._vi_mode
+        )
         return [shorten(row, window.width) for row in rows][: max(0, (window.height or 0) - 2)]
 
     def board(self) -> list[str]:
@@ -68,8 +71,9 @@ class Panel:
         """Return how many rows the panel takes."""
         return sum(map(len, self.rows()))
 
-    def formatted(self, with_board: bool) -> StyleAndTextTuples:
-        """Return the panel as prompt_toolkit draws it."""
+    def formatted(self, with_board: bool, vi_mode: str) -> StyleAndTextTuples:
+        """Return the panel as prompt_toolkit draws it. `vi_mode` is "" unless vi's keys are on."""
+        self._vi_mode = vi_mode
         board, toolbar = self.rows()
         # A bar as wide as the window would wrap at any narrowing, and push the prompt off the top.
         width = max(map(display_width, toolbar), default=0)
@@ -146,12 +150,16 @@ def _fitted_row(modes: list[str], moves: list[str], width: int) -> str:
             moves = moves[:-1]
 
 
-def toolbar_rows(context: Context, width: int, at_question: bool, beside_board: bool) -> list[str]:
+def toolbar_rows(
+    context: Context, width: int, at_question: bool, beside_board: bool, vi_mode: str = ""
+) -> list[str]:
     """Write the toolbar. It says how the game stands only if the board does not."""
     position, moves = _position_and_moves(context)
     if at_question:
         moves = [context.expected_answer, "help", "quit"]
-    row = _fitted_row(_modes(context), moves, width)
+    # The mode decides what every key does, so it is never left out.
+    start = f"{vi_mode} | " if vi_mode else ""
+    row = start + _fitted_row(_modes(context), moves, width - len(start))
     if beside_board and context.state.games_in_play:
         return [row]
     if display_width(f"{position} | {row}") < width:

@@ -7,7 +7,8 @@ from diceshell.common.errors import DiceError, join_words, quoted
 from diceshell.dice import parse_faces
 from diceshell.render.layout import digits
 from diceshell.shell.core.arguments import CommandOption
-from diceshell.yahtzee.hands import LETTERS, Dice, parse_letters
+from diceshell.shell.tables.throwing import split_faces
+from diceshell.yahtzee.hands import LETTERS, Dice, kept_dice, parse_letters
 
 REROLLS = CommandOption("--rerolls", "how many are left (default 2)", "N")
 
@@ -70,3 +71,33 @@ def named_letters(dice: Dice, words: Sequence[str]) -> str:
     if not letters:
         raise DiceError("that rolls no dice; keep all uses up a roll without changing them")
     return letters
+
+
+def only_new_faces(dice: Dice, letters: str, line: str) -> str:
+    """Rewrite a line that gives all five dice after a reroll, so that it gives only the new faces.
+
+    Any other line is returned as it is.
+
+    Args:
+        dice: The dice before the reroll.
+        letters: Those among them that were rolled again.
+        line: What was typed. For 66612 and `de`, `55666 fh` becomes `55 fh`.
+    """
+    leading, rest = split_faces(line)
+    typed = parse_faces(leading)
+    if len(typed) != len(LETTERS) or len(letters) == len(LETTERS):
+        return line
+    kept = kept_dice(dice, letters)
+    if not Counter(kept) <= Counter(typed):
+        raise DiceError(f"you kept {digits(kept)}, and those are not all among {digits(typed)}")
+    places = zip(LETTERS, dice, typed, strict=True)
+    if all(letter in letters or was == now for letter, was, now in places):
+        new = [typed[LETTERS.index(letter)] for letter in letters]
+        return f"{digits(new)} {rest}"
+    new = list(typed)
+    for face in kept:
+        new.remove(face)
+    if is_letters(rest.lower().removeprefix("reroll")):
+        # The dice were typed in another order than they have here, so letters become faces.
+        rest = f"keep {digits(kept_dice(typed, letters_to_roll(typed, rest))) or 'none'}"
+    return f"{digits(new)} {rest}"

@@ -49,7 +49,7 @@ from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.questions import ask
-from diceshell.shell.core.session import Move
+from diceshell.shell.core.session import Move, Throw
 from diceshell.shell.core.state import State
 from diceshell.shell.games.five_dice import (
     REROLLS,
@@ -57,6 +57,7 @@ from diceshell.shell.games.five_dice import (
     is_letters,
     letters_to_roll,
     named_letters,
+    only_new_faces,
 )
 from diceshell.shell.tables.throwing import read_faces, throw_dice
 from diceshell.yahtzee.exact.answers import HandHint, HandOdds
@@ -145,6 +146,13 @@ def _move(letters: str) -> Move:
     return Move(letters, dice=len(letters), question=f"Faces of {' '.join(letters)}: ")
 
 
+def _read_throw(rolls: Rolls, move: Move, rigged: bytes, line: str) -> Throw:
+    """Read the real dice of a roll that follows `rolls`."""
+    if rolls.made and not rigged:
+        line = only_new_faces(rolls.dice, move.text, line)
+    return read_faces(line, move, rigged)
+
+
 def _show_roll(context: Context, hand: OneHand) -> None:
     """Make `hand` the current one, count it if it is finished, and print its dice."""
     results = _recounted(context.state, hand, +1)
@@ -159,7 +167,8 @@ def _roll(context: Context, hand: OneHand, number: int, letters: str) -> None:
     """Roll these dice of hand `number`, and print the result."""
     seeded = seeded_hand(context.state.dice.seed, number)
     is_reroll = bool(hand.rolls.made)
-    throw = throw_dice(context, _move(letters), seeded, hand.rolls.thrown, by_choice=is_reroll)
+    read = partial(_read_throw, hand.rolls)
+    throw = throw_dice(context, _move(letters), seeded, hand.rolls.thrown, is_reroll, read)
     dice = context.state.dice
     dice = dice._replace(side_games=number, rigged=dice.rigged[len(throw.rigged) :])
     context.state = context.state._replace(dice=dice)
@@ -247,11 +256,12 @@ def play(context: Context, arguments: Arguments) -> None:
 def fix(context: Context, arguments: Arguments) -> None:
     """Give the dice of the latest roll other faces."""
     hand = latest_hand(context.state)
-    *earlier, latest = hand.rolls.made
-    throw = read_faces(" ".join(arguments.words), _move(latest.letters), b"", None)
+    before = Rolls(hand.rolls.made[:-1])
+    latest = hand.rolls.made[-1]
+    throw = _read_throw(before, _move(latest.letters), b"", " ".join(arguments.words))
     context.state = context.state._replace(side_results=_recounted(context.state, hand, -1))
     context.out.note("Corrected the faces.")
-    rolls = Rolls(tuple(earlier)).roll(latest.letters, iter(throw.faces))
+    rolls = before.roll(latest.letters, iter(throw.faces))
     _show_roll(context, hand._replace(rolls=rolls))
     _invite_reroll(context)
 

@@ -84,11 +84,12 @@ def short_review(
         lessons: Each human's costly moves, by name.
         screen: The room. If it is too low for three moves of each human, they get fewer.
     """
+    praise = [] if session.latest_game.lacks_faces else ["No mistakes."]
 
     def written(count: int) -> str:
         blocks = []
         for name, own in lessons.items():
-            moves = _costliest_lines(session, own, count) or ["No mistakes."]
+            moves = _costliest_lines(session, own, count) or praise
             blocks.append("\n".join([headings[name], *moves, *_habit_lines(session, own)]))
         has_mistakes = any(map(mistakes_among, lessons.values()))
         advice = "retry sets the costliest up again; review --all lists them all.\n"

@@ -11,11 +11,11 @@ from diceshell.common.slow_work import no_progress
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.engine import HUMAN, GameInProgress
 from diceshell.shell.core.json_fields import Field
-from diceshell.shell.core.saves import turns_on_one_line
+from diceshell.shell.core.saves import had_real_dice
 from diceshell.shell.core.session import Session
 from diceshell.shell.tables.records import Result, judgement_of
 
-_JUDGEMENTS_CACHE = "costs-v2.bin"
+_JUDGEMENTS_CACHE = "costs-v3.bin"
 
 Judgements = dict[str, dict[str, object]]
 """By the name of each player of one game, the keys that `judgement_of` gives."""
@@ -49,8 +49,8 @@ def _judge(context: Context, result: Result) -> Judgements:
     unjudged = Field(result.line).at("unjudged")
     table = _table_of(context, result)
     game = _game_after(table, unjudged.at("moves"))
-    session = replace(table, finished=game, on_one_line=turns_on_one_line(unjudged))
-    lessons = session.lessons(unjudged.at("real_dice").value is True, no_progress)
+    session = replace(table, finished=game, real_dice=had_real_dice(unjudged, default=False))
+    lessons = session.lessons(no_progress)
     judgements = {name: judgement_of(own) for name, own in lessons.items()}
     if "seats" not in result.line:
         # An older line does not say how the rival plays, and so which moves were right to win.

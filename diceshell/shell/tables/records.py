@@ -2,7 +2,7 @@
 
 Lines are only ever added, each by one write, so neither another shell nor a full disk can harm an
 earlier one. A game that is finished again gets a new line with the same id, and the later line
-counts. docs/files.md describes the format.
+counts. One whose end is taken back gets a line without players. docs/files.md describes the format.
 """
 
 import json
@@ -108,8 +108,8 @@ def _text_of(line: bytes) -> str:
     return line.decode().removeprefix("\N{BYTE ORDER MARK}")
 
 
-def _results_on(line: bytes, start: int) -> list[Result]:
-    """Return the results on a line, or raise an error if it is damaged."""
+def _results_on(line: bytes, start: int) -> tuple[str, list[Result]]:
+    """Return the id of a line's game and its results, or raise an error if it is damaged."""
     # `Field` would name the fault, but it is too slow for a hundred thousand lines.
     game = json.loads(_text_of(line))
     if game["version"] != _VERSION:
@@ -134,7 +134,7 @@ def _results_on(line: bytes, start: int) -> list[Result]:
         if not (has_texts and has_figures and type(result.name) is str):
             raise ValueError("a value has the wrong type")
         results.append(result)
-    return results
+    return game["id"], results
 
 
 def read_records() -> Records:
@@ -146,8 +146,8 @@ def read_records() -> Records:
     with as_file_error("read", path), suppress(FileNotFoundError), path.open("rb", _BUFFER) as file:
         for number, line in enumerate(file, 1):
             try:
-                results = _results_on(line, start)
-                by_id[results[0].id] = results
+                game_id, results = _results_on(line, start)
+                by_id[game_id] = results
             except (ValueError, LookupError, TypeError, RecursionError):
                 if line.strip():
                     unreadable.append(number)
@@ -202,13 +202,14 @@ def judgement_of(lessons: Sequence[Lesson]) -> dict[str, object]:
     return {"cost": cost, "habits": costs_by_kind(lessons), "positions": positions}
 
 
-def _line_for(session: Session, game_id: str, real_dice: bool) -> str:
+def _line_for(session: Session, game_id: str) -> str:
     """Return the line of the game that has just been finished."""
     game = session.latest_game
     totals = list(game.totals)
-    must_wait = session.can_be_judged and not session.can_judge_at_once()
-    is_judged = session.can_be_judged and not must_wait
-    lessons = session.lessons(real_dice, no_progress) if is_judged else {}
+    has_cost = session.can_be_judged and not game.lacks_faces
+    must_wait = has_cost and not session.can_judge_at_once()
+    is_judged = has_cost and not must_wait
+    lessons = session.lessons(no_progress) if is_judged else {}
     players = [
         {
             "name": name,
@@ -234,8 +235,7 @@ def _line_for(session: Session, game_id: str, real_dice: bool) -> str:
             **session.encode_rules(),
             "names": session.table.names,
             "moves": " ".join(game.moves),
-            "real_dice": real_dice,
-            "on_one_line": session.on_one_line,
+            "real_dice": session.real_dice,
         }
     return json.dumps(line, separators=(",", ":"))
 
@@ -259,15 +259,20 @@ def _remarks(session: Session, game_id: str) -> Iterator[str]:
             yield f"A new best for {name}: {score}, up from {best}."
 
 
+def _counts(context: Context, session: Session) -> bool:
+    """Whether the latest game at a table belongs in the records."""
+    is_typed_by_person = context.out.has_person and not context.scripts
+    return is_typed_by_person and session.has_human and not session.was_rigged
+
+
 def add_game(context: Context, session: Session, number: int) -> None:
     """Remember the game that has just ended, if it counts, and mention any new best."""
-    is_typed_by_person = context.out.has_person and not context.scripts
-    if not is_typed_by_person or not session.has_human or session.was_rigged:
+    if not _counts(context, session):
         return
     game_id = f"{session.run_id}-{number}"
     try:
         with uninterrupted():
-            _append(_line_for(session, game_id, context.state.settings.dice == "manual"))
+            _append(_line_for(session, game_id))
     except OSError as error:
         context.out.tell_person(
             f"This game is not in your records ({cause_of(error)}): {records_path()}"
@@ -276,3 +281,15 @@ def add_game(context: Context, session: Session, number: int) -> None:
     with suppress(DiceError):
         for sentence in _remarks(session, game_id):
             context.out.tell_person(sentence)
+
+
+def withdraw_game(context: Context, session: Session, number: int) -> None:
+    """Forget a game whose end was a slip. If it ends again, it is remembered again."""
+    if not _counts(context, session):
+        return
+    line = {"version": _VERSION, "id": f"{session.run_id}-{number}", "players": []}
+    try:
+        with uninterrupted():
+            _append(json.dumps(line, separators=(",", ":")))
+    except OSError as error:
+        context.out.tell_person(f"Your records still have the old result ({cause_of(error)}).")

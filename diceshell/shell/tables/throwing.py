@@ -4,34 +4,19 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.dice import Faces, parse_faces
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.engine import is_human
 from diceshell.shell.core.exceptions import Declined, MoveAbandoned
 from diceshell.shell.core.interpreter import run_line
 from diceshell.shell.core.questions import ask
-from diceshell.shell.core.session import Move
+from diceshell.shell.core.session import Move, Session, Throw
 
 FollowUps = Callable[[Sequence[int], Sequence[int], str], list[Move]]
 """Given a move's faces, and the faces and words typed after them, returns the moves they mean."""
-
-
-class Throw(NamedTuple):
-    """The faces of a move.
-
-    Attributes:
-        rigged: Those among them that came off the rigged queue.
-        typed: Whether a person typed any of them.
-        follow_ups: The further moves on the same line, as in `26345 ls`.
-    """
-
-    faces: tuple[int, ...]
-    rigged: bytes
-    typed: bool = False
-    follow_ups: Sequence[Move] = ()
 
 
 def split_faces(line: str) -> tuple[str, str]:
@@ -41,7 +26,9 @@ def split_faces(line: str) -> tuple[str, str]:
     return leading[0], line[leading.end() :]
 
 
-def read_faces(answer: str, move: Move, rigged: bytes, follow_ups: FollowUps | None) -> Throw:
+def read_faces(
+    answer: str, move: Move, rigged: bytes, follow_ups: FollowUps | None = None
+) -> Throw:
     """Read the faces of real dice, and whatever moves come after them."""
     missing = move.dice - len(rigged)
     leading, rest = split_faces(answer)
@@ -51,9 +38,10 @@ def read_faces(answer: str, move: Move, rigged: bytes, follow_ups: FollowUps | N
     if follow_ups and len(typed) >= missing:
         moves = follow_ups(faces, typed[missing:], rest)
     if not moves:
-        count = len(parse_faces(answer))
+        # Too few faces before a box are counted. Any other word is refused as no face.
+        count = len(typed if typed and len(typed) != missing else parse_faces(answer))
         if count != missing:
-            raise DiceError(f"type {pluralize(missing, 'face')} from 1 to 6, not {count}")
+            raise DiceError(f"you typed {pluralize(count, 'face')}, and this throw has {missing}")
     return Throw(faces, rigged, typed=True, follow_ups=moves)
 
 
@@ -81,22 +69,23 @@ def throw_dice(
     seeded: Faces,
     thrown: int,
     by_choice: bool,
-    follow_ups: FollowUps | None = None,
+    read: Callable[[Move, bytes, str], Throw],
+    session: Session | None = None,
 ) -> Throw:
     """Throw a move's dice. Commands at the question may change `context.state` meanwhile.
 
     Args:
         seeded: The turn's faces from the seed, of which it has already used `thrown`.
         by_choice: Whether a human chose this move, so that `undo` calls it off.
-        follow_ups: Given only at a table, where more moves may follow the faces.
+        read: Reads a line of real dice, as `Session.read_throw` does.
+        session: Given only at a table, where one line may be a whole turn.
     """
 
     def faces_or_command(answer: str) -> Throw | str:
         is_command = answer.partition(" ")[0].lower() in context.catalog.commands
-        # Before a turn's first throw, `score sixes` or `hold` is a line that lacks its faces.
-        if follow_ups and not (is_command and by_choice):
-            context.session.check_faces_come_first(answer, move.dice - len(rigged))
-        return answer if is_command else read_faces(answer, move, rigged, follow_ups)
+        # Before a turn's first throw, `yahtzee` and `bank 23` are turns, and not commands.
+        is_turn = session is not None and not by_choice and session.is_turn(answer)
+        return answer if is_command and not is_turn else read(move, rigged, answer)
 
     while True:
         rigged = context.state.dice.rigged[: move.dice]
@@ -108,8 +97,8 @@ def throw_dice(
         context.keep_moves()
         question = move.question + "".join(f"{face} " for face in rigged)
         expected = pluralize(move.dice - len(rigged), "face")
-        if follow_ups and not thrown:
-            expected += f", or a whole turn such as {context.session.faces_example}; fix, undo"
+        if session and not thrown and is_human(session.table, session.latest_game.seat):
+            expected = f"{session.turn_examples}; fix, undo"
         answer = ask(context, question, faces_or_command, expected)
         if isinstance(answer, Throw):
             return answer

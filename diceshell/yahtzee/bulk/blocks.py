@@ -22,7 +22,6 @@ from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.bulk.policy import Policy
 from diceshell.yahtzee.card import UPPER_GOAL, Position
 from diceshell.yahtzee.solver import turn_values
-from diceshell.yahtzee.solver.coach import future_values
 from diceshell.yahtzee.solver.for_mean import BATCH
 from diceshell.yahtzee.solver.keeps import (
     ALL_ROLLS,
@@ -30,7 +29,6 @@ from diceshell.yahtzee.solver.keeps import (
     NOTHING_KEPT,
     WITH_FACE,
     Indices,
-    Values,
 )
 from diceshell.yahtzee.statistics import Record, Statistics
 from diceshell.yahtzee.table import Table
@@ -141,7 +139,7 @@ class Lanes(NamedTuple):
 
 
 def play_lanes(
-    states: Indices, keys: Keys, stride: int, future: Values, joker: str, abandoned: Event
+    states: Indices, keys: Keys, stride: int, strategy: str, joker: str, abandoned: Event
 ) -> Lanes:
     """Fill the open boxes, of which each lane must have equally many.
 
@@ -160,7 +158,7 @@ def play_lanes(
         for start, lanes in zip(starts, _lanes_by_batch(columns), strict=True):
             if abandoned.is_set():
                 return Lanes(totals, points_by_box, yahtzee_bonuses, yahtzee_bonuses)
-            policy = Policy(different[start : start + BATCH], future, joker)
+            policy = Policy(different[start : start + BATCH], strategy, joker)
             rolls[lanes], boxes[lanes] = _play_turn(policy, columns[lanes] - start, dice[lanes])
         scored = turn_values.score_rolls(states, boxes, rolls)
         points_by_box[boxes, np.arange(len(states))] = scored.points
@@ -179,8 +177,7 @@ def _play_seats(table: Table, seed: int, games: range, abandoned: Event) -> list
         seats = [seat for seat, each in enumerate(table.strategies) if each == strategy]
         all_keys = np.concatenate([_keys_after(keys, seat) for seat in seats])
         states = np.full(len(all_keys), turn_values.state_of(Position()))
-        future = future_values(strategy, table.joker)
-        lanes = play_lanes(states, all_keys, len(table.names), future, table.joker, abandoned)
+        lanes = play_lanes(states, all_keys, len(table.names), strategy, table.joker, abandoned)
         for place, seat in enumerate(seats):
             start = place * len(games)
             by_seat[seat] = lanes.part(slice(start, start + len(games)))

@@ -38,7 +38,7 @@ class Standing(NamedTuple):
         bonus: Whether the yahtzee box has 50.
         dice: The five faces on the table, if it is this player's turn and they have rolled.
         rerolls: How many rerolls those dice have left.
-        strategy: How the player goes on: "optimal" or "greedy".
+        strategy: How the player goes on: "optimal", "greedy" or "beginner".
     """
 
     total: int = 0
@@ -99,7 +99,7 @@ def _checked(standing: Standing) -> _Player:
         position=checked_position(boxes, standing.upper, standing.bonus) if boxes else Position(()),
         dice=check_dice(dice) if dice else (),
         rerolls=check_count(standing.rerolls, "the number of rerolls", 0, 2),
-        strategy=choose("strategy", standing.strategy, ("optimal", "greedy")),
+        strategy=choose("strategy", standing.strategy, ("optimal", "greedy", "beginner")),
     )
 
 
@@ -267,7 +267,7 @@ def standings_of(game: GameInProgress) -> list[Standing]:
             open_boxes=position.open,
             upper=card.upper,
             bonus=position.bonus,
-            strategy="greedy" if strategy == "greedy" else "optimal",
+            strategy="optimal" if strategy == "human" else strategy,
         )
         if seat == game.seat and game.rolls.made:
             standing = standing._replace(dice=game.rolls.dice, rerolls=game.rolls.left)

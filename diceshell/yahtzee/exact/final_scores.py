@@ -19,8 +19,7 @@ from diceshell.yahtzee.bulk.policy import Policy
 from diceshell.yahtzee.card import HIGHEST_SCORE, Position, Score
 from diceshell.yahtzee.hands import Dice
 from diceshell.yahtzee.solver import keeps, turn_values
-from diceshell.yahtzee.solver.coach import future_values
-from diceshell.yahtzee.solver.for_mean import BATCH, solution
+from diceshell.yahtzee.solver.for_mean import BATCH
 from diceshell.yahtzee.solver.keeps import ALL_ROLLS, KEEPS, Indices, Values
 
 # No turn gains this many points.
@@ -54,7 +53,7 @@ def score_chances(position: Position, kept: Dice, rerolls: int, joker: str) -> d
 
     The dice that are not `kept` are thrown first, and then `rerolls` are left.
     """
-    policy = Policy(np.array([turn_values.state_of(position)]), solution(joker), joker)
+    policy = Policy(np.array([turn_values.state_of(position)]), "optimal", joker)
     rolls = np.arange(len(ALL_ROLLS))
     columns = np.zeros_like(rolls)
     chances = _final_roll_chances(policy, rolls, columns, kept, rerolls).tolist()
@@ -77,13 +76,13 @@ def box_chances(
 
 
 def _turn_endings(
-    states: Indices, dice: Dice, rerolls: int, future: Values, joker: str
+    states: Indices, dice: Dice, rerolls: int, strategy: str, joker: str
 ) -> Iterator[tuple[int, int, int, float]]:
     """Yield a state, a state that one turn leads to, the gain, and the chance of that ending.
 
     With `dice`, the turn has already rolled them, and has `rerolls` left.
     """
-    policy = Policy(states, future, joker)
+    policy = Policy(states, strategy, joker)
     # Every roll is paired with every state: for two states, 0, 0, 1, 1, ... with 0, 1, 0, 1, ...
     rolls, columns = np.indices((len(ALL_ROLLS), len(states))).reshape(2, -1)
     chances = _final_roll_chances(policy, rolls, columns, dice, rerolls if dice else 2)
@@ -100,14 +99,14 @@ def _turn_endings(
 
 
 def _after_turn(
-    spreads: dict[int, Values], dice: Dice, rerolls: int, future: Values, joker: str
+    spreads: dict[int, Values], dice: Dice, rerolls: int, strategy: str, joker: str
 ) -> dict[int, Values]:
     """Play one turn. spreads[state][points] is the chance of being there with that many gained."""
     width = max(map(len, spreads.values())) + _GAIN_LIMIT
     following: defaultdict[int, Values] = defaultdict(partial(np.zeros, width))
     states = np.array(list(spreads))
     for start in range(0, len(states), BATCH):
-        endings = _turn_endings(states[start : start + BATCH], dice, rerolls, future, joker)
+        endings = _turn_endings(states[start : start + BATCH], dice, rerolls, strategy, joker)
         for before, after, gain, chance in endings:
             spread = spreads[before]
             following[after][gain : gain + len(spread)] += chance * spread
@@ -118,10 +117,9 @@ def _after_turn(
 @lru_cache(maxsize=256)
 def exact_spread(state: int, dice: Dice, rerolls: int, strategy: str, joker: str) -> Values:
     """Return the chance of each number of points still to come."""
-    future = future_values(strategy, joker)
     spreads = {state: np.ones(1)}
     for turn in range(turn_values.open_count(state)):
-        spreads = _after_turn(spreads, dice if turn == 0 else (), rerolls, future, joker)
+        spreads = _after_turn(spreads, dice if turn == 0 else (), rerolls, strategy, joker)
     total = np.zeros(max(map(len, spreads.values())))
     for spread in spreads.values():
         total[: len(spread)] += spread
@@ -132,14 +130,15 @@ def estimated_spread(
     state: int, dice: Dice, rerolls: int, strategy: str, joker: str, games: int, seed: int
 ) -> Values:
     """Return the share of `games` games with each number of points still to come."""
-    future = future_values(strategy, joker)
-    endings = _turn_endings(np.array([state]), dice, rerolls, future, joker)
+    endings = _turn_endings(np.array([state]), dice, rerolls, strategy, joker)
     _, states, gains, chances = map(np.array, zip(*endings, strict=True))
     # Each game draws an ending of this turn by its exact chance, and is played on from there.
     generator = np.random.default_rng(seed)
     picked = generator.choice(len(chances), games, p=chances / chances.sum())
     keys = generator.integers(2**64, size=games, dtype=np.uint64)
-    rest = play_lanes(states[picked], keys, stride=1, future=future, joker=joker, abandoned=Event())
+    rest = play_lanes(
+        states[picked], keys, stride=1, strategy=strategy, joker=joker, abandoned=Event()
+    )
     return np.bincount(gains[picked] + rest.totals) / games
 
 

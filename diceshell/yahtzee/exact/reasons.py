@@ -72,13 +72,25 @@ def cost_in_parts(mistake: Mistake) -> Parts:
     return Parts(*(of_best - of_played for of_best, of_played in zip(best, played, strict=True)))
 
 
-def likeliest_box(game: GameInProgress, choice: Choice) -> str:
-    """Return the box in which a choice most often ends with some points; "" if it never does."""
-    chances: defaultdict[str, float] = defaultdict(float)
-    for score, chance in _endings(game, choice).items():
-        if score.points:
-            chances[score.box] += chance
-    return max(chances, key=chances.__getitem__, default="")
+def box_aimed_at(game: GameInProgress, choice: Choice) -> str:
+    """Return the box that gives a reroll most of its value, or "" if no one box does.
+
+    The value is what the reroll's endings are worth beyond the worst of them. A draw to a straight
+    mostly ends in some fallback, but that adds next to nothing.
+    """
+    position = game.cards[game.seat].position
+    endings = _endings(game, choice)
+    worth = {
+        score: score.gain + points_to_come(game.table.joker, position.after(score))
+        for score in endings
+    }
+    worst = min(worth.values())
+    values: defaultdict[str, float] = defaultdict(float)
+    for score, chance in endings.items():
+        values[score.box] += chance * (worth[score] - worst)
+    box = max(values, key=values.__getitem__)
+    scores_there = any(score.box == box and score.points for score in endings)
+    return box if scores_there and values[box] > sum(values.values()) / 2 else ""
 
 
 @lru_cache(maxsize=32)

@@ -1,6 +1,5 @@
 """Looks back over a scorecard game: what each human's choices cost, and what was luck."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from diceshell.yahtzee.card import Position
@@ -33,6 +32,7 @@ class Review(NamedTuple):
     optimal_mean: float
     expected: float
     mistakes: tuple[Mistake, ...]
+    turns_without_faces: int
 
     @property
     def choices(self) -> float:
@@ -41,8 +41,10 @@ class Review(NamedTuple):
         return 0.0 - sum(mistake.cost for mistake in self.mistakes)
 
     @property
-    def luck(self) -> float:
-        """The rest of the distance from the optimal mean, which the dice decided."""
+    def luck(self) -> float | None:
+        """The rest of the distance from the optimal mean. It is known only if all dice are."""
+        if self.turns_without_faces:
+            return None
         return self.expected - self.optimal_mean - self.choices
 
 
@@ -51,8 +53,14 @@ def as_ranked(game: GameInProgress, choice: Choice) -> Choice:
     return choice if choice.box else Choice(letters=usual_letters(game.rolls.dice, choice.letters))
 
 
-def judge(game: GameInProgress, played: Choice) -> Mistake | None:
-    """Return what is wrong with making a legal choice in this game, if anything."""
+def judge(game: GameInProgress, played: Choice, real_dice: bool = False) -> Mistake | None:
+    """Return what is wrong with making a legal choice in this game, if anything.
+
+    With `real_dice`, people often type only their final dice. So in a turn that shows no reroll,
+    only the choice of the box is judged.
+    """
+    if real_dice and played.box and len(game.rolls.made) == 1:
+        game = game.without_rerolls()
     ranked = game.ranked_moves()
     best, best_value = ranked[0]
     cost = best_value - dict(ranked)[as_ranked(game, played)]
@@ -66,9 +74,7 @@ def _choice_between(before: GameInProgress, after: GameInProgress) -> Choice:
     return Choice(after.turns[-1].score.box)
 
 
-def _mistakes_by_seat(
-    game: GameInProgress, rerolled_unseen: Collection[int]
-) -> dict[int, list[Mistake]]:
+def _mistakes_by_seat(game: GameInProgress, real_dice: bool) -> dict[int, list[Mistake]]:
     """Play the game's moves again, and return each human's mistakes."""
     mistakes: dict[int, list[Mistake]] = {
         seat: [] for seat, strategy in enumerate(game.table.strategies) if strategy == "human"
@@ -77,8 +83,8 @@ def _mistakes_by_seat(
     for move in game.moves:
         after = before.after(move)
         if before.awaits_human:
-            seen = before.without_rerolls() if len(before.turns) in rerolled_unseen else before
-            if mistake := judge(seen, _choice_between(before, after)):
+            mistake = judge(before, _choice_between(before, after), real_dice)
+            if mistake:
                 mistakes[before.seat].append(mistake)
         before = after
     return mistakes
@@ -94,14 +100,16 @@ def _expected_score(game: GameInProgress, seat: int) -> float:
     return card.total + to_come
 
 
-def review_game(game: GameInProgress, rerolled_unseen: Collection[int] = ()) -> list[Review]:
-    """Review every human of a game, finished or not.
-
-    Of the turns in `rerolled_unseen`, counted from 0, only the final dice are known. So only the
-    choice of the box is judged.
-    """
+def review_game(game: GameInProgress, real_dice: bool) -> list[Review]:
+    """Review every human of a game, finished or not. `real_dice` is as for `judge`."""
     mean = points_to_come(game.table.joker, Position())
     return [
-        Review(game.table.names[seat], mean, _expected_score(game, seat), tuple(mistakes))
-        for seat, mistakes in _mistakes_by_seat(game, rerolled_unseen).items()
+        Review(
+            game.table.names[seat],
+            mean,
+            _expected_score(game, seat),
+            tuple(mistakes),
+            sum(turn.seat == seat and not turn.rolls.made for turn in game.turns),
+        )
+        for seat, mistakes in _mistakes_by_seat(game, real_dice).items()
     ]

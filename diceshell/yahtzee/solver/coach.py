@@ -28,7 +28,7 @@ def _no_future() -> Values:
 
 def future_values(strategy: str, joker: str) -> Values:
     """Return what each state is worth to a player of this strategy."""
-    return _no_future() if strategy == "greedy" else solution(joker)
+    return solution(joker) if strategy == "optimal" else _no_future()
 
 
 @lru_cache(maxsize=256)

@@ -206,11 +206,12 @@ def test_the_opponents_are_as_strong_as_help_says():
     for word, strength in list(GutsySession.opponents.items())[:-1]:
         chance = gutsy.compare([word, "optimal"]).wins[0][1]
         assert f" {chance:.0%} " in strength or f" {chance:.1%} " in strength
-    greedy = yahtzee.simulate(yahtzee.Table({"G": "greedy"}), 60_000, seed=0).players[0].mean
-    means = [int(strength.split()[-1]) for strength in ScorecardSession.opponents.values()]
-    # Rounding may add 0.5, and three standard errors of so many games are 0.7.
-    assert means[0] == pytest.approx(greedy, abs=0.5 + 0.7)
-    assert means[1] == round(yahtzee.optimal_mean())
+    means = {word: int(text.split()[-1]) for word, text in ScorecardSession.opponents.items()}
+    assert means.pop("optimal") == round(yahtzee.optimal_mean())
+    for word, mean in means.items():
+        (record,) = yahtzee.simulate(yahtzee.Table({"A": word}), 60_000, seed=0).players
+        # Rounding may add 0.5, and three standard errors of so many games are 0.7.
+        assert mean == pytest.approx(record.mean, abs=0.5 + 0.7)
 
 
 def test_the_mean_turn_of_each_risk_factor(shell):

@@ -75,6 +75,20 @@ def test_the_upper_bonus_is_worth_its_chance_times_35():
     assert reasons._bonus_worth(Position(("sixes",), 45), "forced") == pytest.approx(35 * chance)
 
 
+@pytest.mark.parametrize(
+    ("open_boxes", "dice", "aim"),
+    [
+        (("ones", "fours", *BOXES[7:]), "52141", "large-straight"),
+        (BOXES, "11666", "sixes"),
+        (BOXES, "11235", ""),
+    ],
+)
+def test_a_keep_aims_at_the_box_that_gives_it_its_value(open_boxes, dice, aim):
+    game = game_with(open_boxes, dice, rerolls=1, sixes=42)
+    best, _ = game.ranked_moves()[0]
+    assert reasons.box_aimed_at(game, best) == aim
+
+
 def test_every_mistakes_parts_add_up(shell):
     shell("yahtzee full")
     for box in BOXES:
@@ -139,7 +153,7 @@ def test_a_review_gives_luck_the_three_costliest_moves_and_the_habit():
         f"2. Round 2, 22252, 2 rerolls: score ones cost {worst[1]['cost']:.1f} points.",
         f"3. Round 1, 12345, 2 rerolls: score small-straight cost {worst[2]['cost']:.1f} points.",
     ]
-    assert lines[1].endswith("Best was keep 6666 (aiming at sixes).")
+    assert lines[1].endswith("Best was keep 6666 (aiming at yahtzee).")
     cost = worst[0]["cost"] + worst[1]["cost"]
     assert habit.endswith(f"scoring when a reroll was better (2 times, {cost:.1f} points).")
     assert "reroll abc " in shell("review --all")
@@ -266,7 +280,7 @@ def test_the_move_that_wins_is_never_called_a_mistake():
     assert last["best_to_win"]
     assert last["cost"] == pytest.approx(1)
     assert "Well played: 1 move gave up 1.0 points to win." in shell("review")
-    lessons = shell.state.session.lessons(False, lambda done, total: None)["Amy"]
+    lessons = shell.state.session.lessons(lambda done, total: None)["Amy"]
     assert lessons[-1] not in mistakes_among(lessons)
 
 

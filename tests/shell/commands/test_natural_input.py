@@ -116,7 +116,7 @@ def test_every_move_on_the_toolbar_is_legal(dice, start):
         ("gutsy Amy --vs normal", {"Amy": "human", "Computer": "20"}),
         ("gutsy computer", {"Player": "human", "Computer": "optimal"}),
         ('strategy hard "turn > 3"; gutsy hard', {"Player": "human", "Computer": "hard"}),
-        ("yahtzee full --vs easy", {"Player": "human", "Computer": "greedy"}),
+        ("yahtzee full --vs easy", {"Player": "human", "Computer": "beginner"}),
         ("yahtzee full --vs hard", {"Player": "human", "Computer": "optimal"}),
     ],
 )
@@ -145,7 +145,7 @@ def test_a_level_seats_a_computer_unless_it_is_written_like_a_name(shell):
     shell.refuses("addplayer Big Easy", 'addplayer Big easy for .* addplayer "Big Easy"')
     shell('addplayer "Big Easy"; addplayer Die Hard human')
     assert dict(shell.state.session.players) == {
-        "Bot": "greedy",
+        "Bot": "beginner",
         "Big Easy": "human",
         "Die Hard": "human",
     }
@@ -154,26 +154,6 @@ def test_a_level_seats_a_computer_unless_it_is_written_like_a_name(shell):
 def test_the_start_says_who_the_opponent_is(someone):
     someone("rig 2; gutsy Mum --vs easy")
     assert "Mum against Computer, who plays 10 (easy: wins 29%" in someone.messages
-
-
-@pytest.mark.parametrize(
-    ("typed", "line"),
-    [
-        ("sixes 18", "66654 sixes"),
-        ("18 sixes", "66654 sixes"),
-        ("4441 fours", "44412 fours"),
-        ("444123 fours", "44412 fours"),
-        ("fours 4 4 4 1 3", "44413 fours"),
-        ("full house 25", "66655 fh"),
-        ("3k 20", "65333 3k"),
-        ("score chance", "66666 chance"),
-        ("yahtzee", "66666 yahtzee"),
-    ],
-)
-def test_a_box_without_its_faces_shows_the_line_to_type(someone, typed, line):
-    someone("set dice manual; yahtzee full", typed, line, "12345")
-    assert someone.messages.endswith(f"as in {line}\n")
-    assert len(someone.state.session.game.turns) == 1
 
 
 def test_keep_may_follow_real_dice(someone):

@@ -133,7 +133,7 @@ def test_a_resumed_game_survives_both_questions_of_resume(folder, ending):
 def test_a_fault_in_the_rivals_turn_keeps_the_move_before_it(monkeypatch):
     shell = person()
     shell("rig 45; gutsy 20; t")
-    monkeypatch.setattr(stepwise, "_play_on", None)
+    monkeypatch.setattr(stepwise, "play_on", None)
     with pytest.raises(TypeError):
         shell("hold")
     assert list(shell.state.session.game.moves) == ["4", "5", "hold"]

@@ -52,7 +52,7 @@ def changed(path, place, value):
 @pytest.mark.parametrize(
     ("save", "place", "value", "message"),
     [
-        (0, ["format"], 3, "newer format 3"),
+        (0, ["format"], 4, "newer format 4"),
         (0, ["dice", "seed"], -1, "dice.seed"),
         (0, ["dice", "games"], 0, "number|games"),
         (0, ["dice", "rigged"], "617", "dice.rigged"),
@@ -61,7 +61,7 @@ def changed(path, place, value):
         (0, ["table", "statistics", "wins"], [9, 9], "wins"),
         (0, ["table", "statistics", "faces", 0], 999, "faces"),
         (0, ["table", "current"], "hold", "legal move"),
-        (0, ["table", "undo", "marks", 0, "moves"], 0, "choices"),
+        (0, ["table", "undo", "marks", 0, "moves"], 999, "choices"),
         (0, ["hand", "moves"], "ab=12", "legal roll"),
         (1, ["table", "current"], "abcde=11111 ones abcde=11111 ones abcde=11111 ones", "filled"),
         (1, ["table", "statistics", "players", 0, "boxes", 0], 99, "boxes"),

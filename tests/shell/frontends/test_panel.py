@@ -77,7 +77,7 @@ def test_a_recording_made_at_the_prompt_replays(open_window, folder):
         window.child.send(answer + ENTER)
     window.press("", r"large-straight 0(?s:.*)\nFaces of .*:$")
     window.enter("11111", "Round 3")
-    window.enter("undo; record off", "use fix(?s:.*)Recorded")
+    window.enter("undo; record off", "fix FACES(?s:.*)Recorded")
     result = replay_file(folder / "t.txt")
     assert result.outcome == "passed", result.report
 

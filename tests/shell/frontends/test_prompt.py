@@ -203,3 +203,19 @@ def test_ctrl_c_during_the_start_prints_no_traceback(folder):
     environment = os.environ | {"PYTHONPATH": str(folder)}
     done = subprocess.run([*DICESHELL, "-c", "seed"], env=environment, capture_output=True)
     assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    ["\x0026345 ls\r", "\x1b26345 ls\r", "\x1d26345 ls\x1bOM", "\x1bOr6345\x1b[32;2uls\x1b[13;2u"],
+)
+def test_a_stray_key_spoils_no_digit(open_window, keys):
+    window = open_window()
+    window.press(f"set dice manual; yahtzee full{ENTER}", "for Player:$")
+    window.press(keys, "^PLAYER: 26345, large-straight 40")
+
+
+def test_the_toolbar_shows_the_mode_of_the_vi_keys(open_window):
+    window = open_window()
+    window.press(f"set keys vi{ENTER}", r"vi insert \|")
+    window.press("\x1b", r"vi command \|")

@@ -11,6 +11,7 @@ from diceshell.gutsy.exact.review import account_of, review_game
 from diceshell.gutsy.game import GameInProgress
 from diceshell.gutsy.strategies.kinds import OPTIMAL, parse_risk
 from diceshell.gutsy.table import GOAL
+from diceshell.render.advice import unjudged_turns
 from diceshell.render.layout import decimals, estimate_caveat, shown_names
 from diceshell.shell.core.answers import (
     CSV,
@@ -236,11 +237,14 @@ def review(context: Context, arguments: Arguments) -> Answer:
         report = "\n".join(text.review_table(each, style) for each in reviews)
     else:
         headings = {}
+        has_account = is_duel and not game.lacks_faces
         for each in reviews:
             seat = session.table.names.index(each.name)
-            account = account_of(game, seat, no_progress) if is_duel else None
+            account = account_of(game, seat, no_progress) if has_account else None
             headings[each.name] = text.review_heading(each, account, style)
         lessons = {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
         report = short_review(session, headings, lessons, context.out.screen)
-    note = "" if is_duel else TWO_PLAYER_NOTE
-    return Answer(report, {"players": list(map(text.review_json, reviews))}, note=note)
+    notes = [] if is_duel else [TWO_PLAYER_NOTE]
+    if game.lacks_faces:
+        notes.append(unjudged_turns(sum(not turn.faces for turn in game.turns)))
+    return Answer(report, {"players": list(map(text.review_json, reviews))}, note=" ".join(notes))

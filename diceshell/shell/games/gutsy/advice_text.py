@@ -110,7 +110,12 @@ def _share(label: str, hits: int, trials: int, exact: float | None) -> tuple[str
     """Write the row of a counted share."""
     low, high = share_interval(hits, trials)
     interval = f"{decimals(low)} to {decimals(high)}"
-    return label, decimals(hits / trials), interval, "" if exact is None else decimals(exact)
+    return (
+        label,
+        decimals(hits / trials if trials else None),
+        interval,
+        "" if exact is None else decimals(exact),
+    )
 
 
 def _verdict(faces: Sequence[int]) -> str:
@@ -141,7 +146,7 @@ def detail_text(
         (f"{name} - A({strategy})", counts.throws[seat], counts.reached[seat])
         for seat, (name, strategy) in enumerate(zip(names, table.strategies, strict=True))
     ]
-    averages.append((f"A({table.goal})", counts.winner_throws, counts.games))
+    averages.append((f"A({table.goal})", counts.winner_throws, counts.games_with_faces))
     exacts = [*(p.throws_to_risk for p in odds.players), odds.throws_to_win] if odds else []
     for at, (label, total, count) in enumerate(averages):
         exact = exacts[at] if exacts else None

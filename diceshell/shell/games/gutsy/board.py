@@ -74,7 +74,7 @@ def board(state: State, screen: Screen) -> list[str]:
     game = narrator.game
     names = [shorten(name, _LONGEST_NAME) for name in narrator.names]
     dice, *stake = _this_turn(game, screen)
-    bust = next((turn for turn in reversed(game.turns) if not turn.points), None)
+    bust = next((turn for turn in reversed(game.turns) if 1 in turn.faces), None)
     if bust is not None:
         stake.append(f"Last 1: {names[bust.seat]} lost {pluralize(sum(bust.faces) - 1, 'point')}")
     return [*_tracks(game, names, screen), dice, *flow(stake, screen.width - 1, gap="    ")]

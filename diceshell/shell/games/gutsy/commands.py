@@ -6,7 +6,7 @@ from contextlib import suppress
 from diceshell import gutsy
 from diceshell.common.errors import DiceError, closest_match
 from diceshell.common.limits import MAX_GOAL, MAX_PLAYERS
-from diceshell.common.numbers import parse_count
+from diceshell.common.numbers import parse_count, pluralize
 from diceshell.gutsy.game import HOLD
 from diceshell.gutsy.strategies.kinds import OPTIMAL, parse_risk
 from diceshell.gutsy.table import GOAL
@@ -19,10 +19,9 @@ from diceshell.shell.core.questions import ask, confirm_discard
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games.gutsy import advice_text, text
+from diceshell.shell.games.gutsy.real_dice import HOLD_WORDS, THROW_WORDS
 from diceshell.shell.games.gutsy.session import (
-    HOLD_WORDS,
     NAME,
-    THROW_WORDS,
     GutsySession,
     current_session,
 )
@@ -180,12 +179,16 @@ def stats(context: Context, arguments: Arguments) -> Answer:
     if not counts.games:
         return Answer(runs.NO_GAMES_YET, document)
     plot = runs.wins_plot(context)
+    note = ""
+    if counts.games_without_faces:
+        games = pluralize(counts.games_without_faces, "game")
+        note = f"The P and A figures leave out {games} in which a turn had no faces."
     if not arguments.has("--detail"):
-        return Answer(session.narrator(style, "final").final(), document, plot)
+        return Answer(session.narrator(style, "final").final(), document, plot, note=note)
     odds = None
     # Some tables have no exact answer, and then that column stays empty.
     with suppress(DiceError), context.progress() as progress:
         odds = gutsy.odds(table, progress=progress)
     detail = advice_text.detail_text(table, counts, odds, style, context.out.screen)
     document |= {"detail": advice_text.detail_json(counts, odds)}
-    return Answer(detail, document, plot)
+    return Answer(detail, document, plot, note=note)

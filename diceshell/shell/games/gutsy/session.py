@@ -4,14 +4,20 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from diceshell.common.errors import DiceError, closest_match, quoted, unknown_word_error
+from diceshell.common.errors import DiceError, closest_match, unknown_word_error
 from diceshell.common.limits import MAX_COMPARED, MAX_GOAL, MAX_SOLVED_GOAL
 from diceshell.common.slow_work import Progress
 from diceshell.dice import GameDice
 from diceshell.gutsy.exact import answers
 from diceshell.gutsy.exact.review import judge, review_game
 from diceshell.gutsy.game import HOLD, GameInProgress
-from diceshell.gutsy.statistics import Statistics, add_counts, no_statistics, summarise
+from diceshell.gutsy.statistics import (
+    Statistics,
+    add_counts,
+    no_statistics,
+    summarise,
+    win_without_faces,
+)
 from diceshell.gutsy.strategies.kinds import (
     OPTIMAL,
     STRATEGIES,
@@ -25,16 +31,16 @@ from diceshell.gutsy.turn_chances import check_finishes
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.lessons import CostUnit, Lesson
-from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
+from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session, Throw
 from diceshell.shell.core.state import State
+from diceshell.shell.games.gutsy import real_dice
 from diceshell.shell.games.gutsy.automatic import AutomaticGames, csv_heading
 from diceshell.shell.games.gutsy.lessons import lesson_from
+from diceshell.shell.games.gutsy.real_dice import HOLD_WORDS, THROW_WORDS
 from diceshell.shell.games.gutsy.text import GutsyNarrator
 from diceshell.shell.tables.seating import require_session, strategy_of_level
 
 NAME = "gutsy"
-HOLD_WORDS = ("hold", "h", "bank", "stop")
-THROW_WORDS = ("throw", "t", "r")
 TWO_PLAYER_NOTE = "Optimal play is exact only for two players; here the leader counts as the rival."
 _OPPONENTS = {
     "5": "very easy: wins 8% of games against perfect play",
@@ -74,7 +80,7 @@ class GutsySession(Session):
     strategies = STRATEGIES
     opponents = _OPPONENTS
     levels = _LEVELS
-    faces_example = "4 3 2 hold"
+    turn_examples = "faces as in 4 3 2 hold, or bank 23"
     cost_unit = CostUnit("Chance to win", scale=100, sign="%")
     habits = _HABITS
     strategy_heading = "Risk Factor"
@@ -137,34 +143,24 @@ class GutsySession(Session):
         game = self.latest_game
         return Move(HOLD) if game.faces and game.would_hold else self.throw_move()
 
-    def check_faces_come_first(self, answer: str, missing: int) -> None:
-        """Refuse a bare throw or hold where a face is asked for."""
-        if answer.lower() in (*HOLD_WORDS, *THROW_WORDS):
-            raise DiceError(
-                f"type the face that the die shows, or a whole turn such as {self.faces_example}"
-            )
+    def is_turn(self, line: str) -> bool:
+        """Whether a line starts with a word for throwing or holding."""
+        return real_dice.is_turn(line)
 
-    def follow_ups(self, faces: Sequence[int], words: str) -> list[Move]:
-        """Read the rest of a turn of real dice, such as `3 2 hold`."""
-        if words and words.lower() not in HOLD_WORDS:
-            raise DiceError(f"after the faces, only hold may follow, not {quoted(words)}")
-        moves = [Move("", known_faces=(face,)) for face in faces]
-        if words:
-            moves.append(Move(HOLD))
-        game = self.latest_game
-        for move in moves:
-            if not game.faces:
-                raise DiceError("a 1 ends the turn, so nothing may follow it")
-            if not game.awaits_human and game.would_hold != (move.text == HOLD):
-                does = "holds" if game.would_hold else "throws on"
-                raise DiceError(f"{self.table.names[game.seat]} {does} at {game.points}")
-            game = game.after(move.with_faces(()))
-        return moves
+    def read_throw(self, move: Move, rigged: bytes, line: str) -> Throw:
+        """Read faces and perhaps a hold, or a turn's total."""
+        return real_dice.read_throw(self.latest_game, move, rigged, line)
+
+    def throw_for(self, made: str) -> Move:
+        """Return the one kind of throw that there is."""
+        return self.throw_move()
 
     def statistics_with_game(self) -> Statistics:
         """Return the statistics with the game that has just ended added."""
-        summary = summarise(self.table, self.latest_game.turns)
-        return add_counts(self.statistics, summary.statistics)
+        game = self.latest_game
+        if game.lacks_faces:
+            return add_counts(self.statistics, win_without_faces(self.table, game.turns[-1].seat))
+        return add_counts(self.statistics, summarise(self.table, game.turns).statistics)
 
     def narrator(self, style: str, show: str) -> GutsyNarrator:
         """Return the narrator of the latest game and of the statistics."""
@@ -199,7 +195,7 @@ class GutsySession(Session):
         mistake = judge(self.latest_game, move.text, progress)
         return mistake and lesson_from(mistake)
 
-    def lessons(self, real_dice: bool, progress: Progress) -> dict[str, list[Lesson]]:
+    def lessons(self, progress: Progress) -> dict[str, list[Lesson]]:
         """Return the choices with which each human gave up some chance to win."""
         reviews = review_game(self.latest_game, progress)
         return {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
@@ -228,7 +224,8 @@ class GutsySession(Session):
 
     def encode_statistics(self) -> dict[str, object]:
         """Return the counts under their own names."""
-        return self.statistics._asdict()
+        counts = self.statistics
+        return counts._asdict() | {"games_without_faces": counts.games_without_faces}
 
     def decode_statistics(self, saved: Field) -> Statistics:
         """Read the counts, refusing any that no games could give."""
@@ -241,15 +238,20 @@ class GutsySession(Session):
         reached = saved.at("reached").numbers(seats)
         saved.require(sum(wins) == games, "has wins that do not add up to its games")
         saved.require(sum(faces) == sum(throws), "has faces that do not add up to its throws")
+        counts = Statistics(games, faces, wins, throws, reached, winner_throws)
+        if saved.has("games_without_faces"):
+            counts.games_without_faces = saved.at("games_without_faces").number(0, games)
+        fewest_banked = [won - counts.games_without_faces for won in wins]
         saved.require(
-            all(wins[seat] <= reached[seat] <= throws[seat] for seat in range(seats)),
+            all(fewest_banked[seat] <= reached[seat] <= throws[seat] for seat in range(seats)),
             "has more wins than banked turns, or more of those than throws",
         )
+        counted = counts.games_with_faces
         saved.require(
-            games <= winner_throws <= sum(throws) and (games or not sum(throws)),
+            counted <= winner_throws <= sum(throws) and (counted or not sum(throws)),
             "has throws that do not fit its games",
         )
-        return Statistics(games, faces, wins, throws, reached, winner_throws)
+        return counts
 
 
 def current_session(context: Context, command: str) -> GutsySession:

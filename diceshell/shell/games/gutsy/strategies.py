@@ -54,8 +54,7 @@ def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
     """Add a strategy, or replace one. Players who have it take the new rule."""
     name = word.lower()
     state = context.state
-    tables = context.catalog.empty_tables.values()
-    if any(_stem(name) == _stem(built_in) for table in tables for built_in in table.strategies):
+    if any(_stem(name) == _stem(built_in) for built_in in GutsySession.strategies):
         raise DiceError(f"{quoted(word)} is taken by a built-in strategy; choose another name")
     if name not in state.strategies and len(state.strategies) == MAX_COMPARED:
         raise DiceError(f"a shell keeps at most {MAX_COMPARED} strategies of your own")
@@ -64,7 +63,7 @@ def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
     with context.progress() as progress:
         strategy.stop_table(goal if goal <= MAX_SOLVED_GOAL else GOAL, progress)
     defined = {**state.strategies, name: strategy.kind.summary}
-    session = state.session
+    session = state.session_of(GutsySession)
     is_changed = name in state.strategies and defined != state.strategies
     if session and is_changed and name in dict(session.players).values():
         reseated = session.with_players(session.players, defined)

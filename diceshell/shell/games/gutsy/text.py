@@ -78,11 +78,12 @@ class GutsyNarrator(Narrator):
     def _figures(self, counts: Statistics, seats: Sequence[int]) -> str:
         """Write the P and A lines."""
         throws = sum(counts.faces)
-        lines = [f"P({face}): {n / throws:.4f}\n" for face, n in enumerate(counts.faces, 1)]
+        shares = (f"{n / throws:.4f}" if throws else "n/a" for n in counts.faces)
+        lines = [f"P({face}): {share}\n" for face, share in enumerate(shares, 1)]
         for seat in seats:
             average = self._average(counts.throws[seat], counts.reached[seat])
             lines.append(f"{self.names[seat]} {self._dash} A({self._words[seat]}) = {average}\n")
-        to_win = self._average(counts.winner_throws, counts.games)
+        to_win = self._average(counts.winner_throws, counts.games_with_faces)
         return f"{''.join(lines)}A({self.table.goal}) = {to_win}\n"
 
     def _wins(self, wins: Sequence[int], seats: Sequence[int]) -> str:
@@ -94,7 +95,11 @@ class GutsyNarrator(Narrator):
 
     def turn(self) -> str:
         """Write the latest turn's line."""
-        return self.turn_line(self.game.turns[-1])
+        turn = self.game.turns[-1]
+        if turn.faces:
+            return self.turn_line(turn)
+        start = self._turn_starts[turn.seat]
+        return f"{start} no faces ={turn.points}. Accumulated total={turn.total}.\n"
 
     def turn_line(self, turn: Turn) -> str:
         """Write a turn's line."""
@@ -156,6 +161,7 @@ class GutsyNarrator(Narrator):
 def statistics_json(table: Table, counts: Statistics) -> dict[str, object]:
     """Return the counts as a JSON document, with the players in seat order."""
     seats = zip(table.players, counts.wins, counts.throws, counts.reached, strict=True)
+    uncounted = counts.games_without_faces
     return {
         "game": "gutsy",
         "goal": table.goal,
@@ -163,6 +169,7 @@ def statistics_json(table: Table, counts: Statistics) -> dict[str, object]:
         "throws": sum(counts.faces),
         "faces": counts.faces,
         "winner_throws": counts.winner_throws,
+        **({"games_without_faces": uncounted} if uncounted else {}),
         "players": [
             {"name": name, "strategy": str(word), "wins": wins, "throws": throws, "reached": banked}
             for (name, word), wins, throws, banked in seats

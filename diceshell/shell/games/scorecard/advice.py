@@ -26,11 +26,7 @@ from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import Dice, check_dice
 
 _SOLVING = "Solving Yahtzee, just this once"
-_ONLY_THE_BOX = "In a turn that was typed on one line, only the box is judged."
-_ASSUMED_ONE_LINE = (
-    "A save does not say how real dice were typed. This assumes that a turn with one roll "
-    "was rerolled off screen, and judges only its box."
-)
+_ONLY_THE_BOX = "With real dice, rerolls are judged only in the turns where one was typed."
 _WINNING_DIFFERS = "The best move for winning now differs from the best for points"
 _PLAYING_ALONE = "You play alone; odds score gives your chances of each score."
 _HALVES = {box: "upper box" if box in UPPER else "lower box" for box in BOXES}
@@ -68,6 +64,7 @@ def _solve_first(context: Context, joker: str) -> None:
 
 
 def _mean_answer(
+    context: Context,
     arguments: Arguments,
     options: Sequence[yahtzee.Option],
     turn: _Turn,
@@ -75,7 +72,7 @@ def _mean_answer(
 ) -> Answer:
     """Give moves that are ranked by the mean. `banked` is the total so far, if that is known."""
     if arguments.has("--all"):
-        ranking = text.hint_table(options, turn.dice, banked)
+        ranking = text.hint_table(options, turn.dice, banked, context.out.screen)
     else:
         ranking = text.hint_text(options, turn.dice, banked, _why(options[0], turn))
     return Answer(ranking, options_document(options))
@@ -156,7 +153,7 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
         options = _moves_for_target(context, game, target)
         return _goal_answer(context, arguments, f"of {target}", options, for_mean, dice)
     turn = _Turn(game.cards[game.seat].position, dice, game.rolls.left, game.table.joker)
-    answer = _mean_answer(arguments, for_mean, turn, game.totals[game.seat])
+    answer = _mean_answer(context, arguments, for_mean, turn, game.totals[game.seat])
     to_win = moves_to_win(game)
     if not to_win:
         return answer
@@ -214,7 +211,7 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     # What the filled boxes scored is not known, so neither is the final score.
     banked = 0 if boxes == set(BOXES) else None
     turn = _Turn(checked_position(boxes, upper, bonus), dice, rerolls, joker)
-    return _mean_answer(arguments, options, turn, banked)
+    return _mean_answer(context, arguments, options, turn, banked)
 
 
 @form(when=lambda state: state.table_plays(NAME))
@@ -229,21 +226,21 @@ def review(context: Context, arguments: Arguments) -> Answer:
     game = session.latest_game
     settings = context.state.settings
     _solve_first(context, session.table.joker)
-    known, assumed = session.turns_of_final_dice(real_dice=settings.dice == "manual")
-    reviews = review_game(game, rerolled_unseen=known + assumed)
-    note = _ASSUMED_ONE_LINE if assumed else ""
+    reviews = review_game(game, session.real_dice)
     # The reasons take some work, so each form of the answer is worked out only if it is wanted.
     if arguments.has("--json"):
-        return Answer("", {"players": list(map(text.review_json, reviews))}, note=note)
+        return Answer("", {"players": list(map(text.review_json, reviews))})
     if arguments.has("--all"):
-        report = "\n".join(text.review_table(each, game.over, settings.style) for each in reviews)
+        screen = context.out.screen
+        tables = (text.review_table(each, game.over, settings.style, screen) for each in reviews)
+        report = "\n".join(tables)
     else:
         headings = {
             each.name: text.review_heading(each, game.over, settings.style) for each in reviews
         }
         lessons = {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
         report = short_review(session, headings, lessons, context.out.screen)
-    return Answer(report, None, note=note, tip=_ONLY_THE_BOX if known and not assumed else "")
+    return Answer(report, None, tip=_ONLY_THE_BOX if session.real_dice else "")
 
 
 def _current_or_next_game(context: Context, command: str) -> GameInProgress:

@@ -1,11 +1,12 @@
 """Scorecard Yahtzee's exact answers as text, JSON and plots."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from diceshell.common.numbers import pluralize
-from diceshell.render.advice import in_points, percent, short_hint, typed_move
+from diceshell.render.advice import in_points, percent, short_hint, typed_move, unjudged_turns
+from diceshell.render.fitting import fitted_columns
 from diceshell.render.games import kept_faces
 from diceshell.render.layout import (
     Screen,
@@ -13,14 +14,17 @@ from diceshell.render.layout import (
     columns,
     decimals,
     digits,
+    display_width,
     estimate_caveat,
     shown_names,
     wrap_paragraphs,
 )
 from diceshell.render.plots import Plot
 from diceshell.yahtzee import ScoreOdds, WinOdds
+from diceshell.yahtzee.boxes import SHORT_NAMES
 from diceshell.yahtzee.exact.answers import Option
 from diceshell.yahtzee.hands import Dice
+from diceshell.yahtzee.rolls import Choice
 
 if TYPE_CHECKING:
     from diceshell.yahtzee.exact.review import Review
@@ -32,13 +36,14 @@ _MEANS_LABEL = "Points to come assume later play for the mean, which can lower t
 _BAND_WIDTHS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 1000)
 
 
-def hint_table(options: Sequence[Option], dice: Dice, banked: int | None) -> str:
+def hint_table(options: Sequence[Option], dice: Dice, banked: int | None, screen: Screen) -> str:
     """Write all the ranked moves; with the points `banked` so far, the final score too."""
     rows = [("Move", "Keeps", "Points to come", "Final score")]
     for action, value in options:
         kept = kept_faces(action, dice) if action.startswith("reroll") else ""
         rows.append((action, kept, decimals(value), decimals(value + (banked or 0))))
-    table = columns([row[:3] if banked is None else row for row in rows], left=2)
+    shown = [row[:3] if banked is None else row for row in rows]
+    table = fitted_columns(shown, screen, left=2, spare_columns=[3, 1])
     return f"{table}Best: {options[0].action}\n"
 
 
@@ -58,20 +63,33 @@ def hint_text(options: Sequence[Option], dice: Dice, banked: int | None, why: st
     return short_hint(moves, worth, in_points, why)
 
 
-def review_table(review: "Review", over: bool, style: str) -> str:
+def _short_move(choice: Choice) -> str:
+    """Write a move for a narrow window: `3k` for `score three-of-a-kind`."""
+    return SHORT_NAMES.get(choice.box, choice.box) if choice.box else str(choice)
+
+
+def _mistakes_table(review: "Review", write_move: Callable[[Choice], str]) -> str:
+    """Write a row for each costly choice."""
+    rows = [("Round", "Dice", "Rerolls", "Played", "Best", "Cost")]
+    for game, played, best, cost in review.mistakes:
+        position = str(game.round), digits(game.rolls.dice), str(game.rolls.left)
+        rows.append((*position, write_move(played), write_move(best), decimals(cost)))
+    return columns(rows, left=5)
+
+
+def review_table(review: "Review", over: bool, style: str, screen: Screen) -> str:
     """Write all of one human's costly choices, and the split into luck and choices."""
     (name,) = shown_names([review.name], style)
     text = f"Review of {name}: {pluralize(len(review.mistakes), 'choice')} lost expected points\n"
     if review.mistakes:
-        rows = [("Round", "Dice", "Rerolls", "Played", "Best", "Cost")]
-        for mistake in review.mistakes:
-            game = mistake.game
-            position = str(game.round), digits(game.rolls.dice), str(game.rolls.left)
-            rows.append((*position, str(mistake.played), str(mistake.best), decimals(mistake.cost)))
-        text += columns(rows, left=5)
+        table = _mistakes_table(review, str)
+        fits = max(map(display_width, table.splitlines())) <= screen.width
+        text += table if fits else _mistakes_table(review, _short_move)
+    if review.turns_without_faces:
+        text += f"{unjudged_turns(review.turns_without_faces)}\n"
     split = [
         ("Optimal mean", decimals(review.optimal_mean)),
-        ("Luck", f"{review.luck:+.4f}"),
+        ("Luck", "n/a" if review.luck is None else f"{review.luck:+.4f}"),
         ("Choices", f"{review.choices:+.4f}"),
         ("Final score" if over else "Expected final score", decimals(review.expected)),
     ]
@@ -82,6 +100,8 @@ def review_heading(review: "Review", over: bool, style: str) -> str:
     """Write one human's luck against their choices."""
     (name,) = shown_names([review.name], style)
     score = f"scored {review.expected:.0f}" if over else f"heads for {review.expected:.1f}"
+    if review.luck is None:
+        return f"{name} {score}. {unjudged_turns(review.turns_without_faces)}"
     return (
         f"{name} {score}: best play averages {review.optimal_mean:.1f}, "
         f"luck {review.luck:+.1f}, choices {review.choices:+.1f}."
@@ -192,7 +212,8 @@ def goal_table(
     for action, chance in options:
         kept = kept_faces(action, dice) if action.startswith("reroll") else ""
         rows.append((action, kept, decimals(chance), decimals(means[action])))
-    return f"{columns(rows, left=2)}{remark}Best: {options[0].action}\n"
+    table = fitted_columns(rows, screen, left=2, spare_columns=[3, 1])
+    return f"{table}{remark}Best: {options[0].action}\n"
 
 
 def goal_text(goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice) -> str:

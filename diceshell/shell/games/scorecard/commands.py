@@ -1,5 +1,6 @@
 """The commands for playing scorecard Yahtzee."""
 
+import re
 from collections.abc import Sequence
 
 from diceshell.common.errors import DiceError, join_words
@@ -15,13 +16,13 @@ from diceshell.shell.core.arguments import (
 )
 from diceshell.shell.core.command import command, form
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games.five_dice import example_rerolls, is_letters, named_letters
 from diceshell.shell.games.scorecard import statistics_text, text
+from diceshell.shell.games.scorecard.real_dice import box_move, call_in, roll_move
 from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
 from diceshell.shell.tables import runs, seating, stepwise
-from diceshell.yahtzee.boxes import SHORT_NAMES, box_named, parse_box
+from diceshell.yahtzee.boxes import SHORT_NAMES, box_named
 from diceshell.yahtzee.card import JOKER_RULES, Score
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.hands import LETTERS
@@ -55,13 +56,17 @@ def shortcut(context: Context, line: str) -> str:
         return ""
     if is_letters(line):
         return "reroll"
+    if context.session.typed and re.match(r"[1-6]{5}\b", line):
+        keep, _ = example_rerolls(game.rolls.dice)
+        or_reroll = f", or first say what you kept, as in {keep}" if game.rolls.left else ""
+        raise DiceError(f"this roll has its faces; type fix {line} to correct them{or_reroll}")
     box = box_named(line)
     if box and line.isdigit() and game.rolls.left:
         raise DiceError(
             f"{line} could be a box or a die; type {box} to fill that box, or to roll again "
             f"something like {join_words(example_rerolls(game.rolls.dice))}"
         )
-    return "score" if box else ""
+    return "score" if box or call_in(line) else ""
 
 
 def means_yahtzee_box(context: Context) -> bool:
@@ -130,7 +135,7 @@ def roll_again(context: Context, letters: str) -> None:
     session.check_awaits_human()
     if not session.latest_game.rolls.left:
         raise DiceError("no roll is left in this turn; type score BOX, or card to see the boxes")
-    stepwise.human_move(context, session.roll_move(letters))
+    stepwise.human_move(context, roll_move(session.latest_game, letters))
 
 
 def roll(context: Context, arguments: Arguments) -> None:
@@ -159,10 +164,11 @@ def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
 )
 def score(context: Context, arguments: Arguments) -> None:
     """End the turn."""
-    current_session(context, "score")
+    session = current_session(context, "score")
     if not arguments.words:
         raise DiceError("name a box, as in score chance; card shows what each would score")
-    stepwise.human_move(context, Move(parse_box(" ".join(arguments.words))))
+    session.check_awaits_human()
+    stepwise.human_move(context, box_move(session.latest_game, " ".join(arguments.words)))
 
 
 @command(

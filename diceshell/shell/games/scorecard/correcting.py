@@ -1,20 +1,25 @@
-"""Corrects the real dice of an earlier turn: `fix Amy sixes 66612`."""
+"""Corrects an earlier turn of real dice: `fix Amy sixes 66612`, or `fix Amy sixes 18`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.names import name_key
 from diceshell.dice import parse_faces
 from diceshell.render.layout import digits
+from diceshell.shell.core.arguments import Arguments
+from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
-from diceshell.shell.games.scorecard.session import ScorecardSession
+from diceshell.shell.core.words import as_typed
+from diceshell.shell.games.scorecard.real_dice import Call, call_in, points_called, with_box_marked
+from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
 from diceshell.shell.games.scorecard.text import score_text
-from diceshell.shell.tables import stepwise
-from diceshell.shell.tables.seating import require_session
+from diceshell.shell.tables import going_back
 from diceshell.shell.tables.throwing import split_faces
 from diceshell.yahtzee.boxes import box_named, parse_box
 from diceshell.yahtzee.game import GameInProgress, Turn
-from diceshell.yahtzee.hands import check_dice
+from diceshell.yahtzee.hands import LETTERS, check_dice
+from diceshell.yahtzee.rolls import Rolls
+from diceshell.yahtzee.table import Table
 
 
 def _seat_and_rest(names: Sequence[str], words: list[str]) -> tuple[int, list[str]]:
@@ -26,7 +31,7 @@ def _seat_and_rest(names: Sequence[str], words: list[str]) -> tuple[int, list[st
             return keys.index(key), words[length:]
     raise DiceError(
         f"{quoted(words[0])} is no player; type a name, a box and the faces, "
-        f"as in fix {names[0]} sixes 66612"
+        f"as in fix {as_typed(names[0])} sixes 66612"
     )
 
 
@@ -35,30 +40,51 @@ def _box_and_rest(name: str, words: list[str]) -> tuple[str, list[str]]:
     for length in range(len(words) - 1, 0, -1):
         if box := box_named(" ".join(words[:length])):
             return box, words[length:]
-    raise DiceError(f"type the box and then the faces, as in fix {name} sixes 66612")
+    raise DiceError(
+        f"type the box and then the faces or the points, as in fix {as_typed(name)} sixes 66612"
+    )
 
 
-def _played_again(game: GameInProgress, turns: Sequence[Turn]) -> list[GameInProgress]:
-    """Return the game at the start and after each move, with `turns` in place of its own."""
-    moves = [move for turn in turns for move in (*turn.rolls.moves(), turn.score.box)]
-    positions = [GameInProgress.start(game.table)]
-    for move in [*moves, *game.rolls.moves()]:
+def _positions(table: Table, moves: Iterable[str]) -> list[GameInProgress]:
+    """Return a game at the start and after each move. An error names the turn that is illegal."""
+    positions = [GameInProgress.start(table)]
+    for move in moves:
         before = positions[-1]
         try:
             positions.append(before.after(move))
         except DiceError as error:
-            name = game.table.names[before.seat]
+            what = move.replace(":", " ")
+            if before.rolls.made:
+                what = f"{digits(before.rolls.dice)} as {move}"
             raise DiceError(
-                f"then {name} could not score {digits(before.rolls.dice)} as {move} "
+                f"then {table.names[before.seat]} could not score {what} "
                 f"in round {before.round}: {error}"
             ) from None
     return positions
 
 
-def fix_turn(context: Context, words: list[str]) -> None:
-    """Give the turn that filled a player's box other final dice, and perhaps another box."""
-    advice = "only a scorecard turn can be named; fix FACES corrects the faces typed last"
-    session = require_session(context, ScorecardSession, advice)
+def _corrected_turn(old: Turn, line: str) -> Turn:
+    """Read what follows `fix NAME BOX`: faces and perhaps a box, or points and perhaps a box."""
+    box = old.score.box
+    call = Call(box, line) if line.isdigit() and len(line) <= 2 else call_in(line)
+    if call:
+        score = old.score._replace(box=call.box, points=points_called(call))
+        return old._replace(rolls=Rolls(), score=score)
+    faces, other_box = split_faces(with_box_marked(line, len(LETTERS)))
+    rolls = old.rolls.ending_with(check_dice(parse_faces(faces)))
+    if other_box:
+        box = parse_box(other_box.removeprefix("score "))
+    return old._replace(rolls=rolls, score=old.score._replace(box=box))
+
+
+def _turn_text(turn: Turn) -> str:
+    """Write a turn's final dice, if it has any, with its box and its points."""
+    dice = f"{digits(turn.rolls.dice)}, " if turn.rolls.made else ""
+    return f"{dice}{turn.score.box} {score_text(turn.score)}"
+
+
+def _fix_named_turn(context: Context, session: ScorecardSession, words: list[str]) -> None:
+    """Correct the turn in which a player filled a box."""
     session.check_seated()
     if context.state.settings.dice != "manual":
         raise DiceError("fix corrects real dice, and the shell is throwing these; see help undo")
@@ -68,22 +94,50 @@ def fix_turn(context: Context, words: list[str]) -> None:
     seat, words = _seat_and_rest(game.table.names, words)
     name = game.table.names[seat]
     box, words = _box_and_rest(name, words)
-    faces, other_box = split_faces(" ".join(words))
-    dice = check_dice(parse_faces(faces))
     turns = list(game.turns)
     filled = [(turn.seat, turn.score.box) for turn in turns]
     if (seat, box) not in filled:
         raise DiceError(f"{name} has not filled {box} in this game; card shows the boxes")
     number = filled.index((seat, box))
-    old = turns[number]
-    score = old.score._replace(box=parse_box(other_box) if other_box else box)
-    turns[number] = old._replace(rolls=old.rolls.ending_with(dice), score=score)
-    positions = _played_again(game, turns)
-    corrected = positions[-1]
-    new = corrected.turns[number]
+    turns[number] = _corrected_turn(turns[number], " ".join(words))
+    moves = [move for turn in turns for move in turn.moves()]
+    positions = _positions(game.table, [*moves, *game.rolls.moves()])
     context.out.note(
-        f"Corrected round {number // len(game.cards) + 1} for {name}: {digits(new.rolls.dice)}, "
-        f"{new.score.box} {score_text(new.score)}, in place of {digits(old.rolls.dice)}, "
-        f"{box} {score_text(old.score)}. Total {corrected.totals[seat]}."
+        f"Corrected round {number // len(game.cards) + 1} for {name}: "
+        f"{_turn_text(positions[-1].turns[number])}, in place of {_turn_text(game.turns[number])}. "
+        f"Total {positions[-1].totals[seat]}."
     )
-    stepwise.replace_game(context, positions)
+    by_place = {(len(each.turns), len(each.rolls.made)): each for each in positions}
+    old_positions = _positions(game.table, game.moves)
+
+    def corrected(move_count: int) -> GameInProgress:
+        """Return the same roll of the same turn, or the start of a turn that has lost its faces."""
+        old = old_positions[move_count]
+        turn = len(old.turns)
+        return by_place.get((turn, len(old.rolls.made)), by_place[turn, 0])
+
+    going_back.replace_game(context, corrected)
+
+
+def _refuse_earlier_box(game: GameInProgress, call: Call) -> None:
+    """Refuse `fix fours 8` if it may mean an earlier turn in that box, and not the last line."""
+    turns = [turn for turn in game.turns if turn.score.box == call.box]
+    if turns and (turns[-1] is not game.turns[-1] or game.rolls.made):
+        name = as_typed(game.table.names[turns[-1].seat])
+        raise DiceError(
+            f"say whose {call.box} you mean, as in fix {name} {call.box} "
+            f"{call.number or points_called(call)}; undo takes the last move back"
+        )
+
+
+@form(when=lambda state: state.table_plays(NAME))
+def fix(context: Context, arguments: Arguments) -> None:
+    """Correct the turn that is named, or else the line that was typed last."""
+    session = current_session(context, "fix")
+    line = " ".join(arguments.words)
+    if call := call_in(line):
+        _refuse_earlier_box(session.latest_game, call)
+    if call or not line or line[0].isdigit():
+        going_back.fix_last_line(context, line)
+    else:
+        _fix_named_turn(context, session, arguments.words)

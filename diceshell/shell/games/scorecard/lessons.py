@@ -56,7 +56,7 @@ def lesson_from(mistake: Mistake) -> Lesson:
     dice = game.rolls.dice
     played = typed_move(str(mistake.played), dice)
     best = typed_move(str(mistake.best), dice)
-    aim = "" if mistake.best.box else reasons.likeliest_box(game, mistake.best)
+    aim = "" if mistake.best.box else reasons.box_aimed_at(game, mistake.best)
     rerolls = pluralize(game.rolls.left, "reroll") if game.rolls.left else "no reroll"
     return Lesson(
         position=game,

@@ -10,33 +10,33 @@ from typing import Self
 from diceshell.common.errors import DiceError, join_words
 from diceshell.common.slow_work import Progress
 from diceshell.dice import GameDice
-from diceshell.render.layout import digits
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.engine import is_human
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.lessons import CostUnit, Lesson
-from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session
+from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session, Throw
 from diceshell.shell.games.five_dice import example_rerolls, is_letters, letters_to_roll
+from diceshell.shell.games.scorecard import real_dice
 from diceshell.shell.games.scorecard.automatic import AutomaticGames, csv_heading
-from diceshell.shell.games.scorecard.real_dice import refuse_box_without_faces
 from diceshell.shell.games.scorecard.statistics_text import plain_number
 from diceshell.shell.games.scorecard.text import ScorecardNarrator
 from diceshell.shell.tables.seating import require_session, strategy_of_level
-from diceshell.yahtzee.boxes import BOXES, parse_box
+from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.bulk import simulation
 from diceshell.yahtzee.card import HIGHEST_SCORE, JOKER_RULES, UPPER_BONUS, YAHTZEE_BONUS, Position
 from diceshell.yahtzee.exact.answers import optimal_mean
 from diceshell.yahtzee.game import GameInProgress
+from diceshell.yahtzee.hands import LETTERS
 from diceshell.yahtzee.rolls import Choice
 from diceshell.yahtzee.statistics import Record, Statistics, game_statistics, no_statistics, pool
 from diceshell.yahtzee.table import STRATEGIES, Table
 
 NAME = "scorecard"
 _OPPONENTS = {
-    "greedy": "easy, or normal: thinks only of this turn, and averages 217",
+    "beginner": "easy: collects its commonest face, and averages 175",
+    "greedy": "normal: thinks only of this turn, and averages 217",
     "optimal": "hard, or computer: perfect play, which averages 255",
 }
-_LEVELS = {"easy": "greedy", "normal": "greedy", "hard": "optimal", "computer": "optimal"}
+_LEVELS = {"easy": "beginner", "normal": "greedy", "hard": "optimal", "computer": "optimal"}
 _HABITS = {
     "keep": "keeping the wrong dice",
     "box": "scoring in the wrong box",
@@ -58,7 +58,7 @@ class ScorecardSession(Session):
     strategies = STRATEGIES
     opponents = _OPPONENTS
     levels = _LEVELS
-    faces_example = "26345 ls"
+    turn_examples = "faces as in 26345 ls, or fours 12"
     cost_unit = CostUnit("Points", noun="points")
     habits = _HABITS
 
@@ -96,35 +96,23 @@ class ScorecardSession(Session):
         """The game in progress, or else the last one, or else a new one."""
         return self.game or self.finished or self.new_game()
 
-    def roll_move(self, letters: str) -> Move:
-        """Return the move that rolls these dice."""
-        game = self.latest_game
-        lying = f" (from {digits(game.rolls.dice)})" if game.rolls.made else ""
-        question = f"Faces of {' '.join(letters)} for {self.table.names[game.seat]}{lying}: "
-        return Move(f"{letters}=", dice=len(letters), question=question)
-
     def automatic_move(self) -> Move:
         """Make a turn's first roll, or let an automatic player decide."""
         box, letters = self.latest_game.automatic_move()
-        return Move(box) if box else self.roll_move(letters)
+        return Move(box) if box else real_dice.roll_move(self.latest_game, letters)
 
-    def check_faces_come_first(self, answer: str, missing: int) -> None:
-        """Refuse a box that does not follow all the faces."""
-        refuse_box_without_faces(answer, missing)
+    def is_turn(self, line: str) -> bool:
+        """Whether a line starts with the name of a box."""
+        return real_dice.call_in(line) is not None
 
-    def follow_ups(self, faces: Sequence[int], words: str) -> list[Move]:
-        """Read the box, or the dice to roll again, that follow a human's real dice."""
-        game = self.latest_game
-        if faces:
-            return []
-        if not game.awaits_human:
-            raise DiceError(f"{self.table.names[game.seat]} chooses alone; type only the faces")
-        is_reroll = is_letters(words) or words.lower().startswith(("keep ", "reroll "))
-        if is_reroll and game.rolls.left:
-            return [self.roll_move(letters_to_roll(game.rolls.dice, words))]
-        box = parse_box(words.lower().removeprefix("score "))
-        game.cards[game.seat].position.check_box(box, game.rolls.dice, self.table.joker)
-        return [Move(box)]
+    def read_throw(self, move: Move, rigged: bytes, line: str) -> Throw:
+        """Read faces and any choice after them, or a box and its points."""
+        return real_dice.read_throw(self.latest_game, move, rigged, line)
+
+    def throw_for(self, made: str) -> Move:
+        """Return the roll of the same dice. A turn without faces stands for a first roll."""
+        letters, is_roll, _ = made.partition("=")
+        return real_dice.roll_move(self.latest_game, letters if is_roll else LETTERS)
 
     def statistics_with_game(self) -> Statistics:
         """Return the statistics with the game that has just ended added."""
@@ -133,20 +121,6 @@ class ScorecardSession(Session):
     def narrator(self, style: str, show: str) -> ScorecardNarrator:
         """Return the narrator of the latest game and of the statistics."""
         return ScorecardNarrator(self.latest_game, self.statistics, style, show)
-
-    def turns_of_final_dice(self, real_dice: bool) -> tuple[list[int], list[int]]:
-        """Return the humans' turns whose rerolls were made off screen: known, and only assumed.
-
-        Of a turn from a save, it may not be known how it was typed.
-        """
-        single_rolls = [
-            number
-            for number, turn in enumerate(self.latest_game.turns)
-            if len(turn.rolls.made) == 1 and is_human(self.table, turn.seat)
-        ]
-        known = [number for number in single_rolls if self.on_one_line.get(number)]
-        loaded = [number for number in single_rolls if number not in self.on_one_line]
-        return known, loaded if real_dice else []
 
     def prepare_advice(self, progress: Progress) -> None:
         """Solve the game, and build the tables of a hint and of the coach's reasons."""
@@ -169,12 +143,10 @@ class ScorecardSession(Session):
                 raise DiceError(
                     f"say which dice, as in {join_words(example_rerolls(game.rolls.dice))}"
                 )
-            return self.roll_move(letters_to_roll(game.rolls.dice, line))
+            return real_dice.roll_move(game, letters_to_roll(game.rolls.dice, line))
         if line.isdigit() and game.rolls.left:
             raise DiceError(f"{line} could be a box or dice; type a box's name, or keep {line}")
-        box = parse_box(line.removeprefix("score "))
-        game.cards[game.seat].position.check_box(box, game.rolls.dice, self.table.joker)
-        return Move(box)
+        return real_dice.box_move(game, line)
 
     def lesson_of(self, move: Move, progress: Progress) -> Lesson | None:
         """Say what a reroll or a box costs in mean points, and why."""
@@ -185,12 +157,10 @@ class ScorecardSession(Session):
         if move.text in BOXES:
             game.cards[game.seat].position.check_box(move.text, game.rolls.dice, self.table.joker)
             played = Choice(move.text)
-            if len(game.rolls.made) == 1 and self.on_one_line.get(len(game.turns)):
-                game = game.without_rerolls()
         else:
             played = Choice(letters=move.text.removesuffix("="))
         optimal_mean(joker=self.table.joker, progress=progress)
-        mistake = judge(game, played)
+        mistake = judge(game, played, self.real_dice)
         return mistake and lesson_from(mistake)
 
     def can_judge_at_once(self) -> bool:
@@ -199,14 +169,13 @@ class ScorecardSession(Session):
 
         return is_solved(self.table.joker)
 
-    def lessons(self, real_dice: bool, progress: Progress) -> dict[str, list[Lesson]]:
+    def lessons(self, progress: Progress) -> dict[str, list[Lesson]]:
         """Return the choices with which each human gave up mean points."""
         from diceshell.shell.games.scorecard.lessons import lesson_from  # It needs NumPy.
         from diceshell.yahtzee.exact.review import review_game
 
         optimal_mean(joker=self.table.joker, progress=progress)
-        known, assumed = self.turns_of_final_dice(real_dice)
-        reviews = review_game(self.latest_game, rerolled_unseen=known + assumed)
+        reviews = review_game(self.latest_game, self.real_dice)
         return {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
 
     def csv_heading(self) -> list[str]:

@@ -65,7 +65,8 @@ class ScorecardNarrator(Narrator):
         """Write the latest turn's line."""
         seat, rolls, score, total = self.game.turns[-1]
         path = " > ".join(digits(roll.dice) for roll in rolls.made)
-        return f"{self.names[seat]}: {path}, {score.box} {score_text(score)}. Total {total}\n"
+        dice = f"{path}, " if path else ""
+        return f"{self.names[seat]}: {dice}{score.box} {score_text(score)}. Total {total}\n"
 
     def round(self) -> str:
         """Write the cards between two rounds."""

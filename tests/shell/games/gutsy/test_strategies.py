@@ -26,7 +26,7 @@ def test_a_seated_strategy_takes_its_new_rule(shell):
     assert shell.json("compare")["wins"][0][1] == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize("name", ["pace", "hold7", "Greedy", "20", "a..b", "é"])
+@pytest.mark.parametrize("name", ["pace", "hold7", "Optimal", "20", "a..b", "é"])
 def test_names_that_would_be_misread_are_refused(shell, name):
     shell.refuses(f'strategy {name} "turn > 9"', "built-in|cannot name")
 

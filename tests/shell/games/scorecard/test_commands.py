@@ -1,6 +1,10 @@
+import json
+
 import pytest
 
 from diceshell.dice import seeded_game
+from diceshell.render.layout import Screen
+from diceshell.shell.core.output import Output
 from diceshell.yahtzee import (
     Table,
     optimal_mean,
@@ -90,14 +94,16 @@ def judged(shell):
         (["44441 e", "1 fours", "12345"], [("score fours", "reroll e", 1)]),
     ],
 )
-def test_of_a_turn_on_one_line_only_the_box_is_judged(shell, answers, mistakes):
+def test_with_real_dice_rerolls_are_judged_only_where_one_was_typed(shell, answers, mistakes):
     shell("set dice manual; yahtzee full", *answers)
     assert judged(shell) == mistakes
 
 
-def test_real_dice_that_are_scored_at_the_prompt_could_have_been_rerolled(shell):
-    shell("set dice manual; yahtzee full; fours", "44441", "12345")
-    assert judged(shell) == [("score fours", "reroll e", 2)]
+def test_final_dice_that_are_scored_at_the_prompt_or_corrected_cost_nothing(shell):
+    shell("coach on; set dice manual; yahtzee full Amy; fours", "44441", "12345")
+    assert "Coach:" not in shell.messages
+    shell("fix Amy fours 44446")
+    assert judged(shell) == []
 
 
 @pytest.mark.parametrize("before_saving", ["", "set dice auto"])
@@ -107,10 +113,22 @@ def test_a_save_keeps_which_rolls_were_not_shown(shell, before_saving):
     assert judged(shell) == []
 
 
-def test_of_an_older_save_the_review_says_what_it_assumes(shell, folder):
-    shell("set dice manual; yahtzee full; save a; review", "44441 fours", "12345")
-    assert "assumes" not in shell.messages
-    (folder / "a").write_text((folder / "a").read_text().replace("on_one_line", "unknown"))
+@pytest.mark.parametrize(
+    ("dice", "older_keys", "is_real"),
+    [("manual", {}, True), ("auto", {"on_one_line": {"0": True}}, True), ("auto", {}, False)],
+)
+def test_whether_an_older_save_had_real_dice(shell, folder, dice, older_keys, is_real):
+    shell(f"rig 44441 12345; yahtzee full; fours; set dice {dice}; save a")
+    document = json.loads((folder / "a").read_text())
+    del document["table"]["real_dice"]
+    document["table"] |= older_keys
+    (folder / "a").write_text(json.dumps(document | {"format": 2}))
     shell("load a")
-    assert judged(shell) == []
-    assert "assumes" in shell.messages
+    assert (judged(shell) == []) == is_real
+
+
+def test_the_tables_of_all_fit_60_columns(shell, monkeypatch):
+    shell("rig 11123 66661; yahtzee full; keep none; rig 12345; 3k")
+    monkeypatch.setattr(Output, "screen", Screen(60, height=10))
+    for line in ("review --all", "hint --all"):
+        assert max(map(len, shell(line).splitlines())) <= 60

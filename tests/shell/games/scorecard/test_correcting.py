@@ -25,16 +25,19 @@ def played(*lines, shell=None):
         ("11123 ones", "mary ann aces 11114", "11114 ones"),
         ("22222 yahtzee", '"Mary Ann" yahtzee 2 2 2 2 1', "22221 yahtzee"),
         ("55512 fh", "Mary Ann full house 55512 fives", "55512 fives"),
+        ("11123 ones", "Mary Ann ones 4", "ones 4"),
+        ("fours 12", "Mary Ann fours 8", "fours 8"),
+        ("fours 12", "Mary Ann fours 3 of a kind 17", "3k 17"),
+        ("ls", "Mary Ann ls 0", "ls 0"),
     ],
 )
 def test_the_game_its_save_and_its_undo_are_as_if_typed_rightly(folder, slip, fix, right):
     corrected, clean = played(slip, *LATER), played(right, *LATER)
     corrected(f"fix {fix}")
     assert "Corrected round 1 for Mary Ann" in corrected.messages
-    corrected.refuses("fix 12346", "no faces have just been typed")
     assert corrected("save a; load a") == clean("save b; load b")
     assert (folder / "a").read_text() == (folder / "b").read_text()
-    assert corrected("undo; undo; card") == clean("undo; undo; card")
+    assert corrected("fix 12346; undo; undo; card") == clean("fix 12346; undo; undo; card")
 
 
 @pytest.mark.parametrize(
@@ -44,7 +47,9 @@ def test_the_game_its_save_and_its_undo_are_as_if_typed_rightly(folder, slip, fi
         ("Bob ones 11111", "Bob has not filled ones"),
         ("Bob twos 2222", "five faces"),
         ("Bob 22222", "type the box and then the faces"),
-        ("twos 22222", "as in fix Mary Ann sixes 66612"),
+        ("twos 22222", "as in fix Bob twos 22222"),
+        ("Bobby twos 22222", 'as in fix "Mary Ann" sixes 66612'),
+        ("Bob twos 7", "twos can hold 0, 2, 4, 6, 8 or 10, but not 7"),
     ],
 )
 def test_what_cannot_be_corrected_says_why(fix, message):
