@@ -1,7 +1,6 @@
 """Checks a program: finds or builds it, has it played and run through transcripts, and reports."""
 
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -16,6 +15,7 @@ from diceshell.checker.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.building import Candidate, candidates
 from diceshell.checker.running.checks import the_program_builds
 from diceshell.checker.running.languages.language import Built
+from diceshell.checker.running.scratch import full_disk_error, scratch_folder
 from diceshell.checker.screen import FULL_SCREEN, is_full_screen
 from diceshell.checker.transcripts import checks as transcript_checks
 from diceshell.common.errors import DiceError
@@ -36,8 +36,7 @@ def _candidates(
     """Yield the programs that a submission may mean, and a scratch folder to run them in."""
     if os.name != "posix":
         raise DiceError("running a program needs a POSIX system; on Windows, use WSL")
-    with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name).absolute()
+    with scratch_folder() as scratch:
         yield candidates(program, assignment.arguments, assignment.game or "", scratch), scratch
 
 
@@ -78,12 +77,14 @@ def _not_understood(name: str, error: Exception, running: "Program | None" = Non
 
 def _unbuilt(name: str, assignment: Assignment, error: BuildError) -> Report:
     """Report a source that does not compile."""
+    remark = f"it does not build with this machine's {error.version}"
     if assignment.game and assignment.given.points.get(the_program_builds.id) == 0:
-        return Report(name, error="it does not compile, so nothing could be checked")
+        return Report(name, error="it does not compile, so nothing was checked", remarks=(remark,))
     points = {**assignment.given.points}
     points[the_program_builds.id] = points.get(the_program_builds.id) or 1
     checklist = Checklist(assignment.requirements(), points)
     checklist.check([the_program_builds], [str(error)])
+    checklist.remark(remark)
     messages = cleaned(iter(str(error).strip().split("\n")))
     return checklist.report(name, assignment.game, messages, "the program does not build")
 
@@ -132,6 +133,8 @@ def _judge_surely(
     with _runner(built, scratch, timeout, seed) as running:
         report = _judge(name, running, assignment)
     is_flawless = not report.error and all(row.state == MET for row in report.checklist)
+    if running.lacked_room and not is_flawless:
+        raise full_disk_error()
     if is_flawless or not running.is_unsure:
         return report
     with _runner(built, scratch, timeout, seed, is_patient=True) as patiently:

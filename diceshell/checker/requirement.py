@@ -78,7 +78,11 @@ def requirements_in(module: ModuleType) -> list[Requirement]:
 
 
 class BuildError(Exception):
-    """The student's source does not compile. The message is the compiler's."""
+    """A source that does not compile. The message is the compiler's, and `version` names that."""
+
+    def __init__(self, messages: str, version: str = "") -> None:
+        super().__init__(messages)
+        self.version = version
 
 
 class NotUnderstood(Exception):

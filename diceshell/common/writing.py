@@ -48,10 +48,15 @@ class Destination(NamedTuple):
     def __str__(self) -> str:
         return shown_path(self.path)
 
+    @property
+    def is_open_output(self) -> bool:
+        """Whether it is an output such as `/dev/stdout`, which is added to and never replaced."""
+        return _output_descriptor(self.path) is not None
+
     def check(self) -> None:
         """Refuse now, before any slow work, what could not be written later."""
         with as_file_error("write", self.path):
-            if not self.path.exists() or _output_descriptor(self.path) is not None:
+            if not self.path.exists() or self.is_open_output:
                 return
             if not self.path.is_file():
                 raise FileError(f"cannot write {self}: it is not an ordinary file")
@@ -69,7 +74,7 @@ class Destination(NamedTuple):
 def beside_finished(destination: Destination) -> Destination:
     """Return where the result of an unfinished run goes, so that it replaces no finished file."""
     path = destination.path
-    if not path.is_file() or _output_descriptor(path) is not None:
+    if not path.is_file() or destination.is_open_output:
         return destination
     stem = f"{path.stem[:_LONGEST_STEM]}-unfinished"
     spares = chain([stem], (f"{stem}-{number}" for number in count(2)))

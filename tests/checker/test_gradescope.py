@@ -73,3 +73,14 @@ def test_what_was_not_checked_is_not_sent_as_passed(results):
     write_files({"a.log": "AMY's turn: 3 2 1 =0. Accumulated total=0. Throws=3\n"})
     tests = [test for test in results("a.log")["tests"] if "Not checked: " in test["output"]]
     assert {(test["status"], test["score"]) for test in tests} == {("failed", 0)}
+
+
+def test_a_check_that_never_ends_has_left_results(folder, monkeypatch):
+    def run_out_of_memory(*arguments):
+        left.append(json.loads((folder / "results.json").read_text()))
+        raise KeyboardInterrupt
+
+    left = []
+    monkeypatch.setattr("diceshell.checker.logs.check_log", run_out_of_memory)
+    run_tool("check", LOG, "--gradescope", "results.json")
+    assert left[0]["output"].startswith("A person must mark this")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.checker.classroom.entries import Entry
-from diceshell.checker.copying import Files, files_of
+from diceshell.checker.copying import Files, files_of, is_log
 from diceshell.common.errors import FileError
 
 
@@ -27,6 +27,11 @@ class Submission(NamedTuple):
     is_late: bool = False
     feedback_name: str = ""
     remarks: tuple[str, ...] = ()
+
+    @property
+    def has_only_logs(self) -> bool:
+        """Whether it surely has no program to run."""
+        return all(not each.is_folder and is_log(each.path) for each in self.entries.values())
 
     def files(self) -> Files:
         """Return every file, by its name in a copy of the submission."""

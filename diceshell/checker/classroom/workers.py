@@ -20,6 +20,7 @@ from diceshell.checker.copying import copy_submission, is_document, is_log
 from diceshell.checker.logs import check_log
 from diceshell.checker.programs import check_program
 from diceshell.checker.report import Report
+from diceshell.checker.running.sandbox.starting import Confinement, confining
 from diceshell.checker.running.strays import end_strays
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
@@ -36,6 +37,7 @@ class Job(NamedTuple):
     submission: Submission
     assignment: Assignment
     timeout: float
+    confinement: Confinement
 
 
 def _check_log(path: Path, assignment: Assignment) -> Report:
@@ -131,7 +133,8 @@ def _work() -> None:
     job = pickle.load(sys.stdin.buffer)
     try:
         # This lies in TMPDIR, which is removed when the worker has ended.
-        report = _check(job, Path(tempfile.mkdtemp()))
+        with confining(job.confinement):
+            report = _check(job, Path(tempfile.mkdtemp()))
     except DiceError as error:
         report = Report("", error=str(error))
     except OSError as error:

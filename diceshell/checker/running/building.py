@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,10 +10,17 @@ from typing import NamedTuple
 
 from diceshell.checker.archives import is_archive
 from diceshell.checker.copying import UNPACKED, Files, copy_submission, files_of, is_document
-from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.running.file_names import add_other_spellings
 from diceshell.checker.running.languages import LANGUAGES, language_of
 from diceshell.checker.running.languages.language import Built, Language, files_needed
-from diceshell.checker.running.languages.tools import plain_environment, source_text
+from diceshell.checker.running.languages.tools import (
+    lacking,
+    own_environment,
+    plain_environment,
+    source_text,
+)
+from diceshell.checker.running.scratch import new_folder
 from diceshell.common.errors import cause_of
 from diceshell.common.reading import printable
 
@@ -53,17 +59,18 @@ class _Start(NamedTuple):
     is_part: bool
 
 
-def _new_folder(scratch: Path) -> Path:
-    return Path(tempfile.mkdtemp(dir=scratch))
+def _command(name: str, folder: Path | None, scratch: Path) -> Built:
+    """Prepare a finished program, with whatever parts of the rig can be loaded into it.
 
-
-def _command(words: Sequence[str], folder: Path | None, scratch: Path) -> Built:
-    """Prepare a finished program, with whatever parts of the rig can be loaded into it."""
-    environment = plain_environment()
+    It is one of a submission's files in `folder`, or with None a command that the user typed.
+    """
+    environment = own_environment() if folder is None else plain_environment()
+    tools = new_folder(scratch)
     for language in LANGUAGES:
         if language.rig_for_command:
-            environment |= language.rig_for_command(_new_folder(scratch))
-    return Built(words, environment, folder, [Path(word) for word in filter(os.path.isfile, words)])
+            environment |= language.rig_for_command(environment, tools)
+    path = Path(folder or "", name)
+    return Built([name], environment, folder, [path] if os.path.isfile(path) else [], [tools])
 
 
 def _starts(language: Language, copies: Sequence[Path], named: Path | None) -> list[_Start]:
@@ -109,9 +116,21 @@ def _shown_name(path: Path, folder: Path) -> str:
     return printable(str(path.relative_to(folder)).replace(UNPACKED, ""))
 
 
+def _build(start: _Start, folder: Path, scratch: Path) -> Built:
+    """Build a program. A failure names this machine's version, since the student's may be newer."""
+    language = start.language
+    try:
+        return language.build(start.path, start.sources, folder, new_folder(scratch))
+    except BuildError as error:
+        version = language.version(start.path)
+        if lack := language.lack_in(str(error)):
+            raise lacking(lack, version) from None
+        raise BuildError(str(error), version) from None
+
+
 def _from_source(start: _Start, folder: Path, scratch: Path) -> Candidate:
     is_complete = start.language.is_program(start.path) and not (start.is_test or start.is_part)
-    build = partial(start.language.build, start.path, start.sources, folder, _new_folder(scratch))
+    build = partial(_build, start, folder, scratch)
     return Candidate(_shown_name(start.path, folder), is_complete, build)
 
 
@@ -120,7 +139,11 @@ def _finished_programs(copies: Sequence[Path], folder: Path, scratch: Path) -> l
     # On a disk that comes from Windows, every file is marked as a program.
     paths = [path for path in copies if os.access(path, os.X_OK) and not is_document(path)]
     return [
-        Candidate(_shown_name(path, folder), True, partial(_command, [str(path)], folder, scratch))
+        Candidate(
+            _shown_name(path, folder),
+            True,
+            partial(_command, f"./{path.relative_to(folder)}", folder, scratch),
+        )
         for path in sorted(paths, key=lambda path: -path.stat().st_size)
     ]
 
@@ -129,7 +152,7 @@ def _candidates_in(
     files: Files, game: str, scratch: Path, named: Path | None = None
 ) -> list[Candidate]:
     """Copy a submission, and return its programs, the likeliest first, or the `named` file's."""
-    folder = _new_folder(scratch)
+    folder = new_folder(scratch)
     copies = copy_submission(files, folder)
     starts = []
     for language in LANGUAGES:
@@ -137,6 +160,7 @@ def _candidates_in(
             for path in copies:
                 language.recode(path)
         starts += _starts(language, copies, named and folder / named)
+    add_other_spellings(folder, (source_text(path) for path in copies if not is_document(path)))
     starts.sort(key=lambda start: _unlikeliness(start, folder, game))
     found = [_from_source(start, folder, scratch) for start in starts]
     found = found or _finished_programs(copies, folder, scratch)
@@ -177,6 +201,16 @@ def _is_script(name: str) -> bool:
     return "/" in name and names_interpreter and os.access(name, os.X_OK)
 
 
+def is_finished_command(line: str) -> bool:
+    """Whether what follows `--program` is run as it is, and not copied and built."""
+    try:
+        name = _words(line)[0]
+    except NotUnderstood:
+        return True
+    is_source = os.path.isfile(name) and language_of(Path(name)) and not _is_script(name)
+    return not (is_source or os.path.isdir(name) or is_archive(Path(name)))
+
+
 def _with_arguments(candidate: Candidate, arguments: Sequence[str]) -> Built:
     built = candidate.build()
     return built._replace(command=[*built.command, *arguments])
@@ -189,14 +223,14 @@ def candidates(
     first, *rest = [str(program)] if isinstance(program, Path) else _words(program)
     path = Path(os.path.abspath(first))
     language = language_of(path) if os.path.isfile(path) else None
-    if os.path.isdir(path):
+    if isinstance(program, str) and is_finished_command(program):
+        found = [Candidate(first, True, partial(_command, first, None, scratch))]
+    elif os.path.isdir(path):
         found = _candidates_in(_by_place(list(files_of(path).values()), path), game, scratch)
-    elif isinstance(program, Path) or is_archive(path):
-        found = _candidates_in(files_of(path), game, scratch)
-    elif language and not _is_script(first):
+    elif isinstance(program, str) and language:
         found = _candidates_of_source(path, language, scratch)
     else:
-        found = [Candidate(first, True, partial(_command, [first], None, scratch))]
+        found = _candidates_in(files_of(path), game, scratch)
     return [
         each._replace(build=partial(_with_arguments, each, [*rest, *arguments])) for each in found
     ]

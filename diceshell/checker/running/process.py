@@ -10,7 +10,6 @@ import resource
 import select
 import shutil
 import signal
-import subprocess
 import sys
 import termios
 import time
@@ -21,6 +20,8 @@ from typing import NamedTuple, Self
 
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.limits import in_limits
+from diceshell.checker.running.sandbox.access import Access
+from diceshell.checker.running.sandbox.starting import start
 from diceshell.checker.running.waiting import waits_for
 from diceshell.common.errors import NO_SUCH_FILE, cause_of
 from diceshell.common.limits import MEBIBYTE
@@ -36,11 +37,12 @@ _LOCAL_MODES = 3
 
 
 class Launch(NamedTuple):
-    """How to start a program."""
+    """How to start a program. With no `access`, it is not confined."""
 
     command: Sequence[str]
     environment: Mapping[str, str]
     folder: Path | None = None
+    access: Access | None = None
 
 
 def _stop_echo(terminal: int) -> None:
@@ -63,20 +65,22 @@ def _words_of(path: Path) -> list[bytes]:
 def _why_it_cannot_run(launch: Launch) -> str:
     """Say what keeps a command from starting, if that shows. The system's reasons often mislead."""
     name = launch.command[0]
+    if launch.folder and "/" in name:
+        name = str(launch.folder / name)
     path = shutil.which(name, path=launch.environment.get("PATH"))
     if path is None:
         if "/" not in name and os.path.isfile(name):
             return f"to run the file in this folder, write ./{name}"
         return "permission denied" if os.path.exists(name) else NO_SUCH_FILE
-    start = b"\0"  # A program need not be readable.
+    head = b"\0"  # A program need not be readable.
     with suppress(OSError), open(path, "rb") as file:
-        start = file.read(200)
-    if not start.startswith(b"#!"):
-        is_text = b"\0" not in start
+        head = file.read(200)
+    if not head.startswith(b"#!"):
+        is_text = b"\0" not in head
         return (
             "it has no #! line, and is not a program; name its interpreter first" if is_text else ""
         )
-    first_line = start.partition(b"\n")[0].removeprefix(b"#!").decode(errors="replace")
+    first_line = head.partition(b"\n")[0].removeprefix(b"#!").decode(errors="replace")
     if first_line.endswith("\r"):
         return "its #! line ends in CRLF; save it with Unix line ends"
     interpreter = first_line.strip().partition(" ")[0]
@@ -98,9 +102,13 @@ class Process:
         self._input = os.open(self._terminal, os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
         # The first terminal that a new session opens becomes its own, which /dev/tty then means.
         steps = (f": <{self._terminal}", "ulimit -c 0", f"ulimit -f {_LARGEST_FILE // _BLOCK}")
+        access = launch.access
+        if access:
+            access = access._replace(writable=[*access.writable, Path(self._terminal)])
         try:
-            self._child = subprocess.Popen(
+            self._child = start(
                 in_limits(launch.command, *steps),
+                access,
                 stdin=terminal,
                 stdout=terminal,
                 stderr=terminal,

@@ -3,8 +3,7 @@
 import os
 import random
 import shutil
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,12 +12,15 @@ from typing import Self
 
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.conversation import Conversation
+from diceshell.checker.running.languages import LANGUAGES
 from diceshell.checker.running.languages.language import Built
-from diceshell.checker.running.languages.tools import lacking
+from diceshell.checker.running.languages.tools import SUPPORT, lacking
 from diceshell.checker.running.limits import LAUNCHER
 from diceshell.checker.running.process import Launch, Process
 from diceshell.checker.running.rig import PIPE_VARIABLE, Rig
 from diceshell.checker.running.run import Plan, Run
+from diceshell.checker.running.sandbox.access import Access
+from diceshell.checker.running.scratch import is_full, new_folder, scratch_folder
 from diceshell.checker.running.strays import CLOCK_VARIABLE, end_strays
 
 # Most of a run is spent starting and waiting, so this many go side by side even on two cores.
@@ -27,14 +29,14 @@ _RUNS_AT_ONCE = 4
 _CONSOLE_COMMANDS = ("cls", "pause", "color", "title", "mode", "chcp", "cmd", "cmd.exe", "clear")
 
 
-def _path_with_stand_ins(path: str, scratch: Path) -> str:
-    """Return a PATH on which any console command that this machine lacks does nothing."""
-    folder = Path(tempfile.mkdtemp(dir=scratch))
+def _stand_ins(scratch: Path) -> Path:
+    """Return a folder for the end of PATH, in which each console command does nothing."""
+    folder = new_folder(scratch)
     for command in _CONSOLE_COMMANDS:
         for spelling in (command, command.capitalize(), command.upper()):
             (folder / spelling).write_text("#!/bin/sh\n")
             (folder / spelling).chmod(0o755)
-    return f"{path}{os.pathsep}{folder}"
+    return folder
 
 
 class _Clock:
@@ -49,7 +51,7 @@ class _Clock:
         """Move the clock on, as a person who takes a few seconds to answer would."""
         self._now += 7
         # The file is overwritten without being emptied, since the program may be reading it.
-        with open(os.open(self.path, os.O_WRONLY | os.O_CREAT), "w") as file:
+        with open(os.open(self.path, os.O_WRONLY | os.O_CREAT, 0o644), "w") as file:
             file.write(str(self._now))
 
 
@@ -59,6 +61,7 @@ class Program:
     Attributes:
         is_patient: Whether to wait long before an answer, where it is unknown if the program waits.
         is_unsure: Whether any run has had an answer that may have come too soon.
+        lacked_room: Whether the scratch disk was full at the end of any run.
         runs: The runs that were kept. Line numbers count the lines of all their screens.
         random: Drives the clock. It is seeded, so that a program which seeds itself from
             `time()` gets the same games, and the same verdict, in every check.
@@ -71,8 +74,9 @@ class Program:
         self.timeout = timeout
         self.is_patient = is_patient
         self.is_unsure = False
+        self.lacked_room = False
         self._scratch = scratch
-        self._path = _path_with_stand_ins(built.environment.get("PATH", os.defpath), scratch)
+        self._stand_ins = _stand_ins(scratch)
         self._reads_openly = False
         self._abandoned = Event()
         self.random = random.Random(seed)
@@ -84,34 +88,53 @@ class Program:
     def __exit__(self, *exception: object) -> None:
         end_strays(self._scratch)
 
+    def _launch(self, place: Path, settings: Mapping[str, str]) -> Launch:
+        """Return how to start one run, and make its fresh copy of the submission.
+
+        Args:
+            place: The run's own folder. The program may read it, but write only in its `home`.
+            settings: The variables that name the run's clock and its dice.
+        """
+        built = self.built
+        path = os.pathsep.join([built.environment.get("PATH", os.defpath), str(self._stand_ins)])
+        environment = {**built.environment, **settings, "PATH": path}
+        if built.folder is None:
+            return Launch(built.command, environment)
+        home = place / "home"
+        copy = shutil.copytree(built.folder, home / "submission", symlinks=True)
+        environment |= {"HOME": str(home), "TMPDIR": str(home)}
+        access = Access([place, self._stand_ins, SUPPORT, *built.software], [home])
+        return Launch(built.command, environment, copy, access)
+
+    def _refuse_lack(self, run: Run) -> None:
+        """Raise NotUnderstood if a run ended because of something that this machine lacks."""
+        last_words = run.screen[-20_000:]
+        for language in LANGUAGES:
+            if language.crash_report.search(last_words) and (lack := language.lack_in(last_words)):
+                raise lacking(lack, language.version(Path(*self.built.sources[:1])))
+
     def _run(self, plan: Plan, now: int) -> Run:
         """Run the program once, in a fresh copy of its folder if it has one."""
         with ExitStack() as stack:
-            scratch = tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True)
-            home = Path(stack.enter_context(scratch))
-            clock = _Clock(home / "clock", now)
-            environment = {
-                **self.built.environment,
-                CLOCK_VARIABLE: str(clock.path),
-                "PATH": self._path,
-            }
+            place = stack.enter_context(scratch_folder(self._scratch))
+            clock = _Clock(place / "clock", now)
+            settings = {CLOCK_VARIABLE: str(clock.path)}
             rig = None
             if plan.draws is not None:
-                rig = stack.enter_context(Rig(home / "dice", plan.draws))
-                environment[PIPE_VARIABLE] = str(home / "dice")
-            folder = self.built.folder and shutil.copytree(self.built.folder, home / "submission")
-            process = stack.enter_context(Process(Launch(self.built.command, environment, folder)))
+                rig = stack.enter_context(Rig(place / "dice", plan.draws))
+                settings[PIPE_VARIABLE] = str(place / "dice")
+            process = stack.enter_context(Process(self._launch(place, settings)))
             conversation = Conversation(
                 process, rig, self.timeout, self._reads_openly, self.is_patient
             )
             run = conversation.run(plan, clock.tick, self._abandoned)
             self._reads_openly |= conversation.reads_openly
+            self.lacked_room |= is_full(place)
         self.is_unsure |= run.is_unsure
         if run.screen.startswith(f"{LAUNCHER}: "):
             cause = run.last_line.rpartition(": ")[2].lower()
             raise NotUnderstood(f"cannot run {self.built.command[0]}: {cause}")
-        if run.missing_library:
-            raise lacking(run.missing_library)
+        self._refuse_lack(run)
         return run
 
     def try_all(self, plans: Sequence[Plan]) -> list[Run]:

@@ -166,15 +166,6 @@ class Run:
         return self.status < 0 or bool(_CRASH_REPORT.search(self.screen[-20_000:]))
 
     @property
-    def missing_library(self) -> str:
-        """The library whose lack ended the run, if that is what happened."""
-        for language in LANGUAGES:
-            missing = language.missing_at_run and language.missing_at_run.search(self.last_line)
-            if self.status and missing:
-                return missing[1]
-        return ""
-
-    @property
     def is_cut_short(self) -> bool:
         """Whether the output stops before the program meant it to."""
         return self.ending not in ("ended", "enough") or bool(self.trouble)

@@ -13,6 +13,7 @@ from diceshell.common.limits import MAX_TIMEOUT
 from diceshell.common.names import name_key
 from diceshell.common.writing import Destination, write_file
 from diceshell.gutsy.strategies.kinds import parse_risk
+from diceshell.shell.commands.confining import NO_SANDBOX, RUN_AS, confining_programs
 from diceshell.shell.core.arguments import (
     FORCE,
     JSON,
@@ -51,6 +52,7 @@ CHECKING_OPTIONS = [
         "--timeout", f"the most that one run may take (default {PROGRAM_TIMEOUT})", "SECONDS"
     ),
     CommandOption("--csv", "save the results for a grade book", "FILE", file_names, writes=True),
+    NO_SANDBOX,
     FORCE,
 ]
 
@@ -115,9 +117,10 @@ def _reports(
     paths = [None if name == "-" else context.files.to_read(name) for name in arguments.words]
     for path in paths:
         yield check_log(path, assignment.game, assignment.given)
-    for program in programs:
-        context.out.note(f"Playing {quoted(program)}, which can take some seconds.")
-        yield check_program(program, assignment, timeout)
+    with confining_programs(context, arguments, programs):
+        for program in programs:
+            context.out.note(f"Playing {quoted(program)}, which can take some seconds.")
+            yield check_program(program, assignment, timeout)
 
 
 def _write_reports(
@@ -170,6 +173,7 @@ def _write_gradescope(file: Destination, report: "Report", visibility: str | Non
         CommandOption(
             "--gradescope", "write Gradescope's results.json", "FILE", file_names, writes=True
         ),
+        RUN_AS,
         JSON,
     ],
     completer=file_names,
@@ -180,6 +184,11 @@ def check(context: Context, arguments: Arguments) -> None:
     from diceshell.checker.report_text import summary_csv
 
     gradescope_file = read_destination(context, arguments, "--gradescope")
+    if gradescope_file and not gradescope_file.is_open_output:
+        # If the container runs out of memory or time, this is the result that it leaves.
+        cause = "the check did not finish, perhaps for lack of memory or time"
+        _write_gradescope(gradescope_file, Report("", error=cause), visibility=None)
+        gradescope_file = gradescope_file._replace(force=True)
     try:
         csv_file = read_destination(context, arguments, "--csv")
         assignment = read_assignment_options(context, arguments)

@@ -16,6 +16,7 @@ from diceshell.shell.commands.checking import (
     read_assignment_options,
     read_timeout,
 )
+from diceshell.shell.commands.confining import confinement_for_class
 from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, read_destination
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
@@ -178,7 +179,7 @@ def _write_results(
     syntax="FOLDER",
     summary="command line only: check and mark a whole class",
     details="Each file or subfolder is one submission, and FOLDER may be a zip from Canvas, Moodle "
-    "or Blackboard. The programs run with your rights.",
+    "or Blackboard. Each program runs in a sandbox, with nothing but its own copy.",
     example="diceshell grade handins --game yahtzee --csv marks.csv --feedback reports",
     max_words=1,
     options=[
@@ -231,7 +232,12 @@ def grade(context: Context, arguments: Arguments) -> None:
     with open_download(folder, layout) as download:
         _say_what_was_found(context, download)
         upload = _prepare_upload(context, arguments, download)
-        jobs = {name: Job(each, assignment, timeout) for name, each in download.submissions.items()}
+        submissions = download.submissions
+        has_programs = not all(each.has_only_logs for each in submissions.values())
+        confinement = confinement_for_class(context, arguments, has_programs)
+        jobs = {
+            name: Job(each, assignment, timeout, confinement) for name, each in submissions.items()
+        }
         outputs = _prepare_outputs(context, arguments, list(jobs))
         if not any(assignment.given.points.values()):
             context.out.note(

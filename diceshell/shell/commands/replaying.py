@@ -12,6 +12,7 @@ from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable, shown_path
 from diceshell.shell.commands.checking import PROGRAM_TIMEOUT, read_timeout
+from diceshell.shell.commands.confining import NO_SANDBOX, confining_programs
 from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, one_of
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
@@ -48,8 +49,8 @@ def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Result
     """Replay the shell's own transcripts."""
     from diceshell.transcript.replay import TIMEOUT, find_transcripts, replay_file
 
-    if arguments.has("--match"):
-        raise DiceError("--match goes only with --program; leave it out")
+    for option in filter(arguments.has, ("--match", "--no-sandbox")):
+        raise DiceError(f"{option} goes only with --program; leave it out")
     timeout = read_timeout(arguments, TIMEOUT)
     if context.recorder:
         context.recorder.cannot_replay("it replays other transcripts")
@@ -121,9 +122,11 @@ def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[Resul
     timeout = read_timeout(arguments, PROGRAM_TIMEOUT)
     paths = [context.files.locate(name) for name in arguments.words]
     transcripts = read_transcripts(paths)
-    if arguments.has("--update"):
-        return _fill_in(context, program, transcripts, timeout)
-    return _check_program(context, program, transcripts, match, timeout)
+    with confining_programs(context, arguments, [program]):
+        if arguments.has("--update"):
+            yield from _fill_in(context, program, transcripts, timeout)
+        else:
+            yield from _check_program(context, program, transcripts, match, timeout)
 
 
 def _report(context: Context, results: Iterable[Result], is_update: bool) -> None:
@@ -169,6 +172,7 @@ def _report(context: Context, results: Iterable[Result], is_update: bool) -> Non
             f"the most for one command (default 60), or one run of a program ({PROGRAM_TIMEOUT})",
             "SECONDS",
         ),
+        NO_SANDBOX,
     ],
     completer=file_names,
 )

@@ -30,7 +30,6 @@ def handins(folder):
 def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
     (handins / "=cat.py").write_text("def broken(:")
     (handins / "dan.docx").write_text("essay")
-    (handins / "eve.py").write_text("import os, signal; os.kill(os.getppid(), signal.SIGKILL)")
     (folder / "a.toml").write_text('game = "gutsy"\n[points]\nrisk = 2.5\nwording = 0\n')
     before = sorted(handins.rglob("*"))
     done = run_tool("grade", "in", "--assignment", "a.toml", "--csv", "m.csv", "--feedback", "out")
@@ -41,7 +40,6 @@ def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
         "ben": ("fail", "21", "23.5"),
         "'=cat": ("fail", "0", "23.5"),
         "dan": ("not understood", "", ""),
-        "eve": ("not understood", "", ""),
     }
     assert book["amy"]["review"] == ""
     assert book["ben"]["risk"] == "not met"
@@ -49,6 +47,16 @@ def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
     assert "no C, C++, Java or Python" in book["dan"]["review"]
     report, _, screen = (folder / "out" / "ben.txt").read_text().partition("The screen:")
     assert report.split("\n")[1].partition(": ")[2] in screen and "right: " in report
+
+
+@pytest.mark.slow
+@runs_programs
+def test_a_worker_that_dies_stops_no_other(folder):
+    killer = "import os, signal; os.kill(os.getppid(), signal.SIGKILL)"
+    write_files({"in/amy.log": RIGHT_LOG, "in/eve.py": killer})
+    run_tool("grade", "in", "--game", "gutsy", "--csv", "m.csv", "--no-sandbox")
+    results = {name: row["result"] for name, row in grade_book(folder / "m.csv").items()}
+    assert results == {"amy": "pass", "eve": "not understood"}
 
 
 def two_cores():
@@ -63,6 +71,7 @@ def test_ctrl_c_keeps_the_finished_rows_and_replaces_no_file(folder, handins, is
     slow = f"open({str(folder / 'started')!r}, 'w').close(); import time; time.sleep(600)"
     (handins / "zed.py").write_text(slow)
     command = [*DICESHELL, "grade", "in", "--game", "gutsy", "--csv", "m.csv", "--timeout", "500"]
+    command.append("--no-sandbox")  # The last program says in a file that it has started.
     if is_rerun:
         (folder / "m.csv").write_text("The whole class")
         command.append("--force")

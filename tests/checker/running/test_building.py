@@ -74,10 +74,17 @@ LAYOUTS = {
         "old habits": {
             "a.c": 'typedef int bool;\nmain() { srand(time(0)); printf("Die %d", rand() % 6 + 1); }'
         },
+        "C23": {"a.c": C.replace("{ printf", "{ bool is_on = true; if (is_on) printf")},
+        "a header in capitals": {"main.c": C_MAIN.replace("INCLUDED", "Die.H"), "die.h": C_DIE},
+        "a backslash": {"main.c": C_MAIN.replace("INCLUDED", "Inc\\die.h"), "inc/die.h": C_DIE},
         "C skeleton": {"hw1.c": C, "starter.c": "int main(void) { /* Your code */ }\n"},
     },
     "c++": {
         "C++20": {"a.cpp": CPP_20},
+        "narrowing, and every header": {
+            "a.cpp": "#include <bits/stdc++.h>\nint main() { double d = rand() % 6 + 1;\n"
+            'int a[] = {d}; std::cout << "Die " << a[0]; }'
+        },
         "C beside C++": {
             "a.cpp": '#include <cstdio>\nextern "C" int die();\n'
             'int main() { printf("Die %d", die()); }',
@@ -94,6 +101,7 @@ LAYOUTS = {
             "Game.java": JAVA.replace('"Die "', "Setup.WORD"),
             "Setup.java": 'class Setup { static String WORD = "Die "; }',
         },
+        "a suffix in capitals": {"Game.JAVA": JAVA},
         "package": {"src/hw/one/Game.java": f"package hw.one;\n{JAVA}"},
     },
     "sh": {
@@ -105,6 +113,10 @@ LAYOUTS = {
             "__init__.py": "",
             "word.dat": "Die",
             "main.py": PYTHON.replace("'Die'", "open('word.dat').read()"),
+        },
+        "a file in capitals": {
+            "data/word.dat": "Die",
+            "main.py": PYTHON.replace("'Die'", r"open('Data\\Word.dat').read()"),
         },
         "an optional library": {"a.py": f"try: import no_such\nexcept ImportError: pass\n{PYTHON}"},
         "a module": {"main.py": "import cup\n", "cup.py": PYTHON},
@@ -164,6 +176,44 @@ def test_a_library_that_the_machine_lacks_is_named(folder, files, library):
     assert report.error.startswith(f"it needs {library}, ")
 
 
+def java_with(statement):
+    return {"Game.java": JAVA.replace("System.out", f"{statement}; System.out")}
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a.py": f'd = {{"a": 1}}\nf"{{d["a"]}}"\n{PYTHON}'}, "Python 3.12"),
+        ({"a.py": f"import itertools\nitertools.batched\n{PYTHON}"}, "itertools.batched"),
+        ({"a.py": f"from itertools import batched\n{PYTHON}"}, "itertools.batched"),
+        ({"a.py": f"import tkinter\ntkinter.Tk()\n{PYTHON}"}, "windows on a screen"),
+        pytest.param(
+            java_with("java.util.List.of(1).getFirst()"), "newer Java", marks=needs("javac")
+        ),
+        pytest.param(
+            java_with('javax.swing.JOptionPane.showInputDialog("Name?")'),
+            "windows on a screen",
+            marks=needs("javac"),
+        ),
+    ],
+    ids=["f-string", "attribute", "import", "tkinter", "getFirst", "JOptionPane"],
+)
+def test_what_works_on_the_students_machine_passes_or_has_its_cause_named(folder, files, cause):
+    report = checked_by_transcript(write_files(files, folder / "hw"))
+    assert report.status == 0 or (report.status == 2 and cause in report.error)
+    assert report.status == 0 or re.search(r"this machine \(\w+ \d+", report.error)
+
+
+def test_a_misspelt_name_is_not_taken_for_a_newer_one(folder):
+    write_files({"a.py": PYTHON.replace("randint", "randInt")})
+    assert checked_by_transcript("a.py").status == 1
+
+
+def test_macos_is_told_to_print_no_warning_into_a_program(folder):
+    write_files({"a.py": "import os\nprint('Zone', os.environ['MallocNanoZone'])"})
+    assert checked_by_transcript("a.py", "Zone 0\nexit>").status == 0
+
+
 @pytest.mark.parametrize(
     "files",
     [
@@ -177,8 +227,9 @@ def test_a_library_that_the_machine_lacks_is_named(folder, files, library):
     ids=["imported module", "needed helper", "java.utils", "system.out"],
 )
 def test_the_students_own_slip_does_not_build(folder, files):
-    (fault,) = checked_by_transcript(write_files(files, folder / "hw")).faults
-    assert fault.requirement == "builds"
+    report = checked_by_transcript(write_files(files, folder / "hw"))
+    assert [fault.requirement for fault in report.faults] == ["builds"]
+    assert re.search(r"does not build with this machine's .*\d+\.\d+", review_text(report))
 
 
 @pytest.mark.parametrize(

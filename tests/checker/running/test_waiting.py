@@ -13,6 +13,7 @@ from diceshell.checker.assignment import Assignment
 from diceshell.checker.report import ChecklistRow, Entry, Report
 from diceshell.checker.report_text import review_text
 from diceshell.checker.running.run import PUZZLED, Plan, Reply
+from diceshell.checker.running.sandbox.starting import Confinement, confining
 from diceshell.checker.transcripts.format import read_transcript
 
 pytestmark = runs_programs
@@ -83,7 +84,9 @@ def check_blindly(folder, monkeypatch):
         program = f"log = {log}\nis_first = not log.tell()\nlog.write('x')\ninput('Hi')\n"
         write_files({"a.py": f"{program}print({last_word})", "a.txt": "Hi\ntype> y\nBye\nexit>"})
         assignment = Assignment(transcripts={"a": read_transcript(folder / "a.txt")})
-        return programs.check_program("a.py", assignment), len((folder / "runs").read_text())
+        with confining(Confinement(uses_sandbox=False)):  # The runs count themselves in a file.
+            report = programs.check_program("a.py", assignment)
+        return report, len((folder / "runs").read_text())
 
     return checked
 

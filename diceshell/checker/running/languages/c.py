@@ -1,15 +1,16 @@
 """C and C++. They are built with bounds checks, with the rig, and with what Visual Studio has."""
 
-import os
 import re
+import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.running.file_names import found_as_on_windows
 from diceshell.checker.running.languages.language import Built, Language
 from diceshell.checker.running.languages.tools import (
     SUPPORT,
@@ -22,7 +23,10 @@ from diceshell.checker.running.languages.tools import (
     run_compiler,
     save_as_utf_8,
     source_text,
+    version_of,
 )
+from diceshell.checker.running.sandbox.access import installed_with
+from diceshell.checker.running.scratch import scratch_folder
 from diceshell.checker.screen import FULL_SCREEN
 
 _SUFFIXES = (".c", ".cpp", ".cc", ".cxx")
@@ -37,7 +41,10 @@ _BOUNDS = ["-fsanitize=bounds", "-fno-sanitize-recover=bounds"]
 _INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*"([^"]+)"')
 _CURSES = re.compile(r"(?m)^\s*#\s*include\s*<\w*/?n?curses\.h>")
 # The first wording is GCC's, and the second clang's.
-_MISSING_HEADER = re.compile(r"fatal error: (?:(\S+): No such file|'(\S+)' file not found)")
+_MISSING_HEADERS = (
+    r"fatal error: (\S+): (?:No such file|Permission denied)",
+    r"fatal error: (?:cannot open file )?'([^']+)'(?: file not found|: Permission denied)",
+)
 _RIG = (SUPPORT / "rig.c", SUPPORT / "clock.c")
 
 # Newer compilers make errors of these warnings. GCC takes -fpermissive, and clang each name.
@@ -50,24 +57,33 @@ _OLD_HABITS = (
     "return-type",
     "return-mismatch",
 )
-# This is C as GCC 12 reads it. With -fcommon, a header may define a variable for several files.
-_C_DIALECTS = [
-    ["-std=gnu17", "-fcommon", "-fpermissive", *(f"-Wno-{each}" for each in _OLD_HABITS)]
-]
+# With -fcommon, a header may define a variable for several files.
+_LENIENT_C = ["-fcommon", "-fpermissive", *(f"-Wno-{each}" for each in _OLD_HABITS)]
+# The first is C as GCC 12 reads it. The second is C23, whose bool older compilers have in a header.
+_C_DIALECTS = [["-std=gnu17", *_LENIENT_C], ["-std=gnu2x", "-include", "stdbool.h", *_LENIENT_C]]
+# clang has no -fpermissive, and must be told what to let pass.
+_LENIENT_CPP = ["-fpermissive", "-Wno-narrowing", "-Wno-return-type", "-Wno-return-mismatch"]
 # C++20 adds much, but it also drops some things, such as `cin >>` into a `char *`.
 _CPP_DIALECTS = [
-    [standard, "-fpermissive", "-D_GLIBCXX_ASSERTIONS"]
-    for standard in ("-std=gnu++2a", "-std=gnu++14")
+    [standard, *_LENIENT_CPP, "-D_GLIBCXX_ASSERTIONS"]
+    for standard in ("-std=gnu++2a", "-std=gnu++14", "-std=gnu++2b")
 ]
 
 
 def _used_by(source: Path, start: Path) -> list[Path]:
     """Return the files that a source includes, and the sources that go with those headers."""
-    names = [name for name in _INCLUDE.findall(source_text(source)) if Path(name).suffix]
-    # A header may have been beside the source, whatever folder its line names.
-    places = [source.parent / each for name in names for each in (name, Path(name).name)]
-    paths = [path.with_suffix(suffix) for path in places for suffix in (path.suffix, *_SUFFIXES)]
-    return [Path(os.path.normpath(path)) for path in paths if os.path.isfile(path)]
+    paths = []
+    for included in _INCLUDE.findall(source_text(source)):
+        name = PureWindowsPath(included)
+        # A header may have been beside the source, whatever folder its line names.
+        places = [PureWindowsPath(name.name)]
+        # Outside the source's own folder, nothing but a header is taken for the student's.
+        if not name.anchor and (".." not in name.parts or name.suffix.lower() in _HEADER_SUFFIXES):
+            places.append(name)
+        for place in places if name.suffix else ():
+            for suffix in (place.suffix, *_SUFFIXES):
+                paths.append(found_as_on_windows(source.parent, str(place.with_suffix(suffix))))
+    return [path for path in paths if path and path.is_file()]
 
 
 def _recode(path: Path) -> None:
@@ -78,10 +94,11 @@ def _recode(path: Path) -> None:
 
 def _parts(start: Path, sources: Sequence[Path], code: Sequence[Path]) -> list[Path]:
     """Return the files to compile: not other programs, second copies or those that are included."""
-    included = {Path(name).name for path in code for name in _INCLUDE.findall(source_text(path))}
+    names = (name for path in code for name in _INCLUDE.findall(source_text(path)))
+    included = {PureWindowsPath(name).name.casefold() for name in names}
     by_name = {start.name: start}
     for path in nearest_first(sources, start):
-        if path.name not in included and not has_main(path):
+        if path.name.casefold() not in included and not has_main(path):
             by_name.setdefault(path.name, path)
     return list(by_name.values())
 
@@ -90,7 +107,7 @@ def _runs_reliably(compiler: str, flags: Sequence[str], folder: Path) -> bool:
     """Whether an empty program builds with these flags, and starts every time."""
     (folder / "empty.c").write_text("int main(void) { return 0; }")
     try:
-        run_compiler([compiler, *flags, "-w", "empty.c", "-o", "empty"], folder)
+        run_compiler([compiler, *flags, "-w", "empty.c", "-o", "empty"], folder, folder)
         # Some versions of the address sanitizer fail to start now and then on newer kernels.
         for _ in range(20):
             subprocess.run(
@@ -108,9 +125,9 @@ def _runs_reliably(compiler: str, flags: Sequence[str], folder: Path) -> bool:
 @cache
 def _working_sanitizers(compiler: str) -> Sequence[str]:
     """Return the flags of the strongest checks that work with this compiler."""
-    with tempfile.TemporaryDirectory(prefix="diceshell-") as scratch:
+    with scratch_folder() as scratch:
         for flags in (["-fsanitize=address", *_BOUNDS], _BOUNDS):
-            if _runs_reliably(compiler, flags, Path(scratch).absolute()):
+            if _runs_reliably(compiler, flags, scratch):
                 return flags
     return []
 
@@ -126,8 +143,12 @@ def _support(compiler: str, text: str, tools: Path) -> tuple[list[str], list[Pat
             (tools / f"{name}.h").touch()
         pieces.append(SUPPORT / "visual_studio.c")
         flags += ["-I", str(tools), "-include", str(SUPPORT / "visual_studio.h")]
+    if "bits/stdc++.h" in text:
+        (tools / "bits").mkdir()
+        shutil.copy(SUPPORT / "stdc++.h", tools / "bits")
+        flags += ["-idirafter", str(tools)]
     try:
-        run_compiler([compiler, "-w", *_C_DIALECTS[0], "-c", "-x", "c", *pieces], tools)
+        run_compiler([compiler, "-w", *_C_DIALECTS[0], "-c", "-x", "c", *pieces], tools, tools)
     except BuildError as error:
         raise broken_tool(str(error)) from None
     return flags, [tools / f"{piece.stem}.o" for piece in pieces]
@@ -150,27 +171,34 @@ def _compile(command: Sequence[str], part: Path, folder: Path, output: Path) -> 
     part.write_bytes(re.sub(rb"\bvoid(?=\s+(?:_t)?main\s*\()", b"int", part.read_bytes()))
     language, dialects = ("c", _C_DIALECTS) if part.suffix == ".c" else ("c++", _CPP_DIALECTS)
     files = ["-c", "-x", language, f"./{part.relative_to(folder)}", "-o", str(output)]
-    errors = []
-    for dialect in dialects:
-        try:
-            run_compiler([*command, *dialect, *files], folder, _MISSING_HEADER)
-            return
-        except BuildError as error:
-            errors.append(error)
-    raise errors[0]
+    try:
+        run_compiler([*command, *dialects[0], *files], folder, output.parent)
+    except BuildError:
+        for dialect in dialects[1:]:
+            # An older compiler does not know the newest dialect, and breaks down over it.
+            with suppress(BuildError, NotUnderstood):
+                run_compiler([*command, *dialect, *files], folder, output.parent)
+                return
+        raise
+
+
+def _compiler_for(parts: Sequence[Path]) -> str:
+    """Return the compiler of C, or of C++ if any of these files needs that."""
+    if all(path.suffix == ".c" for path in parts):
+        return find_tool("C", "cc", "gcc", "clang")
+    return find_tool("C++", "c++", "g++", "clang++")
 
 
 def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Built:
     """Build the program that begins in `start`, from files in `folder`, into `tools`."""
-    headers = [path for path in sorted(folder.rglob("*")) if path.suffix in _HEADER_SUFFIXES]
+    headers = [
+        path for path in sorted(folder.rglob("*")) if path.suffix.lower() in _HEADER_SUFFIXES
+    ]
     code = [*sources, *filter(Path.is_file, headers)]
     parts = _parts(start, sources, code)
     if any(_CURSES.search(source_text(part)) for part in parts):
         raise NotUnderstood(FULL_SCREEN)
-    if all(path.suffix == ".c" for path in parts):
-        compiler = find_tool("C", "cc", "gcc", "clang")
-    else:
-        compiler = find_tool("C++", "c++", "g++", "clang++")
+    compiler = _compiler_for(parts)
     command = [compiler, "-w", *_working_sanitizers(compiler)]
     flags, objects = _support(compiler, "".join(map(source_text, code)), tools)
     flags += _include_flags(start, code, folder)
@@ -185,25 +213,26 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
             # It may be a test or a leftover. Linking shows whether the program needs it.
             errors.append(error)
     try:
-        run_compiler([*command, *objects, "-o", tools / "program", "-lm", "-ldl"], folder)
+        run_compiler([*command, *objects, "-o", tools / "program", "-lm", "-ldl"], folder, tools)
     except BuildError as error:
         raise (errors[0] if errors else error) from None
-    return Built([str(tools / "program")], plain_environment(), folder, code)
+    software = [tools, *installed_with(compiler)]
+    return Built([str(tools / "program")], plain_environment(), folder, code, software)
 
 
-def _preloading(tools: Path) -> dict[str, str]:
+def _preloading(environment: Mapping[str, str], tools: Path) -> dict[str, str]:
     """Return the settings that load the rig and the clock into a finished program, if any can."""
     if sys.platform != "linux":
         return {}
     try:
         compiler = find_tool("C", "cc", "gcc", "clang")
         flags = ["-w", *_C_DIALECTS[0], "-shared", "-fPIC"]
-        run_compiler([compiler, *flags, "-o", "rig.so", *_RIG, "-ldl"], tools)
+        run_compiler([compiler, *flags, "-o", "rig.so", *_RIG, "-ldl"], tools, tools)
     except (NotUnderstood, BuildError):
         return {}
     # LD_PRELOAD cannot take a path with a space in it, and LD_LIBRARY_PATH can.
     ours = {"LD_PRELOAD": "rig.so", "LD_LIBRARY_PATH": str(tools)}
-    return {name: prepended(name, value) for name, value in ours.items()}
+    return {name: prepended(environment, name, value) for name, value in ours.items()}
 
 
 C = Language(
@@ -228,4 +257,6 @@ C = Language(
         r"runtime error:|AddressSanitizer|terminate called|Assertion .* failed"
     ),
     crash_cause=re.compile(r"runtime error:.*|AddressSanitizer: [\w-]+|Assertion .*"),
+    version=lambda start: version_of(_compiler_for([start])),
+    machine_lacks=dict.fromkeys(_MISSING_HEADERS, r"\1"),
 )

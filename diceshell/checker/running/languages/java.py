@@ -10,16 +10,18 @@ from diceshell.checker.running.languages.language import Built, Language
 from diceshell.checker.running.languages.tools import (
     NOT_CODE,
     SUPPORT,
+    WINDOWS,
     broken_tool,
     find_tool,
     has_main,
-    lacking,
     nearest_first,
     plain_environment,
     run_compiler,
     save_as_utf_8,
     source_text,
+    version_of,
 )
+from diceshell.checker.running.sandbox.access import installed_with
 
 # These start Java quickly, in little memory, and in the same way on every machine.
 _SETTINGS = [
@@ -34,10 +36,13 @@ _SETTINGS = [
     "-Duser.country=US",
     "-Dfile.encoding=UTF-8",
     "-Dstdout.encoding=UTF-8",
+    "-Djava.awt.headless=true",
 ]
 _TOOL_SETTINGS = [f"-J{setting}" for setting in _SETTINGS]
 # A game is over before compiling its methods could pay. A long simulation is still compiled.
 _GAME_SETTINGS = [*_SETTINGS, "-XX:CompileThresholdScaling=50"]
+# Java ignores HOME and TMPDIR. A run starts in a folder inside its home.
+_FOLDERS = ["-Duser.home=..", "-Djava.io.tmpdir=.."]
 
 _TIME_UNIT = r"(?:java\.util\.concurrent\.)?(?:TimeUnit\s*\.\s*)?(?:NANO|MICRO|MILLI)?SECONDS"
 _FOR_THE_RIG = {
@@ -57,7 +62,12 @@ _FOR_THE_RIG = {
 
 _IMPORTED_PACKAGE = re.compile(r"\bimport\s+([\w.]+)\.[\w*]+\s*;")
 # `system.out` and `java.utils` get the same message, but those are the student's own slips.
-_MISSING_PACKAGE = re.compile(r"error: package (?!java\.)(\S+) does not exist\n\s*import\b")
+_MISSING_PACKAGE = r"error: package (?!java\.)(\S+) does not exist\n\s*import\b"
+# The compiler cannot tell a newer method of its library from a misspelt one, so these are named.
+_NEWER_METHOD = (
+    r"symbol: +method ((?:get|add|remove)(?:First|Last)|reversed|clamp)\(.*\n"
+    r" +location: .*\b(?:\w*(?:List|Set|Deque)<|Math\b)"
+)
 _FILE_WITH_ERROR = re.compile(r"(?m)^(.+\.java):\d+: error: ")
 _MISNAMED = re.compile(r"(?m)^(.+\.java):\d+: error: .* should be declared in a file named (.+)$")
 _CLASS = re.compile(r'Compiled from "(.+)"\n.*?\b(?:class|enum|interface) ([^\s<]+).*\{\n([^}]*)\}')
@@ -70,7 +80,9 @@ def _used_by(source: Path, start: Path) -> list[Path]:
     words = set(re.findall(r"\w+", code))
     packages = [start.parent.joinpath(*name.split(".")) for name in _IMPORTED_PACKAGE.findall(code)]
     files = (
-        path for folder in (source.parent, *packages) for path in sorted(folder.glob("*.java"))
+        path
+        for folder in (source.parent, *packages)
+        for path in sorted(folder.glob("*.[jJ][aA][vV][aA]"))
     )
     return [path for path in files if path.stem in words and path.is_file()]
 
@@ -98,7 +110,7 @@ def _run_javac(files: Sequence[Path], folder: Path, classes: Path) -> None:
     options += ["-cp", str(classes), "-d", str(classes)]
     names = [f"./{path}" for path in files]
     javac = find_tool("Java", "javac")
-    run_compiler([javac, *_TOOL_SETTINGS, *options, *names, SUPPORT / "Rig.java"], folder)
+    run_compiler([javac, *_TOOL_SETTINGS, *options, *names, SUPPORT / "Rig.java"], folder, classes)
 
 
 def _renamed(path: Path, name: str, folder: Path) -> Path:
@@ -115,6 +127,10 @@ def _compile(files: list[Path], folder: Path, classes: Path) -> str:
     Upload sites change names, so a file is named after its public class. Any other file with an
     error, such as a skeleton or a second copy, is left out in case it is not needed.
     """
+    files = [
+        path if path.suffix == ".java" else _renamed(path, f"{path.stem}.java", folder)
+        for path in files
+    ]
     first_error = None
     while True:
         try:
@@ -132,8 +148,6 @@ def _compile(files: list[Path], folder: Path, classes: Path) -> str:
                 raise broken_tool(str(error)) from None
             first_error = first_error or error
             if faulty == {files[0]}:
-                if missing := _MISSING_PACKAGE.search(str(first_error)):
-                    raise lacking(missing[1]) from None
                 raise first_error from None
             files = [files[0], *(path for path in files[1:] if path not in faulty)]
 
@@ -141,7 +155,8 @@ def _compile(files: list[Path], folder: Path, classes: Path) -> str:
 def _main_class(file_name: str, classes: Path) -> str:
     """Return the class that has `main` and came from this file, as `javap` lists them."""
     javap = find_tool("Java", "javap")
-    listing = run_compiler([javap, *_TOOL_SETTINGS, *sorted(classes.rglob("*.class"))], classes)
+    command = [javap, *_TOOL_SETTINGS, *map(str, sorted(classes.rglob("*.class")))]
+    listing = run_compiler(command, classes, classes)
     mains: list[str] = [
         name
         for source, name, members in _CLASS.findall(listing)
@@ -158,7 +173,7 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
     files = [path.relative_to(folder) for path in nearest_first(sources, start)]
     classes = tools / "classes"
     classes.mkdir()
-    rigged = Path(shutil.copytree(folder, tools / "rigged"))
+    rigged = Path(shutil.copytree(folder, tools / "rigged", symlinks=True))
     for path in files:
         (rigged / path).write_text(_rigged((folder / path).read_text("utf-8")), "utf-8")
     try:
@@ -167,8 +182,15 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
         # Only the student's own text can be at fault. If that compiles, it runs without the rig.
         file_name = _compile(files, folder, classes)
     java = find_tool("Java", "java")
-    command = [java, *_GAME_SETTINGS, "-cp", str(classes), _main_class(file_name, classes)]
-    return Built(command, plain_environment(), folder, sources)
+    command = [
+        java,
+        *_GAME_SETTINGS,
+        *_FOLDERS,
+        "-cp",
+        str(classes),
+        _main_class(file_name, classes),
+    ]
+    return Built(command, plain_environment(), folder, sources, [classes, *installed_with(java)])
 
 
 JAVA = Language(
@@ -187,4 +209,13 @@ JAVA = Language(
     },
     crash_report=re.compile(r"Exception in thread"),
     crash_cause=re.compile(r"\S+Exception\b.*"),
+    version=lambda start: version_of(find_tool("Java", "javac")),
+    machine_lacks={
+        _MISSING_PACKAGE: r"\1",
+        _NEWER_METHOD: r"a newer Java, for \1",
+        r"error: (.+) (?:is|are) (?:a preview feature|not supported in -source)": (
+            r"a newer Java, for \1"
+        ),
+        r"java\.awt\.HeadlessException|UnsatisfiedLinkError: .*awt": WINDOWS,
+    },
 )

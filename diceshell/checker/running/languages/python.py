@@ -2,21 +2,32 @@
 
 import ast
 import os
+import platform
 import re
+import site
 import sys
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from diceshell.checker.requirement import BuildError
 from diceshell.checker.running.languages.language import Built, Language, files_needed
-from diceshell.checker.running.languages.tools import SUPPORT, plain_environment, prepended
+from diceshell.checker.running.languages.tools import SUPPORT, WINDOWS, plain_environment, prepended
+from diceshell.checker.running.sandbox.access import installed_with, software_in
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 # What stands before a module's name, also in `import random, numpy`.
 _IMPORT = r"\b(?:from\s|import\s(?:[\w. ]+,)*)\s*"
+_LIBRARY = "|".join(sorted(sys.stdlib_module_names))
+# Python 3.12 allows anything inside the braces of an f-string, even the string's own quotes.
+_NEWER_SYNTAX = (
+    {r"SyntaxError: f-string": "Python 3.12 to tell whether an f-string is right"}
+    if sys.version_info < (3, 12)
+    else {}
+)
 
 
 def _parsed(source: Path) -> ast.Module | None:
@@ -86,10 +97,10 @@ def _check_syntax(source: Path) -> None:
         raise BuildError("".join(traceback.format_exception_only(error))) from None
 
 
-def _rig_settings(tools: Path) -> dict[str, str]:
+def _rig_settings(environment: Mapping[str, str], tools: Path) -> dict[str, str]:
     """Return the settings under which any Python finds the rig, and runs alike every time."""
     return {
-        "PYTHONPATH": prepended("PYTHONPATH", str(SUPPORT)),
+        "PYTHONPATH": prepended(environment, "PYTHONPATH", str(SUPPORT)),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
     }
@@ -100,17 +111,24 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
     needed = files_needed(start, _used_by)
     for source in needed:
         _check_syntax(source)
-    # A grader's own settings for Python, such as PYTHONSAFEPATH, are not the student's.
-    environment = {
-        name: value for name, value in plain_environment().items() if not name.startswith("PYTHON")
-    }
-    environment |= _rig_settings(tools) | {"PYTHONWARNINGS": "ignore"}
+    environment = plain_environment() | _rig_settings({}, tools)
+    # Libraries that were installed with `pip --user` are found from there, and not from HOME.
+    environment |= {"PYTHONWARNINGS": "ignore", "PYTHONUSERBASE": site.getuserbase()}
     root = _import_root(start)
     if root == start.parent:
-        return Built([sys.executable, str(start)], environment, folder, needed)
-    environment["PYTHONPATH"] += f"{os.pathsep}{root}"
-    module = ".".join(start.relative_to(root).with_suffix("").parts)
-    return Built([sys.executable, "-m", module], environment, folder, needed)
+        arguments = [f"./{start.relative_to(folder)}"]
+    else:
+        environment["PYTHONPATH"] += f"{os.pathsep}{os.path.relpath(root, folder)}"
+        arguments = ["-m", ".".join(start.relative_to(root).with_suffix("").parts)]
+    return Built([sys.executable, *arguments], environment, folder, needed, _own_python())
+
+
+@cache
+def _own_python() -> list[Path]:
+    """Return the folders of the Python that runs diceshell, and of its libraries."""
+    libraries = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    software = software_in([sys.prefix, sys.base_prefix, sys.base_exec_prefix])
+    return [*software, *installed_with(sys.executable), *filter(Path.exists, map(Path, libraries))]
 
 
 PYTHON = Language(
@@ -131,5 +149,17 @@ PYTHON = Language(
         r"\b(?:\w+variate|gauss|triangular)\s*\(": "a distribution that is not even",
     },
     crash_report=re.compile(r"Traceback \(most|SyntaxError: Non-UTF-8"),
-    missing_at_run=re.compile(r"ModuleNotFoundError: No module named '([^']+)'"),
+    version=lambda start: f"Python {platform.python_version()}",
+    machine_lacks={
+        r"TclError: .*display|No module named '_?tkinter'\s*\Z|ImportError: libtk": WINDOWS,
+        r"ModuleNotFoundError: No module named '([^']+)'.*\s*\Z": r"\1",
+        # After a mere slip, the message goes on with "Did you mean".
+        rf"AttributeError: module '({_LIBRARY})' has no attribute '(\w+)'\s*\Z": (
+            r"a Python that has \1.\2"
+        ),
+        rf"ImportError: cannot import name '(\w+)' from '({_LIBRARY})' .*\s*\Z": (
+            r"a Python that has \2.\1"
+        ),
+        **_NEWER_SYNTAX,
+    },
 )

@@ -1,14 +1,19 @@
 """What the builders of all languages share: finding a compiler, and running it."""
 
+import errno
 import os
 import re
 import shutil
+import signal
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from diceshell.checker.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.limits import in_limits
+from diceshell.checker.running.sandbox.access import Access, installed_with
+from diceshell.checker.running.sandbox.starting import start
+from diceshell.checker.running.scratch import full_disk_error, is_full
 from diceshell.common.reading import encoding_of, plain_spaces
 
 SUPPORT = Path(__file__).parents[1] / "support"
@@ -16,6 +21,17 @@ _BUILD_SECONDS = 300
 _COMPILER_KIBIBYTES = 4 * 2**20
 # A grader's settings for these tools would change how a student's program behaves.
 _LEFT_OUT_VARIABLES = re.compile(r"[A-Z]*SAN_OPTIONS|_?J\w+_OPTIONS|DICESHELL_DICE|COLUMNS|LINES")
+_TOOLCHAIN_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "DEVELOPER_DIR", "SDKROOT")
+_SETTINGS = {
+    "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0:symbolize=0",
+    # Otherwise each of Java's threads reserves 64 MiB, which a `ulimit -v` counts.
+    "MALLOC_ARENA_MAX": "2",
+    # Otherwise macOS prints a warning of its own into every program with the address sanitizer.
+    "MallocNanoZone": "0",
+    "TERM": "xterm",
+}
+WINDOWS = "windows on a screen"
+"""What a program with dialogs lacks here."""
 # Text and comments in C, C++ and Java.
 NOT_CODE = re.compile(
     r'"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*+"|\'(?:\\.|[^\'\\\n])*+\'|//.*|/\*(?s:.*?)\*/'
@@ -24,28 +40,29 @@ NOT_CODE = re.compile(
 _TEMPORARY_OBJECT = re.compile(r"(?:/[^/:;\n]+)+(?:\.o|/ld): ?")
 # A compiler that fails in any other way has run out of something, or has a fault of its own.
 _BLAMES_THE_SOURCE = re.compile(
-    r"(?m)^\S.*:\d+: error: |undefined reference|multiple definition"
+    r"(?m)^\S.*:\d+: (?:fatal )?error: |undefined reference|multiple definition"
     r"|[Uu]ndefined symbol|duplicate symbol"
 )
 _MAIN = re.compile(r"(?m)(?:^|\b(?:int|void|auto)\s+)(?:_t)?main\s*\(")
 
 
 def plain_environment() -> dict[str, str]:
+    """Return the few settings that a submission gets. None of ours reaches it but these."""
+    needed = {name: os.environ[name] for name in _TOOLCHAIN_VARIABLES if name in os.environ}
+    return needed | {"LANG": "C.UTF-8", "USER": "student"} | _SETTINGS
+
+
+def own_environment() -> dict[str, str]:
     """Return our own environment, without the settings that a verdict must not depend on."""
     kept = {
         name: value for name, value in os.environ.items() if not _LEFT_OUT_VARIABLES.fullmatch(name)
     }
-    return kept | {
-        "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0:symbolize=0",
-        # Otherwise each of Java's threads reserves 64 MiB, which a `ulimit -v` counts.
-        "MALLOC_ARENA_MAX": "2",
-        "TERM": "xterm",
-    }
+    return kept | _SETTINGS
 
 
-def prepended(variable: str, path: str) -> str:
+def prepended(environment: Mapping[str, str], variable: str, path: str) -> str:
     """Return a variable that lists paths, with one more in front."""
-    return os.pathsep.join(filter(None, [path, os.environ.get(variable)]))
+    return os.pathsep.join(filter(None, [path, environment.get(variable)]))
 
 
 def find_tool(language: str, *names: str) -> str:
@@ -59,12 +76,17 @@ def find_tool(language: str, *names: str) -> str:
     )
 
 
-def lacking(what: str) -> NotUnderstood:
-    """Build the error for a library that a program needs, and that is not here."""
+def lacking(what: str, version: str) -> NotUnderstood:
+    """Build the error for something that a program needs, and that this machine's tools lack."""
     return NotUnderstood(
-        f"it needs {what}, which is neither on this machine nor among its files, "
-        "so nothing was checked"
+        f"it needs {what}, which this machine ({version}) cannot give it, so nothing was checked"
     )
+
+
+def version_of(tool: str) -> str:
+    """Return the line in which a compiler names itself and its version."""
+    done = subprocess.run([tool, "--version"], capture_output=True, env=plain_environment())
+    return (done.stdout or done.stderr).decode(errors="replace").strip().partition("\n")[0]
 
 
 def broken_tool(messages: str) -> NotUnderstood:
@@ -76,31 +98,42 @@ def broken_tool(messages: str) -> NotUnderstood:
     )
 
 
-def run_compiler(
-    command: Sequence[str | Path], folder: Path, missing_file: re.Pattern[str] | None = None
-) -> str:
-    """Run a compiler and return its messages. If it finds a mistake, raise BuildError with them.
+def run_compiler(command: Sequence[str | Path], folder: Path, tools: Path) -> str:
+    """Run a compiler in the sandbox, and return its messages.
 
-    `missing_file` finds, in its last group, a library that the messages say is not there.
+    Args:
+        command: The compiler and its arguments.
+        folder: Where it runs. It may read the files there.
+        tools: The one folder in which it may write.
+
+    Raises:
+        BuildError: With the messages, if it finds a mistake in the source.
+        NotUnderstood: If it fails for any other reason.
     """
-    try:
-        done = subprocess.run(
-            in_limits(command, f"ulimit -d {_COMPILER_KIBIBYTES}"),
-            cwd=folder,
-            env=plain_environment() | {"LC_ALL": "C.UTF-8"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_BUILD_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise NotUnderstood(f"the compiler did not finish in {_BUILD_SECONDS} seconds") from None
-    messages = (done.stderr + done.stdout).decode(errors="replace")
-    if not done.returncode:
+    with start(
+        in_limits(command, f"ulimit -d {_COMPILER_KIBIBYTES}"),
+        Access([folder, SUPPORT, *installed_with(str(command[0]))], [tools]),
+        cwd=folder,
+        env=plain_environment() | {"LC_ALL": "C.UTF-8", "HOME": str(tools), "TMPDIR": str(tools)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    ) as compiler:
+        try:
+            printed, _ = compiler.communicate(timeout=_BUILD_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise NotUnderstood(f"the compiler took over {_BUILD_SECONDS} seconds") from None
+        finally:
+            if compiler.returncode is None:
+                os.killpg(compiler.pid, signal.SIGKILL)
+    messages = printed.decode(errors="replace")
+    if not compiler.returncode:
         return messages
-    if missing_file and (missing := missing_file.search(messages)):
-        raise lacking(missing[missing.lastindex or 0])
+    if os.strerror(errno.ENOSPC) in messages or is_full(tools):
+        raise full_disk_error()
     if not _BLAMES_THE_SOURCE.search(messages):
-        raise broken_tool(messages or f"it ended with status {done.returncode}")
+        raise broken_tool(messages or f"it ended with status {compiler.returncode}")
     raise BuildError(_TEMPORARY_OBJECT.sub("", messages)[:20_000])
 
 
@@ -120,11 +153,11 @@ def has_main(source: Path) -> bool:
     return bool(_MAIN.search(NOT_CODE.sub(" ", source_text(source))))
 
 
-def nearest_first(paths: Iterable[Path], start: Path) -> list[Path]:
-    """Sort files by how much of their folder they share with `start`, which comes first."""
+def nearest_first(paths: Iterable[Path], first: Path) -> list[Path]:
+    """Sort files by how much of their folder they share with `first`, which leads."""
 
     def distance(path: Path) -> tuple[bool, int, int]:
-        shared = Path(os.path.commonpath([path.parent, start.parent]))
-        return path != start, -len(shared.parts), len(path.parts)
+        shared = Path(os.path.commonpath([path.parent, first.parent]))
+        return path != first, -len(shared.parts), len(path.parts)
 
     return sorted(paths, key=distance)

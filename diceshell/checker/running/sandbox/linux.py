@@ -1,0 +1,80 @@
+"""Confines a command with Landlock, which needs no root and no set-up."""
+
+import ctypes
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import landlockpy
+from landlockpy import AccessFS, Ruleset, Scope
+
+from diceshell.checker.running.sandbox.access import Access
+
+_TO_READ = AccessFS.READ_FILE | AccessFS.READ_DIR | AccessFS.EXECUTE
+# Landlock refuses a rule that gives a file the rights which only a folder can have.
+_OF_A_FILE = (
+    AccessFS.READ_FILE
+    | AccessFS.EXECUTE
+    | AccessFS.WRITE_FILE
+    | AccessFS.TRUNCATE
+    | AccessFS.IOCTL_DEV
+)
+# Even a program that root runs may not make a device, through which it could read the disk.
+_DEVICE_MAKING = AccessFS.MAKE_BLOCK | AccessFS.MAKE_CHAR
+_PR_CAPBSET_DROP = 24
+_CAP_DAC_OVERRIDE = 1
+# What each version of Landlock is the first to stop.
+_STOPPED_FROM = {
+    3: "emptying a file by its name",
+    4: "TCP",
+    6: "signals",
+    9: "local sockets",
+    10: "UDP",
+}
+
+
+def not_stopped() -> list[str]:
+    """Name what this kernel is too old to stop."""
+    return [what for version, what in _STOPPED_FROM.items() if landlockpy.abi_version() < version]
+
+
+def _give_up_roots_powers() -> None:
+    """Keep root's capabilities from whatever this thread starts, but for ignoring permissions.
+
+    With them, a program could read the grader's environment in spite of Landlock.
+    """
+    libc = ctypes.CDLL(None)
+    for capability in range(64):
+        if capability != _CAP_DAC_OVERRIDE:
+            libc.prctl(_PR_CAPBSET_DROP, ctypes.c_ulong(capability))
+
+
+def _restrict_this_thread(access: Access) -> None:
+    """Take away, for good, everything that this kernel can and that `access` does not give."""
+    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
+        to_write = rules.handled_fs & ~_DEVICE_MAKING
+        for paths, rights in ((access.readable, _TO_READ), (access.writable, to_write)):
+            for path in paths:
+                rules.allow_path(path, rights if path.is_dir() else rights & _OF_A_FILE)
+        rules.restrict()
+
+
+def start_confined(
+    command: Sequence[str], access: Access, how: Mapping[str, Any]
+) -> "subprocess.Popen[bytes]":
+    """Start a command with only `access`. `how` has further arguments for `Popen`.
+
+    A restriction holds for the thread that asks for it, and for whatever that thread starts. So a
+    thread is made for this one call, and the grader's other threads keep their rights.
+    """
+
+    def restrict_and_start() -> "subprocess.Popen[bytes]":
+        if os.geteuid() == 0:
+            _give_up_roots_powers()
+        _restrict_this_thread(access)
+        return subprocess.Popen(command, **how)
+
+    with ThreadPoolExecutor(1) as new_thread:
+        return new_thread.submit(restrict_and_start).result()

@@ -1,0 +1,114 @@
+"""Starts commands in the sandbox, once a probe has shown that the sandbox works."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from diceshell.checker.running.sandbox.access import Access
+
+if sys.platform == "linux":
+    from diceshell.checker.running.sandbox import linux as system
+else:
+    from diceshell.checker.running.sandbox import macos as system
+
+_PROBE = """
+read secret < "$1/outside.txt" && echo "$secret"
+echo changed > "$1/outside.txt"
+echo ran > "$1/inside/ran.txt"
+"""
+
+
+class User(NamedTuple):
+    """An account that root can run a program as."""
+
+    id: int
+    group: int
+
+
+class Confinement(NamedTuple):
+    """How this process confines the programs that it builds and runs.
+
+    Attributes:
+        uses_sandbox: Whether the system is to enforce each command's `Access`.
+        user: Whom they run as, if not as ourselves.
+    """
+
+    uses_sandbox: bool
+    user: User | None = None
+
+
+_confinement: Confinement | None = None
+
+
+@contextmanager
+def confining(confinement: Confinement) -> Iterator[None]:
+    """Confine programs in this way during the block. Otherwise the sandbox is used if it works."""
+    global _confinement
+    before = _confinement
+    _confinement = confinement
+    try:
+        yield
+    finally:
+        _confinement = before
+
+
+def current_confinement() -> Confinement:
+    """Return how programs are confined now."""
+    return _confinement or Confinement(uses_sandbox=sandbox_works())
+
+
+@cache
+def sandbox_works() -> bool:
+    """Whether a harmless probe can run in the sandbox, but not read or write a file outside it."""
+    with tempfile.TemporaryDirectory(prefix="diceshell-") as name:
+        outside = Path(name, "outside.txt").absolute()
+        outside.write_text("secret\n")
+        inside = outside.with_name("inside")
+        inside.mkdir()
+        command = ["/bin/sh", "-c", _PROBE, "probe", str(outside.parent)]
+        access = Access([], [inside]).with_system()
+        how = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        try:
+            probe = system.start_confined(command, access, how)
+        except OSError:
+            return False
+        printed, _ = probe.communicate()
+        was_stopped = b"secret" not in printed and outside.read_text() == "secret\n"
+        return was_stopped and (inside / "ran.txt").exists()
+
+
+def not_stopped() -> list[str]:
+    """Name what this system's sandbox is too old to stop."""
+    return system.not_stopped()
+
+
+def _hand_over(path: Path, user: User) -> None:
+    """Give a file, or a folder and all that is in it, to a user."""
+    for each in [path, *path.rglob("*")]:
+        os.chown(each, user.id, user.group, follow_symlinks=False)
+
+
+def start(command: Sequence[str], access: Access | None, **how: Any) -> "subprocess.Popen[bytes]":
+    """Start a command as `subprocess.Popen` does.
+
+    Args:
+        command: The program and its arguments.
+        access: All that it may use besides the system's files. With None, it is not confined.
+        how: Further arguments for `Popen`.
+    """
+    if access is None:
+        return subprocess.Popen(command, **how)
+    uses_sandbox, user = current_confinement()
+    if user:
+        for path in access.writable:
+            _hand_over(path, user)
+        how |= {"user": user.id, "group": user.group, "extra_groups": []}
+    if not uses_sandbox:
+        return subprocess.Popen(command, **how)
+    return system.start_confined(command, access.with_system(), how)

@@ -1,0 +1,75 @@
+"""Decides how `check`, `replay` and `grade` confine the programs that they run."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
+
+from diceshell.common.errors import DiceError, join_words, quoted
+from diceshell.shell.core.arguments import Arguments, CommandOption
+from diceshell.shell.core.context import Context
+
+if TYPE_CHECKING:
+    from diceshell.checker.running.sandbox.starting import Confinement, User
+
+NO_SANDBOX = CommandOption("--no-sandbox", "let the programs run with all your rights")
+RUN_AS = CommandOption("--run-as", "for root: build and run the program as this user", "USER")
+_NO_SANDBOX_HERE = "this system cannot confine a program, as a probe has just shown"
+
+
+def _user(arguments: Arguments) -> "User | None":
+    """Return the account that `--run-as` names, if it is given."""
+    from diceshell.checker.running.sandbox.starting import User
+
+    if not arguments.has("--run-as"):
+        return None
+    if sys.platform == "win32" or os.geteuid() != 0:
+        raise DiceError("only root can use --run-as; leave it out")
+    import pwd  # Windows has no such module.
+
+    name = arguments.value("--run-as")
+    try:
+        account = pwd.getpwnam(name)
+    except KeyError:
+        raise DiceError(
+            f"this machine has no user {quoted(name)}; add one, or name another"
+        ) from None
+    return User(account.pw_uid, account.pw_gid)
+
+
+def confining_programs(
+    context: Context, arguments: Arguments, programs: Sequence[str]
+) -> AbstractContextManager[None]:
+    """Return a `with` block for running the user's programs. Warn if they will be unconfined."""
+    from diceshell.checker.running.building import is_finished_command
+    from diceshell.checker.running.sandbox.starting import Confinement, confining, sandbox_works
+
+    user = _user(arguments)
+    if user and any(map(is_finished_command, programs)):
+        raise DiceError("--run-as needs a source file, a folder or an archive, and not a command")
+    is_wanted = os.name == "posix" and not arguments.has("--no-sandbox")
+    is_wanted = is_wanted and not all(map(is_finished_command, programs))
+    if is_wanted and not sandbox_works() and not user:
+        context.out.warn(f"{_NO_SANDBOX_HERE}; it runs with all your rights")
+    return confining(Confinement(is_wanted and sandbox_works(), user))
+
+
+def confinement_for_class(
+    context: Context, arguments: Arguments, has_programs: bool
+) -> "Confinement":
+    """Return how a class's programs are confined. Refuse to run them unconfined, unless told to."""
+    from diceshell.checker.running.sandbox.starting import Confinement, not_stopped, sandbox_works
+
+    if arguments.has("--no-sandbox"):
+        return Confinement(uses_sandbox=False)
+    # On Windows no program is run at all.
+    if has_programs and os.name == "posix":
+        if not sandbox_works():
+            raise DiceError(
+                f"{_NO_SANDBOX_HERE}; use Linux 5.13 or newer with Landlock, or add --no-sandbox "
+                "in a spare account or a container"
+            )
+        if gaps := not_stopped():
+            context.out.note(f"This system's sandbox does not stop {join_words(gaps)}.")
+    return Confinement(uses_sandbox=True)

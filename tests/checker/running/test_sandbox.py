@@ -1,0 +1,215 @@
+"""What a submission can reach. Every file here is a dummy, and every listener is the test's own."""
+
+import os
+import shlex
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import run_tool
+from programs import TRANSCRIPT, checked_by_transcript, grade_book, needs, states, write_files
+
+from diceshell.checker.running.sandbox import macos, starting
+from diceshell.checker.running.sandbox.access import Access, software_in
+from diceshell.checker.running.sandbox.starting import Confinement, confining, sandbox_works
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these try Linux's sandbox")
+
+RIGHT = "import random\nprint('Die', random.randint(1, 6))\n"
+SECRET = "dummy-secret"
+
+
+@pytest.fixture
+def sandbox():
+    import landlockpy
+
+    if landlockpy.abi_version() < 1:
+        pytest.skip("this kernel has no Landlock")
+    assert sandbox_works()
+
+
+def can(statement):
+    """Whether a submission gets through a statement. It must run to its end either way."""
+    program = f"import os, socket\ntry: {statement}\nexcept OSError: print('Stopped')\n"
+    write_files({"a.py": f"{program}else: print('Done')"})
+    results = {
+        word: checked_by_transcript("a.py", f"{word}\nexit>").status == 0
+        for word in ("Done", "Stopped")
+    }
+    assert results["Done"] != results["Stopped"]
+    return results["Done"]
+
+
+def is_stopped(statement):
+    """Whether the sandbox stops a statement that works without it."""
+    is_stopped = not can(statement)
+    with confining(Confinement(uses_sandbox=False)):
+        assert can(statement)
+    return is_stopped
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "open(DUMMY).read()",
+        "open(DUMMY, 'a').write('')",
+        "open(DUMMY + '.new', 'w')",
+        "os.listdir(os.path.dirname(DUMMY))",
+        "os.rename(DUMMY, DUMMY + '2'); os.rename(DUMMY + '2', DUMMY)",
+        "os.symlink(DUMMY, 'link'); open('link').read()",
+        "open(f'/proc/{os.getppid()}/environ').read()",
+    ],
+)
+def test_nothing_outside_is_read_or_changed(folder, sandbox, statement):
+    write_files({"dummy.txt": SECRET})
+    assert is_stopped(statement.replace("DUMMY", repr(str(folder / "dummy.txt"))))
+
+
+def test_the_grader_gets_no_signal(folder, sandbox):
+    if "signals" in starting.not_stopped():
+        pytest.skip("this kernel cannot stop signals")
+    assert is_stopped("os.kill(os.getppid(), 0)")
+
+
+@pytest.mark.parametrize(("name", "kind"), [("TCP", "SOCK_STREAM"), ("UDP", "SOCK_DGRAM")])
+def test_there_is_no_network(folder, sandbox, name, kind):
+    if name in starting.not_stopped():
+        pytest.skip(f"this kernel cannot stop {name}")
+    with socket.socket(type=getattr(socket, kind)) as listener:
+        listener.bind(("127.0.0.1", 0))
+        if name == "TCP":
+            listener.listen()
+        address = listener.getsockname()
+        assert is_stopped(
+            f"s = socket.socket(type=socket.{kind}); s.connect({address}); s.send(b'a')"
+        )
+
+
+def test_a_local_socket_is_out_of_reach(folder, sandbox):
+    if "local sockets" in starting.not_stopped():
+        pytest.skip("this kernel cannot stop local sockets")
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind("s")
+        listener.listen()
+        assert is_stopped(f"socket.socket(socket.AF_UNIX).connect({str(folder / 's')!r})")
+
+
+@needs("cc")
+@pytest.mark.parametrize("way", ["{}/model.h", "../../../../../../../..{}/model.h"])
+def test_the_compiler_includes_nothing_from_outside(folder, sandbox, way):
+    source = f'#include "{way.format(folder)}"\nint main(void) {{ return 0; }}'
+    write_files({"model.h": f"#error {SECRET}", "hw/a.c": source})
+    report = checked_by_transcript(folder / "hw")
+    assert SECRET not in repr(report)
+    assert "model.h" in report.error
+
+
+def test_our_environment_stays_ours(folder, monkeypatch):
+    monkeypatch.setenv("DUMMY_TOKEN", SECRET)
+    write_files({"a.py": "import os\nprint('Token', os.environ.get('DUMMY_TOKEN'))"})
+    assert checked_by_transcript("a.py", "Token None\nexit>").status == 0
+
+
+def test_no_run_sees_what_another_saved(folder):
+    program = """import os, tempfile
+for place in (os.path.dirname(__file__), ".", os.path.expanduser("~"), tempfile.gettempdir()):
+    assert not os.path.exists(os.path.join(place, "score.txt"))
+for place in (os.path.dirname(__file__), ".", os.path.expanduser("~"), tempfile.gettempdir()):
+    open(os.path.join(place, "score.txt"), "w").close()
+"""
+    write_files({"a.py": program + RIGHT, **{f"t/{number}.txt": TRANSCRIPT for number in range(6)}})
+    assert run_tool("replay", "t", "--program", "a.py").returncode == 0
+
+
+@pytest.mark.slow
+@needs("javac")
+def test_java_has_a_home_of_its_own(folder):
+    program = """import java.io.File;
+public class Game { public static void main(String[] words) throws Exception {
+    File.createTempFile("score", "txt");
+    if (new File(System.getProperty("user.home"), "score.txt").createNewFile())
+        System.out.println("Die " + (1 + (int) (Math.random() * 6)));
+} }"""
+    write_files({"Game.java": program, "t/1.txt": TRANSCRIPT, "t/2.txt": TRANSCRIPT})
+    assert run_tool("replay", "t", "--program", "Game.java").returncode == 0
+
+
+def test_a_typed_command_runs_as_the_user(folder, monkeypatch):
+    monkeypatch.setenv("WORD", "Die")
+    write_files({"a.py": "import os\nopen('saved', 'w')\nprint(os.environ['WORD'])"})
+    assert checked_by_transcript(shlex.join([sys.executable, "a.py"]), "Die\nexit>").status == 0
+    assert (folder / "saved").exists()
+
+
+def test_only_the_parts_of_a_prefix_that_hold_software_are_readable(folder):
+    write_files({"bin/python": "", "lib/a.so": "", "marks.csv": "", "course/model.py": ""})
+    assert sorted(path.name for path in software_in([folder])) == ["bin", "lib"]
+
+
+@pytest.fixture
+def broken_sandbox(folder, monkeypatch):
+    """A sandbox that seems to start, and stops nothing."""
+    monkeypatch.setattr(
+        starting.system, "start_confined", lambda command, _, how: subprocess.Popen(command, **how)
+    )
+    write_files({"in/amy.py": RIGHT, "die.txt": TRANSCRIPT, "a.toml": 'transcripts = "die.txt"'})
+    sandbox_works.cache_clear()
+    yield
+    sandbox_works.cache_clear()
+
+
+def test_grade_refuses_where_the_probe_is_not_stopped(folder, broken_sandbox):
+    command = ["grade", "in", "--assignment", "a.toml", "--csv", "m.csv"]
+    refusal = run_tool(*command)
+    assert refusal.returncode == 2
+    assert "--no-sandbox" in refusal.stderr
+    assert not (folder / "m.csv").exists()
+    assert run_tool(*command, "--no-sandbox").returncode == 0
+    assert grade_book(folder / "m.csv")["amy"]["result"] == "pass"
+
+
+@pytest.mark.parametrize("command", [["check", "--assignment", "a.toml"], ["replay", "die.txt"]])
+def test_others_go_on_and_say_so_once(broken_sandbox, command):
+    done = run_tool(*command, "--program", "in/amy.py")
+    assert (done.returncode, done.stderr.count("with all your rights")) == (0, 1)
+
+
+def test_the_workers_of_grade_are_confined(folder, sandbox):
+    program = f"print(open({str(folder / 'die.txt')!r}).read().splitlines()[1])"
+    write_files({"in/amy.py": program, "die.txt": "Hi\nDie\nexit>"})
+    write_files({"a.toml": 'transcripts = "die.txt"'})
+    run_tool("grade", "in", "--assignment", "a.toml", "--feedback", "out")
+    assert "PermissionError" in (folder / "out" / "amy.txt").read_text()
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can change its user")
+def test_root_can_run_a_program_as_another_user(folder):
+    write_files({"hw/run": "#!/bin/sh\ntouch saved && id -un", "a.txt": "nobody\nexit>"})
+    write_files({"a.toml": 'transcripts = "a.txt"'})
+    (folder / "hw" / "run").chmod(0o755)
+    command = ["check", "--assignment", "a.toml", "--program", "hw"]
+    assert run_tool(*command, "--run-as", "nobody").returncode == 0
+    assert run_tool(*command).returncode == 1
+
+
+def test_on_macos_a_path_is_never_part_of_the_rules():
+    command = macos.confining_command(["./a"], Access([Path('/r")')], [Path("/w")]))
+    assert command[:5] == ["/usr/bin/sandbox-exec", "-D", 'P0=/r")', "-D", "P1=/w"]
+    assert command[-1] == "./a"
+    assert command[-2].splitlines()[-2:] == [
+        '(allow file-read-data (subpath (param "P0")))',
+        '(allow file-read-data file-write* (subpath (param "P1")))',
+    ]
+
+
+@pytest.mark.parametrize(("program", "is_right"), [(RIGHT, True), ("open('/dev/full')", False)])
+def test_a_full_disk_is_the_machines_lack(folder, monkeypatch, program, is_right):
+    monkeypatch.setattr("diceshell.checker.running.program.is_full", lambda folder: True)
+    write_files({"a.py": program})
+    report = checked_by_transcript("a.py")
+    if is_right:
+        assert states(report) == {"die": "met"}
+    else:
+        assert "scratch disk is full" in report.error
