@@ -14,6 +14,7 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import product
 
 from diceshell.common.errors import DiceError, quoted
 from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL, as_expected
@@ -80,7 +81,9 @@ def _start_now(piece: Sequence[str], lines: Sequence[str]) -> int:
             return start
 
     def likenesses(start: int) -> list[float]:
-        return list(map(_likeness, piece, lines[start : start + _LINES_COMPARED]))
+        # Blank lines are everywhere, so they say nothing of where a piece is.
+        pairs = zip(piece, lines[start : start + _LINES_COMPARED], strict=False)
+        return [_likeness(pattern, line) for pattern, line in pairs if pattern]
 
     best = max(starts, key=lambda start: sum(likenesses(start)))
     if max(likenesses(best), default=0) < _ALIKE:
@@ -149,6 +152,12 @@ def _rewritten(piece: list[str], lines: list[str]) -> list[str]:
     return rewritten
 
 
+def _is_like(piece: Sequence[str], lines: Sequence[str]) -> bool:
+    """Whether any of the first few lines resembles a line of the piece."""
+    pairs = product(filter(None, piece), lines[:_LINES_COMPARED])
+    return any(_likeness(pattern, line) >= _ALIKE for pattern, line in pairs)
+
+
 def _would_lose(piece: Sequence[str]) -> WouldCheckLess:
     """Build the error for a piece that has no place in the output."""
     line = next((pattern.strip() for pattern in piece if pattern), "")
@@ -172,7 +181,7 @@ def updated(expected: list[str], actual: Sequence[str]) -> list[str]:
     rewritten = []
     for piece, part in zip(pieces, parts, strict=True):
         # A piece may shrink with the output, but not vanish, or leave its lines to a `...`.
-        if len(part) < len(piece) and not (part and checks_every_line):
+        if len(part) < len(piece) and not (checks_every_line and _is_like(piece, part)):
             raise _would_lose(piece)
         rewritten += [*_rewritten(piece, part), ANY_LINES]
     return rewritten[:-1] + expected[len(patterns) :]

@@ -66,3 +66,14 @@ def test_an_update_matches_and_checks_as_many_lines_or_the_whole_output(expected
         return
     assert matches(rewritten, actual)
     assert checked(rewritten) >= min(checked(expected), len(trimmed(actual)))
+
+
+def test_an_error_does_not_take_the_place_of_many_checks():
+    with pytest.raises(WouldCheckLess):
+        updated(["...", "Final Table", "P(1): 0.1"], ["error: unknown command 'rnu'"])
+
+
+def test_a_blank_line_does_not_draw_a_piece_away_from_a_line_that_still_matches():
+    expected = ["...", "", "Some prose.", "Final Statistics for 3 Games", "..."]
+    output = ["a", "", "Winner", "Game 2 Statistics", "b", "", "Final Statistics for 3 Games", "c"]
+    assert "Final Statistics for 3 Games" in updated(expected, output)

@@ -51,7 +51,9 @@ class _Entry:
         left_out: Whether it is not to be written at all.
     """
 
-    def __init__(self, line: str) -> None:
+    def __init__(self, line: str, current_state: Callable[[], State]) -> None:
+        self._current_state = current_state
+        self._state_before = current_state()
         self.typed = line
         self.line = line
         self.output: list[str] = []
@@ -60,6 +62,11 @@ class _Entry:
         self.obstacle = ""
         self.varies = False
         self.left_out = False
+
+    def changed_state(self) -> State | None:
+        """Return the shell's state, if the command has changed it."""
+        state = self._current_state()
+        return None if state is self._state_before else state
 
 
 class Recorder:
@@ -100,6 +107,10 @@ class Recorder:
         if not self._is_running:
             self._out.note(f"The recording had stopped early, so {name} was not written.")
             return
+        # `record off` can be typed at another command's question.
+        if self._entry and self._entry.output:
+            self.cannot_replay("it was not finished")
+            self._finish(self._entry)
         if is_markdown(self.path):
             self._write("```\n")
         self._stop_listening()
@@ -134,8 +145,7 @@ class Recorder:
         if self._entry is not None or not self._is_running:
             yield
             return
-        entry = self._entry = _Entry(line.strip())
-        before = current_state()
+        entry = self._entry = _Entry(line.strip(), current_state)
         began = time.process_time()
         try:
             yield
@@ -155,22 +165,23 @@ class Recorder:
         finally:
             self._entry = None
             if self._is_running:
-                after = current_state()
-                self._finish(entry, None if after is before else after)
+                self._finish(entry)
                 if time.process_time() - began > _SLOW_SECONDS and not entry.obstacle:
                     self._out.warn("that was slow; its replay may need a longer --timeout")
 
-    def _finish(self, entry: _Entry, changed: State | None) -> None:
-        """Write a command down so that it replays. `changed` is the state, if it changed it."""
+    def _finish(self, entry: _Entry) -> None:
+        """Write a command down so that it replays."""
         line = entry.line
-        if entry.obstacle:
-            self._out.warn(f"recorded as a comment, because {entry.obstacle}")
-            self._write(f"{PROMPT}# {line[:200]} (left out: {entry.obstacle})\n")
-        elif entry.left_out and changed:
-            self._out.note("The last command was not finished, so only its result is recorded.")
         if entry.obstacle or entry.left_out:
-            if changed:
+            if entry.obstacle:
+                self._write(f"{PROMPT}# {line[:200]} (left out: {entry.obstacle})\n")
+            if changed := entry.changed_state():
                 self._restore_state(changed)
+            # This comes last, since it fails if the window has been closed.
+            if entry.obstacle:
+                self._out.warn(f"recorded as a comment, because {entry.obstacle}")
+            elif changed:
+                self._out.note("The last command was not finished, so only its result is recorded.")
         elif line or entry.output:
             printed = "".join(entry.output).split("\n")[:-1]
             lines = [ANY_LINES] if entry.varies else map(as_expected, printed)

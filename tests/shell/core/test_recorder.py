@@ -119,3 +119,12 @@ def test_a_recording_in_markdown_replays(shell, folder, name):
     assert (folder / name).read_text().endswith("Added Amy (20) in seat 1.\n```\n")
     result = replay_file(folder / name)
     assert (result.outcome, result.warnings) == ("passed", ())
+
+
+def test_record_off_at_a_question_keeps_the_game_and_says_so(shell, folder):
+    for line in ("record t.txt", "set dice manual"):
+        shell(line)
+    shell.attempt("gutsy Amy Ben", "bank 20", "record off")
+    assert "it was not finished" in shell.messages
+    assert "load recorded-state" in (folder / "t.txt").read_text()
+    assert replay_file(folder / "t.txt").outcome == "passed"
