@@ -1,7 +1,6 @@
 """Goes back in a table game: `undo` takes a move back, and `fix` corrects real dice."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from diceshell.common.errors import DiceError
@@ -84,7 +83,11 @@ def fix_last_line(context: Context, line: str) -> None:
     before = _before_line(typed, old_game.moves)
     old_moves = old_game.moves[typed.start :]
     move = before.throw_for(old_moves[0])
-    throw = before.read_throw(move, typed.rigged, line)
+    try:
+        throw = before.read_throw(move, typed.rigged, line)
+    except DiceError as error:
+        # Without `fix`, the line that the error advises would be the next player's turn.
+        raise DiceError(f"{error}; to correct the last line, put fix before it") from None
     _take_back_record(context, before, typed.number)
     dice = state.dice._replace(games=typed.number, rigged=typed.rigged + state.dice.rigged)
     context.state = state._replace(session=before, dice=dice)
@@ -96,9 +99,10 @@ def fix_last_line(context: Context, line: str) -> None:
     game = context.session.latest_game
     is_same_turn = len(game.turns) == len(before.latest_game.turns)
     if closing and game.awaits_human and is_same_turn:
-        # With the new faces, the box may no longer be legal. The human then chooses again.
-        with suppress(DiceError):
+        try:
             stepwise.make_move(context, closing)
+        except DiceError as error:
+            context.out.note(f"With these faces the turn is open again: {error}")
     stepwise.play_on(context)
 
 

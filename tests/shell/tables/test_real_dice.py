@@ -75,6 +75,8 @@ def test_what_people_call_out(lines, made):
         ("yahtzee 0|ls|fours 20", "further Yahtzee"),
         ("yahtzee|ls|yahtzee", "by its faces"),
         ("4 fours", "the points or the dice"),
+        ("scratch yahtzee", "yahtzee 0 scratches"),
+        ("fours 12|fix fours", "put fix before it"),
         ("4441 fours", "you typed 4 faces, and this throw has 5"),
         ("3 3 3 2 6 3", "you typed 6 faces"),
         ("44412 fours 16", "44412 scores 12 in fours, and not 16"),
@@ -184,3 +186,8 @@ def test_the_statistics_count_only_the_win_of_a_game_without_faces():
     assert "A(30) = 5.0000" in shell("stats")
     assert "leave out 1 game" in shell.messages
     assert shell.json("stats")["players"][0]["wins"] == 2
+
+
+def test_a_fix_that_opens_the_turn_again_says_so():
+    shell = typed("set dice manual; yahtzee full Cy", "yahtzee", "44444 fours", "fix 55555")
+    assert "the turn is open again" in shell.said

@@ -131,7 +131,9 @@ def roll(context: Context, arguments: Arguments) -> None:
 )
 def hold(context: Context, arguments: Arguments) -> None:
     """Bank the turn."""
-    arguments.require_words(0, "hold stands alone, in Gutsy; in Yahtzee, keep 666 holds those dice")
+    arguments.require_words(
+        0, "hold stands alone, and banks the throws so far; in Yahtzee, keep 666 holds those dice"
+    )
     current_session(context, "hold")
     stepwise.human_move(context, Move(HOLD))
 

@@ -143,6 +143,10 @@ def read_throw(game: GameInProgress, move: Move, rigged: bytes, line: str) -> Th
         return _without_faces(game, call)
     elif call:
         raise DiceError(f"this throw needs its {pluralize(missing, 'face')} first")
+    elif line[:1].isalpha() and may_lack_faces:
+        raise DiceError(
+            "type the five faces, or a box and its points, as in fours 12; yahtzee 0 scratches one"
+        )
     line = with_box_marked(line, missing)
     if game.rolls.made and not rigged:
         line = only_new_faces(game.rolls.dice, move.text.removesuffix("="), line)
