@@ -59,6 +59,7 @@ class Console:
         return draw
 
     def randint(self, low, high):
+        self.run.ranges = [*self.run.ranges[:99], (low, high)]
         return low + self.rand() * (high - low + 1) // RANGE
 
     def randrange(self, low, end):
@@ -105,6 +106,7 @@ class PretendProgram(Program):
         self.arguments = arguments
         self.is_rigged = is_rigged
         self.runs = []
+        self.timeout = 10
         self.built = SimpleNamespace(sources=[], folder=Path())
         self.random = random.Random(0)
 
@@ -183,12 +185,12 @@ class Exercise:
     def transcripts(self):
         return {each.path.stem: each for each in read_transcripts([self.folder])}
 
-    def marked(self, *replacements, match="facts", points=None):
+    def marked(self, *replacements, match="facts", points=None, answers=None):
         """Return the report on the model with each (old, new) replaced."""
         source = self.model
         for old, new in replacements:
             assert old in source, old
             source = source.replace(old, new)
         assignment = Assignment(transcripts=self.transcripts, match=match)
-        assignment = assignment._replace(given=assignment.given._replace(points=points or {}))
+        assignment = assignment._replace(given=Given(points=points or {}, answers=answers or {}))
         return _judge("amy", PretendProgram(source), assignment)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from diceshell.checker.exercise import Given
 from diceshell.checker.logs import EXERCISES
+from diceshell.checker.report import NOT_CHECKED, ChecklistRow, Report
 from diceshell.checker.requirement import Requirement
 from diceshell.checker.running.checks import the_program_builds, the_program_finishes
 from diceshell.checker.transcripts.checks import requirements_for, the_wording_is_the_models
@@ -25,8 +26,8 @@ from diceshell.yahtzee.hands import Hand, parse_hand
 MARK_COLUMNS = ("student", "result", "points", "out_of", "review")
 STUDENT_COLUMNS = ("name", "id", "late")
 
-_COMMON_KEYS = ("game", "transcripts", "match", "arguments", "points", "visibility")
-_GAME_KEYS = {"gutsy": ("goal", "stop_at_goal", "answers"), "yahtzee": ("hands", "answers")}
+_COMMON_KEYS = ("game", "transcripts", "match", "arguments", "answers", "points", "visibility")
+_GAME_KEYS = {"gutsy": ("goal", "stop_at_goal"), "yahtzee": ("hands",)}
 _ALL_KEYS = {*_COMMON_KEYS, *_GAME_KEYS["gutsy"], *_GAME_KEYS["yahtzee"]}
 _VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
 
@@ -66,6 +67,29 @@ class Assignment(NamedTuple):
         usual = {} if self.game else {the_program_builds.id: 0}
         points = {**usual, **self.given.points}
         return [each.id for each in self.requirements() if points.get(each.id) != 0]
+
+    def unchecked_rows(self, reason: str) -> list[ChecklistRow]:
+        """Return a row for each requirement that earns points, as not checked for this reason."""
+        marked = self.marked_ids()
+        return [
+            ChecklistRow(
+                each.id, each.wording, NOT_CHECKED, reason, self.given.points.get(each.id, 1)
+            )
+            for each in self.requirements()
+            if each.id in marked
+        ]
+
+    @property
+    def worth(self) -> float:
+        """The points for all the requirements."""
+        return sum(self.given.points.get(id, 1) for id in self.marked_ids())
+
+    def log_as_submission(self, report: Report) -> Report:
+        """Return a log's report out of all the requirements, those for a program included."""
+        own = {row.id: row for row in report.checklist}
+        rows = self.unchecked_rows("only a program can show it, and this is a log")
+        checklist = tuple(own.get(row.id, row) for row in rows)
+        return report if report.error else report._replace(checklist=checklist)
 
 
 def _table(value: object, name: str, keys: Collection[str] = ()) -> dict[str, Any]:

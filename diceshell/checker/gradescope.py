@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from diceshell.checker.report import MET, ChecklistRow, Entry, Report
-from diceshell.checker.report_text import example_lines, review_text, screen_text
+from diceshell.checker.report_text import example_lines, screen_text
+from diceshell.checker.review import review_text
 
 
 def _explained(entries: Sequence[Entry]) -> list[str]:
@@ -37,7 +38,9 @@ def _gradescope_output(report: Report) -> str:
     review = review_text(report)
     listed = {row.id for row in report.checklist}
     unlisted = [fault for fault in report.faults if fault.requirement not in listed]
-    advice = [f"A person should look at this. {review}"] if review else []
+    advice = (
+        [f"This mark is provisional, until a person has looked at it: {review}"] if review else []
+    )
     return "\n".join([*_explained(unlisted), *advice])
 
 

@@ -18,7 +18,7 @@ from diceshell.checker.running.languages.language import Built
 from diceshell.checker.running.scratch import full_disk_error, scratch_folder
 from diceshell.checker.screen import FULL_SCREEN, is_full_screen
 from diceshell.checker.transcripts import checks as transcript_checks
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
 
 if TYPE_CHECKING:
@@ -70,9 +70,8 @@ def model_solution(program: str, timeout: float) -> "Iterator[Program]":
 def _not_understood(name: str, error: Exception, running: "Program | None" = None) -> Report:
     """Report the cause, with the start of the latest screen."""
     lines = running.runs[-1].lines() if running and running.runs else iter(())
-    return Report(
-        name, error=printable(str(error)), excerpt=tuple(islice(lines, _MOST_LINES_SHOWN))
-    )
+    cause = cause_of(error) if isinstance(error, OSError) else str(error)
+    return Report(name, error=printable(cause), excerpt=tuple(islice(lines, _MOST_LINES_SHOWN)))
 
 
 def _unbuilt(name: str, assignment: Assignment, error: BuildError) -> Report:
@@ -97,7 +96,13 @@ def _judge(name: str, running: "Program", assignment: Assignment) -> Report:
         if assignment.game:
             EXERCISES[assignment.game].try_out(running, assignment.given, checklist)
         if assignment.transcripts:
-            transcript_checks.try_out(running, assignment.transcripts, assignment.match, checklist)
+            transcript_checks.try_out(
+                running,
+                assignment.transcripts,
+                assignment.match,
+                assignment.given.answers,
+                checklist,
+            )
     except (NotUnderstood, DiceError, OSError) as error:
         is_hidden = any(is_full_screen(run.screen) for run in running.runs[-1:])
         return _not_understood(name, NotUnderstood(FULL_SCREEN) if is_hidden else error, running)
@@ -112,17 +117,17 @@ def _as_far_as_repeated(first: Report, second: Report) -> Report:
     if first.error or second.error:
         return second
     rows = []
-    doubts = dict(second.doubts)
+    remarks = list(second.remarks)
     for earlier, later in zip(first.checklist, second.checklist, strict=True):
         rows.append(earlier if earlier.state == MET else later)
         if earlier.state != later.state:
-            doubts[later.id] = "its verdict did not repeat in a second run"
+            remarks.append(f"{later.id}: its verdict did not repeat in a second run")
     met = {row.id for row in rows if row.state == MET}
     return second._replace(
         checklist=tuple(rows),
         faults=tuple(each for each in second.faults if each.requirement not in met),
         notes=tuple(each for each in second.notes if each.requirement not in met),
-        doubts=tuple(doubts.items()),
+        remarks=tuple(remarks),
     )
 
 

@@ -40,6 +40,64 @@ class Entry(NamedTuple):
     examples: tuple[Example, ...]
     details: tuple[str, ...] = ()
     topic: str = ""
+    is_proved: bool = False
+
+
+def entry_of(requirement: str, finding: Finding) -> Entry:
+    """Return the entry for a mistake that shows only once, and has its own details."""
+    line, message = finding.line, finding.message
+    example = Example(line, "", finding.right, message)
+    return Entry(line, message, requirement, 1, (line,), (example,), finding.details, finding.topic)
+
+
+PhraseKey = tuple[str, str]
+"""An outcome and a program's words for it, each without case, punctuation or numbers."""
+
+
+class Phrase(NamedTuple):
+    """A program's own words for one of the model's outcomes. Only a teacher can judge those.
+
+    Attributes:
+        outcome: The model's words.
+        text: The program's words, or "" if it says nothing.
+        seems_right: The proposal.
+        fault: What the words cost, if they are wrong.
+        difference: Its line among `Evidence.differences`, if they are wrong.
+        is_accepted: What the teacher has decided, or None.
+    """
+
+    key: PhraseKey
+    outcome: str
+    text: str
+    seems_right: bool
+    fault: Entry
+    difference: str
+    is_accepted: bool | None = None
+
+    @property
+    def counts_as_right(self) -> bool:
+        """The teacher's decision, or else the proposal."""
+        return self.seems_right if self.is_accepted is None else self.is_accepted
+
+
+class Evidence(NamedTuple):
+    """What a teacher needs to decide a mark by transcripts, without running the program again.
+
+    Attributes:
+        phrases: Its own words for the outcomes.
+        doubts: What costs no points, but may be wrong.
+        examples: One for each kind of difference, the most telling first.
+        differences: Every way in which it differs from the model, apart from its phrases.
+        runs: The text of each run that needs a look, beside its transcript.
+        figure_left_out: A sentence of the model's, with [..] for a figure that it does not show.
+    """
+
+    phrases: tuple[Phrase, ...] = ()
+    doubts: tuple[Entry, ...] = ()
+    examples: tuple[Entry, ...] = ()
+    differences: tuple[str, ...] = ()
+    runs: tuple[str, ...] = ()
+    figure_left_out: str = ""
 
 
 class ChecklistRow(NamedTuple):
@@ -64,8 +122,8 @@ class Report(NamedTuple):
         skipped_parts: Parts of the output that could not be checked.
         excerpt: The numbered lines around those that are quoted.
         error: Why it was not understood, if it was not.
-        doubts: The ids of requirements whose faults a person should look at, and why.
         remarks: What else a person should know, such as which programs were not marked.
+        evidence: More about its runs through transcripts.
     """
 
     path: str
@@ -76,8 +134,8 @@ class Report(NamedTuple):
     skipped_parts: tuple[str, ...] = ()
     excerpt: tuple[tuple[int, str], ...] = ()
     error: str | None = None
-    doubts: tuple[tuple[str, str], ...] = ()
     remarks: tuple[str, ...] = ()
+    evidence: Evidence = Evidence()
 
     @property
     def status(self) -> int:
@@ -99,6 +157,30 @@ class Report(NamedTuple):
     def strict(self) -> "Report":
         """Return the report with its notes counted as faults."""
         return self._replace(faults=tuple(sorted(self.faults + self.notes)), notes=())
+
+    def with_words(self, decided: Mapping[PhraseKey, bool]) -> "Report":
+        """Return the report as it stands once a teacher has accepted or struck out these phrases.
+
+        A wrong phrase costs its transcript. For a phrase that is not decided, the proposal counts.
+        """
+        phrases = [
+            each._replace(is_accepted=decided.get(each.key)) for each in self.evidence.phrases
+        ]
+        faults = [each for each in self.faults if all(each != one.fault for one in phrases)]
+        lost = {each.requirement for each in faults}
+        for phrase in phrases:
+            if not phrase.counts_as_right and phrase.fault.requirement not in lost:
+                faults.append(phrase.fault)
+                lost.add(phrase.fault.requirement)
+        with_phrases = {phrase.fault.requirement for phrase in phrases}
+        rows = (
+            row._replace(state=NOT_MET if row.id in lost else MET)
+            if row.id in with_phrases
+            else row
+            for row in self.checklist
+        )
+        evidence = self.evidence._replace(phrases=tuple(phrases))
+        return self._replace(faults=tuple(sorted(faults)), checklist=tuple(rows), evidence=evidence)
 
 
 class _Mistake(NamedTuple):
@@ -128,6 +210,7 @@ class Checklist:
     """Collects findings. It keeps only a few of each mistake, so memory stays flat."""
 
     def __init__(self, requirements: Iterable[Requirement], points: Mapping[str, float]) -> None:
+        self.evidence = Evidence()
         self._points = points
         # A requirement that is worth 0 points is left off the list.
         self._wording = {each.id: each.wording for each in requirements if points.get(each.id, 1)}
@@ -138,6 +221,10 @@ class Checklist:
         self._remarks: list[str] = []
         self._mistakes: defaultdict[_Mistake, list[Finding]] = defaultdict(list)
         self._times: Counter[_Mistake] = Counter()
+
+    def has(self, id: str) -> bool:
+        """Whether a requirement is on the list."""
+        return id in self._wording
 
     def check(self, requirements: Sequence[Requirement], evidence: Iterable[object]) -> None:
         """Check every piece of evidence against every one of these requirements."""
@@ -204,6 +291,7 @@ class Checklist:
             examples=examples,
             details=found[0].details,
             topic=mistake.topic,
+            is_proved=all(each.is_proved for each in found),
         )
 
     def _entries(self, kind: str, text_of: Mapping[int, str]) -> tuple[Entry, ...]:
@@ -230,4 +318,5 @@ class Checklist:
             skipped_parts=tuple(self._skipped_parts),
             excerpt=tuple(text_of.items()),
             remarks=tuple(self._remarks),
-        )
+            evidence=self.evidence,
+        ).with_words({})

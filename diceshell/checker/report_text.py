@@ -10,6 +10,7 @@ from diceshell.checker.report import (
     Entry,
     Report,
 )
+from diceshell.checker.review import review_text
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable
 from diceshell.render.layout import columns
@@ -131,35 +132,6 @@ def summary_csv(reports: Sequence[Report]) -> bytes:
     return b"".join(map(csv_row, rows))
 
 
-def points_text(report: Report) -> tuple[str, str]:
-    """Return the points earned and possible. What was not understood gets no mark at all."""
-    if report.error:
-        return "", ""
-    return f"{report.points:g}", f"{report.worth:g}"
-
-
-def _doubts(report: Report) -> list[str]:
-    return [f"{id}: {why}" for id, why in report.doubts]
-
-
-def doubts_text(report: Report) -> str:
-    """Say those reasons for a review that the report's own text does not show."""
-    return "; ".join([*report.remarks, *_doubts(report)])
-
-
-def review_text(report: Report) -> str:
-    """Say why a person should look at a submission, if one should."""
-    if report.error:
-        return "; ".join([f"not understood: {report.error}", *report.remarks])
-    ids_by_reason: dict[str, list[str]] = {}
-    for row in report.checklist:
-        if row.state == NOT_CHECKED:
-            ids_by_reason.setdefault(row.reason, []).append(row.id)
-    reasons = [f"{', '.join(ids)} not checked: {reason}" for reason, ids in ids_by_reason.items()]
-    reasons += [f"not checked: {what}" for what in report.skipped_parts]
-    return "; ".join([*report.remarks, *reasons, *_doubts(report)])
-
-
 def _by_cause(entries: Sequence[Entry]) -> list[list[Entry]]:
     """Group the entries that one mistake caused in several transcripts."""
     groups: dict[object, list[Entry]] = {}
@@ -168,10 +140,14 @@ def _by_cause(entries: Sequence[Entry]) -> list[list[Entry]]:
     return list(groups.values())
 
 
+def _shortest_of(entries: Sequence[Entry]) -> Entry:
+    """Return the entry with the fewest dice and answers, which its details begin with."""
+    return min(entries, key=lambda entry: len(" ".join(entry.details[:2]).split()))
+
+
 def _cause_lines(report: Report, entries: Sequence[Entry], label: str, most: int) -> list[str]:
     """Write one cause with its shortest example, and the transcripts that it cost."""
-    # The details begin with the dice and the answers that led to the fault.
-    shortest = min(entries, key=lambda entry: len("".join(entry.details[:2]).split()))
+    shortest = _shortest_of(entries)
     if not shortest.details:
         heading = f"{report.path}:{shortest.line}: {label}{shortest.message}"
         return [heading, *example_lines(shortest, most)]
@@ -180,12 +156,11 @@ def _cause_lines(report: Report, entries: Sequence[Entry], label: str, most: int
 
 
 def feedback_text(report: Report) -> str:
-    """Write one student's mark, each cause of it once, the checklist and the quoted screen."""
+    """Write each cause of a loss once, the checklist and the quoted screen, for a student."""
     screen = screen_text(report)
     if report.error:
-        verdict = "This is not a fault. A person will have to look at it.\n"
-        return verdict + report_text(report) + (screen and f"\n{screen}")
-    lines = [f"Points: {' of '.join(points_text(report))}", ""]
+        return report_text(report) + (screen and f"\n{screen}")
+    lines = []
     for label, entries, most in _kinds_of_entry(report):
         for cause in _by_cause(entries):
             lines += [*_cause_lines(report, cause, label, most), ""]

@@ -13,6 +13,8 @@ class Finding(NamedTuple):
         topic: Findings with the same requirement and topic are signs of one mistake.
         right: The line as it should have been printed, where that is known.
         details: Lines that explain the finding, in place of the quoted line.
+        is_proved: Whether the rules prove it from dice that the program showed. Any other loss of
+            points waits for a teacher.
     """
 
     kind: Literal["passed", "fault", "note", "inconclusive", "skipped part"]
@@ -21,6 +23,7 @@ class Finding(NamedTuple):
     topic: str = ""
     right: str = ""
     details: tuple[str, ...] = ()
+    is_proved: bool = False
 
 
 Findings = Iterator[Finding]
@@ -30,7 +33,12 @@ PASSED = Finding("passed")
 
 
 def fault(line: int, message: str, topic: str = "", right: str = "") -> Finding:
-    """Report a line that breaks the rules."""
+    """Report a line that breaks the rules, as the program's own dice prove."""
+    return Finding("fault", line, message, topic, right, is_proved=True)
+
+
+def unproved_fault(line: int, message: str, topic: str = "", right: str = "") -> Finding:
+    """Report a fault that rests on less, such as a crash, missing output or a statistical test."""
     return Finding("fault", line, message, topic, right)
 
 

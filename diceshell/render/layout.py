@@ -1,7 +1,8 @@
 """The two styles, columns that align in any script, and bar charts."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 STYLES = {
@@ -85,6 +86,21 @@ def columns(rows: Sequence[Sequence[object]], left: int = 1) -> str:
 
     lines = ("  ".join(padded(at, cell) for at, cell in enumerate(row)) for row in cells)
     return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def side_by_side(left: Sequence[str], right: Sequence[str], width: int) -> list[str]:
+    """Set two texts in columns with a bar between them. A long line goes on in a second row."""
+    half = (width - 3) // 2
+
+    def rows(lines: Sequence[str]) -> Iterator[str]:
+        for line in lines:
+            wrapped = textwrap.wrap(
+                line, half, subsequent_indent="    ", max_lines=2, placeholder="..."
+            )
+            yield from (shorten(row, half) for row in wrapped)
+
+    pairs = zip_longest(rows(left), rows(right), fillvalue="")
+    return [f"{one}{' ' * (half - display_width(one))} | {other}".rstrip() for one, other in pairs]
 
 
 def _bar(length: float, screen: Screen) -> str:

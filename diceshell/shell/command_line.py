@@ -19,10 +19,11 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed, Quit, ScriptError
 from diceshell.shell.core.files import Files
 from diceshell.shell.core.interpreter import run_command, run_lines, run_script
-from diceshell.shell.core.output import Output
+from diceshell.shell.core.output import Output, is_capable_terminal
 from diceshell.shell.core.state import fresh_state, parse_seed
 from diceshell.shell.core.words import Word
 from diceshell.shell.frontends.script import ScriptFrontEnd
+from diceshell.shell.frontends.tool import ToolFrontEnd
 from diceshell.transcript.protocol import REPLAY_FLAG
 
 DONE, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
@@ -66,6 +67,8 @@ def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
     from diceshell.shell.commands.help import command_help  # The first prompt does without.
 
     context = Context(fresh_state(), load_catalog, ScriptFrontEnd(out), out, Files())
+    if is_terminal(sys.stdin) and is_capable_terminal(out.results):
+        context.front_end = ToolFrontEnd(context)
     command = context.catalog.find_command(name)
     if {"-h", "--help"} & set(arguments):
         out.write(command_help(command, out.screen))

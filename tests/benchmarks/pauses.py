@@ -80,7 +80,7 @@ def grade_often(name, assignment, scratch, gradings):
 
     with ThreadPoolExecutor(6) as pool:
         reports = list(pool.map(grade, range(gradings)))
-    return sum(each.status != 0 for each in reports), sum(bool(each.doubts) for each in reports)
+    return sum(each.status != 0 for each in reports), sum(bool(each.remarks) for each in reports)
 
 
 def main():

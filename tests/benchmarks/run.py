@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pexpect
+from big_class import write_class
 
 from diceshell.yahtzee.boxes import BOXES
 
@@ -364,6 +365,21 @@ def classes():
     show_time("time for ten times the class", large, *in_turn(grade(30)), high=12)
 
 
+def deciding():
+    write_class(Path("big"))
+    grade = [*SHELL, "grade", "big/class", "--assignment", "big/hw.toml", "--decide"]
+    shown = subprocess.run(grade, input="skip\n" * 300, capture_output=True, text=True, check=True)
+    words = shown.stdout.count("\n--- Words")
+    groups = shown.stdout.count("\n--- ") - words
+    show("groups in a class of 300", groups, "", low=1, high=10, detail=f"{words} looks at words")
+    for name, body in [("fast", "pass"), ("slow", "time.sleep(3.1)")]:
+        loop = f"import random, time\nrandom.random()\nwhile True:\n    print('On'); {body}\n"
+        Path("endless.py").write_text(loop)
+        check = [*SHELL, "check", "--assignment", "big/hw.toml", "--program", "endless.py"]
+        seconds = measure(check, status_wanted=1).seconds
+        show(f"a {name} loop that prints for ever / --timeout", seconds / 10, "x", high=2)
+
+
 def write_log(name, command):
     with open(name, "wb") as log:
         subprocess.run(command, stdout=log, stderr=subprocess.DEVNULL, check=True)
@@ -402,6 +418,7 @@ GROUPS = (
     programs,
     transcripts,
     classes,
+    deciding,
 )
 
 

@@ -2,51 +2,63 @@
 
 Each exercise in tests/data/exercises has a handout, a model, its transcripts, and programs that a
 language model wrote from the handout and labelled right or wrong. The exit status is 1 if a wrong
-one passes, or a right one gets under 70% without a review.
+one has a certain full mark, a right one loses a mark without waiting, or a group mixes the two.
 """
 
 import sys
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import mean
 
 from diceshell.checker.assignment import Assignment
+from diceshell.checker.classroom.marks import differences_checksum
 from diceshell.checker.programs import check_program
-from diceshell.checker.report_text import review_text
+from diceshell.checker.review import review_text
 from diceshell.checker.transcripts.format import read_transcripts
 
 EXERCISES = Path(__file__).parents[1] / "data" / "exercises"
 
 
-def marked(match, program):
-    """Return a program's share of the points, and whether it went to review."""
+def report_on(match, program):
     transcripts = read_transcripts([program.parents[1] / "tests"])
     by_id = {each.path.stem: each for each in transcripts}
-    report = check_program(program, Assignment(transcripts=by_id, match=match))
-    return report.points / len(transcripts), bool(review_text(report))
+    return check_program(program, Assignment(transcripts=by_id, match=match))
 
 
 def main():
     faults = 0
+    programs = sorted([*EXERCISES.glob("*/right/*"), *EXERCISES.glob("*/wrong/*")])
     with ProcessPoolExecutor(2) as pool:
         for match in ("words", "facts"):
-            right = list(pool.map(partial(marked, match), EXERCISES.glob("*/right/*")))
-            wrong = list(pool.map(partial(marked, match), EXERCISES.glob("*/wrong/*")))
-            unseen = sum(share < 0.7 and not is_reviewed for share, is_reviewed in right)
-            passed = sum(share == 1 for share, _ in wrong)
+            reports = {"right": [], "wrong": []}
+            groups = defaultdict(set)
+            for program, report in zip(
+                programs, pool.map(partial(report_on, match), programs), strict=True
+            ):
+                reports[program.parent.name].append(report)
+                if report.status:
+                    groups[program.parents[1], differences_checksum(report)].add(
+                        program.parent.name
+                    )
+            right, wrong = reports.values()
+            unseen = sum(each.status != 0 and not review_text(each) for each in right)
+            certain = sum(each.status == 0 and not review_text(each) for each in wrong)
+            mixed = sum(len(kinds) > 1 for kinds in groups.values())
+            figures = {
+                "right, proposed full marks": sum(each.status == 0 for each in right),
+                "their mean proposal": f"{mean(each.points / each.worth for each in right):.0%}",
+                "right, losing a mark without waiting": unseen,
+                "wrong, proposed full marks": sum(each.status == 0 for each in wrong),
+                "wrong, with a certain full mark": certain,
+                "groups": len(groups),
+                "groups that mix right and wrong": mixed,
+            }
             print(f"{match}: {len(right)} right programs and {len(wrong)} wrong ones")
-            print(f"  right, with full marks          {sum(share == 1 for share, _ in right)}")
-            print(f"  their mean mark                 {mean(share for share, _ in right):.0%}")
-            print(
-                f"  right, in review                {sum(is_reviewed for _, is_reviewed in right)}"
-            )
-            print(f"  right, under 70% and no review  {unseen}")
-            print(f"  wrong, with full marks          {passed}")
-            print(
-                f"  wrong, in review                {sum(is_reviewed for _, is_reviewed in wrong)}"
-            )
-            faults += unseen + passed
+            for label, figure in figures.items():
+                print(f"  {label:40}{figure}")
+            faults += unseen + certain + mixed
     sys.exit(bool(faults))
 
 

@@ -19,11 +19,13 @@ def results(folder):
 
 def test_each_requirement_is_a_test(results):
     found = results(LOG)
-    (failed,) = [test for test in found["tests"] if test["status"] == "failed"]
+    (failed,) = [test for test in found["tests"] if "line" in test["output"]]
+    assert failed["status"] == "failed"
     assert failed["name"] == "Each count of throws is right"
     assert (failed["score"], failed["max_score"]) == (0, 1)
     assert "right: KIM's turn" in failed["output"]
-    assert found["score"] == len(found["tests"]) - 1
+    assert (found["score"], len(found["tests"])) == (18, 23)  # A log cannot show four of them.
+    assert "provisional" in found["output"]
     assert "visibility" not in found
 
 

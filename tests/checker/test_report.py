@@ -4,10 +4,12 @@ import pytest
 
 from diceshell.checker import programs
 from diceshell.checker.assignment import Assignment
+from diceshell.checker.classroom.decisions import Decisions
+from diceshell.checker.classroom.marks import Marker
 from diceshell.checker.exercise import Given
 from diceshell.checker.gradescope import gradescope_json
 from diceshell.checker.report import Checklist, ChecklistRow, Entry, Example, Report
-from diceshell.checker.report_text import feedback_text, reports_json
+from diceshell.checker.report_text import reports_json
 from diceshell.checker.requirement import (
     PASSED,
     BuildError,
@@ -21,7 +23,13 @@ from diceshell.checker.running.checks import the_program_builds
 
 def entry(line, requirement):
     example = Example(line, f"printed on {line}", "", "")
-    return Entry(line, f"{requirement} is wrong", requirement, 1, (line,), (example,))
+    message = f"{requirement} is wrong"
+    return Entry(line, message, requirement, 1, (line,), (example,), is_proved=line == 1)
+
+
+def feedback(report):
+    (mark,) = Marker([report], {report.path: ""}, report.worth).marks(Decisions())
+    return mark.feedback()
 
 
 REPORT = Report(
@@ -39,8 +47,9 @@ REPORT = Report(
 
 
 def test_feedback_has_the_mark_the_faults_the_reasons_and_the_screen():
-    assert feedback_text(REPORT).splitlines() == [
+    assert feedback(REPORT).splitlines() == [
         "Points: 2 of 4",
+        "This mark is provisional, until your teacher has looked at it.",
         "",
         "amy:1: sums is wrong",
         "    line 1: printed on 1",
@@ -67,8 +76,9 @@ def test_json_says_why_a_person_should_look():
 
 
 def test_a_student_who_was_not_understood_sees_the_screen_and_no_mark():
-    assert feedback_text(Report("amy", error="it asks", excerpt=((1, "Seed?"),))).splitlines() == [
+    assert feedback(Report("amy", error="it asks", excerpt=((1, "Seed?"),))).splitlines() == [
         "This is not a fault. A person will have to look at it.",
+        "",
         "amy: it asks",
         "",
         "The screen:",
@@ -80,8 +90,8 @@ def test_gradescope_shows_a_fault_that_has_no_test_and_asks_for_a_look():
     assert gradescope_json(REPORT, None)["output"].splitlines() == [
         "builds is wrong",
         "    line 9: printed on 9",
-        "A person should look at this. risk not checked: no turn was banked; "
-        "not checked: the last table",
+        "This mark is provisional, until a person has looked at it: lost builds: builds is wrong; "
+        "risk not checked: no turn was banked; not checked: the last table",
     ]
     assert gradescope_json(Report("amy", checklist=REPORT.checklist[:1]), None)["output"] == ""
 

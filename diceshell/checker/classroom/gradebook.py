@@ -55,14 +55,15 @@ class Gradebook(NamedTuple):
         """Return the mark that a row came with."""
         return self.rows[place][self.mark_column].strip()
 
-    def filled_in(self, marks: Mapping[int, str]) -> bytes:
-        """Return the file, with marks in the rows at these places and all else as it was."""
+    def filled_in(self, marks: Mapping[int, str], left_out: Set[int]) -> bytes:
+        """Return the file with marks in the rows at these places, and without those left out."""
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         for place, row in enumerate(self.rows):
             cells = [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row]
             cells[self.mark_column] = marks.get(place, cells[self.mark_column])
-            writer.writerow(cells)
+            if place not in left_out:
+                writer.writerow(cells)
         return text.getvalue().encode()
 
 

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from diceshell.checker.assignment import MARK_COLUMNS, STUDENT_COLUMNS
 from diceshell.checker.classroom.download import Download
+from diceshell.checker.classroom.marks import Mark
 from diceshell.checker.classroom.submission import Submission
-from diceshell.checker.report import NOT_CHECKED, NOT_MET, RESULTS, Report
-from diceshell.checker.report_text import points_text, review_text
+from diceshell.checker.report import NOT_CHECKED, NOT_MET, Report
 from diceshell.common.errors import FileError
 from diceshell.common.numbers import pluralize
+from diceshell.common.reading import printable
 from diceshell.render.layout import columns, shorten
 from diceshell.render.spreadsheet import csv_row
 
@@ -38,13 +39,14 @@ def _fitted(table: str, width: int) -> str:
     return "".join(f"{shorten(line, width - 1)}\n" for line in table.splitlines())
 
 
-def class_text(reports: Sequence[Report], width: int) -> str:
+def class_text(marks: Sequence[Mark], width: int) -> str:
     """Write a line for each student."""
     rows = [("Student", "Result", "Points", "Review")]
-    for report in reports:
-        mark = "" if report.error else "/".join(points_text(report))
-        name = shorten(report.path, min(_WIDEST_NAME, max(8, width // 3)))
-        rows.append((name, RESULTS[report.status], mark, review_text(report)))
+    for mark in marks:
+        points = "" if mark.points is None else "/".join(mark.points_text)
+        name = shorten(mark.student, min(_WIDEST_NAME, max(8, width // 3)))
+        decided = mark.decided and f"(decided: {mark.decided})"
+        rows.append((name, mark.result, points, printable(mark.review or decided)))
     return _fitted(columns(rows, left=4), width)
 
 
@@ -68,14 +70,16 @@ def commonest_mistakes(reports: Sequence[Report], width: int) -> str:
 
 
 def class_csv(
-    reports: Sequence[Report], ids: Sequence[str], submissions: Mapping[str, Submission]
+    marks: Sequence[Mark], ids: Sequence[str], submissions: Mapping[str, Submission]
 ) -> bytes:
     """Write the grade book, with the state of each requirement in a column of its own."""
-    rows = [[*MARK_COLUMNS, *ids, *STUDENT_COLUMNS]]
-    for report in reports:
-        marks = [report.path, RESULTS[report.status], *points_text(report), review_text(report)]
-        states = {row.id: row.state for row in report.checklist}
-        submission = submissions[report.path]
-        student = [submission.name, submission.id, "yes" if submission.is_late else ""]
-        rows.append([*marks, *(states.get(id, NOT_CHECKED) for id in ids), *student])
+    # A transcript may be called decided.txt.
+    decided = "decided by the teacher" if "decided" in ids else "decided"
+    rows = [[*MARK_COLUMNS, *ids, *STUDENT_COLUMNS, decided]]
+    for mark in marks:
+        first = [mark.student, mark.result, *mark.points_text, mark.review]
+        states = {row.id: row.state for row in mark.report.checklist}
+        submission = submissions[mark.student]
+        last = [submission.name, submission.id, "yes" if submission.is_late else "", mark.decided]
+        rows.append([*first, *(states.get(id, NOT_CHECKED) for id in ids), *last])
     return b"".join(map(csv_row, rows))

@@ -1,12 +1,16 @@
 """All that one student handed in."""
 
-from collections.abc import Mapping, Sequence
+import hashlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.checker.classroom.entries import Entry
-from diceshell.checker.copying import Files, files_of, is_log
+from diceshell.checker.copying import Files, files_of, is_log, is_students_work
 from diceshell.common.errors import FileError
+from diceshell.common.reading import printable
 
 
 class Submission(NamedTuple):
@@ -41,3 +45,19 @@ class Submission(NamedTuple):
                 raise FileError(f"the download is damaged: {entry.damage}")
             files |= files_of(entry.path) if entry.is_folder else {Path(name): entry.path}
         return files
+
+    def links(self) -> list[str]:
+        """Say which of the entries are links, since what they lead to may be anyone's work."""
+        return [
+            printable(f"{name} is a link to {os.readlink(entry.path)}")
+            for name, entry in self.entries.items()
+            if entry.path.is_symlink()
+        ]
+
+    def contents(self) -> Iterator[bytes]:
+        """Yield the name and the checksum of each file that matters, as far as they can be read."""
+        with suppress(OSError, FileError):
+            for name, path in sorted(self.files().items()):
+                if path.is_file() and is_students_work(name):
+                    with path.open("rb") as file:
+                        yield os.fsencode(name) + hashlib.file_digest(file, "sha256").digest()

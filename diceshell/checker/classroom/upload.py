@@ -8,9 +8,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from diceshell.checker.classroom.download import Download
 from diceshell.checker.classroom.gradebook import Gradebook, number_in, read_rows
+from diceshell.checker.classroom.marks import Mark
 from diceshell.checker.classroom.sites import SITES
-from diceshell.checker.report import Report
-from diceshell.checker.report_text import feedback_text, review_text
 from diceshell.common.errors import DiceError, FileError
 from diceshell.common.reading import shown_path
 
@@ -36,10 +35,10 @@ def _check_belongs_to(download: Download, gradebook: Gradebook) -> None:
         )
 
 
-def _scaled(report: Report, possible: Decimal) -> str:
+def _scaled(mark: Mark, possible: Decimal) -> str:
     """Write a mark out of the site's points, to at most two decimals."""
-    mark = possible * Decimal(report.points) / Decimal(report.worth)
-    return f"{mark.quantize(_HUNDREDTHS, ROUND_HALF_UP).normalize():f}"
+    scaled = possible * Decimal(mark.points or 0) / Decimal(mark.out_of)
+    return f"{scaled.quantize(_HUNDREDTHS, ROUND_HALF_UP).normalize():f}"
 
 
 class Upload:
@@ -67,68 +66,68 @@ class Upload:
         elif not any(each.feedback_name for each in self._submissions.values()):
             raise DiceError("the site takes no feedback for this download; use --feedback")
 
-    def _reports_by_place(self, book: Gradebook, reports: Sequence[Report]) -> dict[int, Report]:
-        """Match reports with the export's rows, by id and never by name."""
-        by_id = {self._submissions[report.path].id: report for report in reports}
+    def _marks_by_place(self, book: Gradebook, marks: Sequence[Mark]) -> dict[int, Mark]:
+        """Match marks with the export's rows, by id and never by name."""
+        by_id = {self._submissions[mark.student].id: mark for mark in marks}
         return {place: by_id[id] for place, id in book.row_ids.items() if id in by_id}
 
-    def _marks(self, book: Gradebook, reports: Sequence[Report]) -> dict[int, str]:
+    def _cells(self, book: Gradebook, marks: Sequence[Mark]) -> dict[int, str]:
         """Return the marks to fill in, by the place of their rows."""
         assert book.possible is not None
         return {
-            place: _scaled(report, book.possible)
-            for place, report in self._reports_by_place(book, reports).items()
-            if report.worth and book.mark_at(place).upper() != _EXCUSED
+            place: _scaled(mark, book.possible)
+            for place, mark in self._marks_by_place(book, marks).items()
+            if mark.out_of and not mark.review and book.mark_at(place).upper() != _EXCUSED
         }
 
-    def marks_csv(self, reports: Sequence[Report]) -> bytes:
-        """Return the export with the marks in it."""
-        assert self.gradebook is not None
-        return self.gradebook.filled_in(self._marks(self.gradebook, reports))
+    def marks_csv(self, marks: Sequence[Mark]) -> bytes:
+        """Return the export with the marks in it, and without the rows that wait."""
+        book = self.gradebook
+        assert book is not None
+        waiting = {at for at, mark in self._marks_by_place(book, marks).items() if mark.review}
+        return book.filled_in(self._cells(book, marks), waiting)
 
-    def feedback_zip(self, reports: Sequence[Report]) -> bytes:
-        """Return the reports, each under the name by which the site gives it to its student."""
+    def feedback_zip(self, marks: Sequence[Mark]) -> bytes:
+        """Return the reports that do not wait, each under the name that the site wants for it."""
         data = io.BytesIO()
         with ZipFile(data, "w", ZIP_DEFLATED) as archive:
-            for report in reports:
-                if name := self._submissions[report.path].feedback_name:
-                    archive.writestr(name, feedback_text(report))
+            for mark in marks:
+                name = self._submissions[mark.student].feedback_name
+                if name and not mark.review:
+                    archive.writestr(name, mark.feedback())
         return data.getvalue()
 
-    def _about_marks(self, book: Gradebook, reports: Sequence[Report]) -> Mapping[str, list[str]]:
+    def _about_marks(self, book: Gradebook, marks: Sequence[Mark]) -> Mapping[str, list[str]]:
         """Return the students whose cells were not simply filled in, by what happened to them."""
-        marks = self._marks(book, reports)
-        by_place = self._reports_by_place(book, reports)
+        cells = self._cells(book, marks)
+        by_place = self._marks_by_place(book, marks)
         handed_in = {each.id for each in self._submissions.values()}
         ids = set(book.row_ids.values())
-        unfilled = [place for place in by_place if place not in marks]
+        unfilled = [at for at, mark in by_place.items() if at not in cells and not mark.review]
         return {
-            "Left as they were, since they were not understood": [
-                book.name_at(place) for place in unfilled if by_place[place].error
-            ],
             "Left as they were, since they are excused or have no points to earn": [
-                book.name_at(place) for place in unfilled if not by_place[place].error
+                book.name_at(place) for place in unfilled
             ],
             "Left as they were, since they sent nothing": [
                 book.name_at(place) for place, id in book.row_ids.items() if id not in handed_in
             ],
             "An earlier mark is replaced": [
-                f"{book.name_at(place)} ({book.mark_at(place)} becomes {mark})"
-                for place, mark in marks.items()
-                if book.mark_at(place) and number_in(book.mark_at(place)) != Decimal(mark)
+                f"{book.name_at(place)} ({book.mark_at(place)} becomes {cell})"
+                for place, cell in cells.items()
+                if book.mark_at(place) and number_in(book.mark_at(place)) != Decimal(cell)
             ],
             "No row in the grade book": [
                 label for label, each in self._submissions.items() if each.id not in ids
             ],
         }
 
-    def loose_ends(self, reports: Sequence[Report]) -> Iterator[str]:
+    def loose_ends(self, marks: Sequence[Mark]) -> Iterator[str]:
         """Yield the lines that list whatever the teacher must still see to."""
-        lists = dict(self._about_marks(self.gradebook, reports)) if self.gradebook else {}
+        lists = dict(self._about_marks(self.gradebook, marks)) if self.gradebook else {}
         lists["No feedback, since the site has no file of theirs to put it with"] = [
-            report.path for report in reports if not self._submissions[report.path].feedback_name
+            mark.student for mark in marks if not self._submissions[mark.student].feedback_name
         ]
-        lists["To review"] = [report.path for report in reports if review_text(report)]
+        lists["Left out, since they wait for you"] = [mark.student for mark in marks if mark.review]
         for heading, names in lists.items():
             if names:
                 yield f"\n{heading}:\n"

@@ -44,7 +44,7 @@ def _check_log(path: Path, assignment: Assignment) -> Report:
     """Check a log, which only an assignment with a game can do."""
     if not assignment.game:
         return Report("", error="it is a log, and transcripts need the program itself")
-    return check_log(path, assignment.game, assignment.given)
+    return assignment.log_as_submission(check_log(path, assignment.game, assignment.given))
 
 
 def _check(job: Job, folder: Path) -> Report:
@@ -120,7 +120,8 @@ def grade(jobs: Mapping[str, Job], on_report: Callable[[str, Report], None]) -> 
         for finished in as_completed(students):
             student = students[finished]
             report = finished.result()
-            remarks = (*jobs[student].submission.remarks, *report.remarks)
+            submission = jobs[student].submission
+            remarks = (*submission.remarks, *submission.links(), *report.remarks)
             on_report(student, report._replace(path=student, remarks=remarks))
     finally:
         abandoned.set()

@@ -17,6 +17,7 @@ from diceshell.checker.requirement import (
     note,
     requirement,
     skipped_part,
+    unproved_fault,
     unusual,
 )
 from diceshell.common.names import alphabetical_key, name_key
@@ -85,7 +86,7 @@ def faces_are_possible(evidence: Evidence) -> Findings:
         if not turn.printed.faces:
             is_hidden = turn.printed.points is not None
             problem = "the throws are not shown" if is_hidden else "this turn cannot be read"
-            yield fault(turn.printed.line, f"{problem}; list each turn's throws", problem)
+            yield unproved_fault(turn.printed.line, f"{problem}; list each turn's throws", problem)
         elif (face := turn.impossible_face) is not None:
             yield fault(turn.printed.line, f"printed the face {face}; a die shows 1 to 6")
         else:

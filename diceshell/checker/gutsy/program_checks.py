@@ -14,11 +14,11 @@ from diceshell.checker.requirement import (
     PASSED,
     Finding,
     Findings,
-    fault,
     inconclusive,
     note,
     requirement,
     skipped_part,
+    unproved_fault,
 )
 from diceshell.checker.running.run import Run
 from diceshell.common.errors import join_words
@@ -139,7 +139,7 @@ def all_faces_fall_evenly(trial: Trial) -> Findings:
     for line, counts in (piece.all_faces for piece in evidence if piece.all_faces):
         if is_lopsided(counts):
             fell = " ".join(map(str, counts))
-            yield fault(line, f"the faces do not fall evenly: 1 to 6 fell {fell} times")
+            yield unproved_fault(line, f"the faces do not fall evenly: 1 to 6 fell {fell} times")
             return
         if sum(counts) >= FEWEST_THROWS:
             yield PASSED
@@ -172,7 +172,7 @@ def the_table_is_asked_for(trial: Trial) -> Findings:
     if "risk" in main.unasked and sums:
         message += f"; everyone stops at {min(sums)}"
     typed = [reply.line for reply in main.run.replies if reply.topic in _ASKED_FOR]
-    yield fault(typed[-1] if typed else main.run.first_line, message)
+    yield unproved_fault(typed[-1] if typed else main.run.first_line, message)
 
 
 @requirement("games", checks.games_are_counted_rightly.wording)

@@ -3,7 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from diceshell.checker.requirement import PASSED, Findings, fault, inconclusive, requirement
+from diceshell.checker.requirement import (
+    PASSED,
+    Findings,
+    inconclusive,
+    requirement,
+    unproved_fault,
+)
 from diceshell.checker.running.run import Run
 
 _NAMES_CAUSE = re.compile(
@@ -16,7 +22,7 @@ _LINES_AROUND = 4
 def the_program_finishes(runs: Sequence[Run]) -> Findings:
     for run in runs:
         if run.trouble:
-            yield fault(run.last_line_number, run.trouble, topic=run.ending)
+            yield unproved_fault(run.last_line_number, run.trouble, topic=run.ending)
         elif run.ending == "slow":
             yield inconclusive(
                 "the program is slow, so what it printed in the time allowed was judged"
@@ -34,5 +40,5 @@ def the_program_builds(compiler_messages: str) -> Findings:
     first = next((at for at, line in enumerate(lines) if _NAMES_CAUSE.search(line)), 0)
     # The lines before the cause say where it is: in which function, or on which line of Python.
     around = lines[max(0, first - _LINES_AROUND) : first + _LINES_AROUND + 1]
-    finding = fault(first + 1, f"it does not compile: {lines[first].strip()[:200]}")
+    finding = unproved_fault(first + 1, f"it does not compile: {lines[first].strip()[:200]}")
     yield finding._replace(details=tuple(line[:200] for line in around))

@@ -86,7 +86,7 @@ class Conversation:
         """Whether the run must be stopped. If so, its record says why."""
         run = self._run
         if len(run.screen) > most_output:
-            why = f"never stops printing; it was ended after {most_output // MEBIBYTE} MiB"
+            why = f"never stops printing; it was ended after {most_output / MEBIBYTE:.2g} MiB"
         elif len(run.replies) > _MOST_ANSWERS:
             why = f"never stops asking; it was ended after {_MOST_ANSWERS:,} answers"
         elif time.monotonic() - self._began > 0.5 and self._process.memory() > _MOST_MEMORY:

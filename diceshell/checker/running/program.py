@@ -17,7 +17,7 @@ from diceshell.checker.running.languages.language import Built
 from diceshell.checker.running.languages.tools import SUPPORT, lacking
 from diceshell.checker.running.limits import LAUNCHER
 from diceshell.checker.running.process import Launch, Process
-from diceshell.checker.running.rig import PIPE_VARIABLE, Rig
+from diceshell.checker.running.rig import PIPE_VARIABLE, RANGES_VARIABLE, Rig, ranges_in
 from diceshell.checker.running.run import Plan, Run
 from diceshell.checker.running.sandbox.access import Access
 from diceshell.checker.running.scratch import is_full, new_folder, scratch_folder
@@ -92,7 +92,8 @@ class Program:
         """Return how to start one run, and make its fresh copy of the submission.
 
         Args:
-            place: The run's own folder. The program may read it, but write only in its `home`.
+            place: The run's own folder. The program may read it, but write only to `home` and to
+                `ranges` in it.
             settings: The variables that name the run's clock and its dice.
         """
         built = self.built
@@ -103,7 +104,9 @@ class Program:
         home = place / "home"
         copy = shutil.copytree(built.folder, home / "submission", symlinks=True)
         environment |= {"HOME": str(home), "TMPDIR": str(home)}
-        access = Access([place, self._stand_ins, SUPPORT, *built.software], [home])
+        access = Access(
+            [place, self._stand_ins, SUPPORT, *built.software], [home, place / "ranges"]
+        )
         return Launch(built.command, environment, copy, access)
 
     def _refuse_lack(self, run: Run) -> None:
@@ -119,15 +122,19 @@ class Program:
             place = stack.enter_context(scratch_folder(self._scratch))
             clock = _Clock(place / "clock", now)
             settings = {CLOCK_VARIABLE: str(clock.path)}
+            (place / "ranges").touch()
+            if plan.notes_ranges:
+                settings[RANGES_VARIABLE] = str(place / "ranges")
             rig = None
             if plan.draws is not None:
                 rig = stack.enter_context(Rig(place / "dice", plan.draws))
                 settings[PIPE_VARIABLE] = str(place / "dice")
             process = stack.enter_context(Process(self._launch(place, settings)))
             conversation = Conversation(
-                process, rig, self.timeout, self._reads_openly, self.is_patient
+                process, rig, plan.timeout or self.timeout, self._reads_openly, self.is_patient
             )
             run = conversation.run(plan, clock.tick, self._abandoned)
+            run.ranges = ranges_in(place / "ranges")
             self._reads_openly |= conversation.reads_openly
             self.lacked_room |= is_full(place)
         self.is_unsure |= run.is_unsure

@@ -6,6 +6,7 @@ draw that it reads from a pipe. What is left in the pipe tells how many draws we
 
 import fcntl
 import os
+import re
 import select
 import struct
 import termios
@@ -19,9 +20,18 @@ from diceshell.checker.running.draws import DRAW, draws_for, face_of
 from diceshell.dice import seeded_hand
 
 PIPE_VARIABLE = "DICESHELL_DICE"
+RANGES_VARIABLE = "DICESHELL_RANGES"
+"""Names a file to which the rig adds a line such as `1 6` for each draw from a range."""
 # A write of this many bytes reaches a pipe whole, or not at all.
 _DRAWS_A_WRITE = select.PIPE_BUF // DRAW.size
 _FEWEST_READY = 64
+
+
+def ranges_in(path: Path) -> list[tuple[int, int]]:
+    """Read the ranges that the rig has noted."""
+    with path.open("rb") as file:
+        noted = re.findall(rb"(-?\d{1,20}) (-?\d{1,20})\n", file.read(2**16))
+    return [(int(low), int(high)) for low, high in noted]
 
 
 class Rig:

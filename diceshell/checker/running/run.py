@@ -11,6 +11,8 @@ from diceshell.checker.running.languages import LANGUAGES
 from diceshell.common.limits import MEBIBYTE
 
 MOST_OUTPUT = 4 * MEBIBYTE
+NOTED_DRAWS = 100
+"""The rig notes the ranges of so many draws. Each piece in `support/` has the same number."""
 # A finished program may be in any language. The last two signs are C#'s and Rust's.
 _SIGNS_OF_A_CRASH = [
     *(each.crash_report.pattern for each in LANGUAGES),
@@ -85,6 +87,7 @@ class Run:
     Attributes:
         first_line: Numbers its screen among those of the other runs.
         faces: What it drew from the rig.
+        ranges: The lowest and highest value of its first draws, where the rig could see those.
         is_unsure: Whether an answer was typed into a silence, which may have been only a pause.
     """
 
@@ -97,6 +100,7 @@ class Run:
     why_stopped: str = ""
     is_out_of_time: bool = False
     faces: bytes = b""
+    ranges: Sequence[tuple[int, int]] = ()
     is_unsure: bool = False
 
     def add_reply(self, reply: Reply) -> None:
@@ -174,12 +178,15 @@ class Run:
         """Yield the whole screen's numbered lines."""
         return cleaned(self.screen.split("\n"), self.first_line)
 
+    def without_crash_report(self, text: str) -> str:
+        """Return some of its screen, up to where the language starts to report a crash."""
+        report = _CRASH_REPORT.search(text) if self.status else None
+        return text[: report.start()] if report else text
+
     def game_lines(self) -> Iterator[tuple[int, str]]:
         """Yield the lines to judge, without a crash report or a half-printed last line."""
         text = self.screen[:_MOST_JUDGED_OF_RUNAWAY] if self.ending == "stopped" else self.screen
-        report = _CRASH_REPORT.search(text) if self.status else None
-        if report:
-            text = text[: report.start()]
+        text = self.without_crash_report(text)
         if self.is_cut_short:
             text = text[: text.rfind("\n") + 1]
         return cleaned(text.split("\n"), self.first_line)
@@ -195,9 +202,13 @@ class Plan(NamedTuple):
     Attributes:
         draws: The rig's first draws. With None, the dice are not rigged.
         most_output: After so many characters, the program is taken for a runaway.
+        notes_ranges: Whether to fill in `Run.ranges`.
+        timeout: The seconds that it may take, if not the usual ones.
     """
 
     responder: Responder
     draws: Sequence[int] | None = None
     most_output: int = MOST_OUTPUT
     signs_of_end: SignsOfEnd = SignsOfEnd()
+    notes_ranges: bool = False
+    timeout: float | None = None

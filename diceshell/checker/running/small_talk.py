@@ -1,7 +1,7 @@
 """Answers the questions that any program may ask, whatever its game: menus, pauses and the like."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from diceshell.checker.lines import cleaned, contains_words
 from diceshell.checker.running.run import ENOUGH, Reply, Run
@@ -40,14 +40,26 @@ def _latest_lines(run: Run) -> list[str]:
     return [text for _, text in cleaned(run.since_answer[-2000:].split("\n"))][-_MOST_MENU_LINES:]
 
 
+def is_pause(line: str) -> bool:
+    """Whether a line only waits for a key, as "Press Enter to continue" does."""
+    return bool(_ANY_KEY.search(line))
+
+
+def question_in(lines: Sequence[str]) -> str:
+    """Return the last line with words. A bare prompt, such as `>`, leaves the question to it."""
+    return next((line for line in reversed(lines) if re.search(r"[^\W\d]", line)), "")
+
+
+def assigned_words(run: Run, answers: Mapping[str, str]) -> str:
+    """Return the longest key of the assignment's `answers` that the question has, or ""."""
+    question = question_in(_latest_lines(run)) if answers else ""
+    return max((words for words in answers if contains_words(question, words)), key=len, default="")
+
+
 def assigned_answer(run: Run, answers: Mapping[str, str]) -> Reply | None:
-    """Return the assignment's own answer to the question. The longest fitting words win."""
-    if not answers:
-        return None
-    # A bare prompt, such as `>`, leaves the question to the line before it.
-    worded = [line for line in _latest_lines(run) if re.search(r"[^\W\d]", line)]
-    fitting = [words for words in answers if worded and contains_words(worded[-1], words)]
-    return Reply(answers[max(fitting, key=len)], "assigned") if fitting else None
+    """Return the assignment's own answer to the question, if it has one."""
+    words = assigned_words(run, answers)
+    return Reply(answers[words], "assigned") if words else None
 
 
 def _menu_choice(run: Run, has_played: bool) -> Reply | None:
@@ -85,7 +97,7 @@ def small_talk(run: Run, has_played: bool) -> Reply | None:
     line = run.question
     if choice := _menu_choice(run, has_played):
         return choice
-    if _ANY_KEY.search(line):
+    if is_pause(line):
         return ENOUGH if has_played and run.has_results else Reply("", "pause")
     if has_played:
         is_asked = _PLAY_AGAIN.search(line) or (run.has_results and _YES_OR_NO.search(line))

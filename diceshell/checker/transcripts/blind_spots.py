@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from diceshell.checker.transcripts.by_lines import quote
-from diceshell.checker.transcripts.facts import Passages, learn_facts
+from diceshell.checker.transcripts.facts import ExpectedSteps, learn_facts
 from diceshell.checker.transcripts.format import Transcript
 from diceshell.checker.transcripts.outcomes import learn_outcomes
 from diceshell.checker.transcripts.sentences import numbers_in
@@ -11,12 +11,12 @@ from diceshell.checker.transcripts.sentences import numbers_in
 _MOST_LISTED = 12
 
 
-def _numbers_taken_as_wording(passages: Passages) -> list[str]:
+def _numbers_taken_as_wording(expected: ExpectedSteps) -> list[str]:
     """Return a line for each of the model's sentences with numbers that are never a fact."""
-    every = [passage for of_transcript in passages.values() for passage in of_transcript]
-    with_facts = {fact.blank for passage in every for fact in passage.facts}
+    every = [step for of_transcript in expected.values() for step in of_transcript]
+    with_facts = {fact.blank for step in every for fact in step.facts}
     lines: dict[str, str] = {}
-    for sentence in (sentence for passage in every for sentence in passage.sentences):
+    for sentence in (sentence for step in every for sentence in step.sentences):
         values = [
             str(each.value) for each in numbers_in([sentence]) if each.blank not in with_facts
         ]
@@ -27,13 +27,17 @@ def _numbers_taken_as_wording(passages: Passages) -> list[str]:
 
 def blind_spots(transcripts: Sequence[Transcript]) -> Iterator[str]:
     """Yield lines about the numbers that never vary, and the outcomes that are hard to tell."""
-    passages = learn_facts(transcripts)
-    if fixed := _numbers_taken_as_wording(passages):
+    expected = learn_facts(transcripts)
+    if fixed := _numbers_taken_as_wording(expected):
         yield "These numbers never vary here, so --match facts takes them as wording:"
         yield from fixed[:_MOST_LISTED]
         if len(fixed) > _MOST_LISTED:
             yield f"  and those of {len(fixed) - _MOST_LISTED} more sentences"
-    quotes = [quote(each.quote) for each in dict.fromkeys(learn_outcomes(passages).values())]
+    outcomes = learn_outcomes(expected)
+    sentences = (each for steps in expected.values() for step in steps for each in step.sentences)
+    quotes = list(
+        {each.phrase: quote(each.text) for each in sentences if each.phrase in outcomes}.values()
+    )
     if len(quotes) > 1:
         listed = ", ".join(quotes[:_MOST_LISTED])
         yield f"--match numbers cannot tell these outcomes apart, and --match facts can: {listed}"

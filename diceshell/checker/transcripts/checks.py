@@ -1,10 +1,10 @@
-"""Makes a requirement of each transcript, and says when a person should look at the result."""
+"""Makes a requirement of each transcript, and notes all that a teacher needs to decide a mark."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from diceshell.checker.report import Checklist
+from diceshell.checker.report import Checklist, Entry, Evidence, Phrase, entry_of
 from diceshell.checker.requirement import (
     PASSED,
     Findings,
@@ -12,18 +12,21 @@ from diceshell.checker.requirement import (
     inconclusive,
     requirement,
 )
-from diceshell.checker.transcripts import opinions
-from diceshell.checker.transcripts.attempt import Attempt
+from diceshell.checker.transcripts.attempt import Attempt, Difference, OwnWords, has_crashed
 from diceshell.checker.transcripts.by_facts import FactsJudge
 from diceshell.checker.transcripts.by_lines import judge_by_lines
 from diceshell.checker.transcripts.comparing import COMPARISONS, FACTS, Comparison, has_same_words
-from diceshell.checker.transcripts.explaining import fault_of
+from diceshell.checker.transcripts.explaining import fault_of, whole_run
 from diceshell.checker.transcripts.format import Transcript
-from diceshell.checker.transcripts.playing import Stage, play
+from diceshell.checker.transcripts.playing import CachedRunner, play
 from diceshell.checker.transcripts.reach import is_beyond_the_rig, unreached_error
+from diceshell.checker.transcripts.sentences import phrase_of
+from diceshell.transcript.format import ANY_TEXT
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
+
+_MOST_EXAMPLES = 20
 
 
 class _LinesJudge(NamedTuple):
@@ -39,12 +42,13 @@ class _LinesJudge(NamedTuple):
 
 
 def _follows_transcript(attempt: Attempt) -> Findings:
-    yield fault_of(attempt, attempt.difference) if attempt.difference else PASSED
+    """Judge all but the program's own words, which `Report.with_words` adds."""
+    yield fault_of(attempt, min(attempt.differences)) if attempt.differences else PASSED
 
 
 @requirement("same_words", "The wording is the model's")
 def the_wording_is_the_models(attempts: Sequence[Attempt]) -> Findings:
-    # From a stretch with a wrong fact on, the words differ too, and that is paid for already.
+    # From a step with a wrong fact on, the words differ too, and that is paid for already.
     judged = [(judge_by_lines(has_same_words, each), each.progress[0]) for each in attempts]
     differing = [each for each, right_until in judged if each.progress[0] < right_until]
     first = min(differing, key=lambda each: each.progress, default=None)
@@ -64,81 +68,132 @@ def requirements_for(transcripts: Mapping[str, Transcript]) -> list[Requirement]
     ]
 
 
-def _has_failure(attempts: Sequence[Attempt]) -> bool:
-    return any(attempt.difference for attempt in attempts)
-
-
-def _with_range_named(attempt: Attempt, wrong_range: str) -> Attempt:
-    """Return an attempt whose difference, if a wrong face can be behind it, blames the die."""
-    if not attempt.difference or not attempt.drawn_by(attempt.difference.stretch):
+def _with_outcomes_read(attempt: Attempt, by_facts: Attempt) -> Attempt:
+    """Add to an attempt that passes under `numbers` what that cannot see: it all needs a look."""
+    if attempt.differences:
         return attempt
-    message = f"its faces fit a die from {wrong_range}, not 1 to 6: {attempt.difference.message}"
-    return attempt._replace(difference=attempt.difference._replace(message=message, cause="range"))
+    own_words = tuple(each._replace(seems_right=True) for each in by_facts.own_words)
+    return attempt._replace(own_words=own_words, doubts=by_facts.differences + by_facts.doubts)
 
 
-def _second_opinions(
-    stage: Stage, judge: FactsJudge, attempts: Sequence[Attempt], by_facts: Sequence[Attempt]
-) -> Iterator[str]:
-    """Yield the reasons to look at a program that fails, the most telling first."""
-    failures = [each for each in by_facts if each.difference]
-    if not failures:
-        if judge.own_words(by_facts):
-            # They may be the name of an outcome that no transcript shows.
-            yield 'it passes under match = "facts", which cannot tell if its own words are right'
-        else:
-            yield 'only its wording differs: it passes under match = "facts"'
-        return
-    if opinions.only_runs_out_of_time(failures):
-        yield "it ran out of time before any fact was wrong; a longer --timeout may pass it"
-    if opinions.pauses_for_a_key(judge, failures):
-        yield "it pauses for a key where the model does not, so the rest could not be compared"
-    if passed_one := opinions.passed_in_another_order(stage, judge, failures):
-        yield f"it throws in another order: fed that way, it passes {passed_one.path.name}"
-    if opinions.only_arranges_figures_otherwise(judge, by_facts):
-        yield "it plays as the model does, but leaves figures out or shows them in another sequence"
-    if opinions.fails_before_any_rule(judge, attempts):
-        passed = len(by_facts) - len(failures)
-        by_play = f"; under facts it passes {passed} of {len(by_facts)}" if passed else ""
-        yield f"it fails every transcript at the same place, before any rule applies{by_play}"
+def _odd_endings(attempt: Attempt) -> Iterator[str]:
+    """Yield whatever was unusual about the end of a run, without the program's own wording."""
+    run = attempt.run
+    if surplus := attempt.surplus_by(len(attempt.outputs) - 1):
+        yield "more draws" if surplus > 0 else "fewer draws"
+    if attempt.was_stopped:
+        yield run.ending
+    if has_crashed(run):
+        yield re.sub(r"\d+", "#", run.trouble)
+        # If one of our answers broke it before any throw, nothing shows whether it plays rightly.
+        if run.replies and not run.faces:
+            yield "\n".join(attempt.outputs[0])
 
 
-def _reviewed(
-    stage: Stage, judge: FactsJudge, match: str, attempts: Sequence[Attempt]
-) -> tuple[Sequence[Attempt], list[str]]:
-    """Return the attempts, perhaps with a cause named, and the reasons for a person to look."""
-    by_facts = attempts
-    remarks: list[str] = []
-    if _has_failure(attempts):
-        if match != FACTS:
-            by_facts = play(stage, judge, [attempt.transcript for attempt in attempts])
-        if _has_failure(by_facts) and (wrong_range := opinions.wrong_range(judge, by_facts)):
-            return [_with_range_named(attempt, wrong_range) for attempt in attempts], []
-        remarks += islice(_second_opinions(stage, judge, attempts, by_facts), 1)
-    elif match != FACTS:
-        return attempts, []
-    # Beside a real fault, which the student is told of, the words are no reason to look.
-    if not _has_failure(by_facts) and (pairs := judge.own_words(by_facts)):
-        said = ", ".join(f"{own} for {model}" for own, model in pairs)
-        remarks.append(f"it has its own words for the outcomes: {said}")
-    return attempts, remarks
+def _differences_in(id: str, attempt: Attempt) -> Iterator[str]:
+    """Yield a line for each way in which an attempt differs from its transcript."""
+    for each in (*attempt.differences, *attempt.doubts):
+        yield f"{id}, step {each.step}: {each.essence}"
+    if attempt.differences:
+        yield from (f"{id}: {ending}" for ending in _odd_endings(attempt))
+
+
+def _phrase(id: str, attempt: Attempt, words: OwnWords) -> Phrase:
+    """Return a program's own words for an outcome, as a report keeps them."""
+    return Phrase(
+        key=(phrase_of(words.outcome), phrase_of(words.text)),
+        outcome=words.outcome,
+        text=words.text,
+        seems_right=words.seems_right,
+        fault=entry_of(id, fault_of(attempt, words.if_wrong)),
+        difference=f"{id}, step {words.if_wrong.step}: {words.if_wrong.essence}",
+    )
+
+
+def _examples(attempts: Mapping[str, Attempt], figure_left_out: str) -> tuple[Entry, ...]:
+    """Return the shortest example of each kind of difference, and not only of the first in a run.
+
+    A figure that is always left out comes last, so that it cannot hide a real fault.
+    """
+    shortest_first = sorted(attempts.items(), key=lambda item: len(item[1].transcript.faces))
+    found = [(id, attempt, each) for id, attempt in shortest_first for each in attempt.differences]
+    found.sort(key=lambda each: (each[2].step, each[2] != min(each[1].differences)))
+    found += [(id, attempt, each) for id, attempt in shortest_first for each in attempt.doubts]
+    by_cause: dict[str, tuple[str, Attempt, Difference]] = {}
+    for id, attempt, difference in found:
+        by_cause.setdefault(difference.cause, (id, attempt, difference))
+    left_out = phrase_of(figure_left_out.replace(ANY_TEXT, "0"))
+    causes = sorted(by_cause, key=lambda cause: cause == left_out)[:_MOST_EXAMPLES]
+    examples = (by_cause[cause] for cause in causes)
+    return tuple(entry_of(id, fault_of(attempt, each)) for id, attempt, each in examples)
+
+
+def _evidence(attempts: Mapping[str, Attempt], figure_left_out: str) -> Evidence:
+    """Return what a teacher may want to see of the attempts, which are given by their ids."""
+    doubts = [
+        entry_of(id, fault_of(attempt, doubt))
+        for id, attempt in attempts.items()
+        for doubt in attempt.doubts[:1]
+    ]
+    return Evidence(
+        phrases=tuple(
+            _phrase(id, attempt, words)
+            for id, attempt in attempts.items()
+            for words in attempt.own_words
+        ),
+        doubts=tuple(doubts),
+        examples=_examples(attempts, figure_left_out),
+        differences=tuple(
+            line for id, each in attempts.items() for line in _differences_in(id, each)
+        ),
+        runs=tuple(
+            "\n".join(whole_run(each))
+            for each in attempts.values()
+            if each.differences or each.own_words or each.doubts
+        ),
+        figure_left_out=figure_left_out,
+    )
 
 
 def try_out(
-    program: "Program", transcripts: Mapping[str, Transcript], match: str, checklist: Checklist
+    program: "Program",
+    transcripts: Mapping[str, Transcript],
+    match: str,
+    answers: Mapping[str, str],
+    checklist: Checklist,
 ) -> None:
-    """Run the program through every transcript, and check each."""
+    """Run the program through every transcript, and check each.
+
+    Args:
+        program: What to run.
+        transcripts: Each by the id of its requirement.
+        match: How output is compared, such as "facts".
+        answers: The assignment's own answers, by words of their questions.
+        checklist: Is given the findings.
+    """
     listed = list(transcripts.values())
     fits = COMPARISONS.get(match, has_same_words)
-    stage = Stage(program, fits)
-    judge = FactsJudge(stage, listed)
-    played = play(stage, judge if match == FACTS else _LinesJudge(fits), listed)
-    for attempt in played:
+    runner = CachedRunner(program, answers, fits)
+    judge = FactsJudge(runner, listed)
+    attempts = play(runner, judge if match == FACTS else _LinesJudge(fits), listed)
+    for attempt in attempts:
         program.keep(attempt.run)
-    if is_beyond_the_rig(program, played):
+    if is_beyond_the_rig(program, attempts):
         raise unreached_error(program)
-    attempts, remarks = _reviewed(stage, judge, match, played)
-    for remark in remarks:
-        checklist.remark(remark)
+
+    has_failed = any(attempt.differences for attempt in attempts)
+    if match != FACTS and has_failed and not any(each.was_stopped for each in attempts):
+        by_facts = play(runner, judge, listed)
+        if not any(each.difference or each.doubts for each in by_facts):
+            has_own_words = any(each.own_words for each in by_facts)
+            proviso = ", if its own words for the outcomes are right" if has_own_words else ""
+            checklist.remark(f'it passes under match = "{FACTS}"{proviso}')
+    if match == "numbers":
+        attempts = list(map(_with_outcomes_read, attempts, judge.together(attempts)))
     for each, attempt in zip(requirements_for(transcripts), attempts, strict=True):
         checklist.check([each], [attempt])
     checklist.check([the_wording_is_the_models], [attempts])
+    marked = {
+        id: attempt for id, attempt in zip(transcripts, attempts, strict=True) if checklist.has(id)
+    }
+    checklist.evidence = _evidence(marked, judge.figure_left_out(attempts) if has_failed else "")

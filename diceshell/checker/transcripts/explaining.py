@@ -1,23 +1,35 @@
-"""Turns the difference in an attempt into a fault that a student can follow."""
+"""Shows a difference: the way there, and the model's output beside the program's."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
-from diceshell.checker.requirement import Finding, fault
-from diceshell.checker.transcripts.attempt import Attempt, Difference, trouble_at_difference
-from diceshell.checker.transcripts.by_lines import LONGEST_QUOTE
+from diceshell.checker.requirement import Finding, unproved_fault
+from diceshell.checker.running.run import NOTED_DRAWS
+from diceshell.checker.transcripts.attempt import (
+    Attempt,
+    Difference,
+    has_crashed,
+    trouble_at,
+)
 from diceshell.checker.transcripts.format import Transcript
+from diceshell.checker.transcripts.sentences import numbers_in, sentences_of
 from diceshell.common.numbers import pluralize
+from diceshell.render.layout import side_by_side
 from diceshell.transcript.format import ANY_LINES
 
-_MOST_LISTED = 60
-_LINES_AROUND = 6
+_WIDTH = 75
+_LONGEST_LIST = 55
+_LINES_BEFORE = 3
+_LINES_AFTER = 2
+_MOST_LINES_OF_A_STEP = 60
 
 
 def ellipsis_hints(transcript: Transcript) -> Iterator[str]:
     """Yield a hint for each line at which a word processor has made one character of three dots."""
-    for stretch in transcript.stretches:
-        for number, line in zip(stretch.numbers, stretch.expected, strict=True):
+    for step in transcript.steps:
+        for number, line in zip(step.numbers, step.expected, strict=True):
             if line.strip() == "…":
                 yield (
                     f"Line {number} of {transcript.path.name} is the one character '…'. "
@@ -25,57 +37,125 @@ def ellipsis_hints(transcript: Transcript) -> Iterator[str]:
                 )
 
 
-def _listed(items: Sequence[str], separator: str) -> str:
-    """Join the last so many items."""
-    shown = items if len(items) <= _MOST_LISTED else ["...", *items[-_MOST_LISTED:]]
-    return separator.join(shown) or "none"
+def _listed(items: Sequence[object], separator: str) -> str:
+    """Join as many of the last items as fit on a line."""
+    text = separator.join(map(str, items)) or "none"
+    return text if len(text) <= _LONGEST_LIST else f"...{text[-_LONGEST_LIST:]}"
 
 
-def _way_there(attempt: Attempt, stretch: int) -> Iterator[str]:
-    """Yield the transcript's dice and answers up to a stretch, and any surplus of draws."""
+def _way_there(attempt: Attempt, step: int) -> Iterator[str]:
+    """Yield the transcript's dice and answers up to a step, and any surplus of draws."""
     transcript = attempt.transcript
-    due = sum(len(each.faces) for each in transcript.stretches[: stretch + 1])
-    surplus = attempt.surplus_by(stretch)
+    due = sum(len(each.faces) for each in transcript.steps[: step + 1])
+    surplus = attempt.surplus_by(step)
     # A transcript with all its dice at the top does not say when the model drew them.
-    says_when = len(transcript.stretches[0].faces) < len(transcript.faces)
+    says_when = len(transcript.steps[0].faces) < len(transcript.faces)
     faces = transcript.faces[: due if says_when or surplus > 0 else max(0, due + surplus)]
-    answers = [answer or "(empty)" for answer in transcript.answers[:stretch]]
-    yield f"Dice so far: {_listed(list(map(str, faces)), ' ')}"
+    answers = [answer or "(empty)" for answer in transcript.answers[:step]]
+    yield f"Dice so far: {_listed(faces, ' ')}"
     yield f"Answers so far: {_listed(answers, ', ')}"
     if surplus > 0 or (says_when and surplus < 0):
         drawn = pluralize(max(0, due + surplus), "draw")
         yield f"It had made {drawn} where the model had made {due}."
 
 
+def _model_side(transcript: Transcript, place: int) -> list[str]:
+    """Return what the model printed in a step, and what it did then."""
+    step = transcript.steps[place]
+    if step.answer is not None:
+        return [*step.expected, f"[reads '{step.answer}']"]
+    return [*step.expected, "[ends]" if transcript.must_exit else "[and so on]"]
+
+
+def _program_side(attempt: Attempt, place: int) -> list[str]:
+    """Return what the program printed in a step, and what it did then."""
+    run = attempt.run
+    if place < len(attempt.answered):
+        then = f"reads '{attempt.answered[place].text}'"
+    elif attempt.was_stopped:
+        then = "is stopped"
+    elif has_crashed(run):
+        then = "crashes"
+    elif run.ending != "ended":
+        then = "waits for an answer"
+    else:
+        then = "ends, once it gets Enter" if attempt.last_question else "ends"
+    return [*attempt.outputs[place], f"[{then}]"]
+
+
+def _around(lines: Sequence[str], marked: int) -> list[str]:
+    """Return the lines near the marked one, or the next that is not blank, with a > before it."""
+    before = [f"  {line}" for line in lines[:marked] if line.strip()]
+    first, *after = [line for line in lines[marked:] if line.strip()]
+    earlier = ["  ..."] if len(before) > _LINES_BEFORE else []
+    # The last line says what happened next, so it is always shown.
+    later = (
+        after if len(after) <= _LINES_AFTER + 1 else [*after[: _LINES_AFTER - 1], "...", after[-1]]
+    )
+    return [*earlier, *before[-_LINES_BEFORE:], f"> {first}", *(f"  {line}" for line in later)]
+
+
+def _compared(attempt: Attempt, difference: Difference) -> list[str]:
+    """Return the lines around a difference, with the model's on the left."""
+    transcript = attempt.transcript
+    model = _around(_model_side(transcript, difference.step), difference.line)
+    program = _around(_program_side(attempt, difference.step), difference.at)
+    numbers = transcript.steps[difference.step].numbers
+    line = numbers[min(difference.line, len(numbers) - 1)] if numbers else None
+    source = f"{transcript.path.name}:{line}" if line else transcript.path.name
+    return side_by_side([f"  The model ({source})", *model], ["  The program", *program], _WIDTH)
+
+
+def whole_run(attempt: Attempt) -> list[str]:
+    """Return a whole run beside its transcript, step by step."""
+    transcript = attempt.transcript
+    lines = side_by_side([f"The model ({transcript.path.name})"], ["The program"], _WIDTH)
+    for place, step in enumerate(transcript.steps):
+        printed = _program_side(attempt, place) if place < len(attempt.outputs) else []
+        if len(printed) > _MOST_LINES_OF_A_STEP + len(step.expected):
+            printed = [*printed[: _MOST_LINES_OF_A_STEP + len(step.expected)], "...", printed[-1]]
+        dice = [f"[dice {_listed(step.faces, ' ')}]"] if step.faces else []
+        sides = [[*dice, *_model_side(transcript, place)], printed]
+        left, right = ([line for line in side if line.strip()] for side in sides)
+        lines += side_by_side(left, right, _WIDTH)
+    return lines
+
+
 def _screen_line(attempt: Attempt, difference: Difference) -> int:
     """Return the number of the line on the screen at which a difference shows."""
     run = attempt.run
-    first = run.replies[difference.stretch - 1].line + 1 if difference.stretch else run.first_line
-    last_place = len(attempt.outputs[difference.stretch]) - 1
+    first = attempt.answered[difference.step - 1].line + 1 if difference.step else run.first_line
+    last_place = len(attempt.outputs[difference.step]) - 1
     return min(first + min(difference.at, last_place), run.last_line_number)
 
 
+def _wrong_range(attempt: Attempt, place: int) -> str:
+    """Name a wrong range that most draws asked for, if the model shows the faces as rigged."""
+    step = attempt.transcript.steps[place]
+    shown = {number.value for number in numbers_in(sentences_of(step.expected))}
+    if not step.faces or not shown >= set(map(Decimal, step.faces)):
+        return ""
+    for (low, high), times in Counter(attempt.run.ranges).most_common(1):
+        values = high - low + 1
+        # A much larger range can be cut down to a die, and a coin is no die.
+        if values in (4, 5, 7, 8) and 2 * times > min(len(attempt.run.faces), NOTED_DRAWS):
+            return f"it draws its dice from {low} to {high}, which is {values} values and not 6"
+    return ""
+
+
 def fault_of(attempt: Attempt, difference: Difference) -> Finding:
-    """Return the fault, with the way there, the line that is missing, and what was printed."""
-    stretch = attempt.transcript.stretches[difference.stretch]
-    details = list(_way_there(attempt, difference.stretch))
-    missing = "".join(stretch.expected[difference.line : difference.line + 1]).strip()
-    if missing:
-        number = stretch.numbers[difference.line]
-        details += [
-            f"Missing, from line {number} of {attempt.transcript.path.name}:",
-            f"  {missing}",
-        ]
-    output = attempt.outputs[difference.stretch]
-    near = output[max(0, difference.at - _LINES_AROUND) : difference.at + _LINES_AROUND]
-    details.append(
-        "Printed after the last answer:" if difference.stretch else "Printed at the start:"
-    )
-    details += [f"  {line[:LONGEST_QUOTE]}" for line in near if line] or ["  (nothing)"]
-    details += ellipsis_hints(attempt.transcript)
-    trouble = trouble_at_difference(attempt)
+    """Return the fault for a difference, with all that is needed to understand it."""
+    trouble = trouble_at(attempt, difference)
+    message = trouble or difference.message
     cause = re.sub(r"\d+", "#", trouble) or difference.cause
-    finding = fault(
-        _screen_line(attempt, difference), trouble or difference.message, cause, missing
+    if wrong_range := _wrong_range(attempt, difference.step):
+        message, cause = f"{wrong_range}: {message}", wrong_range
+    expected = attempt.transcript.steps[difference.step].expected
+    missing = "".join(expected[difference.line : difference.line + 1]).strip()
+    details = (
+        *_way_there(attempt, difference.step),
+        *_compared(attempt, difference),
+        *ellipsis_hints(attempt.transcript),
     )
-    return finding._replace(details=tuple(details))
+    finding = unproved_fault(_screen_line(attempt, difference), message, cause, missing)
+    return finding._replace(details=details)

@@ -10,27 +10,31 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.checker.transcripts.comparing import without_wildcards
-from diceshell.checker.transcripts.format import Stretch, Transcript
+from diceshell.checker.transcripts.format import Step, Transcript
 from diceshell.checker.transcripts.sentences import (
     Number,
     Sentence,
+    last_shape,
     numbers_in,
     sentences_of,
     unvarying,
 )
 
 
-class Passage(NamedTuple):
-    """What the model printed in one stretch.
+class ExpectedStep(NamedTuple):
+    """What the model printed in one step.
 
     Attributes:
+        sentences: All of them.
         facts: The numbers that any program must show there.
+        has_dice: Whether the model threw any.
         question: The shape of its last sentence, if the model asks there.
         is_end: Whether the model ends there. If it neither asks nor ends, the teacher cut it short.
     """
 
     sentences: list[Sentence]
     facts: list[Number]
+    has_dice: bool
     question: str | None
     is_end: bool
 
@@ -39,53 +43,52 @@ class Passage(NamedTuple):
         """Whether the transcript does not say what the model does next."""
         return self.question is None and not self.is_end
 
-
-Passages = dict[Path, list[Passage]]
-"""For each transcript's path, a passage for each of its stretches."""
-
-
-def _model_sentences(stretch: Stretch) -> list[Sentence]:
-    return sentences_of(list(map(without_wildcards, stretch.expected)))
+    @property
+    def is_play(self) -> bool:
+        """Whether anything happens in it, unlike in a banner or a reply to a mistyped answer."""
+        return self.has_dice or bool(self.facts)
 
 
-def last_shape(sentences: Sequence[Sentence]) -> str:
-    """Return the shape of the last sentence, which is the question if one is asked."""
-    return sentences[-1].shape if sentences else ""
+ExpectedSteps = dict[Path, list[ExpectedStep]]
+"""The steps of each transcript, by its path."""
+
+
+def _model_sentences(step: Step) -> list[Sentence]:
+    return sentences_of(list(map(without_wildcards, step.expected)))
 
 
 def _start_alike(transcripts: Sequence[Transcript]) -> bool:
     """Whether all the transcripts print the same up to their first question, and throw no die."""
-    first = transcripts[0].stretches[0]
-    starts = (transcript.stretches[0] for transcript in transcripts)
+    first = transcripts[0].steps[0]
+    starts = (transcript.steps[0] for transcript in transcripts)
     return all(
         start.answer is not None and not start.faces and start.expected == first.expected
         for start in starts
     )
 
 
-def learn_facts(transcripts: Sequence[Transcript]) -> Passages:
-    """Return the passages of all the transcripts."""
-    stretches = [stretch for transcript in transcripts for stretch in transcript.stretches]
-    wording = unvarying(numbers_in(_model_sentences(stretch)) for stretch in stretches)
-    questions = {
-        last_shape(_model_sentences(stretch)) for stretch in stretches if stretch.answer is not None
-    }
+def learn_facts(transcripts: Sequence[Transcript]) -> ExpectedSteps:
+    """Return what is expected at each step of an exercise's transcripts."""
+    steps = [step for transcript in transcripts for step in transcript.steps]
+    wording = unvarying(numbers_in(_model_sentences(step)) for step in steps)
+    questions = {last_shape(_model_sentences(step)) for step in steps if step.answer is not None}
 
-    def passage_of(stretch: Stretch, must_exit: bool) -> Passage:
-        sentences = _model_sentences(stretch)
+    def expected_in(step: Step, must_exit: bool) -> ExpectedStep:
+        sentences = _model_sentences(step)
         facts = [number for number in numbers_in(sentences) if number.blank not in wording]
-        is_end = stretch.answer is None and must_exit
+        is_end = step.answer is None and must_exit
         asks = not is_end and last_shape(sentences) in questions
-        return Passage(sentences, facts, last_shape(sentences) if asks else None, is_end)
+        question = last_shape(sentences) if asks else None
+        return ExpectedStep(sentences, facts, bool(step.faces), question, is_end)
 
-    passages = {
-        transcript.path: [passage_of(each, transcript.must_exit) for each in transcript.stretches]
+    expected = {
+        transcript.path: [expected_in(step, transcript.must_exit) for step in transcript.steps]
         for transcript in transcripts
     }
     if _start_alike(transcripts):
-        for each in passages.values():
-            each[0] = each[0]._replace(facts=[])
-    return passages
+        for of_transcript in expected.values():
+            of_transcript[0] = of_transcript[0]._replace(facts=[])
+    return expected
 
 
 def agree(fact: Number, shown: Number) -> bool:

@@ -29,14 +29,14 @@ _LONGEST_ANSWER = 1_000
 
 
 @dataclass
-class Stretch:
+class Step:
     """What happens between two answers.
 
     Attributes:
         faces: The dice that are thrown.
         expected: The lines that are printed.
         numbers: The number of each of those lines in the file.
-        answer: What is typed at the end; None in the last stretch.
+        answer: What is typed at the end; None in the last step.
         answer_number: The number of the answer's line in the file.
     """
 
@@ -57,7 +57,7 @@ class Transcript(NamedTuple):
 
     path: Path
     heading: list[str]
-    stretches: list[Stretch]
+    steps: list[Step]
     must_exit: bool
 
     @property
@@ -68,27 +68,27 @@ class Transcript(NamedTuple):
     @property
     def faces(self) -> list[int]:
         """The whole queue of dice."""
-        return [face for stretch in self.stretches for face in stretch.faces]
+        return [face for step in self.steps for face in step.faces]
 
     @property
     def answers(self) -> list[str]:
         """All that is typed."""
-        return [stretch.answer for stretch in self.stretches if stretch.answer is not None]
+        return [step.answer for step in self.steps if step.answer is not None]
 
     @property
     def is_draft(self) -> bool:
         """Whether it has only dice and answers, and no output yet."""
-        return not any(stretch.expects_output for stretch in self.stretches)
+        return not any(step.expects_output for step in self.steps)
 
     def lines(self) -> Iterator[str]:
         """Yield the lines of its file."""
         yield from self.heading
-        for stretch in self.stretches:
-            if stretch.faces:
-                yield f"rig> {' '.join(digits(stretch.faces))}"
-            yield from stretch.expected
-            if stretch.answer is not None:
-                yield f"type> {stretch.answer}".rstrip()
+        for step in self.steps:
+            if step.faces:
+                yield f"rig> {' '.join(digits(step.faces))}"
+            yield from step.expected
+            if step.answer is not None:
+                yield f"type> {step.answer}".rstrip()
         if self.must_exit:
             yield "exit>"
 
@@ -123,32 +123,32 @@ def _answer_of(text: str, number: int) -> str:
 
 
 def _parse(path: Path, lines: Sequence[str]) -> Transcript:
-    """Sort the lines of a file into the heading and the stretches."""
+    """Sort the lines of a file into the heading and the steps."""
     heading: list[str] = []
-    stretches = [Stretch()]
+    steps = [Step()]
     must_exit = False
     for number, line in enumerate(lines, 1):
         marker = _MARKER.match(line)
-        stretch = stretches[-1]
+        step = steps[-1]
         if len(heading) == number - 1 and _belongs_to_heading(line):
             heading.append(line)
         elif marker and marker[1].lower() == "rig":
-            stretch.faces += _faces_of(marker[2], number)
+            step.faces += _faces_of(marker[2], number)
         elif must_exit:
             if line.strip():
                 raise DiceError(f"line {number}: nothing can come after exit>")
         elif not marker:
-            stretch.expected.append(line)
-            stretch.numbers.append(number)
+            step.expected.append(line)
+            step.numbers.append(number)
         elif marker[1].lower() == "type":
-            stretch.answer = _answer_of(marker[2], number)
-            stretch.answer_number = number
-            stretches.append(Stretch())
+            step.answer = _answer_of(marker[2], number)
+            step.answer_number = number
+            steps.append(Step())
         elif marker[2].strip():
             raise DiceError(f"line {number}: exit> stands alone on its line")
         else:
             must_exit = True
-    return Transcript(path, heading, stretches, must_exit)
+    return Transcript(path, heading, steps, must_exit)
 
 
 def read_transcript(path: Path) -> Transcript:

@@ -1,174 +1,119 @@
 """Learns from an exercise's transcripts which outcomes it has, such as "You win" and "You lose".
 
-An outcome is what the model says last before it ends, or before one particular question, if it
-says different things there at different times.
+No word's meaning is known here, so this works in any language. Take all the steps that end the
+program, or that end in the same question. Whatever the model says last there, and not always, is
+an outcome:
+
+    Dice 3 4        Dice 1 1
+    You win.        You lose.       <- the outcomes
+    Play again?     Play again?
 """
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Sequence, Set
 
-from diceshell.checker.transcripts.facts import Passage, Passages
+from diceshell.checker.transcripts.facts import ExpectedStep, ExpectedSteps
 from diceshell.checker.transcripts.sentences import Sentence
 
-WIN = "win"
-LOSS = "loss"
-DRAW = "draw"
-_VERBS = {
-    **dict.fromkeys(["win", "wins", "won", "winner", "beat", "beats", "defeats"], WIN),
-    **dict.fromkeys(["lose", "loses", "lost", "loser", "loss", "loose", "looses"], LOSS),
-    **dict.fromkeys(["draw", "drew", "tie", "tied"], DRAW),
-}
-_NEED_A_SIDE = _VERBS.keys() - {"win", "lose", "loose", "loss"}
-_PLAYER = {"you", "player", "human", "user"}
-_OPPONENT = {"computer", "cpu", "house", "dealer", "casino", "bank", "opponent", "ai", "bot", "i"}
-# These only explain the rules, lose something less than the game, or count the games.
-_NO_VERDICT = re.compile(
-    r"\b(?:if|nobody|no one|must|need|will|to (?:win|lose))\b"
-    r"|\b(?:turn|points?|score) (?:is |are )?lost\b"
-    r"|\blo(?:se|ses|st) (?!by |with )(?:[\w#]+ ){0,4}(?:turn|points?|score)\b"
-    r"|(?<!player )# (?:wins?|loss)$"
-)
+OutcomeSentences = dict[str, bool]
+"""The phrase of each sentence that tells an outcome, and whether silence there is surely wrong."""
 
 
-def _verb_in(sentence: Sentence) -> int | None:
-    """Return the place of the token with which a sentence says who wins, if it does say that."""
-    tokens = sentence.tokens
-    places = [at for at, token in enumerate(tokens) if token in _VERBS]
-    has_one_sense = len({_VERBS[str(tokens[at])] for at in places}) == 1
-    if not has_one_sense or sentence.text.endswith("?") or _NO_VERDICT.search(sentence.shape):
-        return None
-    return places[0]
+def _in_all(steps: Sequence[ExpectedStep]) -> set[str]:
+    """Return the phrases that the model prints in every one of these steps."""
+    return set.intersection(*({each.phrase for each in step.sentences} for step in steps))
 
 
-def verdict_of(sentence: Sentence) -> str | None:
-    """Return WIN, LOSS or DRAW, as the player sees it: "The computer wins" is a LOSS."""
-    place = _verb_in(sentence)
-    if place is None or sentence.players:
-        return None
-    verb = str(sentence.tokens[place])
-    before = sentence.tokens[:place]
-    # The side is the one named just before the verb, or else after it: "The winner is you".
-    near = [*reversed(before), *(sentence.tokens[place + 1 :] if verb == "winner" else [])]
-    side = next((word for word in near if word in _PLAYER | _OPPONENT), None)
-    if _VERBS[verb] == DRAW:
-        return DRAW
-    if side is None and near and verb in _NEED_A_SIDE:
-        # "HAL wins" and "Player 2 wins" do not say whose side that is.
-        return None
-    is_denied = bool({"not", "t"} & set(before))
-    is_reversed = (side in _OPPONENT) != is_denied
-    return WIN if (_VERBS[verb] == WIN) != is_reversed else LOSS
+def _last_words(step: ExpectedStep, usual: Set[str], figure_lines: Set[str]) -> list[Sentence]:
+    """Return the last sentences of a step that set it apart, reading backwards to its figures.
 
-
-def _stems(words: Iterable[str]) -> frozenset[str]:
-    """Return words so that "pairs" is "pair" and "won" is "win"."""
-    return frozenset(_VERBS.get(word, word.removesuffix("s")) for word in words)
-
-
-class Outcome(NamedTuple):
-    """One outcome. It is known either by its verdict or by its words.
-
-    Attributes:
-        quote: The model's sentence for it.
-        words: The words that tell it from its alternatives.
+    Args:
+        step: One of the model's steps.
+        usual: The phrases that tell nothing, since every such step has them.
+        figure_lines: The phrases with figures that cannot be outcomes, as "Total #" cannot.
     """
-
-    quote: str
-    verdict: str | None = None
-    words: frozenset[str] = frozenset()
-
-
-def _common_ending(passages: Sequence[Passage]) -> int:
-    """Return how many sentences all the passages end with."""
-    from_the_end = zip(*(reversed(passage.sentences) for passage in passages), strict=False)
-    count = 0
-    for sentences in from_the_end:
-        if len({sentence.shape for sentence in sentences}) > 1:
+    found: list[Sentence] = []
+    with_facts = {fact.sentence for fact in step.facts}
+    for place, sentence in reversed(list(enumerate(step.sentences))):
+        is_figure_line = place in with_facts and sentence.has_numbers
+        if is_figure_line and not all(each.has_numbers for each in found):
             break
-        count += 1
-    return count
+        if sentence.phrase in usual or not sentence.words:
+            continue
+        if not (is_figure_line and sentence.phrase in figure_lines):
+            found.insert(0, sentence)
+        elif not step.is_end:
+            break  # Before a question, whatever is said earlier is a remark within the turn.
+    return found
 
 
-def _last_verdict(passage: Passage, sentences: Sequence[Sentence]) -> Sentence | None:
-    """Return the last of a passage's first sentences that says who wins, its banner aside."""
-    start = passage.facts[0].sentence if passage.facts else 0
-    return next((each for each in sentences[start:][::-1] if _verb_in(each) is not None), None)
+def _figure_lines(steps: Sequence[ExpectedStep], usual: Set[str]) -> set[str]:
+    """Return the phrases with figures in steps that ask one question, unless they are outcomes.
+
+    They are outcomes if each step has just one, after its dice: "You win 6." or "You lose 6."
+    """
+    phrases = set()
+    are_outcomes = True
+    for step in steps:
+        lines = [step.sentences[at].phrase for at in sorted({each.sentence for each in step.facts})]
+        own = [phrase for phrase in lines if phrase not in usual]
+        are_outcomes &= len(own) == 1 and own[0] != lines[0]
+        phrases.update(own)
+    return set() if are_outcomes else phrases
 
 
-def _closing(passage: Passage, common_ending: int) -> Sentence | None:
-    """Return the sentence that may be a passage's outcome: a verdict, or what follows the facts."""
-    sentences = passage.sentences[: len(passage.sentences) - common_ending]
-    with_facts = [fact.sentence for fact in passage.facts if fact.sentence < len(sentences)]
-    after_facts = sentences[with_facts[-1] + 1 :] if with_facts else sentences
-    return _last_verdict(passage, sentences) or next(iter(after_facts), None)
+def _lines_of_play(steps: Sequence[ExpectedStep]) -> set[str]:
+    """Return the phrases that are printed before a question, or twice in one step."""
+    phrases: set[str] = set()
+    for step in steps:
+        counts = Counter(sentence.phrase for sentence in step.sentences)
+        phrases.update(phrase for phrase in counts if counts[phrase] > 1 or not step.is_end)
+    return phrases
 
 
-def _by_verdict(closings: Iterable[Sentence]) -> dict[str, Outcome]:
-    """Return the outcome for each shape. All the ways of saying "You win" are one outcome."""
-    outcomes: dict[str, Outcome] = {}
-    by_shape = {}
-    for closing in closings:
-        if verdict := verdict_of(closing):
-            by_shape[closing.shape] = outcomes.setdefault(verdict, Outcome(closing.text, verdict))
-    return by_shape
-
-
-def _by_words(closings: Sequence[Sentence]) -> dict[str, Outcome]:
-    """Return an outcome for each shape, known by the words that not all of them have."""
-    # The shape has none of the numbers, which are other facts.
-    words = {each.shape: _stems(each.shape.replace("#", "").split()) for each in closings}
-    shared = frozenset.intersection(*words.values())
+def _alternatives(endings: Sequence[Sequence[Sentence]]) -> OutcomeSentences:
+    """Return the outcomes among the last words of steps that end alike."""
+    in_words = {tuple(each.phrase for each in ending if not each.has_numbers) for ending in endings}
+    is_always_told = len(in_words) > 1 and all(in_words)
     return {
-        each.shape: Outcome(each.text, words=words[each.shape] - shared or words[each.shape])
-        for each in reversed(closings)
+        each.phrase: is_always_told and not each.has_numbers
+        for ending in endings
+        for each in ending
     }
 
 
-def _alternatives(passages: Sequence[Passage]) -> dict[str, Outcome]:
-    """Return the outcomes of passages that all end the program, or all ask the same question."""
-    common_ending = _common_ending(passages)
-    found = [_closing(passage, common_ending) for passage in passages]
-    closings = [closing for closing in found if closing]
-    verdicts = _by_verdict(closings)
-    has_several_verdicts = len(set(verdicts.values())) > 1
-    # A question that is also asked in the middle of a turn has only remarks before it.
-    closes_rounds = passages[0].is_end or all(found)
-    if closes_rounds and len({closing.shape for closing in closings}) > 1:
-        return _by_words(closings) | (verdicts if has_several_verdicts else {})
-    if has_several_verdicts:
-        return verdicts
-    # Even the one ending that the transcripts show must not be turned round.
-    endings = [_last_verdict(each, each.sentences) for each in passages if each.is_end]
-    return _by_verdict(ending for ending in endings if ending)
+def _lone_endings(steps: Sequence[ExpectedStep], known: OutcomeSentences) -> OutcomeSentences:
+    """Return the last sentence of each game that ends without a known outcome.
+
+    Transcripts may show only wins. A goodbye that follows every game is left out, unless there are
+    no other outcomes, since then it cannot be told from "You win".
+    """
+    ends = [step for step in steps if step.is_end]
+    goodbyes = _in_all(ends) if ends and known else set()
+    found: OutcomeSentences = {}
+    for step in ends:
+        if not any(each.phrase in known for each in step.sentences):
+            after_facts = step.sentences[step.facts[-1].sentence + 1 if step.facts else 0 :]
+            phrases = [each.phrase for each in after_facts if each.words]
+            found |= dict.fromkeys([each for each in phrases if each not in goodbyes][-1:], False)
+    return found
 
 
-def learn_outcomes(passages: Passages) -> dict[str, Outcome]:
-    """Return the outcome for each shape of the model's that says one."""
-    by_question: defaultdict[str | None, list[Passage]] = defaultdict(list)
-    for of_transcript in passages.values():
-        for passage in of_transcript:
-            # A banner, or the reply to a mistyped answer, is nothing that the dice decided.
-            if passage.is_end or (passage.facts and not passage.is_cut_short):
-                by_question[passage.question].append(passage)
-    by_shape: dict[str, Outcome] = {}
-    # A win is the same outcome before "Play again?" as at the end, and so is "Two pair".
-    known: dict[str, Outcome] = {}
-    for group in by_question.values():
-        for shape, outcome in _alternatives(group).items():
-            by_shape.setdefault(shape, known.setdefault(outcome.verdict or shape, outcome))
-    return by_shape
-
-
-def said_by(sentence: Sentence, outcomes: Collection[Outcome]) -> Outcome | None:
-    """Return the outcome that a program's sentence names in the model's words, if just one."""
-    verdict = verdict_of(sentence)
-    stems = _stems(sentence.words)
-    by_verdict = {outcome.verdict: outcome for outcome in outcomes if outcome.verdict}
-    if verdict and by_verdict:
-        return by_verdict.get(verdict, Outcome(sentence.text, verdict))
-    named = [outcome for outcome in outcomes if outcome.words and outcome.words <= stems]
-    # "Two pair" has the word of "Pair" too, and means only the first.
-    fullest = [each for each in named if not any(each.words < other.words for other in named)]
-    return fullest[0] if len(fullest) == 1 else None
+def learn_outcomes(expected: ExpectedSteps) -> OutcomeSentences:
+    """Return the sentences with which the model tells its outcomes."""
+    steps = [step for of_transcript in expected.values() for step in of_transcript]
+    banner = _in_all([of_transcript[0] for of_transcript in expected.values()])
+    by_question: defaultdict[str | None, list[ExpectedStep]] = defaultdict(list)
+    for step in steps:
+        if step.is_play and not step.is_cut_short:
+            by_question[step.question].append(step)
+    known: OutcomeSentences = {}
+    for question, group in by_question.items():
+        usual = _in_all(group) | banner
+        figure_lines = _lines_of_play(steps) if question is None else _figure_lines(group, usual)
+        endings = [_last_words(step, usual, figure_lines) for step in group]
+        different = {tuple(each.phrase for each in ending) for ending in endings if ending}
+        if len(different) > 1 or question is None:
+            for phrase, is_required in _alternatives(endings).items():
+                known[phrase] = known.get(phrase, False) or is_required
+    return known | _lone_endings(steps, known)

@@ -1,23 +1,33 @@
-"""Runs a program through transcripts, and makes up for how it happens to draw its dice."""
+"""Runs a program through transcripts, and tries again where it only has other habits.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+A right program may pause for a key, waste draws as it makes its dice, or toss its coin in another
+way. A transcript that fails is run again with each of those allowed for, and the best run counts.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from diceshell.checker.running.draws import SPARE, draws_for, other_openings, with_spares_as
-from diceshell.checker.running.run import ENOUGH, PUZZLED, Plan, Reply, Run
-from diceshell.checker.transcripts.attempt import Attempt, outputs_of
-from diceshell.checker.transcripts.by_lines import expected_and_printed
-from diceshell.checker.transcripts.comparing import Comparison, printed_lines
+from diceshell.checker.running.draws import draws_for
+from diceshell.checker.running.run import Plan, Run
+from diceshell.checker.running.small_talk import is_pause
+from diceshell.checker.running.wasted_draws import SPARE, other_openings, with_spares_as
+from diceshell.checker.transcripts.answering import next_reply, outputs_of
+from diceshell.checker.transcripts.attempt import Attempt, Feed
+from diceshell.checker.transcripts.comparing import Comparison
 from diceshell.checker.transcripts.format import Transcript
 from diceshell.checker.transcripts.sentences import numbers_in, sentences_of
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
-_LAST_ENTER = Reply("", "typed", is_guess=True)
+# A program is taken for a runaway once it has printed this much, and so many times the model's.
+_MOST_OUTPUT = 2**19
+_TIMES_THE_MODELS = 20
+# So many runs go side by side, and show in the time of one whether the program ever ends.
+_FIRST_RUNS = 4
 
 Coin = tuple[int, ...]
 """For each face from 1 to 6, the face to feed in its place as a transcript's first draw."""
@@ -32,136 +42,136 @@ _OTHER_COINS: Sequence[Coin] = (
 )
 
 
-def type_answers(transcript: Transcript, run: Run) -> Reply:
-    """Type the transcript's answers in turn. A question after the last one ends the run."""
-    answers = transcript.answers
-    return Reply(answers[len(run.replies)], "typed") if len(run.replies) < len(answers) else PUZZLED
-
-
-def _respond(transcript: Transcript, fits: Comparison, run: Run) -> Reply:
-    """Type the answers. Then press Enter once if the program must end, or stop it if not."""
-    if len(run.replies) != len(transcript.answers):
-        return type_answers(transcript, run)
-    if transcript.must_exit:
-        return _LAST_ENTER
-    printed = printed_lines(run.since_answer)
-    return ENOUGH if fits(*expected_and_printed(transcript, len(run.replies), printed)) else PUZZLED
-
-
-class Feed(NamedTuple):
-    """A transcript, and the faces to run it with."""
-
-    transcript: Transcript
-    faces: Sequence[int]
-
-
-def numbers_shown(attempt: Attempt) -> list[Decimal]:
+def _numbers_shown(attempt: Attempt) -> list[Decimal]:
     """Return all the numbers that were printed in an attempt."""
     lines = [line for output in attempt.outputs for line in output]
     return [number.value for number in numbers_in(sentences_of(lines))]
 
 
-class Stage:
-    """Runs one program, and remembers each run, so that a second opinion needs few new ones.
+class CachedRunner:
+    """Runs one program through transcripts, and never makes the same run twice."""
 
-    Attributes:
-        fits: Says when a program that need not end has printed enough.
-    """
-
-    def __init__(self, program: "Program", fits: Comparison) -> None:
+    def __init__(self, program: "Program", answers: Mapping[str, str], fits: Comparison) -> None:
+        """Prepare to run `program`. `answers` and `fits` are as `next_reply` describes them."""
         self._program = program
+        self._answers = answers
         self._fits = fits
-        self._attempts: dict[tuple[Path, tuple[int, ...]], Attempt] = {}
+        self._attempts: dict[tuple[Path, tuple[int, ...], bool], Attempt] = {}
 
     def _plan(self, feed: Feed) -> Plan:
-        draws = list(draws_for(with_spares_as(1, feed.faces)))
-        return Plan(partial(_respond, feed.transcript, self._fits), draws)
+        expected = sum(len(line) for step in feed.transcript.steps for line in step.expected)
+        return Plan(
+            partial(next_reply, feed, self._answers, self._fits),
+            list(draws_for(with_spares_as(1, feed.faces))),
+            most_output=max(_MOST_OUTPUT, _TIMES_THE_MODELS * expected),
+            notes_ranges=True,
+        )
+
+    def _run_all(self, plans: Sequence[Plan]) -> list[Run]:
+        """Make the runs. If none of the first ends in time, the rest share half a run's time."""
+        runs = self._program.try_all(plans[:_FIRST_RUNS])
+        rest = plans[_FIRST_RUNS:]
+        if rest and all(run.is_out_of_time for run in runs):
+            share = self._program.timeout / 2 * min(1, _FIRST_RUNS / len(rest))
+            rest = [plan._replace(timeout=share) for plan in rest]
+        return runs + self._program.try_all(rest)
 
     def attempts(self, feeds: Sequence[Feed]) -> list[Attempt]:
         """Return an attempt for each feed, not yet judged."""
-        keys = [(feed.transcript.path, tuple(feed.faces)) for feed in feeds]
+        keys = [(feed.transcript.path, feed.faces, feed.skips_pauses) for feed in feeds]
         new = {
             key: feed for key, feed in zip(keys, feeds, strict=True) if key not in self._attempts
         }
-        runs = self._program.try_all(list(map(self._plan, new.values())))
-        for (key, (transcript, faces)), run in zip(new.items(), runs, strict=True):
-            self._attempts[key] = Attempt(
-                transcript, tuple(faces), run, outputs_of(run, transcript)
-            )
+        runs = self._run_all(list(map(self._plan, new.values())))
+        for (key, feed), run in zip(new.items(), runs, strict=True):
+            self._attempts[key] = Attempt(feed, run, outputs_of(run))
         return [self._attempts[key] for key in keys]
 
     def shows_other_dice(self, attempt: Attempt, also_later: bool = False) -> bool:
-        """Whether a run's numbers change with its spare faces, and so they were not wasted.
+        """Whether a run's numbers change with its spare faces, which then were not wasted.
 
         With `also_later`, the same goes for what it drew after the transcript's last face.
         """
-        later = attempt.run.faces[len(attempt.fed) :] if also_later else b""
-        if SPARE not in attempt.fed and not later:
+        fed = attempt.feed.faces
+        later = attempt.run.faces[len(fed) :] if also_later else b""
+        if SPARE not in fed and not later:
             return False
-        other_faces = [*with_spares_as(2, attempt.fed), *(face % 6 + 1 for face in later)]
-        (again,) = self.attempts([Feed(attempt.transcript, other_faces)])
-        return numbers_shown(again) != numbers_shown(attempt)
+        other_faces = (*with_spares_as(2, fed), *(face % 6 + 1 for face in later))
+        (again,) = self.attempts([attempt.feed._replace(faces=other_faces)])
+        return _numbers_shown(again) != _numbers_shown(attempt)
 
 
 class Judge(Protocol):
     """Finds where attempts go wrong."""
 
     def alone(self, attempt: Attempt) -> Attempt:
-        """Return an attempt with the first difference that shows in it alone."""
+        """Return an attempt with the differences that show in it alone."""
 
     def together(self, attempts: Sequence[Attempt]) -> list[Attempt]:
-        """Return attempts that were judged alone, with what shows only in all of them at once."""
+        """Return the attempts after the checks that need every transcript."""
 
 
-def _other_feeds(first: Attempt) -> Iterator[Feed]:
+def _with_pauses_skipped(attempt: Attempt) -> Iterator[Feed]:
+    """Yield the feed that may suit a program whose "Press Enter" took one of the answers."""
+    replies = attempt.run.replies
+    if any(is_pause(reply.question) and reply.topic != "pause" for reply in replies):
+        yield attempt.feed._replace(skips_pauses=True)
+
+
+def _with_wasted_draws(attempt: Attempt) -> Iterator[Feed]:
     """Yield the feeds that may suit a program which wastes draws before its first question."""
-    if first.difference is None:
-        return
-    due = len(first.transcript.stretches[0].faces)
-    opened_rightly = first.difference.stretch > 0 and first.drawn_by(0) == due
-    never_got_going = not first.run.replies and first.run.ending in ("stopped", "slow")
+    due = len(attempt.transcript.steps[0].faces)
+    opened_rightly = attempt.progress[0] > 0 and attempt.drawn_by(0) == due
+    never_got_going = attempt.was_stopped and not attempt.answered
     if not opened_rightly and not never_got_going:
-        for opening in other_openings(first.fed[:due], first.drawn_by(0)):
-            yield Feed(first.transcript, [*opening, *first.fed[due:]])
+        faces = attempt.feed.faces
+        for opening in other_openings(faces[:due], attempt.drawn_by(0)):
+            yield attempt.feed._replace(faces=(*opening, *faces[due:]))
 
 
-def _is_better(stage: Stage, retry: Attempt, best: Attempt) -> bool:
+def _is_better(runner: CachedRunner, retry: Attempt, best: Attempt) -> bool:
     """Whether a retry gets further. One that fails must not show the student any spare face."""
     if retry.progress <= best.progress:
         return False
-    return retry.difference is None or not stage.shows_other_dice(retry)
+    return retry.difference is None or not runner.shows_other_dice(retry)
 
 
 def _best_attempts(
-    stage: Stage, judge: Callable[[Attempt], Attempt], transcripts: Sequence[Transcript], coin: Coin
+    runner: CachedRunner,
+    judge: Callable[[Attempt], Attempt],
+    transcripts: Sequence[Transcript],
+    coin: Coin,
 ) -> list[Attempt]:
     """Return the best attempt at each transcript, with its first face changed by `coin`."""
     feeds = [
-        Feed(each, [*(coin[face - 1] for face in each.faces[:1]), *each.faces[1:]])
+        Feed(each, (*(coin[face - 1] for face in each.faces[:1]), *each.faces[1:]))
         for each in transcripts
     ]
-    best = list(map(judge, stage.attempts(feeds)))
-    untried = [list(_other_feeds(attempt)) for attempt in best]
-    # Each round tries one more feed for every transcript that still fails.
-    while places := [at for at, each in enumerate(best) if each.difference and untried[at]]:
-        retries = stage.attempts([untried[at].pop(0) for at in places])
-        for at, retry in zip(places, map(judge, retries), strict=True):
-            if _is_better(stage, retry, best[at]):
-                best[at] = retry
+    best = list(map(judge, runner.attempts(feeds)))
+    for other_feeds in (_with_pauses_skipped, _with_wasted_draws):
+        untried = [list(other_feeds(attempt)) for attempt in best]
+        # Each round tries one more feed for every transcript that still fails.
+        while places := [at for at, each in enumerate(best) if each.difference and untried[at]]:
+            retries = runner.attempts([untried[at].pop(0) for at in places])
+            for at, retry in zip(places, map(judge, retries), strict=True):
+                if retry.was_stopped:
+                    untried[at].clear()
+                elif _is_better(runner, retry, best[at]):
+                    best[at] = retry
     return best
 
 
-def _words_in(passages: Iterable[Sequence[str]]) -> list[str]:
-    sentences = sentences_of([line for lines in passages for line in lines])
+def _words_in(outputs: Iterable[Sequence[str]]) -> list[str]:
+    sentences = sentences_of([line for lines in outputs for line in lines])
     return [word for sentence in sentences for word in sentence.words]
 
 
-def _changes_to_the_wrong_name(new: Attempt, old: Attempt) -> bool:
-    """Whether another coin makes "Bob starts" of "Ann starts", though the model names Ann first.
+def _only_swaps_names(new: Attempt, old: Attempt) -> bool:
+    """Whether another coin only swaps the players' names, away from the model's order.
 
     Between equal players, such a coin would hide that the program names the loser as the winner.
     """
-    by_model = _words_in(stretch.expected for stretch in old.transcript.stretches)
+    by_model = _words_in(step.expected for step in old.transcript.steps)
     for now, before in zip(_words_in(new.outputs), _words_in(old.outputs), strict=False):
         if now != before:
             return now in by_model and before in by_model[: by_model.index(now)]
@@ -169,26 +179,27 @@ def _changes_to_the_wrong_name(new: Attempt, old: Attempt) -> bool:
 
 
 def _suits_better(new: Sequence[Attempt], old: Sequence[Attempt]) -> bool:
-    """Whether another coin gets further in most transcripts that it changes, and spoils none."""
+    """Whether another coin passes more transcripts, and spoils none."""
     pairs = [(now, was) for now, was in zip(new, old, strict=True) if now.outputs != was.outputs]
     if any(now.difference and not before.difference for now, before in pairs):
         return False
-    if all(_changes_to_the_wrong_name(now, before) for now, before in pairs):
+    if all(_only_swaps_names(now, before) for now, before in pairs):
         return False
-    further = sum(now.progress > before.progress for now, before in pairs)
-    return further > sum(now.progress < before.progress for now, before in pairs)
+    return any(before.difference and not now.difference for now, before in pairs)
 
 
-def play(stage: Stage, judge: Judge, transcripts: Sequence[Transcript]) -> list[Attempt]:
+def play(runner: CachedRunner, judge: Judge, transcripts: Sequence[Transcript]) -> list[Attempt]:
     """Return the program's best attempt at each transcript, all with the same coin."""
-    best = judge.together(_best_attempts(stage, judge.alone, transcripts, _AS_WRITTEN))
+    best = judge.together(_best_attempts(runner, judge.alone, transcripts, _AS_WRITTEN))
     for coin in _OTHER_COINS:
         worst = min(best, key=lambda attempt: (attempt.difference is None, attempt.progress))
-        if worst.difference is None or worst.run.ending in ("stopped", "slow"):
+        if worst.difference is None or any(attempt.was_stopped for attempt in best):
             break
         # Most exercises have no coin, and one transcript is enough to see that.
-        (trial,) = _best_attempts(stage, judge.alone, [worst.transcript], coin)
+        (trial,) = _best_attempts(runner, judge.alone, [worst.transcript], coin)
+        if trial.was_stopped:
+            break
         if trial.progress > worst.progress:
-            other = judge.together(_best_attempts(stage, judge.alone, transcripts, coin))
+            other = judge.together(_best_attempts(runner, judge.alone, transcripts, coin))
             best = other if _suits_better(other, best) else best
     return best

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.languages import language_of
 from diceshell.checker.running.languages.tools import source_text
-from diceshell.checker.transcripts.attempt import Attempt, trouble_at_difference
+from diceshell.checker.transcripts.attempt import Attempt, trouble_at
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
@@ -40,7 +40,7 @@ def unreached_error(program: "Program") -> NotUnderstood:
 
 
 def _differs_in_output(attempt: Attempt) -> bool:
-    return attempt.difference is not None and not trouble_at_difference(attempt)
+    return attempt.difference is not None and not trouble_at(attempt, attempt.difference)
 
 
 def is_beyond_the_rig(program: "Program", attempts: Sequence[Attempt]) -> bool:
@@ -50,5 +50,5 @@ def is_beyond_the_rig(program: "Program", attempts: Sequence[Attempt]) -> bool:
         return all(map(_differs_in_output, attempts)) and bool(_out_of_reach(program))
     if not any(each.transcript.faces for each in attempts):
         return any(each.difference for each in attempts) and bool(_out_of_reach(program))
-    has_trouble = all(map(trouble_at_difference, attempts))
+    has_trouble = all(trouble_at(each, each.difference) for each in attempts)
     return not has_trouble or bool(_out_of_reach(program))

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from diceshell.checker.transcripts.comparing import NUMBER, folded, without_thousands_commas
@@ -15,7 +16,7 @@ _SPELLED = ("zero", "one", "two", "three", "four", "five", "six")
 _PICTURES = str.maketrans({picture: f" {face} " for face, picture in enumerate("⚀⚁⚂⚃⚄⚅", 1)})
 # An emoji counts as a word.
 _NUMBER_OR_WORD = re.compile(rf"({NUMBER})|([^\W\d_]+|[\U0001f300-\U0001faff])")
-_PLAYER_NUMBER = re.compile(rf"\b(?:player|p) ({'|'.join(_SPELLED[1:])})\b")
+_BEFORE_A_PLAYERS_NUMBER = ("player", "p")
 # A sentence has a letter, so the "1." of a list is none.
 _SENTENCE = re.compile(r".*?[^\W\d_].*?[.!?](?=\s)|.+")
 
@@ -25,6 +26,14 @@ class Blank(NamedTuple):
 
     shape: str
     place: int
+
+    @property
+    def label(self) -> set[str]:
+        """The words between the previous number and this one, or else those after it."""
+        words = self.shape.split()
+        before = " ".join(words[: self.place]).rpartition("#")[2]
+        after = " ".join(words[self.place + 1 :]).partition("#")[0]
+        return set(before.split() or after.split())
 
 
 class Number(NamedTuple):
@@ -49,20 +58,22 @@ class Sentence(NamedTuple):
 
     @property
     def phrase(self) -> str:
-        """Its shape, with any player's number kept, since "Player 2" is a name."""
-        return " ".join([self.shape, *self.players])
+        """Its shape, but with a player's number kept, since "Player 2" is a name."""
+        parts = []
+        for before, token in pairwise(("", *self.tokens)):
+            is_name = before in _BEFORE_A_PLAYERS_NUMBER and token in range(1, 7)
+            parts.append(str(token) if isinstance(token, str) or is_name else "#")
+        return " ".join(parts)
 
     @property
-    def players(self) -> list[str]:
-        """The numbers of the players that it names."""
-        return _PLAYER_NUMBER.findall(" ".join(self.words))
+    def words(self) -> tuple[str, ...]:
+        """The words of its phrase, without the numbers."""
+        return tuple(word for word in self.phrase.split() if word != "#")
 
     @property
-    def words(self) -> list[str]:
-        """Its words, with the small numbers spelled out: "3 of a kind" is "three of a kind"."""
-        spelled = {Decimal(value): word for value, word in enumerate(_SPELLED)}
-        words = (each if isinstance(each, str) else spelled.get(each) for each in self.tokens)
-        return [word for word in words if word]
+    def has_numbers(self) -> bool:
+        """Whether it has any number but a player's."""
+        return "#" in self.phrase
 
 
 def sentences_of(lines: Sequence[str]) -> list[Sentence]:
@@ -75,6 +86,16 @@ def sentences_of(lines: Sequence[str]) -> list[Sentence]:
             if tokens := tuple(word or Decimal(number) for number, word in found):
                 sentences.append(Sentence(text.strip(), place, tokens))
     return sentences
+
+
+def phrase_of(text: str) -> str:
+    """Return what is left of a text once case, punctuation and the values of numbers are gone."""
+    return " ".join(sentence.phrase for sentence in sentences_of([text]))
+
+
+def last_shape(sentences: Sequence[Sentence]) -> str:
+    """Return the shape of the last sentence, which is the question if one is asked."""
+    return sentences[-1].shape if sentences else ""
 
 
 def numbers_in(sentences: Sequence[Sentence], also_spelled: bool = False) -> Iterator[Number]:
@@ -96,13 +117,13 @@ def values_by_blank(numbers: Iterable[Number]) -> dict[Blank, list[Decimal]]:
     return {blank: list(dict.fromkeys(each)) for blank, each in values.items()}
 
 
-def unvarying(stretches: Iterable[Iterable[Number]]) -> set[Blank]:
-    """Return the blanks that are seen in several stretches, and show the same in each.
+def unvarying(steps: Iterable[Iterable[Number]]) -> set[Blank]:
+    """Return the blanks that are seen in several steps, and show the same in each.
 
     That finds the 100 of "The first to 100 wins", and also the labels of "Die 1: 4, Die 2: 6".
     """
     seen: defaultdict[Blank, list[list[Decimal]]] = defaultdict(list)
-    for numbers in stretches:
+    for numbers in steps:
         for blank, values in values_by_blank(numbers).items():
             seen[blank].append(values)
     return {

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from diceshell.checker.running.draws import draws_for
 from diceshell.checker.running.run import Plan, Run
-from diceshell.checker.transcripts.attempt import has_crashed, outputs_of
+from diceshell.checker.transcripts.answering import outputs_of, type_answers
+from diceshell.checker.transcripts.attempt import has_crashed
 from diceshell.checker.transcripts.by_lines import expected_and_printed
 from diceshell.checker.transcripts.explaining import ellipsis_hints
-from diceshell.checker.transcripts.format import Stretch, Transcript, escaped, read_transcript
-from diceshell.checker.transcripts.playing import type_answers
+from diceshell.checker.transcripts.format import Step, Transcript, escaped, read_transcript
 from diceshell.checker.transcripts.reach import unreached_error
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
@@ -32,7 +32,7 @@ def _refuse_broken_run(transcript: Transcript, run: Run) -> None:
         raise DiceError("the program ran out of time; give a longer --timeout")
     unused = len(transcript.answers) - len(run.replies)
     if unused > 0:
-        line = transcript.stretches[len(run.replies)].answer_number
+        line = transcript.steps[len(run.replies)].answer_number
         raise DiceError(
             f"the program ended after '{run.last_line[:80]}', with {pluralize(unused, 'answer')} "
             f"left over, from line {line} on"
@@ -48,11 +48,11 @@ def _filled_in(transcript: Transcript, run: Run) -> Transcript:
     """Return a transcript with the model's output, and each die where the model drew it."""
     drawn = [0, *(reply.drawn for reply in run.replies[: len(transcript.answers)]), len(run.faces)]
     must_exit = run.ending == "ended"
-    stretches = []
+    steps = []
     for place, (output, (start, end)) in enumerate(
-        zip(outputs_of(run, transcript), pairwise(drawn), strict=True)
+        zip(outputs_of(run), pairwise(drawn), strict=True)
     ):
-        old = transcript.stretches[place]
+        old = transcript.steps[place]
         expected, printed = expected_and_printed(transcript, place, output)
         is_left_open = old.answer is None and not transcript.must_exit and old.expects_output
         if is_left_open and matches(expected, printed):
@@ -64,15 +64,15 @@ def _filled_in(transcript: Transcript, run: Run) -> Transcript:
         faces = list(run.faces[start:end])
         is_at_top = place == 0 and not faces
         lines = [escaped(line, is_at_top and at == 0) for at, line in enumerate(lines)]
-        stretches.append(Stretch(faces, lines, answer=old.answer))
+        steps.append(Step(faces, lines, answer=old.answer))
     # Faces that the model never drew are kept, for answers that may be added later.
-    stretches[-1].faces += transcript.faces[len(run.faces) :]
-    return transcript._replace(stretches=stretches, must_exit=must_exit)
+    steps[-1].faces += transcript.faces[len(run.faces) :]
+    return transcript._replace(steps=steps, must_exit=must_exit)
 
 
 def _remarks(old: Transcript, new: Transcript, run: Run) -> Iterator[str]:
     """Yield what a teacher should know about an update."""
-    for was, now in zip(old.stretches, new.stretches, strict=True):
+    for was, now in zip(old.steps, new.steps, strict=True):
         for at in dropped_prose(was.expected, now.expected):
             yield (
                 f"warning: dropped line {was.numbers[at]}, which may be a comment: "
@@ -84,7 +84,7 @@ def _remarks(old: Transcript, new: Transcript, run: Run) -> Iterator[str]:
         yield f"note: the model never drew the last {pluralize(spare, 'face')}"
     if spare < 0:
         yield f"note: the rigged faces ran out, so the model drew {pluralize(-spare, 'more face')}"
-    if run.ending == "puzzled" and not old.stretches[-1].expects_output:
+    if run.ending == "puzzled" and not old.steps[-1].expects_output:
         yield "note: the program still waits for an answer, so it will be stopped there"
 
 

@@ -12,6 +12,7 @@ from diceshell.checker.requirement import (
     note,
     requirement,
     skipped_part,
+    unproved_fault,
     unusual,
 )
 from diceshell.checker.yahtzee import patterns
@@ -73,7 +74,9 @@ def rolls_show_five_dice(game: LoggedGame) -> Findings:
             message = f"printed the face {roll.faces[impossible[0]]}; a die shows 1 to 6"
             yield fault(roll.lines[impossible[0]].number, message)
         elif not (game.is_cut_short and roll is game.rolls[-1]):
-            yield fault(roll.first_line, f"printed {len(roll.faces)} dice; a roll has 5", "count")
+            yield unproved_fault(
+                roll.first_line, f"printed {len(roll.faces)} dice; a roll has 5", "count"
+            )
 
 
 @requirement("hands", "The best hand is named rightly")

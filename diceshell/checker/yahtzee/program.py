@@ -10,7 +10,7 @@ from diceshell.checker.exercise import Given
 from diceshell.checker.report import Checklist
 from diceshell.checker.requirement import NotUnderstood, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
-from diceshell.checker.running.draws import other_openings, with_spares_as
+from diceshell.checker.running.wasted_draws import other_openings, with_spares_as
 from diceshell.checker.yahtzee import checks, program_checks
 from diceshell.checker.yahtzee.playing import TEST_ROLL, Player, cannot_answer
 from diceshell.checker.yahtzee.scripts import (

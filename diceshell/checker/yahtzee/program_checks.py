@@ -9,7 +9,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from diceshell.checker.fairness import FEWEST_DICE, FEWEST_THROWS, is_lopsided, stays_too_often
-from diceshell.checker.requirement import PASSED, Findings, fault, inconclusive, requirement
+from diceshell.checker.requirement import (
+    PASSED,
+    Findings,
+    fault,
+    inconclusive,
+    requirement,
+    unproved_fault,
+)
 from diceshell.checker.yahtzee import checks
 from diceshell.checker.yahtzee.scripts import ALL_ROLLS, REPEATED, SPACED, is_plain
 from diceshell.checker.yahtzee.trial import Play, Reroll, Trial, distinct
@@ -207,7 +214,7 @@ def every_roll_has_its_hand(trial: Trial) -> Findings:
             usual_questions and roll.question and roll.question.text not in usual_questions
         )
         if roll.is_whole and not roll.has_remark and not has_odd_question:
-            yield fault(
+            yield unproved_fault(
                 roll.first_line, f"no hand is named for {_spaced(list(roll.faces.values()))}"
             )
 
@@ -219,7 +226,7 @@ def an_empty_answer_keeps_all(trial: Trial) -> Findings:
     # One alone could be a slow program that woke just as the checker typed again.
     if len(refused) > 1:
         message = "an empty answer must keep all five dice, but the program waits for another"
-        yield from (fault(line, message, topic="empty") for line in refused)
+        yield from (unproved_fault(line, message, topic="empty") for line in refused)
     elif len(empty) == len(refused) and not any(map(_ends_on_empty_answer, trial.plays)):
         yield inconclusive("no game got as far as an empty answer")
 
@@ -231,7 +238,7 @@ def all_faces_fall_evenly(trial: Trial) -> Findings:
         never = [str(face) for face, count in zip(FACES, counts, strict=True) if not count]
         what = f"a {join_words(never)} never falls" if never else "the faces do not fall evenly"
         message = f"{what}: in {where}, 1 to 6 fell {_spaced(counts)} times"
-        yield fault(_first_line(trial.samples), message)
+        yield unproved_fault(_first_line(trial.samples), message)
     elif trial.is_rigged:
         shown = {face for play in trial.samples for face in play.opening}
         yield PASSED if shown == set(FACES) else inconclusive(_FEW_GAMES)
@@ -273,7 +280,9 @@ def stray_characters_do_no_harm(trial: Trial) -> Findings:
     for play in trial.plays:
         if play.last_stray and trial.fails_on_stray(play):
             outcome = play.run.trouble or "the game ends early"
-            yield fault(play.last_stray.line, f"on the answer '{play.last_stray.text}', {outcome}")
+            yield unproved_fault(
+                play.last_stray.line, f"on the answer '{play.last_stray.text}', {outcome}"
+            )
         for reroll in play.rerolls:
             wrong = _wrongly_changed(reroll)
             if wrong and keeps_dice and not is_plain(reroll.typed):
@@ -318,7 +327,7 @@ def _dependence_by_statistics(trial: Trial) -> Findings:
         # The step from one fair die to another, counted round from 6 to 1, is itself a fair die.
         steps = Counter((second - first) % 6 for first, second in pairs)
         if is_lopsided([steps[step] for step in range(6)]):
-            yield fault(_first_line(trial.samples), _dependence(what, pairs))
+            yield unproved_fault(_first_line(trial.samples), _dependence(what, pairs))
             return
     yield PASSED if has_enough_samples(trial) else inconclusive(_FEW_GAMES)
 
@@ -340,7 +349,7 @@ def dice_are_independent(trial: Trial) -> Findings:
     free = distinct(trial.with_dice("free"))
     pairs = _sticking_neighbours(trial, free)
     if pairs and not any(each.kind == "fault" for each in findings):
-        yield fault(_first_line(free), _dependence("its neighbour", pairs))
+        yield unproved_fault(_first_line(free), _dependence("its neighbour", pairs))
 
 
 @requirement("varies", "Games differ from each other")
@@ -349,6 +358,6 @@ def games_differ(trial: Trial) -> Findings:
     if trial.is_surely_unseeded:
         opening = _spaced(free[0].opening)
         message = f"every game has the same dice, starting with {opening}; seed the generator"
-        yield fault(_first_line(free), message)
+        yield unproved_fault(_first_line(free), message)
     elif len(free) > 1:
         yield PASSED

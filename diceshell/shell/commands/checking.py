@@ -99,6 +99,7 @@ def _reports(
     context: Context, arguments: Arguments, assignment: "Assignment"
 ) -> "Iterator[Report]":
     """Check the arguments, then judge each log and each program."""
+    from diceshell.checker.classroom.decisions import Decisions, decisions_file, read_decisions
     from diceshell.checker.logs import check_log
     from diceshell.checker.programs import check_program
 
@@ -116,11 +117,17 @@ def _reports(
         raise DiceError("--gradescope reports on one submission; name only one log or program")
     paths = [None if name == "-" else context.files.to_read(name) for name in arguments.words]
     for path in paths:
-        yield check_log(path, assignment.game, assignment.given)
+        report = check_log(path, assignment.game, assignment.given)
+        yield assignment.log_as_submission(report) if arguments.has("--gradescope") else report
+    decisions = Decisions()
+    if programs and arguments.has("--assignment"):
+        decisions = read_decisions(
+            decisions_file(context.files.locate(arguments.value("--assignment")))
+        )
     with confining_programs(context, arguments, programs):
         for program in programs:
             context.out.note(f"Playing {quoted(program)}, which can take some seconds.")
-            yield check_program(program, assignment, timeout)
+            yield check_program(program, assignment, timeout).with_words(decisions.by_phrase())
 
 
 def _write_reports(
@@ -128,6 +135,7 @@ def _write_reports(
 ) -> "list[Report]":
     """Write each report as it comes, and return them all."""
     from diceshell.checker import report_text
+    from diceshell.checker.review import doubts_text
 
     reports: list[Report] = []
     for report in _reports(context, arguments, assignment):
@@ -138,7 +146,7 @@ def _write_reports(
             if report.error:
                 context.out.write(report_text.screen_text(report))
             context.out.results.flush()
-        if doubts := report_text.doubts_text(report):
+        if doubts := doubts_text(report):
             context.out.remark(f"To review: {doubts}")
     if arguments.has("--json"):
         context.out.write_json(report_text.reports_json(reports))

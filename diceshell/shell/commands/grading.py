@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from diceshell.common.errors import DiceError
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
-from diceshell.common.reading import as_file_error
+from diceshell.common.reading import as_file_error, shown_path
 from diceshell.common.writing import Destination, beside_finished, write_file
 from diceshell.shell.commands.checking import (
     CHECKING_OPTIONS,
@@ -20,11 +21,14 @@ from diceshell.shell.commands.confining import confinement_for_class
 from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, read_destination
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.core.files import is_inside
+from diceshell.shell.core.questions import ask, yes_or_no
 
 if TYPE_CHECKING:
     from diceshell.checker.assignment import Assignment
     from diceshell.checker.classroom.download import Download
+    from diceshell.checker.classroom.marks import Mark, Marker
     from diceshell.checker.classroom.upload import Upload
     from diceshell.checker.classroom.workers import Job
     from diceshell.checker.report import Report
@@ -38,12 +42,23 @@ class _Outputs(NamedTuple):
     site_marks: Destination | None
     site_feedback: Destination | None
 
+    def forced(self) -> "_Outputs":
+        """Return the same files, with leave to replace what this run has written to them."""
+        csv, marks, feedback = (
+            file and file._replace(force=True)
+            for file in (self.csv, self.site_marks, self.site_feedback)
+        )
+        reports = {name: file._replace(force=True) for name, file in self.feedback.items()}
+        return _Outputs(csv, reports, marks, feedback)
+
 
 def _check_options(context: Context, arguments: Arguments, download: Path) -> None:
     """Refuse options that need another, and files that would be written where others are."""
     for option, needed in (("--gradebook", "--upload"), ("--column", "--gradebook")):
         if arguments.has(option) and not arguments.has(needed):
             raise DiceError(f"{option} goes with {needed}; add that, or leave it out")
+    if arguments.has("--accept") and arguments.has("--decide"):
+        raise DiceError("--accept leaves nothing to decide; give only one of it and --decide")
     paths = {
         option: context.files.locate(arguments.value(option))
         for option in filter(arguments.has, ("--csv", "--feedback", "--upload", "--gradebook"))
@@ -133,44 +148,117 @@ def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "li
     return [done[student] for student in jobs if student in done]
 
 
-def _write_for_class(context: Context, file: Destination, data: bytes, is_finished: bool) -> None:
-    """Write a file about the whole class. That of an unfinished run replaces no older one."""
+def _write_for_class(file: Destination, data: bytes, is_finished: bool) -> str:
+    """Write a file about the whole class, and say so. Partial results never overwrite a file."""
     place = file if is_finished else beside_finished(file)
     write_file(place, data)
-    context.out.note(
-        f"Wrote {place}." if place == file else f"Wrote {place}, and left {file} alone."
-    )
+    return f"Wrote {place}." if place == file else f"Wrote {place}, and left {file} alone."
 
 
-def _write_results(
-    context: Context,
-    reports: "list[Report]",
-    download: "Download",
-    assignment: "Assignment",
-    outputs: _Outputs,
-    upload: "Upload | None",
-) -> None:
-    """Print the marks, and write the files."""
+class _Results(NamedTuple):
+    """Where a class's marks go, and what else is needed to write them there."""
+
+    outputs: _Outputs
+    download: "Download"
+    assignment: "Assignment"
+    upload: "Upload | None"
+
+    def write(self, marks: "Sequence[Mark]") -> list[str]:
+        """Write the files, and return a line about each."""
+        from diceshell.checker.classroom.overview import class_csv
+
+        outputs, submissions, upload = self.outputs, self.download.submissions, self.upload
+        is_finished = len(marks) == len(submissions)
+        notes = []
+        if outputs.csv:
+            data = class_csv(marks, self.assignment.marked_ids(), submissions)
+            notes.append(_write_for_class(outputs.csv, data, is_finished))
+        if outputs.feedback:
+            for mark in marks:
+                write_file(outputs.feedback[mark.student], mark.feedback().encode())
+            folder = outputs.feedback[marks[0].student].path.parent
+            notes.append(f"Wrote {pluralize(len(marks), 'report')} in {folder}.")
+        if upload and outputs.site_marks:
+            notes.append(_write_for_class(outputs.site_marks, upload.marks_csv(marks), is_finished))
+        if upload and outputs.site_feedback:
+            data = upload.feedback_zip(marks)
+            notes.append(_write_for_class(outputs.site_feedback, data, is_finished))
+        return notes
+
+
+def _print_marks(context: Context, marks: "Sequence[Mark]") -> None:
+    """Print a line for each student, the commonest mistakes, and any decision that has lapsed."""
     from diceshell.checker.classroom import overview
-    from diceshell.checker.report_text import feedback_text
 
     width = context.out.screen.width
-    context.out.write(overview.class_text(reports, width))
-    context.out.write(overview.commonest_mistakes(reports, width))
-    is_finished = len(reports) == len(download.submissions)
-    if outputs.csv:
-        data = overview.class_csv(reports, assignment.marked_ids(), download.submissions)
-        _write_for_class(context, outputs.csv, data, is_finished)
-    if outputs.feedback:
-        for report in reports:
-            write_file(outputs.feedback[report.path], feedback_text(report).encode())
-        folder = outputs.feedback[reports[0].path].path.parent
-        context.out.note(f"Wrote {pluralize(len(reports), 'report')} in {folder}.")
-    if upload and outputs.site_marks:
-        _write_for_class(context, outputs.site_marks, upload.marks_csv(reports), is_finished)
-    if upload and outputs.site_feedback:
-        _write_for_class(context, outputs.site_feedback, upload.feedback_zip(reports), is_finished)
-        context.out.write("".join(upload.loose_ends(reports)))
+    context.out.write(overview.class_text(marks, width))
+    context.out.write(overview.commonest_mistakes([mark.report for mark in marks], width))
+    for mark in marks:
+        if mark.lapsed:
+            context.out.warn(f"your decision on {mark.student} has lapsed, since {mark.lapsed}")
+
+
+def _waiting(marks: "Sequence[Mark]") -> str:
+    """Say how many marks wait, or return "" if none does."""
+    count = sum(bool(mark.review) for mark in marks)
+    verb = "waits" if count == 1 else "wait"
+    return f"{count} of {pluralize(len(marks), 'mark')} {verb} for you." if count else ""
+
+
+def _wants_to_decide(context: Context, arguments: Arguments, marks: "Sequence[Mark]") -> bool:
+    """Whether to go through the marks that wait. At a terminal, that is offered."""
+    if not _waiting(marks) or arguments.has("--accept"):
+        return False
+    if arguments.has("--decide"):
+        return True
+    if context.front_end.interactive:
+        with suppress(DiceError, Quit, KeyboardInterrupt):
+            return ask(context, f"{_waiting(marks)} Decide now? (y/n) ", yes_or_no, "y or n")
+    return False
+
+
+def _finish(
+    context: Context, arguments: Arguments, results: _Results, marker: "Marker", path: Path
+) -> None:
+    """Print and write the marks, and have the teacher decide those that wait.
+
+    Args:
+        context: The shell.
+        arguments: Those of `grade`.
+        results: Where the marks go.
+        marker: Has the reports.
+        path: The file of decisions.
+    """
+    from diceshell.checker.classroom.decisions import read_decisions
+    from diceshell.checker.classroom.marks import accepted
+    from diceshell.shell.commands.deciding import Decider
+
+    decisions = read_decisions(path)
+    marks = marker.marks(decisions)
+    if arguments.has("--accept"):
+        marks = list(map(accepted, marks))
+    # The files are written before any question, so that a closed window loses nothing.
+    with uninterrupted():
+        _print_marks(context, marks)
+        notes = results.write(marks)
+    is_finished = len(marks) == len(results.download.submissions)
+    if is_finished and _wants_to_decide(context, arguments, marks):
+        decider = Decider(context, marker, results.download.submissions, path, decisions)
+        decider.run()
+        if decider.decisions != decisions:
+            earlier, marks = marks, marker.marks(decider.decisions)
+            with uninterrupted():
+                context.out.write("\n")
+                _print_marks(context, [mark for mark in marks if mark not in earlier] or marks)
+                notes = results._replace(outputs=results.outputs.forced()).write(marks)
+            notes.append(f"Your decisions are in {shown_path(path)}, which you may edit.")
+    for note in notes:
+        context.out.note(note)
+    if results.upload:
+        context.out.write("".join(results.upload.loose_ends(marks)))
+    if waiting := _waiting(marks):
+        left_out = " The upload leaves those out." if results.upload else ""
+        context.out.remark(f"{waiting}{left_out} To decide, run this again with --decide.")
 
 
 @command(
@@ -184,6 +272,8 @@ def _write_results(
     max_words=1,
     options=[
         *CHECKING_OPTIONS,
+        CommandOption("--decide", "go through the marks that wait for you", writes=True),
+        CommandOption("--accept", "let every proposal stand in this run, unseen"),
         CommandOption(
             "--feedback",
             "write each student's report into this folder",
@@ -213,8 +303,10 @@ def _write_results(
 )
 def grade(context: Context, arguments: Arguments) -> None:
     """Check every submission in a folder. Ctrl-C keeps those that are finished."""
+    from diceshell.checker.classroom.decisions import decisions_file, read_decisions
     from diceshell.checker.classroom.download import open_download
     from diceshell.checker.classroom.layout import LAYOUTS
+    from diceshell.checker.classroom.marks import Marker, checksum
     from diceshell.checker.classroom.workers import Job
 
     if not arguments.on_command_line:
@@ -229,6 +321,8 @@ def grade(context: Context, arguments: Arguments) -> None:
     layout = (
         arguments.choice("--layout", "layout", LAYOUTS, "") if arguments.has("--layout") else ""
     )
+    decisions = decisions_file(context.files.locate(arguments.value("--assignment") or folder))
+    read_decisions(decisions)  # A mistake in it is refused now, before the slow work.
     with open_download(folder, layout) as download:
         _say_what_was_found(context, download)
         upload = _prepare_upload(context, arguments, download)
@@ -244,8 +338,9 @@ def grade(context: Context, arguments: Arguments) -> None:
                 "Using equal points: every requirement is worth 1. "
                 "An assignment's [points] can weight them."
             )
+        files = {name: checksum(each.contents()) for name, each in submissions.items()}
         reports = _grade_all(context, jobs, arguments.has("--strict"))
-    with uninterrupted():
-        _write_results(context, reports, download, assignment, outputs, upload)
+        results = _Results(outputs, download, assignment, upload)
+        _finish(context, arguments, results, Marker(reports, files, assignment.worth), decisions)
     if len(reports) < len(jobs):
         raise KeyboardInterrupt(f"Stopped after {len(reports)} of {len(jobs)} submissions.")

@@ -70,7 +70,8 @@ def _check_program(
     """Run a program through transcripts."""
     from diceshell.checker.assignment import Assignment
     from diceshell.checker.programs import check_program
-    from diceshell.checker.report_text import example_lines, review_text, screen_text
+    from diceshell.checker.report_text import example_lines, screen_text
+    from diceshell.checker.review import doubts_text
     from diceshell.checker.transcripts.format import refuse_drafts
 
     refuse_drafts(transcripts)
@@ -90,7 +91,7 @@ def _check_program(
             yield result_of("failed", transcript.path, f"  {fault.message}", *example_lines(fault))
         else:
             yield result_of("passed", transcript.path)
-    if review := review_text(report):
+    if review := doubts_text(report):
         context.out.remark(f"To review: {review}")
 
 

@@ -77,6 +77,8 @@ class Context:
         self.last_save: LastSave | None = None
         self.expected_answer = ""
         """While a question is open, what would answer it, for the toolbar."""
+        self.answer_choices: Sequence[str] = ()
+        """The words that Tab offers at the latest question."""
         self._set_aside: State | None = None
         """The real state, while `state` is only a position to look at."""
         self._fallbacks: list[State] = []

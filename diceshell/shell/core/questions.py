@@ -1,6 +1,6 @@
 """Asks questions: those that a command needs answered, and those before something is discarded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
@@ -14,7 +14,13 @@ from diceshell.shell.core.interpreter import run_line
 Parsed = TypeVar("Parsed")
 
 
-def ask(context: Context, question: str, parse: Callable[[str], Parsed], expected: str) -> Parsed:
+def ask(
+    context: Context,
+    question: str,
+    parse: Callable[[str], Parsed],
+    expected: str,
+    choices: Sequence[str] = (),
+) -> Parsed:
     """Ask a question until `parse` accepts the answer, and return what it makes of it.
 
     Args:
@@ -22,7 +28,9 @@ def ask(context: Context, question: str, parse: Callable[[str], Parsed], expecte
         question: Is printed before the answer, on the same line.
         parse: Reads an answer, and refuses a bad one by raising DiceError.
         expected: Says in a few words what to type, for the toolbar.
+        choices: The words that Tab offers.
     """
+    context.answer_choices = choices
     return _ask(context, question, parse, expected, partial(_read_answer, context))
 
 
@@ -76,7 +84,7 @@ def _ask(
             context.out.error(error)
 
 
-def _yes_or_no(answer: str) -> bool:
+def yes_or_no(answer: str) -> bool:
     """Read a confirmation; just Enter is the safe answer."""
     if answer.lower() not in ("y", "yes", "n", "no", ""):
         raise DiceError("answer y or n")
@@ -89,7 +97,7 @@ def confirm(context: Context, question: str, after_no: str) -> None:
     A script is not asked, since nobody is there to answer.
     """
     if context.front_end.interactive:
-        if not _ask(context, question, _yes_or_no, "y or n", context.front_end.answer):
+        if not _ask(context, question, yes_or_no, "y or n", context.front_end.answer):
             context.out.note(f"Nothing was changed; {after_no}.")
             raise Declined
     elif context.out.copy is not None:

@@ -145,7 +145,7 @@ def test_a_download_from_canvas(folder):
     }
     columns = (folder / "m.csv").read_text().splitlines()[0]
     assert columns.startswith("student,result,points,out_of,review,finishes,")
-    assert columns.endswith(",name,id,late")
+    assert columns.endswith(",name,id,late,decided")
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -11,7 +12,9 @@ from helpers import DATA, run_tool
 from programs import write_files
 
 from diceshell import DiceError
+from diceshell.checker.classroom.decisions import Decisions
 from diceshell.checker.classroom.download import open_download
+from diceshell.checker.classroom.marks import Marker
 from diceshell.checker.classroom.upload import Upload
 from diceshell.checker.report import ChecklistRow, Report
 
@@ -31,7 +34,6 @@ Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (71)
     Points Possible,,,,,20.00
 "Lee, Zoë",101,s1,amy,A,20
 "Kim, Ben",102,s2,ben,A,13.33
-"Oak, Cat",103,s3,cat,B,1.50
 "Tan, Dan",104,s4,dan,B,
 """
 MOODLE_FILES = ["Zoë Lee_17_assignsubmission_file/a.log", "Ben Kim_18_assignsubmission_file_/a.log"]
@@ -63,7 +65,8 @@ def prepare(folder):
         write_files({"export.csv": export or ""})
         with open_download(folder / "in") as download:
             upload = Upload(download, export and folder / "export.csv", column)
-        return upload, list(map(report, download.submissions))
+        marker = Marker(list(map(report, download.submissions)), defaultdict(str), 3)
+        return upload, marker.marks(Decisions())
 
     return prepared
 
@@ -148,16 +151,15 @@ def test_the_teacher_is_told_of_just_those_who_are_left_out(prepare):
         [*CANVAS_FILES, "tandan_104_link.html"], CANVAS.replace("A,3.00", "A,EX"), "71"
     )
     assert "".join(upload.loose_ends(reports)).split("\n\n") == [
-        "\nLeft as they were, since they were not understood:\n  Oak, Cat",
-        "Left as they were, since they are excused or have no points to earn:\n  Kim, Ben",
+        "\nLeft as they were, since they are excused or have no points to earn:\n  Kim, Ben",
         "No feedback, since the site has no file of theirs to put it with:\n  tandan",
-        "To review:\n  oakcat\n",
+        "Left out, since they wait for you:\n  oakcat\n",
     ]
 
 
 def test_without_a_grade_book_only_the_reviews_are_listed(prepare):
     upload, reports = prepare(CANVAS_FILES)
-    assert "".join(upload.loose_ends(reports)) == "\nTo review:\n  oakcat\n"
+    assert "".join(upload.loose_ends(reports)) == "\nLeft out, since they wait for you:\n  oakcat\n"
 
 
 def test_a_column_may_have_brackets_in_its_name_and_be_worth_under_a_point(prepare):
@@ -174,7 +176,7 @@ def feedback_names(upload, reports):
 def test_canvas_finds_the_student_by_the_first_two_numbers(prepare):
     files = feedback_names(*prepare([*CANVAS_FILES, "team_7_104_94_a.log", "tan_105_link.html"]))
     by_ids = {tuple(filter(str.isdigit, name.split("_"))): text for name, text in files.items()}
-    assert set(by_ids) == {("101", "91"), ("102", "92"), ("103", "93"), ("104", "94")}
+    assert set(by_ids) == {("101", "91"), ("102", "92"), ("104", "94")}
     assert "2 of 3" in by_ids["102", "92"]
 
 
@@ -192,14 +194,13 @@ def test_one_command_goes_from_the_download_to_the_upload(folder):
     command = ["grade", "in", "--game", "gutsy", "--upload", "up", "--gradebook", "export.csv"]
     assert run_tool(*command).returncode == 2
     assert not Path("up").exists()
-    done = run_tool(*command, "--column", "HW 1")
+    done = run_tool(*command, "--column", "HW 1", "--accept")
     assert "Layout canvas: 4 students with 4 files.\nIgnored: README.md\n" in done.stderr
     for listed in [
-        "not understood:\n  Oak, Cat\n",
         "sent nothing:\n  Tan, Dan\n",
         r"replaced:\n  Kim, Ben \(3.00 becomes [\d.]+\)\n",
         "No row in the grade book:\n  fox\n",
-        "To review:\n(  .*\n)*  oakcat\n",
+        "Left out, since they wait for you:\n(  .*\n)*  oakcat\n",
     ]:
         assert re.search(listed, done.stdout)
     assert sorted(path.name for path in Path("up").iterdir()) == ["feedback.zip", "marks.csv"]

@@ -23,7 +23,7 @@ from programs import (
 
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.programs import check_program
-from diceshell.checker.report_text import review_text
+from diceshell.checker.review import review_text
 from diceshell.checker.transcripts.format import read_transcripts
 
 pytestmark = [runs_programs, pytest.mark.slow]

@@ -54,6 +54,9 @@ def test_python(folder):
         "round(random.uniform(0.5, 6.5))",
         "random.choices(range(1, 7), weights=[1] * 6)[0]",
         "random.Random(7).randint(1, 6)",
+        "random.randrange(1000000) % 6 + 1",
+        "random.randint(1, 1000) % 6 + 1",
+        "random.randrange(600) // 100 + 1",
     ]
     frame = "import random\nrandom.seed(1)\nLINES"
     assert_all_show_the_faces("a.py", frame, "print(*(DIE for _ in range(6)))", ways)
@@ -82,6 +85,7 @@ def test_cpp(folder):
         "std::rand() % 6 + 1",
         "std::uniform_int_distribution<>(1, 6)(engine)",
         "std::uniform_int_distribution<unsigned>{0, 5}(engine) + 1",
+        "std::uniform_int_distribution<>(1, 1000)(engine) % 6 + 1",
     ]
     assert_all_show_the_faces("a.cpp", frame, C_LINE, ways)
 
@@ -100,6 +104,7 @@ def test_java(folder):
     ways = [
         "(int) (Math.random() * 6) + 1",
         "seeded.nextInt(6) + 1",
+        *("seeded.nextInt(1000) % 6 + 1", "seeded.nextLong(1, 1000) % 6 + 1"),
         "Math.abs(seeded.nextInt()) % 6 + 1",
         "(int) (new java.util.Random().nextDouble() * 6) + 1",
         "ThreadLocalRandom.current().nextInt(1, 7)",
@@ -190,3 +195,28 @@ def test_the_faces_of_seed_0_follow_without_end():
     (line,) = output(python_printing("random.randint(1, 6)", 50_006), FACES)
     seeded = seeded_hand(0)
     assert list(map(int, line.split())) == FACES + [next(seeded) for _ in range(50_000)]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.py", "import random\nprint('Die', random.randint(0, 6))"),
+        pytest.param(
+            "a.cpp",
+            "#include <iostream>\n#include <random>\nint main() { std::mt19937 engine;\n"
+            'std::cout << "Die " << std::uniform_int_distribution<>(0, 6)(engine); }',
+            marks=needs("c++"),
+        ),
+        pytest.param(
+            "A.java",
+            "class A { public static void main(String[] words) {\n"
+            'System.out.println("Die " + new java.util.Random().nextInt(7)); } }',
+            marks=needs("javac"),
+        ),
+    ],
+    ids=["Python", "C++", "Java"],
+)
+def test_the_rig_sees_the_range_that_is_asked_for(folder, name, source):
+    write_files({name: source})
+    (fault,) = checked_by_transcript(name, "rig> 1\nDie 1\nexit>").faults
+    assert fault.message.startswith("it draws its dice from 0 to 6, which is 7 values")

@@ -11,7 +11,7 @@ from programs import runs_programs, states, write_files
 from diceshell.checker import programs
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.report import ChecklistRow, Entry, Report
-from diceshell.checker.report_text import review_text
+from diceshell.checker.review import review_text
 from diceshell.checker.running.run import PUZZLED, Plan, Reply
 from diceshell.checker.running.sandbox.starting import Confinement, confining
 from diceshell.checker.transcripts.format import read_transcript
@@ -100,7 +100,7 @@ def test_a_pass_needs_no_second_run(check_blindly):
 def test_a_failure_counts_once_it_is_repeated(check_blindly):
     report, runs = check_blindly("'Oops'")
     assert (report.status, runs) == (1, 2)
-    assert report.doubts == ()
+    assert "did not repeat" not in review_text(report)
 
 
 @pytest.mark.slow
@@ -116,4 +116,4 @@ def test_two_runs_that_fail_in_different_places_fail_in_neither():
         return Report("", faults=(Entry(1, "", id, 1, (), ()),), checklist=tuple(rows))
 
     report = programs._as_far_as_repeated(failing("a"), failing("b"))
-    assert (report.status, report.points, set(dict(report.doubts))) == (0, 2, {"a", "b"})
+    assert (report.status, report.points, len(report.remarks)) == (0, 2, 2)

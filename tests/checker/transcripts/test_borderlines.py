@@ -9,8 +9,8 @@ from programs import failed, messages, runs_programs
 
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.programs import _judge
-from diceshell.checker.report_text import review_text
-from diceshell.checker.running.draws import SPARE, other_openings
+from diceshell.checker.review import review_text
+from diceshell.checker.running.wasted_draws import SPARE, other_openings
 from diceshell.checker.transcripts.comparing import COMPARISONS, tidied
 from diceshell.checker.transcripts.facts import agree
 from diceshell.checker.transcripts.sentences import Number
@@ -46,7 +46,7 @@ def test_blank_lines_count_under_exact_except_at_the_top(climb):
     assert failed(climb.marked(after_answer, match="exact")) == "exact open short slip"
 
 
-def test_a_transcript_without_exit_leaves_only_its_last_stretch_open(tmp_path):
+def test_a_transcript_without_exit_leaves_only_its_last_step_open(tmp_path):
     exercise = Exercise(tmp_path, CLIMB, open="23 y")
     for height, lost in ((2, "open"), (5, "")):
         more = ('input("More? ")', f'input("More? " + "Well? " * (height == {height}))')
@@ -169,7 +169,7 @@ def test_own_words_for_one_outcome_may_not_serve_for_another(tmp_path):
     own = ('["Nothing", "Pair", "Two pair"]', '["Bust", "Twins", "Double"]')
     assert failed(exercise.marked(own)) == ""
     report = exercise.marked(own, ("[pairs]", "[pairs + (dice[0] == 4)]"))
-    assert messages(report) == {"printed 'Double' where the outcome is 'Pair'"}
+    assert messages(report) == {"printed 'Double' where the model has 'Pair'"}
 
 
 def test_the_last_verdict_counts_and_a_banners_does_not(tmp_path):
@@ -207,8 +207,8 @@ def test_a_win_on_the_very_first_throw_is_too_early(climb):
     assert {"exact", "short"} <= set(failed(report).split())
 
 
-def test_a_plural_is_still_the_models_word(hands):
-    assert review_text(hands.marked(("Two pair", "Two pairs"))) == ""
+def test_one_word_of_the_models_must_be_the_whole_sentence(hands):
+    assert "'No pair' for 'Pair'" in review_text(hands.marked(('"Pair"', '"No pair"')))
 
 
 def test_of_two_verdicts_in_the_model_the_last_counts(tmp_path):
@@ -278,7 +278,7 @@ def test_a_spare_face_is_never_shown_as_the_students_throw(tmp_path):
     shows_another = ("print('Start');", "print('Start', 30 + randint(1, 6));")
     assert failed(exercise.marked(shows_another, match="numbers")) == ""
     (fault,) = exercise.marked(shows_another, ("+ 10", "+ 20"), match="numbers").faults
-    assert "Start 34" in [line.strip() for line in fault.details]
+    assert any(line.endswith("Start 34") for line in fault.details)
 
 
 def test_dice_after_a_transcript_is_cut_short_do_not_count(tmp_path):
@@ -307,54 +307,27 @@ def test_a_program_that_takes_no_dice_is_not_understood_unless_it_crashes(climb,
     assert _judge("amy", program, Assignment(transcripts=climb.transcripts)).status == status
 
 
-def test_a_wrong_range_is_found_by_remainder_and_after_a_wasted_draw(climb):
-    report = climb.marked(("randint(1, 6)", "rand() % 7"), ("height = 0", "height = 0; rand()"))
-    assert all("its faces fit a die from 0 to 6" in message for message in messages(report))
+def test_another_coin_is_never_shown_as_the_students_throw(tmp_path):
+    model = "for count in range(1, 3): print('Throw', count); print(randint(1, 6)); input('On? ')"
+    exercise = Exercise(tmp_path, model, a="25 y y", b="43 y y")
+    report = exercise.marked(("print('Throw', count); ", ""))
+    assert messages(report) == {"it does not show the 1 of 'Throw 1' in its place"}
+    assert report.evidence.figure_left_out == "Throw [..]"
 
 
-# Second opinions
+# Time
 
 
-def test_dice_that_are_swapped_in_pairs_are_another_order(hands):
-    swap = ('    print("Dice:"', '    dice = [dice[at] for at in (1, 0, 3, 2)]\n    print("Dice:"')
-    assert review_text(hands.marked(swap)).startswith("it throws in another order")
+@pytest.mark.parametrize("ending", ["stopped", "slow"])
+def test_a_program_that_never_ends_is_run_once_for_each_transcript(climb, ending):
+    plans = []
 
+    class Counting(PretendProgram):
+        def pretend(self, plan):
+            plans.append(plan)
+            return super().pretend(plan)
 
-def test_a_figure_of_its_own_does_not_hide_that_it_only_leaves_one_out(duel):
-    counts = ("while True:", "for count in range(100, 200):")
-    shows_count = (
-        'print(names[turn], "rolls", die)',
-        'print("Turn", count); die == 1 or print(die)',
-    )
-    assert review_text(duel.marked(counts, shows_count)).startswith("it plays as the model does")
-
-
-@pytest.mark.parametrize(
-    ("changes", "is_excused"),
-    [
-        ([("\npass", "\nrun_out_of_time('stopped')")], True),
-        ([("    height += die", "    run_out_of_time('slow')")], True),
-        ([("    height += die", "    run_out_of_time('stopped')")], False),
-        ([("+= die", "+= 7"), ("\npass", "\nrun_out_of_time('slow')")], False),
-    ],
-)
-def test_running_out_of_time_is_excused_only_if_nothing_was_wrong_before(
-    tmp_path, changes, is_excused
-):
-    report = Exercise(tmp_path, CLIMB, rest="3 n").marked(*changes)
-    assert report.status == 1
-    assert review_text(report).startswith("it ran out of time") == is_excused
-
-
-def test_only_the_most_telling_opinion_is_given(climb):
-    report = climb.marked(("height = 0", "height = 0; input('Press Enter')"))
-    assert review_text(report) == (
-        "it pauses for a key where the model does not, so the rest could not be compared"
-    )
-
-
-def test_a_figure_before_the_first_throw_is_before_any_rule(tmp_path):
-    model = "print('Bet', input('Bet? ')); input('Ready? '); print('Die', randint(1, 6))"
-    exercise = Exercise(tmp_path, model, a="4 20 y", b="5 30 y")
-    report = exercise.marked(("Ready? ", "Set? "), ("'Die',", "'Die', 9 +"), match="words")
-    assert "before any rule applies" in review_text(report)
+    program = Counting(f"rand(); rand(); run_out_of_time('{ending}')")
+    report = _judge("amy", program, Assignment(transcripts=climb.transcripts))
+    assert [plan.timeout for plan in plans] == [None] * 4 + [5] * 2
+    assert "timeout" not in review_text(report)

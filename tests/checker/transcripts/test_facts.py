@@ -1,4 +1,4 @@
-"""Marks by facts, the second opinions, and the feedback."""
+"""Marks by facts, what makes them wait, and the feedback."""
 
 from pathlib import Path
 
@@ -9,11 +9,10 @@ from pretend import Exercise
 from programs import failed, messages, runs_programs, unmet, write_files
 
 from diceshell.checker.assignment import read_assignment
-from diceshell.checker.report_text import feedback_text, review_text
+from diceshell.checker.report_text import feedback_text
+from diceshell.checker.review import review_text
 from diceshell.checker.transcripts.blind_spots import blind_spots
 from diceshell.checker.transcripts.facts import learn_facts
-from diceshell.checker.transcripts.outcomes import verdict_of
-from diceshell.checker.transcripts.sentences import sentences_of
 from diceshell.common.errors import DiceError
 
 pytestmark = runs_programs
@@ -30,10 +29,11 @@ OWN_ENDINGS = [("You win", "The top!"), ("You lose", "A fall."), ("You rest", "F
         [('"Height", height', '"You are at", height, "of 12"'), ("More? ", "On (y/n)? ")],
         [("\npass", "\ninput('Press Enter')")],
         [("\npass", "\nprint('Thanks for playing, and try to win again!')")],
-        [("You win", "Hooray, you have WON"), ("You lose", "The computer wins")],
+        [("You win", "Hooray, YOU WIN at last")],
+        [("height = 0", "height = 0; input('Press Enter')")],
+        [("    die =", "    input('Hit any key to throw')\n    die =")],
         [('"Rolled", die', '"Rolled", "⚀⚁⚂⚃⚄⚅"[die - 1]')],
         [('print("Rolled", die)', 'print(f"Rolled {die}" if die > 1 else "Oh, a one")')],
-        [('print("You rest")', "pass")],
         [('"You win"', '"You win"); print("Final height:", height')],
         [("height = 0", "height = 0; randint(1, 6)"), ("Rolled", "Die:")],
     ],
@@ -68,11 +68,11 @@ def test_wording_is_free_and_needs_no_review(climb, changes):
     ],
     ids=lambda each: each[0][1] if isinstance(each, list) else each,
 )
-def test_a_broken_rule_fails_and_is_not_excused(climb, changes, lost):
+def test_a_broken_rule_fails_and_waits(climb, changes, lost):
     report = climb.marked(*changes)
     assert set(lost.split()) <= set(unmet(report))
     assert report.points >= 1
-    assert review_text(report) == ""
+    assert review_text(report).startswith("lost ")
 
 
 def test_only_the_transcripts_that_show_a_fault_are_lost(climb):
@@ -95,9 +95,9 @@ def test_own_words_for_the_outcomes_pass_and_are_shown_once(climb):
 
 @pytest.mark.parametrize(
     "endings",
-    [("HAL loses", "HAL wins"), ("🎉", "😢"), ("You win. It was a tie before", "You lose")],
+    [("HAL loses", "HAL wins"), ("🎉", "😢"), ("Not bad, you won!", "Not bad, I won!")],
 )
-def test_words_whose_side_is_unknown_go_to_review(climb, endings):
+def test_any_other_words_go_to_review(climb, endings):
     report = climb.marked(*zip(("You win", "You lose"), endings, strict=True))
     assert failed(report) == ""
     assert "its own words" in review_text(report)
@@ -110,9 +110,58 @@ def test_own_words_must_keep_their_meaning(craps):
     assert failed(craps.marked(*own, ("(7, 11)", "(7, 11, 12)"))) == "twelve"
 
 
-def test_all_the_ways_to_say_a_win_are_one_outcome(craps):
+def test_one_phrase_may_serve_for_outcomes_that_end_alike(craps):
     report = craps.marked(("A natural. ", ""), ("Point made, you", "You"), ("Craps. ", ""))
-    assert (failed(report), review_text(report)) == ("", "")
+    assert failed(report) == ""
+    assert "'You win!' for 'Point made, you win!'" in review_text(report)
+
+
+def test_silence_after_an_answer_costs_nothing_but_waits(climb):
+    report = climb.marked(('print("You rest")', "pass"))
+    assert failed(report) == ""
+    assert review_text(report).endswith("(nothing) for 'You rest'")
+
+
+def decided(report, **verdicts):
+    """Return a report after a teacher has judged the phrases that start with these words."""
+    phrases = report.evidence.phrases
+    return report.with_words({each.key: verdicts[each.text.split()[0]] for each in phrases})
+
+
+def test_a_phrase_that_is_struck_out_costs_its_transcripts_and_needs_no_other_look(climb):
+    report = climb.marked(("You win", "Boo"), ("You lose", "Yay"))
+    assert failed(decided(report, Boo=False, Yay=True)) == "exact short"
+    assert review_text(decided(report, Boo=False, Yay=True)) == ""
+    assert failed(decided(decided(report, Boo=False, Yay=False), Boo=True, Yay=True)) == ""
+
+
+def test_an_outcome_may_have_a_figure_in_it(tmp_path):
+    model = (
+        "while True:\n    die = randint(1, 6); print('Die', die)\n"
+        "    print('You win' if die > 3 else 'You lose', die * 2); print('Chips', die + 20)\n"
+        "    if input('Again? ') != 'y': break"
+    )
+    exercise = Exercise(tmp_path, model, a="52 y n", b="16 y n")
+    assert review_text(exercise.marked(("Chips", "Left"))) == ""
+    assert failed(exercise.marked(("die > 3", "die < 3"))) == "a b"
+    assert "own words" in review_text(exercise.marked(("You win", "Gone"), ("You lose", "Gained")))
+
+
+def test_a_figure_beside_another_figures_label_waits(tmp_path):
+    model = "a, b = randint(1, 6), randint(1, 6); print('Your die:', a); print('Robot die:', b)"
+    exercise = Exercise(tmp_path, model, a="25", b="61")
+    report = exercise.marked(("'Your die:'", "'The robot has'"), ("'Robot die:'", "'Yours is'"))
+    assert failed(report) == ""
+    assert "printed 'The robot has 2' where the model has 'Your die: 2'" in review_text(report)
+    assert review_text(exercise.marked(("Your die:", "You"), ("Robot die:", "The robot"))) == ""
+
+
+def test_a_pass_under_numbers_waits_if_its_outcomes_are_not_the_models(climb):
+    assert review_text(climb.marked(("Rolled", "Die"), match="numbers")) == ""
+    for words in ("You lose", "The top"):
+        report = climb.marked(("You win", words), match="numbers")
+        assert failed(report) == ""
+        assert words in review_text(report)
 
 
 def test_a_program_that_throws_on_to_the_same_outcome_fails(craps):
@@ -136,7 +185,9 @@ def test_the_winners_name_is_an_outcome(duel):
     kind = 'print("Well done,", names[turn] + ". Bad luck,", names[1 - turn])'
     assert failed(duel.marked((last, kind))) == ""
     assert failed(duel.marked((last, 'print("Player", turn + 1, "wins")'))) == ""
-    assert failed(duel.marked((last, 'print(names[1 - turn], "has won")'))) == "ann bob slip"
+    assert failed(duel.marked((last, 'print(names[1 - turn], "wins")'))) == "ann bob slip"
+    loser_named = duel.marked((last, 'print(names[1 - turn], "has won")'))
+    assert "'Bob has won' for 'Ann wins'" in review_text(loser_named)
 
 
 def test_another_coin_does_not_hide_the_wrong_winner(tmp_path):
@@ -189,14 +240,12 @@ def test_same_words_is_a_key_only_under_facts(climb, folder):
 def test_a_difference_in_wording_alone_is_flagged(climb, change, match):
     report = climb.marked(change, match=match)
     assert report.status == 1
-    assert review_text(report).startswith("only its wording differs")
+    assert review_text(report).startswith('it passes under match = "facts"; lost')
 
 
 def test_own_words_for_an_outcome_are_not_called_mere_wording(hands):
-    assert review_text(hands.marked(('"Two pair"', '"Full house"'), match="words")) == (
-        'it passes under match = "facts", which cannot tell if its own words are right; '
-        "it has its own words for the outcomes: 'Full house' for 'Two pair'"
-    )
+    report = hands.marked(('"Two pair"', '"Full house"'), match="words")
+    assert "if its own words for the outcomes are right" in review_text(report)
 
 
 def test_one_word_too_many_is_quoted(climb):
@@ -204,74 +253,55 @@ def test_one_word_too_many_is_quoted(climb):
     assert messages(report) == {"printed 'More now?'; expected 'More?'"}
 
 
-def test_failing_before_any_rule_is_flagged(climb):
-    asks_name = climb.marked(("height = 0", "height = 0; input('Name? ')"))
-    assert review_text(asks_name).endswith("at the same place, before any rule applies")
-    banner_and_fault = climb.marked(BANNER, (">= 12", "> 12"), match="words")
-    assert review_text(banner_and_fault).endswith("applies; under facts it passes 5 of 6")
-
-
 @pytest.mark.parametrize(
-    "throw", ["b, a = randint(1, 6), randint(1, 6)", "_, a, _, b = (randint(1, 6) for _ in 'abcd')"]
+    "change",
+    [
+        ("a, b = randint", "b, a = randint"),
+        ("    return a + b", "    print('Oh' * (rand() % 2))\n    return a + b"),
+    ],
 )
-def test_another_order_is_said_once_it_is_shown(craps, throw):
-    report = craps.marked(("a, b = randint(1, 6), randint(1, 6)", throw))
-    assert review_text(report).startswith("it throws in another order")
+def test_another_order_of_the_dice_waits_without_a_theory(craps, change):
+    review = review_text(craps.marked(change))
+    assert review.startswith("lost ")
+    assert "order" not in review and "passes" not in review
 
 
-def test_dice_that_are_only_swapped_have_no_wrong_range(tmp_path):
-    model = "a = randint(1, 6); b = randint(1, 6); print('You', a, 'me', b, 'wins', int(a > b))"
-    exercise = Exercise(tmp_path, model, a="43", b="22")
-    report = exercise.marked(("a = randint(1, 6); b =", "b = randint(1, 6); a ="))
-    assert review_text(report).startswith("it throws in another order")
+def test_the_assignment_answers_a_question_that_the_model_does_not_ask(climb):
+    asks_name = ("height = 0", "height = 0; print('Hello', input('Your name? '))")
+    assert failed(climb.marked(asks_name)) != ""
+    assert review_text(climb.marked(asks_name, answers={"name": "Amy"})) == ""
 
 
-def test_draws_for_a_remark_are_another_order(craps):
-    report = craps.marked(("    return a + b", "    print('Oh' * (rand() % 2))\n    return a + b"))
-    assert failed(report) == "made out"
-    assert review_text(report).startswith("it throws in another order")
+def test_an_answer_of_the_transcripts_is_typed_where_the_model_asks_the_same(tmp_path):
+    model = "sides = int(input('Sides? '))\nwhile input('Throw? ') == 'y': print(randint(1, sides))"
+    exercise = Exercise(tmp_path, model, six="25 6 y y n", twenty="6 20 y n")
+    asks_again = ("print(randint(1, sides))", "print(randint(1, sides)); input('Sides? ')")
+    assert failed(exercise.marked(asks_again, answers={"sides": "6"})) == ""
+    assert "values" not in review_text(exercise.marked(("print(", "print(1 + ")))
 
 
-def test_a_pause_in_the_middle_is_flagged(craps):
-    report = craps.marked(("else:\n", "else:\n    input('Press Enter')\n"))
-    assert review_text(report).startswith("it pauses for a key")
+@pytest.mark.parametrize(("die", "named"), [("0, 6", "0 to 6"), ("1, 5", "1 to 5")])
+def test_a_wrong_range_is_named_if_the_rig_saw_it(climb, die, named):
+    report = climb.marked(("randint(1, 6)", f"randint({die})"))
+    assert feedback_text(report).count(f"it draws its dice from {named}") == 1
+    assert "draws its dice" not in feedback_text(climb.marked(("randint(1, 6)", "rand() % 7")))
 
 
-def test_showing_one_die_and_adding_another_is_no_other_order(climb):
-    assert "order" not in review_text(climb.marked(("+= die", "+= randint(1, 6)")))
-
-
-@pytest.mark.parametrize(
-    "change", [("scores[0], scores[1]", "scores[1], scores[0]"), ('"rolls", die', '"rolls"')]
-)
-def test_figures_that_are_only_arranged_otherwise_are_flagged(duel, change):
-    report = duel.marked(change)
-    assert report.status == 1
-    assert review_text(report).startswith("it plays as the model does")
-
-
-@pytest.mark.parametrize(
-    ("die", "named"),
-    [("randint(0, 6)", "0 to 6"), ("randint(1, 5)", "1 to 5"), ("rand() % 6", "0 to 5")],
-)
-def test_a_die_with_the_wrong_range_is_named(climb, die, named):
-    report = climb.marked(("randint(1, 6)", die))
-    assert feedback_text(report).count(f"its faces fit a die from {named}, not 1 to 6") == 1
-    assert review_text(report) == ""
-
-
-def test_feedback_has_the_mark_first_and_each_cause_once(climb):
+def test_feedback_has_each_cause_once_beside_the_model(climb):
     lines = feedback_text(climb.marked(("You lose", "You win"), match="words")).splitlines()
-    assert lines[:7] == [
-        "Points: 5 of 7",
-        "",
+    assert [" ".join(line.split()) for line in lines[:10]] == [
         "amy: printed 'You win'; expected 'You lose'",
-        "    It cost: fall, slip",
-        "    Dice so far: 1",
-        "    Answers so far: none",
-        "    Missing, from line 4 of fall.txt:",
+        "It cost: fall, slip",
+        "Dice so far: 1",
+        "Answers so far: none",
+        "The model (fall.txt:4) | The program",
+        "Climb to 12, and never roll a 1. | Climb to 12, and never roll a 1.",
+        "Rolled 1 | Rolled 1",
+        "> You lose | > You win",
+        "[ends] | [ends]",
+        "",
     ]
-    assert len(lines) == 21
+    assert len(lines) == 18
 
 
 def test_the_model_may_waste_draws_that_a_program_does_not(tmp_path):
@@ -312,39 +342,9 @@ def test_a_rounded_fraction_is_the_same_fact(tmp_path):
     assert failed(exercise.marked(("/ 6:.3f", "/ 7:.2f"))) == "a b"
 
 
-def test_even_a_lone_ending_must_not_be_turned_round(tmp_path):
+def test_even_a_lone_ending_is_not_turned_round_in_silence(tmp_path):
     exercise = Exercise(tmp_path, CLIMB, exact="66 y", open="23 y")
-    assert failed(exercise.marked(("You win", "The computer won"))) == "exact"
-    assert "'Done' for 'You win'" in review_text(exercise.marked(("You win", "Done")))
-
-
-@pytest.mark.parametrize(
-    ("text", "verdict"),
-    [
-        ("Congratulations, you WON!", "win"),
-        ("The computer loses.", "win"),
-        ("You win against the computer", "win"),
-        ("You lost by 5 points", "loss"),
-        ("The winner is the house", "loss"),
-        ("You didn't win", "loss"),
-        ("It's a tie", "draw"),
-        ("You lose your turn", None),
-        ("Roll 8 to win", None),
-        ("Will you win?", None),
-        ("Wins: 3, lost: 2", None),
-        ("Player 2 wins", None),
-        ("HAL wins!", None),
-        ("No winner.", None),
-        ("1 win", None),
-        ("Winner!", "win"),
-        ("Winner: computer", "loss"),
-        ("Won against the computer", "win"),
-        ("The computer beat you", "loss"),
-        ("Result: LOSS", "loss"),
-    ],
-)
-def test_a_verdict_is_read_as_the_player_sees_it(text, verdict):
-    assert verdict_of(sentences_of([text])[0]) == verdict
+    assert "'You lose' for 'You win'" in review_text(exercise.marked(("You win", "You lose")))
 
 
 def test_a_teacher_hears_what_is_untested(climb):
@@ -352,7 +352,7 @@ def test_a_teacher_hears_what_is_untested(climb):
         "These numbers never vary here, so --match facts takes them as wording:",
         "  12, 1 in 'Climb to 12, and never roll a 1.'",
         "--match numbers cannot tell these outcomes apart, and --match facts can: "
-        "'You lose', 'You win', 'You rest'",
+        "'You win', 'You lose', 'You rest'",
     ]
 
 
@@ -366,7 +366,7 @@ def test_replay_by_facts_shows_own_words_and_hints_at_an_ellipsis(climb, folder)
     assert done.stderr.startswith("To review: it has its own words")
     done = run_tool("replay", "dots.txt", "--program", "game.py")
     assert "Line 2 of dots.txt is the one character '…'" in done.stdout
-    assert "To review: only its wording differs" in done.stderr
+    assert 'To review: it passes under match = "facts"' in done.stderr
 
 
 def test_no_transcript_may_be_called_same_words(folder):

@@ -15,7 +15,7 @@ def test_every_kind_of_line(folder):
     transcript = read(CLEAN)
     assert transcript.description == "A 1 loses the turn."
     assert (transcript.faces, transcript.answers) == ([6, 5, 1], ["y", ""])
-    assert [stretch.expected for stretch in transcript.stretches] == [["Again?"], ["# 1"], []]
+    assert [step.expected for step in transcript.steps] == [["Again?"], ["# 1"], []]
     assert transcript.must_exit
 
 

@@ -57,11 +57,10 @@ def test_a_failure_shows_the_way_there(replay):
         "  printed 'Pair: 2 6'; expected 'Pair: 6 2'",
         "    Dice so far: 4 6 2",
         "    Answers so far: y",
-        "    Missing, from line 8 of a.txt:",
-        "      Pair: 6 2",
-        "    Printed after the last answer:",
-        "      Pair: 2 6",
-        "      Again?",
+        "      The model (a.txt:8)                |   The program",
+        "    > Pair: 6 2                          | > Pair: 2 6",
+        "      Again?                             |   Again?",
+        "      [reads 'n']                        |   [reads 'n']",
     ]
 
 
@@ -79,13 +78,6 @@ def test_a_wrong_ending_is_said_as_such(replay, ending, message):
     done = replay("--timeout", "2", program=f"{MODEL}{ending}\n")
     assert done.returncode == 1
     assert message in done.stdout
-
-
-@pytest.mark.slow
-def test_a_long_last_pause_goes_to_review(replay):
-    program = f"{MODEL}import time; time.sleep(60)"
-    done = replay("--timeout", "1", "--match", "facts", program=program)
-    assert "ran out of time before any fact was wrong" in done.stderr
 
 
 def test_without_exit_the_program_is_stopped_after_the_last_line(replay):
@@ -202,8 +194,8 @@ def test_a_class_is_graded_by_transcripts(folder):
         "dan": ("", "not checked", "not checked"),
         "eve": ("0", "not met", "not met"),
     }
-    assert book["eve"]["review"].startswith("only its wording differs")
-    assert book["ben"]["review"] == "it throws in another order: fed that way, it passes pair.txt"
+    assert book["eve"]["review"].startswith('it passes under match = "facts"')
+    assert book["ben"]["review"] == "lost pair: printed 'Pair: 2 3'; expected 'Pair: 6 2'"
     assert "not met      Two more dice." in (folder / "out" / "ben.txt").read_text()
 
 

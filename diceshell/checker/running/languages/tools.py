@@ -20,7 +20,9 @@ SUPPORT = Path(__file__).parents[1] / "support"
 _BUILD_SECONDS = 300
 _COMPILER_KIBIBYTES = 4 * 2**20
 # A grader's settings for these tools would change how a student's program behaves.
-_LEFT_OUT_VARIABLES = re.compile(r"[A-Z]*SAN_OPTIONS|_?J\w+_OPTIONS|DICESHELL_DICE|COLUMNS|LINES")
+_LEFT_OUT_VARIABLES = re.compile(
+    r"[A-Z]*SAN_OPTIONS|_?J\w+_OPTIONS|DICESHELL_(?:DICE|RANGES)|COLUMNS|LINES"
+)
 _TOOLCHAIN_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "DEVELOPER_DIR", "SDKROOT")
 _SETTINGS = {
     "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0:symbolize=0",

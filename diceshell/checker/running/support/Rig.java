@@ -2,6 +2,7 @@ package diceshell;
 
 import java.io.DataInputStream;
 import java.io.FileInputStream;
+import java.io.FileWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -19,8 +20,12 @@ import java.util.stream.LongStream;
 public class Rig extends Random {
     private static final String PIPE = System.getenv("DICESHELL_DICE");
     private static final long LONGEST_SKIPPED_PAUSE = 3000;
+    private static final String RANGES = System.getenv("DICESHELL_RANGES");
+    private static final int LARGE_RANGE = 300;
+    private static final int NOTED_DRAWS = 100;
     private static final Rig SHARED = new Rig();
     private static DataInputStream dice;
+    private static int noted;
 
     public Rig() {}
 
@@ -68,6 +73,23 @@ public class Rig extends Random {
         }
     }
 
+    /** Returns the next draw, scaled to the range from low to high. */
+    private static synchronized long between(long low, long high) {
+        if (RANGES != null && noted++ < NOTED_DRAWS) {
+            try (FileWriter ranges = new FileWriter(RANGES, true)) {
+                ranges.append(Long.toString(low)).append(' ').append(Long.toString(high)).append('\n');
+            } catch (IOException error) {
+                throw new UncheckedIOException(error);
+            }
+        }
+        int draw = draw();
+        double values = (double) high - low + 1;
+        long value = low + (long) (draw / 2147483648.0 * values);
+        // The program may go on with % 6, so the value gets the draw's remainder too.
+        if (values >= LARGE_RANGE) value += Math.floorMod(draw - value, 6L);
+        return value > high ? value - 6 : value;
+    }
+
     // One number for each draw. A range is always scaled, as in the other languages.
 
     public int nextInt() { return PIPE == null ? super.nextInt() : draw(); }
@@ -82,14 +104,20 @@ public class Rig extends Random {
 
     public int nextInt(int bound) {
         // Random itself refuses a bound that is not positive.
-        return PIPE == null || bound <= 0 ? super.nextInt(bound) : (int) (nextDouble() * bound);
+        return PIPE == null || bound <= 0 ? super.nextInt(bound) : (int) between(0, bound - 1);
     }
 
-    public int nextInt(int origin, int bound) { return origin + nextInt(bound - origin); }
+    public int nextInt(int origin, int bound) {
+        if (PIPE == null || bound <= origin) return origin + nextInt(bound - origin);
+        return (int) between(origin, bound - 1);
+    }
 
-    public long nextLong(long bound) { return (long) nextDouble(bound); }
+    public long nextLong(long bound) { return nextLong(0, bound); }
 
-    public long nextLong(long origin, long bound) { return origin + nextLong(bound - origin); }
+    public long nextLong(long origin, long bound) {
+        if (PIPE == null || bound <= origin) return origin + (long) nextDouble(bound - origin);
+        return between(origin, bound - 1);
+    }
 
     public double nextDouble(double bound) {
         if (bound <= 0) throw new IllegalArgumentException("bound must be positive");

@@ -9,7 +9,7 @@
 #include <unistd.h>
 #define WEAK __attribute__((weak))
 
-enum { LONGEST_SKIPPED_PAUSE = 3 };
+enum { LONGEST_SKIPPED_PAUSE = 3, NOTED_DRAWS = 100 };
 static const double DRAW_RANGE = 2147483648.0; /* 2^31 */
 
 /* Return the next draw, from 0 to 2^31 - 1, or -1 if the dice are not rigged. */
@@ -26,6 +26,17 @@ long diceshell_draw(void) {
     }
     if (!dice || fread(bytes, sizeof bytes, 1, dice) != 1) return -1;
     return ((bytes[0] * 256L + bytes[1]) * 256 + bytes[2]) * 256 + bytes[3];
+}
+
+/* Tell the checker which range a draw was asked for. Only C++'s distributions know that. */
+void diceshell_note_range(long low, long high) {
+    static int noted;
+    const char *path = getenv("DICESHELL_RANGES");
+    FILE *ranges = path && noted++ < NOTED_DRAWS ? fopen(path, "a") : NULL;
+
+    if (!ranges) return;
+    fprintf(ranges, "%ld %ld\n", low, high);
+    fclose(ranges);
 }
 
 WEAK int rand(void) {

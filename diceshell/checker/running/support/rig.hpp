@@ -5,6 +5,7 @@
 #include <random>
 
 extern "C" long diceshell_draw(void);
+extern "C" void diceshell_note_range(long low, long high);
 
 namespace std {
 template <class Number = int> struct rigged_distribution : uniform_int_distribution<Number> {
@@ -20,7 +21,12 @@ template <class Number = int> struct rigged_distribution : uniform_int_distribut
         long draw = diceshell_draw();
         if (draw < 0) return Real::operator()(engine, range);
         long double values = (long double)range.b() - range.a() + 1;
-        return range.a() + (Number)(values * draw / 2147483648.0);
+        Number value = range.a() + (Number)(values * draw / 2147483648.0);
+        diceshell_note_range(range.a(), range.b());
+        if (values < 300) return value;
+        // The program may go on with % 6, so the value gets the draw's remainder too.
+        int step = (draw % 6 - (long)(value % 6) + 6) % 6;
+        return value > range.b() - step ? value + (step - 6) : value + step;
     }
 
     template <class Engine> Number operator()(Engine &engine) {

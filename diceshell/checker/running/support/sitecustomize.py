@@ -4,22 +4,59 @@ While DICESHELL_DICE names the checker's pipe, each draw is read from it, and sh
 skipped.
 """
 
+import itertools
 import os
 import random
 import time
 
 LONGEST_SKIPPED_PAUSE = 3
+LARGE_RANGE = 300
+NOTED_DRAWS = 100
 _real_sleep = time.sleep
+_real_randrange = random.Random.randrange
+_noted = itertools.count()
+
+
+def _draw() -> int:
+    """Return the next draw, from 0 up to 2**31."""
+    return int.from_bytes(os.read(_dice, 4), "big")
 
 
 def _fraction(generator: object = None) -> float:
     """Return the next draw, from 0 up to 1."""
-    return int.from_bytes(os.read(_dice, 4), "big") / 2**31
+    return _draw() / 2**31
+
+
+def _between(low: int, high: int) -> int:
+    """Return the next draw, scaled to the range from `low` to `high`."""
+    if "DICESHELL_RANGES" in os.environ and next(_noted) < NOTED_DRAWS:
+        with open(os.environ["DICESHELL_RANGES"], "a") as ranges:
+            ranges.write(f"{low} {high}\n")
+    draw = _draw()
+    value = low + draw * (high - low + 1) // 2**31
+    if high - low + 1 >= LARGE_RANGE:
+        # The program may go on with `% 6`, so the value gets the draw's remainder too.
+        value += (draw - value) % 6
+    return value - 6 if value > high else value
 
 
 def _below(generator: object, bound: int) -> int:
-    """Return the next draw, from 0 up to `bound`. `randint`, `choice` and `sample` call this."""
-    return int(_fraction() * bound)
+    """Return the next draw, from 0 up to `bound`. `choice` and `sample` call this."""
+    return _between(0, bound - 1)
+
+
+def _randrange(
+    generator: random.Random, start: int, stop: "int | None" = None, step: int = 1
+) -> int:
+    """Stand in for `randrange`, since `_below` is not told where a range starts."""
+    is_plain = type(start) is int and type(stop) is int and start < stop and step == 1
+    if stop is None or not is_plain or isinstance(generator, random.SystemRandom):
+        return _real_randrange(generator, start, stop, step)
+    return _between(start, stop - 1)
+
+
+def _randint(generator: random.Random, a: int, b: int) -> int:
+    return _randrange(generator, a, b + 1)
 
 
 def _sleep(seconds: float) -> None:
@@ -32,4 +69,8 @@ if "DICESHELL_DICE" in os.environ:
     random.random = _fraction
     random.Random.random = _fraction  # type: ignore[method-assign, assignment]
     random.Random._randbelow = _below  # type: ignore[attr-defined]
+    random.Random.randrange = _randrange  # type: ignore[method-assign, assignment]
+    random.Random.randint = _randint  # type: ignore[method-assign, assignment]
+    random.randrange = random.Random().randrange
+    random.randint = random.Random().randint
     time.sleep = _sleep  # type: ignore[assignment]

@@ -1,0 +1,296 @@
+"""Which marks wait, and how a teacher decides them."""
+
+import io
+import tomllib
+from pathlib import Path
+from zipfile import ZipFile
+
+import pexpect
+import pytest
+from helpers import DATA, DICESHELL, Shell, make_link, needs_terminal, run_cli, run_tool
+from models import CLIMB
+from pretend import Exercise, played
+from programs import grade_book, runs_programs, write_files
+
+from diceshell import DiceError
+from diceshell.checker.classroom.decisions import Decision, decisions_file, read_decisions
+from diceshell.checker.classroom.marks import Marker
+from diceshell.checker.review import review_text
+from diceshell.shell.commands.deciding import Decider
+
+pytestmark = runs_programs
+
+OFF_BY_ONE = (">= 12", "> 12")
+NO_HEIGHT = ('print("Height", height)', "pass")
+CLASS = {
+    "amy": [],
+    "ben": [OFF_BY_ONE],
+    "cat": [OFF_BY_ONE, ("Rolled", "The die shows"), ("More?", "On?")],
+    "dan": [("You win", "The top!")],
+    "eve": [("You win", "A fall.")],
+    "fay": [NO_HEIGHT],
+}
+FILE = Path("hw.decisions.toml")
+
+
+@pytest.fixture(scope="module")
+def climb(tmp_path_factory):
+    drafts = {"exact": "66 y", "short": "653 y y", "fall": "1", "slip": "241 y y", "rest": "3 n"}
+    return Exercise(tmp_path_factory.mktemp("climb"), CLIMB, **drafts)
+
+
+@pytest.fixture
+def decide(climb, folder):
+    def decided(*answers, students=CLASS, files=None):
+        """Answer the looks, and return the marks by student. `decide.shown` has the screens."""
+        reports = [climb.marked(*each)._replace(path=name) for name, each in students.items()]
+        marker = Marker(reports, dict.fromkeys(students, "1") | (files or {}), 6)
+        shell = Shell()
+        shell.answers = list(answers)
+        decider = Decider(shell.context, marker, {}, FILE, read_decisions(FILE))
+        decider.run()
+        decided.shown = shell.out.results.getvalue().split("\n--- ")[1:]
+        decided.messages = shell.messages
+        return {mark.student: mark for mark in marker.marks(read_decisions(FILE))}
+
+    return decided
+
+
+def summary(marks):
+    return {name: (mark.points, mark.decided, bool(mark.review)) for name, mark in marks.items()}
+
+
+def test_only_the_flawless_mark_is_certain(decide):
+    marks = decide()
+    assert [name for name, mark in marks.items() if not mark.review] == ["amy"]
+    assert "provisional" in marks["dan"].feedback()
+    assert "provisional" not in marks["amy"].feedback()
+    assert not FILE.exists()
+
+
+def test_a_class_is_decided_once(decide):
+    marks = decide("strike 2", "stands", "say Show the height.", "4.5")
+    assert summary(marks) == {
+        "amy": (6, "", False),
+        "ben": (5, "stands", False),
+        "cat": (5, "stands", False),
+        "dan": (6, "words", False),
+        "eve": (4, "words", False),
+        "fay": (4.5, "points", False),
+    }
+    assert "Your teacher says: Show the height." in marks["fay"].feedback()
+    assert all(len(screen.splitlines()) <= 22 for screen in decide.shown)
+    assert all(len(line) < 80 for screen in decide.shown for line in screen.splitlines())
+    assert summary(decide()) == summary(marks)
+    assert decide.shown == []
+
+
+def test_a_late_hand_in_costs_only_its_own_look(decide):
+    decide("right", "right", "right")
+    marks = decide("stands", students={**CLASS, "gus": [OFF_BY_ONE, ("You win", "THE TOP")]})
+    assert len(decide.shown) == 1
+    assert (marks["ben"].points, marks["gus"].points) == (6, 5)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        [NO_HEIGHT, OFF_BY_ONE],
+        [NO_HEIGHT, ("You lose", "You win")],
+        [NO_HEIGHT, ("\npass", "\n1 / 0")],
+        [('"Height", height', '"Level", height + 100')],
+    ],
+    ids=["ends later", "wrong outcome", "crashes", "wrong figure"],
+)
+def test_a_fault_behind_a_missing_figure_makes_another_group(decide, other):
+    students = {"amy": [NO_HEIGHT], "ben": [NO_HEIGHT, ("Rolled", "Die:")], "cat": other}
+    decide("skip", "skip", students=students)
+    assert [screen.splitlines()[1] for screen in decide.shown] == ["amy, ben", "cat"]
+    assert "Height [..]" in decide.shown[0]
+    assert decide.shown[1].partition("cat, in")[2] != decide.shown[0].partition("amy, in")[2]
+
+
+def test_a_group_decision_does_not_accept_words_unseen(decide):
+    students = {"amy": [NO_HEIGHT, ("You win", "A fall.")]}
+    assert "own words" in decide("skip", "right", students=students)["amy"].review
+    assert "lapsed" in decide("strike 1", students=students)["amy"].review
+
+
+def test_each_takes_the_students_one_by_one(decide):
+    marks = decide("skip", "each", "right", "0")
+    assert (marks["ben"].points, marks["cat"].points) == (6, 0)
+    assert (marks["ben"].result, marks["cat"].result) == ("pass", "fail")
+
+
+def test_undo_takes_a_decision_out_of_the_file(decide):
+    marks = decide("right", "right", "undo", "undo", "undo")
+    assert "nothing to undo" in decide.messages
+    assert marks["ben"].review and marks["dan"].review
+    assert read_decisions(FILE) == ({}, {})
+
+
+@pytest.mark.parametrize(
+    "answers", [["2"], ["strike"], ["strike 9"], ["right now"], ["skip", "7"], ["skip", "-1"]]
+)
+def test_a_doubtful_answer_decides_nothing(decide, answers):
+    decide(*answers)
+    assert decide.messages.startswith("error: ")
+    assert not FILE.exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"files": {"ben": "2"}}, "the files have changed"),
+        ({"students": {"ben": [NO_HEIGHT]}}, "the differences have changed"),
+    ],
+)
+def test_a_decision_lapses_and_says_so(decide, change, cause):
+    decide("skip", "right")
+    mark = decide(**change)["ben"]
+    assert (mark.decided, mark.points < 6) == ("", True)
+    assert mark.review.startswith(f"your decision has lapsed, since {cause}")
+
+
+def test_a_teachers_own_edits_count_and_are_kept(decide):
+    FILE.write_text("# Late, by agreement.\n[students.amy]\nmark = 3  # Half.\n")
+    assert decide("right")["amy"].points == 3
+    assert FILE.read_text().startswith("# Late, by agreement.\n[students.amy]\nmark = 3  # Half.\n")
+
+
+def test_any_text_is_stored_as_text(decide):
+    students = {'a."b]\\': [OFF_BY_ONE, ("You lose", "[x] = 'é' # \\\\ no")]}
+    (mark,) = decide("right", 'say "a" = \\n', "1", students=students).values()
+    assert (mark.points, mark.review, mark.decision.say) == (1, "", '"a" = \\n')
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("format = 2", "newer diceshell"),
+        ("[students.amy]\nmark = '3'", "without quotes"),
+        ("[students.amy]\nmark = nan", "a number from 0"),
+        ("[students.amy]\nmarks = 3", "did you mean"),
+        ("[words.Win]\nYay = 'right'\n'yay!' = 'wrong'", "both right and wrong"),
+        ("words = 3", "must be a table"),
+    ],
+)
+def test_a_mistake_in_the_file_is_refused(folder, text, message):
+    FILE.write_text(text)
+    with pytest.raises(DiceError, match=message):
+        read_decisions(FILE)
+
+
+def test_the_first_format_still_opens():
+    decisions = read_decisions(DATA / "decisions" / "format-1.toml")
+    assert decisions.by_phrase() == {("you win", "the top"): True, ("you win", "a fall"): False}
+    assert decisions.students["fay"][:3] == Decision(4.5, 6, "Show the height.")[:3]
+
+
+def test_the_checksums_of_the_first_format_still_fit(decide):
+    FILE.write_bytes((DATA / "decisions" / "format-1.toml").read_bytes())
+    assert not any(mark.review for mark in decide().values())
+
+
+def test_the_file_lies_beside_the_assignment_or_else_the_class(folder):
+    (folder / "week.3").mkdir()
+    assert decisions_file(Path("a/hw.toml")) == Path("a/hw.decisions.toml")
+    assert decisions_file(Path("week.3")) == Path("week.3.decisions.toml")
+    assert decisions_file(Path()) == folder.with_name(f"{folder.name}.decisions.toml")
+
+
+@pytest.mark.parametrize(
+    ("game", "change", "is_certain"),
+    [
+        ("gutsy", {"flaw": "overshoot"}, True),
+        ("gutsy", {"changes": [("Accumulated total", "accumulated  Total")]}, False),
+        ("gutsy", {"changes": [("import random", "import random; 1 / 0")]}, False),
+    ],
+    ids=["a rule", "wording", "a crash"],
+)
+def test_under_a_game_only_a_proved_fault_is_certain(game, change, is_certain):
+    report = played(game, **change)
+    assert report.points < report.worth
+    assert (review_text(report) == "") == is_certain
+
+
+# From the command line
+
+DIE = "import random\nprint('Die', random.randint(1, 6))\n"
+EXPORT = "Student,ID,Section,HW (7)\nPoints Possible,,,10\nAmy,11,A,\nBen,12,A,\nCat,13,A,\n"
+GRADE = ["grade", "in", "--assignment", "hw.toml", "--csv", "m.csv", "--force"]
+UPLOAD = ["--upload", "up", "--gradebook", "export.csv"]
+
+
+@pytest.fixture
+def handins(folder):
+    write_files({"hw.toml": 'transcripts = "die.txt"', "die.txt": "rig> 4\nDie 4\nexit>"})
+    write_files({"in/amy_11_91_a.py": DIE, "in/ben_12_92_a.py": DIE.replace("Die", "Face")})
+    write_files({"in/cat_13_93_a.py": "def broken(:", "export.csv": EXPORT})
+
+
+def uploaded():
+    rows = Path("up/marks.csv").read_text().splitlines()[2:]
+    with ZipFile(io.BytesIO(Path("up/feedback.zip").read_bytes())) as archive:
+        reports = [name.partition("_")[0] for name in archive.namelist()]
+    assert reports == [row.partition(",")[0].lower() for row in rows]
+    return {row.partition(",")[0]: float(row.rpartition(",")[2]) for row in rows}
+
+
+def test_an_upload_has_only_what_is_certain_or_decided(folder, handins):
+    done = run_tool(*GRADE, *UPLOAD)
+    assert uploaded() == {"Amy": 10}
+    assert done.stderr.endswith("To decide, run this again with --decide.\n")
+    assert "2 of 3 marks wait" in done.stderr
+
+    run_tool(*GRADE, *UPLOAD, "--accept")
+    assert uploaded() == {"Amy": 10, "Ben": 0, "Cat": 0}
+    assert not FILE.exists()
+
+    done = run_cli(*GRADE, *UPLOAD, "--decide", stdin=b"source\nmore\nright\n")
+    assert "    2  print('Face'" in done.stdout
+    assert "Failed builds: 1 student" in done.stdout
+    assert (done.returncode, uploaded()) == (0, {"Amy": 10, "Ben": 10})
+    ben = grade_book(folder / "m.csv")["ben"]
+    assert (ben["points"], ben["review"], ben["decided"]) == ("1", "", "right")
+
+    write_files({"in/ben_12_92_a.py": DIE.replace("Die", "Face") + "# Changed"})
+    assert "decision on ben has lapsed" in run_tool(*GRADE, *UPLOAD).stderr
+    assert uploaded() == {"Amy": 10}
+
+
+def test_a_link_and_a_log_wait(folder):
+    log = (DATA / "examples" / "gutsy-standard.out").read_bytes()
+    write_files({"in/amy.txt": log})
+    make_link(folder / "in" / "ben.txt", "amy.txt")
+    run_tool("grade", "in", "--game", "gutsy", "--csv", "m.csv")
+    amy, ben = grade_book(folder / "m.csv").values()
+    assert (amy["finishes"], amy["out_of"]) == ("not checked", "23")
+    assert "this is a log" in amy["review"]
+    assert ben["review"].startswith("ben.txt is a link to amy.txt")
+
+
+def test_a_transcript_may_still_be_called_decided(folder, handins):
+    Path("die.txt").rename("decided.txt")
+    write_files({"hw.toml": 'transcripts = "decided.txt"'})
+    run_tool(*GRADE)
+    assert grade_book(folder / "m.csv")["amy"]["decided"] == "met"
+
+
+@pytest.mark.slow
+@needs_terminal
+def test_at_a_terminal_deciding_is_offered_and_tab_completes(folder, handins, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    with pexpect.spawn(DICESHELL[0], [*DICESHELL[1:], *GRADE], timeout=60) as child:
+        child.expect("Decide now")
+        assert Path("m.csv").exists()
+        child.send("y\r")
+        child.expect("decide>")
+        child.send("ri\t")
+        child.expect("ght")
+        child.send("\r")
+        child.expect("(?s)Failed builds.*decide>")
+        child.sendintr()
+        child.expect(pexpect.EOF)
+    assert tomllib.loads(FILE.read_text())["students"]["ben"]["mark"] == "right"
+    assert grade_book(folder / "m.csv")["ben"]["decided"] == "right"
