@@ -5,7 +5,7 @@ import re
 import shutil
 import tarfile
 import zlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from itertools import takewhile
@@ -122,27 +122,31 @@ def _write(open_packed: Callable[[], IO[bytes]], path: Path) -> str:
     return ""
 
 
-def _unpack(
-    entries: Iterator[_Entry], folder: Path, limits: Limits, is_wanted: Callable[[Path], bool]
-) -> list[BadEntry]:
-    """Write the entries that are wanted, within the limits."""
-    bad_entries = []
-    folders: list[Path] = []
+def _within(entries: Iterable[_Entry], limits: Limits) -> Iterator[_Entry]:
+    """Yield the entries, until one passes a limit."""
     files = size = 0
     for entry in entries:
-        place, fault = _place_and_fault(entry.name)
-        if place.parts and not is_wanted(place):
-            continue
-        if entry.open is None:
-            if not fault and len(folders) < limits.files:
-                folders.append(place)
-            continue
-        files += 1
+        files += entry.open is not None
         size += entry.size
         if files > limits.files:
             raise FileError(f"it holds over {limits.files:,} files")
         if size > limits.mebibytes * MEBIBYTE:
             raise FileError(f"it unpacks to over {limits.mebibytes:,} MiB")
+        yield entry
+
+
+def _unpack(entries: Iterable[_Entry], folder: Path, limits: Limits) -> list[BadEntry]:
+    """Write the entries, within the limits."""
+    bad_entries = []
+    folders: list[Path] = []
+    files = 0
+    for entry in _within(entries, limits):
+        place, fault = _place_and_fault(entry.name)
+        if entry.open is None:
+            if not fault and len(folders) < limits.files:
+                folders.append(place)
+            continue
+        files += 1
         if fault := fault or _write(entry.open, folder / place):
             name = printable(entry.name[:_LONGEST_QUOTE])
             bad_entries.append(BadEntry(place, f"its entry '{name}' {fault}"))
@@ -155,19 +159,38 @@ def _unpack(
     return bad_entries
 
 
+def _wanted(entries: Iterable[_Entry], is_wanted: Callable[[Path], bool]) -> Iterator[_Entry]:
+    """Yield the files that are wanted, and those with no place, whose fault must be reported."""
+    for entry in entries:
+        place, _ = _place_and_fault(entry.name)
+        if entry.open and (not place.parts or is_wanted(place)):
+            yield entry
+
+
 def unpack(
-    path: Path,
-    folder: Path,
-    limits: Limits,
-    is_wanted: Callable[[Path], bool],
-    empty_folders: bool = False,
+    path: Path, folder: Path, limits: Limits, is_wanted: Callable[[Path], bool] | None = None
 ) -> list[BadEntry]:
-    """Write an archive's files into a folder. Return those that could not be written."""
-    entries = _zip_entries(path) if path.suffix.lower() == ".zip" else _tar_entries(path)
+    """Write an archive's files into a folder, and return those that could not be written.
+
+    Args:
+        path: The archive.
+        folder: Where its files go.
+        limits: The most that they may be.
+        is_wanted: Says which files to write. With None, all are, and empty folders too.
+    """
+    is_zip = path.suffix.lower() == ".zip"
+    read_entries = _zip_entries if is_zip else _tar_entries
+
+    def chosen(entries: Iterable[_Entry]) -> Iterable[_Entry]:
+        return _wanted(entries, is_wanted) if is_wanted else entries
+
     try:
-        with closing(entries):
-            wanted = (entry for entry in entries if entry.open or empty_folders)
-            return _unpack(wanted, folder, limits, is_wanted)
+        if is_zip:
+            # Its directory shows whether it passes a limit, before anything is written.
+            with closing(read_entries(path)) as entries:
+                list(_within(chosen(entries), limits))
+        with closing(read_entries(path)) as entries:
+            return _unpack(chosen(entries), folder, limits)
     except FileError as error:
         raise FileError(f"cannot unpack {path.name}: {error}") from None
     except _UNREADABLE as error:

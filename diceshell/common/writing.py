@@ -73,13 +73,16 @@ class Destination(NamedTuple):
 
 def beside_finished(destination: Destination) -> Destination:
     """Return where the result of an unfinished run goes, so that it replaces no finished file."""
-    path = destination.path
-    if not path.is_file() or destination.is_open_output:
+    if not destination.path.is_file() or destination.is_open_output:
         return destination
-    stem = f"{path.stem[:_LONGEST_STEM]}-unfinished"
+    return Destination(spare_path(destination.path, "unfinished"), force=False)
+
+
+def spare_path(path: Path, word: str) -> Path:
+    """Return a free name beside `path`, such as marks-unfinished.csv or marks-unfinished-2.csv."""
+    stem = f"{path.stem[:_LONGEST_STEM]}-{word}"
     spares = chain([stem], (f"{stem}-{number}" for number in count(2)))
-    free = next(spare for spare in map(path.with_stem, spares) if not os.path.lexists(spare))
-    return Destination(free, force=False)
+    return next(spare for spare in map(path.with_stem, spares) if not os.path.lexists(spare))
 
 
 class Draft:

@@ -13,6 +13,8 @@ from diceshell.checker.classroom.layout import Layout, find_layout, site_files
 from diceshell.checker.classroom.sites import SITES
 from diceshell.checker.classroom.sites.site import Site, SiteFile, UnclearLayout, by_student
 from diceshell.checker.classroom.submission import Submission
+from diceshell.checker.copying import is_log
+from diceshell.checker.running.languages import language_of
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable, shown_path
 
@@ -41,7 +43,12 @@ def _from_site(site: Site, files: Sequence[SiteFile], name: str) -> Submission:
     first = files[0]
     current, replaced = site.own_files(files)
     label = printable(first.entry.name if first.entry.is_folder else name)
-    feedback_names = map(site.feedback_name, files) if site.feedback_name else ()
+    # Canvas shows a report under the name of the file that it is attached to, so that must be text.
+    text_first = sorted(
+        (file for file in files if file.entry not in replaced),
+        key=lambda file: (not language_of(file.entry.path), not is_log(file.entry.path)),
+    )
+    feedback_names = map(site.feedback_name, text_first) if site.feedback_name else ()
     return Submission(
         labels=[label, f"{label}_{first.id}"],
         entries=current,
@@ -117,7 +124,7 @@ def open_download(path: Path, layout: str = "") -> Iterator[Download]:
         root = Path(scratch) if is_zipped else path
         unwritten = []
         if is_zipped:
-            unwritten = unpack(path, root, _CLASS_LIMITS, lambda name: True, empty_folders=True)
+            unwritten = unpack(path, root, _CLASS_LIMITS)
         bad_entries = [each._replace(place=root / each.place) for each in unwritten]
         try:
             found = find_layout(root, bad_entries, layout, is_zipped)

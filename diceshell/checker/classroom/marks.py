@@ -3,6 +3,8 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.checker.classroom.decisions import RIGHT, STANDS, Decision, Decisions
@@ -10,6 +12,9 @@ from diceshell.checker.report import MET, RESULTS, Report
 from diceshell.checker.report_text import feedback_text
 from diceshell.checker.review import other_reasons, reasons_in_words
 from diceshell.common.reading import printable
+
+_NO_MARK = "This is not a fault. A person will have to look at it."
+_FIRST_LINE = re.compile(rf"(?:Points: \S+ of \S+|{re.escape(_NO_MARK)})\r?\n".encode())
 
 
 class Mark(NamedTuple):
@@ -52,10 +57,8 @@ class Mark(NamedTuple):
 
     def feedback(self) -> str:
         """Write the student's report, with the mark first."""
-        if self.points is None:
-            lines = ["This is not a fault. A person will have to look at it."]
-        else:
-            lines = [f"Points: {' of '.join(self.points_text)}"]
+        points, out_of = self.points_text
+        lines = [f"Points: {points} of {out_of}" if points else _NO_MARK]
         if self.review and self.points is not None:
             lines.append("This mark is provisional, until your teacher has looked at it.")
         if self.decision.say:
@@ -63,6 +66,15 @@ class Mark(NamedTuple):
         if self.decision.mark not in (None, STANDS):
             lines.append("Your teacher gave this mark. Below is only what the checker saw.")
         return "\n".join([*lines, "", feedback_text(self.report)])
+
+
+def is_feedback(path: Path) -> bool:
+    """Whether a file begins as `Mark.feedback` does."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return bool(_FIRST_LINE.match(file.read(200)))
+    return False
 
 
 def checksum(parts: Iterable[bytes]) -> str:

@@ -1,21 +1,20 @@
 """Prepares what goes back to a course site: its own export filled in, and a zip of reports."""
 
 import io
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from diceshell.checker.classroom.download import Download
-from diceshell.checker.classroom.gradebook import Gradebook, number_in, read_rows
+from diceshell.checker.classroom.gradebook import Gradebook, number_in, read_rows, tidied
 from diceshell.checker.classroom.marks import Mark
 from diceshell.checker.classroom.sites import SITES
 from diceshell.common.errors import DiceError, FileError
 from diceshell.common.reading import shown_path
 
 _HUNDREDTHS = Decimal("0.01")
-# Canvas writes this for a student who was excused from the assignment.
-_EXCUSED = "EX"
 
 
 def _check_belongs_to(download: Download, gradebook: Gradebook) -> None:
@@ -27,8 +26,10 @@ def _check_belongs_to(download: Download, gradebook: Gradebook) -> None:
         )
     if not any(each.id for each in submissions):
         raise DiceError("the download's names hold no ids, as with anonymous grading or a quiz")
-    if any(each.name in gradebook.group_names for each in submissions):
-        raise DiceError("the download is by groups, whose ids are not those of their members")
+    for ids in ([each.id for each in submissions if each.id], gradebook.row_ids.values()):
+        for id, times in Counter(ids).items():
+            if times > 1:
+                raise DiceError(f"the id {id} is in it or in the download more than once")
     if {each.id for each in submissions}.isdisjoint(gradebook.row_ids.values()):
         raise DiceError(
             "no id in it matches one in the download; is it from another course or assignment?"
@@ -36,9 +37,10 @@ def _check_belongs_to(download: Download, gradebook: Gradebook) -> None:
 
 
 def _scaled(mark: Mark, possible: Decimal) -> str:
-    """Write a mark out of the site's points, to at most two decimals."""
-    scaled = possible * Decimal(mark.points or 0) / Decimal(mark.out_of)
-    return f"{scaled.quantize(_HUNDREDTHS, ROUND_HALF_UP).normalize():f}"
+    """Write a mark out of the site's points, with two decimals: a scheme may have a grade "4"."""
+    # Through text, 0.1 + 0.2 becomes exactly 0.3, so that a half is rounded up as a person would.
+    points, out_of = (Decimal(f"{each:.12g}") for each in (mark.points, mark.out_of))
+    return f"{(possible * points / out_of).quantize(_HUNDREDTHS, ROUND_HALF_UP):f}"
 
 
 class Upload:
@@ -55,7 +57,9 @@ class Upload:
         self.gradebook: Gradebook | None = None
         if export is not None:
             try:
-                self.gradebook = site.read_gradebook(read_rows(export), column)
+                self._original = read_rows(export)
+                names = {each.id: each.name for each in self._submissions.values() if each.id}
+                self.gradebook = site.read_gradebook(tidied(self._original), column, names)
                 _check_belongs_to(download, self.gradebook)
             except FileError:
                 raise
@@ -77,15 +81,13 @@ class Upload:
         return {
             place: _scaled(mark, book.possible)
             for place, mark in self._marks_by_place(book, marks).items()
-            if mark.out_of and not mark.review and book.mark_at(place).upper() != _EXCUSED
+            if mark.out_of and not mark.review and place not in book.closed
         }
 
     def marks_csv(self, marks: Sequence[Mark]) -> bytes:
-        """Return the export with the marks in it, and without the rows that wait."""
-        book = self.gradebook
-        assert book is not None
-        waiting = {at for at, mark in self._marks_by_place(book, marks).items() if mark.review}
-        return book.filled_in(self._cells(book, marks), waiting)
+        """Return the export's rows for just the marks that go out."""
+        assert self.gradebook is not None
+        return self.gradebook.filled_in(self._original, self._cells(self.gradebook, marks))
 
     def feedback_zip(self, marks: Sequence[Mark]) -> bytes:
         """Return the reports that do not wait, each under the name that the site wants for it."""
@@ -98,28 +100,30 @@ class Upload:
         return data.getvalue()
 
     def _about_marks(self, book: Gradebook, marks: Sequence[Mark]) -> Mapping[str, list[str]]:
-        """Return the students whose cells were not simply filled in, by what happened to them."""
+        """Return the students who do not simply get a new mark, by what happens to them."""
         cells = self._cells(book, marks)
         by_place = self._marks_by_place(book, marks)
         handed_in = {each.id for each in self._submissions.values()}
+        lists: defaultdict[str, list[str]] = defaultdict(list)
+        for place, id in book.row_ids.items():
+            name, earlier = book.name_at(place), book.mark_at(place)
+            if place in book.closed:
+                lists[f"Left out, since {book.closed[place]}"].append(name)
+            elif id not in handed_in:
+                lists["Left out, since they sent nothing"].append(name)
+            elif place in by_place and not by_place[place].out_of:
+                lists["Left out, since there are no points to earn"].append(name)
+            elif place in cells and earlier and number_in(earlier) != Decimal(cells[place]):
+                lists["An earlier mark is replaced"].append(
+                    f"{name} ({earlier} becomes {cells[place]})"
+                )
+            if book.zero_warning and place in cells and not Decimal(cells[place]):
+                lists[book.zero_warning].append(name)
         ids = set(book.row_ids.values())
-        unfilled = [at for at, mark in by_place.items() if at not in cells and not mark.review]
-        return {
-            "Left as they were, since they are excused or have no points to earn": [
-                book.name_at(place) for place in unfilled
-            ],
-            "Left as they were, since they sent nothing": [
-                book.name_at(place) for place, id in book.row_ids.items() if id not in handed_in
-            ],
-            "An earlier mark is replaced": [
-                f"{book.name_at(place)} ({book.mark_at(place)} becomes {cell})"
-                for place, cell in cells.items()
-                if book.mark_at(place) and number_in(book.mark_at(place)) != Decimal(cell)
-            ],
-            "No row in the grade book": [
-                label for label, each in self._submissions.items() if each.id not in ids
-            ],
-        }
+        lists["No row in the grade book"] = [
+            label for label, each in self._submissions.items() if each.id not in ids
+        ]
+        return lists
 
     def loose_ends(self, marks: Sequence[Mark]) -> Iterator[str]:
         """Yield the lines that list whatever the teacher must still see to."""

@@ -6,7 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.classroom.decisions import RIGHT, STANDS, Decision, Decisions, save_change
+from diceshell.checker.classroom.decisions import (
+    RIGHT,
+    STANDS,
+    Decision,
+    Decisions,
+    read_decisions,
+    save_change,
+)
 from diceshell.checker.classroom.look_text import look_text, sources_text, whole_text
 from diceshell.checker.classroom.looks import GroupLook, Look, PutAside, WordsLook, looks_at
 from diceshell.checker.classroom.marks import Mark, Marker
@@ -47,19 +54,22 @@ class Decider:
         marker: Marker,
         submissions: Mapping[str, Submission],
         path: Path,
-        decisions: Decisions,
     ) -> None:
-        """Prepare to decide `marker`'s reports. `decisions` are those in the file at `path`."""
+        """Prepare to decide `marker`'s reports, going on from the decisions saved at `path`."""
         self._context = context
         self._marker = marker
         self._submissions = submissions
-        self._path = path
-        self._positions = [_Position(decisions)]
+        self.path = path
+        self._positions = [_Position(read_decisions(path))]
 
     @property
     def decisions(self) -> Decisions:
         """The decisions so far."""
         return self._positions[-1].decisions
+
+    def marks(self) -> list[Mark]:
+        """Return the marks under the decisions so far."""
+        return self._marker.marks(self.decisions)
 
     @property
     def _aside(self) -> PutAside:
@@ -67,7 +77,7 @@ class Decider:
 
     def _save(self, decisions: Decisions) -> None:
         """Go on with these decisions, once they are in the file."""
-        save_change(self._path, self.decisions, decisions)
+        save_change(self.path, self.decisions, decisions)
         self._positions.append(_Position(decisions, self._aside))
 
     def _put_aside(self, aside: PutAside) -> None:
@@ -77,10 +87,10 @@ class Decider:
     def _undo(self) -> None:
         """Take back the latest answer."""
         if len(self._positions) == 1:
-            raise DiceError(f"there is nothing to undo; earlier decisions are in {self._path}")
+            raise DiceError(f"there is nothing to undo; earlier decisions are in {self.path}")
         earlier = self._positions[-2].decisions
         if earlier != self.decisions:
-            save_change(self._path, self.decisions, earlier)
+            save_change(self.path, self.decisions, earlier)
         self._positions.pop()
 
     def _answer_words(self, look: WordsLook, word: str, rest: str) -> None:
@@ -174,7 +184,7 @@ class Decider:
         """Show the looks. After `quit`, Ctrl-C or the end of the input, the rest go on waiting."""
         try:
             while True:
-                marks = self._marker.marks(self.decisions)
+                marks = self.marks()
                 looks = looks_at(self._marker, marks, self._aside)
                 if not looks:
                     return

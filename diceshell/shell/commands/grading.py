@@ -1,16 +1,16 @@
 """The command `grade`. It imports its machinery when it runs, so no other command waits for it."""
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from diceshell.common.ending import ending_put_off, is_ending
 from diceshell.common.errors import DiceError
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
-from diceshell.common.reading import as_file_error, shown_path
-from diceshell.common.writing import Destination, beside_finished, write_file
+from diceshell.common.reading import shown_path
 from diceshell.shell.commands.checking import (
     CHECKING_OPTIONS,
     PROGRAM_TIMEOUT,
@@ -18,7 +18,7 @@ from diceshell.shell.commands.checking import (
     read_timeout,
 )
 from diceshell.shell.commands.confining import confinement_for_class
-from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, read_destination
+from diceshell.shell.core.arguments import Arguments, CommandOption, file_names
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Quit
@@ -26,30 +26,13 @@ from diceshell.shell.core.files import is_inside
 from diceshell.shell.core.questions import ask, yes_or_no
 
 if TYPE_CHECKING:
-    from diceshell.checker.assignment import Assignment
     from diceshell.checker.classroom.download import Download
-    from diceshell.checker.classroom.marks import Mark, Marker
+    from diceshell.checker.classroom.marks import Mark
     from diceshell.checker.classroom.upload import Upload
     from diceshell.checker.classroom.workers import Job
     from diceshell.checker.report import Report
-
-
-class _Outputs(NamedTuple):
-    """The files that were asked for. `feedback` has one for each student."""
-
-    csv: Destination | None
-    feedback: dict[str, Destination]
-    site_marks: Destination | None
-    site_feedback: Destination | None
-
-    def forced(self) -> "_Outputs":
-        """Return the same files, with leave to replace what this run has written to them."""
-        csv, marks, feedback = (
-            file and file._replace(force=True)
-            for file in (self.csv, self.site_marks, self.site_feedback)
-        )
-        reports = {name: file._replace(force=True) for name, file in self.feedback.items()}
-        return _Outputs(csv, reports, marks, feedback)
+    from diceshell.shell.commands.deciding import Decider
+    from diceshell.shell.commands.grade_files import GradeFiles
 
 
 def _check_options(context: Context, arguments: Arguments, download: Path) -> None:
@@ -74,32 +57,6 @@ def _check_options(context: Context, arguments: Arguments, download: Path) -> No
         raise DiceError(
             "--csv, --gradebook and the upload's marks.csv must be three different files"
         )
-
-
-def _files_in_folder(
-    context: Context, arguments: Arguments, option: str, names: Sequence[str]
-) -> list[Destination]:
-    """Make the folder that an option names, and return the files in it, if they may be written."""
-    folder = context.files.locate(arguments.value(option))
-    with as_file_error("write", folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    return [context.files.to_write(str(folder / name), arguments.has("--force")) for name in names]
-
-
-def _prepare_outputs(context: Context, arguments: Arguments, students: list[str]) -> _Outputs:
-    """Return the files to write. Any that cannot be is refused now, before the slow work."""
-    outputs = _Outputs(read_destination(context, arguments, "--csv"), {}, None, None)
-    if arguments.has("--feedback"):
-        names = [f"{student}.txt" for student in students]
-        files = _files_in_folder(context, arguments, "--feedback", names)
-        outputs = outputs._replace(feedback=dict(zip(students, files, strict=True)))
-    if arguments.has("--upload"):
-        (file,) = _files_in_folder(context, arguments, "--upload", ["feedback.zip"])
-        outputs = outputs._replace(site_feedback=file)
-    if arguments.has("--gradebook"):
-        (file,) = _files_in_folder(context, arguments, "--upload", ["marks.csv"])
-        outputs = outputs._replace(site_marks=file)
-    return outputs
 
 
 def _prepare_upload(
@@ -129,7 +86,7 @@ def _say_what_was_found(context: Context, download: "Download") -> None:
 
 
 def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "list[Report]":
-    """Return the reports in the students' order. After Ctrl-C, return those that are finished."""
+    """Return the reports in the students' order. If stopped, return those that are finished."""
     from diceshell.checker.classroom import workers
 
     done: dict[str, Report] = {}
@@ -142,48 +99,11 @@ def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "li
 
             progress(0, len(jobs))
             workers.grade(jobs, keep)
-    except KeyboardInterrupt:
-        if not done:
+    except BaseException as stop:
+        # After a hang-up, the progress bar may raise an error in place of SystemExit.
+        if not done or not (isinstance(stop, KeyboardInterrupt) or is_ending()):
             raise
     return [done[student] for student in jobs if student in done]
-
-
-def _write_for_class(file: Destination, data: bytes, is_finished: bool) -> str:
-    """Write a file about the whole class, and say so. Partial results never overwrite a file."""
-    place = file if is_finished else beside_finished(file)
-    write_file(place, data)
-    return f"Wrote {place}." if place == file else f"Wrote {place}, and left {file} alone."
-
-
-class _Results(NamedTuple):
-    """Where a class's marks go, and what else is needed to write them there."""
-
-    outputs: _Outputs
-    download: "Download"
-    assignment: "Assignment"
-    upload: "Upload | None"
-
-    def write(self, marks: "Sequence[Mark]") -> list[str]:
-        """Write the files, and return a line about each."""
-        from diceshell.checker.classroom.overview import class_csv
-
-        outputs, submissions, upload = self.outputs, self.download.submissions, self.upload
-        is_finished = len(marks) == len(submissions)
-        notes = []
-        if outputs.csv:
-            data = class_csv(marks, self.assignment.marked_ids(), submissions)
-            notes.append(_write_for_class(outputs.csv, data, is_finished))
-        if outputs.feedback:
-            for mark in marks:
-                write_file(outputs.feedback[mark.student], mark.feedback().encode())
-            folder = outputs.feedback[marks[0].student].path.parent
-            notes.append(f"Wrote {pluralize(len(marks), 'report')} in {folder}.")
-        if upload and outputs.site_marks:
-            notes.append(_write_for_class(outputs.site_marks, upload.marks_csv(marks), is_finished))
-        if upload and outputs.site_feedback:
-            data = upload.feedback_zip(marks)
-            notes.append(_write_for_class(outputs.site_feedback, data, is_finished))
-        return notes
 
 
 def _print_marks(context: Context, marks: "Sequence[Mark]") -> None:
@@ -217,47 +137,35 @@ def _wants_to_decide(context: Context, arguments: Arguments, marks: "Sequence[Ma
     return False
 
 
-def _finish(
-    context: Context, arguments: Arguments, results: _Results, marker: "Marker", path: Path
-) -> None:
-    """Print and write the marks, and have the teacher decide those that wait.
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """Let a block finish in spite of Ctrl-C, a hang-up or SIGTERM. The last two end us after it."""
+    with uninterrupted(), ending_put_off(lambda: None):
+        yield
 
-    Args:
-        context: The shell.
-        arguments: Those of `grade`.
-        results: Where the marks go.
-        marker: Has the reports.
-        path: The file of decisions.
-    """
-    from diceshell.checker.classroom.decisions import read_decisions
-    from diceshell.checker.classroom.marks import accepted
-    from diceshell.shell.commands.deciding import Decider
 
-    decisions = read_decisions(path)
-    marks = marker.marks(decisions)
-    if arguments.has("--accept"):
-        marks = list(map(accepted, marks))
-    # The files are written before any question, so that a closed window loses nothing.
-    with uninterrupted():
-        _print_marks(context, marks)
-        notes = results.write(marks)
-    is_finished = len(marks) == len(results.download.submissions)
-    if is_finished and _wants_to_decide(context, arguments, marks):
-        decider = Decider(context, marker, results.download.submissions, path, decisions)
+def _decide(
+    context: Context, decider: "Decider", files: "GradeFiles", earlier: "list[Mark]"
+) -> "list[Mark]":
+    """Have the teacher decide, and return the marks. However that ends, the files follow it."""
+    try:
         decider.run()
-        if decider.decisions != decisions:
-            earlier, marks = marks, marker.marks(decider.decisions)
-            with uninterrupted():
-                context.out.write("\n")
-                _print_marks(context, [mark for mark in marks if mark not in earlier] or marks)
-                notes = results._replace(outputs=results.outputs.forced()).write(marks)
-            notes.append(f"Your decisions are in {shown_path(path)}, which you may edit.")
-    for note in notes:
-        context.out.note(note)
-    if results.upload:
-        context.out.write("".join(results.upload.loose_ends(marks)))
+    finally:
+        marks = decider.marks()
+        if marks != earlier:
+            with _undisturbed():
+                notes = files.write(marks)
+                for note in [*notes, f"Your decisions are in {shown_path(decider.path)}."]:
+                    context.out.note(note)
+    return marks
+
+
+def _say_what_is_left(context: Context, upload: "Upload | None", marks: "Sequence[Mark]") -> None:
+    """List whatever the teacher must still see to."""
+    if upload:
+        context.out.write("".join(upload.loose_ends(marks)))
     if waiting := _waiting(marks):
-        left_out = " The upload leaves those out." if results.upload else ""
+        left_out = " The upload leaves those out." if upload else ""
         context.out.remark(f"{waiting}{left_out} To decide, run this again with --decide.")
 
 
@@ -306,8 +214,10 @@ def grade(context: Context, arguments: Arguments) -> None:
     from diceshell.checker.classroom.decisions import decisions_file, read_decisions
     from diceshell.checker.classroom.download import open_download
     from diceshell.checker.classroom.layout import LAYOUTS
-    from diceshell.checker.classroom.marks import Marker, checksum
+    from diceshell.checker.classroom.marks import Marker, accepted, checksum
     from diceshell.checker.classroom.workers import Job
+    from diceshell.shell.commands.deciding import Decider
+    from diceshell.shell.commands.grade_files import GradeFiles
 
     if not arguments.on_command_line:
         raise DiceError("grade works only on the command line: diceshell grade FOLDER --game GAME")
@@ -332,15 +242,28 @@ def grade(context: Context, arguments: Arguments) -> None:
         jobs = {
             name: Job(each, assignment, timeout, confinement) for name, each in submissions.items()
         }
-        outputs = _prepare_outputs(context, arguments, list(jobs))
+        files = GradeFiles(context, arguments, download, assignment, upload)
         if not any(assignment.given.points.values()):
             context.out.note(
                 "Using equal points: every requirement is worth 1. "
                 "An assignment's [points] can weight them."
             )
-        files = {name: checksum(each.contents()) for name, each in submissions.items()}
+        checksums = {name: checksum(each.contents()) for name, each in submissions.items()}
         reports = _grade_all(context, jobs, arguments.has("--strict"))
-        results = _Results(outputs, download, assignment, upload)
-        _finish(context, arguments, results, Marker(reports, files, assignment.worth), decisions)
+        with _undisturbed():
+            decider = Decider(
+                context, Marker(reports, checksums, assignment.worth), submissions, decisions
+            )
+            marks = decider.marks()
+            if arguments.has("--accept"):
+                marks = list(map(accepted, marks))
+            # The files come before any printing or question, so that a closed window loses nothing.
+            notes = files.write(marks)
+            _print_marks(context, marks)
+            for note in notes:
+                context.out.note(note)
+        if len(reports) == len(jobs) and _wants_to_decide(context, arguments, marks):
+            marks = _decide(context, decider, files, marks)
+    _say_what_is_left(context, upload, marks)
     if len(reports) < len(jobs):
         raise KeyboardInterrupt(f"Stopped after {len(reports)} of {len(jobs)} submissions.")

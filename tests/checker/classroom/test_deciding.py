@@ -47,7 +47,7 @@ def decide(climb, folder):
         marker = Marker(reports, dict.fromkeys(students, "1") | (files or {}), 6)
         shell = Shell()
         shell.answers = list(answers)
-        decider = Decider(shell.context, marker, {}, FILE, read_decisions(FILE))
+        decider = Decider(shell.context, marker, {}, FILE)
         decider.run()
         decided.shown = shell.out.results.getvalue().split("\n--- ")[1:]
         decided.messages = shell.messages

@@ -10,6 +10,9 @@ import pytest
 from helpers import DATA, DICESHELL, run_cli, run_tool, windows_only
 from programs import PROGRAMS, edited, grade_book, runs_programs, write_files
 
+from diceshell import DiceError
+from diceshell.checker.archives import Limits, unpack
+
 RIGHT = edited(PROGRAMS / "exercise.py", ('(*sys.argv[1:], "")[:2]', '"gutsy", ""'))
 RIGHT_LOG = (DATA / "examples" / "gutsy-standard.out").read_bytes()
 WRONG_LOG = (DATA / "logs" / "gutsy-wrong-throws.log").read_bytes()
@@ -65,8 +68,11 @@ def two_cores():
 
 @pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="the cores cannot be chosen here")
-@pytest.mark.parametrize("is_rerun", [False, True])
-def test_ctrl_c_keeps_the_finished_rows_and_replaces_no_file(folder, handins, is_rerun):
+@pytest.mark.parametrize(
+    ("stop", "is_rerun"),
+    [("SIGINT", False), ("SIGINT", True), ("SIGHUP", False), ("SIGTERM", True)],
+)
+def test_a_stop_keeps_the_finished_rows_and_replaces_no_file(folder, handins, stop, is_rerun):
     # The class is checked in order, so once the last has started, some other is finished.
     slow = f"open({str(folder / 'started')!r}, 'w').close(); import time; time.sleep(600)"
     (handins / "zed.py").write_text(slow)
@@ -74,18 +80,22 @@ def test_ctrl_c_keeps_the_finished_rows_and_replaces_no_file(folder, handins, is
     command.append("--no-sandbox")  # The last program says in a file that it has started.
     if is_rerun:
         (folder / "m.csv").write_text("The whole class")
-        command.append("--force")
+        write_files({"out/amy.txt": "Points: 1 of 2\n"})
+        command += ["--force", "--feedback", "out"]
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=two_cores
     ) as process:
         while not (folder / "started").exists():
             assert process.poll() is None
             time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-    assert process.returncode == 130
+        process.send_signal(signal.Signals[stop])
+    assert process.returncode == 128 + signal.Signals[stop]
     written = "m-unfinished.csv" if is_rerun else "m.csv"
     assert set() < set(grade_book(folder / written)) <= {"amy", "ben"}
     assert not is_rerun or (folder / "m.csv").read_text() == "The whole class"
+    if is_rerun:
+        assert [path.read_text() for path in folder.glob("out/*")] == ["Points: 1 of 2\n"]
+        assert os.listdir("out-unfinished")
 
 
 @pytest.mark.slow
@@ -189,6 +199,13 @@ def test_a_zip_that_cannot_be_opened_keeps_its_row(folder, content, cause):
     ((result, review),) = graded(folder, "in", "result", "review").values()
     assert result == "not understood"
     assert cause in review
+
+
+def test_a_zip_with_too_many_files_is_refused_before_any_is_written(folder):
+    write_files({"a.zip": zipped(dict.fromkeys("abc", ""))})
+    with pytest.raises(DiceError, match="over 2 files"):
+        unpack(folder / "a.zip", folder / "out", Limits(2, 1))
+    assert not (folder / "out").exists()
 
 
 def test_a_zip_is_not_unpacked_past_its_limit(folder):

@@ -3,12 +3,15 @@
 import csv
 import io
 import re
+import tempfile
 from collections import defaultdict
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from helpers import DATA, run_tool
+from hypothesis import given
+from hypothesis import strategies as st
 from programs import write_files
 
 from diceshell import DiceError
@@ -30,11 +33,9 @@ Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (71),HW 10 (72),Current Score
 """
 FILLED_CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (71)
-,,,,,Manual Posting
     Points Possible,,,,,20.00
-"Lee, Zoë",101,s1,amy,A,20
+"Lee, Zoë",101,s1,amy,A,20.00
 "Kim, Ben",102,s2,ben,A,13.33
-"Tan, Dan",104,s4,dan,B,
 """
 MOODLE_FILES = ["Zoë Lee_17_assignsubmission_file/a.log", "Ben Kim_18_assignsubmission_file_/a.log"]
 MOODLE = """\
@@ -44,9 +45,53 @@ Participant 18,Ben Kim,Submitted,,50.00,-,"- neat (mostly)
 Participant 17,Zoë Lee,Submitted,,50.00,-,
 Participant 19,Zoë Lee,No submission,2.00,50.00,-,
 """
-FILLED_MOODLE = MOODLE.replace("Kim,Submitted,", "Kim,Submitted,33.33").replace(
-    "Lee,Submitted,", "Lee,Submitted,50"
-)
+FILLED_MOODLE = """\
+Identifier,Full name,Grade,Last modified (grade)
+Participant 18,Ben Kim,33.33,-
+Participant 17,Zoë Lee,50.00,-
+"""
+# A whole worksheet's headings, and its words for a participant, yes and no.
+WORKSHEETS = {
+    "utf-8": (
+        "Identifier,Full name,Email address,Status,Grade,Maximum grade,Marking workflow state,"
+        "Grade can be changed,Last modified (submission),Online text,Last modified (grade),"
+        "Feedback comments",
+        ("Participant ", "Yes", "No"),
+    ),
+    "cp1251": (
+        "Идентификатор,Полное имя,Адрес,Состояние,Оценка,Максимальная оценка,Процесс,"
+        "Оценка может быть изменена,Последнее изменение (ответ),Текст,Последнее изменение (оценка),"
+        "Отзыв",
+        ("Участник ", "Да", "Нет"),
+    ),
+    "cp1250": (
+        "Identifikátor,Celý název,E-mail,Stav,Známka,Nejvyšší známka,Průběh,Známku lze změnit,"
+        "Poslední změna (odevzdaný úkol),Online text,Poslední změna (hodnocení),Komentář učitele",
+        ("Účastník ", "Ano", "Ne"),
+    ),
+}
+DATE = "Monday, 2 March 2026, 9:05 AM"
+
+
+def worksheet(encoding, names, locked=(), text="", is_blind=False):
+    """Return a whole worksheet, whose participants are numbered from 17."""
+    heading, (participant, yes, no) = WORKSHEETS[encoding]
+    rows = [heading.split(",")]
+    for id, name in enumerate(names, 17):
+        can_change = no if name in locked else yes
+        start = [f"{participant}{id}", name, "a@example.com", "Submitted", "", "50.00", "Marked"]
+        rows.append([*start, can_change, DATE, text, DATE if id % 2 else "-", "-2 (late)"])
+    file = io.StringIO()
+    csv.writer(file).writerows([row[0], *row[3:]] if is_blind else row for row in rows)
+    return file.getvalue().encode(encoding)
+
+
+def folders(*names):
+    return [f"{name}_{id}_assignsubmission_file/a.log" for id, name in enumerate(names, 17)]
+
+
+def rows_of(upload, marks):
+    return list(csv.reader(io.StringIO(upload.marks_csv(marks).decode())))
 
 
 def report(label):
@@ -95,7 +140,7 @@ def test_the_teachers_own_file_is_filled_in(prepare, saving):
 
 
 @pytest.mark.parametrize("saving", SAVINGS)
-def test_moodles_worksheet_keeps_every_column(prepare, saving):
+def test_moodles_worksheet_keeps_what_the_importer_needs(prepare, saving):
     upload, reports = prepare(MOODLE_FILES, SAVINGS[saving](MOODLE))
     assert upload.marks_csv(reports).decode() == FILLED_MOODLE
 
@@ -107,7 +152,7 @@ def test_a_worksheet_in_another_language(prepare):
     )
     upload, reports = prepare(MOODLE_FILES, german)
     rows = list(csv.reader(io.StringIO(upload.marks_csv(reports).decode())))
-    assert [row[2] for row in rows] == ["Bewertung", "666.67", "1000"]
+    assert [row[2] for row in rows] == ["Bewertung", "666.67", "1000.00"]
 
 
 @pytest.mark.parametrize(
@@ -119,15 +164,23 @@ def test_a_worksheet_in_another_language(prepare):
         (CANVAS_FILES, CANVAS.replace(",10", ",20"), "71", "another course"),
         (CANVAS_FILES, CANVAS.replace("20.00", ""), "71", "no points possible"),
         (CANVAS_FILES, CANVAS.replace("20.00", "20.000"), "71", "thousands or three decimals"),
+        (CANVAS_FILES, CANVAS.replace("HW 1 ", "Quiz "), "HW 1", "in whole words"),
+        (CANVAS_FILES, CANVAS.replace("3.00", "B+"), "71", "the grade 'B\\+'"),
+        (CANVAS_FILES, CANVAS.replace("3.00", "complete"), "71", "only points"),
+        (CANVAS_FILES, CANVAS.replace("104", "101"), "71", "101 is in it or in the download more"),
+        (MOODLE_FILES, MOODLE.replace("2.00", "B+"), "", "only points"),
+        (
+            MOODLE_FILES,
+            MOODLE.replace("Last", "X").replace(",-,", ",,").replace("(g", "g"),
+            "",
+            "lacks",
+        ),
+        (folders("Team A", "Team B"), worksheet("cp1251", ["Аня", "Ben"]), "", "by groups"),
+        (folders("Team A"), worksheet("cp1250", ["Amy"], is_blind=True), "", "by groups"),
+        (folders("Amy", "Cat"), worksheet("utf-8", ["Amy", "Ben"]), "", "row is 'Ben'"),
         (CANVAS_FILES, MOODLE, "", "not Canvas's grade book"),
         (MOODLE_FILES, CANVAS, "", "not Moodle's grading worksheet"),
         (MOODLE_FILES, MOODLE.replace("50.00", "Pass or fail"), "", "only points"),
-        (
-            ["Submitted_17_assignsubmission_file/a.log"],
-            MOODLE.replace("Status", "Group"),
-            "",
-            "by groups",
-        ),
         (["anon_aB3xZ_91_a.log"], CANVAS, "71", "hold no ids"),
         (["lee_amy101_question_555_91_a.py"], None, "", "takes no feedback"),
         (["amy.log"], None, "", "needs a download from Canvas or Moodle"),
@@ -139,11 +192,11 @@ def test_what_cannot_be_given_back_is_refused(prepare, files, export, column, me
 
 
 def test_an_excused_student_stays_excused_and_a_name_stays_text(prepare):
-    export = CANVAS.replace("A,3.00", "A,EX").replace('"Tan, Dan"', "=SUM(A1)")
+    export = CANVAS.replace("A,3.00", "A,EX").replace('"Lee, Zoë"', "=SUM(A1)")
     upload, reports = prepare(CANVAS_FILES, export, "71")
     filled = upload.marks_csv(reports).decode()
-    assert "ben,A,EX\n" in filled
-    assert "\n'=SUM(A1),104" in filled
+    assert "ben" not in filled
+    assert "\n'=SUM(A1),101" in filled
 
 
 def test_the_teacher_is_told_of_just_those_who_are_left_out(prepare):
@@ -151,7 +204,7 @@ def test_the_teacher_is_told_of_just_those_who_are_left_out(prepare):
         [*CANVAS_FILES, "tandan_104_link.html"], CANVAS.replace("A,3.00", "A,EX"), "71"
     )
     assert "".join(upload.loose_ends(reports)).split("\n\n") == [
-        "\nLeft as they were, since they are excused or have no points to earn:\n  Kim, Ben",
+        "\nLeft out, since they are excused:\n  Kim, Ben",
         "No feedback, since the site has no file of theirs to put it with:\n  tandan",
         "Left out, since they wait for you:\n  oakcat\n",
     ]
@@ -165,7 +218,70 @@ def test_without_a_grade_book_only_the_reviews_are_listed(prepare):
 def test_a_column_may_have_brackets_in_its_name_and_be_worth_under_a_point(prepare):
     export = CANVAS.replace("HW 1 (71)", "HW (a) (71)").replace("HW 10", "HW (a) again")
     upload, reports = prepare(CANVAS_FILES, export.replace("20.00", "0.50"), "HW (a)")
-    assert "amy,A,0.5\n" in upload.marks_csv(reports).decode()
+    assert "amy,A,0.50\n" in upload.marks_csv(reports).decode()
+
+
+@pytest.mark.parametrize("encoding", WORKSHEETS)
+def test_a_worksheet_comes_back_in_its_own_words_without_locked_marks(prepare, encoding):
+    names = ["Amy O'Lee", "Ben_Kim", "Dan Tan"]
+    code = "for (;;) { a; b; c; d; }\n" * 10_000
+    export = worksheet(encoding, names, locked=["Dan Tan"], text=code)
+    upload, marks = prepare(folders("Amy OLee", "Ben Kim", "Dan Tan"), export)
+    heading, (participant, *_) = WORKSHEETS[encoding]
+    assert rows_of(upload, marks) == [
+        [heading.split(",")[at] for at in (0, 1, 4, 10)],
+        [f"{participant}17", names[0], "50.00", DATE],
+        [f"{participant}18", names[1], "33.33", "-"],
+    ]
+    assert "marks are locked:\n  Dan Tan" in "".join(upload.loose_ends(marks))
+
+
+@pytest.mark.parametrize("encoding", WORKSHEETS)
+def test_blind_marking_has_no_names_and_lists_participants(prepare, encoding):
+    participant = WORKSHEETS[encoding][1][0]
+    export = worksheet(encoding, ["Amy", "Ben"], is_blind=True)
+    upload, marks = prepare(folders(participant.strip()), export)
+    assert rows_of(upload, marks)[1:] == [[f"{participant}17", "50.00", DATE]]
+    assert f"sent nothing:\n  {participant}18" in "".join(upload.loose_ends(marks))
+
+
+def test_a_half_is_rounded_up_and_a_zero_for_moodle_is_listed(prepare):
+    upload, (ben, zoe) = prepare(MOODLE_FILES, MOODLE.replace("50.00", "1.00"))
+    marks = [ben._replace(points=0), zoe._replace(points=0.1 + 0.7, out_of=6.4)]
+    assert [row[2] for row in rows_of(upload, marks)[1:]] == ["0.00", "0.13"]
+    assert "skips that mark:\n  Ben Kim\n" in "".join(upload.loose_ends(marks))
+
+
+STUDENTS = st.lists(
+    st.tuples(
+        st.sampled_from(["amy", "ben", "cat", None]), st.sampled_from(["", "3.00", "EX", "N/A"])
+    ),
+    min_size=1,
+    max_size=6,
+)
+
+
+@given(STUDENTS, st.permutations(["Notes", "HW 1 (71)", "HW 10 (72)", "Current Score"]))
+def test_an_upload_has_only_the_rows_that_are_filled_and_no_other_column(folder, students, later):
+    students = [("amy", ""), *students]
+    rows = [["Student", "ID", "Section", *later], ["Points Possible", "", "", *["6"] * 4]]
+    rows += [[f"S{id}", id, "A", *[mark] * 4] for id, (_, mark) in enumerate(students, 100)]
+    files = [f"{name}_{id}_9{id}_a.log" for id, (name, _) in enumerate(students, 100) if name]
+    with tempfile.TemporaryDirectory() as scratch:
+        write_files(dict.fromkeys(files, ""), Path(scratch))
+        write_files({"export.csv": "\n".join(",".join(map(str, row)) for row in rows)})
+        with open_download(Path(scratch), "canvas") as download:
+            upload = Upload(download, folder / "export.csv", "HW 1")
+    marks = Marker(list(map(report, download.submissions)), defaultdict(str), 3).marks(Decisions())
+    assert rows_of(upload, marks) == [
+        ["Student", "ID", "Section", "HW 1 (71)"],
+        ["Points Possible", "", "", "6"],
+        *(
+            [f"S{id}", str(id), "A", "6.00" if name == "amy" else "4.00"]
+            for id, (name, mark) in enumerate(students, 100)
+            if name in ("amy", "ben") and mark in ("", "3.00")
+        ),
+    ]
 
 
 def feedback_names(upload, reports):
@@ -178,6 +294,11 @@ def test_canvas_finds_the_student_by_the_first_two_numbers(prepare):
     by_ids = {tuple(filter(str.isdigit, name.split("_"))): text for name, text in files.items()}
     assert set(by_ids) == {("101", "91"), ("102", "92"), ("104", "94")}
     assert "2 of 3" in by_ids["102", "92"]
+
+
+def test_canvas_attaches_the_report_to_the_latest_source(prepare):
+    files = ["amy_101_91_report.pdf", "amy_101_99_a.py", "amy_101_100_a.py"]
+    assert list(feedback_names(*prepare(files))) == ["amy_101_100_feedback.txt"]
 
 
 def test_moodle_finds_the_student_by_the_folder(prepare):
@@ -205,3 +326,26 @@ def test_one_command_goes_from_the_download_to_the_upload(folder):
         assert re.search(listed, done.stdout)
     assert sorted(path.name for path in Path("up").iterdir()) == ["feedback.zip", "marks.csv"]
     assert "different files" in run_tool(*command, "--csv", "export.csv", "--force").stderr
+
+
+def test_the_files_in_a_folder_come_from_one_run(folder):
+    log = (DATA / "examples" / "gutsy-standard.out").read_bytes()
+    write_files(dict.fromkeys(CANVAS_FILES[:2], log), folder / "in")
+    write_files({"export.csv": CANVAS, "out/notes.txt": "My own"})
+    command = ["grade", "in", "--game", "gutsy", "--upload", "up", "--feedback", "out"]
+    run_tool(*command, "--gradebook", "export.csv", "--column", "HW 1")
+    Path("in", CANVAS_FILES[1]).unlink()
+    for name in ("out/leeamy.txt", "up/feedback.zip"):
+        Path(name).unlink()
+    assert "kimben.txt is from another run" in run_tool(*command).stderr
+    assert run_tool(*command, "--force").returncode == 0
+    assert {path.as_posix() for path in Path().glob("[ou]*/*")} == {
+        *("out/leeamy.txt", "out/notes.txt", "up/feedback.zip"),
+        *("out-earlier/kimben.txt", "up-earlier/marks.csv"),
+    }
+
+
+def test_stray_spaces_and_a_row_under_the_heading_do_not_reach_moodle(prepare):
+    export = MOODLE.replace("comments\n", "comments\n,,,,points\n")
+    upload, marks = prepare(MOODLE_FILES, saved_again(export, change=lambda cell: f" {cell}"))
+    assert upload.marks_csv(marks).decode() == FILLED_MOODLE

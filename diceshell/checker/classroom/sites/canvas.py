@@ -1,7 +1,7 @@
 """Canvas: `lastfirst_[LATE_]USERID_FILEID_name.ext` for each file, and the grade book."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from diceshell.checker.archives import stem_of
 from diceshell.checker.classroom.entries import Entry, names_used, parts_and_wholes
@@ -14,7 +14,7 @@ from diceshell.checker.classroom.sites.site import (
     as_named,
     by_student,
 )
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, quoted
 
 _LATE = r"(?P<is_late>(?i:late)_)?"
 # A link or a text that is handed in has no file's id.
@@ -29,6 +29,13 @@ _NAMES = [
 ]
 # A name that the student has used before gets a number, and in the end a UUID: dice-2.h.
 _VERSION = re.compile(r"-(\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.\w+)*$)")
+# These say who a student is. Any other column that is sent back is imported.
+_NAME_HEADINGS = ("Student", "LastName", "FirstName")
+_STUDENT_HEADINGS = (
+    *(*_NAME_HEADINGS, "ID", "SIS User ID", "SIS Login ID"),
+    *("Integration ID", "Root Account", "Section"),
+)
+_CLOSED = {"EX": "they are excused", "N/A": "the assignment is not theirs"}
 _ASSIGNMENT_HEADING = re.compile(r".+ \(\d+\)")
 
 
@@ -90,33 +97,50 @@ def _feedback_name(file: SiteFile) -> str:
     return f"{student.lstrip('0123456789')}_{file.file_id}_feedback.txt"
 
 
-def _read_gradebook(rows: Rows, wanted: str) -> Gradebook:
-    """Keep the columns up to Section, and one assignment's, so that no other mark can change."""
+def _refuse_other_grades(marks: Sequence[str]) -> None:
+    """Refuse a column with letters, percentages or complete and incomplete in it."""
+    for mark in marks:
+        if mark and mark.upper() not in _CLOSED and number_in(mark) is None:
+            raise DiceError(
+                f"it has the grade {quoted(mark)}, and only points can be filled in; set the "
+                "assignment's Display Grade As to Points, and export it again"
+            )
+
+
+def _read_gradebook(rows: Rows, wanted: str, names: Mapping[str, str]) -> Gradebook:
+    """Find one assignment's column. An id is the same all over Canvas, so no name is needed."""
     starts = [at for at, row in enumerate(rows) if "ID" in row and "Section" in row]
-    points = next((row for row in rows if row[0].strip() == "Points Possible"), None)
-    if not starts or points is None:
+    points_rows = [at for at, row in enumerate(rows) if row[0] == "Points Possible"]
+    if not starts or not points_rows:
         raise DiceError(
             "it is not Canvas's grade book, which has the columns ID and Section, and a row "
             "Points Possible; export that from Grades"
         )
-    rows = rows[starts[0] :]
-    heading = rows[0]
+    heading = rows[starts[0]]
+    points = rows[points_rows[0]]
     section = heading.index("Section")
     assignments = [
         at
         for at in range(section + 1, len(heading))
-        if _ASSIGNMENT_HEADING.fullmatch(heading[at].strip()) and "read only" not in points[at]
+        if _ASSIGNMENT_HEADING.fullmatch(heading[at]) and "read only" not in points[at]
     ]
     if not assignments:
         raise DiceError("it has no assignment's column, such as 'Homework 1 (1234)'")
     column = pick_column(heading, assignments, wanted)
-    ids = (number_in(row[heading.index("ID")]) for row in rows)
+    ids = {at: number_in(rows[at][heading.index("ID")]) for at in range(starts[0], len(rows))}
+    row_ids = {at: f"{id:.0f}" for at, id in ids.items() if id is not None}
+    marks = {at: rows[at][column] for at in row_ids}
+    _refuse_other_grades(list(marks.values()))
+    about_student = [at for at in range(section + 1) if heading[at] in _STUDENT_HEADINGS]
     return Gradebook(
-        [[*row[: section + 1], row[column]] for row in rows],
-        row_ids={at: f"{id:.0f}" for at, id in enumerate(ids) if id is not None},
-        name_column=0,
-        mark_column=section + 1,
+        rows,
+        heading_rows=[starts[0], points_rows[0]],
+        row_ids=row_ids,
+        columns=[*about_student, column],
+        name_columns=[at for at in about_student if heading[at] in _NAME_HEADINGS] or [0],
+        mark_column=column,
         possible=points_in(points[column]),
+        closed={at: _CLOSED[mark.upper()] for at, mark in marks.items() if mark.upper() in _CLOSED},
     )
 
 

@@ -2,13 +2,21 @@
 
 The ID is the participant's number for this one assignment. It is not the user's id, so marks can go
 back only through the assignment's grading worksheet, and not through the course's grade book.
+
+A worksheet's headings are in the site's language, so its columns are found by their contents and
+their order, which is always the same:
+
+    Identifier, Full name, ..., Grade, Maximum grade, ..., Grade can be changed,
+    Last modified (submission), ..., Last modified (grade), ...
 """
 
 import re
+import unicodedata
+from collections.abc import Mapping, Sequence
 
 from diceshell.checker.classroom.gradebook import Gradebook, Rows, number_in, pick_column, points_in
 from diceshell.checker.classroom.sites.site import Site, SiteFile
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, quoted
 
 # Without folders, Moodle puts the folder's name before each file's.
 _NAME = re.compile(
@@ -16,6 +24,12 @@ _NAME = re.compile(
 )
 # As in "Participant 17", but the word is in the site's language.
 _PARTICIPANT = re.compile(r"[^\W\d]\D*(\d+)")
+_DATE = re.compile(r"-|.{0,60}\d[:.]\d\d.{0,10}")
+# What "Grade can be changed" says for a mark that is locked.
+_NO = {
+    *("no", "nein", "non", "não", "nee", "nej", "nei", "ne", "nie", "nem", "nu", "ei", "hayır"),
+    *("tidak", "không", "нет", "ні", "не", "όχι", "לא", "لا", "否", "いいえ", "아니오"),
+}
 
 
 def _feedback_name(file: SiteFile) -> str:
@@ -26,37 +40,126 @@ def _feedback_name(file: SiteFile) -> str:
 def _may_be_grades(students: Rows, column: int) -> bool:
     """Whether a column has only marks or blanks, and the next one the same maximum for all."""
     maximums = {number_in(row[column + 1]) for row in students}
-    has_marks = all(
-        not row[column].strip() or number_in(row[column]) is not None for row in students
-    )
+    has_marks = all(not row[column] or number_in(row[column]) is not None for row in students)
     return has_marks and len(maximums) == 1 and None not in maximums
 
 
-def _read_worksheet(rows: Rows, wanted: str) -> Gradebook:
-    """Find the marks by the columns' contents, since their headings are in the site's language."""
-    participants = [_PARTICIPANT.fullmatch(row[0].strip()) for row in rows]
+def _naming(heading: Sequence[str], column: int) -> list[int]:
+    """Return the columns that name another in brackets, as "Last modified (grade)" does."""
+    name = f"({heading[column].casefold()})"
+    return [at for at in range(column, len(heading)) if name in heading[at].casefold()]
+
+
+def _grade_column(heading: Sequence[str], students: Rows, wanted: str) -> int:
+    """Return the column of the marks, or refuse a worksheet that is not in points."""
+    columns = range(1, len(heading) - 1)
+    named = [at for at in columns if _naming(heading, at) or heading[at].lower() == "grade"]
+    in_points = [at for at in named or columns if _may_be_grades(students, at)]
+    if not in_points:
+        raise DiceError(
+            "it has no grade in points beside a maximum grade, and only points can be filled in"
+        )
+    return pick_column(heading, in_points, wanted)
+
+
+def _date_columns(students: Rows, grade: int) -> list[int]:
+    """Return the columns after the marks that have a date or a dash in every row."""
+    later = range(grade + 2, len(students[0]))
+    return [at for at in later if all(_DATE.fullmatch(row[at]) for row in students)]
+
+
+def _modified_column(heading: Sequence[str], students: Rows, grade: int) -> int:
+    """Return the column that says when each mark last changed. The importer needs it."""
+    found = _naming(heading, grade)[:1] or _date_columns(students, grade)[:2]
+    if not found:
+        raise DiceError("it lacks the column Last modified (grade), which Moodle needs")
+    return found[-1]
+
+
+def _locked_rows(
+    heading: Sequence[str], students: Mapping[int, list[str]], grade: int
+) -> list[int]:
+    """Return the places of the rows whose marks Moodle would skip, since they cannot change."""
+    dates = _date_columns(list(students.values()), grade)
+    # It stands just before the dates. Marking workflow may put one column before it.
+    columns = [at for at in (grade + 2, grade + 3) if at < min(dates, default=len(heading))]
+    for column in columns[-1:]:
+        answers = {at: row[column].casefold() for at, row in students.items()}
+        different = set(answers.values())
+        if len(different) == 2 and different.isdisjoint(_NO) and all(different):
+            raise DiceError(
+                f"only some of its marks can be changed, and {quoted(heading[column])} says "
+                "which in an unknown language; download the worksheet in English"
+            )
+        return [at for at, answer in answers.items() if answer in _NO]
+    return []
+
+
+def _words(name: str) -> set[str]:
+    """Return the words of a name, without what Moodle leaves out of a folder's name."""
+    parts = re.split(r"[\s_-]", unicodedata.normalize("NFKC", name).casefold())
+    return {"".join(filter(str.isalpha, part)) or part for part in parts} - {""}
+
+
+def _has_names(
+    heading: Sequence[str], students: Mapping[str, list[str]], names: Mapping[str, str]
+) -> bool:
+    """Whether the second column has names. Refuse a folder whose name is not its row's.
+
+    A download by groups has a group's id where a student's should be, and such an id may well
+    belong to somebody. With blind marking, every folder is called Participant.
+
+    Args:
+        heading: The worksheet's.
+        students: Each student's row, by id.
+        names: The name of each folder, by id.
+    """
+    is_name = heading[1] not in ("Status", "Group")
+    folders = {id: _words(name) for id, name in names.items() if id in students}
+    # Older versions put the group's name, and some sites the username, before the student's.
+    wrong = [
+        id
+        for id, words in folders.items()
+        if not (is_name and set() < _words(students[id][1]) <= words)
+    ]
+    if not wrong:
+        return is_name
+    participant = _words(re.sub(r"\d", "", students[wrong[0]][0]))
+    are_alike = len(names) > 1 and len(set(names.values())) == 1 and len(wrong) == len(folders)
+    if are_alike or all(words == participant for words in folders.values()):
+        return False
+    raise DiceError(
+        f"the folder of {quoted(names[wrong[0]])} has the number {wrong[0]}, but that row is "
+        f"{quoted(students[wrong[0]][1]) if is_name else 'nameless'}; a download by groups "
+        "cannot be uploaded, and otherwise download the zip and the worksheet again"
+    )
+
+
+def _read_worksheet(rows: Rows, wanted: str, names: Mapping[str, str]) -> Gradebook:
+    """Find the three columns that the importer needs, and the names."""
+    participants = [_PARTICIPANT.fullmatch(row[0]) for row in rows]
     ids = {at: match[1] for at, match in enumerate(participants) if match and any(rows[at][1:])}
     if not ids or min(ids) == 0:
         raise DiceError(
             "it is not Moodle's grading worksheet, whose rows start as in 'Participant 17'; "
             "download that from the assignment's own page"
         )
-    start = min(ids) - 1
+    start = max((at for at in range(min(ids)) if rows[at][0] and any(rows[at][1:])), default=0)
     heading = rows[start]
-    students = [rows[at] for at in ids]
-    columns = [at for at in range(1, len(heading) - 1) if _may_be_grades(students, at)]
-    if not columns:
-        raise DiceError("it has no grade beside a maximum grade; only points can be filled in")
-    english = [at for at in columns if heading[at].strip().lower() == "grade"]
-    column = pick_column(heading, columns if wanted else english or columns, wanted)
-    groups = heading.index("Group") if "Group" in heading else None
+    students = {at: rows[at] for at in ids}
+    grade = _grade_column(heading, list(students.values()), wanted)
+    modified = _modified_column(heading, list(students.values()), grade)
+    has_names = _has_names(heading, {id: rows[at] for at, id in ids.items()}, names)
     return Gradebook(
-        rows[start:],
-        row_ids={at - start: id for at, id in ids.items()},
-        name_column=1,
-        mark_column=column,
-        possible=points_in(students[0][column + 1]),
-        group_names=set() if groups is None else {row[groups] for row in students},
+        rows,
+        heading_rows=[start],
+        row_ids=ids,
+        columns=[0, 1, grade, modified] if has_names else [0, grade, modified],
+        name_columns=[1 if has_names else 0],
+        mark_column=grade,
+        possible=points_in(rows[min(ids)][grade + 1]),
+        closed=dict.fromkeys(_locked_rows(heading, students, grade), "their marks are locked"),
+        zero_warning="Check that these have their 0, since the newest Moodle skips that mark",
     )
 
 

@@ -57,7 +57,8 @@ class Site(NamedTuple):
         student_names: Turns each `student` in a download into a name to show.
         own_files: Says which of one student's files count, and under which names.
         feedback_name: Names a student's report so that the site gives it to them; "" if it cannot.
-        read_gradebook: Given the rows of an export and the text of `--column`, finds the marks.
+        read_gradebook: Finds the marks in an export, or refuses it. It is given the rows, the text
+            of `--column`, and the name that the download has for each student's id.
     """
 
     name: str
@@ -66,7 +67,7 @@ class Site(NamedTuple):
     student_names: Callable[[Sequence[str]], list[str]] = _students_as_named
     own_files: Callable[[Sequence[SiteFile]], OwnFiles] = as_named
     feedback_name: Callable[[SiteFile], str] | None = None
-    read_gradebook: Callable[[Rows, str], Gradebook] | None = None
+    read_gradebook: Callable[[Rows, str, Mapping[str, str]], Gradebook] | None = None
 
     def read_name(self, entry: Entry) -> SiteFile | None:
         """Return what an entry's name says, if it has one of this site's forms."""

@@ -1,0 +1,135 @@
+"""The files that `grade` writes. Those in one folder always come from the same run."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from diceshell.checker.assignment import Assignment
+from diceshell.checker.classroom.download import Download
+from diceshell.checker.classroom.marks import Mark, is_feedback
+from diceshell.checker.classroom.overview import class_csv
+from diceshell.checker.classroom.upload import Upload
+from diceshell.common.errors import DiceError
+from diceshell.common.numbers import pluralize
+from diceshell.common.reading import as_file_error, shown_path
+from diceshell.common.writing import Destination, beside_finished, spare_path, write_file
+from diceshell.shell.core.arguments import Arguments, read_destination
+from diceshell.shell.core.context import Context
+
+_UPLOAD_FILE = re.compile(r"marks(-unfinished[-\d]*)?\.csv|feedback(-unfinished[-\d]*)?\.zip")
+
+
+class GradeFiles:
+    """The files that were asked for. Making this refuses any that could not be written later."""
+
+    def __init__(
+        self,
+        context: Context,
+        arguments: Arguments,
+        download: Download,
+        assignment: Assignment,
+        upload: Upload | None,
+    ) -> None:
+        self._context = context
+        self._arguments = arguments
+        self._submissions = download.submissions
+        self._ids = assignment.marked_ids()
+        self._upload = upload
+        self._has_written = False
+        self._csv = read_destination(context, arguments, "--csv")
+        self._reports = self._files_in("--feedback", [f"{each}.txt" for each in self._submissions])
+        names = ["feedback.zip", "marks.csv"] if arguments.has("--gradebook") else ["feedback.zip"]
+        self._for_site = self._files_in("--upload", names)
+        older = self._left_by_another_run()
+        if older and not arguments.has("--force"):
+            raise DiceError(
+                f"{shown_path(older[0])} is from another run; choose another folder, or add "
+                "--force to move such files aside"
+            )
+
+    def _files_in(self, option: str, names: Sequence[str]) -> dict[str, Destination]:
+        """Make the folder that an option names, and return the files in it by their names."""
+        if not self._arguments.has(option):
+            return {}
+        files = self._context.files
+        folder = files.locate(self._arguments.value(option))
+        with as_file_error("write", folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        force = self._arguments.has("--force")
+        return {name: files.to_write(str(folder / name), force) for name in names}
+
+    def _left_by_another_run(self) -> list[Path]:
+        """Return the reports and uploads in our folders that this run will not replace."""
+        own = [each.path for each in (*self._reports.values(), *self._for_site.values())]
+        own += [Path(self._arguments.value(option)) for option in ("--csv", "--gradebook")]
+        found: list[Path] = []
+        for folder in {file.path.parent for file in self._reports.values()}:
+            found += filter(is_feedback, folder.glob("*.txt"))
+        for folder in {file.path.parent for file in self._for_site.values()}:
+            found += (path for path in folder.iterdir() if _UPLOAD_FILE.fullmatch(path.name))
+        # Some systems ignore the case of a name, so it is the files themselves that are compared.
+        kept = {(each.st_dev, each.st_ino) for each in map(os.stat, filter(os.path.exists, own))}
+        return sorted(
+            path
+            for path in found
+            if path.is_file() and (path.stat().st_dev, path.stat().st_ino) not in kept
+        )
+
+    def _move_older_aside(self) -> list[str]:
+        """Move what another run left into a new folder beside its own, and say so."""
+        older = self._left_by_another_run()
+        notes = []
+        for folder in sorted({path.parent for path in older}):
+            aside = spare_path(folder.resolve(), "earlier")
+            paths = [path for path in older if path.parent == folder]
+            with as_file_error("write", aside):
+                aside.mkdir()
+                for path in paths:
+                    path.rename(aside / path.name)
+            notes.append(f"Moved {pluralize(len(paths), 'file')} of another run to {aside}.")
+        return notes
+
+    def _make_way_for_unfinished(self) -> None:
+        """Choose other names for partial results, which never replace or join an older run's."""
+        if self._csv:
+            self._csv = beside_finished(self._csv)
+        for folder in {file.path.parent for file in self._reports.values()}:
+            if any(map(is_feedback, folder.glob("*.txt"))):
+                beside = spare_path(folder.resolve(), "unfinished")
+                with as_file_error("write", beside):
+                    beside.mkdir()
+                self._reports = {name: Destination(beside / name) for name in self._reports}
+        for folder in {file.path.parent for file in self._for_site.values()}:
+            if any(_UPLOAD_FILE.fullmatch(path.name) for path in folder.iterdir()):
+                self._for_site = {
+                    name: Destination(spare_path(folder / name, "unfinished"))
+                    for name in self._for_site
+                }
+
+    def _write(self, file: Destination, data: bytes) -> str:
+        """Write a file, and say so. What this run has written, it may replace."""
+        write_file(file._replace(force=True) if self._has_written else file, data)
+        return f"Wrote {file}."
+
+    def write(self, marks: Sequence[Mark]) -> list[str]:
+        """Write the files, and return a line about each. After decisions, this is called again."""
+        notes = []
+        if len(marks) < len(self._submissions):
+            self._make_way_for_unfinished()
+        else:
+            notes += self._move_older_aside()
+        if self._csv:
+            notes.append(self._write(self._csv, class_csv(marks, self._ids, self._submissions)))
+        if self._reports:
+            for mark in marks:
+                file = self._reports[f"{mark.student}.txt"]
+                self._write(file, mark.feedback().encode())
+            notes.append(f"Wrote {pluralize(len(marks), 'report')} in {file.path.parent}.")
+        if self._upload and "marks.csv" in self._for_site:
+            notes.append(self._write(self._for_site["marks.csv"], self._upload.marks_csv(marks)))
+        if self._upload:
+            data = self._upload.feedback_zip(marks)
+            notes.append(self._write(self._for_site["feedback.zip"], data))
+        self._has_written = True
+        return notes
