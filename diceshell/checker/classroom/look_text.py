@@ -73,17 +73,21 @@ def _failed_builds_lines(marks: Sequence[Mark]) -> list[str]:
 
 
 def _wildcard_hint(mark: Mark, marks: Sequence[Mark]) -> list[str]:
-    """Say how to make a figure optional, if much of the class leaves it out."""
+    """Warn of a figure that is left out. If much of the class does so, say how to allow it."""
     sentence = mark.report.evidence.figure_left_out
     shapes = [each.report.evidence.figure_left_out for each in marks]
     count = shapes.count(sentence)
-    if not sentence or count < max(2, _MUCH_OF_THE_CLASS * len(marks)):
+    if not sentence:
         return []
-    return _wrapped(
+    caveat = "A mistake in the figure that they leave out cannot show; source has the code."
+    if count < max(2, _MUCH_OF_THE_CLASS * len(marks)):
+        return [caveat]
+    hint = _wrapped(
         f"{count} of {len(marks)} students lack the same figure. To make it optional, write [..] "
         f"for it in the transcripts: {sentence}",
         2,
     )
+    return [*hint, caveat]
 
 
 def _kinds_of_difference(report: Report) -> list[Entry]:

@@ -206,30 +206,47 @@ def figures_shown_by_luck(steps: Sequence[StepComparison]) -> Found:
                 yield step, step.beside(lacking[0], foreign[0])
 
 
-def _has_other_label(number: Number, own: Blank, other: Blank) -> bool:
-    """Whether a number has the words that tell `other`'s label from `own`'s, and none of `own`'s.
+def _label(number: Number, sentences: Sequence[Sentence]) -> set[str]:
+    return sentences[number.sentence].label_at(number.blank.place)
 
-    With "Your total: #" and "Computer's total: #", that is so for "Computer: 12".
+
+def _is_other_label(printed: set[str], own: set[str], other: set[str]) -> bool:
+    """Whether a printed label has the words that tell `other` from `own`, and none of `own`'s.
+
+    With "Your total" and "Computer's total", that is so for "Computer".
     """
-    label = number.blank.label
-    telling = {word for word in other.label - own.label if len(word) > 1}
-    return bool(telling) and telling <= label and label.isdisjoint(own.label - other.label)
+    telling = {word for word in other - own if len(word) > 1}
+    return bool(telling) and telling <= printed and printed.isdisjoint(own - other)
 
 
 def mislabelled_figures(steps: Sequence[StepComparison]) -> Found:
     """Yield each step in which a fact is shown only beside the label of another of the model's."""
-    blanks = {fact.blank for step in steps for fact in step.expected.facts}
+    examples = {fact.blank: (fact, step) for step in steps for fact in step.expected.facts}
+    labels = {
+        blank: _label(fact, step.expected.sentences) for blank, (fact, step) in examples.items()
+    }
+
+    def has_other_label(number: Number, fact: Number, step: StepComparison) -> bool:
+        """Whether a number stands beside the label of a figure with another value than the fact."""
+        own = labels[fact.blank]
+        # In "It took 5 hops with 2 sixes", the 2 has its own label behind it.
+        next_word = step.sentences[number.sentence].tokens[number.blank.place + 1 :][:1]
+        alike = {each.blank for each in step.expected.facts if agree(each, fact)}
+        printed = _label(number, step.sentences)
+        others = (labels[blank] for blank in labels.keys() - alike)
+        return own.isdisjoint(next_word) and any(
+            _is_other_label(printed, own, each) for each in others
+        )
+
     for step in steps:
         for fact, number in step.shown.items():
             if number.blank == fact.blank or step.has_same_words:
                 continue
-            alike = {each.blank for each in step.expected.facts if agree(each, fact)}
             places = [each for each in step.numbers if agree(fact, each)]
-            if all(
-                any(_has_other_label(each, fact.blank, other) for other in blanks - alike)
-                for each in places
-            ):
-                yield step, step.beside(fact, number)
+            if all(has_other_label(each, fact, step) for each in places):
+                difference = step.beside(fact, number)
+                message = f"{difference.message}; its {fact.value} is beside another figure's label"
+                yield step, difference._replace(message=message)
                 break
 
 

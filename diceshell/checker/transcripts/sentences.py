@@ -27,14 +27,6 @@ class Blank(NamedTuple):
     shape: str
     place: int
 
-    @property
-    def label(self) -> set[str]:
-        """The words between the previous number and this one, or else those after it."""
-        words = self.shape.split()
-        before = " ".join(words[: self.place]).rpartition("#")[2]
-        after = " ".join(words[self.place + 1 :]).partition("#")[0]
-        return set(before.split() or after.split())
-
 
 class Number(NamedTuple):
     """A number, its blank, and the place of its sentence among the others."""
@@ -74,6 +66,23 @@ class Sentence(NamedTuple):
     def has_numbers(self) -> bool:
         """Whether it has any number but a player's."""
         return "#" in self.phrase
+
+    def label_at(self, place: int) -> set[str]:
+        """Return the label of the number at a place, as it stands in its own clause.
+
+        That is the words since the previous number, as in "Total: 5". If the clause starts with a
+        number, it is the words after it, each marked with a #: "5 wins" gives {"# wins"}.
+        """
+        for clause in sentences_of(re.split(r"[;|]|,\s", self.text)):
+            words = clause.shape.split()
+            if place >= len(words):
+                place -= len(words)
+            elif words[0] == "#":
+                after = " ".join(words[place + 1 :]).partition("#")[0]
+                return {f"# {word}" for word in after.split()}
+            else:
+                return set(" ".join(words[:place]).rpartition("#")[2].split())
+        return set()
 
 
 def sentences_of(lines: Sequence[str]) -> list[Sentence]:

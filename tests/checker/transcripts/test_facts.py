@@ -373,3 +373,16 @@ def test_no_transcript_may_be_called_same_words(folder):
     write_files({"same_words.txt": "Hi\nexit>\n", "a.toml": "transcripts = 'same_words.txt'"})
     with pytest.raises(DiceError, match="needs another name"):
         read_assignment(Path("a.toml"), None)
+
+
+@pytest.mark.parametrize(
+    ("by_model", "own"),
+    [
+        ("Rolled {a} and {b}. Sum: {a + b}", "{a} and {b} make {a + b}"),
+        ("Hops: {a}. Sixes: {b}. Sum: {a + b}", "It took {a} hops with {b} sixes, in all {a + b}"),
+    ],
+)
+def test_a_label_on_the_other_side_of_a_number_is_no_other_figures(tmp_path, by_model, own):
+    model = f"a, b = randint(1, 6), randint(1, 6); print(f'{by_model}')"
+    exercise = Exercise(tmp_path, model, a="25", b="63")
+    assert review_text(exercise.marked((by_model, own))) == ""
