@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from diceshell.checker.report import Checklist
+from diceshell.checker.checklist import Checklist
 from diceshell.checker.requirement import Requirement
 from diceshell.yahtzee.hands import Hand
 

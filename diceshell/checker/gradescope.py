@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 
 from diceshell.checker.report import MET, ChecklistRow, Entry, Report
-from diceshell.checker.report_text import example_lines, screen_text
+from diceshell.checker.report_text import MOST_WARNINGS, example_lines, screen_text
 from diceshell.checker.review import review_text
 
 
-def _explained(entries: Sequence[Entry]) -> list[str]:
+def _explained(report: Report, entries: Sequence[Entry]) -> list[str]:
     """Write mistakes, each with its examples."""
-    return [line for entry in entries for line in (entry.message, *example_lines(entry))]
+    lines = []
+    for entry in entries:
+        lines.append(f"{entry.source}: {entry.message}" if entry.source else entry.message)
+        lines += example_lines(entry, is_program=report.is_program)
+    return lines
 
 
 def _gradescope_test(report: Report, row: ChecklistRow) -> dict[str, object]:
@@ -21,7 +25,7 @@ def _gradescope_test(report: Report, row: ChecklistRow) -> dict[str, object]:
         "score": row.points,
         "max_score": row.worth,
         "status": "passed" if row.state == MET else "failed",
-        "output": "\n".join([*reason, *_explained(entries)]),
+        "output": "\n".join([*reason, *_explained(report, entries)]),
         "output_format": "text",
     }
 
@@ -41,7 +45,7 @@ def _gradescope_output(report: Report) -> str:
     advice = (
         [f"This mark is provisional, until a person has looked at it: {review}"] if review else []
     )
-    return "\n".join([*_explained(unlisted), *advice])
+    return "\n".join([*_explained(report, unlisted), *report.warnings[:MOST_WARNINGS], *advice])
 
 
 def gradescope_json(report: Report, visibility: str | None) -> dict[str, object]:

@@ -8,9 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from diceshell.checker import gutsy, yahtzee
+from diceshell.checker.checklist import Checklist
 from diceshell.checker.exercise import Exercise, Given, Log
 from diceshell.checker.lines import cleaned
-from diceshell.checker.report import Checklist, Report
+from diceshell.checker.report import Report
 from diceshell.checker.requirement import NotUnderstood, OtherGame
 from diceshell.common.errors import FileError
 from diceshell.common.reading import (
@@ -51,7 +52,9 @@ def _judge_as(exercise: Exercise, name: str, log: Log, given: Given) -> Report:
 def judge_log(name: str, log: Log, game: str | None, given: Given) -> Report:
     """Judge a log as this game, or as the first game that it can be read as."""
     if _looks_binary(log):
-        raise NotUnderstood("no game recognised: it is not text; save the output as a .txt file")
+        raise NotUnderstood(
+            "no game recognised: it is not text; name the source file, or a .txt file of the output"
+        )
     if game:
         return _judge_as(EXERCISES[game], name, log, given)
     # A stray line can mislead the detection, so it only decides which game is tried first.

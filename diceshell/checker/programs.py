@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from diceshell.checker.assignment import Assignment
+from diceshell.checker.checklist import NOTHING_SHOWN, Checklist
 from diceshell.checker.lines import cleaned
 from diceshell.checker.logs import EXERCISES
-from diceshell.checker.report import MET, Checklist, Report
+from diceshell.checker.report import MET, Report
 from diceshell.checker.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.building import Candidate, candidates
 from diceshell.checker.running.checks import the_program_builds
@@ -71,7 +72,9 @@ def _not_understood(name: str, error: Exception, running: "Program | None" = Non
     """Report the cause, with the start of the latest screen."""
     lines = running.runs[-1].lines() if running and running.runs else iter(())
     cause = cause_of(error) if isinstance(error, OSError) else str(error)
-    return Report(name, error=printable(cause), excerpt=tuple(islice(lines, _MOST_LINES_SHOWN)))
+    excerpt = tuple(islice(lines, _MOST_LINES_SHOWN))
+    output = running.output() if running else ""
+    return Report(name, error=printable(cause), excerpt=excerpt, output=output)
 
 
 def _unbuilt(name: str, assignment: Assignment, error: BuildError) -> Report:
@@ -85,7 +88,8 @@ def _unbuilt(name: str, assignment: Assignment, error: BuildError) -> Report:
     checklist.check([the_program_builds], [str(error)])
     checklist.remark(remark)
     messages = cleaned(iter(str(error).strip().split("\n")))
-    return checklist.report(name, assignment.game, messages, "the program does not build")
+    report = checklist.report(name, assignment.game, messages, "the program does not build")
+    return report._replace(is_program=True)
 
 
 def _judge(name: str, running: "Program", assignment: Assignment) -> Report:
@@ -106,10 +110,12 @@ def _judge(name: str, running: "Program", assignment: Assignment) -> Report:
     except (NotUnderstood, DiceError, OSError) as error:
         is_hidden = any(is_full_screen(run.screen) for run in running.runs[-1:])
         return _not_understood(name, NotUnderstood(FULL_SCREEN) if is_hidden else error, running)
-    report = checklist.report(name, assignment.game, running.lines())
+    has_broken_off = any(run.trouble for run in running.runs)
+    reason = "the program broke off first" if has_broken_off else NOTHING_SHOWN
+    report = checklist.report(name, assignment.game, running.lines(), reason)
     if report.faults and any(is_full_screen(run.screen) for run in running.runs):
         return _not_understood(name, NotUnderstood(FULL_SCREEN), running)
-    return report
+    return report._replace(is_program=True, output=running.output())
 
 
 def _as_far_as_repeated(first: Report, second: Report) -> Report:
@@ -179,6 +185,8 @@ def check_program(
                 try:
                     built = candidate.build()
                     report = _judge_surely(name, built, assignment, scratch, timeout, seed)
+                    if report.faults:
+                        report = report._replace(warnings=tuple(built.warnings()))
                 except BuildError as error:
                     report = _unbuilt(name, assignment, error)
                 except NotUnderstood as error:

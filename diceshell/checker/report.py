@@ -1,10 +1,9 @@
-"""Runs the requirements over the evidence, and collects their findings into a report."""
+"""The verdict on one log or program: its faults, its notes, and how each requirement fared."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from diceshell.checker.requirement import Finding, Requirement
+from diceshell.checker.requirement import Finding
 
 MET = "met"
 NOT_MET = "not met"
@@ -12,24 +11,33 @@ NOT_CHECKED = "not checked"
 RESULTS = ("pass", "fail", "not understood")
 """The word for each exit status."""
 MOST_EXAMPLES = 3
-_MOST_LINES = 1_000
-_LINES_AROUND = 12
 
 
 class Example(NamedTuple):
-    """A line that shows a mistake, and the right line if that is known."""
+    """A line that shows a mistake, the right line if that is known, and its place in a game."""
 
     line: int
     printed: str
     right: str
     message: str
+    place: str = ""
 
 
 class Entry(NamedTuple):
-    """One mistake: where it first shows, what is wrong there, and how often it shows in all.
+    """All the faults of one requirement, or all the notes of one kind.
 
-    Entries with `details` and the same `topic` have one cause, though they cost several
-    requirements.
+    Attributes:
+        line: The line of the output on which it first shows.
+        message: What is wrong there.
+        requirement: The id of the requirement.
+        times: How often it shows in all.
+        lines: The first thousand lines on which it does.
+        examples: A few of those, as different as can be.
+        details: Lines that explain it, in place of the examples.
+        topic: Is the same for the entries that one mistake makes in several transcripts.
+        is_proved: Whether the rules prove it from dice that the program showed.
+        source: The student's own file and line that it points at, as in "hw1.c:38", if any.
+        common: Sentences on what all its cases have in common.
     """
 
     line: int
@@ -41,13 +49,18 @@ class Entry(NamedTuple):
     details: tuple[str, ...] = ()
     topic: str = ""
     is_proved: bool = False
+    source: str = ""
+    common: tuple[str, ...] = ()
 
 
 def entry_of(requirement: str, finding: Finding) -> Entry:
     """Return the entry for a mistake that shows only once, and has its own details."""
     line, message = finding.line, finding.message
     example = Example(line, "", finding.right, message)
-    return Entry(line, message, requirement, 1, (line,), (example,), finding.details, finding.topic)
+    entry = Entry(
+        line, message, requirement, 1, (line,), (example,), finding.details, finding.topic
+    )
+    return entry._replace(source=finding.source)
 
 
 PhraseKey = tuple[str, str]
@@ -84,6 +97,7 @@ class Evidence(NamedTuple):
     """What a teacher needs to decide a mark by transcripts, without running the program again.
 
     Attributes:
+        ids: Those of the transcripts.
         phrases: Its own words for the outcomes.
         doubts: What costs no points, but may be wrong.
         examples: One for each kind of difference, the most telling first.
@@ -92,6 +106,7 @@ class Evidence(NamedTuple):
         figure_left_out: A sentence of the model's, with [..] for a figure that it does not show.
     """
 
+    ids: tuple[str, ...] = ()
     phrases: tuple[Phrase, ...] = ()
     doubts: tuple[Entry, ...] = ()
     examples: tuple[Entry, ...] = ()
@@ -124,6 +139,9 @@ class Report(NamedTuple):
         error: Why it was not understood, if it was not.
         remarks: What else a person should know, such as which programs were not marked.
         evidence: More about its runs through transcripts.
+        is_program: Whether it is on a program. Its lines are then not those of the file at `path`.
+        output: All that the program printed.
+        warnings: The compiler's, if it has a fault.
     """
 
     path: str
@@ -136,6 +154,9 @@ class Report(NamedTuple):
     error: str | None = None
     remarks: tuple[str, ...] = ()
     evidence: Evidence = Evidence()
+    is_program: bool = False
+    output: str = ""
+    warnings: tuple[str, ...] = ()
 
     @property
     def status(self) -> int:
@@ -181,142 +202,3 @@ class Report(NamedTuple):
         )
         evidence = self.evidence._replace(phrases=tuple(phrases))
         return self._replace(faults=tuple(sorted(faults)), checklist=tuple(rows), evidence=evidence)
-
-
-class _Mistake(NamedTuple):
-    """What the findings have in common that are signs of one mistake."""
-
-    kind: str
-    requirement: str
-    topic: str
-
-
-def _excerpt(lines: Iterable[tuple[int, str]], quoted: set[int]) -> dict[int, str]:
-    """Return the lines around the quoted ones by number, or the first few if none is quoted."""
-    wanted: set[int] = set()
-    for number in quoted or {1}:
-        wanted.update(range(number - _LINES_AROUND, number + _LINES_AROUND))
-    last = max(wanted)
-    text_of = {}
-    for number, text in lines:
-        if number > last:
-            break
-        if number in wanted:
-            text_of[number] = text
-    return text_of
-
-
-class Checklist:
-    """Collects findings. It keeps only a few of each mistake, so memory stays flat."""
-
-    def __init__(self, requirements: Iterable[Requirement], points: Mapping[str, float]) -> None:
-        self.evidence = Evidence()
-        self._points = points
-        # A requirement that is worth 0 points is left off the list.
-        self._wording = {each.id: each.wording for each in requirements if points.get(each.id, 1)}
-        self._passed: set[str] = set()
-        self._why_inconclusive: dict[str, str] = {}
-        # Each part of the output that could not be checked, and the requirement that said so.
-        self._skipped_parts: dict[str, str] = {}
-        self._remarks: list[str] = []
-        self._mistakes: defaultdict[_Mistake, list[Finding]] = defaultdict(list)
-        self._times: Counter[_Mistake] = Counter()
-
-    def has(self, id: str) -> bool:
-        """Whether a requirement is on the list."""
-        return id in self._wording
-
-    def check(self, requirements: Sequence[Requirement], evidence: Iterable[object]) -> None:
-        """Check every piece of evidence against every one of these requirements."""
-        wanted = [each for each in requirements if each.id in self._wording]
-        for piece in evidence:
-            for requirement in wanted:
-                for finding in requirement.check(piece):
-                    if finding.kind == "passed":
-                        self._passed.add(requirement.id)
-                    else:
-                        self._add(requirement.id, finding)
-
-    def remark(self, text: str) -> None:
-        """Note something about the whole program that a person should look at."""
-        self._remarks.append(text)
-
-    def _add(self, requirement: str, finding: Finding) -> None:
-        if finding.kind == "inconclusive":
-            self._why_inconclusive.setdefault(requirement, finding.message)
-        elif finding.kind == "skipped part":
-            self._skipped_parts.setdefault(finding.message, requirement)
-        else:
-            mistake = _Mistake(finding.kind, requirement, finding.topic)
-            self._times[mistake] += 1
-            if self._times[mistake] <= _MOST_LINES:
-                self._mistakes[mistake].append(finding)
-
-    def _row(self, id: str, usual_reason: str) -> ChecklistRow:
-        """Return how a requirement fared. It is met only if it was put to the test and passed."""
-        reason = ""
-        if any(mistake.requirement == id for mistake in self._mistakes):
-            state = NOT_MET
-        elif id in self._passed and id not in self._why_inconclusive:
-            state = MET
-        else:
-            state = NOT_CHECKED
-            reason = self._why_not_checked(id) or usual_reason
-        return ChecklistRow(id, self._wording[id], state, reason, self._points.get(id, 1))
-
-    def _why_not_checked(self, id: str) -> str | None:
-        """Return the reason that a requirement itself gave, if it gave one."""
-        if id in self._why_inconclusive:
-            return self._why_inconclusive[id]
-        for part, requirement in self._skipped_parts.items():
-            if requirement == id:
-                return f"could not check {part}"
-        return None
-
-    def _entry(self, mistake: _Mistake, text_of: Mapping[int, str]) -> Entry:
-        """Sum up the findings of one mistake."""
-        found = self._mistakes[mistake]
-        times = self._times[mistake]
-        more = f" (and {times - 1:,} more like it)" if times > 1 else ""
-        examples = tuple(
-            Example(each.line, text_of.get(each.line, ""), each.right, each.message)
-            for each in found[:MOST_EXAMPLES]
-        )
-        return Entry(
-            line=found[0].line,
-            message=found[0].message + more,
-            requirement=mistake.requirement,
-            times=times,
-            lines=tuple(each.line for each in found),
-            examples=examples,
-            details=found[0].details,
-            topic=mistake.topic,
-            is_proved=all(each.is_proved for each in found),
-        )
-
-    def _entries(self, kind: str, text_of: Mapping[int, str]) -> tuple[Entry, ...]:
-        """Return the faults or the notes, in the order of their first lines."""
-        of_kind = (mistake for mistake in self._mistakes if mistake.kind == kind)
-        return tuple(sorted(self._entry(mistake, text_of) for mistake in of_kind))
-
-    def report(
-        self,
-        path: str,
-        game: str | None,
-        lines: Iterable[tuple[int, str]],
-        usual_reason: str = "the output shows nothing that puts it to the test",
-    ) -> Report:
-        """Return the verdict, with its examples quoted from `lines`."""
-        quoted = {each.line for found in self._mistakes.values() for each in found[:MOST_EXAMPLES]}
-        text_of = _excerpt(lines, quoted)
-        return Report(
-            path,
-            game,
-            faults=self._entries("fault", text_of),
-            notes=self._entries("note", text_of),
-            checklist=tuple(self._row(id, usual_reason) for id in self._wording),
-            skipped_parts=tuple(self._skipped_parts),
-            excerpt=tuple(text_of.items()),
-            remarks=tuple(self._remarks),
-            evidence=self.evidence,
-        ).with_words({})

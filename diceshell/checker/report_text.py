@@ -1,34 +1,133 @@
 """Writes the report on one log or program: as text, as feedback, as JSON and as a CSV row."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from diceshell.checker.report import (
+    MET,
     MOST_EXAMPLES,
     NOT_CHECKED,
     RESULTS,
     ChecklistRow,
     Entry,
+    Example,
     Report,
 )
 from diceshell.checker.review import review_text
 from diceshell.common.numbers import pluralize
-from diceshell.common.reading import printable
-from diceshell.render.layout import columns
+from diceshell.common.reading import printable, shown_path
+from diceshell.render.layout import columns, display_width
 from diceshell.render.spreadsheet import csv_row
 
+# What is left of a window of 80 by 24, beside the command, its note and the next prompt.
+_COLUMNS, _ROWS = 80, 20
+MOST_WARNINGS = 3
+_LONG = 100
 
-def example_lines(entry: Entry, most: int = MOST_EXAMPLES) -> list[str]:
-    """Quote the lines that show a mistake, each with the right line under it."""
+
+class _Detail(NamedTuple):
+    """How many examples to quote: of the first fault, of each other fault, and of each note."""
+
+    first: int
+    others: int
+    notes: int
+
+
+# A report has the first of these with which it fits on the screen.
+_DETAILS = (
+    _Detail(MOST_EXAMPLES, MOST_EXAMPLES, 1),
+    _Detail(MOST_EXAMPLES, 1, 0),
+    _Detail(1, 1, 0),
+    _Detail(1, 0, 0),
+)
+
+
+def example_lines(entry: Entry, most: int = MOST_EXAMPLES, is_program: bool = False) -> list[str]:
+    """Explain an entry under its message.
+
+    Args:
+        entry: A fault or a note.
+        most: How many examples to give. The first is quoted, with the right line under it.
+        is_program: Whether to name each example by its place in a game, and not by its line.
+    """
+
+    def label(example: Example) -> str:
+        return f"{example.place or 'the output'}:" if is_program else f"line {example.line}:"
+
+    lines = list(entry.common)
     if entry.details:
-        return [f"    {line}" for line in entry.details]
+        lines += entry.details if most else ()
+    elif most and entry.examples:
+        first, *others = entry.examples[:most]
+        if first.printed:
+            lines.append(f"{label(first)} {first.printed[:200]}")
+        if first.right:
+            lines.append(f"{'right:':>{len(label(first))}} {first.right}")
+        different = {each.message: each for each in others if each.message != first.message}
+        # A long message is mostly its explanation, which need not be repeated.
+        lines += [
+            f"also {label(each)} {message if len(message) < _LONG else message.rpartition('; ')[2]}"
+            for message, each in different.items()
+        ]
+    return [f"    {line}" for line in lines]
+
+
+def _as_found(report: Report, source: str) -> str:
+    """Return a text that starts with one of the student's files, with that file's whole path."""
+    name, colon, rest = source.partition(":")
+    for folder in (Path(report.path), Path(report.path).parent):
+        if os.path.isfile(folder / name):
+            return f"{shown_path(folder / name)}{colon}{rest}"
+    return source
+
+
+def _where(report: Report, entry: Entry, output_file: str) -> str:
+    """Name the place of an entry. It has the form FILE:LINE only for a line of a real file."""
+    if entry.source:
+        return _as_found(report, entry.source)
+    if not report.is_program:
+        return f"{report.path}:{entry.line}"
+    return f"{output_file}:{entry.line}" if output_file and report.output else report.path
+
+
+def _by_cause(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """Group the entries that one mistake caused in several transcripts."""
+    groups: dict[object, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.topic if entry.details else entry, []).append(entry)
+    return list(groups.values())
+
+
+def _cause_lines(
+    report: Report, entries: Sequence[Entry], most: int, output_file: str
+) -> list[str]:
+    """Write one cause with its shortest example, and the transcripts that it shows in."""
+    shortest = min(entries, key=lambda entry: len(" ".join(entry.details[:2]).split()))
+    kind = "note: " if shortest in report.notes else ""
+    lines = [f"{_where(report, shortest, output_file)}: {kind}{shortest.message}"]
+    transcripts = [each.requirement for each in entries if each.requirement in report.evidence.ids]
+    if transcripts:
+        lines.append(f"    In the transcripts: {', '.join(transcripts)}")
+    return lines + example_lines(shortest, most, report.is_program)
+
+
+def _entry_lines(report: Report, detail: _Detail, output_file: str) -> list[str]:
+    """Write the faults, the compiler's warnings and the notes."""
     lines = []
-    for example in entry.examples[:most]:
-        label = f"line {example.line}:"
-        if example.printed:
-            lines.append(f"    {label} {example.printed[:200]}")
-        if example.right:
-            lines.append(f"    {'right:':>{len(label)}} {example.right}")
+    for place, cause in enumerate(_by_cause(report.faults)):
+        lines += _cause_lines(report, cause, detail.others if place else detail.first, output_file)
+    lines += [_as_found(report, warning) for warning in report.warnings[:MOST_WARNINGS]]
+    for note in report.notes:
+        lines += _cause_lines(report, [note], detail.notes, output_file)
     return lines
+
+
+def _counts_line(report: Report) -> str:
+    faults = pluralize(len(_by_cause(report.faults)), "fault")
+    notes = pluralize(len(report.notes), "note")
+    return f"{report.path}: {report.game or 'transcripts'}, {faults}, {notes}"
 
 
 def _row_text(row: ChecklistRow) -> str:
@@ -36,33 +135,50 @@ def _row_text(row: ChecklistRow) -> str:
     return f"  {row.state:{len(NOT_CHECKED)}}  {row.wording}{reason}"
 
 
-def _kinds_of_entry(report: Report) -> list[tuple[str, Sequence[Entry], int]]:
-    """Return the faults and the notes, each with its label and the most examples to quote."""
-    return [("", report.faults, MOST_EXAMPLES), ("note: ", report.notes, 1)]
+def _skipped_lines(report: Report) -> list[str]:
+    return [f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.skipped_parts]
 
 
-def _checklist_lines(report: Report) -> list[str]:
-    """Write the counts of faults and notes, and how each requirement fared."""
-    faults = pluralize(len(report.faults), "fault")
-    notes = pluralize(len(report.notes), "note")
-    return [
-        f"{report.path}: {report.game or 'transcripts'}, {faults}, {notes}",
-        *(_row_text(row) for row in report.checklist),
-        *(f"  {NOT_CHECKED}  {what[0].upper()}{what[1:]}" for what in report.skipped_parts),
-    ]
+def _whole_checklist(report: Report) -> list[str]:
+    """Write how each requirement fared."""
+    return [_counts_line(report), *map(_row_text, report.checklist), *_skipped_lines(report)]
 
 
-def report_text(report: Report) -> str:
-    """Write the faults, the notes and the checklist."""
-    if report.error:
-        return f"{report.path}: {printable(report.error)}\n"
-    lines = []
-    for label, entries, most in _kinds_of_entry(report):
-        for entry in entries:
-            lines.append(f"{report.path}:{entry.line}: {label}{entry.message}")
-            lines += example_lines(entry, most)
-    lines += _checklist_lines(report)
+def _short_checklist(report: Report) -> list[str]:
+    """Count the requirements that are met. Those not checked for one reason share a line."""
+    met = sum(row.state == MET for row in report.checklist)
+    lines = [_counts_line(report), f"  Met: {met} of {len(report.checklist)}; --all lists them."]
+    by_reason: dict[str, list[ChecklistRow]] = {}
+    for row in report.checklist:
+        if row.state == NOT_CHECKED:
+            by_reason.setdefault(row.reason, []).append(row)
+    for first, *others in by_reason.values():
+        wording = f"{1 + len(others)} requirements" if others else first.wording
+        lines.append(_row_text(first._replace(wording=wording)))
+    return lines + _skipped_lines(report)
+
+
+def _text(lines: Sequence[str]) -> str:
     return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def report_text(report: Report, is_whole: bool = True, output_file: str = "") -> str:
+    """Write the faults, the notes and the checklist.
+
+    Args:
+        report: The verdict.
+        is_whole: Whether to give every example and requirement, or what fits on one screen.
+        output_file: The file in which the program's output was saved, if any.
+    """
+    if report.error:
+        return _text([f"{report.path}: {report.error}"])
+    if is_whole:
+        return _text([*_entry_lines(report, _DETAILS[0], output_file), *_whole_checklist(report)])
+    for detail in _DETAILS:
+        lines = [*_entry_lines(report, detail, output_file), *_short_checklist(report)]
+        if sum(1 + display_width(line) // _COLUMNS for line in lines) <= _ROWS:
+            break
+    return _text(lines)
 
 
 def screen_text(report: Report) -> str:
@@ -87,6 +203,8 @@ def _entry_json(entry: Entry) -> dict[str, object]:
         "lines": entry.lines,
         "examples": [example._asdict() for example in entry.examples],
         "details": entry.details,
+        "source": entry.source,
+        "common": entry.common,
     }
 
 
@@ -107,6 +225,7 @@ def reports_json(reports: Sequence[Report]) -> dict[str, object]:
             ],
             "unchecked": report.skipped_parts,
             "review": review_text(report),
+            "warnings": report.warnings,
         }
         for report in reports
     ]
@@ -132,39 +251,13 @@ def summary_csv(reports: Sequence[Report]) -> bytes:
     return b"".join(map(csv_row, rows))
 
 
-def _by_cause(entries: Sequence[Entry]) -> list[list[Entry]]:
-    """Group the entries that one mistake caused in several transcripts."""
-    groups: dict[object, list[Entry]] = {}
-    for entry in entries:
-        groups.setdefault(entry.topic if entry.details else entry, []).append(entry)
-    return list(groups.values())
-
-
-def _shortest_of(entries: Sequence[Entry]) -> Entry:
-    """Return the entry with the fewest dice and answers, which its details begin with."""
-    return min(entries, key=lambda entry: len(" ".join(entry.details[:2]).split()))
-
-
-def _cause_lines(report: Report, entries: Sequence[Entry], label: str, most: int) -> list[str]:
-    """Write one cause with its shortest example, and the transcripts that it cost."""
-    shortest = _shortest_of(entries)
-    if not shortest.details:
-        heading = f"{report.path}:{shortest.line}: {label}{shortest.message}"
-        return [heading, *example_lines(shortest, most)]
-    cost = ", ".join(entry.requirement for entry in entries)
-    return [f"{report.path}: {shortest.message}", f"    It cost: {cost}", *example_lines(shortest)]
-
-
 def feedback_text(report: Report) -> str:
-    """Write each cause of a loss once, the checklist and the quoted screen, for a student."""
-    screen = screen_text(report)
-    if report.error:
-        return report_text(report) + (screen and f"\n{screen}")
-    lines = []
-    for label, entries, most in _kinds_of_entry(report):
-        for cause in _by_cause(entries):
-            lines += [*_cause_lines(report, cause, label, most), ""]
-    text = "".join(f"{printable(line)}\n" for line in [*lines, *_checklist_lines(report)])
+    """Write the whole report for a student, with the parts of the screen that it quotes."""
+    doubts = [f"{report.path}: to be looked at: {each.message}" for each in report.evidence.doubts]
+    text = _text(doubts[:1]) + report_text(report)
     # An entry with details quotes its own part of the screen.
-    quotes_screen = any(not entry.details for entry in (*report.faults, *report.notes))
-    return f"{text}\n{screen}" if screen and quotes_screen else text
+    quotes_screen = report.error or any(
+        not each.details for each in (*report.faults, *report.notes)
+    )
+    screen = screen_text(report) if quotes_screen else ""
+    return f"{text}\n{screen}" if screen else text

@@ -13,6 +13,7 @@ class Finding(NamedTuple):
         topic: Findings with the same requirement and topic are signs of one mistake.
         right: The line as it should have been printed, where that is known.
         details: Lines that explain the finding, in place of the quoted line.
+        source: The student's own file and line that it points at, as in "hw1.c:38", if any.
         is_proved: Whether the rules prove it from dice that the program showed. Any other loss of
             points waits for a teacher.
     """
@@ -23,6 +24,7 @@ class Finding(NamedTuple):
     topic: str = ""
     right: str = ""
     details: tuple[str, ...] = ()
+    source: str = ""
     is_proved: bool = False
 
 

@@ -4,11 +4,12 @@ import pytest
 
 from diceshell.checker import programs
 from diceshell.checker.assignment import Assignment
+from diceshell.checker.checklist import Checklist
 from diceshell.checker.classroom.decisions import Decisions
 from diceshell.checker.classroom.marks import Marker
 from diceshell.checker.exercise import Given
 from diceshell.checker.gradescope import gradescope_json
-from diceshell.checker.report import Checklist, ChecklistRow, Entry, Example, Report
+from diceshell.checker.report import ChecklistRow, Entry, Example, Report
 from diceshell.checker.report_text import reports_json
 from diceshell.checker.requirement import (
     PASSED,
@@ -53,10 +54,8 @@ def test_feedback_has_the_mark_the_faults_the_reasons_and_the_screen():
         "",
         "amy:1: sums is wrong",
         "    line 1: printed on 1",
-        "",
         "amy:9: builds is wrong",
         "    line 9: printed on 9",
-        "",
         "amy: gutsy, 2 faults, 0 notes",
         "  met          Ones",
         "  not met      Sums",

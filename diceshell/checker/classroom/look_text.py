@@ -116,7 +116,11 @@ def _example_lines(mark: Mark) -> list[str]:
     if len(others) > _MOST_OTHER_KINDS:
         lines.append(f"And {len(others) - _MOST_OTHER_KINDS} more kinds of difference.")
     heading = _wrapped(f"{mark.student}, in {first.requirement}: {first.message}", 2)
-    return [*heading, *lines, *(line.removeprefix("  ") for line in example_lines(first))]
+    return [
+        *heading,
+        *lines,
+        *(line.removeprefix("  ") for line in example_lines(first, is_program=report.is_program)),
+    ]
 
 
 def _group_lines(look: GroupLook, marks: Sequence[Mark]) -> list[str]:

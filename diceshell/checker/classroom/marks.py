@@ -97,12 +97,12 @@ def _differences(report: Report) -> Iterator[str]:
     for row in report.checklist:
         if row.state != MET:
             yield f"{row.id}: {row.state} {_without_numbers(row.reason)}"
-    by_transcripts = {each.partition(", step ")[0] for each in evidence.differences}
-    by_transcripts |= {each.fault.requirement for each in evidence.phrases}
     for entry in report.faults:
         # A proved fault shows in other games each time, so only its requirement can be compared.
-        if not entry.is_proved and entry.requirement not in by_transcripts:
-            yield f"{entry.requirement}: {_without_numbers(entry.topic or entry.message)}"
+        if not entry.is_proved and entry.requirement not in evidence.ids:
+            # A crash has details, and its message has the cause.
+            cause = entry.examples[0].message if entry.details and entry.source else entry.topic
+            yield f"{entry.requirement}: {_without_numbers(cause)}"
 
 
 def differences_checksum(report: Report) -> str:

@@ -140,7 +140,7 @@ def _work() -> None:
         report = Report("", error=str(error))
     except OSError as error:
         report = Report("", error=f"cannot copy it: {cause_of(error)}")
-    pickle.dump(report, sys.stdout.buffer)
+    pickle.dump(report._replace(output=""), sys.stdout.buffer)
 
 
 if __name__ == "__main__":

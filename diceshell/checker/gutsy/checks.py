@@ -48,7 +48,7 @@ def _right_line(turn: ScoredTurn) -> str:
     points = 0 if 1 in faces else sum(faces)
     total = _total_before(turn) + points if turn.totals_before else turn.printed.total
     return (
-        f"{turn.printed.name}'s turn: {' '.join(map(str, faces))} ={points}. "
+        f"{turn.printed.name.upper()}'s turn: {' '.join(map(str, faces))} ={points}. "
         f"Accumulated total={total}. Throws={len(faces)}"
     )
 
@@ -195,7 +195,8 @@ def turns_go_in_seat_order(evidence: Evidence) -> Findings:
 def the_first_to_the_goal_wins(evidence: Evidence) -> Findings:
     for turn in evidence.turns:
         if won := turn.already_won:
-            message = f"play goes on; {won.name} had already won on line {won.line}"
+            total = f", with {won.total}" if won.total else ""
+            message = f"play goes on; {won.name} had already won{total}"
             yield fault(turn.printed.line, message, "late")
     nobody = f"nobody has reached {evidence.setup.goal} yet"
     for line, named, leader, candidates in evidence.endings:
@@ -205,7 +206,7 @@ def the_first_to_the_goal_wins(evidence: Evidence) -> Findings:
             yield PASSED
         elif leader:
             message = f"printed the winner {named}; {leader} reached {evidence.setup.goal} first"
-            yield fault(line, message, "name", f"***** Winner: {leader} *****")
+            yield fault(line, message, "name", f"***** Winner: {leader.upper()} *****")
         else:
             yield fault(line, f"printed the winner {named}; {nobody}", "early")
 
@@ -265,7 +266,10 @@ def final_results_are_alphabetical(evidence: Evidence) -> Findings:
     for players in evidence.final_orders:
         for (_, above), (line, name) in pairwise(players):
             if alphabetical_key(name) < alphabetical_key(above):
-                yield fault(line, f"printed {name} after {above}; final results go from A to Z")
+                yield fault(
+                    line,
+                    f"printed {name} after {above}; final results go from A to Z, ignoring case",
+                )
                 break
             yield PASSED
 

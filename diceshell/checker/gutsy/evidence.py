@@ -1,8 +1,10 @@
 """What the requirements look at: printed values, each beside what it should have been."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from diceshell.checker.cases import Case, HasCases
 from diceshell.checker.gutsy import events
 from diceshell.checker.gutsy.counts import Span
 from diceshell.checker.gutsy.setup import Setup
@@ -119,20 +121,32 @@ class RunEnd(NamedTuple):
     games: int
 
 
+class Section(NamedTuple):
+    """The line on which a game begins, or the final results. `game` counts the games so far."""
+
+    line: int
+    game: int
+    is_final: bool = False
+
+
 @dataclass
-class Evidence:
-    """All that a stretch of the log shows, usually one game.
+class Evidence(HasCases):
+    """All that one piece of the log shows.
 
     Attributes:
+        sections: Those of the whole log so far. All its pieces share this list.
+        earlier_turns: For a game that began in an earlier piece, how many turns it had there.
         final_orders: The lines and names of each list of players in the final results.
         unusual: The events that are not written as the shell would write them.
         habits: The first line and a description of each unusual way of rounding.
         uncounted: Descriptions of results for which no right value is known.
-        run_end: The end of a run of the program, if that falls in this stretch.
+        run_end: The end of a run of the program, if that falls in this piece.
         all_faces: On the last piece, the last line and how often each face fell in the log.
     """
 
     setup: Setup
+    sections: list[Section] = field(default_factory=list)
+    earlier_turns: dict[Section, int] = field(default_factory=dict)
     turns: list[ScoredTurn] = field(default_factory=list)
     round_rows: list[RoundRow] = field(default_factory=list)
     endings: list[GameEnd] = field(default_factory=list)
@@ -151,3 +165,30 @@ class Evidence:
     uncounted: set[str] = field(default_factory=set)
     run_end: RunEnd | None = None
     all_faces: tuple[int, list[int]] | None = None
+
+    def _turns_before(self, line: int) -> int:
+        return bisect_left(self.turns, line, key=lambda turn: turn.printed.line)
+
+    def _turns_in(self, game: Section, place: int) -> int:
+        """Return how many turns a game has before a place in `turns`."""
+        return self.earlier_turns.get(game, 0) + place - self._turns_before(game.line)
+
+    def case_at(self, line: int) -> Case:
+        """Return the game, and the turn if any, that a line belongs to."""
+        begun = bisect_right(self.sections, line, key=lambda section: section.line)
+        if not begun:
+            return Case()
+        section = self.sections[begun - 1]
+        if section.is_final:
+            return Case("the final results", game=section.game)
+        place = self._turns_before(line)
+        if place == len(self.turns) or self.turns[place].printed.line != line:
+            return Case(f"game {section.game}", game=section.game)
+        turn = self._turns_in(section, place) + 1
+        faces = self.turns[place].printed.faces
+        return Case(f"game {section.game}, turn {turn}", faces, section.game)
+
+    def next_piece(self) -> "Evidence":
+        """Return an empty piece that goes on where this one ends."""
+        turns = {game: self._turns_in(game, len(self.turns)) for game in self.sections[-1:]}
+        return Evidence(self.setup, self.sections, turns)

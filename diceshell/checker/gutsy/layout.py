@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from diceshell.checker.exercise import Given, Log
 from diceshell.checker.gutsy import events
-from diceshell.checker.gutsy.evidence import Evidence, Label, Missing, RunEnd
+from diceshell.checker.gutsy.evidence import Evidence, Label, Missing, RunEnd, Section
 from diceshell.checker.gutsy.parse import Parser
 from diceshell.checker.gutsy.results import Results, Rounding
 from diceshell.checker.gutsy.scorekeeper import Scorekeeper
@@ -19,10 +19,10 @@ _EVENTS_A_PIECE = 500
 class _RunLayout:
     """Sorts the events of one run of a program into `evidence`."""
 
-    def __init__(self, setup: Setup, rounding: Rounding) -> None:
+    def __init__(self, setup: Setup, rounding: Rounding, sections: list[Section]) -> None:
         self._setup = setup
         self._seats = list(setup.seats)
-        self.evidence = Evidence(setup)
+        self.evidence = Evidence(setup, sections)
         self.results = Results(setup, self._seats, rounding)
         self._game: Scorekeeper | None = None
         self._game_is_open = False
@@ -89,8 +89,8 @@ class _RunLayout:
                     Missing(self._line, part, f"{whose} {part} is missing")
                 )
 
-    def _start_game(self) -> Scorekeeper:
-        """End the last game, and start the next."""
+    def _start_game(self, line: int) -> Scorekeeper:
+        """End the last game, and start the next on a line."""
         self._end_game()
         if self.results.pooled.games:
             self._add_missing(_GAME_PARTS, "a game's")
@@ -100,7 +100,12 @@ class _RunLayout:
         self._number += 1
         self._game = Scorekeeper(self._setup, self._seats)
         self._game_is_open = True
+        self._add_section(line)
         return self._game
+
+    def _add_section(self, line: int, is_final: bool = False) -> None:
+        game = self._number + 1 - self._setup.first_game
+        self.evidence.sections.append(Section(line, game, is_final))
 
     def _end_game(self) -> None:
         """Pool the game that is being played, if there is one."""
@@ -117,7 +122,7 @@ class _RunLayout:
             self._game_is_open = False
             self._number -= 1
         resumed = "final statistics" in self._seen or self._after_banner
-        self._start_game()
+        self._start_game(heading.line)
         self._seen.add("heading")
         if resumed and self.results.pooled.games and heading.number > self._number:
             # The games in between were played without being shown.
@@ -130,7 +135,7 @@ class _RunLayout:
         """Pass a turn to its game. Where games have no headings, a fresh total starts one."""
         game = self._game if self._game_is_open else None
         if game is None or ("heading" not in self._seen and self._opens_next_game(game, turn)):
-            game = self._start_game()
+            game = self._start_game(turn.line)
         self.evidence.turns.append(game.add_turn(turn))
 
     def _opens_next_game(self, game: Scorekeeper, turn: events.TurnLine) -> bool:
@@ -176,6 +181,8 @@ class _RunLayout:
             or (is_only_block and self._heading is None)
         )
         self._seen.add("final statistics" if final else "statistics")
+        if final:
+            self._add_section(figures[0].line, is_final=True)
         game = None if final or self._game is None else self._game.counts
         self.results.add_figures(self.evidence, figures, game)
 
@@ -201,6 +208,8 @@ class _RunLayout:
         is_only_table = "table of wins" not in self._earlier and (leads_final or several)
         final = "table of wins" in self._seen or self._under_final_heading or is_only_table
         self._seen.add("final table" if final else "table of wins")
+        if final:
+            self._add_section(rows[0].line, is_final=True)
         self.results.add_table(self.evidence, rows, final)
 
     def finish(self, is_cut_short: bool) -> None:
@@ -236,12 +245,13 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
     """Yield a log's evidence in pieces. The log is read twice, side by side."""
     rounding = Rounding()
     stream = Parser().events(log())
+    sections: list[Section] = []
     faces = [0] * 6
     line = 1
     has_turn = False
     # The reading that finds the setups keeps ahead of `stream`, which is judged by them.
     for found in find_setups(Parser().events(log())):
-        run = _RunLayout(found.overruled_by(given), rounding)
+        run = _RunLayout(found.overruled_by(given), rounding, sections)
         is_last_run = True
         for count, event in enumerate(stream, 1):
             if isinstance(event, events.Restart):
@@ -253,7 +263,7 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
                 has_turn = has_turn or _shows_gutsy(event)
             if count % _EVENTS_A_PIECE == 0:
                 yield run.evidence
-                run.evidence = Evidence(run.evidence.setup)
+                run.evidence = run.evidence.next_piece()
         run.finish(given.is_cut_short)
         yield run.evidence
         faces = [sum(pair) for pair in zip(faces, run.results.pooled.faces, strict=True)]
@@ -264,6 +274,6 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
         raise OtherGame(
             "no Gutsy turn recognised; turns look like: AMY's turn: 6 5 =11. Accumulated total=11"
         )
-    last = Evidence(run.evidence.setup, all_faces=(line, faces))
+    last = Evidence(run.evidence.setup, sections, all_faces=(line, faces))
     rounding.finish(last)
     yield last

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from diceshell.checker.checklist import Checklist
 from diceshell.checker.exercise import Given
 from diceshell.checker.gutsy import checks, program_checks
 from diceshell.checker.gutsy.dialogue import Dialogue
@@ -11,7 +12,6 @@ from diceshell.checker.gutsy.evidence import Evidence
 from diceshell.checker.gutsy.landings import chosen_games, landings_in
 from diceshell.checker.gutsy.layout import read_evidence
 from diceshell.checker.gutsy.program_checks import Match, Trial
-from diceshell.checker.report import Checklist
 from diceshell.checker.requirement import NotUnderstood, OtherGame, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
 from diceshell.checker.running.draws import draws_for

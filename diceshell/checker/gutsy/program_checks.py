@@ -20,6 +20,7 @@ from diceshell.checker.requirement import (
     skipped_part,
     unproved_fault,
 )
+from diceshell.checker.running.crashes import with_crash
 from diceshell.checker.running.run import Run
 from diceshell.common.errors import join_words
 
@@ -155,7 +156,7 @@ def an_empty_table_is_refused(trial: Trial) -> Findings:
     if re.search(r"game starting|statistics|'s turn|winner", after, re.IGNORECASE):
         yield note(typed[0], "0 players are not refused: the program starts to play")
     elif run.trouble and (run.has_crash_report or run.ending == "stopped"):
-        yield note(typed[0], f"0 players are not refused: {run.trouble}")
+        yield with_crash(note(typed[0], f"0 players are not refused: {run.trouble}"), run)
     elif run.ending in ("ended", "enough"):
         yield PASSED
 

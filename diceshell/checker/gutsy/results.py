@@ -196,8 +196,8 @@ class Results:
         pairs = zip(implied, counts.faces, strict=True)
         self.pooled.doubtful_faces += max(abs(printed - counted) for printed, counted in pairs)
         first, *others = wrong
-        lines = ", ".join(str(ratio.line) for ratio in others)
-        return [first._replace(right=f"{first.right} (other faces are off too: line {lines})")]
+        labels = ", ".join(ratio.label for ratio in others)
+        return [first._replace(right=f"{first.right} (these are off too: {labels})")]
 
     def _add_average(
         self, evidence: Evidence, average: Average, owner: str | None, counts: Counts
@@ -223,9 +223,13 @@ class Results:
         fits_nothing = count.low == 0 and not average.figure.value
         if fits_nothing or not count.high:
             right = "no turn was banked, so it is n/a or 0"
-            return Ratio(average.line, label, average.figure, fits_nothing, right, f"{label} = n/a")
+            return Ratio(
+                average.line, label, average.figure, fits_nothing, right, f"{label.upper()} = n/a"
+            )
         low = throws.low / count.high
         high = throws.high / max(1, count.low)
         right = f"it is {throws.low}/{count.high} = {low:.4f}"
-        ratio = Ratio(average.line, label, average.figure, False, right, f"{label} = {low:.4f}")
+        ratio = Ratio(
+            average.line, label, average.figure, False, right, f"{label.upper()} = {low:.4f}"
+        )
         return self._rounding.compare(kind, ratio, low, high)

@@ -201,14 +201,23 @@ def _is_script(name: str) -> bool:
     return "/" in name and names_interpreter and os.access(name, os.X_OK)
 
 
-def is_finished_command(line: str) -> bool:
+def is_finished_command(line: str | Path) -> bool:
     """Whether what follows `--program` is run as it is, and not copied and built."""
+    if isinstance(line, Path):
+        return False
     try:
         name = _words(line)[0]
     except NotUnderstood:
         return True
     is_source = os.path.isfile(name) and language_of(Path(name)) and not _is_script(name)
     return not (is_source or os.path.isdir(name) or is_archive(Path(name)))
+
+
+def is_submission(path: Path) -> bool:
+    """Whether a path is a source file, a folder or an archive, and so a program and no log."""
+    return (
+        os.path.isdir(path) or is_archive(path) or bool(os.path.isfile(path) and language_of(path))
+    )
 
 
 def _with_arguments(candidate: Candidate, arguments: Sequence[str]) -> Built:
@@ -223,11 +232,11 @@ def candidates(
     first, *rest = [str(program)] if isinstance(program, Path) else _words(program)
     path = Path(os.path.abspath(first))
     language = language_of(path) if os.path.isfile(path) else None
-    if isinstance(program, str) and is_finished_command(program):
+    if is_finished_command(program):
         found = [Candidate(first, True, partial(_command, first, None, scratch))]
     elif os.path.isdir(path):
         found = _candidates_in(_by_place(list(files_of(path).values()), path), game, scratch)
-    elif isinstance(program, str) and language:
+    elif language:
         found = _candidates_of_source(path, language, scratch)
     else:
         found = _candidates_in(files_of(path), game, scratch)

@@ -12,6 +12,7 @@ from typing import Self
 
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.conversation import Conversation
+from diceshell.checker.running.crashes import crash_site
 from diceshell.checker.running.languages import LANGUAGES
 from diceshell.checker.running.languages.language import Built
 from diceshell.checker.running.languages.tools import SUPPORT, lacking
@@ -142,6 +143,7 @@ class Program:
             cause = run.last_line.rpartition(": ")[2].lower()
             raise NotUnderstood(f"cannot run {self.built.command[0]}: {cause}")
         self._refuse_lack(run)
+        run.crash_site = crash_site(run, self.built)
         return run
 
     def try_all(self, plans: Sequence[Plan]) -> list[Run]:
@@ -171,3 +173,7 @@ class Program:
         """Yield the numbered lines of all the screens that were kept."""
         for run in self.runs:
             yield from run.lines()
+
+    def output(self) -> str:
+        """Return all the screens that were kept, so that each line has its number."""
+        return "\n".join(f"{run.screen.rstrip()}\n" for run in self.runs)

@@ -80,6 +80,16 @@ class SignsOfEnd(NamedTuple):
     outcome: str = "(?!)"
 
 
+class CrashSite(NamedTuple):
+    """The student's own line on which a run crashed. `meaning` explains a cryptic cause."""
+
+    file: str
+    line: int
+    function: str
+    code: str
+    meaning: str
+
+
 @dataclass
 class Run:
     """One run.
@@ -102,6 +112,7 @@ class Run:
     faces: bytes = b""
     ranges: Sequence[tuple[int, int]] = ()
     is_unsure: bool = False
+    crash_site: CrashSite | None = None
 
     def add_reply(self, reply: Reply) -> None:
         """Record a line that the program has read, and show it on the screen."""

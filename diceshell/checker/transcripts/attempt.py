@@ -8,6 +8,7 @@ from diceshell.checker.transcripts.format import Transcript
 
 STILL_WAITS = "the program waits for an answer where it should end"
 ENDS_EARLY = "the program ends where it should wait for an answer"
+THROWS_ON = "the program throws more dice than the rules call for"
 
 # The topics of the replies. Any other reply answers a question that the model does not ask.
 TYPED = "typed"

@@ -12,6 +12,7 @@ from diceshell.checker.transcripts.attempt import (
     ENDS_EARLY,
     LAST_ENTER,
     STILL_WAITS,
+    THROWS_ON,
     TYPED,
     Attempt,
     Difference,
@@ -31,8 +32,6 @@ from diceshell.checker.transcripts.sentences import (
     numbers_in,
     sentences_of,
 )
-
-_THROWS_ON = "the program throws more dice than the rules call for"
 
 
 def _wrong_ending(last: StepComparison) -> str:
@@ -103,7 +102,7 @@ class FactsJudge:
             also_later = not last.expected.is_cut_short and not last.has_same_words
             is_models = all(step.has_same_words for step in steps)
             if not is_models and self._runner.shows_other_dice(attempt, also_later):
-                yield last, attempt.differs_at_end(last.place, _THROWS_ON)
+                yield last, attempt.differs_at_end(last.place, THROWS_ON)
 
     def alone(self, attempt: Attempt) -> Attempt:
         """Return an attempt with the differences in its figures and in its course."""

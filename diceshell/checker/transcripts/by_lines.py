@@ -79,7 +79,11 @@ def _difference_in(fits: Comparison, attempt: Attempt, step: int) -> Difference:
     missing = attempt.transcript.steps[step].expected[line : line + 1]
     instead = attempt.outputs[step][at : at + 1]
     is_last = step == len(attempt.answered) and not attempt.last_question
-    if missing and instead:
+    is_question = not is_last and not _places_with_text(attempt.outputs[step], at + 1)
+    goes_on = bool(_places_with_text(attempt.transcript.steps[step].expected, line + 1))
+    if missing and instead and is_question and goes_on:
+        message = f"the program asks {quote(instead[0])} where the model prints {quote(missing[0])}"
+    elif missing and instead:
         message = f"printed {quote(instead[0])}; expected {quote(missing[0])}"
     elif missing:
         verb = "ends" if is_last and attempt.run.ending == "ended" else "waits"

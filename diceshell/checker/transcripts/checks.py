@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from diceshell.checker.report import Checklist, Entry, Evidence, Phrase, entry_of
+from diceshell.checker.checklist import Checklist
+from diceshell.checker.report import Entry, Evidence, Phrase, entry_of
 from diceshell.checker.requirement import (
     PASSED,
     Findings,
@@ -136,6 +137,7 @@ def _evidence(attempts: Mapping[str, Attempt], figure_left_out: str) -> Evidence
         for doubt in attempt.doubts[:1]
     ]
     return Evidence(
+        ids=tuple(attempts),
         phrases=tuple(
             _phrase(id, attempt, words)
             for id, attempt in attempts.items()

@@ -6,13 +6,19 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from diceshell.checker.requirement import Finding, unproved_fault
-from diceshell.checker.running.run import NOTED_DRAWS
+from diceshell.checker.running.crashes import at_crash_site, last_listed
+from diceshell.checker.running.run import NOTED_DRAWS, Reply
+from diceshell.checker.running.small_talk import is_worded_question, question_in
 from diceshell.checker.transcripts.attempt import (
+    ENDS_EARLY,
+    STILL_WAITS,
+    THROWS_ON,
     Attempt,
     Difference,
     has_crashed,
     trouble_at,
 )
+from diceshell.checker.transcripts.by_lines import quote
 from diceshell.checker.transcripts.format import Transcript
 from diceshell.checker.transcripts.sentences import numbers_in, sentences_of
 from diceshell.common.numbers import pluralize
@@ -20,7 +26,6 @@ from diceshell.render.layout import side_by_side
 from diceshell.transcript.format import ANY_LINES
 
 _WIDTH = 75
-_LONGEST_LIST = 55
 _LINES_BEFORE = 3
 _LINES_AFTER = 2
 _MOST_LINES_OF_A_STEP = 60
@@ -37,12 +42,6 @@ def ellipsis_hints(transcript: Transcript) -> Iterator[str]:
                 )
 
 
-def _listed(items: Sequence[object], separator: str) -> str:
-    """Join as many of the last items as fit on a line."""
-    text = separator.join(map(str, items)) or "none"
-    return text if len(text) <= _LONGEST_LIST else f"...{text[-_LONGEST_LIST:]}"
-
-
 def _way_there(attempt: Attempt, step: int) -> Iterator[str]:
     """Yield the transcript's dice and answers up to a step, and any surplus of draws."""
     transcript = attempt.transcript
@@ -52,8 +51,8 @@ def _way_there(attempt: Attempt, step: int) -> Iterator[str]:
     says_when = len(transcript.steps[0].faces) < len(transcript.faces)
     faces = transcript.faces[: due if says_when or surplus > 0 else max(0, due + surplus)]
     answers = [answer or "(empty)" for answer in transcript.answers[:step]]
-    yield f"Dice so far: {_listed(faces, ' ')}"
-    yield f"Answers so far: {_listed(answers, ', ')}"
+    yield f"Dice so far: {last_listed(faces, ' ')}"
+    yield f"Answers so far: {last_listed(answers, ', ')}"
     if surplus > 0 or (says_when and surplus < 0):
         drawn = pluralize(max(0, due + surplus), "draw")
         yield f"It had made {drawn} where the model had made {due}."
@@ -114,7 +113,7 @@ def whole_run(attempt: Attempt) -> list[str]:
         printed = _program_side(attempt, place) if place < len(attempt.outputs) else []
         if len(printed) > _MOST_LINES_OF_A_STEP + len(step.expected):
             printed = [*printed[: _MOST_LINES_OF_A_STEP + len(step.expected)], "...", printed[-1]]
-        dice = [f"[dice {_listed(step.faces, ' ')}]"] if step.faces else []
+        dice = [f"[dice {last_listed(step.faces, ' ')}]"] if step.faces else []
         sides = [[*dice, *_model_side(transcript, place)], printed]
         left, right = ([line for line in side if line.strip()] for side in sides)
         lines += side_by_side(left, right, _WIDTH)
@@ -143,10 +142,41 @@ def _wrong_range(attempt: Attempt, place: int) -> str:
     return ""
 
 
+def _asking(attempt: Attempt, reply: Reply) -> str:
+    """Say what the program asked. A finished line without a question mark may be no question."""
+    is_unfinished = not attempt.run.screen[: reply.place].endswith("\n")
+    is_question = reply.question and (is_unfinished or is_worded_question(reply.question))
+    return f"asks {quote(reply.question)}" if is_question else "waits for an answer"
+
+
+def _other_course(attempt: Attempt, difference: Difference) -> str:
+    """Say so if the program asked, ended or went on where the model did not."""
+    place = difference.step
+    step = attempt.transcript.steps[place]
+    has_answered = place < len(attempt.answered)
+    reply = attempt.answered[place] if has_answered else attempt.last_question
+    asks = _asking(attempt, reply) if reply else "ends"
+    model_asks = step.answer is not None or not attempt.transcript.must_exit
+    by_model = f"asks {quote(question_in(step.expected))}" if model_asks else "ends"
+    if difference.essence == STILL_WAITS:
+        return f"the program {asks if reply else 'goes on'} where the model ends"
+    if difference.essence == ENDS_EARLY:
+        return f"the program ends where the model {by_model}"
+    if difference.essence == THROWS_ON:
+        return f"the program throws on where the model {by_model}"
+    # A transcript that has its dice where the model drew them shows if some are still to come.
+    says_when = place > 0 or len(step.faces) < len(attempt.transcript.faces)
+    missing = "".join(step.expected[difference.line : difference.line + 1])
+    thrown_later = attempt.drawn_by(place) - reply.drawn if reply else 0
+    if step.faces and says_when and attempt.surplus_by(place) < thrown_later and missing:
+        return f"the program {asks} where the model throws and prints {quote(missing)}"
+    return ""
+
+
 def fault_of(attempt: Attempt, difference: Difference) -> Finding:
     """Return the fault for a difference, with all that is needed to understand it."""
     trouble = trouble_at(attempt, difference)
-    message = trouble or difference.message
+    message = trouble or _other_course(attempt, difference) or difference.message
     cause = re.sub(r"\d+", "#", trouble) or difference.cause
     if wrong_range := _wrong_range(attempt, difference.step):
         message, cause = f"{wrong_range}: {message}", wrong_range
@@ -158,4 +188,5 @@ def fault_of(attempt: Attempt, difference: Difference) -> Finding:
         *ellipsis_hints(attempt.transcript),
     )
     finding = unproved_fault(_screen_line(attempt, difference), message, cause, missing)
-    return finding._replace(details=details)
+    finding = finding._replace(details=details)
+    return at_crash_site(finding, attempt.run) if trouble else finding

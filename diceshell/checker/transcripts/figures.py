@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import count
+from itertools import count, takewhile
 
 from diceshell.checker.transcripts.attempt import Attempt, Difference
 from diceshell.checker.transcripts.by_lines import quote, step_fits
@@ -139,6 +139,30 @@ def figure_left_out(steps: Sequence[StepComparison]) -> Blank | None:
     return None
 
 
+def _first_missing(step: StepComparison, instead: Sequence[Number]) -> Difference:
+    """Return the difference at the first missing fact. `instead` may stand in its place."""
+    fact = step.missing[0]
+    sentence = step.expected.sentences[fact.sentence]
+    earlier = takewhile(lambda each: each != fact, step.expected.facts)
+    after = max((step.shown[each].sentence for each in earlier if each in step.shown), default=-1)
+    in_place = [each for each in instead if each.sentence >= after]
+    if in_place and fact.blank != step.left_out:
+        return step.beside(fact, in_place[0])
+    due = sum(agree(fact, each) for each in step.expected.facts)
+    printed = sum(agree(fact, each) for each in step.numbers)
+    what = f"the {fact.value} of {quote(sentence.text)}"
+    if fact.blank == step.left_out or not printed:
+        message = f"it does not show {what}"
+    elif printed < due:
+        message = f"it shows {fact.value} less often than the model does here, which has {what}"
+    else:
+        message = f"it shows {what}, but not in the model's order"
+    # The mark goes on the line after the last figure that it does show.
+    following = step.sentences[after + 1 :] or step.sentences[-1:]
+    at = following[0].line if following else 0
+    return Difference(step.place, sentence.line, at, message, sentence.shape, "")
+
+
 def missing_figures(steps: Sequence[StepComparison]) -> Found:
     """Yield a difference for each step that lacks any facts.
 
@@ -151,16 +175,12 @@ def missing_figures(steps: Sequence[StepComparison]) -> Found:
             continue
         due = {fact.blank for fact in step.missing}
         harmless = own_figures | (wording - due)
-        instead = [str(each.value) for each in step.unexplained if each.blank not in harmless]
+        instead = [each for each in step.unexplained if each.blank not in harmless]
         lacking = [f"the {fact.value} of {fact.blank.shape}" for fact in step.missing]
-        essence = f"lacks {', '.join(lacking)}; has {', '.join(instead)}"
-
-        first = step.missing[0]
-        sentence = step.expected.sentences[first.sentence]
-        before = [each for fact, each in step.shown.items() if fact.sentence <= first.sentence]
-        at = step.sentences[before[-1].sentence].line if before else 0
-        message = f"it does not show the {first.value} of {quote(sentence.text)} in its place"
-        yield step, Difference(step.place, sentence.line, at, message, sentence.shape, essence)
+        essence = (
+            f"lacks {', '.join(lacking)}; has {', '.join(str(each.value) for each in instead)}"
+        )
+        yield step, _first_missing(step, instead)._replace(essence=essence)
 
 
 def _values_in(blank: Blank, numbers: Sequence[Number]) -> set[Decimal]:

@@ -110,7 +110,10 @@ def kept_dice_do_not_change(game: LoggedGame) -> Findings:
             letter = changed[0]
             printed = roll.faces[letter]
             kept = before.faces[letter]
-            message = f"printed {printed} for die ({letter}); it was kept, so it is still {kept}"
+            answer = f"the answer '{before.answer}'" if before.answer else "an empty answer"
+            message = (
+                f"printed {printed} for die ({letter}); it was kept by {answer}, so it is {kept}"
+            )
             yield fault(roll.lines[letter].number, message, right=f"({letter}) {kept}")
         elif _kept_dice(game, index):
             yield PASSED

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from diceshell.checker.cases import Case, HasCases
 from diceshell.checker.exercise import Given, Log
 from diceshell.checker.requirement import NotUnderstood, OtherGame
 from diceshell.checker.yahtzee import patterns
@@ -66,15 +67,17 @@ class LoggedRoll:
 
 
 @dataclass
-class LoggedGame:
+class LoggedGame(HasCases):
     """One game.
 
     Attributes:
+        number: Which it is of all the games that a program played.
         keeps_score: The first line that belongs to a scorecard, and so to another exercise.
         all_faces: On a log's last game, its last line, and how often each face fell.
     """
 
     rolls: list[LoggedRoll] = field(default_factory=list)
+    number: int = 1
     welcome: Line | None = None
     was_welcomed: bool = False
     game_over: Line | None = None
@@ -82,6 +85,17 @@ class LoggedGame:
     is_cut_short: bool = False
     keeps_score: Line | None = None
     all_faces: tuple[int, list[int]] | None = None
+
+    def case_at(self, line: int) -> Case:
+        """Return the roll that a line belongs to: the last that begins before it."""
+        begun = [roll for roll in self.rolls if roll.first_line <= line]
+        if not begun:
+            return Case(f"game {self.number}")
+        roll = begun[-1]
+        # A kept die can be wrong only once there has been a roll to keep it from.
+        earliest = 2 if line <= roll.last_line else 1
+        place = f"game {self.number}, roll {len(begun)}"
+        return Case(place, tuple(roll.faces.values()), roll=len(begun), earliest_roll=earliest)
 
 
 def _add_dice(game: LoggedGame, line: Line) -> bool:

@@ -132,7 +132,9 @@ class Player:
             refuse_scorecard(game)
         if run.ending == "puzzled":
             raise cannot_answer(run.replies[-1], has_dice=bool(games))
-        return Play.of(script, run, games[0] if games else LoggedGame())
+        game = games[0] if games else LoggedGame()
+        game.number = len(self._program.runs)
+        return Play.of(script, run, game)
 
     def play(self, scripts: Sequence[Script]) -> list[Play]:
         """Play some games side by side, and add them to the trial."""

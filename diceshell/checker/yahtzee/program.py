@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
+from diceshell.checker.checklist import Checklist
 from diceshell.checker.exercise import Given
-from diceshell.checker.report import Checklist
 from diceshell.checker.requirement import NotUnderstood, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
 from diceshell.checker.running.wasted_draws import other_openings, with_spares_as

@@ -17,6 +17,7 @@ from diceshell.checker.requirement import (
     requirement,
     unproved_fault,
 )
+from diceshell.checker.running.crashes import with_crash
 from diceshell.checker.yahtzee import checks
 from diceshell.checker.yahtzee.scripts import ALL_ROLLS, REPEATED, SPACED, is_plain
 from diceshell.checker.yahtzee.trial import Play, Reroll, Trial, distinct
@@ -280,9 +281,8 @@ def stray_characters_do_no_harm(trial: Trial) -> Findings:
     for play in trial.plays:
         if play.last_stray and trial.fails_on_stray(play):
             outcome = play.run.trouble or "the game ends early"
-            yield unproved_fault(
-                play.last_stray.line, f"on the answer '{play.last_stray.text}', {outcome}"
-            )
+            message = f"on the answer '{play.last_stray.text}', {outcome}"
+            yield with_crash(unproved_fault(play.last_stray.line, message), play.run)
         for reroll in play.rerolls:
             wrong = _wrongly_changed(reroll)
             if wrong and keeps_dice and not is_plain(reroll.typed):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from diceshell.checker.cases import Case, HasCases
 from diceshell.checker.running.run import Reply, Run
 from diceshell.checker.yahtzee.parse import LoggedGame, LoggedRoll
 from diceshell.checker.yahtzee.scripts import Coverage, Dice, Script, is_plain
@@ -103,7 +104,7 @@ def distinct(plays: Iterable[Play]) -> list[Play]:
 
 
 @dataclass
-class Trial:
+class Trial(HasCases):
     """All games so far.
 
     Attributes:
@@ -151,6 +152,17 @@ class Trial:
     def is_surely_unseeded(self) -> bool:
         """Whether every game without the rig was the same, even in different seconds."""
         return len(distinct(self.with_dice("free"))) == 1 and self.waits >= 2
+
+    def case_at(self, line: int) -> Case:
+        """Return the game and the roll that a line belongs to.
+
+        The faults that are found across games are about rerolling, so dice are left out: they would
+        only seem to have something in common.
+        """
+        for play in reversed(self.plays):
+            if play.run.first_line <= line:
+                return Case(play.game.case_at(line).place)
+        return Case()
 
     def fails_on_stray(self, play: Play) -> bool:
         """Whether an awkward answer is to blame for a game's end: plain ones get through."""

@@ -6,11 +6,13 @@ It imports its machinery when it runs, so that no other command waits for it.
 import json
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MAX_TIMEOUT
 from diceshell.common.names import name_key
+from diceshell.common.reading import shown_path
 from diceshell.common.writing import Destination, write_file
 from diceshell.gutsy.strategies.kinds import parse_risk
 from diceshell.shell.commands.confining import NO_SANDBOX, RUN_AS, confining_programs
@@ -26,6 +28,7 @@ from diceshell.shell.core.arguments import (
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
+from diceshell.shell.core.words import as_typed
 
 if TYPE_CHECKING:
     from diceshell.checker.assignment import Assignment
@@ -88,11 +91,52 @@ def read_assignment_options(context: Context, arguments: Arguments) -> "Assignme
     if assignment.transcripts and context.recorder:
         context.recorder.cannot_replay("its assignment has transcripts")
     risks = _player_risks(arguments)
-    if risks and assignment.game == "yahtzee" and arguments.has("--program"):
-        raise DiceError("--player does not go with a Yahtzee program; leave it out")
     if risks and assignment.transcripts and not assignment.game:
         raise DiceError("--player does not go with transcripts; leave it out")
     return assignment._replace(given=assignment.given._replace(risks=risks))
+
+
+def _logs_and_programs(
+    context: Context, arguments: Arguments
+) -> tuple[list[str], list[str | Path]]:
+    """Sort what is to be checked into the names of logs, and programs."""
+    from diceshell.checker.running.building import is_submission
+
+    programs: list[str | Path] = list(arguments.options.get("--program", []))
+    if not arguments.on_command_line and (programs or "-" in arguments.words):
+        raise DiceError("--program and - work only on the command line: diceshell check ...")
+    if not arguments.words and not programs:
+        raise DiceError("name a program or a log to check, as in check hw1.c --game gutsy")
+    logs = []
+    for name in arguments.words:
+        if name != "-" and is_submission(path := context.files.locate(name)):
+            programs.append(path)
+        else:
+            logs.append(name)
+    if programs and context.files.confined:
+        raise DiceError("a replayed transcript runs no program; check a log of it instead")
+    if programs and context.recorder:
+        context.recorder.cannot_replay("it runs a program")
+    return logs, programs
+
+
+def _refuse_mismatch(
+    arguments: Arguments, assignment: "Assignment", logs: list[str], programs: list[str | Path]
+) -> None:
+    """Refuse options that do not go with what is to be checked."""
+    if programs and not assignment.game and not assignment.transcripts:
+        name = as_typed(shown_path(programs[0]))
+        start = "diceshell check" if arguments.on_command_line else "check"
+        line = f"{start} {name}" if isinstance(programs[0], Path) else f"{start} --program {name}"
+        raise DiceError(f"say which game it plays: {line} --game gutsy, or {line} --game yahtzee")
+    if logs and not assignment.game and assignment.transcripts:
+        raise DiceError("transcripts need the program itself, and not a log; name its source")
+    if programs and assignment.given.risks and assignment.game == "yahtzee":
+        raise DiceError("--player does not go with a Yahtzee program; leave it out")
+    if arguments.has("--gradescope") and len(programs) + len(logs) > 1:
+        raise DiceError("--gradescope reports on one submission; name only one log or program")
+    if arguments.has("--output") and (logs or len(programs) > 1):
+        raise DiceError("--output saves what one program prints; name only that program")
 
 
 def _reports(
@@ -103,20 +147,10 @@ def _reports(
     from diceshell.checker.logs import check_log
     from diceshell.checker.programs import check_program
 
-    programs = arguments.options.get("--program", [])
     timeout = read_timeout(arguments, PROGRAM_TIMEOUT)
-    if not arguments.on_command_line and (programs or "-" in arguments.words):
-        raise DiceError("--program and - work only on the command line: diceshell check ...")
-    if not arguments.words and not programs:
-        raise DiceError("name a log to check: check FILE")
-    if programs and not assignment.game and not assignment.transcripts:
-        raise DiceError("--program needs --game gutsy, --game yahtzee or --assignment FILE")
-    if arguments.words and not assignment.game and assignment.transcripts:
-        raise DiceError("transcripts need the program itself, and not a log: --program PROGRAM")
-    if arguments.has("--gradescope") and len(programs) + len(arguments.words) > 1:
-        raise DiceError("--gradescope reports on one submission; name only one log or program")
-    paths = [None if name == "-" else context.files.to_read(name) for name in arguments.words]
-    for path in paths:
+    logs, programs = _logs_and_programs(context, arguments)
+    _refuse_mismatch(arguments, assignment, logs, programs)
+    for path in [None if name == "-" else context.files.to_read(name) for name in logs]:
         report = check_log(path, assignment.game, assignment.given)
         yield assignment.log_as_submission(report) if arguments.has("--gradescope") else report
     decisions = Decisions()
@@ -126,7 +160,7 @@ def _reports(
         )
     with confining_programs(context, arguments, programs):
         for program in programs:
-            context.out.note(f"Playing {quoted(program)}, which can take some seconds.")
+            context.out.note(f"Playing {quoted(str(program))}, which can take some seconds.")
             yield check_program(program, assignment, timeout).with_words(decisions.by_phrase())
 
 
@@ -137,12 +171,17 @@ def _write_reports(
     from diceshell.checker import report_text
     from diceshell.checker.review import doubts_text
 
+    output = read_destination(context, arguments, "--output")
     reports: list[Report] = []
     for report in _reports(context, arguments, assignment):
         reports.append(report.strict() if arguments.has("--strict") else report)
+        if output:
+            write_file(output, report.output.encode())
+            context.out.note(f"Wrote {output}.")
         if not arguments.has("--json"):
             gap = "\n" if len(reports) > 1 else ""
-            context.out.write(gap + report_text.report_text(reports[-1]))
+            text = report_text.report_text(reports[-1], arguments.has("--all"), str(output or ""))
+            context.out.write(gap + text)
             if report.error:
                 context.out.write(report_text.screen_text(report))
             context.out.results.flush()
@@ -166,9 +205,9 @@ def _write_gradescope(file: Destination, report: "Report", visibility: str | Non
     group="Checking",
     syntax="FILE...",
     summary="find the faults in another program's Gutsy or Yahtzee",
-    details="It takes the dice from the log and plays them by the rules. On the command line, "
-    "- is standard input.",
-    example="check output.log",
+    details="A source file, a folder or an archive is built and played, and needs --game. Any "
+    "other file is a log of a program's output. On the command line, - is standard input.",
+    example="check hw1.c --game gutsy",
     max_words=None,
     options=[
         CommandOption(
@@ -178,6 +217,10 @@ def _write_gradescope(file: Destination, report: "Report", visibility: str | Non
             repeats=True,
         ),
         *CHECKING_OPTIONS,
+        CommandOption("--all", "list every requirement and example, and not just one screen"),
+        CommandOption(
+            "--output", "save all that the program printed", "FILE", file_names, writes=True
+        ),
         CommandOption(
             "--gradescope", "write Gradescope's results.json", "FILE", file_names, writes=True
         ),
@@ -215,5 +258,5 @@ def check(context: Context, arguments: Arguments) -> None:
         context.out.note(f"Wrote {gradescope_file}.")
     status = max(report.status for report in reports)
     if status:
-        message = "the check found faults" if status == 1 else "a log was not understood"
+        message = "the check found faults" if status == 1 else "something was not understood"
         raise CommandFailed(message, status)

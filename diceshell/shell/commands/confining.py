@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from diceshell.common.errors import DiceError, join_words, quoted
@@ -39,7 +40,7 @@ def _user(arguments: Arguments) -> "User | None":
 
 
 def confining_programs(
-    context: Context, arguments: Arguments, programs: Sequence[str]
+    context: Context, arguments: Arguments, programs: Sequence[str | Path]
 ) -> AbstractContextManager[None]:
     """Return a `with` block for running the user's programs. Warn if they will be unconfined."""
     from diceshell.checker.running.building import is_finished_command

@@ -70,7 +70,7 @@ def _check_program(
     """Run a program through transcripts."""
     from diceshell.checker.assignment import Assignment
     from diceshell.checker.programs import check_program
-    from diceshell.checker.report_text import example_lines, screen_text
+    from diceshell.checker.report_text import MOST_WARNINGS, example_lines, screen_text
     from diceshell.checker.review import doubts_text
     from diceshell.checker.transcripts.format import refuse_drafts
 
@@ -88,9 +88,13 @@ def _check_program(
         raise CommandFailed("the program does not build")
     for id, transcript in by_id.items():
         if fault := faults.get(id):
-            yield result_of("failed", transcript.path, f"  {fault.message}", *example_lines(fault))
+            where = f"{fault.source}: " if fault.source else ""
+            lines = [f"  {where}{fault.message}", *example_lines(fault)]
+            yield result_of("failed", transcript.path, *lines)
         else:
             yield result_of("passed", transcript.path)
+    for warning in report.warnings[:MOST_WARNINGS]:
+        context.out.note(warning)
     if review := doubts_text(report):
         context.out.remark(f"To review: {review}")
 

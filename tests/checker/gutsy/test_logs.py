@@ -222,9 +222,11 @@ def test_throwing_past_the_risk_factor_and_stopping_short():
 
     turns = re.findall(r"ZOE's turn: ([\d ]+) =", GOOD)
     overshoots = sum(sum(map(int, faces.split()[:-1])) >= 10 for faces in turns)
-    assert times("throws on at", 10) == [overshoots]
-    assert times("stops at", 30) == [len(re.findall(r"ZOE's.* =[1-9]\d\. A", GOOD))]
-    assert times("risk factor 20", 30) == [1]
+    # The printed risk factor, 20, is one more failure of the same requirement.
+    assert times("throws on at", 10) == [overshoots + 1]
+    assert times("stops at", 30) == [len(re.findall(r"ZOE's.* =[1-9]\d\. A", GOOD)) + 1]
+    (entry,) = report(GOOD, zoe=30).faults
+    assert entry.examples[1].message.startswith("printed the risk factor 20")
 
 
 @pytest.mark.parametrize("turn", range(8))
@@ -253,7 +255,7 @@ def test_a_late_winner_is_one_fault():
     (fault,) = report(text).faults
     assert fault[:2] == (
         line_of(text, late),
-        f"play goes on; AMY had already won on line {line_of(text, late) - 2}",
+        "play goes on; AMY had already won, with 107",
     )
 
 
@@ -441,7 +443,7 @@ def test_a_total_of_exactly_the_goal_wins():
     winner = "***** Winner: AMY *****"
     assert report("\n".join([opening, turns[0], winner])).faults == ()
     (fault,) = report("\n".join([opening, *turns, winner])).faults
-    assert fault[:2] == (5, "play goes on; AMY had already won on line 4")
+    assert fault[:2] == (5, "play goes on; AMY had already won, with 101")
 
 
 def test_a_turn_may_be_a_sentence():

@@ -99,7 +99,7 @@ def test_an_odd_exit_status_is_no_crash(climb, match):
 def test_ending_where_the_model_asks_fails(climb):
     report = climb.marked(("    if input(", "    if height == 10:\n        break\n    if input("))
     assert failed(report) == "open"
-    assert messages(report) == {"the program ends where it should wait for an answer"}
+    assert messages(report) == {"the program ends where the model asks 'More?'"}
 
 
 def test_a_crash_is_blamed_only_where_it_happens(climb):
@@ -311,7 +311,7 @@ def test_another_coin_is_never_shown_as_the_students_throw(tmp_path):
     model = "for count in range(1, 3): print('Throw', count); print(randint(1, 6)); input('On? ')"
     exercise = Exercise(tmp_path, model, a="25 y y", b="43 y y")
     report = exercise.marked(("print('Throw', count); ", ""))
-    assert messages(report) == {"it does not show the 1 of 'Throw 1' in its place"}
+    assert messages(report) == {"it does not show the 1 of 'Throw 1'"}
     assert report.evidence.figure_left_out == "Throw [..]"
 
 

@@ -81,7 +81,7 @@ def test_only_the_transcripts_that_show_a_fault_are_lost(climb):
 
 def test_a_last_question_of_the_games_own_is_no_press_enter(climb):
     report = climb.marked(('print("You win")\n        break', 'print("You win")'))
-    assert messages(report) == {"the program waits for an answer where it should end"}
+    assert messages(report) == {"the program asks 'More?' where the model ends"}
 
 
 def test_own_words_for_the_outcomes_pass_and_are_shown_once(climb):
@@ -168,7 +168,7 @@ def test_a_program_that_throws_on_to_the_same_outcome_fails(craps):
     throws_on = 'roll(); print("You win")'
     report = craps.marked(('print("A natural. You win!")', throws_on))
     assert failed(report) == "eleven seven"
-    assert messages(report) == {"the program throws more dice than the rules call for"}
+    assert messages(report) == {"the program throws on where the model ends"}
 
 
 def test_a_last_draw_that_shows_nowhere_is_harmless(craps):
@@ -291,7 +291,7 @@ def test_feedback_has_each_cause_once_beside_the_model(climb):
     lines = feedback_text(climb.marked(("You lose", "You win"), match="words")).splitlines()
     assert [" ".join(line.split()) for line in lines[:10]] == [
         "amy: printed 'You win'; expected 'You lose'",
-        "It cost: fall, slip",
+        "In the transcripts: fall, slip",
         "Dice so far: 1",
         "Answers so far: none",
         "The model (fall.txt:4) | The program",
@@ -299,9 +299,9 @@ def test_feedback_has_each_cause_once_beside_the_model(climb):
         "Rolled 1 | Rolled 1",
         "> You lose | > You win",
         "[ends] | [ends]",
-        "",
+        "amy: transcripts, 1 fault, 0 notes",
     ]
-    assert len(lines) == 18
+    assert len(lines) == 17
 
 
 def test_the_model_may_waste_draws_that_a_program_does_not(tmp_path):

@@ -70,7 +70,7 @@ def test_a_failure_shows_the_way_there(replay):
     [
         ("1 / 0", "crashed with exit status 1, after 'ZeroDivisionError"),
         ("while True: pass", "hangs after 'Bye'"),
-        ("input()", "waits for an answer where it should end"),
+        ("input()", "waits for an answer where the model ends"),
         ("print('And more')", "printed 'And more', where nothing more was expected"),
     ],
 )

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PureWindowsPath
 
 from diceshell.checker.requirement import BuildError, NotUnderstood
@@ -45,6 +45,16 @@ _MISSING_HEADERS = (
     r"fatal error: (\S+): (?:No such file|Permission denied)",
     r"fatal error: (?:cannot open file )?'([^']+)'(?: file not found|: Permission denied)",
 )
+# A variable that has no value yet is found only while optimising.
+_WARN = [
+    "-O1",
+    "-Wall",
+    "-Wextra",
+    "-Wno-sign-compare",
+    "-Wno-unused-parameter",
+    "-Wno-unused-result",
+]
+_WARNING = re.compile(r"(?m)^\./(.+?):(\d+):\d+: (?:warning|error): (.+?)(?: \[-.*\])?$")
 _RIG = (SUPPORT / "rig.c", SUPPORT / "clock.c")
 
 # Newer compilers make errors of these warnings. GCC takes -fpermissive, and clang each name.
@@ -165,21 +175,48 @@ def _include_flags(start: Path, code: Sequence[Path], folder: Path) -> list[str]
     return flags
 
 
-def _compile(command: Sequence[str], part: Path, folder: Path, output: Path) -> None:
+def _compile(command: Sequence[str], part: Path, folder: Path, output: Path) -> list[str]:
     """Compile one file, in the first dialect of its language that takes it."""
     # Visual Studio allows `void main`.
     part.write_bytes(re.sub(rb"\bvoid(?=\s+(?:_t)?main\s*\()", b"int", part.read_bytes()))
     language, dialects = ("c", _C_DIALECTS) if part.suffix == ".c" else ("c++", _CPP_DIALECTS)
-    files = ["-c", "-x", language, f"./{part.relative_to(folder)}", "-o", str(output)]
+    source = ["-c", "-x", language, f"./{part.relative_to(folder)}"]
     try:
-        run_compiler([*command, *dialects[0], *files], folder, output.parent)
+        run_compiler([*command, *dialects[0], *source, "-o", output], folder, output.parent)
     except BuildError:
         for dialect in dialects[1:]:
             # An older compiler does not know the newest dialect, and breaks down over it.
             with suppress(BuildError, NotUnderstood):
-                run_compiler([*command, *dialect, *files], folder, output.parent)
-                return
+                run_compiler([*command, *dialect, *source, "-o", output], folder, output.parent)
+                return [*dialect, *source]
         raise
+    return [*dialects[0], *source]
+
+
+def _warnings(
+    command: Sequence[str], compiled: Sequence[Sequence[str]], folder: Path, tools: Path
+) -> list[str]:
+    """Compile the program again for its warnings. Those on what is unused come last.
+
+    Args:
+        command: The compiler, and the flags for every file.
+        compiled: The arguments with which each file was compiled.
+        folder: The program's files.
+        tools: Where the compiler may write.
+    """
+    messages = ""
+    for arguments in compiled:
+        strict = [each for each in arguments if not each.startswith("-Wno-")]
+        try:
+            messages += run_compiler(
+                [*command, *_WARN, *strict, "-o", tools / "w.o"], folder, tools
+            )
+        except (BuildError, NotUnderstood) as error:
+            messages += str(error)  # A newer compiler makes errors of some.
+    found = dict.fromkeys(
+        f"{file}:{line}: warning: {text}" for file, line, text in _WARNING.findall(messages)
+    )
+    return sorted(found, key=lambda warning: "unused" in warning or "not used" in warning)
 
 
 def _compiler_for(parts: Sequence[Path]) -> str:
@@ -199,13 +236,14 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
     if any(_CURSES.search(source_text(part)) for part in parts):
         raise NotUnderstood(FULL_SCREEN)
     compiler = _compiler_for(parts)
-    command = [compiler, "-w", *_working_sanitizers(compiler)]
+    command = [compiler, "-w", "-g1", *_working_sanitizers(compiler)]
     flags, objects = _support(compiler, "".join(map(source_text, code)), tools)
     flags += _include_flags(start, code, folder)
     errors: list[Exception] = []
+    compiled = []
     for number, part in enumerate(parts):
         try:
-            _compile([*command, *flags], part, folder, tools / f"part-{number}.o")
+            compiled.append(_compile([*command, *flags], part, folder, tools / f"part-{number}.o"))
             objects.append(tools / f"part-{number}.o")
         except (BuildError, NotUnderstood) as error:
             if part == start:
@@ -216,8 +254,9 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
         run_compiler([*command, *objects, "-o", tools / "program", "-lm", "-ldl"], folder, tools)
     except BuildError as error:
         raise (errors[0] if errors else error) from None
+    warnings = partial(_warnings, [compiler, *flags], compiled, folder, tools)
     software = [tools, *installed_with(compiler)]
-    return Built([str(tools / "program")], plain_environment(), folder, code, software)
+    return Built([str(tools / "program")], plain_environment(), folder, code, software, warnings)
 
 
 def _preloading(environment: Mapping[str, str], tools: Path) -> dict[str, str]:
@@ -256,7 +295,20 @@ C = Language(
     crash_report=re.compile(
         r"runtime error:|AddressSanitizer|terminate called|Assertion .* failed"
     ),
-    crash_cause=re.compile(r"runtime error:.*|AddressSanitizer: [\w-]+|Assertion .*"),
+    crash_cause=re.compile(
+        r"runtime error:.*|AddressSanitizer: [\w-]+|Assertion .*|terminate called.*"
+    ),
+    # The address sanitizer ends each call with its place. The check on bounds starts with that.
+    crash_frame=re.compile(
+        r"(?m)(?:#\d+ \S+ in (?P<function>[\w:~]+).* )?"
+        r"(?<![^\s:])(?P<file>[^\s:]+):(?P<line>\d+)(?::\d+)?(?:$|: runtime error)"
+    ),
+    crash_meanings={
+        "AddressSanitizer: SEGV": "It used memory that is not its own, as by a bad pointer.",
+        "-buffer-(?:over|under)flow|__n < this->size": "It went outside an array.",
+        "AddressSanitizer: FPE": "It divided a whole number by 0.",
+        "AddressSanitizer: stack-overflow": "Its calls went too deep, as in endless recursion.",
+    },
     version=lambda start: version_of(_compiler_for([start])),
     machine_lacks=dict.fromkeys(_MISSING_HEADERS, r"\1"),
 )

@@ -209,6 +209,9 @@ JAVA = Language(
     },
     crash_report=re.compile(r"Exception in thread"),
     crash_cause=re.compile(r"\S+Exception\b.*"),
+    crash_frame=re.compile(
+        r"at [\w.$]*\.(?P<function>[\w$<>]+)\((?P<file>.+\.java):(?P<line>\d+)\)"
+    ),
     version=lambda start: version_of(find_tool("Java", "javac")),
     machine_lacks={
         _MISSING_PACKAGE: r"\1",

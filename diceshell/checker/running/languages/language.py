@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ class Built(NamedTuple):
             typed, which runs unconfined in the current folder.
         sources: What it was built from, if that is known.
         software: What else it must read: the results of the build, and its language's own files.
+        warnings: Returns the compiler's warnings. It is slow, so it is called only for a fault.
     """
 
     command: Sequence[str]
@@ -23,6 +24,7 @@ class Built(NamedTuple):
     folder: Path | None = None
     sources: Sequence[Path] = ()
     software: Sequence[Path] = ()
+    warnings: Callable[[], list[str]] = list
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +46,9 @@ class Language:
         out_of_reach: Patterns for the ways of drawing that the rig cannot steer, with their names.
         crash_report: Finds the line at which the language starts to report a crash.
         crash_cause: Finds the words of such a report that name the cause.
+        crash_frame: Finds each call in that report, with the groups `file`, `line` and `function`.
+        innermost_first: Whether the report starts with the call that crashed.
+        crash_meanings: Patterns for such a report, with what each means in plain words.
         version: Given the file that starts a program, names this machine's tool for it.
         machine_lacks: Patterns for the messages of a build or a run that fails for something that
             this machine lacks. Each has a template for `Match.expand` that names the thing.
@@ -61,6 +66,9 @@ class Language:
     out_of_reach: Mapping[str, str]
     crash_report: re.Pattern[str]
     crash_cause: re.Pattern[str] | None = None
+    crash_frame: re.Pattern[str]
+    innermost_first: bool = True
+    crash_meanings: Mapping[str, str] = field(default_factory=dict)
     version: Callable[[Path], str]
     machine_lacks: Mapping[str, str]
 

@@ -149,6 +149,10 @@ PYTHON = Language(
         r"\b(?:\w+variate|gauss|triangular)\s*\(": "a distribution that is not even",
     },
     crash_report=re.compile(r"Traceback \(most|SyntaxError: Non-UTF-8"),
+    crash_frame=re.compile(
+        r'File "(?P<file>.+)", line (?P<line>\d+), in (?:<module>|(?P<function>\S+))'
+    ),
+    innermost_first=False,
     version=lambda start: f"Python {platform.python_version()}",
     machine_lacks={
         r"TclError: .*display|No module named '_?tkinter'\s*\Z|ImportError: libtk": WINDOWS,

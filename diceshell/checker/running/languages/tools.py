@@ -25,7 +25,8 @@ _LEFT_OUT_VARIABLES = re.compile(
 )
 _TOOLCHAIN_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "DEVELOPER_DIR", "SDKROOT")
 _SETTINGS = {
-    "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0:symbolize=0",
+    "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0:handle_abort=1:color=never",
+    "UBSAN_OPTIONS": "color=never",
     # Otherwise each of Java's threads reserves 64 MiB, which a `ulimit -v` counts.
     "MALLOC_ARENA_MAX": "2",
     # Otherwise macOS prints a warning of its own into every program with the address sanitizer.

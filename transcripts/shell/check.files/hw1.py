@@ -1,0 +1,3 @@
+"""A program, which a replay must not run."""
+
+print("Hello")
