@@ -15,13 +15,13 @@ from unittest.mock import patch
 import pytest
 from programs import PROGRAMS, edited
 
+from diceshell.checker.any_game.format import read_transcripts
+from diceshell.checker.any_game.updating import update_all
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.exercise import Given
 from diceshell.checker.programs import _judge
 from diceshell.checker.running.draws import RANGE, draws_for, face_of
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Run
-from diceshell.checker.transcripts.format import read_transcripts
-from diceshell.checker.transcripts.updating import update_all
 from diceshell.dice import seeded_hand
 
 Program = pytest.importorskip(

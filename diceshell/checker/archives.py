@@ -36,14 +36,14 @@ class Limits(NamedTuple):
     mebibytes: int
 
 
-class BadEntry(NamedTuple):
+class BadMember(NamedTuple):
     """An entry that was not written. `place` is where it belongs, as far as that is inside."""
 
     place: Path
     message: str
 
 
-class _Entry(NamedTuple):
+class _Member(NamedTuple):
     """A file in an archive, or a folder, which cannot be opened. It has `size` bytes at most."""
 
     name: str
@@ -61,13 +61,13 @@ def stem_of(name: str) -> str:
     return _SUFFIX.sub("", name) if _SUFFIX.search(name) else Path(name).stem
 
 
-def _zip_entries(path: Path) -> Generator[_Entry, None, None]:
+def _zip_entries(path: Path) -> Generator[_Member, None, None]:
     """Yield the entries of a zip. A link is a plain file, so no later entry can go through it."""
     with ZipFile(path) as archive:
         for info in archive.infolist():
             is_folder = info.filename.endswith(("/", "\\"))
             opener = None if is_folder else partial(archive.open, info)
-            yield _Entry(info.filename, info.file_size, opener)
+            yield _Member(info.filename, info.file_size, opener)
 
 
 def _open_in_tar(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
@@ -76,16 +76,16 @@ def _open_in_tar(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
     return file
 
 
-def _tar_entries(path: Path) -> Generator[_Entry, None, None]:
+def _tar_entries(path: Path) -> Generator[_Member, None, None]:
     """Yield the entries of a tar, without its links and devices."""
     with tarfile.open(path) as archive:
         for info in archive:
             if info.offset_data + info.size > _LONGEST_TAR:
                 raise FileError(f"it unpacks to over {_LONGEST_TAR // MEBIBYTE:,} MiB")
             if info.isfile():
-                yield _Entry(info.name, info.size, partial(_open_in_tar, archive, info))
+                yield _Member(info.name, info.size, partial(_open_in_tar, archive, info))
             elif info.isdir():
-                yield _Entry(info.name, 0, None)
+                yield _Member(info.name, 0, None)
 
 
 def _cause(error: Exception) -> str:
@@ -122,7 +122,7 @@ def _write(open_packed: Callable[[], IO[bytes]], path: Path) -> str:
     return ""
 
 
-def _within(entries: Iterable[_Entry], limits: Limits) -> Iterator[_Entry]:
+def _within(entries: Iterable[_Member], limits: Limits) -> Iterator[_Member]:
     """Yield the entries, until one passes a limit."""
     files = size = 0
     for entry in entries:
@@ -135,9 +135,9 @@ def _within(entries: Iterable[_Entry], limits: Limits) -> Iterator[_Entry]:
         yield entry
 
 
-def _unpack(entries: Iterable[_Entry], folder: Path, limits: Limits) -> list[BadEntry]:
+def _unpack(entries: Iterable[_Member], folder: Path, limits: Limits) -> list[BadMember]:
     """Write the entries, within the limits."""
-    bad_entries = []
+    bad_members = []
     folders: list[Path] = []
     files = 0
     for entry in _within(entries, limits):
@@ -149,17 +149,17 @@ def _unpack(entries: Iterable[_Entry], folder: Path, limits: Limits) -> list[Bad
         files += 1
         if fault := fault or _write(entry.open, folder / place):
             name = printable(entry.name[:_LONGEST_QUOTE])
-            bad_entries.append(BadEntry(place, f"its entry '{name}' {fault}"))
+            bad_members.append(BadMember(place, f"its entry '{name}' {fault}"))
     # A student's folder may be empty. It is made last, so that it takes no file's place.
     for place in folders:
         with suppress(OSError, ValueError):
             (folder / place).mkdir(parents=True, exist_ok=True)
-    if files and len(bad_entries) == files:
-        raise FileError(bad_entries[0].message)
-    return bad_entries
+    if files and len(bad_members) == files:
+        raise FileError(bad_members[0].message)
+    return bad_members
 
 
-def _wanted(entries: Iterable[_Entry], is_wanted: Callable[[Path], bool]) -> Iterator[_Entry]:
+def _wanted(entries: Iterable[_Member], is_wanted: Callable[[Path], bool]) -> Iterator[_Member]:
     """Yield the files that are wanted, and those with no place, whose fault must be reported."""
     for entry in entries:
         place, _ = _place_and_fault(entry.name)
@@ -169,7 +169,7 @@ def _wanted(entries: Iterable[_Entry], is_wanted: Callable[[Path], bool]) -> Ite
 
 def unpack(
     path: Path, folder: Path, limits: Limits, is_wanted: Callable[[Path], bool] | None = None
-) -> list[BadEntry]:
+) -> list[BadMember]:
     """Write an archive's files into a folder, and return those that could not be written.
 
     Args:
@@ -181,7 +181,7 @@ def unpack(
     is_zip = path.suffix.lower() == ".zip"
     read_entries = _zip_entries if is_zip else _tar_entries
 
-    def chosen(entries: Iterable[_Entry]) -> Iterable[_Entry]:
+    def chosen(entries: Iterable[_Member]) -> Iterable[_Member]:
         return _wanted(entries, is_wanted) if is_wanted else entries
 
     try:

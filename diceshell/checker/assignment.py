@@ -8,14 +8,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from diceshell.checker.any_game.checks import requirements_for, the_wording_is_the_models
+from diceshell.checker.any_game.comparing import FACTS, MATCHES
+from diceshell.checker.any_game.format import Transcript, read_transcripts, refuse_drafts
 from diceshell.checker.exercise import Given
 from diceshell.checker.logs import EXERCISES
 from diceshell.checker.report import NOT_CHECKED, ChecklistRow, Report
 from diceshell.checker.requirement import Requirement
 from diceshell.checker.running.checks import the_program_builds, the_program_finishes
-from diceshell.checker.transcripts.checks import requirements_for, the_wording_is_the_models
-from diceshell.checker.transcripts.comparing import FACTS, MATCHES
-from diceshell.checker.transcripts.format import Transcript, read_transcripts, refuse_drafts
 from diceshell.common.errors import DiceError, cause_of, choose, quoted, unknown_word_error
 from diceshell.common.limits import MAX_GOAL, MEBIBYTE
 from diceshell.common.numbers import check_count, refuse_quoted_number

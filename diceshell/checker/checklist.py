@@ -11,9 +11,9 @@ from diceshell.checker.report import (
     NOT_MET,
     ChecklistRow,
     Entry,
-    Evidence,
     Example,
     Report,
+    TranscriptEvidence,
 )
 from diceshell.checker.requirement import Finding, Requirement
 
@@ -22,7 +22,7 @@ _MOST_LINES = 1_000
 _LINES_AROUND = 12
 
 
-class _Mistake:
+class _Findings:
     """The findings that make one entry. It keeps only a few, so that memory stays flat."""
 
     def __init__(self) -> None:
@@ -92,7 +92,7 @@ class Checklist:
     """Collects findings. All of a requirement's faults make one entry."""
 
     def __init__(self, requirements: Iterable[Requirement], points: Mapping[str, float]) -> None:
-        self.evidence = Evidence()
+        self.evidence = TranscriptEvidence()
         self._points = points
         # A requirement that is worth 0 points is left off the list.
         self._wording = {each.id: each.wording for each in requirements if points.get(each.id, 1)}
@@ -102,7 +102,7 @@ class Checklist:
         self._skipped_parts: dict[str, str] = {}
         self._remarks: list[str] = []
         # By the kind of finding, the requirement, and for a note its topic.
-        self._mistakes: defaultdict[tuple[str, str, str], _Mistake] = defaultdict(_Mistake)
+        self._mistakes: defaultdict[tuple[str, str, str], _Findings] = defaultdict(_Findings)
 
     def has(self, id: str) -> bool:
         """Whether a requirement is on the list."""

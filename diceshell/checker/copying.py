@@ -75,8 +75,8 @@ def files_of(source: Path) -> Files:
 def _open_archive(path: Path, limits: Limits) -> None:
     """Unpack an archive beside itself, and refuse it if any of its entries is bad."""
     folder = path.with_name(f"{stem_of(path.name)}{UNPACKED}")
-    if bad_entries := unpack(path, folder, limits, is_students_work):
-        raise FileError(f"cannot unpack {path.name}: {bad_entries[0].message}")
+    if bad_members := unpack(path, folder, limits, is_students_work):
+        raise FileError(f"cannot unpack {path.name}: {bad_members[0].message}")
 
 
 def _open_archives(folder: Path) -> None:

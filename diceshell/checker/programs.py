@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from diceshell.checker.any_game import checks as transcript_checks
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.checklist import NOTHING_SHOWN, Checklist
 from diceshell.checker.lines import cleaned
@@ -18,7 +19,6 @@ from diceshell.checker.running.checks import the_program_builds
 from diceshell.checker.running.languages.language import Built
 from diceshell.checker.running.scratch import full_disk_error, scratch_folder
 from diceshell.checker.screen import FULL_SCREEN, is_full_screen
-from diceshell.checker.transcripts import checks as transcript_checks
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
 

@@ -75,7 +75,7 @@ class Phrase(NamedTuple):
         text: The program's words, or "" if it says nothing.
         seems_right: The proposal.
         fault: What the words cost, if they are wrong.
-        difference: Its line among `Evidence.differences`, if they are wrong.
+        difference: Its line among `TranscriptEvidence.differences`, if they are wrong.
         is_accepted: What the teacher has decided, or None.
     """
 
@@ -93,7 +93,7 @@ class Phrase(NamedTuple):
         return self.seems_right if self.is_accepted is None else self.is_accepted
 
 
-class Evidence(NamedTuple):
+class TranscriptEvidence(NamedTuple):
     """What a teacher needs to decide a mark by transcripts, without running the program again.
 
     Attributes:
@@ -153,7 +153,7 @@ class Report(NamedTuple):
     excerpt: tuple[tuple[int, str], ...] = ()
     error: str | None = None
     remarks: tuple[str, ...] = ()
-    evidence: Evidence = Evidence()
+    evidence: TranscriptEvidence = TranscriptEvidence()
     is_program: bool = False
     output: str = ""
     warnings: tuple[str, ...] = ()

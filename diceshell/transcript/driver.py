@@ -55,7 +55,7 @@ def start_shell(folder: Path, drawings: Path) -> AbstractContextManager[Connecti
     return closing(CONNECTION(command, environment, folder))
 
 
-class Reply(NamedTuple):
+class ShellOutput(NamedTuple):
     """The lines printed, and the question that followed them, if any."""
 
     lines: list[str]
@@ -89,7 +89,7 @@ class Driver:
         del self._unread[: at + len(wanted)]
         return text
 
-    def enter(self, line: str) -> Reply:
+    def enter(self, line: str) -> ShellOutput:
         """Type a line, and wait until the shell wants the next."""
         last_words = self._until(self._connection.listening_mark, time.monotonic() + _START_SECONDS)
         if self._connection.ended:
@@ -101,4 +101,4 @@ class Driver:
         mark = self._until(MARK_CLOSES, deadline)
         question = mark.removeprefix(QUESTION) if mark.startswith(QUESTION) else None
         lines = output.removesuffix("\n").split("\n") if output else []
-        return Reply(lines, question)
+        return ShellOutput(lines, question)

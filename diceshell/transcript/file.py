@@ -16,7 +16,7 @@ from diceshell.common.reading import (
     read_bytes,
 )
 from diceshell.common.writing import Destination, write_file
-from diceshell.transcript.format import Step, is_markdown, parse, unrun_commands
+from diceshell.transcript.format import CommandStep, is_markdown, parse, unrun_commands
 
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -94,7 +94,7 @@ class TranscriptFile(SavedText):
         self.steps = parse(self.plain, is_markdown(path))
         self.unrun = unrun_commands(self.plain, self.steps) if is_markdown(path) else []
 
-    def update(self, steps: Sequence[Step]) -> str:
+    def update(self, steps: Sequence[CommandStep]) -> str:
         """Save the file with these bodies in place of its own. Return a note, if one is due."""
         lines = list(self._lines)
         newline = _line_end(lines[0]) or "\n"

@@ -24,7 +24,7 @@ _PROMPT_IN_MARKDOWN = re.compile(r"(?:[\s>*+-]|\d+[.)]|<[^<>]*>)*+dice\s*(?:>|&g
 _FENCE = re.compile(r"\s*(```|~~~)")
 
 
-class Step(NamedTuple):
+class CommandStep(NamedTuple):
     """A `dice> ` line, its number in the file, and the output and answers after it.
 
     `margin` is what stands before each line in the file, as in a Markdown list or quotation.
@@ -51,12 +51,12 @@ def misprinted_prompt(number: int) -> DiceError:
     return DiceError(f"line {number} looks like a command; start the line with exactly '{PROMPT}'")
 
 
-def _steps(lines: Sequence[str], first_number: int = 1) -> list[Step]:
+def _steps(lines: Sequence[str], first_number: int = 1) -> list[CommandStep]:
     """Split lines into steps. Whatever precedes the first is a description."""
-    steps: list[Step] = []
+    steps: list[CommandStep] = []
     for number, line in enumerate(lines, first_number):
         if _is_typed(line):
-            steps.append(Step(number, line, []))
+            steps.append(CommandStep(number, line, []))
         elif steps:
             steps[-1].body.append(line)
         elif NEARLY_A_PROMPT.match(line):
@@ -72,7 +72,7 @@ def _margin(before_fence: str) -> str:
     return re.sub(r"[^>\s]", " ", spaced)
 
 
-def _markdown_steps(lines: Sequence[str]) -> Iterator[Step]:
+def _markdown_steps(lines: Sequence[str]) -> Iterator[CommandStep]:
     """Yield the steps of the fenced blocks that start with the prompt."""
     from markdown_it import MarkdownIt  # Importing it would slow the start.
 
@@ -90,7 +90,7 @@ def _markdown_steps(lines: Sequence[str]) -> Iterator[Step]:
             yield step._replace(margin=margin)
 
 
-def unrun_commands(lines: Sequence[str], steps: Sequence[Step]) -> list[int]:
+def unrun_commands(lines: Sequence[str], steps: Sequence[CommandStep]) -> list[int]:
     """Return the numbers of the Markdown lines that start with the prompt but are in no step."""
     in_steps = {step.number + offset for step in steps for offset in range(len(step.body) + 1)}
     return [
@@ -100,7 +100,7 @@ def unrun_commands(lines: Sequence[str], steps: Sequence[Step]) -> list[int]:
     ]
 
 
-def parse(lines: Sequence[str], markdown: bool = False) -> list[Step]:
+def parse(lines: Sequence[str], markdown: bool = False) -> list[CommandStep]:
     """Return the steps in the lines of a file."""
     return list(_markdown_steps(lines)) if markdown else _steps(lines)
 

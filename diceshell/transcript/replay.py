@@ -10,12 +10,12 @@ from pathlib import Path
 
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import as_file_error, printable, shown_path
-from diceshell.transcript.driver import Driver, Reply, start_shell
+from diceshell.transcript.driver import Driver, ShellOutput, start_shell
 from diceshell.transcript.file import TranscriptFile
 from diceshell.transcript.format import (
     MARKDOWN_SUFFIXES,
     NEARLY_A_PROMPT,
-    Step,
+    CommandStep,
     as_expected,
     files_folder,
     misprinted_prompt,
@@ -24,7 +24,7 @@ from diceshell.transcript.format import (
 from diceshell.transcript.matching import dropped_prose, hunks, line_matches, matches
 from diceshell.transcript.pictures import keep_pictures, remove_kept_pictures
 from diceshell.transcript.protocol import PROMPT
-from diceshell.transcript.results import Result, result_of
+from diceshell.transcript.results import ReplayResult, result_of
 from diceshell.transcript.updating import WouldCheckLess, updated
 
 TIMEOUT = 60
@@ -48,7 +48,7 @@ def markdown_transcripts_under(folder: Path) -> list[Path]:
     return found
 
 
-def _answer_at(body: list[str], start: int, reply: Reply, question: str) -> int | None:
+def _answer_at(body: list[str], start: int, reply: ShellOutput, question: str) -> int | None:
     """Find the line that answers a question, past any output that happens to start like it."""
     asked = (at for at in range(start, len(body)) if body[at].startswith(question))
     lookalikes = sum(line.startswith(question) for line in reply.lines)
@@ -59,7 +59,7 @@ def _answer_at(body: list[str], start: int, reply: Reply, question: str) -> int 
     return candidates[-1] if candidates else None
 
 
-def _refuse_misprinted_prompts(step: Step, printed: list[str]) -> None:
+def _refuse_misprinted_prompts(step: CommandStep, printed: list[str]) -> None:
     """Refuse an expected line that looks like a command, unless the shell really printed it."""
     for number, expected in enumerate(step.body, step.number + 1):
         if not NEARLY_A_PROMPT.match(expected):
@@ -78,7 +78,7 @@ def _as_printed(expected: list[str], printed: list[str], update: bool) -> list[s
         return list(map(as_expected, printed))
 
 
-def _replay_step(driver: Driver, step: Step, update: bool) -> list[str]:
+def _replay_step(driver: Driver, step: CommandStep, update: bool) -> list[str]:
     """Type a command and its answers; return its body as it would have to be."""
     body: list[str] = []
     start = 0  # Where the latest reply should begin in the step's body.
@@ -114,10 +114,10 @@ def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 def _replay_steps(
-    path: Path, steps: list[Step], timeout: float, update: bool, drawings: Path
-) -> tuple[list[Step], str]:
+    path: Path, steps: list[CommandStep], timeout: float, update: bool, drawings: Path
+) -> tuple[list[CommandStep], str]:
     """Return the steps as they really went, and what stopped the rest, if anything."""
-    replayed: list[Step] = []
+    replayed: list[CommandStep] = []
     with _temporary_folder() as scratch:
         if files_folder(path).is_dir():
             with as_file_error("copy", files_folder(path)):
@@ -133,7 +133,7 @@ def _replay_steps(
     return replayed, ""
 
 
-def _diff(path: Path, old: list[Step], new: list[Step]) -> list[str]:
+def _diff(path: Path, old: list[CommandStep], new: list[CommandStep]) -> list[str]:
     """Return a unified diff of the steps that differ."""
     lines: list[str] = []
     drift = 0  # How many lines the changes so far have added.
@@ -147,7 +147,9 @@ def _diff(path: Path, old: list[Step], new: list[Step]) -> list[str]:
     return [f"--- {name} (expected)", f"+++ {name} (actual)", *lines] if lines else []
 
 
-def _dropped_prose_warnings(path: Path, old: list[Step], new: list[Step]) -> Iterator[str]:
+def _dropped_prose_warnings(
+    path: Path, old: list[CommandStep], new: list[CommandStep]
+) -> Iterator[str]:
     """Yield a line for each comment or sentence that an update drops."""
     name = shown_path(path)
     for was, now in zip(old, new, strict=True):
@@ -169,7 +171,7 @@ def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
 
 def _replay(
     path: Path, file: TranscriptFile, timeout: float, update: bool, drawings: Path
-) -> Result:
+) -> ReplayResult:
     """Replay a transcript that has been read. What it draws is copied to `drawings`."""
     if not any(step.command and not step.command.startswith("#") for step in file.steps):
         if any(line.startswith(("rig>", "type>")) for line in file.plain):
@@ -192,7 +194,7 @@ def _replay(
     return result_of("updated" if diff else "passed", path, *diff, *remarks)
 
 
-def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> Result:
+def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> ReplayResult:
     """Replay one transcript in a fresh shell. With `update`, rewrite it and keep its pictures."""
     if path.is_dir():
         return result_of("failed", path, "no transcript (*.txt) is under this folder")
@@ -207,4 +209,4 @@ def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> R
         return result_of("failed", path, str(error))
     warnings = tuple(map(printable, _unrun_warnings(path, file)))
     report = result.report + "".join(f"{warning}\n" for warning in warnings)
-    return Result(result.outcome, report, warnings)
+    return ReplayResult(result.outcome, report, warnings)

@@ -9,7 +9,7 @@ Outcome = Literal["passed", "failed", "updated"]
 _LABELS = {"passed": "ok", "failed": "FAIL", "updated": "updated"}
 
 
-class Result(NamedTuple):
+class ReplayResult(NamedTuple):
     """One transcript's outcome, and its report."""
 
     outcome: Outcome
@@ -18,7 +18,7 @@ class Result(NamedTuple):
     """Those lines of the report that matter even if it passed."""
 
 
-def result_of(outcome: Outcome, path: Path, *lines: str) -> Result:
+def result_of(outcome: Outcome, path: Path, *lines: str) -> ReplayResult:
     """Write a transcript's line and the details under it."""
     heading = f"{_LABELS[outcome]} {shown_path(path)}"
-    return Result(outcome, "".join(f"{printable(line)}\n" for line in (heading, *lines)))
+    return ReplayResult(outcome, "".join(f"{printable(line)}\n" for line in (heading, *lines)))

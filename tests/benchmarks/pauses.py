@@ -10,11 +10,11 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from diceshell.checker.any_game.format import read_transcript
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.programs import _judge_surely
 from diceshell.checker.running.building import candidates
 from diceshell.checker.running.process import Process
-from diceshell.checker.transcripts.format import read_transcript
 
 TRANSCRIPT = "rig> 4\nDie 4\nAgain?\ntype> y\nrig> 2\nDie 2\nAgain?\ntype> n\nBye\nexit>\n"
 PYTHON = """import random, select, threading

@@ -20,8 +20,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from diceshell.checker.any_game.sentences import phrase_of
 from diceshell.checker.report import PhraseKey
-from diceshell.checker.transcripts.sentences import phrase_of
 from diceshell.common.errors import DiceError, choose, quoted, unknown_word_error
 from diceshell.common.limits import MEBIBYTE
 from diceshell.common.reading import read_text, shown_path

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.archives import BadEntry, Limits, is_archive, stem_of, unpack
-from diceshell.checker.classroom.entries import Entry
+from diceshell.checker.archives import BadMember, Limits, is_archive, stem_of, unpack
+from diceshell.checker.classroom.entries import FileOrFolder
 from diceshell.checker.classroom.layout import Layout, find_layout, site_files
 from diceshell.checker.classroom.sites import SITES
 from diceshell.checker.classroom.sites.site import Site, SiteFile, UnclearLayout, by_student
@@ -60,11 +60,11 @@ def _from_site(site: Site, files: Sequence[SiteFile], name: str) -> Submission:
     )
 
 
-def _stem(entry: Entry) -> str:
+def _stem(entry: FileOrFolder) -> str:
     return entry.name if entry.is_folder else stem_of(entry.name)
 
 
-def _from_entries(entries: Sequence[Entry]) -> Iterator[Submission]:
+def _from_entries(entries: Sequence[FileOrFolder]) -> Iterator[Submission]:
     """Yield a submission for each entry, apart from a PDF beside its student's work."""
     stems = Counter(map(_stem, entries))
     for entry in entries:
@@ -77,7 +77,7 @@ def _from_entries(entries: Sequence[Entry]) -> Iterator[Submission]:
 
 def _submissions(layout: Layout) -> Iterator[Submission]:
     """Yield each student's submission. What a site did not name gets a row of its own."""
-    named: set[Entry] = set()
+    named: set[FileOrFolder] = set()
     if site := SITES.get(layout.name):
         students = by_student(site_files(site, layout.entries))
         names = site.student_names([files[0].student for files in students])
@@ -104,7 +104,7 @@ def _by_label(submissions: Sequence[Submission]) -> dict[str, Submission]:
     return dict(sorted(labelled.items()))
 
 
-def _sorted_out(root: Path, bad_entries: Sequence[BadEntry], layout: Layout) -> Download:
+def _sorted_out(root: Path, bad_members: Sequence[BadMember], layout: Layout) -> Download:
     """Return the students' submissions, and whatever is left over."""
     submissions = _by_label(list(_submissions(layout)))
     used = {entry for each in submissions.values() for entry in each.entries.values()}
@@ -112,7 +112,7 @@ def _sorted_out(root: Path, bad_entries: Sequence[BadEntry], layout: Layout) -> 
     ignored = sorted(printable(shown_path(entry.path.relative_to(root))) for entry in left_over)
     # An entry such as ../x has no place inside the download, so it belongs to no student.
     owned = {entry.path for entry in (*used, *left_over)}
-    homeless = [each for each in bad_entries if owned.isdisjoint((each.place, *each.place.parents))]
+    homeless = [each for each in bad_members if owned.isdisjoint((each.place, *each.place.parents))]
     return Download(layout.name, submissions, ignored, [each.message for each in homeless])
 
 
@@ -125,12 +125,12 @@ def open_download(path: Path, layout: str = "") -> Iterator[Download]:
         unwritten = []
         if is_zipped:
             unwritten = unpack(path, root, _CLASS_LIMITS)
-        bad_entries = [each._replace(place=root / each.place) for each in unwritten]
+        bad_members = [each._replace(place=root / each.place) for each in unwritten]
         try:
-            found = find_layout(root, bad_entries, layout, is_zipped)
+            found = find_layout(root, bad_members, layout, is_zipped)
         except UnclearLayout as doubt:
             raise DiceError(f"the layout is unclear: {printable(str(doubt))}") from None
-        download = _sorted_out(root, bad_entries, found)
+        download = _sorted_out(root, bad_members, found)
         if not download.submissions:
             raise DiceError(f"{path} holds no submissions")
         yield download

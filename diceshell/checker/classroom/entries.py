@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.archives import BadEntry, is_archive, stem_of
+from diceshell.checker.archives import BadMember, is_archive, stem_of
 from diceshell.checker.copying import is_document, is_log
 from diceshell.common.reading import as_file_error
 
@@ -29,7 +29,7 @@ _OWN_CLASS = re.compile(r"\b(?:class|enum|record)\s+(\w+)")
 _LONGEST_READ = 2**18
 
 
-class Entry(NamedTuple):
+class FileOrFolder(NamedTuple):
     """A file or a folder in a download. `damage` says what in it could not be unpacked."""
 
     path: Path
@@ -47,22 +47,24 @@ class Entry(NamedTuple):
         return bool(_CLUTTER.fullmatch(self.name))
 
 
-def entries_in(folder: Path, bad_entries: Sequence[BadEntry]) -> list[Entry]:
+def entries_in(folder: Path, bad_members: Sequence[BadMember]) -> list[FileOrFolder]:
     """List a folder. An entry that could not be unpacked into it is listed all the same."""
     with as_file_error("read", folder):
         # A folder is missing if its own name, or every file in it, could not be unpacked.
-        is_missing = bool(bad_entries) and not os.path.isdir(folder)
+        is_missing = bool(bad_members) and not os.path.isdir(folder)
         paths = [] if is_missing else list(folder.iterdir())
-    entries = {path: Entry(path, os.path.isdir(path)) for path in paths}
-    for place, message in reversed(bad_entries):
+    entries = {path: FileOrFolder(path, os.path.isdir(path)) for path in paths}
+    for place, message in reversed(bad_members):
         if folder in place.parents:
             first, *deeper = place.relative_to(folder).parts
-            entry = entries.get(folder / first, Entry(folder / first, is_folder=bool(deeper)))
+            entry = entries.get(
+                folder / first, FileOrFolder(folder / first, is_folder=bool(deeper))
+            )
             entries[entry.path] = entry._replace(damage=message)
     return sorted(entries.values())
 
 
-def _names_used_by(entry: Entry) -> set[str]:
+def _names_used_by(entry: FileOrFolder) -> set[str]:
     """Return the names of the modules, headers and classes that a source takes from elsewhere."""
     text = ""
     with suppress(OSError):
@@ -73,19 +75,19 @@ def _names_used_by(entry: Entry) -> set[str]:
     return used - set(_OWN_CLASS.findall(text))
 
 
-def names_used(entries: Mapping[str, Entry]) -> dict[str, set[str]]:
+def names_used(entries: Mapping[str, FileOrFolder]) -> dict[str, set[str]]:
     """Return the names that each file uses, apart from its own. Both are given by name."""
     return {name: _names_used_by(entry) - {stem_of(name)} for name, entry in entries.items()}
 
 
-def _may_be_whole_work(entry: Entry) -> bool:
+def _may_be_whole_work(entry: FileOrFolder) -> bool:
     """Whether an entry could be all that a student handed in, unlike a report or a picture."""
     if entry.damage or entry.is_folder:
         return True
     return not is_document(entry.path) or is_log(entry.path) or is_archive(entry.path)
 
 
-def parts_and_wholes(entries: Mapping[str, Entry]) -> tuple[list[str], list[str]]:
+def parts_and_wholes(entries: Mapping[str, FileOrFolder]) -> tuple[list[str], list[str]]:
     """Sort entries, given by name, into the parts of a program and those that stand alone.
 
     Of `main.py`, the `cup.py` that it imports, and `ben.py`, only the last stands alone.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.archives import BadEntry
-from diceshell.checker.classroom.entries import Entry, entries_in, parts_and_wholes
+from diceshell.checker.archives import BadMember
+from diceshell.checker.classroom.entries import FileOrFolder, entries_in, parts_and_wholes
 from diceshell.checker.classroom.sites import SITES
 from diceshell.checker.classroom.sites.site import Site, SiteFile, UnclearLayout
 from diceshell.checker.copying import is_log
@@ -20,18 +20,18 @@ class Layout(NamedTuple):
     """The kind of a download, the entries that are students' work, and the others."""
 
     name: str
-    entries: list[Entry]
-    ignored: list[Entry]
+    entries: list[FileOrFolder]
+    ignored: list[FileOrFolder]
 
 
-def site_files(site: Site, entries: Sequence[Entry]) -> list[SiteFile]:
+def site_files(site: Site, entries: Sequence[FileOrFolder]) -> list[SiteFile]:
     """Return the entries that are named as this site names them."""
     files = filter(None, map(site.read_name, entries))
     # Only Moodle makes folders, and theirs is the only name that contains no file's own.
     return [file for file in files if not (file.entry.is_folder and file.own_name)]
 
 
-def _likely_site(entries: Sequence[Entry]) -> str:
+def _likely_site(entries: Sequence[FileOrFolder]) -> str:
     """Return the site that a download comes from, or "" if it comes from none."""
     files = {name: site_files(site, entries) for name, site in SITES.items()}
     for name in sorted(SITES, key=lambda name: -len(files[name])):
@@ -40,16 +40,16 @@ def _likely_site(entries: Sequence[Entry]) -> str:
     return ""
 
 
-def _has_site_names(entries: Sequence[Entry]) -> bool:
+def _has_site_names(entries: Sequence[FileOrFolder]) -> bool:
     return any(site_files(site, entries) for site in SITES.values())
 
 
-def _parts_and_wholes(entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
+def _parts_and_wholes(entries: Sequence[FileOrFolder]) -> tuple[list[str], list[str]]:
     return parts_and_wholes({entry.name: entry for entry in entries})
 
 
 def _contains_the_class(
-    folder: Entry, inside: Sequence[Entry], wanted: str, is_zipped: bool
+    folder: FileOrFolder, inside: Sequence[FileOrFolder], wanted: str, is_zipped: bool
 ) -> bool:
     """Whether a download's only folder is wrapped around the class, and is not one student's."""
     if _has_site_names([folder]) or not inside:
@@ -70,7 +70,11 @@ def _contains_the_class(
 
 
 def _is_wrapper(
-    folder: Entry, beside: Sequence[Entry], inside: Sequence[Entry], wanted: str, is_zipped: bool
+    folder: FileOrFolder,
+    beside: Sequence[FileOrFolder],
+    inside: Sequence[FileOrFolder],
+    wanted: str,
+    is_zipped: bool,
 ) -> bool:
     """Whether to look for the students inside a folder, and ignore the files beside it."""
     if not beside:
@@ -89,11 +93,11 @@ def _is_wrapper(
     return False
 
 
-def _is_empty_folder(entry: Entry) -> bool:
+def _is_empty_folder(entry: FileOrFolder) -> bool:
     return entry.is_folder and not entry.damage and not entries_in(entry.path, [])
 
 
-def _are_sections(entries: Sequence[Entry]) -> bool:
+def _are_sections(entries: Sequence[FileOrFolder]) -> bool:
     """Whether every entry is a folder of several whole programs, all with different names."""
     names = []
     for entry in entries:
@@ -106,7 +110,7 @@ def _are_sections(entries: Sequence[Entry]) -> bool:
     return len(entries) > 1 and len(set(names)) == len(names)
 
 
-def _plain_layout(entries: Sequence[Entry]) -> str:
+def _plain_layout(entries: Sequence[FileOrFolder]) -> str:
     """Name a layout that has a student for each entry, unless all of them are one program."""
     parts, wholes = _parts_and_wholes(entries)
     if len(parts) > 1 and not wholes:
@@ -123,11 +127,11 @@ def _plain_layout(entries: Sequence[Entry]) -> str:
 
 
 def find_layout(
-    root: Path, bad_entries: Sequence[BadEntry], wanted: str, is_zipped: bool
+    root: Path, bad_members: Sequence[BadMember], wanted: str, is_zipped: bool
 ) -> Layout:
     """Find the students' entries under `root`. `wanted` is the value of `--layout`, if any."""
-    ignored: list[Entry] = []
-    listed = entries_in(root, bad_entries)
+    ignored: list[FileOrFolder] = []
+    listed = entries_in(root, bad_members)
     while True:
         entries = [entry for entry in listed if not entry.is_clutter]
         ignored += [entry for entry in listed if entry.is_clutter]
@@ -136,7 +140,7 @@ def find_layout(
         if len(folders) != 1:
             break
         beside = [entry for entry in entries if not entry.is_folder]
-        listed = entries_in(folders[0].path, bad_entries)
+        listed = entries_in(folders[0].path, bad_members)
         inside = [entry for entry in listed if not entry.is_clutter]
         if not _is_wrapper(folders[0], beside, inside, wanted, is_zipped):
             break

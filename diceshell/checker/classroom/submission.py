@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.classroom.entries import Entry
+from diceshell.checker.classroom.entries import FileOrFolder
 from diceshell.checker.copying import Files, files_of, is_log, is_students_work
 from diceshell.common.errors import FileError
 from diceshell.common.reading import printable
@@ -25,7 +25,7 @@ class Submission(NamedTuple):
     """
 
     labels: Sequence[str]
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, FileOrFolder]
     name: str
     id: str = ""
     is_late: bool = False

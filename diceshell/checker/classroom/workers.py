@@ -20,8 +20,8 @@ from diceshell.checker.copying import copy_submission, is_document, is_log
 from diceshell.checker.logs import check_log
 from diceshell.checker.programs import check_program
 from diceshell.checker.report import Report
+from diceshell.checker.running.leftovers import end_leftover_processes
 from diceshell.checker.running.sandbox.starting import Confinement, confining
-from diceshell.checker.running.strays import end_strays
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
 from diceshell.common.slow_work import core_count
@@ -107,7 +107,7 @@ def _check_apart(job: Job, abandoned: Event) -> Report:
         ) as worker:
             report = _await_report(worker, job, abandoned)
         # A worker that was killed has had no chance to do this.
-        end_strays(Path(scratch))
+        end_leftover_processes(Path(scratch))
     return report
 
 

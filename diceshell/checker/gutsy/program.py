@@ -15,7 +15,7 @@ from diceshell.checker.gutsy.program_checks import Match, Trial
 from diceshell.checker.requirement import NotUnderstood, OtherGame, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
 from diceshell.checker.running.draws import draws_for
-from diceshell.checker.running.run import MOST_OUTPUT, Plan, Responder, Run, SignsOfEnd
+from diceshell.checker.running.run import MOST_OUTPUT, Responder, Run, RunPlan, SignsOfEnd
 from diceshell.gutsy.table import GOAL
 
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ _SMALL_RISKS = (2, 3)
 _SIGNS_OF_END = SignsOfEnd(r"(?i)final stat|for \d+ games|game over", r"(?i)\bwinner\b|\bwins\b")
 
 
-def _plan(responder: Responder, faces: Sequence[int] = ()) -> Plan:
+def _plan(responder: Responder, faces: Sequence[int] = ()) -> RunPlan:
     """Return a run on rigged dice, which start with these faces."""
-    return Plan(responder, list(draws_for(faces)), signs_of_end=_SIGNS_OF_END)
+    return RunPlan(responder, list(draws_for(faces)), signs_of_end=_SIGNS_OF_END)
 
 
 def _turns_a_game(risks: Sequence[int], goal: int) -> float:
@@ -65,7 +65,7 @@ def _judged(dialogue: Dialogue, run: Run, given: Given) -> Match:
     return Match(dialogue, run, evidence)
 
 
-def _long_match(players: Mapping[str, int], given: Given) -> tuple[Dialogue, Plan]:
+def _long_match(players: Mapping[str, int], given: Given) -> tuple[Dialogue, RunPlan]:
     """Return a match on the program's own dice: fifty games, or fewer if they are very long."""
     turns = _turns_a_game(list(players.values()), given.goal or GOAL)
     if turns > _MOST_TURNS:
@@ -75,7 +75,7 @@ def _long_match(players: Mapping[str, int], given: Given) -> tuple[Dialogue, Pla
     games = max(1, min(_GAMES, int(_USUAL_TURNS / turns)))
     dialogue = Dialogue(players, games, given.answers)
     most_output = max(MOST_OUTPUT, int(turns * games * _MOST_OUTPUT_A_TURN))
-    return dialogue, Plan(dialogue.respond, None, most_output, _SIGNS_OF_END)
+    return dialogue, RunPlan(dialogue.respond, None, most_output, _SIGNS_OF_END)
 
 
 def _play_long_match(program: "Program", given: Given) -> tuple[Match, Match]:

@@ -12,7 +12,7 @@ from threading import Event
 
 from diceshell.checker.running.process import Process
 from diceshell.checker.running.rig import Rig
-from diceshell.checker.running.run import ENOUGH, PUZZLED, Plan, Reply, Responder, Run
+from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Responder, Run, RunPlan
 from diceshell.common.limits import MEBIBYTE
 
 _MOST_ANSWERS = 20_000
@@ -156,7 +156,7 @@ class Conversation:
             return False
         return True
 
-    def run(self, plan: Plan, before_typing: Callable[[], None], abandoned: Event) -> Run:
+    def run(self, plan: RunPlan, before_typing: Callable[[], None], abandoned: Event) -> Run:
         """Talk to the program until it ends, passes a limit, or has shown enough."""
         self._run.signs_of_end = plan.signs_of_end
         while not abandoned.is_set() and not self._is_over_a_limit(plan.most_output):

@@ -16,13 +16,13 @@ from diceshell.checker.running.crashes import crash_site
 from diceshell.checker.running.languages import LANGUAGES
 from diceshell.checker.running.languages.language import Built
 from diceshell.checker.running.languages.tools import SUPPORT, lacking
+from diceshell.checker.running.leftovers import CLOCK_VARIABLE, end_leftover_processes
 from diceshell.checker.running.limits import LAUNCHER
 from diceshell.checker.running.process import Launch, Process
 from diceshell.checker.running.rig import PIPE_VARIABLE, RANGES_VARIABLE, Rig, ranges_in
-from diceshell.checker.running.run import Plan, Run
+from diceshell.checker.running.run import Run, RunPlan
 from diceshell.checker.running.sandbox.access import Access
 from diceshell.checker.running.scratch import is_full, new_folder, scratch_folder
-from diceshell.checker.running.strays import CLOCK_VARIABLE, end_strays
 
 # Most of a run is spent starting and waiting, so this many go side by side even on two cores.
 _RUNS_AT_ONCE = 4
@@ -87,7 +87,7 @@ class Program:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        end_strays(self._scratch)
+        end_leftover_processes(self._scratch)
 
     def _launch(self, place: Path, settings: Mapping[str, str]) -> Launch:
         """Return how to start one run, and make its fresh copy of the submission.
@@ -117,7 +117,7 @@ class Program:
             if language.crash_report.search(last_words) and (lack := language.lack_in(last_words)):
                 raise lacking(lack, language.version(Path(*self.built.sources[:1])))
 
-    def _run(self, plan: Plan, now: int) -> Run:
+    def _run(self, plan: RunPlan, now: int) -> Run:
         """Run the program once, in a fresh copy of its folder if it has one."""
         with ExitStack() as stack:
             place = stack.enter_context(scratch_folder(self._scratch))
@@ -146,7 +146,7 @@ class Program:
         run.crash_site = crash_site(run, self.built)
         return run
 
-    def try_all(self, plans: Sequence[Plan]) -> list[Run]:
+    def try_all(self, plans: Sequence[RunPlan]) -> list[Run]:
         """Run the program once for each plan, side by side, and keep none of the runs."""
         moments = [self.random.randrange(10**9, 2 * 10**9) for _ in plans]
         pool = ThreadPoolExecutor(_RUNS_AT_ONCE)
@@ -164,7 +164,7 @@ class Program:
         self.runs.append(run)
         return run
 
-    def run(self, plan: Plan) -> Run:
+    def run(self, plan: RunPlan) -> Run:
         """Run the program once, and keep the run."""
         (run,) = self.try_all([plan])
         return self.keep(run)

@@ -207,7 +207,7 @@ Responder = Callable[[Run], Reply]
 """Says what to type after a run so far. It may be asked again, so it must change nothing."""
 
 
-class Plan(NamedTuple):
+class RunPlan(NamedTuple):
     """How to play one run.
 
     Attributes:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from diceshell.checker.exercise import Given
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.draws import RANGE, draws_for
-from diceshell.checker.running.run import ENOUGH, PUZZLED, Plan, Reply, Run, SignsOfEnd
+from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run, RunPlan, SignsOfEnd
 from diceshell.checker.running.small_talk import (
     agreement,
     assigned_answer,
@@ -113,7 +113,7 @@ class Player:
             return ENOUGH
         return self._reroll(script, place, run, games[0])._replace(is_guess=not is_asked)
 
-    def _plan(self, script: Script, place: float) -> Plan:
+    def _plan(self, script: Script, place: float) -> RunPlan:
         """Return how to run a game. `place` says where in each face's sixth its draws lie."""
         draws = None
         if script.dice == "random":
@@ -122,7 +122,7 @@ class Player:
         elif script.dice == "chosen":
             wanted = dict(zip(TEST_ROLL, script.rolls[0], strict=True))
             draws = list(draws_for([wanted.get(face, face) for face in self.opening], place))
-        return Plan(partial(self._respond, script, place), draws, signs_of_end=_SIGNS_OF_END)
+        return RunPlan(partial(self._respond, script, place), draws, signs_of_end=_SIGNS_OF_END)
 
     def _as_play(self, script: Script, run: Run) -> Play:
         """Keep a run, and read its game. Raise NotUnderstood if it could not be played."""

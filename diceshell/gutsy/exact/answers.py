@@ -117,7 +117,7 @@ def _risk_factors(goal: int) -> list[Strategy]:
 def _risks_against_independent_players(table: Table, seat: int, progress: Progress) -> list[float]:
     """Return the seat's chance with each risk factor, against players who ignore it."""
     from diceshell.gutsy.exact.independent_players import (
-        Plan,
+        CurvesWanted,
         check_affordable,
         gets_turn,
         rounds_alone,
@@ -130,7 +130,10 @@ def _risks_against_independent_players(table: Table, seat: int, progress: Progre
     # The highest risk makes the longest games, so its rounds are enough for all the others.
     slowest_table = _with_risk(table, seat, goal)
     plays = gets_turn(table_curves(slowest_table, no_progress))[seat]
-    plans = [Plan(risk, min(len(plays), rounds_alone(risk, goal))) for risk in _risk_factors(goal)]
+    plans = [
+        CurvesWanted(risk, min(len(plays), rounds_alone(risk, goal)))
+        for risk in _risk_factors(goal)
+    ]
     check_affordable(plans, goal)
     chances = []
     for plan in plans:

@@ -32,7 +32,7 @@ _WORK_TO_KEEP_CURVES = 20
 _FROM_ZERO = {0: 1.0}
 
 
-class Plan(NamedTuple):
+class CurvesWanted(NamedTuple):
     """A strategy, and for how many rounds its curves are to be computed."""
 
     strategy: Strategy
@@ -124,7 +124,7 @@ def solo_curves(
     return SoloCurves(arrives[goal][1:], throws_to_arrive[goal][1:], throws, banks)
 
 
-def check_affordable(plans: Iterable[Plan], goal: int) -> None:
+def check_affordable(plans: Iterable[CurvesWanted], goal: int) -> None:
     """Refuse at once if the curves of these strategies would take too long to compute."""
     work = 0
     for strategy, rounds in plans:
@@ -165,7 +165,9 @@ def table_curves(
     ]
     distinct = set(players)
     while True:
-        check_affordable((Plan(strategy, rounds) for strategy in table.strategies), table.goal)
+        check_affordable(
+            (CurvesWanted(strategy, rounds) for strategy in table.strategies), table.goal
+        )
         followed = {}
         for strategy, start in distinct:
             followed[strategy, start] = solo_curves(strategy, table.goal, rounds, dict(start))
@@ -220,7 +222,8 @@ def pair_chances(
     # A game lasts no longer than its quicker player needs, so at most the second slowest's rounds.
     most_rounds = sorted(rounds_alone(strategy, goal) for strategy in strategies)[-2]
     plans = [
-        Plan(strategy, min(most_rounds, rounds_alone(strategy, goal))) for strategy in strategies
+        CurvesWanted(strategy, min(most_rounds, rounds_alone(strategy, goal)))
+        for strategy in strategies
     ]
     check_affordable(plans, goal)
     all_curves = []

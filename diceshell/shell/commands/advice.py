@@ -5,8 +5,8 @@ from diceshell.shell.core.answers import CSV, JSON_AND_PLOT
 from diceshell.shell.core.arguments import ALL, JSON, Arguments
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
-from diceshell.shell.games import one_hand
 from diceshell.shell.games.gutsy import advice as gutsy
+from diceshell.shell.games.one_hand import advice as one_hand
 from diceshell.shell.games.scorecard import advice as scorecard
 
 

@@ -38,7 +38,7 @@ each: one by one   more: whole runs   source: the code   say TEXT   quit
 _POINTS = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,2})?")
 
 
-class _Position(NamedTuple):
+class _Snapshot(NamedTuple):
     """All that the teacher has said so far. `undo` goes back to the one before."""
 
     decisions: Decisions
@@ -60,12 +60,12 @@ class Decider:
         self._marker = marker
         self._submissions = submissions
         self.path = path
-        self._positions = [_Position(read_decisions(path))]
+        self._snapshots = [_Snapshot(read_decisions(path))]
 
     @property
     def decisions(self) -> Decisions:
         """The decisions so far."""
-        return self._positions[-1].decisions
+        return self._snapshots[-1].decisions
 
     def marks(self) -> list[Mark]:
         """Return the marks under the decisions so far."""
@@ -73,25 +73,25 @@ class Decider:
 
     @property
     def _aside(self) -> PutAside:
-        return self._positions[-1].aside
+        return self._snapshots[-1].aside
 
     def _save(self, decisions: Decisions) -> None:
         """Go on with these decisions, once they are in the file."""
         save_change(self.path, self.decisions, decisions)
-        self._positions.append(_Position(decisions, self._aside))
+        self._snapshots.append(_Snapshot(decisions, self._aside))
 
     def _put_aside(self, aside: PutAside) -> None:
         """Go on without deciding anything."""
-        self._positions.append(_Position(self.decisions, aside))
+        self._snapshots.append(_Snapshot(self.decisions, aside))
 
     def _undo(self) -> None:
         """Take back the latest answer."""
-        if len(self._positions) == 1:
+        if len(self._snapshots) == 1:
             raise DiceError(f"there is nothing to undo; earlier decisions are in {self.path}")
-        earlier = self._positions[-2].decisions
+        earlier = self._snapshots[-2].decisions
         if earlier != self.decisions:
             save_change(self.path, self.decisions, earlier)
-        self._positions.pop()
+        self._snapshots.pop()
 
     def _answer_words(self, look: WordsLook, word: str, rest: str) -> None:
         """Accept, strike out or skip a look's phrases."""

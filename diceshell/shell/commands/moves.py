@@ -9,13 +9,14 @@ from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
-from diceshell.shell.games import one_hand
 from diceshell.shell.games.five_dice import (
     example_rerolls,
     letters_not_kept,
     named_letters,
 )
 from diceshell.shell.games.gutsy import commands as gutsy
+from diceshell.shell.games.one_hand import commands as one_hand
+from diceshell.shell.games.one_hand.hand import is_open, latest_hand
 from diceshell.shell.games.scorecard import commands as scorecard
 from diceshell.shell.games.scorecard import correcting
 from diceshell.shell.games.scorecard.session import NAME as SCORECARD
@@ -53,8 +54,8 @@ def yahtzee(context: Context, arguments: Arguments) -> None:
 
 def _dice_to_choose_from(state: State) -> Dice:
     """Return the five dice that a human may now choose among, in either game; or none."""
-    if one_hand.is_open(state):
-        return one_hand.latest_hand(state).rolls.dice
+    if is_open(state):
+        return latest_hand(state).rolls.dice
     game = scorecard.awaited_game(state)
     return game.rolls.dice if game else ()
 
@@ -71,7 +72,7 @@ def _require_dice(context: Context, purpose: str) -> Dice:
 
 def _roll_again(context: Context, letters: str) -> None:
     """Roll these of the five dice again. An open hand comes before the table's game."""
-    if one_hand.is_open(context.state):
+    if is_open(context.state):
         one_hand.roll_again(context, letters)
     else:
         scorecard.roll_again(context, letters)

@@ -18,7 +18,7 @@ from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Move, Session
 from diceshell.shell.core.words import as_typed
 from diceshell.shell.tables.recorded_games import positions_in, with_judgements
-from diceshell.shell.tables.records import Result
+from diceshell.shell.tables.records import PlayerResult
 
 _SWITCH = {"on": "comment on each move that costs something", "off": "stay silent"}
 _GAMES_SEARCHED = 10
@@ -66,7 +66,7 @@ def _problems_at_table(context: Context, names: Sequence[str]) -> list[_Problem]
     ]
 
 
-def _problems_in(context: Context, result: Result) -> list[_Problem]:
+def _problems_in(context: Context, result: PlayerResult) -> list[_Problem]:
     """Return the positions of one recorded game, the costliest first."""
     problems = []
     try:

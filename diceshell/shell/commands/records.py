@@ -21,7 +21,7 @@ from diceshell.shell.core.lessons import CostUnit
 from diceshell.shell.core.session import Session
 from diceshell.shell.core.words import as_typed
 from diceshell.shell.tables.recorded_games import with_judgements
-from diceshell.shell.tables.records import Result, read_records, records_path
+from diceshell.shell.tables.records import PlayerResult, read_records, records_path
 
 _LATELY = 10
 _GAMES_LISTED = 20
@@ -29,7 +29,7 @@ _MOST_POINTS_DRAWN = 100
 _NO_RECORDS = "No records yet. A table game that you finish at the prompt is remembered here.\n"
 
 
-def _mean_cost(results: Sequence[Result]) -> float | None:
+def _mean_cost(results: Sequence[PlayerResult]) -> float | None:
     """Return the mean cost of those games that have one."""
     costs = [result.cost for result in results if result.cost is not None]
     return fmean(costs) if costs else None
@@ -58,7 +58,7 @@ class _Career(NamedTuple):
         table: An empty table of that kind; None for a game from a newer release.
     """
 
-    results: list[Result]
+    results: list[PlayerResult]
     table: Session | None
 
     @property
@@ -77,11 +77,11 @@ class _Career(NamedTuple):
         return sum(result.win or 0 for result in self.results)
 
     @property
-    def unassisted(self) -> list[Result]:
+    def unassisted(self) -> list[PlayerResult]:
         """The games without `hint` or `undo`. Only they show how well the person plays."""
         return [result for result in self.results if not result.is_assisted]
 
-    def lately_and_earlier(self) -> tuple[list[Result], list[Result]]:
+    def lately_and_earlier(self) -> tuple[list[PlayerResult], list[PlayerResult]]:
         """Return the last ten unassisted games, or the later half, and the others."""
         games = self.unassisted
         earlier = max(len(games) - _LATELY, len(games) // 2)
@@ -118,9 +118,9 @@ class _Career(NamedTuple):
         )
 
 
-def _careers(results: Sequence[Result], tables: Mapping[str, Session]) -> list[_Career]:
+def _careers(results: Sequence[PlayerResult], tables: Mapping[str, Session]) -> list[_Career]:
     """Sort results by person and kind of game, in alphabetical order."""
-    by_key: dict[tuple[str, str], list[Result]] = {}
+    by_key: dict[tuple[str, str], list[PlayerResult]] = {}
     for result in results:
         by_key.setdefault((name_key(result.name), result.game), []).append(result)
     careers = (_Career(own, tables.get(game)) for (_, game), own in by_key.items())
@@ -169,7 +169,7 @@ def _habit_text(career: _Career, screen: Screen) -> str:
     return wrap_paragraphs(f"Costliest habit lately at {career.game}: {habit}.", screen)
 
 
-def _outcome(result: Result) -> str:
+def _outcome(result: PlayerResult) -> str:
     """Say in a word how a game ended."""
     if result.win is None:
         return "alone"
@@ -179,7 +179,7 @@ def _outcome(result: Result) -> str:
 
 
 def _games_text(
-    latest: Sequence[Result], tables: Mapping[str, Session], screen: Screen, other_lines: int
+    latest: Sequence[PlayerResult], tables: Mapping[str, Session], screen: Screen, other_lines: int
 ) -> str:
     """Write a row for each of one person's latest games, the newest first."""
     shown, more = rows_that_fit(len(latest), screen, other_lines + 2)
@@ -215,7 +215,7 @@ def _trend_plots(career: _Career) -> list[Plot]:
     return plots
 
 
-def recorded_results(context: Context) -> list[Result]:
+def recorded_results(context: Context) -> list[PlayerResult]:
     """Return the user's records, and warn of lines that are left out. A replay has none."""
     if context.files.confined:
         return []
@@ -230,7 +230,7 @@ def recorded_results(context: Context) -> list[Result]:
     return results
 
 
-def only_of(name: str, results: Sequence[Result]) -> list[Result]:
+def only_of(name: str, results: Sequence[PlayerResult]) -> list[PlayerResult]:
     """Return one person's results, refusing a name that has none."""
     own = [result for result in results if name_key(result.name) == name_key(name)]
     if not own:

@@ -19,10 +19,10 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
 from diceshell.shell.core.words import as_typed
 from diceshell.transcript.format import files_folder
-from diceshell.transcript.results import Result, result_of
+from diceshell.transcript.results import ReplayResult, result_of
 
 if TYPE_CHECKING:
-    from diceshell.checker.transcripts.format import Transcript
+    from diceshell.checker.any_game.format import Transcript
 
 _MATCHES = {
     "words": "ignore case, spacing and punctuation",
@@ -45,7 +45,7 @@ def _mention_markdown(context: Context, named: list[Path], replayed: list[Path])
         )
 
 
-def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Result]:
+def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[ReplayResult]:
     """Replay the shell's own transcripts."""
     from diceshell.transcript.replay import TIMEOUT, find_transcripts, replay_file
 
@@ -66,13 +66,13 @@ def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Result
 
 def _check_program(
     context: Context, program: str, transcripts: "list[Transcript]", match: str, timeout: float
-) -> Iterator[Result]:
+) -> Iterator[ReplayResult]:
     """Run a program through transcripts."""
+    from diceshell.checker.any_game.format import refuse_drafts
     from diceshell.checker.assignment import Assignment
     from diceshell.checker.programs import check_program
     from diceshell.checker.report_text import MOST_WARNINGS, example_lines, screen_text
     from diceshell.checker.review import doubts_text
-    from diceshell.checker.transcripts.format import refuse_drafts
 
     refuse_drafts(transcripts)
     # The slash keeps a transcript that is called "builds" apart from the requirement of that name.
@@ -101,12 +101,12 @@ def _check_program(
 
 def _fill_in(
     context: Context, program: str, transcripts: "list[Transcript]", timeout: float
-) -> Iterator[Result]:
+) -> Iterator[ReplayResult]:
     """Have a model solution rewrite transcripts."""
+    from diceshell.checker.any_game.blind_spots import blind_spots
+    from diceshell.checker.any_game.format import read_transcripts
+    from diceshell.checker.any_game.updating import update_all
     from diceshell.checker.programs import model_solution
-    from diceshell.checker.transcripts.blind_spots import blind_spots
-    from diceshell.checker.transcripts.format import read_transcripts
-    from diceshell.checker.transcripts.updating import update_all
 
     with model_solution(program, timeout) as model:
         results = update_all(model, transcripts)
@@ -116,9 +116,9 @@ def _fill_in(
             context.out.note(line)
 
 
-def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[Result]:
+def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[ReplayResult]:
     """Replay another program's transcripts."""
-    from diceshell.checker.transcripts.format import read_transcripts
+    from diceshell.checker.any_game.format import read_transcripts
 
     if not arguments.on_command_line:
         raise DiceError("--program works only on the command line: diceshell replay ...")
@@ -134,7 +134,7 @@ def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[Resul
             yield from _check_program(context, program, transcripts, match, timeout)
 
 
-def _report(context: Context, results: Iterable[Result], is_update: bool) -> None:
+def _report(context: Context, results: Iterable[ReplayResult], is_update: bool) -> None:
     """Write each result as it comes, and then how many there were of each kind."""
     counts: Counter[str] = Counter()
     for result in results:

@@ -14,8 +14,10 @@ from diceshell.shell.core.engine import HUMAN
 from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Session
 from diceshell.shell.core.words import as_typed
-from diceshell.shell.games import GAMES, one_hand
+from diceshell.shell.games import GAMES
 from diceshell.shell.games.gutsy import commands as gutsy
+from diceshell.shell.games.one_hand import commands as one_hand
+from diceshell.shell.games.one_hand import statistics as one_hand_statistics
 from diceshell.shell.games.scorecard import commands as scorecard
 from diceshell.shell.tables import runs, seating, stepwise
 
@@ -207,7 +209,7 @@ def run(context: Context, arguments: Arguments) -> None:
     "on average.",
     example="stats --detail",
     max_words=1,
-    forms=[gutsy.stats, one_hand.stats, scorecard.stats],
+    forms=[gutsy.stats, one_hand_statistics.stats, scorecard.stats],
 )
 def stats(context: Context, arguments: Arguments) -> None:
     """Print the final results again, for a game that has no form of this command."""

@@ -38,7 +38,7 @@ def _depends_on_machine(error: BaseException | None) -> bool:
     return refused or isinstance(error, EOFError) or _depends_on_machine(error.__cause__)
 
 
-class _Entry:
+class _RecordedCommand:
     """What is known so far about the command being recorded.
 
     Attributes:
@@ -85,7 +85,7 @@ class Recorder:
         self._draft = Draft(destination)
         self._file = self._draft.file
         self._is_running = True
-        self._entry: _Entry | None = None
+        self._entry: _RecordedCommand | None = None
         # The files as a replay will have them at this point of the transcript.
         self._known: dict[Path, Fingerprint] = {}
         self._write("Recorded with diceshell. Replace this line with what it shows.\n\n")
@@ -145,7 +145,7 @@ class Recorder:
         if self._entry is not None or not self._is_running:
             yield
             return
-        entry = self._entry = _Entry(line.strip(), current_state)
+        entry = self._entry = _RecordedCommand(line.strip(), current_state)
         began = time.process_time()
         try:
             yield
@@ -169,7 +169,7 @@ class Recorder:
                 if time.process_time() - began > _SLOW_SECONDS and not entry.obstacle:
                     self._out.warn("that was slow; its replay may need a longer --timeout")
 
-    def _finish(self, entry: _Entry) -> None:
+    def _finish(self, entry: _RecordedCommand) -> None:
         """Write a command down so that it replays."""
         line = entry.line
         if entry.obstacle or entry.left_out:

@@ -127,6 +127,22 @@ class FinishedGames(NamedTuple):
     last: GameInProgress | None = None
 
 
+class AutomaticGames(ABC):
+    """Plays games that need nobody, prints them, and adds them to a table's statistics."""
+
+    @abstractmethod
+    def csv_heading(self) -> list[str]:
+        """Return the names of the CSV columns."""
+
+    @abstractmethod
+    def play_one(self, dice: GameDice, is_last: bool) -> FinishedGames:
+        """Play one game with these dice. A run's last game is kept to look at."""
+
+    @abstractmethod
+    def play_many(self, seed: int, games: range) -> Generator[FinishedGames, None, None]:
+        """Play the seeded games that end a run, and yield the results as they grow."""
+
+
 @dataclass(frozen=True)
 class Session(ABC):
     """A table in use. It is immutable: every move makes a new one.
@@ -296,18 +312,8 @@ class Session(ABC):
     # Playing whole games that need nobody
 
     @abstractmethod
-    def csv_heading(self) -> list[str]:
-        """Return the names of the CSV columns."""
-
-    @abstractmethod
-    def play_one(self, dice: GameDice, output: RunOutput, is_last: bool) -> FinishedGames:
-        """Play one game with these dice. A run's last game is kept to look at."""
-
-    @abstractmethod
-    def play_many(
-        self, seed: int, games: range, output: RunOutput
-    ) -> Generator[FinishedGames, None, None]:
-        """Play the seeded games that end a run, and yield the results as they grow."""
+    def automatic_games(self, output: RunOutput) -> AutomaticGames:
+        """Return what plays such games at this table, going on from its statistics."""
 
     # Saving
 

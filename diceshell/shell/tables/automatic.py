@@ -37,12 +37,12 @@ def _play(
     # The fast engines know only seeded dice, so games go one by one while rigged faces wait.
     while numbers and length_hint(queue):
         faces = rigged(queue, seeded_game(dice.seed, numbers[0]))
-        finished = session.play_one(faces, output, is_last=len(numbers) == 1)
+        finished = session.automatic_games(output).play_one(faces, is_last=len(numbers) == 1)
         yield finished, length_hint(queue)
         session = replace(session, statistics=finished.statistics)
         numbers = numbers[1:]
     if numbers:
-        with closing(session.play_many(dice.seed, numbers, output)) as results:
+        with closing(session.automatic_games(output).play_many(dice.seed, numbers)) as results:
             for finished in results:
                 yield finished, 0
 
@@ -72,7 +72,7 @@ def run_automatic(context: Context, games: int, show: str, csv_file: Destination
     with ExitStack() as stack:
         draft = stack.enter_context(drafting(csv_file)) if csv_file else None
         csv = draft.file if draft else None
-        size = csv.write(csv_row(session.csv_heading())) if csv else 0
+        size = csv.write(csv_row(session.automatic_games(output).csv_heading())) if csv else 0
         checkpoint = _Checkpoint(FinishedGames(session.statistics), 0, size)
         if shows_games:
             out.write(f"{OPENING}\n")

@@ -13,7 +13,7 @@ from diceshell.shell.core.engine import HUMAN, GameInProgress
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.saves import had_real_dice
 from diceshell.shell.core.session import Session
-from diceshell.shell.tables.records import Result, judgement_of
+from diceshell.shell.tables.records import PlayerResult, judgement_of
 
 _JUDGEMENTS_CACHE = "costs-v3.bin"
 
@@ -21,7 +21,7 @@ Judgements = dict[str, dict[str, object]]
 """By the name of each player of one game, the keys that `judgement_of` gives."""
 
 
-def _table_of(context: Context, result: Result) -> Session:
+def _table_of(context: Context, result: PlayerResult) -> Session:
     """Return the table at which a game was played."""
     line = Field(result.line)
     kind = context.catalog.empty_tables[result.game]
@@ -44,7 +44,7 @@ def _game_after(table: Session, moves: Field) -> GameInProgress:
     return game
 
 
-def _judge(context: Context, result: Result) -> Judgements:
+def _judge(context: Context, result: PlayerResult) -> Judgements:
     """Play a game again from its line, and judge each seat's choices."""
     unjudged = Field(result.line).at("unjudged")
     table = _table_of(context, result)
@@ -58,7 +58,7 @@ def _judge(context: Context, result: Result) -> Judgements:
     return judgements
 
 
-def with_judgements(context: Context, results: Sequence[Result]) -> list[Result]:
+def with_judgements(context: Context, results: Sequence[PlayerResult]) -> list[PlayerResult]:
     """Fill in the games that ended before they could be judged. Each is judged once."""
     results = list(results)
     waiting = [place for place, result in enumerate(results) if result.is_unjudged]
@@ -88,7 +88,7 @@ def with_judgements(context: Context, results: Sequence[Result]) -> list[Result]
     return results
 
 
-def positions_in(context: Context, result: Result) -> Iterator[tuple[Session, str]]:
+def positions_in(context: Context, result: PlayerResult) -> Iterator[tuple[Session, str]]:
     """Yield a table at each position that a result stores, and the move that was played there."""
     player = Field(result.player)
     for position in player.at("positions").items() if player.has("positions") else ():

@@ -32,7 +32,7 @@ _VERSION = 1
 _BUFFER = 2**16
 
 
-class Result(NamedTuple):
+class PlayerResult(NamedTuple):
     """One person's game.
 
     Attributes:
@@ -85,7 +85,7 @@ class Result(NamedTuple):
 class Records(NamedTuple):
     """The results, the oldest first, and the numbers of the lines that could not be read."""
 
-    results: list[Result]
+    results: list[PlayerResult]
     unreadable: list[int]
 
 
@@ -108,7 +108,7 @@ def _text_of(line: bytes) -> str:
     return line.decode().removeprefix("\N{BYTE ORDER MARK}")
 
 
-def _results_on(line: bytes, start: int) -> tuple[str, list[Result]]:
+def _results_on(line: bytes, start: int) -> tuple[str, list[PlayerResult]]:
     """Return the id of a line's game and its results, or raise an error if it is damaged."""
     # `Field` would name the fault, but it is too slow for a hundred thousand lines.
     game = json.loads(_text_of(line))
@@ -116,7 +116,7 @@ def _results_on(line: bytes, start: int) -> tuple[str, list[Result]]:
         raise ValueError("a newer release wrote this line")
     results = []
     for player in game["players"]:
-        result = Result(
+        result = PlayerResult(
             game["id"],
             game["time"],
             game["game"],
@@ -139,7 +139,7 @@ def _results_on(line: bytes, start: int) -> tuple[str, list[Result]]:
 
 def read_records() -> Records:
     """Read the file, leaving out any line that is damaged or that a later one replaces."""
-    by_id: dict[str, list[Result]] = {}
+    by_id: dict[str, list[PlayerResult]] = {}
     unreadable = []
     start = 0
     path = records_path()

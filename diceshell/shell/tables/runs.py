@@ -1,5 +1,6 @@
 """Starts a run of games, by whichever of the two ways suits the table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from diceshell.common.errors import DiceError
@@ -45,8 +46,19 @@ def run_games(context: Context, games: int, show: str, csv_file: Destination | N
         run_automatic(context, games, show, csv_file)
 
 
-def start_game(context: Context, session: Session, command: str) -> None:
-    """Start one game at the table that `command` has seated. If it is the same, its stats go on."""
+def start_quick_game(
+    context: Context, empty: Session, names: Sequence[str], opponents: Sequence[str], command: str
+) -> None:
+    """Seat a table and start one game. If the table is the same as before, its statistics go on.
+
+    Args:
+        context: The shell.
+        empty: A table with the right rules and no players.
+        names: The people to seat.
+        opponents: The strategy of each computer to seat.
+        command: What was typed before the names, such as `yahtzee full`, for advice.
+    """
+    session = seating.quick_table(context, empty, names, opponents)
     confirm_discard(context)
     old = context.state.session
     if old is not None and old.table == session.table:

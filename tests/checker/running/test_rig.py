@@ -9,7 +9,7 @@ from programs import checked_by_transcript, needs, runs_programs, write_files
 
 from diceshell.checker.programs import model_solution
 from diceshell.checker.running.draws import draws_for
-from diceshell.checker.running.run import PUZZLED, Plan
+from diceshell.checker.running.run import PUZZLED, RunPlan
 from diceshell.dice import seeded_hand
 
 pytestmark = [runs_programs, pytest.mark.slow]
@@ -31,7 +31,7 @@ class A { public static void main(String[] words) {
 
 def output(program, faces):
     with model_solution(program, timeout=10) as built:
-        run = built.run(Plan(lambda run: PUZZLED, list(draws_for(faces))))
+        run = built.run(RunPlan(lambda run: PUZZLED, list(draws_for(faces))))
     return [line.strip() for line in run.screen.splitlines()]
 
 

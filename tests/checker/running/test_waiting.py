@@ -9,12 +9,12 @@ import pytest
 from programs import runs_programs, states, write_files
 
 from diceshell.checker import programs
+from diceshell.checker.any_game.format import read_transcript
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.report import ChecklistRow, Entry, Report
 from diceshell.checker.review import review_text
-from diceshell.checker.running.run import PUZZLED, Plan, Reply
+from diceshell.checker.running.run import PUZZLED, Reply, RunPlan
 from diceshell.checker.running.sandbox.starting import Confinement, confining
-from diceshell.checker.transcripts.format import read_transcript
 
 pytestmark = runs_programs
 linux_tells = pytest.mark.skipif(
@@ -62,7 +62,7 @@ def offers(monkeypatch):
 def test_nothing_is_offered_during_a_pause(offers, pause, read):
     lines = ["import os, select, threading", PAUSES[pause], "print('Ready?')", READS[read]]
     code = "\n".join([*lines, "print('Go')"])
-    plan = Plan(lambda run: PUZZLED if run.replies else Reply("y", "typed"))
+    plan = RunPlan(lambda run: PUZZLED if run.replies else Reply("y", "typed"))
     with programs.model_solution(shlex.join([sys.executable, "-c", code]), timeout=10) as program:
         program.is_patient = False
         run = program.run(plan)

@@ -113,9 +113,10 @@ def test_every_question_keeps_the_accepted_moves(folder, question, ending):
 
 def test_a_new_question_must_be_added_above():
     sources = (path.read_text("utf-8") for path in (ROOT / "diceshell").rglob("*.py"))
-    calls = re.findall(r"\b(?:ask|confirm)\(\s*context,", "".join(sources))
-    # The question of `resume` has its own test below.
-    assert len(calls) == 10
+    calls = re.findall(r"\b(?:ask|confirm)\(\s*(?:self\._)?context,", "".join(sources))
+    # The question of `resume` has its own test below. Two are asked by `grade`, which runs only
+    # on the command line, where there is no game to lose.
+    assert len(calls) == 12
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from diceshell.checker.archives import stem_of
-from diceshell.checker.classroom.entries import Entry, names_used, parts_and_wholes
+from diceshell.checker.classroom.entries import FileOrFolder, names_used, parts_and_wholes
 from diceshell.checker.classroom.gradebook import Gradebook, Rows, number_in, pick_column, points_in
 from diceshell.checker.classroom.sites.site import (
     OwnFiles,
@@ -52,7 +52,7 @@ def _own_files(files: Sequence[SiteFile]) -> OwnFiles:
         is_meant = stem_of(file.own_name) in used
         plain_name = file.own_name if is_meant else _VERSION.sub("", file.own_name)
         versions.setdefault(plain_name or file.own_name, []).append(file)
-    current: dict[str, Entry] = {}
+    current: dict[str, FileOrFolder] = {}
     replaced = []
     for plain_name, alike in versions.items():
         has_distinct_names = len({file.own_name for file in alike}) == len(alike)

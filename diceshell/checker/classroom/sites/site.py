@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from diceshell.checker.classroom.entries import Entry
+from diceshell.checker.classroom.entries import FileOrFolder
 from diceshell.checker.classroom.gradebook import Gradebook, Rows
 
 
@@ -18,7 +18,7 @@ class SiteFile(NamedTuple):
         attempt: Sorts a student's attempts, where a download has several.
     """
 
-    entry: Entry
+    entry: FileOrFolder
     student: str
     id: str
     is_late: bool
@@ -30,8 +30,8 @@ class SiteFile(NamedTuple):
 class OwnFiles(NamedTuple):
     """One student's files: those to check by their own names, and those that others replace."""
 
-    current: Mapping[str, Entry]
-    replaced: Sequence[Entry] = ()
+    current: Mapping[str, FileOrFolder]
+    replaced: Sequence[FileOrFolder] = ()
 
 
 def as_named(files: Sequence[SiteFile]) -> OwnFiles:
@@ -69,7 +69,7 @@ class Site(NamedTuple):
     feedback_name: Callable[[SiteFile], str] | None = None
     read_gradebook: Callable[[Rows, str, Mapping[str, str]], Gradebook] | None = None
 
-    def read_name(self, entry: Entry) -> SiteFile | None:
+    def read_name(self, entry: FileOrFolder) -> SiteFile | None:
         """Return what an entry's name says, if it has one of this site's forms."""
         for pattern in self.patterns:
             if match := pattern.fullmatch(entry.name):

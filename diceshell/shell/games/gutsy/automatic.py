@@ -14,7 +14,7 @@ from diceshell.gutsy.statistics import Statistics, Summary, add_counts, summaris
 from diceshell.gutsy.table import Table
 from diceshell.gutsy.turn_chances import expected_throws
 from diceshell.render.spreadsheet import csv_row
-from diceshell.shell.core.session import FinishedGames, RunOutput
+from diceshell.shell.core.session import AutomaticGames, FinishedGames, RunOutput
 from diceshell.shell.games.gutsy.text import GutsyNarrator
 
 if TYPE_CHECKING:
@@ -24,14 +24,7 @@ if TYPE_CHECKING:
 _MOST_THROWS_KEPT = 2_000
 
 
-def csv_heading(table: Table) -> list[str]:
-    """Return the names of the CSV columns."""
-    seats = range(1, len(table.players) + 1)
-    by_seat = (f"{figure}_{seat}" for seat in seats for figure in ("total", "throws"))
-    return ["game", "winner", "rounds", "throws", *by_seat]
-
-
-class AutomaticGames:
+class AutomaticGutsy(AutomaticGames):
     """Plays games, prints them, and adds them to the statistics that it was given."""
 
     def __init__(self, table: Table, pooled: Statistics, output: RunOutput) -> None:
@@ -44,6 +37,12 @@ class AutomaticGames:
     @property
     def _keeps_last_game(self) -> bool:
         return expected_throws(self._table) <= _MOST_THROWS_KEPT
+
+    def csv_heading(self) -> list[str]:
+        """Return the names of the CSV columns."""
+        seats = range(1, len(self._table.players) + 1)
+        by_seat = (f"{figure}_{seat}" for seat in seats for figure in ("total", "throws"))
+        return ["game", "winner", "rounds", "throws", *by_seat]
 
     def play_one(self, dice: GameDice, is_last: bool) -> FinishedGames:
         """Play one game with these dice."""

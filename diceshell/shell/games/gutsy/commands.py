@@ -84,7 +84,7 @@ def quick_game(context: Context, arguments: Arguments) -> None:
     """Start a game with the people in the first seats."""
     names, opponents = _names_and_opponents(context, arguments)
     empty = GutsySession.open(arguments.number("--goal", 1, MAX_GOAL, GOAL))
-    runs.start_game(context, seating.quick_table(context, empty, names, opponents), NAME)
+    runs.start_quick_game(context, empty, names, opponents, NAME)
 
 
 def moves(state: State) -> Choices:

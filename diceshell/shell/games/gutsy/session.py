@@ -1,13 +1,12 @@
 """How the shell plays Gutsy, and saves it."""
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from diceshell.common.errors import DiceError, closest_match, unknown_word_error
 from diceshell.common.limits import MAX_COMPARED, MAX_GOAL, MAX_SOLVED_GOAL
 from diceshell.common.slow_work import Progress
-from diceshell.dice import GameDice
 from diceshell.gutsy.exact import answers
 from diceshell.gutsy.exact.review import judge, review_game
 from diceshell.gutsy.game import HOLD, GameInProgress
@@ -31,10 +30,10 @@ from diceshell.gutsy.turn_chances import check_finishes
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.lessons import CostUnit, Lesson
-from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session, Throw
+from diceshell.shell.core.session import Move, RunOutput, Session, Throw
 from diceshell.shell.core.state import State
 from diceshell.shell.games.gutsy import real_dice
-from diceshell.shell.games.gutsy.automatic import AutomaticGames, csv_heading
+from diceshell.shell.games.gutsy.automatic import AutomaticGutsy
 from diceshell.shell.games.gutsy.lessons import lesson_from
 from diceshell.shell.games.gutsy.real_dice import HOLD_WORDS, THROW_WORDS
 from diceshell.shell.games.gutsy.text import GutsyNarrator
@@ -200,19 +199,9 @@ class GutsySession(Session):
         reviews = review_game(self.latest_game, progress)
         return {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
 
-    def csv_heading(self) -> list[str]:
-        """Return the names of the CSV columns."""
-        return csv_heading(self.table)
-
-    def play_one(self, dice: GameDice, output: RunOutput, is_last: bool) -> FinishedGames:
-        """Play one game with these dice."""
-        return AutomaticGames(self.table, self.statistics, output).play_one(dice, is_last)
-
-    def play_many(
-        self, seed: int, games: range, output: RunOutput
-    ) -> Generator[FinishedGames, None, None]:
-        """Play seeded games."""
-        return AutomaticGames(self.table, self.statistics, output).play_many(seed, games)
+    def automatic_games(self, output: RunOutput) -> AutomaticGutsy:
+        """Return what plays the games that need nobody."""
+        return AutomaticGutsy(self.table, self.statistics, output)
 
     def encode_rules(self) -> dict[str, object]:
         """Return the goal."""

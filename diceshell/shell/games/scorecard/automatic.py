@@ -7,7 +7,7 @@ from itertools import islice
 from diceshell.dice import GameDice, seeded_game
 from diceshell.render.layout import digits, level_includes
 from diceshell.render.spreadsheet import csv_row
-from diceshell.shell.core.session import FinishedGames, RunOutput
+from diceshell.shell.core.session import AutomaticGames, FinishedGames, RunOutput
 from diceshell.shell.games.scorecard.text import ScorecardNarrator
 from diceshell.yahtzee.game import GameInProgress
 from diceshell.yahtzee.statistics import Statistics, game_statistics, pool, winners
@@ -16,12 +16,7 @@ from diceshell.yahtzee.table import Table
 _FEWEST_BULK_GAMES = 10
 
 
-def csv_heading(table: Table) -> list[str]:
-    """Return the names of the CSV columns."""
-    return ["game", "winner", *(f"total_{seat + 1}" for seat in range(len(table.names)))]
-
-
-class AutomaticGames:
+class AutomaticScorecard(AutomaticGames):
     """Plays games, prints them, and adds them to the statistics that it was given."""
 
     def __init__(self, table: Table, pooled: Statistics, output: RunOutput) -> None:
@@ -37,8 +32,12 @@ class AutomaticGames:
         names = " & ".join(self._table.names[seat] for seat in winners(totals))
         return csv_row((number, names, *totals))
 
-    def play_one(self, dice: GameDice) -> FinishedGames:
-        """Play one game with these dice."""
+    def csv_heading(self) -> list[str]:
+        """Return the names of the CSV columns."""
+        return ["game", "winner", *(f"total_{seat + 1}" for seat in range(len(self._table.names)))]
+
+    def play_one(self, dice: GameDice, is_last: bool = True) -> FinishedGames:
+        """Play one game with these dice. Any game is short enough to keep."""
         write = self._output.write
         game = GameInProgress.start(self._table)
         write(self._narrator(game).report_heading(self._pooled.games + 1))

@@ -125,8 +125,8 @@ def new(context: Context, arguments: Arguments) -> None:
 def full_game(context: Context, arguments: Arguments) -> None:
     """Start a game for the people named, or for one player, and any computers."""
     empty = ScorecardSession.open(joker_rule(arguments))
-    table = seating.quick_table(context, empty, arguments.words, arguments.options.get("--vs", []))
-    runs.start_game(context, table, "yahtzee full")
+    opponents = arguments.options.get("--vs", [])
+    runs.start_quick_game(context, empty, arguments.words, opponents, "yahtzee full")
 
 
 def roll_again(context: Context, letters: str) -> None:

@@ -2,21 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self
 
 from diceshell.common.errors import DiceError, join_words
 from diceshell.common.slow_work import Progress
-from diceshell.dice import GameDice
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.lessons import CostUnit, Lesson
-from diceshell.shell.core.session import FinishedGames, Move, RunOutput, Session, Throw
+from diceshell.shell.core.session import Move, RunOutput, Session, Throw
 from diceshell.shell.games.five_dice import example_rerolls, is_letters, letters_to_roll
 from diceshell.shell.games.scorecard import real_dice
-from diceshell.shell.games.scorecard.automatic import AutomaticGames, csv_heading
+from diceshell.shell.games.scorecard.automatic import AutomaticScorecard
 from diceshell.shell.games.scorecard.statistics_text import plain_number
 from diceshell.shell.games.scorecard.text import ScorecardNarrator
 from diceshell.shell.tables.seating import require_session, strategy_of_level
@@ -178,19 +177,9 @@ class ScorecardSession(Session):
         reviews = review_game(self.latest_game, self.real_dice)
         return {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
 
-    def csv_heading(self) -> list[str]:
-        """Return the names of the CSV columns."""
-        return csv_heading(self.table)
-
-    def play_one(self, dice: GameDice, output: RunOutput, is_last: bool) -> FinishedGames:
-        """Play one game with these dice. Any game is short enough to keep."""
-        return AutomaticGames(self.table, self.statistics, output).play_one(dice)
-
-    def play_many(
-        self, seed: int, games: range, output: RunOutput
-    ) -> Generator[FinishedGames, None, None]:
-        """Play seeded games."""
-        return AutomaticGames(self.table, self.statistics, output).play_many(seed, games)
+    def automatic_games(self, output: RunOutput) -> AutomaticScorecard:
+        """Return what plays the games that need nobody."""
+        return AutomaticScorecard(self.table, self.statistics, output)
 
     def encode_rules(self) -> dict[str, object]:
         """Return the joker rule."""

@@ -7,13 +7,13 @@ from models import CLIMB, HANDS
 from pretend import Exercise, PretendProgram
 from programs import failed, messages, runs_programs
 
+from diceshell.checker.any_game.comparing import COMPARISONS, tidied
+from diceshell.checker.any_game.facts import agree
+from diceshell.checker.any_game.sentences import Number
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.programs import _judge
 from diceshell.checker.review import review_text
 from diceshell.checker.running.wasted_draws import SPARE, other_openings
-from diceshell.checker.transcripts.comparing import COMPARISONS, tidied
-from diceshell.checker.transcripts.facts import agree
-from diceshell.checker.transcripts.sentences import Number
 
 pytestmark = runs_programs
 

@@ -12,8 +12,8 @@ an outcome:
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
 
-from diceshell.checker.transcripts.facts import ExpectedStep, ExpectedSteps
-from diceshell.checker.transcripts.sentences import Sentence
+from diceshell.checker.any_game.facts import ExpectedStep, ExpectedSteps
+from diceshell.checker.any_game.sentences import Sentence
 
 OutcomeSentences = dict[str, bool]
 """The phrase of each sentence that tells an outcome, and whether silence there is surely wrong."""

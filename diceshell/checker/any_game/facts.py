@@ -9,9 +9,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.transcripts.comparing import without_wildcards
-from diceshell.checker.transcripts.format import Step, Transcript
-from diceshell.checker.transcripts.sentences import (
+from diceshell.checker.any_game.comparing import without_wildcards
+from diceshell.checker.any_game.format import Step, Transcript
+from diceshell.checker.any_game.sentences import (
     Number,
     Sentence,
     last_shape,

@@ -10,15 +10,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from diceshell.checker.any_game.answering import next_reply, outputs_of
+from diceshell.checker.any_game.attempt import Attempt, Feed
+from diceshell.checker.any_game.comparing import Comparison
+from diceshell.checker.any_game.format import Transcript
+from diceshell.checker.any_game.sentences import numbers_in, sentences_of
 from diceshell.checker.running.draws import draws_for
-from diceshell.checker.running.run import Plan, Run
+from diceshell.checker.running.run import Run, RunPlan
 from diceshell.checker.running.small_talk import is_pause
 from diceshell.checker.running.wasted_draws import SPARE, other_openings, with_spares_as
-from diceshell.checker.transcripts.answering import next_reply, outputs_of
-from diceshell.checker.transcripts.attempt import Attempt, Feed
-from diceshell.checker.transcripts.comparing import Comparison
-from diceshell.checker.transcripts.format import Transcript
-from diceshell.checker.transcripts.sentences import numbers_in, sentences_of
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
@@ -58,16 +58,16 @@ class CachedRunner:
         self._fits = fits
         self._attempts: dict[tuple[Path, tuple[int, ...], bool], Attempt] = {}
 
-    def _plan(self, feed: Feed) -> Plan:
+    def _plan(self, feed: Feed) -> RunPlan:
         expected = sum(len(line) for step in feed.transcript.steps for line in step.expected)
-        return Plan(
+        return RunPlan(
             partial(next_reply, feed, self._answers, self._fits),
             list(draws_for(with_spares_as(1, feed.faces))),
             most_output=max(_MOST_OUTPUT, _TIMES_THE_MODELS * expected),
             notes_ranges=True,
         )
 
-    def _run_all(self, plans: Sequence[Plan]) -> list[Run]:
+    def _run_all(self, plans: Sequence[RunPlan]) -> list[Run]:
         """Make the runs. If none of the first ends in time, the rest share half a run's time."""
         runs = self._program.try_all(plans[:_FIRST_RUNS])
         rest = plans[_FIRST_RUNS:]

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from diceshell.checker.transcripts.attempt import (
+from diceshell.checker.any_game.attempt import (
     ENDS_EARLY,
     STILL_WAITS,
     Attempt,
     Difference,
     has_crashed,
 )
-from diceshell.checker.transcripts.comparing import (
+from diceshell.checker.any_game.comparing import (
     Comparison,
     lines_found,
     lines_used,
 )
-from diceshell.checker.transcripts.format import Transcript
-from diceshell.checker.transcripts.sentences import sentences_of
+from diceshell.checker.any_game.format import Transcript
+from diceshell.checker.any_game.sentences import sentences_of
 from diceshell.transcript.format import ANY_LINES
 
 LONGEST_QUOTE = 160

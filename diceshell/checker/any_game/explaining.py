@@ -5,11 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from diceshell.checker.requirement import Finding, unproved_fault
-from diceshell.checker.running.crashes import at_crash_site, last_listed
-from diceshell.checker.running.run import NOTED_DRAWS, Reply
-from diceshell.checker.running.small_talk import is_worded_question, question_in
-from diceshell.checker.transcripts.attempt import (
+from diceshell.checker.any_game.attempt import (
     ENDS_EARLY,
     STILL_WAITS,
     THROWS_ON,
@@ -18,9 +14,13 @@ from diceshell.checker.transcripts.attempt import (
     has_crashed,
     trouble_at,
 )
-from diceshell.checker.transcripts.by_lines import quote
-from diceshell.checker.transcripts.format import Transcript
-from diceshell.checker.transcripts.sentences import numbers_in, sentences_of
+from diceshell.checker.any_game.by_lines import quote
+from diceshell.checker.any_game.format import Transcript
+from diceshell.checker.any_game.sentences import numbers_in, sentences_of
+from diceshell.checker.requirement import Finding, unproved_fault
+from diceshell.checker.running.crashes import at_crash_site, last_listed
+from diceshell.checker.running.run import NOTED_DRAWS, Reply
+from diceshell.checker.running.small_talk import is_worded_question, question_in
 from diceshell.common.numbers import pluralize
 from diceshell.render.layout import side_by_side
 from diceshell.transcript.format import ANY_LINES

@@ -9,7 +9,7 @@ CLOCK_VARIABLE = "DICESHELL_CLOCK"
 """Every run has this in its environment, and it names a file in the check's scratch folder."""
 
 
-def end_strays(scratch: Path) -> None:
+def end_leftover_processes(scratch: Path) -> None:
     """End every process that descends from a run in this folder. Only Linux can tell."""
     mark = os.fsencode(f"{CLOCK_VARIABLE}={scratch}{os.sep}")
     for process in Path("/proc").glob("[0-9]*"):

@@ -10,7 +10,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from diceshell.checker.transcripts.comparing import NUMBER, folded, without_thousands_commas
+from diceshell.checker.any_game.comparing import NUMBER, folded, without_thousands_commas
 
 _SPELLED = ("zero", "one", "two", "three", "four", "five", "six")
 _PICTURES = str.maketrans({picture: f" {face} " for face, picture in enumerate("⚀⚁⚂⚃⚄⚅", 1)})

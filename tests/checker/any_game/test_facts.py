@@ -8,11 +8,11 @@ from models import CLIMB, DUEL
 from pretend import Exercise
 from programs import failed, messages, runs_programs, unmet, write_files
 
+from diceshell.checker.any_game.blind_spots import blind_spots
+from diceshell.checker.any_game.facts import learn_facts
 from diceshell.checker.assignment import read_assignment
 from diceshell.checker.report_text import feedback_text
 from diceshell.checker.review import review_text
-from diceshell.checker.transcripts.blind_spots import blind_spots
-from diceshell.checker.transcripts.facts import learn_facts
 from diceshell.common.errors import DiceError
 
 pytestmark = runs_programs

@@ -3,8 +3,8 @@
 from itertools import accumulate
 from typing import NamedTuple
 
+from diceshell.checker.any_game.format import Transcript
 from diceshell.checker.running.run import Reply, Run
-from diceshell.checker.transcripts.format import Transcript
 
 STILL_WAITS = "the program waits for an answer where it should end"
 ENDS_EARLY = "the program ends where it should wait for an answer"

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from diceshell.checker.any_game.attempt import LAST_ENTER, TYPED, Feed
+from diceshell.checker.any_game.by_lines import expected_and_printed
+from diceshell.checker.any_game.comparing import Comparison, printed_lines
+from diceshell.checker.any_game.format import Step, Transcript
 from diceshell.checker.lines import contains_words
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run
 from diceshell.checker.running.small_talk import assigned_words, is_pause, question_in
-from diceshell.checker.transcripts.attempt import LAST_ENTER, TYPED, Feed
-from diceshell.checker.transcripts.by_lines import expected_and_printed
-from diceshell.checker.transcripts.comparing import Comparison, printed_lines
-from diceshell.checker.transcripts.format import Step, Transcript
 
 # After so many answers more than a transcript has dice and answers, a program is going round.
 _MOST_EXTRA_ANSWERS = 50

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from diceshell.checker.transcripts.attempt import Difference, OwnWords
-from diceshell.checker.transcripts.by_lines import quote
-from diceshell.checker.transcripts.figures import StepComparison
-from diceshell.checker.transcripts.outcomes import OutcomeSentences
-from diceshell.checker.transcripts.sentences import Sentence, phrase_of
+from diceshell.checker.any_game.attempt import Difference, OwnWords
+from diceshell.checker.any_game.by_lines import quote
+from diceshell.checker.any_game.figures import StepComparison
+from diceshell.checker.any_game.outcomes import OutcomeSentences
+from diceshell.checker.any_game.sentences import Sentence, phrase_of
 
 _MOST_SENTENCES = 3
 

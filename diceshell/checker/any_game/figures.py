@@ -13,11 +13,11 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import count, takewhile
 
-from diceshell.checker.transcripts.attempt import Attempt, Difference
-from diceshell.checker.transcripts.by_lines import quote, step_fits
-from diceshell.checker.transcripts.comparing import NUMBER, has_same_words
-from diceshell.checker.transcripts.facts import ExpectedStep, agree, showing
-from diceshell.checker.transcripts.sentences import (
+from diceshell.checker.any_game.attempt import Attempt, Difference
+from diceshell.checker.any_game.by_lines import quote, step_fits
+from diceshell.checker.any_game.comparing import NUMBER, has_same_words
+from diceshell.checker.any_game.facts import ExpectedStep, agree, showing
+from diceshell.checker.any_game.sentences import (
     Blank,
     Number,
     Sentence,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from diceshell.checker.transcripts.by_lines import quote
-from diceshell.checker.transcripts.facts import ExpectedSteps, learn_facts
-from diceshell.checker.transcripts.format import Transcript
-from diceshell.checker.transcripts.outcomes import learn_outcomes
-from diceshell.checker.transcripts.sentences import numbers_in
+from diceshell.checker.any_game.by_lines import quote
+from diceshell.checker.any_game.facts import ExpectedSteps, learn_facts
+from diceshell.checker.any_game.format import Transcript
+from diceshell.checker.any_game.outcomes import learn_outcomes
+from diceshell.checker.any_game.sentences import numbers_in
 
 _MOST_LISTED = 12
 

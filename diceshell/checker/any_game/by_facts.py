@@ -6,9 +6,9 @@ A step that has the model's very words always passes.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from diceshell.checker.transcripts import figures
-from diceshell.checker.transcripts.announcements import OutcomeJudge, announcements_in
-from diceshell.checker.transcripts.attempt import (
+from diceshell.checker.any_game import figures
+from diceshell.checker.any_game.announcements import OutcomeJudge, announcements_in
+from diceshell.checker.any_game.attempt import (
     ENDS_EARLY,
     LAST_ENTER,
     STILL_WAITS,
@@ -19,14 +19,14 @@ from diceshell.checker.transcripts.attempt import (
     OwnWords,
     trouble_in,
 )
-from diceshell.checker.transcripts.by_lines import judge_by_lines, quote
-from diceshell.checker.transcripts.comparing import has_same_words, printed_lines
-from diceshell.checker.transcripts.facts import learn_facts
-from diceshell.checker.transcripts.figures import Found, StepComparison
-from diceshell.checker.transcripts.format import Transcript
-from diceshell.checker.transcripts.outcomes import learn_outcomes
-from diceshell.checker.transcripts.playing import CachedRunner
-from diceshell.checker.transcripts.sentences import (
+from diceshell.checker.any_game.by_lines import judge_by_lines, quote
+from diceshell.checker.any_game.comparing import has_same_words, printed_lines
+from diceshell.checker.any_game.facts import learn_facts
+from diceshell.checker.any_game.figures import Found, StepComparison
+from diceshell.checker.any_game.format import Transcript
+from diceshell.checker.any_game.outcomes import learn_outcomes
+from diceshell.checker.any_game.playing import CachedRunner
+from diceshell.checker.any_game.sentences import (
     Sentence,
     last_shape,
     numbers_in,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from diceshell.checker.any_game.attempt import Attempt, trouble_at
 from diceshell.checker.requirement import NotUnderstood
 from diceshell.checker.running.languages import language_of
 from diceshell.checker.running.languages.tools import source_text
-from diceshell.checker.transcripts.attempt import Attempt, trouble_at
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program

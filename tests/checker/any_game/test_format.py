@@ -2,7 +2,7 @@ import pytest
 from programs import write_files
 
 from diceshell import DiceError
-from diceshell.checker.transcripts.format import read_transcript
+from diceshell.checker.any_game.format import read_transcript
 
 CLEAN = "# A 1 loses\n# the turn.\n\nrig> 65\nAgain?\ntype> y\nrig> 1\n# 1\ntype>\nexit>\n"
 

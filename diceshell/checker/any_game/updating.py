@@ -5,19 +5,19 @@ from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from diceshell.checker.any_game.answering import outputs_of, type_answers
+from diceshell.checker.any_game.attempt import has_crashed
+from diceshell.checker.any_game.by_lines import expected_and_printed
+from diceshell.checker.any_game.explaining import ellipsis_hints
+from diceshell.checker.any_game.format import Step, Transcript, escaped, read_transcript
+from diceshell.checker.any_game.reach import unreached_error
 from diceshell.checker.running.draws import draws_for
-from diceshell.checker.running.run import Plan, Run
-from diceshell.checker.transcripts.answering import outputs_of, type_answers
-from diceshell.checker.transcripts.attempt import has_crashed
-from diceshell.checker.transcripts.by_lines import expected_and_printed
-from diceshell.checker.transcripts.explaining import ellipsis_hints
-from diceshell.checker.transcripts.format import Step, Transcript, escaped, read_transcript
-from diceshell.checker.transcripts.reach import unreached_error
+from diceshell.checker.running.run import Run, RunPlan
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.transcript.file import SavedText
 from diceshell.transcript.matching import dropped_prose, matches
-from diceshell.transcript.results import Result, result_of
+from diceshell.transcript.results import ReplayResult, result_of
 from diceshell.transcript.updating import updated
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def _remarks(old: Transcript, new: Transcript, run: Run) -> Iterator[str]:
         yield "note: the program still waits for an answer, so it will be stopped there"
 
 
-def _update(transcript: Transcript, run: Run) -> Result:
+def _update(transcript: Transcript, run: Run) -> ReplayResult:
     """Rewrite one file, unless the run went wrong."""
     try:
         _refuse_broken_run(transcript, run)
@@ -109,9 +109,11 @@ def _update(transcript: Transcript, run: Run) -> Result:
     return result_of("updated", transcript.path, *(f"  {remark}" for remark in remarks))
 
 
-def update_all(model: "Program", transcripts: Sequence[Transcript]) -> list[Result]:
+def update_all(model: "Program", transcripts: Sequence[Transcript]) -> list[ReplayResult]:
     """Run the model through the transcripts, and rewrite each to say what it did."""
-    plans = [Plan(partial(type_answers, each), list(draws_for(each.faces))) for each in transcripts]
+    plans = [
+        RunPlan(partial(type_answers, each), list(draws_for(each.faces))) for each in transcripts
+    ]
     runs = model.try_all(plans)
     should_draw = any(each.faces for each in transcripts)
     if should_draw and not any(run.faces or has_crashed(run) for run in runs):

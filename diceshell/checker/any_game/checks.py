@@ -4,8 +4,17 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from diceshell.checker.any_game.attempt import Attempt, Difference, OwnWords, has_crashed
+from diceshell.checker.any_game.by_facts import FactsJudge
+from diceshell.checker.any_game.by_lines import judge_by_lines
+from diceshell.checker.any_game.comparing import COMPARISONS, FACTS, Comparison, has_same_words
+from diceshell.checker.any_game.explaining import fault_of, whole_run
+from diceshell.checker.any_game.format import Transcript
+from diceshell.checker.any_game.playing import CachedRunner, play
+from diceshell.checker.any_game.reach import is_beyond_the_rig, unreached_error
+from diceshell.checker.any_game.sentences import phrase_of
 from diceshell.checker.checklist import Checklist
-from diceshell.checker.report import Entry, Evidence, Phrase, entry_of
+from diceshell.checker.report import Entry, Phrase, TranscriptEvidence, entry_of
 from diceshell.checker.requirement import (
     PASSED,
     Findings,
@@ -13,15 +22,6 @@ from diceshell.checker.requirement import (
     inconclusive,
     requirement,
 )
-from diceshell.checker.transcripts.attempt import Attempt, Difference, OwnWords, has_crashed
-from diceshell.checker.transcripts.by_facts import FactsJudge
-from diceshell.checker.transcripts.by_lines import judge_by_lines
-from diceshell.checker.transcripts.comparing import COMPARISONS, FACTS, Comparison, has_same_words
-from diceshell.checker.transcripts.explaining import fault_of, whole_run
-from diceshell.checker.transcripts.format import Transcript
-from diceshell.checker.transcripts.playing import CachedRunner, play
-from diceshell.checker.transcripts.reach import is_beyond_the_rig, unreached_error
-from diceshell.checker.transcripts.sentences import phrase_of
 from diceshell.transcript.format import ANY_TEXT
 
 if TYPE_CHECKING:
@@ -129,14 +129,14 @@ def _examples(attempts: Mapping[str, Attempt], figure_left_out: str) -> tuple[En
     return tuple(entry_of(id, fault_of(attempt, each)) for id, attempt, each in examples)
 
 
-def _evidence(attempts: Mapping[str, Attempt], figure_left_out: str) -> Evidence:
+def _evidence(attempts: Mapping[str, Attempt], figure_left_out: str) -> TranscriptEvidence:
     """Return what a teacher may want to see of the attempts, which are given by their ids."""
     doubts = [
         entry_of(id, fault_of(attempt, doubt))
         for id, attempt in attempts.items()
         for doubt in attempt.doubts[:1]
     ]
-    return Evidence(
+    return TranscriptEvidence(
         ids=tuple(attempts),
         phrases=tuple(
             _phrase(id, attempt, words)

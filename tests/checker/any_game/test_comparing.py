@@ -1,6 +1,6 @@
 import pytest
 
-from diceshell.checker.transcripts.comparing import COMPARISONS, printed_lines
+from diceshell.checker.any_game.comparing import COMPARISONS, printed_lines
 
 
 def passes(expected, output):
