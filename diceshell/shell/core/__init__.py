@@ -1,1 +1,1 @@
-"""What every command and game builds on. Nothing here knows any game by name."""
+"""The classes and services that every command and game uses. None depends on a particular game."""

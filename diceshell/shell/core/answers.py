@@ -1,4 +1,8 @@
-"""Gives a command's answer in the way it was asked for: as text, JSON, CSV or a picture."""
+"""Outputs a command's result in the formats that were asked for: text, JSON, CSV or a picture.
+
+A command such as `odds` returns an `Answer`, which holds its result in every format. The
+`prints_answer` decorator then deals with `--json`, `--csv` and `--plot` for it.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -28,7 +32,12 @@ JSON_AND_PLOT = (JSON, PLOT, FORCE)
 
 
 class Sheet(NamedTuple):
-    """An answer's table, for `--csv`. `contents` says what the rows are, as in `5 strategies`."""
+    """The table that `--csv` writes.
+
+    Attributes:
+        contents: Describes the rows in the confirmation, as in "Wrote 5 strategies to a.csv." If it
+            is empty, they are just called rows.
+    """
 
     heading: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -36,14 +45,21 @@ class Sheet(NamedTuple):
 
 
 def sheet_of(entries: Sequence[Mapping[str, object]]) -> Sheet:
-    """Return a list from a JSON document as a table, with its keys as the heading."""
+    """Convert a non-empty list of JSON objects to a table, with their keys as the heading."""
     return Sheet(list(entries[0]), [list(entry.values()) for entry in entries])
 
 
 class Answer(NamedTuple):
-    """One result as text, as a JSON document and, where those suit it, as plots and a table.
+    """A command's result, in every format that it supports.
 
-    A `note` follows it in any form. A `tip` helps to read the text, so JSON has none.
+    Attributes:
+        text: What is printed by default.
+        document: What `--json` prints instead.
+        plot: What `--plot` draws, or None if there is nothing to draw.
+        more_plots: Further panels of the same picture.
+        sheet: What `--csv` writes, or None if the result is not a table.
+        note: A message printed on standard error after the text or the JSON.
+        tip: Like `note`, but it explains the text, so it is not printed with `--json`.
     """
 
     text: str
@@ -56,7 +72,7 @@ class Answer(NamedTuple):
 
 
 def options_document(options: Iterable[tuple[str, float]]) -> dict[str, object]:
-    """Return ranked moves as the JSON document of `hint`."""
+    """Return the JSON document for `hint`, given (move, value) pairs in ranked order."""
     return {"options": [{"action": action, "value": value} for action, value in options]}
 
 
@@ -76,7 +92,10 @@ def _draw(context: Context, answer: Answer, destination: Destination) -> None:
 def _files_to_write(
     context: Context, arguments: Arguments
 ) -> tuple[Destination | None, Destination | None]:
-    """Return the files of `--plot` and `--csv`. A bad name is refused before any slow work."""
+    """Return the destinations of `--plot` and `--csv`, with None for an option not given.
+
+    This is called first, so that a bad file name is rejected before any slow work.
+    """
     picture_file = read_destination(context, arguments, "--plot")
     if picture_file:
         plots.picture_format(picture_file.path)
@@ -88,7 +107,7 @@ def _files_to_write(
 
 
 def _csv_bytes(answer: Answer) -> bytes:
-    """Write an answer's table."""
+    """Return an answer's table as the contents of a CSV file."""
     if answer.sheet is None:
         raise DiceError("this answer is no table; leave out --csv")
     return b"".join(map(csv_row, [answer.sheet.heading, *answer.sheet.rows]))
@@ -112,7 +131,7 @@ def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
     def handler(context: Context, arguments: Arguments) -> None:
         picture_file, csv_file = _files_to_write(context, arguments)
         with ExitStack() as stack:
-            # Opening the file first finds a missing folder before the slow work.
+            # Open the file first, so that a missing folder is reported before the slow work.
             csv = stack.enter_context(atomic_write(csv_file)) if csv_file else None
             answer = compute(context, arguments)
             if csv:

@@ -1,4 +1,8 @@
-"""A command's options, and the parsing of the words that follow its name."""
+"""Defines a command's options, and the parsed arguments that its handler receives.
+
+A plain word is an argument that is neither an option nor an option's value. In
+`run 10 --show final`, the only plain word is `10`.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -13,16 +17,19 @@ from diceshell.shell.core.words import Word
 Choices = Mapping[str, str]
 """Words that may be typed, each with a short description."""
 Completer = Callable[[Context, Sequence[str]], Choices]
-"""Given the Context and the words typed so far, returns what Tab offers for the next."""
+"""A function that takes the plain words typed so far, and returns Tab's choices for the next."""
 
 
 def no_completions(context: Context, words: Sequence[str]) -> Choices:
-    """Offer nothing."""
+    """Offer no Tab completions. This is the default completer."""
     return {}
 
 
 def file_names(context: Context, words: Sequence[str]) -> Choices:
-    """Mark a word as a path. The prompt looks the files up itself."""
+    """Mark an argument as a path, by being named as its completer.
+
+    This function is only a marker. The prompt recognises it, and lists the files itself.
+    """
     return {}
 
 
@@ -32,7 +39,18 @@ def one_of(choices: Choices) -> Completer:
 
 
 class CommandOption(NamedTuple):
-    """An option such as `--csv FILE`. Without a `placeholder`, it takes no value."""
+    """An option such as `--csv FILE`.
+
+    Attributes:
+        name: The option as it is typed, such as `--csv`.
+        summary: Its description in `help` and in the Tab menu.
+        placeholder: What `help` calls its value, such as `FILE`. If empty, it takes no value.
+        completer: Supplies the Tab completions for its value.
+        repeats: Whether it may be given more than once.
+        writes: Whether it makes its command write a file.
+        names: Hyphenated names that its value may contain, such as `full-house`. They let
+            `refuse_split_name` spot one that was typed with a space.
+    """
 
     name: str
     summary: str
@@ -40,12 +58,10 @@ class CommandOption(NamedTuple):
     completer: Completer = no_completions
     repeats: bool = False
     writes: bool = False
-    """Whether it makes its command write a file."""
     names: Collection[str] = ()
-    """Hyphenated names that its value may contain, and that people also write with spaces."""
 
     def take_value(self, following: Iterator[Word]) -> str:
-        """Take this option's value, if it has one, from the words that follow it."""
+        """Consume and return the next word as this option's value, or "" if it takes none."""
         if not self.placeholder:
             return ""
         word = next(following, Word(""))
@@ -54,8 +70,12 @@ class CommandOption(NamedTuple):
         return word.text
 
     def refuse_split_name(self, value: str, plain_words: Sequence[str]) -> None:
-        """Explain `--for full house`, where the value is only the first word of a name."""
-        # Both may be parts of a list, as in `--open ones,full house,chance`.
+        """Raise DiceError if a hyphenated name in the value was typed with a space.
+
+        In `--for full house`, the value is only `full`, and `house` becomes a plain word. The error
+        suggests `full-house`.
+        """
+        # The name may be inside a comma-separated list, as in `--open ones,full house,chance`.
         cut_off = value.lower().split(",")[-1]
         stray_words = {word.lower().split(",")[0] for word in plain_words}
         for name in self.names:
@@ -70,7 +90,16 @@ FORCE = CommandOption("--force", "replace a file that exists")
 
 
 class Arguments(NamedTuple):
-    """What a handler is given: the plain words, and the values of each option."""
+    """The parsed arguments that a handler receives.
+
+    For `run 10 --show final --force`, `words` is `["10"]` and `options` is
+    `{"--show": ["final"], "--force": [""]}`.
+
+    Attributes:
+        words: The plain words, in order.
+        options: The values of each option that was given. Only a repeated option has several.
+        on_command_line: Whether the command was run as a tool, as in `diceshell check ...`.
+    """
 
     words: list[str]
     options: dict[str, list[str]]
@@ -81,37 +110,59 @@ class Arguments(NamedTuple):
         return option in self.options
 
     def value(self, option: str, default: str = "") -> str:
-        """Return the option's value."""
+        """Return the option's value (the last, if repeated), or `default` if it was not given."""
         return self.options.get(option, [default])[-1]
 
     def choice(self, option: str, what: str, choices: Collection[str], default: str) -> str:
-        """Return the option's value, which must be one of `choices`."""
+        """Return the option's value, which must be one of `choices`.
+
+        Args:
+            option: The option's name, such as `--game`.
+            what: What an error calls the value, such as "game".
+            choices: The values that are allowed.
+            default: The value to use if the option was not given.
+        """
         return choose(what, self.value(option, default), choices)
 
     def number(self, option: str, low: int, high: int, default: int) -> int:
-        """Return the option's value, which must be a whole number."""
+        """Return the option's value, which must be a whole number.
+
+        Args:
+            option: The option's name, such as `--goal`.
+            low: The smallest value allowed.
+            high: The largest value allowed.
+            default: The value to use if the option was not given.
+        """
         return parse_count(self.value(option, str(default)), option, low, high)
 
     def require_words(self, count: int, usage: str) -> None:
-        """Refuse any other number of words."""
+        """Raise DiceError, showing `usage`, unless there are exactly `count` plain words."""
         if len(self.words) != count:
             raise DiceError(f"too {'few' if len(self.words) < count else 'many'} words; {usage}")
 
     def allow_only(self, options: Collection[str], situation: str) -> None:
-        """Refuse options that the command has, but that make no sense in this situation."""
+        """Raise DiceError if any option outside `options` was given.
+
+        Some of a command's options make sense only in some situations. `situation` names the
+        current one for the error, as in "--csv does not go with a game in progress".
+        """
         for option in self.options:
             if option not in options:
                 raise DiceError(f"{option} does not go with {situation}; leave it out")
 
 
 def read_destination(context: Context, arguments: Arguments, option: str) -> Destination | None:
-    """Return the file that an option names, if it is given and may be written."""
+    """Return the output file that an option names, or None if the option was not given.
+
+    Raises DiceError if the file may not be written, for example if it exists and `--force` is
+    missing.
+    """
     if not arguments.has(option):
         return None
     return context.files.to_write(arguments.value(option), arguments.has("--force"))
 
 
 def screen_for(context: Context, arguments: Arguments) -> Screen:
-    """Return the room for a command's output, which `--all` makes endless."""
+    """Return the space available for a command's output. `--all` removes the height limit."""
     screen = context.out.screen
     return screen._replace(height=None) if arguments.has("--all") else screen

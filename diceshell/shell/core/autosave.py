@@ -1,11 +1,12 @@
-"""Keeps a person's unfinished table game in the state folder, so that `resume` can go on with it.
+"""Saves an unfinished table game automatically, so that `resume` can continue it later.
 
-Each game is an ordinary save, `ID.json`, beside `ID.txt`. That describes it in one line, and may
-then have the lines `untouched` and `coach on`. A shell locks the description of its own game, so no
-other shell offers or overwrites it. The system drops the lock however the shell ends.
+Each game has two files in the state folder. `ID.json` is an ordinary save. `ID.txt` describes the
+game in one line, which may be followed by the lines `untouched` and `coach on`. A shell locks the
+`.txt` file of its own game, so that no other shell offers or overwrites that game. The operating
+system releases the lock when the shell ends, even after a crash.
 
-A game that was played is kept until it is finished or discarded. Of those that were only opened,
-just the latest is kept.
+A game is untouched if it was started but nobody has played anything yet. Only the latest untouched
+game is kept. Any other game is kept until it is finished or discarded.
 """
 
 import os
@@ -27,7 +28,13 @@ _UNTOUCHED_LINE = b"\nuntouched"
 
 
 class LeftGame(NamedTuple):
-    """An unfinished game that no shell is playing."""
+    """An unfinished game that no shell is playing.
+
+    Attributes:
+        save: The path of its `.json` file.
+        description: One line that says how the game stands.
+        is_untouched: Whether it was only started, and never played.
+    """
 
     save: Path
     description: str
@@ -35,7 +42,7 @@ class LeftGame(NamedTuple):
 
 
 def _is_untouched(state: State) -> bool:
-    """Whether a state holds nothing that anyone has played."""
+    """Whether a state has no human moves, no typed dice and no finished games."""
     session = state.session
     assert session is not None
     has_moves = session.undo is not None or session.typed is not None
@@ -43,13 +50,23 @@ def _is_untouched(state: State) -> bool:
 
 
 def _delete(save: Path) -> None:
+    """Delete a save and its description, ignoring any failure."""
     for path in (save, save.with_suffix(".txt")):
         with suppress(OSError):
             path.unlink()
 
 
 class Autosave:
-    """One shell's own saved game, and the way to those that other shells have left."""
+    """Maintains this shell's automatic save, and finds the saves that other shells left.
+
+    Args:
+        folder: Where the saves are kept.
+        snapshot: Returns a state's save file and its one-line description.
+        warn: Prints a warning. It is called only for the first save that fails.
+
+    Attributes:
+        saved_state: The state that was last saved successfully, if any.
+    """
 
     def __init__(
         self,
@@ -81,7 +98,7 @@ class Autosave:
         return [game for *_, game in sorted(games)]
 
     def games_to_resume(self) -> list[LeftGame]:
-        """Return the `left_games`, or say why there is none."""
+        """Return `left_games()`. If it is empty, raise a DiceError that explains why."""
         if left := self.left_games():
             return left
         for save in set(self._folder.glob("*.json")) - {self._save}:
@@ -99,7 +116,7 @@ class Autosave:
         raise DiceError("no game is waiting; there is no unfinished table game")
 
     def adopt(self, save: Path) -> None:
-        """Make a game that was left this shell's own, in place of the one that it had."""
+        """Lock an existing save and use it from now on, deleting this shell's previous one."""
         try:
             description = open_locked(save.with_suffix(".txt"), "r+b")
         except OSError:
@@ -114,7 +131,7 @@ class Autosave:
         return self._description.read().endswith(_COACH_LINE)
 
     def set_aside(self, save: Path) -> Path:
-        """Stop offering a save that cannot be loaded, and return where it is now."""
+        """Rename a save that cannot be loaded, so it is not offered again. Return its new path."""
         kept = save.replace(save.with_suffix(".unreadable"))
         _delete(save)
         return kept
@@ -139,6 +156,7 @@ class Autosave:
                 self._warned = True
 
     def _write(self, data: bytes, description: bytes) -> None:
+        """Write the save and its description. The first write also takes the lock."""
         if self._description is None:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._prune()
@@ -149,7 +167,7 @@ class Autosave:
         self._description.truncate()
 
     def _prune(self) -> None:
-        """Delete the untouched games that were left, and the drafts of shells that were killed."""
+        """Delete earlier untouched games, and old temporary files left by killed shells."""
         for game in self.left_games():
             if game.is_untouched:
                 _delete(game.save)

@@ -1,4 +1,4 @@
-"""What a game gives the shell, and the catalog of all the games and commands."""
+"""Defines `Game`, which connects a game to the shell, and the `Catalog` of games and commands."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -13,15 +13,15 @@ from diceshell.shell.core.state import State
 
 
 class Status(NamedTuple):
-    """A game in progress, in a few words.
+    """Short descriptions of a game in progress, for the toolbar and for messages.
 
     Attributes:
-        position: How it stands, for a toolbar that has no board above it.
-        moves: The commands that a human can type now.
-        announcement: What `load` says about it.
-        legal_moves: A few whole moves that can be typed now, such as `keep 666`.
-        other_tips: What the toolbar offers after those, the most useful first.
-        reminder: What an empty line prints.
+        position: How the game stands. The toolbar shows this when there is no board.
+        moves: The names of the commands that a human can use now, such as "throw, hold, hint".
+        announcement: What `load` prints about the game.
+        legal_moves: A few complete moves that can be typed now, such as `keep 666`.
+        other_tips: What the toolbar suggests after the legal moves, the most useful first.
+        reminder: What an empty line prints. If empty, the legal moves are listed instead.
     """
 
     position: str
@@ -45,20 +45,26 @@ def _unchanged(saved: Field, state: State) -> State:
 
 
 class Game(NamedTuple):
-    """One game.
+    """Everything that the shell needs to know about one game.
 
     Attributes:
+        name: The game's name, as typed after `new` or `help`.
+        summary: A short description, for the Tab menu.
+        rules: The text that `rules NAME` prints.
         guide: Things to type, each with what it does, for `help NAME`.
-        commands: The names of the commands that it uses, for `help NAME`.
+        commands: The names of the commands that it uses. `help NAME` lists them, and a move that is
+            not among them is rejected during this game.
         status: Describes its game in progress.
-        board: Draws its game in progress under the prompt.
-        moves: Returns the words that are moves now, the likeliest first, each with what it does.
-            A command that means what it always does has "" for that.
-        roll: Does what the command `roll` means in this game, when a human is to move.
-        empty_table: None for a game that is played beside the table.
-        shortcut: Given a line that is no command, names the command that it stands for, or "".
-        encode: Returns its own keys for a save file, apart from the table.
-        decode: Reads those keys into the state.
+        board: Returns the rows of the board that is drawn under the prompt.
+        moves: Returns the words that are moves now, the likeliest first, each with a description.
+            An empty description means "use the summary of the command with this name".
+        roll: Handles the command `roll` in this game, when a human is to move.
+        empty_table: A session with no players, or None for a side game, which needs no table.
+        shortcut: Takes a line that does not start with a command, and returns the command that it
+            implies, or "". In Yahtzee, `ace` implies `reroll`.
+        encode: Returns the game's own top-level keys for a save file. The table is saved
+            separately.
+        decode: Takes the parsed save file and a state, and returns the state with those keys read.
     """
 
     name: str
@@ -77,7 +83,7 @@ class Game(NamedTuple):
 
 
 def empty_tables(games: Mapping[str, Game]) -> dict[str, Session]:
-    """Return an empty table for each game that is played at one."""
+    """Return an empty session for each table game, by the game's name."""
     return {name: game.empty_table for name, game in games.items() if game.empty_table}
 
 
@@ -85,8 +91,9 @@ class Catalog(NamedTuple):
     """All the games and all the commands.
 
     Attributes:
-        commands: By name, and again by each alias.
-        encode: Returns the save file of a state.
+        games: The games, by name.
+        commands: The commands, by name and also by each alias.
+        encode: Returns the contents of a save file for a state.
     """
 
     games: Mapping[str, Game]
@@ -95,12 +102,12 @@ class Catalog(NamedTuple):
 
     @property
     def empty_tables(self) -> dict[str, Session]:
-        """An empty table for each game that is played at one."""
+        """An empty session for each table game, by the game's name."""
         return empty_tables(self.games)
 
     @property
     def summaries(self) -> dict[str, str]:
-        """What each name of a command does, for Tab."""
+        """A short description of each command name and alias, for the Tab menu."""
         return {
             name: command.summary if name == command.name else f"the same as {command.name}"
             for name, command in self.commands.items()
@@ -108,14 +115,14 @@ class Catalog(NamedTuple):
         }
 
     def moves(self, state: State) -> dict[str, str]:
-        """Return the moves of the game in play, the likeliest first, each with what it does."""
+        """Return the moves of the game in play, the likeliest first, each with a description."""
         if not state.games_in_play:
             return {}
         moves = self.games[state.games_in_play[0]].moves(state)
         return {word: meaning or self.commands[word].summary for word, meaning in moves.items()}
 
     def find_command(self, name: str) -> Command:
-        """Return the command with this name in any letter case."""
+        """Return the command with this name or alias, ignoring case, or raise DiceError."""
         if name.lower() not in self.commands:
             advice = "type help to list the commands"
             raise unknown_word_error("command", name, self.commands, advice)

@@ -1,9 +1,12 @@
 """Declares commands. One declaration drives a command's parsing, help and completion.
 
-`@command` declares a command at its handler. A command that several games share, such as `hint`,
-lists their versions of it as its `forms`, each declared with `@form`. The word after the command
-picks a form, as in `hint gutsy`. With no such word, the forms are tried in the order listed, and
-the first whose `when` is true is run. If there is none, the command's own handler runs.
+A handler is the function that carries out a command, and the `@command` decorator turns it into a
+`Command`.
+
+A form is one game's version of a command that several games share, such as `hint`. Each is declared
+with `@form`, and listed in the command's `forms`. The word after the command picks a form, as in
+`hint gutsy`. Without that word, the forms are tried in the order listed, and the first whose `when`
+is true is run. If none applies, the command's own handler runs.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -28,7 +31,7 @@ Handler = Callable[[Context, Arguments], None]
 
 @dataclass(frozen=True, kw_only=True)
 class Form:
-    """One game's version of a shared command. `form` explains the fields."""
+    """One game's version of a shared command. See the `form` decorator for the fields."""
 
     handler: Handler
     word: str
@@ -40,7 +43,7 @@ class Form:
 
 @dataclass(frozen=True, kw_only=True)
 class Command:
-    """Everything that the shell knows about a command. `command` explains the fields."""
+    """Everything that the shell knows about a command. See `command` for the fields."""
 
     handler: Handler
     name: str
@@ -62,7 +65,7 @@ class Command:
 
     @property
     def usage(self) -> str:
-        """The command's name and plain words."""
+        """The command's name and syntax, such as `run [GAMES]`."""
         return f"{self.name} {self.syntax}".strip()
 
     @property
@@ -73,12 +76,12 @@ class Command:
 
     @property
     def form_words(self) -> dict[str, Form]:
-        """The forms that a word selects."""
+        """The forms that can be selected by a word, keyed by that word."""
         return {form.word: form for form in self.forms if form.word}
 
     @property
     def takes_many_files(self) -> bool:
-        """Whether its plain words are any number of paths, in which wildcards then work."""
+        """Whether the command takes any number of paths. Wildcards are expanded only if so."""
         return self.completer is file_names and self.max_words is None
 
     def writes_file(self, options: Iterable[str]) -> bool:
@@ -87,7 +90,7 @@ class Command:
         return self.writes or any(known[name].writes for name in options if name in known)
 
     def parse(self, words: Iterable[Word]) -> Arguments:
-        """Sort the words after the command's name into plain ones and options."""
+        """Split the words after the command's name into plain words and options."""
         arguments = Arguments([], {})
         options = self.all_options
         rest = iter(words)
@@ -108,11 +111,11 @@ class Command:
         return arguments
 
     def _form_for(self, state: State) -> Form | None:
-        """Return the first form that applies when no word selects one."""
+        """Return the first form whose `when` is true of the state, or None."""
         return next((form for form in self.forms if form.when and form.when(state)), None)
 
     def _form_named(self, word: str) -> Form:
-        """Return the form that a word selects."""
+        """Return the form that a word selects, or raise DiceError."""
         option = f"--{word.lower()}"
         if word.lower() not in self.form_words and option in self.all_options:
             raise DiceError(f"unknown {self.form_noun} {quoted(word)}; did you mean {option}?")
@@ -157,21 +160,29 @@ def command(
     forms: Sequence[Form] = (),
     form_noun: str = "game",
 ) -> Callable[[Handler], Command]:
-    """Turn a handler into a Command.
+    """Return a decorator that turns a handler into a Command.
 
     Args:
-        name: What is typed. So is each of the `aliases`.
-        group: The heading under which `help` lists it, with its `summary`.
-        syntax: Its plain words, as `help NAME` shows them with the `details` and the `example`.
-        help_tip: Returns what a person is told after that about their own files.
-        max_words: The most plain words that it takes; None for any number.
-        completer: What Tab offers for those words.
+        name: The word that the user types to run the command.
+        group: The heading under which `help` lists it.
+        summary: Its one-line description in `help` and in the Tab menu.
+        example: A sample line, for `help NAME`.
+        syntax: Its plain words (the arguments other than options) as `help NAME` shows them, such
+            as `[GAMES]`.
+        details: The longer explanation in `help NAME`.
+        help_tip: Returns an extra line for `help NAME`, such as the path of the user's start-up
+            file. Scripts and recordings do not get it, since it differs between machines.
+        aliases: Other names that run the command.
+        max_words: The most plain words that it takes, or None for any number.
+        options: The options that it takes, whichever form runs.
+        completer: Supplies the Tab completions for its plain words.
         writes: Whether it always writes a file.
-        is_move: Whether it makes sense only in the games that list it among their commands.
-        at_any_question: Whether it may be typed in place of an answer. It must leave the
-            state alone, since the command that asked goes on afterwards.
+        is_move: Whether it is a move, and so makes sense only in the games that list it in
+            `Game.commands`.
+        at_any_question: Whether it may be typed instead of an answer to a question. It must then
+            leave the state alone, since the command that asked continues afterwards.
         forms: The games' versions of it, in the order in which they are tried.
-        form_noun: What errors call the word that selects a form.
+        form_noun: What errors call the word that selects a form, as in "unknown game".
     """
 
     def declare(handler: Handler) -> Command:
@@ -206,14 +217,15 @@ def form(
     title: str = "",
     options: Sequence[CommandOption] = (),
 ) -> Callable[[Handler], Form]:
-    """Turn a handler into a Form, for a shared command to list.
+    """Return a decorator that turns a handler into a Form, for a shared command to list.
 
     Args:
-        word: The word after the command's name that selects it. The handler does not see it.
-        when: Selects it if there is no such word, and this is true of the state.
-        summary: What Tab says about `word`.
-        title: What errors call it, if not by its words.
-        options: Those that it takes beside the command's own.
+        word: The word after the command's name that selects this form. It is removed from the
+            arguments before the handler is called.
+        when: If no word selects a form, this one is chosen when `when(state)` is true.
+        summary: The description of `word` in the Tab menu.
+        title: What errors call this form. The default is the command's name followed by `word`.
+        options: The options that it takes in addition to the command's own.
     """
 
     def declare(handler: Handler) -> Form:

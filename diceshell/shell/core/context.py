@@ -1,4 +1,4 @@
-"""The Context: the state, the output and the other services that a handler is given."""
+"""Defines the Context, which gives a handler the state, the output and the other services."""
 
 from __future__ import annotations
 
@@ -28,11 +28,11 @@ if TYPE_CHECKING:
 
 
 class FrontEnd(Protocol):
-    """Where a shell's lines and answers come from."""
+    """The source of a shell's input, such as the prompt or a script."""
 
     @property
     def interactive(self) -> bool:
-        """Whether someone is there to confirm things."""
+        """Whether someone is there to answer a confirmation. It is false for a script."""
 
     def answer(self, question: str) -> str | None:
         """Show a question and return its answer, or None if the input has ended."""
@@ -42,7 +42,12 @@ class FrontEnd(Protocol):
 
 
 class LastSave(NamedTuple):
-    """The file that was last saved or loaded, as it was then, and the state in it."""
+    """The file that was last saved or loaded, which `save` uses when given no name.
+
+    Attributes:
+        fingerprint: The file's fingerprint at that time, to detect a later change by someone else.
+        state: The state that the file holds.
+    """
 
     path: Path
     fingerprint: Fingerprint
@@ -60,6 +65,15 @@ class Context:
         out: Output,
         files: Files,
     ) -> None:
+        """Set up a shell, without loading its commands yet.
+
+        Args:
+            state: The state to start from.
+            load_catalog: Imports the commands and games. It is called when they are first needed.
+            front_end: Supplies the answers to questions, and the history.
+            out: Prints results and messages.
+            files: Turns typed file names into paths.
+        """
         self.state = state
         self._load_catalog = load_catalog
         self.front_end = front_end
@@ -70,17 +84,17 @@ class Context:
         """The lines still to come in each running script, the innermost last."""
         self.source_depth = 0
         self.coaching = False
-        """Whether the coach comments on moves. It is no part of the state, and so of no save."""
+        """Whether the coach comments on moves. It is outside the state, so `save` omits it."""
         self.keys = "emacs"
-        """The prompt's editing keys. They belong to the person, and so to no save."""
+        """The prompt's editing keys. This is a personal preference, so `save` omits it."""
         self.autosave: Autosave | None = None
         self.last_save: LastSave | None = None
         self.expected_answer = ""
-        """While a question is open, what would answer it, for the toolbar."""
+        """The toolbar's hint about what to type at the current question, such as "y or n"."""
         self.answer_choices: Sequence[str] = ()
         """The words that Tab offers at the latest question."""
         self._set_aside: State | None = None
-        """The real state, while `state` is only a position to look at."""
+        """The real state, while `looking_at` has put a temporary one in `state`."""
         self._fallbacks: list[State] = []
         """The state that each running command goes back to if it fails, the innermost last."""
 
@@ -91,7 +105,7 @@ class Context:
 
     @property
     def session(self) -> Session:
-        """The current table, which must exist."""
+        """The current table. Raises DiceError if there is none."""
         if self.state.session is None:
             ways = join_words(f"new {name}" for name in self.catalog.empty_tables)
             raise DiceError(f"there is no table yet; type {ways}")
@@ -99,7 +113,7 @@ class Context:
 
     @property
     def statuses(self) -> list[Status]:
-        """How each unfinished game stands. Moves go to the first."""
+        """The status of each unfinished game. The first is the game that receives moves."""
         return [self.catalog.games[name].status(self.state) for name in self.state.games_in_play]
 
     def player_names(self) -> list[str]:
@@ -109,12 +123,16 @@ class Context:
 
     @contextmanager
     def undoing_on_error(self) -> Iterator[None]:
-        """Take back what a command has changed if it fails, as far as the last `keep_moves`."""
+        """Restore the state if the block raises an error.
+
+        The state goes back to what it was at the start of the block, or at the latest call of
+        `keep_moves`. Ctrl-C restores nothing, so an interrupted run keeps its finished games.
+        """
         self._fallbacks.append(self.state)
         try:
             yield
         except (MoveAbandoned, ScriptError, Quit):
-            # What was done before these, such as the earlier commands of a script, stands.
+            # These keep the work done so far, such as the earlier commands of a script.
             raise
         except Exception:
             self.state = self._fallbacks[-1]
@@ -123,15 +141,19 @@ class Context:
             self._fallbacks.pop()
 
     def keep_moves(self) -> None:
-        """Make the game stand as it is now, whatever goes wrong later in this command.
+        """Make the current state the one to go back to if the running command fails later.
 
-        With real dice, one command asks for turn after turn, and can last for the whole game.
+        With real dice, one command asks for turn after turn, and can last for the whole game. An
+        error near the end must not undo all those turns.
         """
         self._fallbacks = [self.state for _ in self._fallbacks]
 
     @contextmanager
     def looking_at(self, state: State) -> Iterator[None]:
-        """Show another state on the board for a while. Nothing that happens to it is kept."""
+        """Replace the state for the length of the block, then restore the real one.
+
+        `retry` uses this to show an old position on the board. Changes to that state are discarded.
+        """
         real = self._set_aside = self.state
         self.state = state
         try:
@@ -142,11 +164,11 @@ class Context:
 
     @property
     def real_state(self) -> State:
-        """The state of the shell itself, even while `looking_at` another."""
+        """The shell's own state, even inside a `looking_at` block."""
         return self._set_aside or self.state
 
     def snapshot(self, state: State) -> tuple[bytes, str]:
-        """Return a save of a state with a table game in progress, and a line about that game."""
+        """Return the save file and a one-line description of a state's unfinished table game."""
         assert state.session is not None
         position = self.catalog.games[state.session.name].status(state).position
         return self.catalog.encode(state), f"{state.session.name.capitalize()}: {position}"
@@ -170,7 +192,16 @@ class Context:
     def progress(
         self, label: str = "Solving", unit: str = "", wanted: bool = True
     ) -> AbstractContextManager[Progress]:
-        """Return a `with` block that shows a progress bar, if the work is slow and watched."""
+        """Return a context manager that shows a progress bar if the work is slow.
+
+        It yields a function to call with (done, total). The bar appears only on a terminal, and
+        never in a replay.
+
+        Args:
+            label: The text in front of the bar.
+            unit: What is being counted, such as "games". If empty, no counts are shown.
+            wanted: Pass False to show no bar at all.
+        """
         if not wanted or self.files.confined or not is_terminal(self.out.messages):
             return nullcontext(no_progress)
         self.out.results.flush()

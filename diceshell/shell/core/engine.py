@@ -1,4 +1,8 @@
-"""What the shell needs of a table game's engine. The engines know nothing of these protocols."""
+"""The protocols that a table game's engine must satisfy for the shell to run it.
+
+An engine is the code that implements a game's rules, such as `diceshell.gutsy`. It does not import
+these protocols: its classes only need to have the same attributes and methods.
+"""
 
 from collections.abc import Sequence
 from typing import Protocol, Self
@@ -15,7 +19,7 @@ class Table(Protocol):
 
     @property
     def strategies(self) -> Sequence[object]:
-        """Their strategies, which `str` turns into the words that users type."""
+        """Each seat's strategy. Calling `str` on one gives the word that users type for it."""
 
 
 class Statistics(Protocol):
@@ -23,7 +27,7 @@ class Statistics(Protocol):
 
     @property
     def games(self) -> int:
-        """How many games they cover."""
+        """The number of games counted."""
 
 
 class Turn(Protocol):
@@ -31,15 +35,15 @@ class Turn(Protocol):
 
     @property
     def seat(self) -> int:
-        """Who played it."""
+        """The seat of the player who took the turn, counting from 0."""
 
 
 class GameInProgress(Protocol):
-    """One game. It is immutable, and is played by `after`."""
+    """One game. It is immutable: `after` returns a new game for each move."""
 
     @property
     def table(self) -> Table:
-        """Who plays it."""
+        """The game's players and rules."""
 
     @property
     def moves(self) -> Sequence[str]:
@@ -55,7 +59,7 @@ class GameInProgress(Protocol):
 
     @property
     def seat(self) -> int:
-        """Whose turn it is."""
+        """The seat of the player whose turn it is, counting from 0."""
 
     @property
     def thrown(self) -> int:
@@ -71,12 +75,12 @@ class GameInProgress(Protocol):
 
     @property
     def lacks_faces(self) -> bool:
-        """Whether any turn was given by its points alone."""
+        """Whether any turn was entered as points without its dice, as in `bank 23`."""
 
     def after(self, move: str) -> Self:
         """Return the game after a move, or raise DiceError if it is not legal."""
 
 
 def is_human(table: Table, seat: int) -> bool:
-    """Whether a person decides for this seat."""
+    """Whether the player in this seat is a human."""
     return str(table.strategies[seat]) == HUMAN

@@ -1,4 +1,4 @@
-"""The ways, other than a plain DiceError, in which a command can end early."""
+"""The exceptions, other than a plain DiceError, that can end a command early."""
 
 from diceshell.common.errors import DiceError
 
@@ -12,11 +12,11 @@ class CommandFailed(DiceError):
 
 
 class ScriptError(CommandFailed):
-    """The error of a command in a script. Its message names the line."""
+    """An error raised by a command in a script. Its message includes the line number."""
 
 
 class Declined(Exception):
-    """The user chose to keep their game, so the rest of the line is dropped."""
+    """The user answered no to a confirmation, so the rest of the line is skipped."""
 
 
 class Quit(Exception):
@@ -24,4 +24,8 @@ class Quit(Exception):
 
 
 class MoveAbandoned(Exception):
-    """A command typed at the question for faces has made those faces unnecessary."""
+    """A move that was waiting for real dice has been cancelled.
+
+    This happens when the user types a command instead of the faces, and that command changes the
+    game, as `undo` or `load` does.
+    """

@@ -1,4 +1,8 @@
-"""The one gate through which commands turn a typed name into a path."""
+"""Turns the file names that users type into paths. Every command must go through `Files`.
+
+Having one place for this lets a replay keep the shell inside its scratch folder, and lets a
+recording see which files a command uses.
+"""
 
 import glob
 import os
@@ -19,7 +23,10 @@ Fingerprint = tuple[int, ...] | None
 
 
 def fingerprint(path: Path) -> Fingerprint:
-    """Return what changes when a file is written or replaced, or None if there is no file."""
+    """Return a file's inode number, size and modification time, or None if there is no file.
+
+    Comparing two fingerprints shows whether the file was written or replaced in between.
+    """
     try:
         status = path.stat()
     except OSError:
@@ -28,10 +35,16 @@ def fingerprint(path: Path) -> Fingerprint:
 
 
 class Files:
-    """Keeps a replayed shell inside its folder, and tells a recording which files are used.
+    """Resolves file names, keeps a replayed shell in its folder, and notifies any recorder.
+
+    Args:
+        confined_to: For a replayed shell, the folder that it may not leave. None allows any path.
 
     Attributes:
-        on_name: Is given a typed name, and the paths that it means as every system writes them.
+        on_name: Called with a typed name and the paths that it stands for, written with `/`. A
+            wildcard can stand for several.
+        on_read: Called with each path that is about to be read.
+        on_write: Called with each path that is about to be written.
     """
 
     def __init__(self, confined_to: Path | None = None) -> None:
@@ -42,14 +55,17 @@ class Files:
 
     @property
     def confined(self) -> bool:
-        """Whether this is a replayed shell."""
+        """Whether this is a replayed shell, which may use only the files in its own folder."""
         return self._root is not None
 
     def _may_use(self, path: Path) -> bool:
         return self._root is None or is_inside(path, self._root)
 
     def locate(self, name: str | Path) -> Path:
-        """Return the path that a typed name means, or a given path, if it may be used."""
+        """Return the path for a file name, or raise DiceError if this shell may not use it.
+
+        A string is treated as typed by the user, so `~` is expanded. A Path is only checked.
+        """
         if not name:
             raise DiceError("a file name cannot be empty")
         if isinstance(name, str) and self.on_name is not None:
@@ -71,15 +87,17 @@ class Files:
         return path
 
     def expand(self, name: str) -> list[str]:
-        """Return the names that fit the `*` and `?` in `name`, in order, or else `name` itself.
+        """Return the sorted file names that match the wildcards `*` and `?` in `name`.
 
-        A POSIX shell does this for its programs. Windows leaves it to them.
+        The result is just `[name]` if it has no wildcard, if nothing matches, or if a file has
+        exactly that name. A POSIX shell expands wildcards for the programs that it starts, but
+        Windows does not, and at the `dice>` prompt no system shell is involved.
         """
         path = os.path.expanduser(name)
         has_wildcard = "*" in name or "?" in name
         if not has_wildcard or os.path.lexists(path):
             return [name]
-        # A bracket is an ordinary character here, as in `hw[1].log`. glob writes that one as `[[]`.
+        # Escape `[` for glob, so that it is an ordinary character in a name such as `hw[1].log`.
         found = glob.glob(path.replace("[", "[[]"))
         names = sorted(shown_path(match) for match in found if self._may_use(Path(match)))
         if not names:
@@ -96,7 +114,10 @@ class Files:
         return path
 
     def to_write(self, name: str, force: bool) -> Destination:
-        """Return a file that is about to be written, if it may be."""
+        """Return the destination for a file that is about to be written.
+
+        Raises DiceError if it cannot be written, or if it exists and `force` is false.
+        """
         # Without --force the outcome depends on whether the file exists, as if it were read.
         destination = Destination(self.locate(name) if force else self.to_read(name), force)
         destination.check()

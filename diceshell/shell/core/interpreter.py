@@ -48,7 +48,11 @@ def run_line(context: Context, line: str) -> None:
 
 @contextmanager
 def _warning_if_cut_short(context: Context, rest: Iterable[object]) -> Iterator[None]:
-    """If the reader of the output goes away, and any of `rest` is left, say so and leave."""
+    """Warn and quit if the output pipe closes while there are still commands to run.
+
+    That happens in `diceshell -f script | head`, for example. `rest` holds the remaining commands
+    or lines. If there are none, the BrokenPipeError is passed on without a warning.
+    """
     try:
         yield
     except BrokenPipeError:
@@ -60,7 +64,11 @@ def _warning_if_cut_short(context: Context, rest: Iterable[object]) -> Iterator[
 
 
 def run_command(context: Context, command: Command, arguments: Arguments) -> None:
-    """Run a command. One that writes a file runs to its end even if nobody reads the output."""
+    """Run a command whose arguments are already parsed, expanding any wildcards first.
+
+    A command that writes a file runs to its end even if the output pipe closes, so that the file is
+    complete.
+    """
     if command.takes_many_files:
         names = [name for word in arguments.words for name in context.files.expand(word)]
         arguments = arguments._replace(words=names)
@@ -70,14 +78,14 @@ def run_command(context: Context, command: Command, arguments: Arguments) -> Non
 
 
 def _recorded(context: Context, line: str) -> AbstractContextManager[None]:
-    """Return a `with` block whose output goes into the recording, if there is one."""
+    """Return a context manager that records `line` and its output, if a recording is running."""
     if context.recorder is None:
         return nullcontext()
     return context.recorder.entry(line, lambda: context.state)
 
 
 def _run_words(context: Context, words: list[Word]) -> None:
-    """Run one command, and take back whatever it changed if it is refused."""
+    """Run one command, and restore the state if it fails."""
     try:
         with suppress(MoveAbandoned), context.undoing_on_error():
             name, rest = _name_and_rest(context, words)
@@ -90,7 +98,11 @@ def _run_words(context: Context, words: list[Word]) -> None:
 
 
 def _name_and_rest(context: Context, words: list[Word]) -> tuple[str, list[Word]]:
-    """Return the command that words stand for, and its own words."""
+    """Return the name of the command to run, and the words to pass to it.
+
+    The name is usually the first word. But `run --help` becomes `help run`, and the game in play
+    may supply the name: in Yahtzee, `ace` becomes `reroll ace`.
+    """
     first, *rest = words
     if any(word.is_option and word.text.lower() == "--help" for word in rest):
         return "help", [first]
@@ -110,7 +122,11 @@ def run_lines(context: Context, lines: Iterator[str]) -> None:
 
 
 def run_script(context: Context, lines: Iterator[str], name: str) -> None:
-    """Run a script, whose errors name the line, and whose next lines answer any questions."""
+    """Run a script's lines, up to the first that fails.
+
+    An error message includes the line number and the script's `name`. If a command asks a question,
+    the script's next line is taken as the answer.
+    """
     number = 0
 
     def counting() -> Iterator[str]:
@@ -130,7 +146,7 @@ def run_script(context: Context, lines: Iterator[str], name: str) -> None:
 
 
 def _run_script_line(context: Context, line: str, place: str) -> None:
-    """Run a line, and put its place into its error."""
+    """Run one line of a script, prefixing any error with `place`, such as "line 3 of a.dice"."""
     try:
         run_line(context, line)
     except ScriptError:

@@ -1,4 +1,9 @@
-"""A human's mistake in a table game, in the words in which a person reads it."""
+"""Describes a human's mistakes in a table game, in the same form for every game.
+
+A lesson is a move that was worse than the best one, together with the explanation. Its cost is how
+much worse it was: the chance to win that was lost in Gutsy, or the mean points lost in the
+scorecard game. The coach, `review`, `retry` and `records` all use lessons.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,13 +16,17 @@ MOST_LESSONS = 3
 
 
 class CostUnit(NamedTuple):
-    """What a game's mistakes cost.
+    """The unit in which a game's mistakes are measured, and how to format it.
+
+    With `CostUnit("Chance to win", scale=100, sign="%")`, a cost of 0.031 is shown as "3.1%". With
+    `CostUnit("Points", noun="points")`, a cost of 2.5 is "2.5" in a table and "2.5 points" in a
+    sentence.
 
     Attributes:
         name: What is lost, for a heading.
-        scale: Turns a cost into the figure that is shown.
-        sign: Stands after that figure everywhere.
-        noun: Follows those in a sentence.
+        scale: What a cost is multiplied by before it is shown.
+        sign: A symbol that always follows the number.
+        noun: A word that follows the number in sentences only.
     """
 
     name: str
@@ -26,25 +35,28 @@ class CostUnit(NamedTuple):
     noun: str = ""
 
     def figure(self, cost: float) -> str:
-        """Write a cost for a table."""
+        """Format a cost for a table."""
         return f"{one_decimal(cost * self.scale)}{self.sign}"
 
     def text(self, cost: float) -> str:
-        """Write a cost for a sentence."""
+        """Format a cost for a sentence."""
         return f"{self.figure(cost)} {self.noun}".strip()
 
 
 class Lesson(NamedTuple):
-    """A move that cost something.
+    """A move that was worse than the best one, with the explanation.
 
     Attributes:
-        position: The game just before it.
-        place: That position in a few words.
-        played: The move as it is typed. So is `best`.
-        kind: One of its game's `habits`.
-        why: What made it worse, in a sentence.
-        aim: What the best move is for, if that needs saying.
-        is_best_to_win: Whether it gave up points for the best chance to win. Then it is no mistake.
+        position: The game just before the move.
+        place: That position, described in a few words.
+        played: The move that was made, as it would be typed.
+        best: The best move, as it would be typed.
+        cost: How much worse the move was than the best. The game's `CostUnit` formats it.
+        kind: The kind of mistake, which is a key of `Session.habits`.
+        why: A sentence that explains why the move was worse.
+        aim: What the best move is trying to get, or "" if that is obvious.
+        is_best_to_win: Whether the move gave up points to get the best chance of winning. If so, it
+            does not count as a mistake.
     """
 
     position: GameInProgress
@@ -59,7 +71,7 @@ class Lesson(NamedTuple):
 
     @property
     def advice(self) -> str:
-        """The best move, with its aim."""
+        """The best move, followed by its aim in brackets if it has one."""
         return f"{self.best} ({self.aim})" if self.aim else self.best
 
 
@@ -70,7 +82,7 @@ def mistakes_among(lessons: Iterable[Lesson]) -> list[Lesson]:
 
 
 def costs_by_kind(lessons: Sequence[Lesson]) -> dict[str, float]:
-    """Return what each kind of mistake cost in all."""
+    """Return the total cost of each kind of mistake."""
     costs: defaultdict[str, float] = defaultdict(float)
     for mistake in mistakes_among(lessons):
         costs[mistake.kind] += mistake.cost

@@ -1,4 +1,4 @@
-"""What a table game prints. Each game subclasses `Narrator`, and writes the pieces of text."""
+"""The base class for a table game's printed text. Each game has its own `Narrator` subclass."""
 
 from abc import ABC, abstractmethod
 
@@ -7,9 +7,10 @@ from diceshell.shell.core.engine import GameInProgress, is_human
 
 
 class Narrator(ABC):
-    """Tells of one game as it stands, in a style and at a `--show` level.
+    """Produces the text that describes a game, in a given style and at a `--show` level.
 
-    The methods named `report_...` return a piece if that level includes it, and otherwise "".
+    The methods return text, and print nothing. Those named `report_...` return "" if the `--show`
+    level leaves their text out.
     """
 
     def __init__(self, game: GameInProgress, style: str, show: str) -> None:
@@ -25,31 +26,31 @@ class Narrator(ABC):
 
     @abstractmethod
     def turn(self) -> str:
-        """Write the latest finished turn."""
+        """Return the text for the latest finished turn."""
 
     @abstractmethod
     def round(self) -> str:
-        """Write the scores, if the latest turn ended a round."""
+        """Return the scores if the latest turn ended a round, and otherwise ""."""
 
     @abstractmethod
     def choice(self) -> str:
-        """Show a human, on one line, what they must decide."""
+        """Return one line that tells a human what they must decide."""
 
     @abstractmethod
     def ending(self) -> str:
-        """Write the result of an automatic game, which the statistics already include."""
+        """Return the result of an automatic game. The statistics already include that game."""
 
     @abstractmethod
     def final(self) -> str:
-        """Write the results of all games so far."""
+        """Return the results of all the games so far."""
 
     def ending_for_humans(self, screen: Screen) -> str:
-        """Write the winner and the scores of a game with a human, without any statistics."""
+        """Return the winner and the scores of a game with a human, without any statistics."""
         scores = f"Scores: {self.totals()}\n" if len(self.names) > 1 else ""
         return f"{self.winner()}\n{scores}"
 
     def winner(self) -> str:
-        """Say who has the highest total, or what a lone player scored."""
+        """Return a line that names the winner or the tied players, or a lone player's score."""
         totals = self.game.totals
         if len(totals) == 1:
             return f"Final score: {totals[0]}"
@@ -58,26 +59,26 @@ class Narrator(ABC):
         return f"Winner: {best[0]}" if len(best) == 1 else f"Tie: {' & '.join(best)}"
 
     def totals(self) -> str:
-        """List each player's total on one line."""
+        """Return each player's total on one line, as in "AMY 40, BEN 23"."""
         seats = zip(self.names, self.game.totals, strict=True)
         return ", ".join(f"{name} {total}" for name, total in seats)
 
     def report_heading(self, number: int) -> str:
-        """Open a game."""
+        """Return the heading that starts a game, such as "Game 3"."""
         return f"{self.gap}Game {number}\n" if self.shows_games else ""
 
     def report_turn(self) -> str:
-        """Report the turn that has just ended. A human's turn is shown at every level."""
+        """Return the text for the turn that just ended. A human's is shown at every level."""
         by_human = is_human(self.game.table, self.game.turns[-1].seat)
         line = self.turn() if self.shows_turns or by_human else ""
         return line + (self.round() if self.shows_rounds else "")
 
     def report_ending(self) -> str:
-        """Close a game."""
+        """Return the text that ends a game."""
         return self.ending() if self.shows_games else ""
 
     def report_final(self) -> str:
-        """Close the run."""
+        """Return the final results that end a run."""
         if not self.shows_final:
             return ""
         return (self.gap if self.shows_games else "") + self.final()

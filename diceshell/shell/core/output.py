@@ -1,4 +1,8 @@
-"""The shell's output: results go to standard output, and messages to standard error."""
+"""Prints the shell's output: results on standard output, and messages on standard error.
+
+Here a "person" is someone at the interactive prompt, as opposed to a script or a replay. Only a
+person's output is coloured and fitted to the window.
+"""
 
 import json
 import os
@@ -14,7 +18,7 @@ from diceshell.render.fitting import wrap_lines
 from diceshell.render.layout import Screen
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
-# The line of the command itself, and the next prompt.
+# The rows that output cannot use: one for the command itself, and one for the next prompt.
 _PROMPT_ROWS = 2
 
 
@@ -32,7 +36,7 @@ def _takes_colour(stream: TextIO) -> bool:
 
 
 def terminal_size(stream: TextIO) -> tuple[int, int | None]:
-    """Return a terminal's columns and rows; for anything else, the usual width and None."""
+    """Return a terminal's columns and rows, or the default width and None for any other stream."""
     try:
         columns, rows = os.get_terminal_size(stream.fileno())
     except OSError:
@@ -41,7 +45,7 @@ def terminal_size(stream: TextIO) -> tuple[int, int | None]:
 
 
 def error_line(error: Exception) -> str:
-    """Write an error as the user sees it: one line, even if nobody foresaw it."""
+    """Format an exception as the single `error: ...` line that the user sees, even for a bug."""
     if isinstance(error, DiceError):
         message = str(error)
     elif isinstance(error, OSError):
@@ -58,7 +62,7 @@ def _point_nowhere(stream: TextIO) -> None:
 
 
 class _ForgivingStream:
-    """Stands in for a stream, and throws its output away once its pipe is closed."""
+    """Wraps a stream so that a closed pipe discards the output instead of raising an error."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
@@ -92,7 +96,14 @@ class Person(Protocol):
 
 
 class Output:
-    """The shell's two streams. While `copy` is set, it is given all that is shown."""
+    """Prints results and messages.
+
+    Attributes:
+        results: The stream for results, normally standard output.
+        messages: The stream for errors, warnings and notes, normally standard error.
+        copy: Set by the recorder during a recording. It is called with all the text that belongs in
+            the transcript.
+    """
 
     def __init__(self, results: TextIO, messages: TextIO) -> None:
         self.results = results
@@ -111,14 +122,18 @@ class Output:
 
     @property
     def window(self) -> Screen:
-        """The whole terminal. Anything else has the usual width and no height."""
+        """The size of the whole terminal, or the default width and no height if there is none."""
         width, height = terminal_size(self.results)
         encodable = "▏".encode(self.results.encoding or "utf-8", "ignore") != b""
         return Screen(width, encodable and os.environ.get("TERM") != "dumb", height)
 
     @property
     def screen(self) -> Screen:
-        """The room for a command's output. A recording gets that of a replay."""
+        """The space available for a command's output.
+
+        At a person's prompt, this is the window minus the board, the toolbar and the prompt.
+        Elsewhere the height is unlimited. A recording gets the default size, as its replay will.
+        """
         if self.copy is not None:
             return Screen()
         window = self.window
@@ -127,13 +142,13 @@ class Output:
         return window._replace(height=window.height - self._person.panel_rows() - _PROMPT_ROWS)
 
     def write(self, text: str) -> None:
-        """Print a result, which brings its own line ends."""
+        """Print a result, and copy it to any recording. No newline is added."""
         self.show(text)
         if self.copy is not None:
             self.copy(text)
 
     def show(self, text: str) -> None:
-        """Print text that no recording gets. For a person, it is wrapped and coloured."""
+        """Print text without recording it. For a person, it is wrapped and coloured."""
         if self._person is not None and is_terminal(self.results):
             text = wrap_lines(text, self.window.width)
             if _takes_colour(self.results):
@@ -146,12 +161,12 @@ class Output:
             self.results.write(_CLEAR_SCREEN)
 
     def drop_results(self) -> None:
-        """Stop printing results, so that no later flush can fail again."""
+        """Redirect results to the null device, so that a broken stream causes no more errors."""
         _point_nowhere(self.results)
 
     @contextmanager
     def ignoring_closed_pipe(self) -> Iterator[None]:
-        """Put off the BrokenPipeError of a closed pipe until the end of the block."""
+        """Let the block finish even if the output pipe closes, then raise BrokenPipeError."""
         results = self.results
         forgiving = _ForgivingStream(results)
         self.results = cast(TextIO, forgiving)
@@ -171,7 +186,10 @@ class Output:
             self.copy(text)
 
     def tell_person(self, text: str) -> None:
-        """Print a note about a person's own files, which no script, recording or replay has."""
+        """Print a note only at a person's prompt, and leave it out of any recording.
+
+        This is for notes about the user's own files, which a script or a replay does not have.
+        """
         if self.has_person:
             self._show_message(printable(text), "quiet")
 
@@ -184,22 +202,22 @@ class Output:
         self._message(printable(text), "doubt")
 
     def warn(self, text: str) -> None:
-        """Print a line about something that went wrong but stops nothing."""
+        """Print a warning about a problem that does not stop the command."""
         self._message(f"warning: {printable(text)}", "bad")
 
     def error(self, error: Exception) -> None:
-        """Print the line of an error."""
+        """Print an exception as one `error: ...` line."""
         self._message(error_line(error), "bad")
 
     def interrupted(self, interrupt: KeyboardInterrupt) -> None:
-        """Say what Ctrl-C stopped, over the `^C` that a terminal echoes."""
+        """Print what Ctrl-C stopped, overwriting the `^C` that a terminal echoes."""
         self.results.flush()
         if is_terminal(self.messages):
             self.messages.write("\r")
         self.note(str(interrupt) or "Stopped.")
 
     def _message(self, line: str, role: str) -> None:
-        """Print a line on standard error, and record it."""
+        """Print a line on standard error in the colour for `role`, and record it."""
         self._show_message(line, role)
         if self.copy is not None:
             self.copy(f"{line}\n")
@@ -210,7 +228,7 @@ class Output:
         if self.has_person and is_terminal(self.messages):
             line = wrap_lines(line, terminal_size(self.messages)[0])
             line = paint(line, role) if _takes_colour(self.messages) else line
-        # Messages are never the point of a command, so a closed pipe for them stops nothing.
+        # Messages matter less than results, so a closed standard error must not stop the command.
         messages = _ForgivingStream(self.messages)
         messages.write(f"{line}\n")
         messages.flush()

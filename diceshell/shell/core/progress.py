@@ -20,7 +20,7 @@ _SOLVING = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
 
 
 class _Bar(Thread):
-    """Draws from its own thread, so that it keeps time even while one step takes long."""
+    """A thread that draws the bar, so that it keeps updating even during one long step."""
 
     def __init__(self, stream: TextIO, label: str, unit: str) -> None:
         super().__init__(daemon=True)
@@ -32,7 +32,7 @@ class _Bar(Thread):
         self.finished = Event()
 
     def report(self, done: int, total: int) -> None:
-        """Take the latest counts."""
+        """Store the latest counts for the next redraw."""
         self._counts = (done, total)
 
     def run(self) -> None:
@@ -68,7 +68,10 @@ class _Bar(Thread):
 
 @contextmanager
 def progress_bar(stream: TextIO, label: str, unit: str) -> Iterator[Progress]:
-    """Yield the function that feeds the bar. With a `unit`, it shows counts and their rate."""
+    """Show a progress bar during the block, and yield a function to call with (done, total).
+
+    If `unit` is not empty, the bar also shows the counts and their rate.
+    """
     bar = _Bar(stream, label, unit)
     bar.start()
     try:

@@ -1,4 +1,4 @@
-"""Asks questions: those that a command needs answered, and those before something is discarded."""
+"""Asks the user questions: for input that a command needs, and to confirm discarding a game."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -21,13 +21,16 @@ def ask(
     expected: str,
     choices: Sequence[str] = (),
 ) -> Parsed:
-    """Ask a question until `parse` accepts the answer, and return what it makes of it.
+    """Ask a question until `parse` accepts the answer, and return the parsed value.
+
+    Commands such as `help` and `quit` can be typed instead of an answer. Raises DiceError if the
+    input ends first.
 
     Args:
         context: The shell. If it is running a script, the script's next line is the answer.
-        question: Is printed before the answer, on the same line.
-        parse: Reads an answer, and refuses a bad one by raising DiceError.
-        expected: Says in a few words what to type, for the toolbar.
+        question: The text to print before the answer, on the same line.
+        parse: Converts an answer to a value, or raises DiceError to reject it.
+        expected: A few words for the toolbar that say what to type.
         choices: The words that Tab offers.
     """
     context.answer_choices = choices
@@ -62,7 +65,15 @@ def _ask(
     expected: str,
     read: Callable[[str], str | None],
 ) -> Parsed:
-    """Do what `ask` does, taking each answer from `read`."""
+    """Run the question loop that `ask` and `confirm` share.
+
+    Args:
+        context: The shell.
+        question: The text to print before the answer.
+        parse: Converts an answer to a value, or raises DiceError to reject it.
+        expected: A few words for the toolbar that say what to type.
+        read: Shows the question and returns one line, or None if the input has ended.
+    """
     while True:
         context.expected_answer = expected
         context.save_progress()
@@ -85,35 +96,35 @@ def _ask(
 
 
 def yes_or_no(answer: str) -> bool:
-    """Read a confirmation; just Enter is the safe answer."""
+    """Parse a yes-or-no answer. An empty answer means no, which is the safe choice."""
     if answer.lower() not in ("y", "yes", "n", "no", ""):
         raise DiceError("answer y or n")
     return answer.lower().startswith("y")
 
 
 def confirm(context: Context, question: str, after_no: str) -> None:
-    """Ask before discarding something. Unless the answer is yes, say `after_no` and raise Declined.
+    """Ask before discarding something. If the answer is no, print `after_no` and raise Declined.
 
-    A script is not asked, since nobody is there to answer.
+    A script is not asked, since nobody is there to answer. It carries on as if after a yes.
     """
     if context.front_end.interactive:
         if not _ask(context, question, yes_or_no, "y or n", context.front_end.answer):
             context.out.note(f"Nothing was changed; {after_no}.")
             raise Declined
     elif context.out.copy is not None:
-        # The script's recording will be asked when it is replayed.
+        # A replay does ask this question, so the recording needs an answer to it.
         context.out.copy(f"{question}y\n")
 
 
 def confirm_discard(context: Context) -> None:
-    """Raise Declined if a human is in the middle of a table game and wants to keep it."""
+    """Ask before discarding a human's unfinished table game. Raise Declined on a no."""
     session = context.real_state.session
     if session and session.game is not None and session.has_human:
         confirm(context, "Discard the game in progress? (y/n) ", "the game goes on")
 
 
 def confirm_leaving(context: Context) -> None:
-    """Raise Declined if leaving would lose a game that the user wants to keep."""
+    """Ask before quitting if an unfinished game would be lost. Raise Declined on a no."""
     context.save_progress()
     if context.autosave is None:
         confirm_discard(context)

@@ -1,7 +1,11 @@
-"""Writes what happens in the shell as a transcript that replays green.
+"""Records the shell's commands and output as a transcript that passes when replayed.
 
-A command that would not repeat under replay is written as a comment. If it changed the state,
-the transcript then loads a save of that state, so everything after it still matches.
+A replay runs in a scratch folder, so each file that a command reads is copied into the transcript's
+`NAME.files` folder.
+
+A command that would behave differently in a replay, such as one stopped by Ctrl-C, is written as a
+comment. If it changed the state, the recorder saves that state and adds a `load` command, so that
+the rest of the transcript still matches.
 """
 
 import errno
@@ -26,12 +30,17 @@ from diceshell.transcript.protocol import PROMPT
 _ROOM = MAX_TRANSCRIPT - 2 * MEBIBYTE
 _SLOW_SECONDS = 45
 
-# No real file has this fingerprint, so the user's own file of that name is never taken for it.
+# The fingerprint of a file that the recorder creates for the replay. No real file has it, so a
+# user's own file with the same name is never mistaken for the recorder's.
 _ONLY_IN_REPLAY = (-1, -1)
 
 
 def _depends_on_machine(error: BaseException | None) -> bool:
-    """Whether an error came from the end of the input or from this machine's files."""
+    """Whether an error might not happen again in a replay.
+
+    That is so if it was caused by the end of the input, or by an operating-system error such as
+    "permission denied". A missing file does not count, since it will be missing in the replay too.
+    """
     if error is None:
         return False
     refused = isinstance(error, OSError) and error.errno != errno.ENOENT
@@ -43,12 +52,13 @@ class _RecordedCommand:
 
     Attributes:
         typed: The command as it was typed.
-        line: The command as it will be written.
-        size: The bytes of its `output`.
+        line: The command as it will be written in the transcript.
+        output: The pieces of text that it has printed.
+        size: The size of `output` in bytes.
         written: The files that it wrote.
-        obstacle: Why it cannot be replayed, if it cannot.
-        varies: Whether any output is to be accepted for it.
-        left_out: Whether it is not to be written at all.
+        obstacle: The reason why it cannot be replayed, or "" if it can.
+        varies: Whether the transcript should accept any output from it.
+        left_out: Whether to omit it from the transcript.
     """
 
     def __init__(self, line: str, current_state: Callable[[], State]) -> None:
@@ -70,11 +80,19 @@ class _RecordedCommand:
 
 
 class Recorder:
-    """One recording. The transcript takes its place when it is closed."""
+    """One recording. It is written to a temporary file, which `close` moves into place."""
 
     def __init__(
         self, destination: Destination, out: Output, files: Files, encode: Callable[[State], bytes]
     ) -> None:
+        """Start recording.
+
+        Args:
+            destination: The transcript file.
+            out: The shell's output, which the recorder listens to.
+            files: The shell's file access, which reports the files that each command uses.
+            encode: Returns the contents of a save file for a state.
+        """
         self.path = destination.path
         self._out = out
         self._files = files
@@ -86,7 +104,7 @@ class Recorder:
         self._file = self._draft.file
         self._is_running = True
         self._entry: _RecordedCommand | None = None
-        # The files as a replay will have them at this point of the transcript.
+        # The fingerprint of each file as a replay will find it at this point of the transcript.
         self._known: dict[Path, Fingerprint] = {}
         self._write("Recorded with diceshell. Replace this line with what it shows.\n\n")
         if is_markdown(self.path):
@@ -118,30 +136,39 @@ class Recorder:
         self._out.note(f"Recorded {name}.")
 
     def output_varies(self) -> None:
-        """Expect anything of the current command."""
+        """Make the transcript accept any output from the current command, such as `history`.
+
+        If the command has already printed something, it is written as a comment instead.
+        """
         if self._entry and self._entry.output:
             self.cannot_replay("part of its output varies")
         elif self._entry:
             self._entry.varies = True
 
     def record_as(self, line: str) -> None:
-        """Write the current command in other words, which mean the same under replay."""
+        """Record `line` instead of what was typed, unless the command has printed already.
+
+        For example, a bare `save` is recorded as `save FILE --force`.
+        """
         if self._entry and not self._entry.output:
             self._entry.line = line
 
     def cannot_replay(self, reason: str) -> None:
-        """Write the current command as a comment."""
+        """Mark the current command to be written as a comment that gives this reason."""
         if self._entry:
             self._entry.obstacle = self._entry.obstacle or reason
 
     def leave_out(self) -> None:
-        """Do not write the current command at all."""
+        """Omit the current command from the transcript."""
         if self._entry:
             self._entry.left_out = True
 
     @contextmanager
     def entry(self, line: str, current_state: Callable[[], State]) -> Iterator[None]:
-        """Record the command that runs in this block, unless it is part of another."""
+        """Record the command that runs in this block, with its output and any error.
+
+        A command that runs inside another, as under `source`, gets no entry of its own.
+        """
         if self._entry is not None or not self._is_running:
             yield
             return
@@ -170,7 +197,7 @@ class Recorder:
                     self._out.warn("that was slow; its replay may need a longer --timeout")
 
     def _finish(self, entry: _RecordedCommand) -> None:
-        """Write a command down so that it replays."""
+        """Write a finished command to the transcript, or a comment if it cannot be replayed."""
         line = entry.line
         if entry.obstacle or entry.left_out:
             if entry.obstacle:
@@ -190,7 +217,7 @@ class Recorder:
             self._known |= {path: fingerprint(path) for path in entry.written}
 
     def _restore_state(self, state: State) -> None:
-        """Make the transcript load the state as it is now."""
+        """Save the state among the transcript's files, and write a command that loads it."""
         path = Path(f"recorded-state-{self._file.tell()}.json")
         with self._stopping_on_error():
             write_file(self._place_for(path), self._encode(state))
@@ -199,7 +226,7 @@ class Recorder:
 
     @contextmanager
     def _stopping_on_error(self) -> Iterator[None]:
-        """Give the recording up if part of it cannot be written. An older file stays whole."""
+        """Abandon the recording if the block fails to write. Any older transcript is kept."""
         try:
             with as_file_error("write", self.path):
                 yield
@@ -209,13 +236,13 @@ class Recorder:
             raise FileError(f"{error}; the recording has stopped") from error
 
     def _write(self, text: str) -> None:
-        """Add to the draft."""
+        """Append text to the temporary transcript file."""
         with self._stopping_on_error():
             self._file.write(text.encode())
             self._file.flush()
 
     def _copy(self, text: str) -> None:
-        """Keep the current command's output, while the transcript has room for it."""
+        """Collect output of the current command, unless the transcript would grow too large."""
         entry = self._entry
         if entry is None or entry.obstacle or not self._is_running:
             return
@@ -225,7 +252,7 @@ class Recorder:
             self.cannot_replay("its output is too long for a transcript")
 
     def _place_for(self, path: Path) -> Destination:
-        """Return where a replay finds `path`, making the folders on the way."""
+        """Return the place for `path` in the `NAME.files` folder, creating any parent folders."""
         place = self._files.locate(self._folder / path)
         if not is_inside(place, self._folder):
             raise DiceError(f"{place} is a link to somewhere outside {self._folder}; remove it")
@@ -234,7 +261,7 @@ class Recorder:
         return Destination(place)
 
     def _is_local(self, path: Path) -> bool:
-        """Whether a replay can have this path; if not, the command cannot be replayed."""
+        """Whether a path stays inside the current folder. If not, call `cannot_replay`."""
         # On Windows, \a and C:a are not absolute, but they do have an anchor.
         if path.anchor or ".." in path.parts:
             self.cannot_replay("it uses a path outside this folder")
@@ -242,9 +269,10 @@ class Recorder:
         return True
 
     def _naming(self, name: str, paths: list[str]) -> None:
-        """Write a typed name as the paths that it means.
+        """Replace a typed file name in the recorded command with the paths that it stands for.
 
-        Only Windows understands a backslash, and a wildcard might fit other files in a replay.
+        Only Windows understands a backslash, and a wildcard might match other files in a replay. So
+        `check logs/*.log` is recorded as, say, `check logs/a.log logs/b.log`.
         """
         if self._entry is None or paths == [name]:
             return
@@ -255,12 +283,17 @@ class Recorder:
             self.cannot_replay(f"its script names {name}, which may mean other files in a replay")
 
     def _reading(self, path: Path) -> None:
-        """Give the replay a copy of a file that is about to be read."""
+        """Copy a file that is about to be read into `NAME.files`, so that a replay finds it.
+
+        A file is copied only the first time. If something outside the recording changes it after
+        that, a command that reads it again cannot be replayed.
+        """
         if not self._is_local(path) or (self._entry and path in self._entry.written):
             return
         now = fingerprint(path)
         if path in self._known or now is None:
-            # A missing file must be missing under replay too, whatever an older recording left.
+            # A missing file must be missing in the replay too, but an older recording may have
+            # left a copy of it in NAME.files.
             is_left_over = path not in self._known and fingerprint(self._folder / path)
             has_changed = self._known.get(path, now) != now
             if not is_left_over:
@@ -273,7 +306,7 @@ class Recorder:
             self.cannot_replay(f"{shown_path(path)} is not an ordinary file")
 
     def _copy_file(self, path: Path, now: Fingerprint) -> None:
-        """Copy a file into the transcript's folder, or else give up on this command."""
+        """Copy a file into `NAME.files`. If that fails, the command cannot be replayed."""
         try:
             with open_bytes(path) as original, atomic_write(self._place_for(path)) as copy:
                 shutil.copyfileobj(original, copy)
@@ -283,7 +316,7 @@ class Recorder:
             self._known[path] = now
 
     def _writing(self, path: Path) -> None:
-        """Give the replay the folder of a file that is about to be written."""
+        """Note a file that is about to be written, and create its folder in `NAME.files`."""
         if is_inside(path, self.path):
             self.cannot_replay("it names the recording itself")
             raise DiceError(f"{shown_path(path)} is being recorded; choose another name")

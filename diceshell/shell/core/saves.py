@@ -21,7 +21,10 @@ NEWEST_FORMAT = 3
 
 
 def _encode_game(game: GameInProgress | None) -> str | None:
-    """Write a game's moves."""
+    """Return a game's moves as one string, or None if there is no game.
+
+    A finished game with too many moves also gives None. An unfinished one raises DiceError.
+    """
     if game is None or (game.over and len(game.moves) > limits.MAX_SAVED_MOVES):
         return None
     if len(game.moves) > limits.MAX_SAVED_MOVES:
@@ -32,7 +35,7 @@ def _encode_game(game: GameInProgress | None) -> str | None:
 
 
 def _encode_play(session: Session) -> dict[str, object]:
-    """Write the parts of a session that change as it is played."""
+    """Return, as a JSON object, the parts of a session that change during play."""
     play: dict[str, object] = {
         "statistics": session.encode_statistics(),
         "current": _encode_game(session.game),
@@ -41,7 +44,7 @@ def _encode_play(session: Session) -> dict[str, object]:
         "show": session.show,
         "real_dice": session.real_dice,
     }
-    # Only the review and the records need the rest, so a save may lack it.
+    # These keys are optional, because only `review` and the records use them.
     if session.assisted:
         play["assisted"] = sorted(session.assisted)
     if session.was_rigged:
@@ -52,7 +55,10 @@ def _encode_play(session: Session) -> dict[str, object]:
 
 
 def _encode_undo(undo: Undo) -> dict[str, object]:
-    """Write the moves that can be taken back, the earliest first."""
+    """Return the undo history as a JSON object, with its points earliest first.
+
+    A point is stored as a number of moves, since its game is just the start of the saved one.
+    """
     marks = [
         {"moves": len(point.game.moves), "rigged": digits(point.rigged), "typed_at": point.typed_at}
         for point in undo.points()
@@ -61,7 +67,7 @@ def _encode_undo(undo: Undo) -> dict[str, object]:
 
 
 def _encode_table(session: Session, number: int) -> dict[str, object]:
-    """Write a session whose latest game has this number."""
+    """Return a session as a JSON object. `number` is the number of its latest game."""
     typed = session.typed
     typed_at = typed.start if typed and session.game and typed.number == number else None
     return {
@@ -92,7 +98,13 @@ def encode(state: State, games: Mapping[str, Game]) -> bytes:
 
 
 def _positions(saved: Field, empty: Session, over: bool) -> list[GameInProgress]:
-    """Play a saved game again, and return it at the start and after each move."""
+    """Replay a saved game's moves, and return the game at the start and after each move.
+
+    Args:
+        saved: The moves as one string, or null for no game, which gives an empty list.
+        empty: A session with the game's rules and players, before any play.
+        over: Whether the game must be finished (True) or unfinished (False).
+    """
     if saved.value is None:
         return []
     moves = saved.text().split()
@@ -108,7 +120,11 @@ def _positions(saved: Field, empty: Session, over: bool) -> list[GameInProgress]
 
 
 def had_real_dice(saved: Field, default: bool) -> bool:
-    """Read whether a game had real dice. Formats 1 and 2 show it only by turns on one line."""
+    """Read whether a saved game used real dice, or return `default` if the save does not say.
+
+    Older saves have no `real_dice` key. They may have `on_one_line`, which marks the turns that
+    were typed as one line of real dice.
+    """
     turns = saved.at("on_one_line").members() if saved.has("on_one_line") else {}
     if any(turn.value is True for turn in turns.values()):
         return True
@@ -116,7 +132,7 @@ def had_real_dice(saved: Field, default: bool) -> bool:
 
 
 def _typed_at(saved: Field, game: GameInProgress | None) -> int | None:
-    """Read where among a game's moves the latest line of real dice starts, if that is known."""
+    """Read how many moves came before the latest line of real dice, or None if not saved."""
     if game is None or not saved.has("typed_at") or saved.at("typed_at").value is None:
         return None
     return saved.at("typed_at").number(0, len(game.moves) - 1)
@@ -125,9 +141,15 @@ def _typed_at(saved: Field, game: GameInProgress | None) -> int | None:
 def _decode_play(
     saved: Field, empty: Session, started: int
 ) -> tuple[Session, list[GameInProgress]]:
-    """Read what `_encode_play` wrote. Also return every position of the game in progress.
+    """Read what `_encode_play` wrote.
 
-    `started` is how many games have drawn on the seed.
+    Args:
+        saved: The JSON object to read.
+        empty: A session with the right rules and players, before any play.
+        started: How many games have been started with this seed. The save cannot hold more.
+
+    Returns:
+        The session, and every position of its game in progress.
     """
     statistics = empty.decode_statistics(saved.at("statistics"))
     current = _positions(saved.at("current"), empty, over=False)
@@ -154,7 +176,7 @@ def _decode_play(
 
 
 def _decode_undo(saved: Field, empty: Session, started: int) -> Undo | None:
-    """Read the moves that can be taken back."""
+    """Read the undo history that `_encode_undo` wrote, or return None if there is none."""
     if saved.value is None:
         return None
     number = saved.at("number").number(1, started)
@@ -174,7 +196,7 @@ def _decode_undo(saved: Field, empty: Session, started: int) -> Undo | None:
 
 
 def _decode_table(saved: Field, tables: Mapping[str, Session], state: State) -> Session | None:
-    """Read a session, given an empty table of each game."""
+    """Read what `_encode_table` wrote. `tables` has an empty session for each game."""
     if saved.value is None:
         return None
     seats = saved.at("players").items()

@@ -1,7 +1,11 @@
-"""A session is a table with its players, its statistics so far, and any game in progress.
+"""Defines `Session`: a table with its players, its statistics so far, and any game in progress.
 
 Each table game subclasses `Session`, and narrows the types of its fields to those of its own
 engine. So the core sees only the protocols in `engine`, and a game sees its own classes.
+
+A move's dice come from one of three places. Rigged faces, which `rig` has queued, are used first.
+After those, the faces come from the seed or, with `set dice manual`, from real dice whose faces the
+user types.
 """
 
 from abc import ABC, abstractmethod
@@ -22,11 +26,14 @@ from diceshell.shell.core.narrator import Narrator
 class Move(NamedTuple):
     """A move before its dice are thrown.
 
+    Rerolling the dice a, c and e is `Move("ace=", dice=3)`. Once they are thrown,
+    `with_faces([3, 5, 1])` gives "ace=351", which the engine can play.
+
     Attributes:
-        text: The move as the engine writes it, up to its faces.
+        text: The move in the engine's notation, without its faces.
         dice: How many dice it must still throw.
-        question: What the shell asks for them, if the dice are real.
-        known_faces: Its faces, if they were typed ahead, as the 3 in `4 3 hold` is.
+        question: The question that asks for the faces, if the dice are real.
+        known_faces: Faces that were typed in advance, such as the 3 in `4 3 hold`.
     """
 
     text: str
@@ -35,19 +42,20 @@ class Move(NamedTuple):
     known_faces: tuple[int, ...] = ()
 
     def with_faces(self, faces: Iterable[int]) -> str:
-        """Return the whole move, for the game's `after`."""
+        """Return the complete move with its faces, ready for `GameInProgress.after`."""
         return self.text + digits((*self.known_faces, *faces))
 
 
 class Throw(NamedTuple):
-    """The faces of a move, and whatever else was typed on their line.
+    """The faces thrown for a move, and anything else that was typed on the same line.
 
     Attributes:
-        rigged: Those among the faces that came off the rigged queue.
-        typed: Whether a person typed the line.
-        follow_ups: The further moves on it, as in `26345 ls`.
+        faces: All the faces, including any rigged ones.
+        rigged: The faces that came from the rigged queue.
+        typed: Whether the user typed the faces of real dice.
+        follow_ups: Further moves on the same line, such as the `ls` in `26345 ls`.
         instead: A whole turn without faces, such as `fours 12`, which replaces the move.
-        note: Says how the line was read, if it could have meant something else.
+        note: A message that says how the line was understood, if it was ambiguous.
     """
 
     faces: tuple[int, ...] = ()
@@ -59,13 +67,13 @@ class Throw(NamedTuple):
 
 
 class UndoPoint(NamedTuple):
-    """A place that `undo` can go back to.
+    """A position that `undo` can go back to. The points of a game form a linked list.
 
     Attributes:
         game: The game just before a human's move.
-        rigged: The rigged faces that have been used since.
-        earlier: The point before this one.
-        typed_at: The `start` of the line that `fix` could correct at that time, if any.
+        rigged: The rigged faces used between this point and the next. `undo` queues them again.
+        earlier: The previous point in the same game, if any.
+        typed_at: The `TypedLine.start` of the line that `fix` could correct at that time, if any.
     """
 
     game: GameInProgress
@@ -75,33 +83,39 @@ class UndoPoint(NamedTuple):
 
 
 class Undo(NamedTuple):
-    """The session before the latest human move, that game's number, and its latest point."""
+    """The undo history of one game.
+
+    Attributes:
+        before: The session just before the latest human move.
+        number: The game's number, which with the seed determines its dice.
+        point: The latest undo point, which links to the earlier ones.
+    """
 
     before: "Session"
     number: int
     point: UndoPoint
 
     def points(self) -> list[UndoPoint]:
-        """Return all the points that can be gone back to, the earliest first."""
+        """Return all the undo points, the earliest first."""
         points = [self.point]
         while points[-1].earlier is not None:
             points.append(points[-1].earlier)
         return points[::-1]
 
     def with_more_rigged(self, faces: bytes) -> "Undo":
-        """Return the same, but with more rigged faces that an undo must put back."""
+        """Return a copy whose latest point also puts these faces back on the rigged queue."""
         point = self.point._replace(rigged=self.point.rigged + faces)
         return self._replace(point=point)
 
 
 class TypedLine(NamedTuple):
-    """The latest line of real dice, which `fix` can replace.
+    """The latest line of real dice that the user typed, which `fix` can replace.
 
     Attributes:
-        session: The table at some time during the line's game, and so before that was counted.
+        session: The table during the line's game, so its statistics do not yet include that game.
         number: The number of that game.
         start: How many of the game's moves came before the line.
-        rigged: The faces of its throw that came off the rigged queue.
+        rigged: The faces of its throw that came from the rigged queue.
     """
 
     session: "Session"
@@ -111,7 +125,14 @@ class TypedLine(NamedTuple):
 
 
 class RunOutput(NamedTuple):
-    """How an automatic run is printed, and whether it needs CSV rows."""
+    """How to output a run of automatic games.
+
+    Attributes:
+        style: The `style` setting, standard or classic.
+        show: The `--show` level.
+        write: Prints text.
+        with_rows: Whether to produce a CSV row for each game.
+    """
 
     style: str
     show: str
@@ -128,7 +149,7 @@ class FinishedGames(NamedTuple):
 
 
 class AutomaticGames(ABC):
-    """Plays games that need nobody, prints them, and adds them to a table's statistics."""
+    """Plays games that need no human input, prints them, and adds them to the statistics."""
 
     @abstractmethod
     def csv_heading(self) -> list[str]:
@@ -136,35 +157,47 @@ class AutomaticGames(ABC):
 
     @abstractmethod
     def play_one(self, dice: GameDice, is_last: bool) -> FinishedGames:
-        """Play one game with these dice. A run's last game is kept to look at."""
+        """Play one game with these dice.
+
+        If `is_last` says that it ends the run, the result can include the game itself, so that the
+        shell can still show it afterwards.
+        """
 
     @abstractmethod
     def play_many(self, seed: int, games: range) -> Generator[FinishedGames, None, None]:
-        """Play the seeded games that end a run, and yield the results as they grow."""
+        """Play the remaining games of a run from the seed, yielding results along the way."""
 
 
 @dataclass(frozen=True)
 class Session(ABC):
-    """A table in use. It is immutable: every move makes a new one.
+    """A table in use. It is immutable: every move makes a new session.
+
+    The attributes from `name` to `strategy_question` are class variables, which each game's
+    subclass sets. A run is the series of games that one `run` command plays.
 
     Attributes:
         name: The game's name, as typed after `new`.
-        strategies: An example of each strategy's word, with its meaning.
+        strategies: An example of each kind of strategy, such as `hold20`, with its meaning.
         opponents: Some automatic strategies, the weakest first, each with how strong it is.
         levels: The strategy that each of the words easy, normal, hard and computer stands for.
-        turn_examples: The ways in which a human can type a whole turn of real dice.
-        cost_unit: What a human's mistakes cost.
-        habits: Each kind of mistake, with what a player does who makes it.
+        turn_examples: The toolbar's examples of how to type a whole turn of real dice.
+        cost_unit: The unit in which a human's mistakes are measured.
+        habits: Each kind of mistake, with a description such as "holding too early".
+        strategy_heading: The heading of the strategy column in `players`.
         strategy_question: What `addplayer` asks if given no strategy. If empty, it seats a human.
-        game: The game in progress.
-        finished: The last game to end.
-        pending: How many games of the current run follow `game`.
+        table: The players and the rules.
+        statistics: The counts for the games that have finished at this table.
+        game: The game in progress, if any.
+        finished: The last game that ended, if any.
+        pending: How many games of the current run are still to come after `game`.
         show: The `--show` level of the current run.
+        undo: What `undo` needs to take moves back, or None if there are none.
+        typed: The line of real dice that `fix` can correct, if any.
         real_dice: Whether any dice of the latest game were typed in.
-        assisted: The seats of those who have had help from `hint` or `undo` in the latest game.
-        was_rigged: Whether the latest game has had a rigged face. It then sets no record.
-        run_id: Tells a run at a person's prompt from all others, so that the records count a game
-            once, however often it is finished.
+        assisted: The seats of the players who used `hint` or `undo` in the latest game.
+        was_rigged: Whether the latest game used a rigged face. If so, the records leave it out.
+        run_id: A unique id for a run at a person's prompt. It lets the records count a game only
+            once, even if it is finished again after `undo` or `load`.
     """
 
     name: ClassVar[str]
@@ -204,10 +237,15 @@ class Session(ABC):
 
     @abstractmethod
     def with_players(self, players: Iterable[tuple[str, str]], defined: Mapping[str, str]) -> Self:
-        """Return a fresh session with the same rules. A strategy may be one of those `defined`."""
+        """Return a new session with the same rules, these players and no games played.
+
+        Args:
+            players: Each seat's name and strategy.
+            defined: The rules of the user's own strategies, by name, which players may also use.
+        """
 
     def strategy_choices(self, defined: Mapping[str, str]) -> Mapping[str, str]:
-        """Return the strategies that can be seated, with their meanings."""
+        """Return the strategies that a player here may use, with their meanings."""
         return self.strategies
 
     def opponent_choices(self, defined: Mapping[str, str]) -> Mapping[str, str]:
@@ -215,14 +253,14 @@ class Session(ABC):
         levels = {level: f"the same as {word}" for level, word in self.levels.items()}
         choices = {**levels, **self.opponents}
         for word in defined.keys() & self.strategy_choices(defined).keys():
-            choices.pop(word, None)  # A person's own strategy wins over a level of that name.
+            choices.pop(word, None)  # The user's own strategy overrides a level of the same name.
         for word, meaning in self.strategy_choices(defined).items():
             choices.setdefault(word, meaning)
         return choices
 
     @property
     def seating_note(self) -> str:
-        """What to tell someone who has just seated the last of these players, if anything."""
+        """A note to print after `addplayer` has seated the last player, or ""."""
         return ""
 
     @property
@@ -244,7 +282,7 @@ class Session(ABC):
 
     @abstractmethod
     def prepare(self, progress: Progress) -> None:
-        """Refuse a table that cannot be run, and solve whatever its players need."""
+        """Raise DiceError if this table cannot play, and solve the game if a strategy needs it."""
 
     @abstractmethod
     def new_game(self) -> GameInProgress:
@@ -257,22 +295,32 @@ class Session(ABC):
 
     @abstractmethod
     def automatic_move(self) -> Move:
-        """Return the next move of the game in progress, where no human has to choose."""
+        """Return the next move when no human has to choose.
+
+        This is the first throw of anyone's turn, or an automatic player's decision.
+        """
 
     @abstractmethod
     def is_turn(self, line: str) -> bool:
-        """Whether a line is meant as a turn of real dice, even if it starts like a command."""
+        """Whether a line typed at the question for faces is a turn rather than a command.
+
+        For example, `bank 23` and `yahtzee` are turns there, though both start with a command.
+        """
 
     @abstractmethod
     def read_throw(self, move: Move, rigged: bytes, line: str) -> Throw:
-        """Read the line that gives a move's real dice, apart from those that are `rigged`.
+        """Parse a line that gives the faces of a move's real dice.
 
-        Raise DiceError unless everything on the line is legal.
+        `rigged` holds the faces that the rigged queue has already supplied, so the line gives only
+        the rest. Raises DiceError unless everything on the line is legal.
         """
 
     @abstractmethod
     def throw_for(self, made: str) -> Move:
-        """Return the move that asks again for the dice of `made`, a move as the engine wrote it."""
+        """Return a move that throws the same dice as `made`, a move that was already played.
+
+        `fix` uses this to redo a throw. For "ace=351", it returns the reroll of a, c and e.
+        """
 
     @abstractmethod
     def statistics_with_game(self) -> Statistics:
@@ -286,7 +334,7 @@ class Session(ABC):
 
     @abstractmethod
     def prepare_advice(self, progress: Progress) -> None:
-        """Do the slow work that a first hint needs."""
+        """Do the slow work that hints need, such as solving the game, ahead of time."""
 
     @property
     def can_be_judged(self) -> bool:
@@ -295,25 +343,25 @@ class Session(ABC):
 
     @abstractmethod
     def can_judge_at_once(self) -> bool:
-        """Whether `lessons` would answer without solving the game first."""
+        """Whether the game is already solved, so that `lessons` will be quick."""
 
     @abstractmethod
     def read_move(self, line: str) -> Move:
-        """Return the legal move that a line makes for the human who is to move."""
+        """Parse a line as the current human's move, or raise DiceError."""
 
     @abstractmethod
     def lesson_of(self, move: Move, progress: Progress) -> Lesson | None:
-        """Return what is wrong with the human's making this move now, if anything."""
+        """Return the lesson from making this move now, or None if the move costs nothing."""
 
     @abstractmethod
     def lessons(self, progress: Progress) -> dict[str, list[Lesson]]:
         """Return each human's costly moves in the latest game, by name, in the order played."""
 
-    # Playing whole games that need nobody
+    # Playing whole games without human input
 
     @abstractmethod
     def automatic_games(self, output: RunOutput) -> AutomaticGames:
-        """Return what plays such games at this table, going on from its statistics."""
+        """Return the object that plays automatic games here and adds them to the statistics."""
 
     # Saving
 
@@ -331,17 +379,17 @@ class Session(ABC):
 
     @abstractmethod
     def decode_statistics(self, saved: Field) -> Statistics:
-        """Read statistics for this table, refusing counts that no games could give."""
+        """Read saved statistics for this table, and raise DiceError if they are impossible."""
 
     # Refusing a command that comes at the wrong time
 
     def check_seated(self) -> None:
-        """Refuse an empty table."""
+        """Raise DiceError if the table has no players."""
         if not self.players:
             raise DiceError("the table has no players; seat one with addplayer")
 
     def check_awaits_human(self) -> None:
-        """Refuse unless a game is in progress, and a human is to move."""
+        """Raise DiceError unless a game is in progress and a human is to move."""
         if self.game is None and self.has_human:
             raise DiceError("no human is to move; type run to start a game")
         if self.game is None:
@@ -350,7 +398,10 @@ class Session(ABC):
             raise DiceError("the game is waiting for dice; type run to carry on")
 
     def check_reviewable(self, quick_start: str) -> None:
-        """Refuse unless a human has played here. `quick_start` is the command that seats one."""
+        """Raise DiceError unless a human has played at this table.
+
+        `quick_start` is the command that the error suggests for starting a game.
+        """
         if not self.has_human:
             raise DiceError(
                 f"review judges a human's choices, and no human is seated; {quick_start} seats you"

@@ -1,4 +1,11 @@
-"""Everything that the shell remembers. It is immutable, so a failed command changes nothing."""
+"""Defines `State`, which holds the dice, the settings and the games.
+
+A state is immutable, so a failed command can be undone just by restoring the previous one.
+
+There are two kinds of game. A table game (Gutsy or scorecard Yahtzee) has seated players, and lives
+in a `Session`. A side game (one hand of Yahtzee) needs no table, and can be played while a table
+game waits.
+"""
 
 import os
 from collections.abc import Mapping
@@ -21,14 +28,21 @@ SETTINGS = {
 
 
 class Settings(NamedTuple):
-    """What `set` changes."""
+    """The settings that `set` changes and `save` stores."""
 
     style: str = "standard"
     dice: str = "auto"
 
 
 class DicePosition(NamedTuple):
-    """The seed, how many games of each sort have drawn on it, and the rigged faces."""
+    """Everything that determines which dice come next.
+
+    Attributes:
+        seed: The seed of the shell's own dice.
+        games: How many table games have been started with this seed. Each has its own dice.
+        side_games: The same count for side games.
+        rigged: The faces that `rig` has queued, one in each byte. They are thrown first.
+    """
 
     seed: int
     games: int = 0
@@ -37,7 +51,7 @@ class DicePosition(NamedTuple):
 
 
 class SideGame(Protocol):
-    """A game that is played beside the table, with dice of its own."""
+    """A game that needs no table and has its own dice, such as one hand of Yahtzee."""
 
     @property
     def name(self) -> str:
@@ -49,12 +63,12 @@ class SideGame(Protocol):
 
 
 class State(NamedTuple):
-    """The whole state.
+    """Everything that `save` stores and `load` restores.
 
     Attributes:
-        session: The current table.
-        side_game: The latest game played beside the table. A move at the table ends it.
-        side_results: How often the side games have had each result.
+        session: The current table, if any.
+        side_game: The latest side game, if any. A move at the table clears it.
+        side_results: How many side games have ended with each possible result.
         strategies: The rules of the user's own strategies, by name.
     """
 
@@ -67,7 +81,7 @@ class State(NamedTuple):
 
     @property
     def games_in_play(self) -> list[str]:
-        """The names of the unfinished games. Moves go to the first."""
+        """The names of the unfinished games. The first is the one that receives moves."""
         names = [self.side_game.name] if self.side_game and not self.side_game.over else []
         if self.session and self.session.game is not None:
             names.append(self.session.name)
@@ -87,7 +101,7 @@ class State(NamedTuple):
         return self.session is not None and self.session.name == name
 
     def session_of(self, kind: type[SomeSession]) -> SomeSession | None:
-        """Return the current table with its own type, if it is of this kind."""
+        """Return the current table, typed as `kind`, or None if it is not of that class."""
         return self.session if isinstance(self.session, kind) else None
 
 
@@ -97,5 +111,5 @@ def parse_seed(text: str) -> int:
 
 
 def fresh_state(seed: int | None = None) -> State:
-    """Return the state at the start, with a random seed that is short enough to type."""
+    """Return a starting state. The default seed is random, and short enough to type."""
     return State(DicePosition(int.from_bytes(os.urandom(4)) if seed is None else seed))

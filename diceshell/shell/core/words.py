@@ -1,7 +1,8 @@
-"""Splits a line into commands, and those into words.
+"""Splits a line into commands, and each command into words.
 
-Unlike a system shell's rules, a quote counts only at the start of a word and a backslash never
-does, so `O'Brien` and `C:\\games` need no quoting.
+A `;` separates commands, and a `#` at the start of a word begins a comment. Unlike in a system
+shell, a quote is special only at the start of a word and a backslash never is, so `O'Brien` and
+`C:\\games` need no quoting.
 """
 
 import re
@@ -24,7 +25,14 @@ _TOKEN = re.compile(
 
 
 class Word(NamedTuple):
-    """A word without its quotes, and where it lies in the line with them."""
+    """One word of a line.
+
+    Attributes:
+        text: The word without its quotes.
+        quoted: Whether it was typed in quotes.
+        start: The index in the line at which it starts, including any opening quote.
+        end: The index just past its end, including any closing quote.
+    """
 
     text: str
     quoted: bool = False
@@ -38,7 +46,11 @@ class Word(NamedTuple):
 
 
 def split_line(line: str, half_typed: bool = False) -> list[list[Word]]:
-    """Return the words of each command in a line; some commands may be empty."""
+    """Return the words of each command in a line. Some commands may be empty.
+
+    `addplayer "Mary Ann" 20; run` gives two commands, of three words and of one. An unclosed quote
+    raises DiceError unless `half_typed` is true, as it is during Tab completion.
+    """
     commands: list[list[Word]] = [[]]
     for token in _TOKEN.finditer(line):
         kind = token.lastgroup or ""
@@ -60,8 +72,8 @@ def words_of(line: str) -> list[Word]:
 
 
 def with_word_replaced(line: str, old: str, new: str) -> str:
-    """Return a line with `new` in place of each word `old` and its quotes."""
-    # Going from the right leaves the earlier words where they were.
+    """Return the line with every word `old`, including any quotes, replaced by `new`."""
+    # Work from right to left, so that the positions of the earlier words stay valid.
     for word in reversed(words_of(line)):
         if word.text == old:
             line = line[: word.start] + new + line[word.end :]
@@ -69,7 +81,10 @@ def with_word_replaced(line: str, old: str, new: str) -> str:
 
 
 def as_typed(text: str) -> str:
-    """Return `text` as it must be typed to be one word."""
+    """Return `text`, in quotes if it needs them to be read as one plain word.
+
+    `Amy` and `O'Brien` are unchanged, but `Mary Ann` becomes `"Mary Ann"`.
+    """
     if text and not re.search(rf"[\s;]|^[#{_DOUBLE}{_SINGLE}]|^--", text):
         return text
     return f"'{text}'" if re.search(rf"[{_DOUBLE}][\s;]", text) else f'"{text}"'

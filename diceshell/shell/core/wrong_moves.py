@@ -1,9 +1,9 @@
-"""Tells a player what to type, when what they typed is no move there."""
+"""Suggests what to type when a player enters something that is not a move in the current game."""
 
 from diceshell.common.errors import DiceError, closest_match, join_words, quoted
 from diceshell.shell.core.context import Context
 
-# "Throw or hold?" invites these, and they are no misspelling of anything.
+# Players often answer "Throw or hold?" with these. They are not typos, so suggest no correction.
 _YES_AND_NO = ("y", "yes", "n", "no")
 
 
@@ -11,20 +11,27 @@ def _nearest_word(context: Context, word: str) -> str | None:
     """Return the move, or else the command, that an unknown word most likely stands for."""
     if word.lower() in _YES_AND_NO:
         return None
-    # Part of a move will do: `straight` stands for the likelier of the two straights.
+    # Match parts of moves too, so that `straight` suggests the likelier of the two straights.
     meanings: dict[str, str] = {}
     for move in context.catalog.moves(context.state):
         for part in (move, *move.split("-")):
             if len(part) > 2:
                 meanings.setdefault(part, move)
-    # A near move wins even over a command that is as near: `hlod` means hold, and not load.
+    # Prefer a move to an equally close command: `hlod` means hold, and not load.
     guess = closest_match(word, meanings, cutoff=0.75)
     guess = guess or closest_match(word, [*meanings, *context.catalog.commands])
     return meanings.get(guess, guess) if guess else None
 
 
 def refuse_wrong_move(context: Context, word: str, stands_alone: bool) -> None:
-    """Refuse an unknown word, or a bare move of another game, and name some legal moves."""
+    """Raise DiceError, suggesting legal moves, for an unknown command or another game's move.
+
+    Args:
+        context: The shell, which must have a game in play.
+        word: The command name that was typed.
+        stands_alone: Whether it was typed without arguments. Another game's move that has arguments
+            is left for its own handler to deal with.
+    """
     catalog = context.catalog
     advice = f"type {join_words(context.statuses[0].legal_moves)}"
     command = catalog.commands.get(word.lower())
@@ -42,6 +49,6 @@ def refuse_wrong_move(context: Context, word: str, stands_alone: bool) -> None:
 
 
 def remind_of_moves(context: Context) -> None:
-    """Answer an empty line, which is no move in any game."""
+    """Print a reminder of the legal moves, in response to an empty line during a game."""
     status = context.statuses[0]
     context.out.note(status.reminder or f"To move, type {join_words(status.legal_moves)}.")
