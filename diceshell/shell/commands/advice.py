@@ -1,4 +1,8 @@
-"""The commands for exact answers that games share. Each lists the games' forms that do its work."""
+"""The commands `odds`, `hint` and `review`, which several games share.
+
+The work is done by each game's own form of the command (see `core/command.py`). The handlers here
+run only when no form applies, so they just raise a helpful error.
+"""
 
 from diceshell.common.errors import DiceError
 from diceshell.shell.core.answers import CSV, JSON_AND_PLOT
@@ -32,7 +36,7 @@ from diceshell.shell.games.scorecard import advice as scorecard
     form_noun="subject",
 )
 def odds(context: Context, arguments: Arguments) -> None:
-    """Refuse, since the table's game has no form of this command."""
+    """Raise an error, because the table's game has no form of `odds`."""
     raise DiceError(
         f"a {context.session.name} table has no exact odds; run 10000 gives an estimate"
     )
@@ -59,7 +63,7 @@ def odds(context: Context, arguments: Arguments) -> None:
     ],
 )
 def hint(context: Context, arguments: Arguments) -> None:
-    """Refuse, since no game is in play."""
+    """Raise an error, because no game is waiting for a move."""
     raise DiceError(
         "nobody is to move; ask about any position, as in hint gutsy 0 0 20, "
         "hint yahtzee 11623 or hint scorecard 11666"
@@ -77,5 +81,5 @@ def hint(context: Context, arguments: Arguments) -> None:
     forms=[gutsy.review, scorecard.review],
 )
 def review(context: Context, arguments: Arguments) -> None:
-    """Refuse, since there is no game to look back over."""
+    """Raise an error, because there is no table game to review."""
     raise DiceError("there is no table game to review; gutsy or yahtzee full starts one")

@@ -1,6 +1,7 @@
 """The command `check`, and the options that it shares with `grade` and `replay`.
 
-It imports its machinery when it runs, so that no other command waits for it.
+`check` takes programs, which it builds and runs, and logs, which are text files of a program's
+output. The checker is imported inside the functions, so that it does not slow other commands.
 """
 
 import json
@@ -69,7 +70,7 @@ def read_timeout(arguments: Arguments, default: float) -> float:
 
 
 def _player_risks(arguments: Arguments) -> dict[str, int]:
-    """Return the risk factors that `--player` gives, by the key of each name."""
+    """Return the risk factors given with `--player NAME=RISK`, keyed by `name_key(NAME)`."""
     risks = {}
     for text in arguments.options.get("--player", []):
         name, _, risk = text.rpartition("=")
@@ -80,7 +81,7 @@ def _player_risks(arguments: Arguments) -> dict[str, int]:
 
 
 def read_assignment_options(context: Context, arguments: Arguments) -> "Assignment":
-    """Return what `--game`, `--assignment` and `--player` say."""
+    """Build the Assignment that `--game`, `--assignment` and `--player` describe."""
     from diceshell.checker.assignment import Assignment, read_assignment
 
     game = arguments.choice("--game", "game", _EXERCISES, "") if arguments.has("--game") else None
@@ -99,7 +100,11 @@ def read_assignment_options(context: Context, arguments: Arguments) -> "Assignme
 def _logs_and_programs(
     context: Context, arguments: Arguments
 ) -> tuple[list[str], list[str | Path]]:
-    """Sort what is to be checked into the names of logs, and programs."""
+    """Split the things to check into log names and programs.
+
+    A program named by a plain word is returned as a Path. One given with `--program` stays a
+    string, since it may be a whole command such as `java Main`.
+    """
     from diceshell.checker.running.building import is_submission
 
     programs: list[str | Path] = list(arguments.options.get("--program", []))
@@ -123,7 +128,14 @@ def _logs_and_programs(
 def _refuse_mismatch(
     arguments: Arguments, assignment: "Assignment", logs: list[str], programs: list[str | Path]
 ) -> None:
-    """Refuse options that do not go with what is to be checked."""
+    """Raise DiceError if the options do not suit the logs and programs to be checked.
+
+    Args:
+        arguments: The arguments of `check`.
+        assignment: The game or the transcripts to check against.
+        logs: The names of the log files.
+        programs: The programs, as `_logs_and_programs` returns them.
+    """
     if programs and not assignment.game and not assignment.transcripts:
         name = as_typed(shown_path(programs[0]))
         start = "diceshell check" if arguments.on_command_line else "check"
@@ -142,7 +154,7 @@ def _refuse_mismatch(
 def _reports(
     context: Context, arguments: Arguments, assignment: "Assignment"
 ) -> "Iterator[Report]":
-    """Check the arguments, then judge each log and each program."""
+    """Validate the arguments, then yield a report for each log and then for each program."""
     from diceshell.checker.classroom.decisions import Decisions, decisions_file, read_decisions
     from diceshell.checker.logs import check_log
     from diceshell.checker.programs import check_program
@@ -167,7 +179,7 @@ def _reports(
 def _write_reports(
     context: Context, arguments: Arguments, assignment: "Assignment"
 ) -> "list[Report]":
-    """Write each report as it comes, and return them all."""
+    """Print each report as soon as it is ready (or all as JSON at the end), and return them."""
     from diceshell.checker import report_text
     from diceshell.checker.review import doubts_text
 
@@ -230,13 +242,13 @@ def _write_gradescope(file: Destination, report: "Report", visibility: str | Non
     completer=file_names,
 )
 def check(context: Context, arguments: Arguments) -> None:
-    """Judge other programs' output."""
+    """Check programs or logs, print the reports, and write any files that were asked for."""
     from diceshell.checker.report import Report
     from diceshell.checker.report_text import summary_csv
 
     gradescope_file = read_destination(context, arguments, "--gradescope")
     if gradescope_file and not gradescope_file.is_open_output:
-        # If the container runs out of memory or time, this is the result that it leaves.
+        # Write a fallback result first, in case Gradescope's container runs out of memory or time.
         cause = "the check did not finish, perhaps for lack of memory or time"
         _write_gradescope(gradescope_file, Report("", error=cause), visibility=None)
         gradescope_file = gradescope_file._replace(force=True)

@@ -1,4 +1,8 @@
-"""Decides how `check`, `replay` and `grade` confine the programs that they run."""
+"""Decides how `check`, `replay` and `grade` confine the programs that they run.
+
+A confined program runs in a sandbox, which limits the files and other resources that it can reach.
+`--run-as` can also run it under another user's account.
+"""
 
 import os
 import sys
@@ -42,7 +46,11 @@ def _user(arguments: Arguments) -> "User | None":
 def confining_programs(
     context: Context, arguments: Arguments, programs: Sequence[str | Path]
 ) -> AbstractContextManager[None]:
-    """Return a `with` block for running the user's programs. Warn if they will be unconfined."""
+    """Return a context manager that confines the programs run by `check` or `replay`.
+
+    If the sandbox does not work on this system, it warns and lets them run without one. A
+    ready-made command, such as `--program "java Main"`, is not sandboxed.
+    """
     from diceshell.checker.running.building import is_finished_command
     from diceshell.checker.running.sandbox.starting import Confinement, confining, sandbox_works
 
@@ -59,7 +67,11 @@ def confining_programs(
 def confinement_for_class(
     context: Context, arguments: Arguments, has_programs: bool
 ) -> "Confinement":
-    """Return how a class's programs are confined. Refuse to run them unconfined, unless told to."""
+    """Return the confinement for the student programs that `grade` runs.
+
+    This is stricter than `confining_programs`: if the sandbox does not work on this system, it
+    raises DiceError, unless `--no-sandbox` was given.
+    """
     from diceshell.checker.running.sandbox.starting import Confinement, not_stopped, sandbox_works
 
     if arguments.has("--no-sandbox"):

@@ -1,4 +1,10 @@
-"""The dialogue of `grade --decide`: one look at a time, until nothing waits or the input ends."""
+"""The dialogue of `grade --decide`, in which the teacher settles the marks that are uncertain.
+
+The dialogue shows one look at a time. A look is one screen that needs one decision, and there are
+two kinds. A `WordsLook` lists the phrases that students printed for one outcome, for the teacher to
+accept or reject. A `GroupLook` shows students whose programs differ from what is expected in the
+same way, for the teacher to mark together.
+"""
 
 import re
 from collections.abc import Mapping
@@ -39,7 +45,12 @@ _POINTS = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,2})?")
 
 
 class _Snapshot(NamedTuple):
-    """All that the teacher has said so far. `undo` goes back to the one before."""
+    """The teacher's answers up to one point. `undo` goes back to the previous snapshot.
+
+    Attributes:
+        decisions: The decisions, which are saved in a file.
+        aside: What was skipped or split out of its group, which lasts only for this run.
+    """
 
     decisions: Decisions
     aside: PutAside = PutAside()
@@ -55,7 +66,14 @@ class Decider:
         submissions: Mapping[str, Submission],
         path: Path,
     ) -> None:
-        """Prepare to decide `marker`'s reports, going on from the decisions saved at `path`."""
+        """Load any earlier decisions, ready to continue from them.
+
+        Args:
+            context: The shell, which asks the questions and prints the looks.
+            marker: Works out the class's marks from its reports and the decisions.
+            submissions: Each student's files, by student, for the answer `source`.
+            path: The file in which the decisions are kept. It need not exist yet.
+        """
         self._context = context
         self._marker = marker
         self._submissions = submissions
@@ -76,12 +94,12 @@ class Decider:
         return self._snapshots[-1].aside
 
     def _save(self, decisions: Decisions) -> None:
-        """Go on with these decisions, once they are in the file."""
+        """Write these decisions to the file, and make them the current ones."""
         save_change(self.path, self.decisions, decisions)
         self._snapshots.append(_Snapshot(decisions, self._aside))
 
     def _put_aside(self, aside: PutAside) -> None:
-        """Go on without deciding anything."""
+        """Record what has been skipped or split up, without changing any decision."""
         self._snapshots.append(_Snapshot(self.decisions, aside))
 
     def _undo(self) -> None:
@@ -94,7 +112,11 @@ class Decider:
         self._snapshots.pop()
 
     def _answer_words(self, look: WordsLook, word: str, rest: str) -> None:
-        """Accept, strike out or skip a look's phrases."""
+        """Apply an answer to a look at phrases: accept them, reject some, or skip them.
+
+        `word` is the answer's first word, and `rest` is what follows. `strike 2 5` rejects the
+        second and fifth phrases, and accepts the others.
+        """
         if word == "skip":
             keys = {use.phrase.key for use in look.uses}
             self._put_aside(self._aside._replace(phrases=self._aside.phrases | keys))
@@ -110,14 +132,14 @@ class Decider:
         self._save(self.decisions._replace(words=words))
 
     def _points(self, text: str) -> float:
-        """Read the points that a teacher gives."""
+        """Parse the points that a teacher typed. A decimal comma, as in `3,5`, is accepted."""
         points = float(text.replace(",", "."))
         if points > self._marker.out_of:
             raise DiceError(f"the assignment is out of {self._marker.out_of:g}; give up to that")
         return int(points) if points.is_integer() else points
 
     def _decision(self, mark: Mark, word: str, rest: str) -> Decision:
-        """Return the decision on a student after an answer."""
+        """Return a student's decision, updated by an answer such as `right`, `3` or `say TEXT`."""
         if word == "say" and not rest:
             raise DiceError("give the comment, as in say Show the total after each throw.")
         if word == STANDS and mark.points is None:
@@ -129,7 +151,7 @@ class Decider:
         return mark.decision._replace(mark=self._points(word), out_of=mark.out_of)
 
     def _answer_group(self, look: GroupLook, word: str, rest: str) -> None:
-        """Decide, split or skip a group."""
+        """Apply an answer to a group of students: skip it, split it up, or save a decision."""
         students = {mark.student for mark in look.marks}
         aside = self._aside
         if word == "skip":
@@ -150,7 +172,10 @@ class Decider:
         self._context.out.write(sources_text(self._submissions[student or look.marks[0].student]))
 
     def _take_answer(self, look: Look, answer: str) -> bool:
-        """Do what an answer says, and return whether it has changed what is to be looked at."""
+        """Carry out one answer, and return whether it is time to show the next look.
+
+        `more` and `source` only print information, so they return False.
+        """
         word, _, rest = answer.partition(" ")
         word, rest = word.lower(), rest.strip()
         choices = _FOR_WORDS if isinstance(look, WordsLook) else _FOR_GROUP
@@ -173,7 +198,7 @@ class Decider:
         return word not in ("more", "source")
 
     def _ask_about(self, look: Look) -> None:
-        """Ask until the teacher has said something about a look."""
+        """List the possible answers to a look, and ask until it is time for the next look."""
         is_words = isinstance(look, WordsLook)
         self._context.out.write((_WORDS_HELP if is_words else _GROUP_HELP).lstrip())
         choices = _FOR_WORDS if is_words else _FOR_GROUP
@@ -181,7 +206,10 @@ class Decider:
             pass
 
     def run(self) -> None:
-        """Show the looks. After `quit`, Ctrl-C or the end of the input, the rest go on waiting."""
+        """Show looks until none is left.
+
+        `quit`, Ctrl-C or the end of the input stops early, and leaves the other marks undecided.
+        """
         try:
             while True:
                 marks = self.marks()

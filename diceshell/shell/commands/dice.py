@@ -1,4 +1,4 @@
-"""The commands that steer the dice and the style: seed, rig and set."""
+"""The commands that control the dice and the settings: seed, rig and set."""
 
 from collections.abc import Sequence
 
@@ -82,7 +82,7 @@ def rig(context: Context, arguments: Arguments) -> None:
 
 
 def _settings(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the settings, then the values of one."""
+    """Complete the name of a setting, and then its value."""
     if not words:
         return {name: " or ".join(values) for name, values in _ALL_SETTINGS.items()}
     return _ALL_SETTINGS.get(" ".join(words).lower(), {})

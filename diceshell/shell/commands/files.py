@@ -1,4 +1,4 @@
-"""The commands that keep work: save, load, record and source."""
+"""The commands that read and write files: save, load, record and source."""
 
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from diceshell.shell.core.words import as_typed
 
 
 def _refuse_changed_file(context: Context, last_save: LastSave) -> None:
-    """Refuse to save over what someone else has written since this shell read or wrote the file."""
+    """Raise DiceError if the file has changed since this shell last saved or loaded it."""
     if fingerprint(last_save.path) not in (None, last_save.fingerprint):
         if context.recorder:
             context.recorder.leave_out()
@@ -100,7 +100,7 @@ def load(context: Context, arguments: Arguments) -> None:
     for name, rule in earlier_rules.items():
         if state.strategies.get(name) != rule:
             context.out.note(f'The save lacks your rule; strategy {name} "{rule}" brings it back.')
-    # These go to standard error, so that the results run on as if nothing had been saved.
+    # These go to standard error, so that standard output is the same as for an unbroken game.
     for status in context.statuses:
         context.out.note(status.announcement)
 

@@ -1,4 +1,8 @@
-"""The files that `grade` writes. Those in one folder always come from the same run."""
+"""Writes the files of `grade`: the CSV, the students' reports and the upload for a course site.
+
+Files from different runs are never mixed up. A complete run moves an earlier run's leftover files
+out of the way, and an interrupted run writes under other names if earlier results exist.
+"""
 
 import os
 import re
@@ -21,7 +25,7 @@ _UPLOAD_FILE = re.compile(r"marks(-unfinished[-\d]*)?\.csv|feedback(-unfinished[
 
 
 class GradeFiles:
-    """The files that were asked for. Making this refuses any that could not be written later."""
+    """The output files that `--csv`, `--feedback` and `--upload` ask for."""
 
     def __init__(
         self,
@@ -31,6 +35,15 @@ class GradeFiles:
         assignment: Assignment,
         upload: Upload | None,
     ) -> None:
+        """Create the folders and check every file, so that any error comes before the slow work.
+
+        Args:
+            context: The shell, which resolves the file names.
+            arguments: The arguments of `grade`.
+            download: The class's submissions. Each student gets one report.
+            assignment: Supplies the ids of the marked requirements, for the CSV's columns.
+            upload: Builds the files for the course site, or None without `--upload`.
+        """
         self._context = context
         self._arguments = arguments
         self._submissions = download.submissions
@@ -49,7 +62,10 @@ class GradeFiles:
             )
 
     def _files_in(self, option: str, names: Sequence[str]) -> dict[str, Destination]:
-        """Make the folder that an option names, and return the files in it by their names."""
+        """Create the folder that an option names, and return a destination in it for each name.
+
+        The result is empty if the option was not given.
+        """
         if not self._arguments.has(option):
             return {}
         files = self._context.files
@@ -60,7 +76,7 @@ class GradeFiles:
         return {name: files.to_write(str(folder / name), force) for name in names}
 
     def _left_by_another_run(self) -> list[Path]:
-        """Return the reports and uploads in our folders that this run will not replace."""
+        """Return the reports and uploads in the output folders that this run will not replace."""
         own = [each.path for each in (*self._reports.values(), *self._for_site.values())]
         own += [Path(self._arguments.value(option)) for option in ("--csv", "--gradebook")]
         found: list[Path] = []
@@ -68,7 +84,7 @@ class GradeFiles:
             found += filter(is_feedback, folder.glob("*.txt"))
         for folder in {file.path.parent for file in self._for_site.values()}:
             found += (path for path in folder.iterdir() if _UPLOAD_FILE.fullmatch(path.name))
-        # Some systems ignore the case of a name, so it is the files themselves that are compared.
+        # Compare inode numbers rather than names, since some file systems ignore letter case.
         kept = {(each.st_dev, each.st_ino) for each in map(os.stat, filter(os.path.exists, own))}
         return sorted(
             path
@@ -77,7 +93,10 @@ class GradeFiles:
         )
 
     def _move_older_aside(self) -> list[str]:
-        """Move what another run left into a new folder beside its own, and say so."""
+        """Move an earlier run's leftover files away, and return a note for each folder.
+
+        Those in `reports`, for example, go to a new folder `reports-earlier` beside it.
+        """
         older = self._left_by_another_run()
         notes = []
         for folder in sorted({path.parent for path in older}):
@@ -91,7 +110,11 @@ class GradeFiles:
         return notes
 
     def _make_way_for_unfinished(self) -> None:
-        """Choose other names for partial results, which never replace or join an older run's."""
+        """Choose other names for partial results wherever an earlier run's results exist.
+
+        For example, `marks.csv` becomes `marks-unfinished.csv`. So partial results never overwrite
+        earlier ones, or get mixed in with them.
+        """
         if self._csv:
             self._csv = beside_finished(self._csv)
         for folder in {file.path.parent for file in self._reports.values()}:
@@ -108,12 +131,18 @@ class GradeFiles:
                 }
 
     def _write(self, file: Destination, data: bytes) -> str:
-        """Write a file, and say so. What this run has written, it may replace."""
+        """Write a file, and return a note that says so.
+
+        Once `write` has run, its own files may be replaced without `--force`.
+        """
         write_file(file._replace(force=True) if self._has_written else file, data)
         return f"Wrote {file}."
 
     def write(self, marks: Sequence[Mark]) -> list[str]:
-        """Write the files, and return a line about each. After decisions, this is called again."""
+        """Write all the files, and return the notes to print about them.
+
+        This is called a second time if the teacher's decisions change the marks.
+        """
         notes = []
         if len(marks) < len(self._submissions):
             self._make_way_for_unfinished()

@@ -1,4 +1,8 @@
-"""The command `grade`. It imports its machinery when it runs, so no other command waits for it."""
+"""The command `grade`, which checks and marks a whole class's submissions.
+
+A mark "waits" if the checker is not certain of it, so that the teacher must decide. The checker is
+imported inside the functions, so that it does not slow other commands.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -36,7 +40,11 @@ if TYPE_CHECKING:
 
 
 def _check_options(context: Context, arguments: Arguments, download: Path) -> None:
-    """Refuse options that need another, and files that would be written where others are."""
+    """Raise DiceError if the options conflict, or would write to an unsafe place.
+
+    No output may go inside `download`, the folder of submissions, and no two options may name the
+    same file.
+    """
     for option, needed in (("--gradebook", "--upload"), ("--column", "--gradebook")):
         if arguments.has(option) and not arguments.has(needed):
             raise DiceError(f"{option} goes with {needed}; add that, or leave it out")
@@ -62,7 +70,7 @@ def _check_options(context: Context, arguments: Arguments, download: Path) -> No
 def _prepare_upload(
     context: Context, arguments: Arguments, download: "Download"
 ) -> "Upload | None":
-    """Return the upload, if one is asked for."""
+    """Return the Upload that builds the course site's files, or None without `--upload`."""
     from diceshell.checker.classroom.upload import Upload
 
     if not arguments.has("--upload"):
@@ -76,7 +84,7 @@ def _prepare_upload(
 
 
 def _say_what_was_found(context: Context, download: "Download") -> None:
-    """Say how the download is laid out, and what of it was left out."""
+    """Print the layout of the download, and warn about any parts that were left out."""
     from diceshell.checker.classroom.overview import download_lines
 
     for line in download_lines(download):
@@ -86,7 +94,10 @@ def _say_what_was_found(context: Context, download: "Download") -> None:
 
 
 def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "list[Report]":
-    """Return the reports in the students' order. If stopped, return those that are finished."""
+    """Run all the jobs with a progress bar, and return the reports in the students' order.
+
+    If Ctrl-C or a signal stops the work after some reports are finished, those are returned.
+    """
     from diceshell.checker.classroom import workers
 
     done: dict[str, Report] = {}
@@ -107,7 +118,10 @@ def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "li
 
 
 def _print_marks(context: Context, marks: "Sequence[Mark]") -> None:
-    """Print a line for each student, the commonest mistakes, and any decision that has lapsed."""
+    """Print each student's mark and the commonest mistakes, and warn of lapsed decisions.
+
+    A saved decision lapses when it stops applying, for example because the student's files changed.
+    """
     from diceshell.checker.classroom import overview
 
     width = context.out.screen.width
@@ -119,14 +133,17 @@ def _print_marks(context: Context, marks: "Sequence[Mark]") -> None:
 
 
 def _waiting(marks: "Sequence[Mark]") -> str:
-    """Say how many marks wait, or return "" if none does."""
+    """Return a sentence such as "2 of 30 marks wait for you.", or "" if none waits."""
     count = sum(bool(mark.review) for mark in marks)
     verb = "waits" if count == 1 else "wait"
     return f"{count} of {pluralize(len(marks), 'mark')} {verb} for you." if count else ""
 
 
 def _wants_to_decide(context: Context, arguments: Arguments, marks: "Sequence[Mark]") -> bool:
-    """Whether to go through the marks that wait. At a terminal, that is offered."""
+    """Whether to start the dialogue about uncertain marks.
+
+    It starts with `--decide`. Without that option, a teacher at a terminal is asked.
+    """
     if not _waiting(marks) or arguments.has("--accept"):
         return False
     if arguments.has("--decide"):
@@ -139,7 +156,10 @@ def _wants_to_decide(context: Context, arguments: Arguments, marks: "Sequence[Ma
 
 @contextmanager
 def _undisturbed() -> Iterator[None]:
-    """Let a block finish in spite of Ctrl-C, a hang-up or SIGTERM. The last two end us after it."""
+    """Let the block finish in spite of Ctrl-C, a closed window or SIGTERM.
+
+    After a closed window or SIGTERM, the program exits as soon as the block is done.
+    """
     with uninterrupted(), ending_put_off(lambda: None):
         yield
 
@@ -147,7 +167,16 @@ def _undisturbed() -> Iterator[None]:
 def _decide(
     context: Context, decider: "Decider", files: "GradeFiles", earlier: "list[Mark]"
 ) -> "list[Mark]":
-    """Have the teacher decide, and return the marks. However that ends, the files follow it."""
+    """Run the teacher's dialogue, and return the new marks.
+
+    If any mark changed, the files are written again, even if the dialogue ended with an error.
+
+    Args:
+        context: The shell.
+        decider: Runs the dialogue, and holds the decisions.
+        files: The output files of this run.
+        earlier: The marks that those files hold at present.
+    """
     try:
         decider.run()
     finally:
@@ -161,7 +190,7 @@ def _decide(
 
 
 def _say_what_is_left(context: Context, upload: "Upload | None", marks: "Sequence[Mark]") -> None:
-    """List whatever the teacher must still see to."""
+    """Print what the teacher still has to do: problems with the upload, and marks to decide."""
     if upload:
         context.out.write("".join(upload.loose_ends(marks)))
     if waiting := _waiting(marks):
@@ -232,7 +261,7 @@ def grade(context: Context, arguments: Arguments) -> None:
         arguments.choice("--layout", "layout", LAYOUTS, "") if arguments.has("--layout") else ""
     )
     decisions = decisions_file(context.files.locate(arguments.value("--assignment") or folder))
-    read_decisions(decisions)  # A mistake in it is refused now, before the slow work.
+    read_decisions(decisions)  # Report any mistake in this file before the slow work.
     with open_download(folder, layout) as download:
         _say_what_was_found(context, download)
         upload = _prepare_upload(context, arguments, download)

@@ -21,7 +21,7 @@ _GAME_NAMES = [game.name for game in GAMES]
 
 
 def _definitions(terms: Iterable[tuple[str, str]], width: int, screen: Screen) -> str:
-    """List terms with their meanings wrapped beside them."""
+    """Format (term, meaning) pairs in two columns. `width` is the width of the first."""
     room = max(width + 24, screen.width - 1)
     return "".join(
         textwrap.fill(
@@ -33,7 +33,7 @@ def _definitions(terms: Iterable[tuple[str, str]], width: int, screen: Screen) -
 
 
 def command_help(subject: Command, screen: Screen) -> str:
-    """Write a command's usage, meaning, options and example."""
+    """Return a command's help text: its usage, description, options and example."""
     options = [
         (f"{option.name} {option.placeholder}".strip(), option.summary)
         for option in subject.all_options.values()
@@ -49,7 +49,7 @@ def command_help(subject: Command, screen: Screen) -> str:
 
 
 def _game_help(game: Game, screen: Screen) -> str:
-    """Write a game's rules, how to play it, and its commands."""
+    """Return a game's help text: its rules, how to play it, any opponents, and its commands."""
     how = _definitions(game.guide.items(), max(map(len, game.guide), default=0), screen)
     if game.empty_table:
         opponents = game.empty_table.opponents
@@ -60,7 +60,10 @@ def _game_help(game: Game, screen: Screen) -> str:
 
 
 def _overview(commands: Iterable[Command], screen: Screen) -> str:
-    """Describe the commands by group. A low window gets only the names of the later groups."""
+    """Return the list of commands, by group.
+
+    If the window is too short for it, the last groups are cut down to the commands' names.
+    """
     groups: dict[str, dict[str, str]] = {}
     for each in commands:
         groups.setdefault(each.group, {})[each.name] = each.summary
@@ -86,7 +89,7 @@ def _overview(commands: Iterable[Command], screen: Screen) -> str:
 
 
 def _topics(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the commands and the games."""
+    """Complete the name of a command or a game."""
     return {} if words else {game.name: game.summary for game in GAMES} | context.catalog.summaries
 
 
@@ -128,7 +131,7 @@ def show_help(context: Context, arguments: Arguments) -> None:
     at_any_question=True,
 )
 def rules(context: Context, arguments: Arguments) -> None:
-    """Tell the rules of one game, or of all."""
+    """Print the rules of one game, or of all the games."""
     games = context.catalog.games
     screen = context.out.screen
     names = [choose("game", word, games) for word in arguments.words] or list(games)
@@ -156,7 +159,7 @@ def history(context: Context, arguments: Arguments) -> None:
 
 @command(name="clear", group="Shell", summary="clear the screen", example="clear")
 def clear(context: Context, arguments: Arguments) -> None:
-    """Clear a person's screen. Elsewhere there is none."""
+    """Clear the screen. This does nothing in a script or a replay."""
     context.out.clear_screen()
 
 

@@ -1,4 +1,4 @@
-"""The moves that games share, and the commands that start a game of either Yahtzee."""
+"""The moves that several games share, and the commands `yahtzee` and `play` that start games."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ from diceshell.yahtzee.hands import LETTERS, Dice
     form_noun="form of yahtzee",
 )
 def yahtzee(context: Context, arguments: Arguments) -> None:
-    """Deal a hand, unless the box of that name in a scorecard game is meant."""
+    """Deal one hand, or score the Yahtzee box if that is what the word means in this position."""
     if arguments.has("--vs"):
         raise DiceError("one hand has no opponent; yahtzee full --vs greedy starts a game with one")
     arguments.allow_only([], "the one-hand game")
@@ -53,7 +53,7 @@ def yahtzee(context: Context, arguments: Arguments) -> None:
 
 
 def _dice_to_choose_from(state: State) -> Dice:
-    """Return the five dice that a human may now choose among, in either game; or none."""
+    """Return the five dice that a human is choosing from in either Yahtzee game, or ()."""
     if is_open(state):
         return latest_hand(state).rolls.dice
     game = scorecard.awaited_game(state)
@@ -61,7 +61,7 @@ def _dice_to_choose_from(state: State) -> Dice:
 
 
 def _require_dice(context: Context, purpose: str) -> Dice:
-    """Return the five dice, or say why there are none."""
+    """Return the five dice, or raise DiceError. `purpose` completes "there are no dice to ..."."""
     dice = _dice_to_choose_from(context.state)
     if not dice:
         if context.state.is_playing(SCORECARD):
@@ -71,7 +71,7 @@ def _require_dice(context: Context, purpose: str) -> Dice:
 
 
 def _roll_again(context: Context, letters: str) -> None:
-    """Roll these of the five dice again. An open hand comes before the table's game."""
+    """Reroll the dice with these letters, in the open hand if there is one, or at the table."""
     if is_open(context.state):
         one_hand.roll_again(context, letters)
     else:
@@ -79,7 +79,7 @@ def _roll_again(context: Context, letters: str) -> None:
 
 
 def _letter_choices(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the dice that are not named yet."""
+    """Complete the letters of the dice that have not been typed yet."""
     named = "".join(words).lower()
     pairs = zip(LETTERS, _dice_to_choose_from(context.state), strict=False)
     return {letter: f"shows {die}" for letter, die in pairs if letter not in named}
@@ -98,7 +98,7 @@ def _letter_choices(context: Context, words: Sequence[str]) -> Choices:
     is_move=True,
 )
 def reroll(context: Context, arguments: Arguments) -> None:
-    """Roll some dice again."""
+    """Reroll the dice that the arguments name."""
     dice = _require_dice(context, "roll again")
     letters = named_letters(dice, arguments.words)
     # Keeping all five is how one hand is ended. In the scorecard game it only wastes a roll.
@@ -111,7 +111,7 @@ def reroll(context: Context, arguments: Arguments) -> None:
 
 
 def _keep_choices(context: Context, words: Sequence[str]) -> Choices:
-    """Offer each group of like faces, the largest first."""
+    """Complete each group of equal faces, the largest first: `666`, `1` and `2` for 66612."""
     groups = Counter(_dice_to_choose_from(context.state)).most_common()
     offers = {str(face) * count: f"keep the {face}s" for face, count in groups}
     return {faces: meaning for faces, meaning in offers.items() if faces not in words}
@@ -129,7 +129,7 @@ def _keep_choices(context: Context, words: Sequence[str]) -> Choices:
     is_move=True,
 )
 def keep(context: Context, arguments: Arguments) -> None:
-    """Roll the other dice again."""
+    """Keep the dice that the arguments name, and reroll the others."""
     dice = _require_dice(context, "keep")
     _roll_again(context, letters_not_kept(dice, " ".join(arguments.words).lower()))
 
@@ -202,5 +202,5 @@ def undo(context: Context, arguments: Arguments) -> None:
     form_noun="dialogue",
 )
 def play(context: Context, arguments: Arguments) -> None:
-    """Refuse, since no game was named."""
+    """Raise an error, because no game was named."""
     raise DiceError("too few words; type play gutsy or play yahtzee")

@@ -1,4 +1,8 @@
-"""The commands for getting better: coach and retry."""
+"""The commands that help a player to improve: coach and retry.
+
+`retry` sets problems. A problem is a position in which the player once made a costly mistake, and
+in which they are asked to choose a move again.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -55,7 +59,7 @@ class _Problem(NamedTuple):
 
 
 def _problems_at_table(context: Context, names: Sequence[str]) -> list[_Problem]:
-    """Return the costliest positions of these people in the latest game."""
+    """Return problems from each named player's costliest mistakes in the table's latest game."""
     session = context.session
     with context.progress() as progress:
         lessons = session.lessons(progress)
@@ -67,7 +71,7 @@ def _problems_at_table(context: Context, names: Sequence[str]) -> list[_Problem]
 
 
 def _problems_in(context: Context, result: PlayerResult) -> list[_Problem]:
-    """Return the positions of one recorded game, the costliest first."""
+    """Return the problems stored with one recorded game, the costliest first."""
     problems = []
     try:
         for session, played in positions_in(context, result):
@@ -81,7 +85,11 @@ def _problems_in(context: Context, result: PlayerResult) -> list[_Problem]:
 
 
 def _recorded_problems(context: Context, name: str) -> list[_Problem]:
-    """Return the costliest position of each of a person's latest games, and then the next."""
+    """Return up to `MOST_LESSONS` problems from a player's latest recorded games.
+
+    The games take turns, newest first: each gives its costliest position before any gives its
+    second. `name` may be empty if only one player has records.
+    """
     results = recorded_results(context)
     if not results:
         raise DiceError("there is no game to retry; gutsy or yahtzee full starts one")
@@ -96,7 +104,7 @@ def _recorded_problems(context: Context, name: str) -> list[_Problem]:
 
 
 def _people_at_hand(context: Context, name: str) -> list[str]:
-    """Return the humans of the current or last game; with a name, only that one."""
+    """Return the humans in the table's current or last game, filtered by `name` if given."""
     session = context.state.session
     if session is None or (session.game is None and session.finished is None):
         return []
@@ -104,7 +112,10 @@ def _people_at_hand(context: Context, name: str) -> list[str]:
 
 
 def _verdict(problem: _Problem, tried: Lesson | None) -> list[str]:
-    """Say what the move just tried costs, which is best, and why the game's move was not."""
+    """Return the lines of feedback on a retried move, which compare it with the original one.
+
+    `tried` is the lesson from the new move, or None if that move costs nothing.
+    """
     unit = problem.session.cost_unit
     lesson = problem.lesson
     best = f"Best is {lesson.advice}."
@@ -149,7 +160,7 @@ def _pose(context: Context, problem: _Problem, heading: str) -> bool:
     completer=recorded_names,
 )
 def retry(context: Context, arguments: Arguments) -> None:
-    """Pose the costliest positions, one at a time."""
+    """Ask for a new move in each of the costliest positions, and print how many were right."""
     name = " ".join(arguments.words)
     if people := _people_at_hand(context, name):
         problems = _problems_at_table(context, people)

@@ -1,4 +1,8 @@
-"""The command `records`: each person's games so far, and whether they are improving."""
+"""The command `records`, which shows each person's games so far, and whether they are improving.
+
+A career is all of one person's results in one kind of game. A game's cost is what the person's
+mistakes lost, in points or in chance to win. A game is assisted if they used `hint` or `undo`.
+"""
 
 import math
 from collections import defaultdict
@@ -30,13 +34,26 @@ _NO_RECORDS = "No records yet. A table game that you finish at the prompt is rem
 
 
 def _mean_cost(results: Sequence[PlayerResult]) -> float | None:
-    """Return the mean cost of those games that have one."""
+    """Return the mean cost of the games whose cost is known, or None if there are none."""
     costs = [result.cost for result in results if result.cost is not None]
     return fmean(costs) if costs else None
 
 
 class _Summary(NamedTuple):
-    """The figures of a career, under their JSON keys."""
+    """The statistics of a career. The field names are the keys that `--json` prints.
+
+    `games` and `wins` count every game. The scores and costs leave out assisted games, and are None
+    if no game is left to work them out from.
+
+    Attributes:
+        best: The highest score.
+        mean: The mean score.
+        cost: The mean cost of a game.
+        cost_lately: The mean cost of the recent games (see `_Career.lately_and_earlier`).
+        cost_earlier: The mean cost of the games before those.
+        assisted: The number of assisted games.
+        habit: The kind of mistake that has cost most in the recent games.
+    """
 
     name: str
     game: str
@@ -52,10 +69,12 @@ class _Summary(NamedTuple):
 
 
 class _Career(NamedTuple):
-    """One person's games of one kind, the oldest first.
+    """One person's results in one kind of game.
 
     Attributes:
-        table: An empty table of that kind; None for a game from a newer release.
+        results: The results, the oldest first.
+        table: An empty session of that game, which supplies its cost unit and habits. It is None
+            for an unknown game, recorded by a newer release.
     """
 
     results: list[PlayerResult]
@@ -63,7 +82,7 @@ class _Career(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The name as it was typed last."""
+        """The person's name, as it was spelt in their latest game."""
         return printable(self.results[-1].name)
 
     @property
@@ -82,13 +101,17 @@ class _Career(NamedTuple):
         return [result for result in self.results if not result.is_assisted]
 
     def lately_and_earlier(self) -> tuple[list[PlayerResult], list[PlayerResult]]:
-        """Return the last ten unassisted games, or the later half, and the others."""
+        """Split the unassisted games into the recent ones and the earlier ones.
+
+        The recent games are the last ten, or the later half if there are fewer than twenty. So 30
+        games split into 10 recent and 20 earlier, and 7 games into 4 and 3.
+        """
         games = self.unassisted
         earlier = max(len(games) - _LATELY, len(games) // 2)
         return games[earlier:], games[:earlier]
 
     def habit(self) -> tuple[str, float] | None:
-        """Return the kind of mistake that has cost most lately, and what it cost a game."""
+        """Return the costliest kind of mistake in recent games, and its mean cost per game."""
         lately, _ = self.lately_and_earlier()
         judged = [result for result in lately if "habits" in result.player]
         costs: defaultdict[str, float] = defaultdict(float)
@@ -98,7 +121,7 @@ class _Career(NamedTuple):
         return max(costs.items(), key=lambda pair: pair[1], default=None)
 
     def summary(self) -> _Summary:
-        """Return the figures."""
+        """Work out the career's statistics."""
         games = self.unassisted
         scores = [result.score for result in games]
         lately, earlier = self.lately_and_earlier()
@@ -119,7 +142,7 @@ class _Career(NamedTuple):
 
 
 def _careers(results: Sequence[PlayerResult], tables: Mapping[str, Session]) -> list[_Career]:
-    """Sort results by person and kind of game, in alphabetical order."""
+    """Group results into careers, sorted by the person's name and then by game."""
     by_key: dict[tuple[str, str], list[PlayerResult]] = {}
     for result in results:
         by_key.setdefault((name_key(result.name), result.game), []).append(result)
@@ -132,7 +155,7 @@ def _unit_of(table: Session | None) -> CostUnit:
 
 
 def _cost_text(cost: float | None, table: Session | None) -> str:
-    """Write a cost in its game's unit."""
+    """Format a cost in its game's unit, or return "-" if it is unknown."""
     unit = _unit_of(table)
     return "-" if cost is None else f"{cost * unit.scale:.1f}{unit.sign}"
 
@@ -140,7 +163,7 @@ def _cost_text(cost: float | None, table: Session | None) -> str:
 def _summary_text(
     summaries: Sequence[_Summary], tables: Mapping[str, Session], screen: Screen
 ) -> str:
-    """Write a row for each career. The last column is there only if it is needed."""
+    """Return a table with a row for each career. The Assisted column appears only if needed."""
     rows: list[Sequence[object]] = [
         ("Player", "Game", "Games", "Wins", "Best", "Mean", "Cost lately", "Earlier", "Assisted")
     ]
@@ -161,7 +184,7 @@ def _summary_text(
 
 
 def _habit_text(career: _Career, screen: Screen) -> str:
-    """Name the kind of mistake that has cost most lately, if the records say."""
+    """Return a sentence that names the costliest recent habit, or "" if none is known."""
     kind, cost = career.habit() or ("", 0)
     if not career.table or kind not in career.table.habits:
         return ""
@@ -170,7 +193,7 @@ def _habit_text(career: _Career, screen: Screen) -> str:
 
 
 def _outcome(result: PlayerResult) -> str:
-    """Say in a word how a game ended."""
+    """Return one word for how a game ended: won, tied, lost, or alone if it had no rival."""
     if result.win is None:
         return "alone"
     if result.win == 0:
@@ -181,7 +204,14 @@ def _outcome(result: PlayerResult) -> str:
 def _games_text(
     latest: Sequence[PlayerResult], tables: Mapping[str, Session], screen: Screen, other_lines: int
 ) -> str:
-    """Write a row for each of one person's latest games, the newest first."""
+    """Return a table of one person's latest games, cut short to fit the screen.
+
+    Args:
+        latest: The games to list, the newest first.
+        tables: An empty session for each game, which supplies its cost unit.
+        screen: The space available for the whole output.
+        other_lines: How many lines of that space the rest of the output takes.
+    """
     shown, more = rows_that_fit(len(latest), screen, other_lines + 2)
     rows: list[Sequence[object]] = [("When", "Game", "Result", "Score", "Cost")]
     for result in latest[:shown]:
@@ -193,7 +223,10 @@ def _games_text(
 
 
 def _trend(title: str, y_label: str, values: Sequence[tuple[int, float]]) -> Plot:
-    """Picture figures by the game's number. In a long career, a point is the mean of several."""
+    """Return a line plot of (game number, value) pairs.
+
+    If there are too many pairs to draw, each point is the mean of several games in a row.
+    """
     size = math.ceil(len(values) / _MOST_POINTS_DRAWN)
     groups = [values[start : start + size] for start in range(0, len(values), size)]
     places = [group[-1][0] for group in groups]
@@ -203,7 +236,7 @@ def _trend(title: str, y_label: str, values: Sequence[tuple[int, float]]) -> Plo
 
 
 def _trend_plots(career: _Career) -> list[Plot]:
-    """Picture a career's scores, and the costs that are known."""
+    """Return a plot of a career's scores, and one of its costs if any are known."""
     whose = f"{career.name} at {career.game}"
     numbered = list(enumerate(career.unassisted, 1))
     scores = [(number, result.score) for number, result in numbered]
@@ -216,7 +249,7 @@ def _trend_plots(career: _Career) -> list[Plot]:
 
 
 def recorded_results(context: Context) -> list[PlayerResult]:
-    """Return the user's records, and warn of lines that are left out. A replay has none."""
+    """Read the user's records, warning about unreadable lines. A replay gets an empty list."""
     if context.files.confined:
         return []
     if context.recorder:
@@ -231,7 +264,7 @@ def recorded_results(context: Context) -> list[PlayerResult]:
 
 
 def only_of(name: str, results: Sequence[PlayerResult]) -> list[PlayerResult]:
-    """Return one person's results, refusing a name that has none."""
+    """Return the named person's results, or raise DiceError if there are none."""
     own = [result for result in results if name_key(result.name) == name_key(name)]
     if not own:
         names = {result.name for result in results}
@@ -240,7 +273,7 @@ def only_of(name: str, results: Sequence[PlayerResult]) -> list[PlayerResult]:
 
 
 def recorded_names(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the people who have records."""
+    """Complete the names of the people who have records."""
     if words or context.files.confined:
         return {}
     try:

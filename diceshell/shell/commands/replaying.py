@@ -1,6 +1,7 @@
 """The command `replay`, for the shell's own transcripts and for another program's.
 
-It imports its machinery when it runs, so that no other command waits for it.
+The checker and the replay code are imported inside the functions, so that they do not slow other
+commands.
 """
 
 from collections import Counter
@@ -33,7 +34,10 @@ _MATCHES = {
 
 
 def _mention_markdown(context: Context, named: list[Path], replayed: list[Path]) -> None:
-    """Say which Markdown transcripts lie in the folders that were named, and were left out."""
+    """Point out Markdown transcripts in the `named` folders that were not replayed.
+
+    Naming a folder replays only its `.txt` files, so these are easy to miss.
+    """
     from diceshell.transcript.replay import markdown_transcripts_under
 
     found = {path for folder in named for path in markdown_transcripts_under(folder)}
@@ -67,7 +71,17 @@ def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Replay
 def _check_program(
     context: Context, program: str, transcripts: "list[Transcript]", match: str, timeout: float
 ) -> Iterator[ReplayResult]:
-    """Run a program through transcripts."""
+    """Run a program against transcripts, and yield a pass or a failure for each.
+
+    Raises CommandFailed if the program does not build, or if the checker cannot understand it.
+
+    Args:
+        context: The shell, for printing.
+        program: The value of `--program`: a command, a source file or a folder.
+        transcripts: The dice, the answers and the output that is expected.
+        match: How closely the output must match, as a key of `_MATCHES`.
+        timeout: The most seconds that one run of the program may take.
+    """
     from diceshell.checker.any_game.format import refuse_drafts
     from diceshell.checker.assignment import Assignment
     from diceshell.checker.programs import check_program
@@ -102,7 +116,17 @@ def _check_program(
 def _fill_in(
     context: Context, program: str, transcripts: "list[Transcript]", timeout: float
 ) -> Iterator[ReplayResult]:
-    """Have a model solution rewrite transcripts."""
+    """Rewrite transcripts with a model solution's output, and yield a result for each.
+
+    If none fails, it also points out weak spots in the transcripts, such as numbers that never
+    vary.
+
+    Args:
+        context: The shell, for printing.
+        program: The model solution, as given with `--program`.
+        transcripts: The transcripts to update.
+        timeout: The most seconds that one run of the program may take.
+    """
     from diceshell.checker.any_game.blind_spots import blind_spots
     from diceshell.checker.any_game.format import read_transcripts
     from diceshell.checker.any_game.updating import update_all
@@ -135,7 +159,7 @@ def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[Repla
 
 
 def _report(context: Context, results: Iterable[ReplayResult], is_update: bool) -> None:
-    """Write each result as it comes, and then how many there were of each kind."""
+    """Print each result as it arrives, then the totals. Raise CommandFailed if any failed."""
     counts: Counter[str] = Counter()
     for result in results:
         counts[result.outcome] += 1

@@ -1,4 +1,4 @@
-"""The command `resume`, which takes up a game that was left unfinished."""
+"""The command `resume`, which continues an unfinished game from its automatic save."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -23,7 +23,14 @@ _MOST_GAMES_NAMED = 5
 def _merged_rules(
     saved: Mapping[str, str], own: Mapping[str, str]
 ) -> tuple[dict[str, str], dict[str, str]]:
-    """Return both sets of rules, and the new names of the `own` ones whose names were taken."""
+    """Merge the strategies of a saved game with the ones defined in this shell (`own`).
+
+    If both use one name for different rules, the saved game keeps the name and this shell's rule is
+    renamed, as from `mine` to `mine-2`.
+
+    Returns:
+        All the rules by name, and a mapping from each old name to its new one.
+    """
     rules = {**own, **saved}
     renamed = {}
     for name, rule in own.items():
@@ -40,7 +47,7 @@ def _merged_rules(
 
 
 def _confirm_losing_games(context: Context) -> None:
-    """Raise Declined if this shell has played anything that the user wants to keep."""
+    """Ask before discarding any games played in this shell. Raise Declined on a no."""
     state = context.state
     losses = []
     if state.games_in_play:
@@ -54,7 +61,7 @@ def _confirm_losing_games(context: Context) -> None:
 
 
 def _latest_with(context: Context, name: str, games: Sequence[LeftGame]) -> Path:
-    """Return the save of the first of these games in which a player has this name."""
+    """Return the save file of the first game in `games` that has a player with this name."""
     for game in games:
         with suppress(DiceError):  # A damaged save is dealt with when it is resumed.
             session = read_save(context, game.save).session
@@ -64,7 +71,7 @@ def _latest_with(context: Context, name: str, games: Sequence[LeftGame]) -> Path
 
 
 def _name_other_games(context: Context, games: Sequence[LeftGame]) -> None:
-    """Say which other games that were played are waiting."""
+    """List the other games that could be resumed, apart from those that were never played."""
     played = [game for game in games if not game.is_untouched]
     if played:
         context.out.note(f"{pluralize(len(played), 'more game')} waiting, for resume NAME:")
@@ -84,7 +91,7 @@ def _name_other_games(context: Context, games: Sequence[LeftGame]) -> None:
     max_words=None,
 )
 def resume(context: Context, arguments: Arguments) -> None:
-    """Take over the latest automatic save."""
+    """Continue the latest unfinished game, or the latest that has the named player."""
     if context.recorder:
         context.recorder.cannot_replay("it reads a game from outside the recording")
     if context.autosave is None:

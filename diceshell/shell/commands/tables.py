@@ -37,7 +37,7 @@ _NUMBER = r"[-+.]?\d.*"
     forms=[gutsy.new, one_hand.new, scorecard.new],
 )
 def new(context: Context, arguments: Arguments) -> None:
-    """Refuse, since no game was named."""
+    """Raise an error, because no game was named."""
     ways = join_words(sorted(f"new {game.name}" for game in GAMES))
     raise DiceError(f"too few words; type {ways}")
 
@@ -45,7 +45,22 @@ def new(context: Context, arguments: Arguments) -> None:
 def _name_and_strategy(
     words: list[str], examples: Collection[str], defined: Collection[str], levels: Collection[str]
 ) -> tuple[str, str]:
-    """Split off the last word if it is meant as a strategy, refusing a near miss."""
+    """Split the words of `addplayer` into a name and a strategy, which is "" if none is given.
+
+    A name may have several words, so the last word is a strategy only if it looks like one:
+
+        Mary Ann 20    gives ("Mary Ann", "20")
+        Mary Ann       gives ("Mary Ann", "")
+        Amy hold 20    gives ("Amy", "hold20")
+        Amy optimul    raises DiceError, which suggests optimal
+        Amy Hard       raises DiceError, since Hard could be a surname or a level
+
+    Args:
+        words: The plain words after `addplayer`.
+        examples: An example of each built-in strategy, such as `20`, `hold20` and `optimal`.
+        defined: The names of the user's own strategies.
+        levels: The difficulty levels, such as `easy`.
+    """
     if len(words) < 2:
         return " ".join(words), ""
     *name, last = words
@@ -72,14 +87,14 @@ def _name_and_strategy(
 
 
 def _strategies(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the table's strategies once there is a name."""
+    """Complete the table's strategies, once a name has been typed."""
     session = context.state.session or _EMPTY_TABLES[0]
     strategies = session.opponent_choices(context.state.strategies)
     return strategies if words and words[-1].lower() not in strategies else {}
 
 
 def _strategy_help(table: Session) -> str:
-    """List one game's strategies."""
+    """Return the list of one game's strategies for `help addplayer`."""
     rows = (f"\n    {word:9}{meaning}" for word, meaning in table.strategies.items())
     return f"\n\n  {table.name.capitalize()}{''.join(rows)}"
 
@@ -180,7 +195,7 @@ def _continue_game(context: Context, arguments: Arguments) -> None:
     ],
 )
 def run(context: Context, arguments: Arguments) -> None:
-    """Play games."""
+    """Play a number of games at the table, or continue a game that is waiting for real dice."""
     games = runs.parse_games(arguments.words[0]) if arguments.words else 1
     if not (context.state.session and context.session.players):
         raise DiceError("there are no players yet; seat one with addplayer, as in addplayer Amy 20")
@@ -212,7 +227,7 @@ def run(context: Context, arguments: Arguments) -> None:
     forms=[gutsy.stats, one_hand_statistics.stats, scorecard.stats],
 )
 def stats(context: Context, arguments: Arguments) -> None:
-    """Print the final results again, for a game that has no form of this command."""
+    """Print the final results again. This runs only if the game has no form of `stats`."""
     statistics = context.session.statistics
     arguments.allow_only([], f"a {context.session.name} table")
     context.out.write(context.narrator("final").final() if statistics.games else runs.NO_GAMES_YET)
