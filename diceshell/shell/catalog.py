@@ -1,4 +1,4 @@
-"""Lists every command, and gathers them with the games."""
+"""Builds the catalog of every command and game. A new command must be added to the list here."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,8 +8,9 @@ if TYPE_CHECKING:
 
 
 def load_catalog() -> "Catalog":
-    """Import every command and game, and return them."""
-    # These imports take a third as long as prompt_toolkit's, so the first prompt does not wait.
+    """Import every command and game, and return them as a Catalog."""
+    # These imports are slow (a third of prompt_toolkit's time). Doing them here, on first use,
+    # lets the first prompt appear sooner.
     from diceshell.shell.commands import (
         advice,
         checking,

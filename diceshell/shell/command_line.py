@@ -1,4 +1,8 @@
-"""The command line: its arguments, and the exit status."""
+"""Parses the command line, starts the shell or a tool, and chooses the exit status.
+
+A tool is a command that can be named directly on the command line, as in `diceshell check hw1.c`.
+The tools are `replay`, `check` and `grade`.
+"""
 
 import argparse
 import os
@@ -31,15 +35,15 @@ _TOOLS = ("replay", "check", "grade")
 
 
 class _Parser(argparse.ArgumentParser):
-    """An argument parser whose errors look like all the others."""
+    """An argument parser that reports errors in the same format as the rest of diceshell."""
 
     def error(self, message: str) -> NoReturn:
-        """Refuse the command line."""
+        """Raise CommandFailed, where argparse would print the usage and exit."""
         raise CommandFailed(f"{message}; see diceshell --help", UNUSABLE)
 
 
 def _parser() -> _Parser:
-    """Describe the command line."""
+    """Build the parser for the shell's own options. The tools parse theirs separately."""
     parser = _Parser(
         prog="diceshell",
         usage="%(prog)s [-c COMMANDS | -f FILE] [--seed N] [--record FILE [--force]]\n"
@@ -63,8 +67,12 @@ def _parser() -> _Parser:
 
 
 def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
-    """Run `replay`, `check` or `grade`, which report their own failures."""
-    from diceshell.shell.commands.help import command_help  # The first prompt does without.
+    """Run `replay`, `check` or `grade`, and return the exit status.
+
+    A tool that raises CommandFailed has already printed its report, so no error line is added.
+    """
+    # Importing the commands at the top would delay the first prompt.
+    from diceshell.shell.commands.help import command_help
 
     context = Context(fresh_state(), load_catalog, ScriptFrontEnd(out), out, Files())
     if is_terminal(sys.stdin) and is_capable_terminal(out.results):
@@ -88,7 +96,7 @@ def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
 
 
 def _run_script(context: Context, front: ScriptFrontEnd, options: argparse.Namespace) -> None:
-    """Run `-c`, `-f` or standard input."""
+    """Run the commands from `-c`, from the file named by `-f`, or from standard input."""
     if options.c is not None:
         run_lines(context, front.keeping_history(iter(options.c.split("\n"))))
         return
@@ -105,7 +113,7 @@ def _run_script(context: Context, front: ScriptFrontEnd, options: argparse.Names
 
 
 def _run_shell(options: argparse.Namespace, out: Output) -> None:
-    """Start the shell behind the front end that suits the input."""
+    """Start the shell: the prompt for a terminal or a replay, and otherwise a script."""
     script = ScriptFrontEnd(out)
     files = Files(Path.cwd().resolve() if options.replayed else None)
     context = Context(fresh_state(), load_catalog, script, out, files)
@@ -113,7 +121,7 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
         if options.seed is not None:
             context.state = fresh_state(parse_seed(options.seed))
         if options.record is not None:
-            # The first prompt does without the commands, unless it must record.
+            # Importing the commands at the top would delay the first prompt.
             from diceshell.shell.commands.files import start_recording
 
             start_recording(context, options.record, options.force)
@@ -122,7 +130,8 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
     has_script = options.c is not None or options.f is not None
     try:
         if not has_script and (options.replayed or is_terminal(sys.stdin)):
-            from diceshell.shell.frontends.prompt import PromptFrontEnd  # Scripts do without.
+            # prompt_toolkit is slow to import, and scripts do not need it.
+            from diceshell.shell.frontends.prompt import PromptFrontEnd
 
             prompt = PromptFrontEnd(context, options.replayed)
             context.front_end = prompt
@@ -137,7 +146,11 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
 
 
 def _prepare_process() -> None:
-    """Make odd or closed streams harmless, and let a closed window end the shell in good order."""
+    """Set up the output streams, the signal handlers and the environment.
+
+    Afterwards a closed stream or an unusual encoding cannot crash the shell, and closing the window
+    makes it exit cleanly.
+    """
     sys.stdout = prepared_output(sys.stdout)
     sys.stderr = prepared_output(sys.stderr)
     handle_ending_signals()
@@ -146,7 +159,7 @@ def _prepare_process() -> None:
 
 
 def _run(arguments: Sequence[str], out: Output) -> int:
-    """Do what the command line says, and report what stops it."""
+    """Run the tool or the shell, print any error, and return the exit status."""
     try:
         if arguments and arguments[0].lower() in _TOOLS:
             with interruptible():
@@ -166,7 +179,7 @@ def _run(arguments: Sequence[str], out: Output) -> int:
 
 
 def run_program() -> int:
-    """Do what `sys.argv` says, and return the exit status."""
+    """Run diceshell with the arguments in `sys.argv`, and return the exit status."""
     _prepare_process()
     install_handler()
     out = Output(sys.stdout, sys.stderr)

@@ -1,1 +1,1 @@
-"""Where lines come from: a person at the prompt, or a script."""
+"""The front ends, which supply the shell's input: from the prompt, a script or a tool's user."""

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class _Stopped(Exception):
-    """The solve is no longer wanted."""
+    """Raised inside the solver's thread to stop it, when its result is not wanted any more."""
 
 
 class BackgroundSolver:
@@ -23,7 +23,10 @@ class BackgroundSolver:
         self._stop = Event()
 
     def follow(self, session: Session | None) -> None:
-        """Start on the game that a human is playing, unless it has these rules in hand already."""
+        """Start solving the session's game, if a human is playing it.
+
+        Nothing happens if the last solve that was started had the same rules.
+        """
         if session and session.game and session.has_human and session.title != self._title:
             self.stop()
             self._title = session.title
@@ -31,7 +34,7 @@ class BackgroundSolver:
             Thread(target=_solve, args=(session, self._stop)).start()
 
     def stop(self) -> None:
-        """Have the thread give up at its next step, which is a few milliseconds away."""
+        """Ask the thread to stop. It does so at its next progress report, within milliseconds."""
         self._stop.set()
 
 
@@ -42,6 +45,7 @@ def _solve(session: Session, stop: Event) -> None:
         if stop.is_set():
             raise _Stopped
 
-    # Nothing may be printed over the prompt. A command that needs the answer meets any fault again.
+    # A traceback here would be printed over the prompt. Ignoring the error is safe, because a
+    # command that needs the solution will hit the same error and report it.
     with suppress(Exception):
         session.prepare_advice(check_still_wanted)

@@ -25,7 +25,11 @@ if TYPE_CHECKING:
 
 
 def _paths(context: Context, start: str) -> Choices:
-    """Return the files and folders beside the one that is being typed."""
+    """Return the entries of the folder in `start`, a partly typed path.
+
+    For `logs/a`, that is everything in `logs/`, and the caller filters by prefix. Hidden files are
+    included only if the typed name starts with a dot.
+    """
     name = os.path.basename(start)
     # The folder stays as it was typed, since Windows takes both / and \.
     folder = start.removesuffix(name)
@@ -41,7 +45,10 @@ def _paths(context: Context, start: str) -> Choices:
 
 
 def _half_parsed(command: Command, words: Sequence[Word]) -> tuple[list[str], CommandOption | None]:
-    """Return the plain words so far, and the option whose value comes next, if any."""
+    """Parse the arguments of an unfinished command, without raising errors.
+
+    Returns the plain words so far, and the option that is still waiting for its value, if any.
+    """
     options = command.all_options
     plain = []
     awaited = None
@@ -63,7 +70,10 @@ class ShellCompleter(Completer):
         self._context = context
 
     def _choices(self, words: Sequence[Word], start: str) -> tuple[Choices, Choices]:
-        """Return the plain words and the options that may follow `words`."""
+        """Return the plain words and the options that may follow `words`.
+
+        `start` is the part of the next word that has been typed so far.
+        """
         context = self._context
         if not words:
             first_words = context.catalog.moves(context.state)
@@ -79,7 +89,7 @@ class ShellCompleter(Completer):
         if awaited and awaited.completer is file_names:
             return _paths(context, start), {}
         if awaited:
-            # A list such as `--open ones,tw` goes on within one word.
+            # In a list such as `--open ones,tw`, complete only the part after the last comma.
             listed = start[: start.rfind(",") + 1]
             values = awaited.completer(context, [])
             return {listed + value: meaning for value, meaning in values.items()}, {}
@@ -100,7 +110,7 @@ class ShellCompleter(Completer):
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        """Yield what can stand at the cursor."""
+        """Yield the completions for the word at the cursor."""
         line = printable(document.current_line_before_cursor)
         words = split_line(line, half_typed=True)[-1]
         after_words = words[-1].end if words else line.rfind(";") + 1
@@ -112,15 +122,16 @@ class ShellCompleter(Completer):
         for choice, meaning in {**choices, **options}.items():
             if choice.lower().startswith(current.text.lower()):
                 typed = choice if choice in options else as_typed(choice)
-                # A folder's quote stays open, so that the path can go on.
+                # Drop a folder's closing quote, so that the user can type the rest of the path.
                 typed = typed[: typed.rfind("/") + 1] if choice.endswith("/") else typed
                 yield Completion(typed, current.start - len(line), choice, meaning)
 
 
 def tab_binding() -> KeyBindings:
-    """Make Tab take a lone completion at once.
+    """Return a key binding that makes Tab insert the completion at once if there is only one.
 
-    prompt_toolkit completes in the background, so keys typed right after Tab could overtake it.
+    By default prompt_toolkit completes in the background, so keys typed right after Tab could be
+    inserted before the completion.
     """
     bindings = KeyBindings()
 

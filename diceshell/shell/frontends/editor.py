@@ -1,6 +1,7 @@
-"""Reads a line from a terminal, with its history, and takes the lines of a paste one by one.
+"""Reads lines from a terminal, keeps their history, and splits pasted text into lines.
 
-It uses prompt_toolkit, or reads plainly where nothing can be drawn.
+`Editor` uses prompt_toolkit. `read_plainly` is the fallback where a prompt cannot be drawn, as with
+`TERM=dumb` or redirected output.
 """
 
 import os
@@ -41,12 +42,13 @@ _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 
 def read_plainly(prompt: str, on_shown: Callable[[], None]) -> str:
-    """Read a line without drawing anything, and end the line even after Ctrl-C or Ctrl-D.
+    """Read a line without prompt_toolkit. After Ctrl-C or Ctrl-D, print a newline and re-raise.
 
     `on_shown` is called once the prompt has been printed.
 
-    The built-in `input` will not do: it fails on a byte outside the terminal's encoding, and on
-    Python 3.13 it prints a traceback if Ctrl-C comes when a garbage collection is due.
+    The built-in `input` is not used, for two reasons. It fails on a byte outside the terminal's
+    encoding, and on Python 3.13 it prints a traceback if Ctrl-C comes when a garbage collection is
+    due.
     """
     try:
         with interruptible():
@@ -67,13 +69,14 @@ def read_plainly(prompt: str, on_shown: Callable[[], None]) -> str:
 
 
 class _ErasingOutput(Vt100_Output):
-    """A terminal's output, in which what is erased is really gone."""
+    """Terminal output that erases the board without leaving a copy in the scrollback."""
 
     def erase_down(self) -> None:
-        """Erase from the cursor to the foot of the window.
+        """Erase from the cursor to the bottom of the window.
 
-        Asked to do that from the top left corner, tmux and others keep the old screen in the
-        scrollback, board and all. So the line is erased first, and the rest from one column on.
+        If that is done from the top left corner, tmux and some terminals copy the old screen,
+        including the board, to the scrollback. To avoid this, erase the current line first, and
+        then erase down from one column to the right.
         """
         self.write_raw(_ERASE_LINE + _SAVE_CURSOR + _ONE_RIGHT + _ERASE_DOWN + _RESTORE_CURSOR)
 
@@ -89,8 +92,8 @@ class Editor:
     """A line editor, with the panel directly under the line."""
 
     def __init__(self, history: History, completer: Completer | None, panel: Panel | None) -> None:
-        # Placing a toolbar at the window's foot means asking where the cursor is, and a terminal
-        # that never answers would cost a wait at every line.
+        # Stop prompt_toolkit from asking the terminal for the cursor position (CPR). Only a toolbar
+        # at the bottom of the window needs it, and a terminal that never replies delays every line.
         os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
         self._panel = panel
         self._on_shown: Callable[[], None] | None = None
@@ -118,14 +121,14 @@ class Editor:
             layout.children.append(under)
 
     def _vi_mode(self) -> str:
-        """Name the mode of the vi keys, or return "" if they are off."""
+        """Return "vi insert" or "vi command" for the toolbar, or "" if the vi keys are off."""
         app = self._session.app
         if app.editing_mode != EditingMode.VI:
             return ""
         return "vi insert" if app.vi_state.input_mode == InputMode.INSERT else "vi command"
 
     def _fit_menu(self, app: object) -> None:
-        """Leave the menu no more rows than the window has beside the toolbar."""
+        """Shrink the space reserved for the completion menu, so that it fits a short window."""
         rows = self._session.output.get_size().rows
         self._session.reserve_space_for_menu = max(0, min(_MENU_ROWS, rows - 2))
 
@@ -141,20 +144,22 @@ class Editor:
         self._on_shown = on_shown
         self._session.editing_mode = EditingMode.VI if vi_keys else EditingMode.EMACS
         self._session.cursor = ModalCursorShapeConfig() if vi_keys else None
-        # vi's commands, such as dd, need time. With the other keys, Esc must not linger.
+        # Allow a second between the keys of a vi command such as dd. With the emacs keys, a stray
+        # Esc must time out quickly, or it would combine with the next key.
         self._session.app.timeoutlen = 1 if vi_keys else ESCAPE_SECONDS
         with ending_put_off(self._wake):
             return self._session.prompt(
                 prompt,
                 pre_run=self._leave_if_ending,
-                # Here Ctrl-C is a key. Handling the signal too would put Python's own handler back.
+                # Here Ctrl-C arrives as a key press. If prompt_toolkit handled SIGINT too, it would
+                # replace the shell's signal handler with Python's default one.
                 handle_sigint=False,
-                # prompt_toolkit's own handler waits for Enter, even in a window that has gone.
+                # prompt_toolkit's exception handler waits for Enter, even if the window has closed.
                 set_exception_handler=False,
             )
 
     def _wake(self) -> None:
-        """From a signal handler, have the event loop see that the program is ending."""
+        """Make the event loop call `_leave_if_ending`. This is called from a signal handler."""
         loop = self._session.app.loop
         if loop is not None:
             with suppress(RuntimeError):  # The loop has just closed by itself.
@@ -193,14 +198,22 @@ class SavedHistory(FileHistory):
             self._failure = cause_of(error)
 
     def report_failure(self) -> None:
-        """Give the one warning. It waits until now, when no prompt is being drawn."""
+        """Warn, only once, if the history file could not be read or written.
+
+        The failure happens while the prompt is being drawn, when printing would garble it. So the
+        front end calls this after each line has been read.
+        """
         if self._failure and not self._warned:
             self._warned = True
             self._warn(f"history is not kept in {self.filename!s}: {self._failure}")
 
 
 class Paste:
-    """The lines still to come. Of a pasted transcript, only the commands and answers count."""
+    """The lines of pasted text that have not been run yet.
+
+    If `may_be_transcript` is true and any line starts with `dice> `, the text is treated as a
+    transcript. Then only its commands and answers are used, and its output is skipped.
+    """
 
     def __init__(self, text: str = "", may_be_transcript: bool = False) -> None:
         self._lines = deque(text.removesuffix("\n").split("\n") if text else [])
@@ -213,7 +226,7 @@ class Paste:
             return self._lines.popleft() if self._lines else None
         while self._lines:
             if prompt != PROMPT and self._lines[0].lstrip().startswith(PROMPT):
-                break  # The next command is no answer to this question.
+                break  # Do not use the next command as the answer to this question.
             line = self._lines.popleft().lstrip()
             if line.startswith(prompt.rstrip()):
                 return line.removeprefix(prompt.rstrip()).strip()

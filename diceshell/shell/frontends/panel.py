@@ -1,4 +1,7 @@
-"""What stands under the prompt: the board of the game in play, and the toolbar."""
+"""Draws the panel under the prompt, which consists of the game's board and the toolbar.
+
+The toolbar shows the modes that are on, such as the coach, and suggests what to type next.
+"""
 
 from collections.abc import Sequence
 
@@ -17,7 +20,11 @@ _MOST_ROWS_A_LIST = 3
 
 
 class Panel:
-    """Describes the shell's state as it is at each redraw."""
+    """Builds the board and the toolbar from the shell's current state, at each redraw.
+
+    Attributes:
+        at_question: Whether the user is answering a question, rather than typing a command.
+    """
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -38,7 +45,10 @@ class Panel:
         return state.games_in_play[0] if state.games_in_play else self._latest_game
 
     def _drawn_game(self, window: Screen) -> list[str]:
-        """Draw the game to show, unless `seed`, `load` or a new table has since replaced it."""
+        """Return the board of the game in play, or of the game that was played last.
+
+        It is empty if `seed`, `load` or a new table has since replaced that game.
+        """
         state = self._context.state
         name = self._game_to_show()
         if name in state.games_in_play or (state.side_game and state.side_game.name == name):
@@ -54,7 +64,7 @@ class Panel:
         return [shorten(row, window.width) for row in rows][: max(0, (window.height or 0) - 2)]
 
     def board(self) -> list[str]:
-        """Return the rows of the board. A small window has none."""
+        """Return the rows of the board, or no rows if it does not fit the window."""
         window = self._context.out.window
         board = self._drawn_game(window)
         room = (window.height or 0) - len(self._toolbar(beside_board=True)) - _ROWS_FOR_OUTPUT
@@ -72,10 +82,16 @@ class Panel:
         return sum(map(len, self.rows()))
 
     def formatted(self, with_board: bool, vi_mode: str) -> StyleAndTextTuples:
-        """Return the panel as prompt_toolkit draws it. `vi_mode` is "" unless vi's keys are on."""
+        """Return the panel as formatted text for prompt_toolkit.
+
+        Args:
+            with_board: Whether to include the board, which is hidden while the Tab menu is open.
+            vi_mode: The name of the vi mode, or "" if the vi keys are off.
+        """
         self._vi_mode = vi_mode
         board, toolbar = self.rows()
-        # A bar as wide as the window would wrap at any narrowing, and push the prompt off the top.
+        # Pad the bar only to its longest row. A full-width bar would wrap whenever the window was
+        # narrowed, and could push the prompt off the top.
         width = max(map(display_width, toolbar), default=0)
         text = "".join(f"{row}\n" for row in board if with_board)
         bar = "\n".join(row + " " * (width - display_width(row)) for row in toolbar)
@@ -86,14 +102,21 @@ class Panel:
 def _ranked_rows(
     label: str, names: Sequence[str], figures: Sequence[float], screen: Screen
 ) -> list[str]:
-    """List each player's figure after a label, the highest first."""
+    """Return rows that list each player's figure after a label, the highest first.
+
+    Args:
+        label: The text at the start, such as "Scores:".
+        names: The players, in seat order.
+        figures: Each player's score or number of wins, in the same order.
+        screen: Gives the width at which to wrap. Rows beyond `_MOST_ROWS_A_LIST` are dropped.
+    """
     seats = sorted(range(len(names)), key=lambda seat: -figures[seat])
     entries = (f"{names[seat]} {round(figures[seat], 2):,}" for seat in seats)
     return flow([label, *entries], screen.width - 1)[:_MOST_ROWS_A_LIST]
 
 
 def _game_over_board(context: Context, screen: Screen) -> list[str]:
-    """Show the winner of one game or the wins in several, the last scores, and what comes next."""
+    """Return the board for after a run: the winner or the wins, the scores, and what to type."""
     session = context.session
     games = session.statistics.games
     last_game = session.finished
@@ -102,7 +125,7 @@ def _game_over_board(context: Context, screen: Screen) -> list[str]:
     if games > 1 and len(names) > 1:
         rows += _ranked_rows(f"Wins in {games:,} games:", names, session.wins, screen)
     if session.has_human:
-        return rows  # The end of their game has just said the rest.
+        return rows  # A human's game prints its winner and scores when it ends.
     if last_game is not None and games > 1:
         rows += _ranked_rows("Last game's scores:", names, last_game.totals, screen)
     elif last_game is not None:
@@ -139,7 +162,10 @@ def _modes(context: Context) -> list[str]:
 
 
 def _fitted_row(modes: list[str], moves: list[str], width: int) -> str:
-    """Write the modes and the moves. A narrow row loses its last modes, and then its last moves."""
+    """Join the modes and the moves into one row that is narrower than `width`, if possible.
+
+    Modes are dropped from the end first, and then moves. The first move is always kept.
+    """
     while True:
         row = " | ".join([*modes, f"next: {', '.join(moves)}"])
         if display_width(row) < width or (not modes and len(moves) == 1):
@@ -153,11 +179,20 @@ def _fitted_row(modes: list[str], moves: list[str], width: int) -> str:
 def toolbar_rows(
     context: Context, width: int, at_question: bool, beside_board: bool, vi_mode: str = ""
 ) -> list[str]:
-    """Write the toolbar. It says how the game stands only if the board does not."""
+    """Return the toolbar's one or two rows.
+
+    Args:
+        context: The shell whose state is shown.
+        width: The width of the window, in columns.
+        at_question: Whether a question is open. If so, it suggests answers instead of moves.
+        beside_board: Whether the board is shown too. If the board shows a game in play, the toolbar
+            does not repeat how that game stands.
+        vi_mode: The name of the vi mode, or "" if the vi keys are off.
+    """
     position, moves = _position_and_moves(context)
     if at_question:
         moves = [context.expected_answer, "help", "quit"]
-    # The mode decides what every key does, so it is never left out.
+    # The vi mode changes what every key does, so it is shown however narrow the window is.
     start = f"{vi_mode} | " if vi_mode else ""
     row = start + _fitted_row(_modes(context), moves, width - len(start))
     if beside_board and context.state.games_in_play:

@@ -1,4 +1,9 @@
-"""The terminal front end: the loop that reads a line, runs it and reports what went wrong."""
+"""The interactive front end: the loop that reads a line, runs it and reports any error.
+
+It also prints marks, which are invisible escape sequences (OSC 133) that show where each prompt and
+each command's output start and end. Some terminals use them to jump between commands, and a replay
+uses them to capture each command's output.
+"""
 
 import os
 from collections.abc import Sequence
@@ -44,12 +49,12 @@ Or play the computer:
 
 Tab completes, help lists the commands, and Ctrl-D quits.
 """
-# These consoles print a mark that they do not know, or part of it.
+# Terminals whose TERM starts with one of these would show a mark, or part of it, as junk text.
 _WITHOUT_MARKS = ("linux", "vt1", "vt2", "vt5", "cons", "eterm", "sun", "ansi", "cygwin")
 
 
 def _understands_marks() -> bool:
-    """Whether the terminal hides OSC 133 marks. Of Windows's consoles, only the new one does."""
+    """Whether the terminal hides OSC 133 marks. On Windows, only Windows Terminal does."""
     term = os.environ.get("TERM", "")
     return not term.startswith(_WITHOUT_MARKS) if term else "WT_SESSION" in os.environ
 
@@ -96,17 +101,17 @@ class PromptFrontEnd:
         return Editor(DummyHistory(), None, self._panel)
 
     def _mark(self, mark: str) -> None:
-        """Tell the terminal, or a replay, where prompts and output start and end."""
+        """Print a mark, if a replay is reading or the terminal understands marks, and flush."""
         if self._replayed or (self._can_draw and _understands_marks()):
             self._out.results.write(mark)
         self._out.results.flush()
 
     def _mark_typing(self) -> None:
-        """Say that the prompt has been shown, and that a line may follow."""
+        """Print the mark which means that the prompt is ready for input."""
         self._mark(protocol.TYPING_STARTS)
 
     def _remember(self, line: str) -> None:
-        """Add a line to the history by prompt_toolkit's rule: not if it repeats the last."""
+        """Add a line to the history, unless it is blank or repeats the previous one."""
         if line.strip() and line not in self.history()[-1:]:
             self._history.append_string(line)
 
@@ -120,7 +125,7 @@ class PromptFrontEnd:
             return line
         if self._panel is not None:
             self._panel.at_question = not is_command
-        # A replay types with the usual keys, whatever its transcript sets.
+        # A replay always types with the emacs keys, even after `set keys vi` in its transcript.
         vi_keys = self._context.keys == "vi" and not self._replayed
         if not is_command:
             return self._answer_editor.read(prompt, vi_keys)
@@ -143,7 +148,7 @@ class PromptFrontEnd:
         return self._paste.take(prompt) or ""
 
     def answer(self, question: str) -> str:
-        """Read one line at a question. Ctrl-C and Ctrl-D leave it."""
+        """Read the answer to a question. Ctrl-C and Ctrl-D both raise KeyboardInterrupt."""
         if self._replayed:
             self._mark(protocol.question_mark(question))
         try:
@@ -154,7 +159,7 @@ class PromptFrontEnd:
             self._mark(protocol.OUTPUT_STARTS)
 
     def _run_line(self, line: str) -> int:
-        """Run a line, report what went wrong, and return its status."""
+        """Run a line and print any error. Return 0 for success, 130 for Ctrl-C, or else 1."""
         try:
             with interruptible():
                 run_line(self._context, line)
@@ -171,7 +176,7 @@ class PromptFrontEnd:
         return 0
 
     def _greet(self) -> None:
-        """Print the banner, and offer the game that was left last."""
+        """Print the banner, and offer to resume the latest unfinished game if there is one."""
         self._out.show(wrap_paragraphs(_BANNER, self._out.screen))
         left = self._context.autosave.left_games() if self._context.autosave else []
         if left:
@@ -180,7 +185,7 @@ class PromptFrontEnd:
             )
 
     def _run_startup_file(self) -> None:
-        """Run a person's own first commands. Whatever goes wrong there, the shell opens."""
+        """Run the user's `startup.dice`, if it exists. An error there is only a warning."""
         path = startup_file()
         if self._replayed or not os.path.lexists(path):
             return
@@ -195,7 +200,10 @@ class PromptFrontEnd:
             self._out.warn(error_line(error).removeprefix("error: "))
 
     def _may_leave(self) -> bool:
-        """After Ctrl-D, ask if leaving would lose a game. Another Ctrl-D leaves in any case."""
+        """Whether to quit after Ctrl-D. If a game would be lost, this asks the user first.
+
+        A second Ctrl-D, or Ctrl-C, at that question counts as yes.
+        """
         with suppress(Declined):
             with suppress(KeyboardInterrupt):
                 confirm_leaving(self._context)
@@ -203,7 +211,7 @@ class PromptFrontEnd:
         return False
 
     def run(self) -> None:
-        """Open the prompt, and serve it until the user leaves."""
+        """Print the banner, run the start-up file, then run commands until the user quits."""
         self._greet()
         try:
             self._run_startup_file()

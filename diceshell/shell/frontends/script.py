@@ -12,14 +12,21 @@ _LINES_KEPT = 1000
 
 
 def _input_lines() -> Iterator[str]:
-    """Return the lines of standard input. A terminal's encoding is known, and a pipe's is not."""
+    """Return the lines of standard input.
+
+    A terminal's encoding is known. For a pipe or a file, `stream_lines` has to detect it.
+    """
     if is_terminal(sys.stdin):
         return (line.decode(sys.stdin.encoding, "replace") for line in sys.stdin.buffer)
     return stream_lines(standard_input(), "standard input")
 
 
 class ScriptFrontEnd:
-    """Takes the answers that no script supplies from standard input."""
+    """The front end for a shell that is not interactive.
+
+    A script file answers questions with its own next line. Commands given with `-c` cannot, so
+    their answers come from this class, which reads standard input.
+    """
 
     interactive = False
 
@@ -29,7 +36,7 @@ class ScriptFrontEnd:
         self._history: deque[str] = deque(maxlen=_LINES_KEPT)
 
     def keeping_history(self, lines: Iterator[str]) -> Iterator[str]:
-        """Pass a script's lines on, keeping them for `history`."""
+        """Yield a script's lines unchanged, storing them for the `history` command."""
         for line in lines:
             if line.strip():
                 self._history.append(line)
@@ -40,7 +47,10 @@ class ScriptFrontEnd:
         return self._history
 
     def answer(self, question: str) -> str | None:
-        """Print the question, and then the answer unless a terminal has shown it."""
+        """Print a question, and read its answer from standard input, or None at the end.
+
+        The answer is printed too, unless a terminal has already echoed it.
+        """
         self._out.results.write(question)
         self._out.results.flush()
         if self._answers is None:

@@ -1,4 +1,8 @@
-"""Keeps keys that are pressed by accident from swallowing or spoiling the digits after them."""
+"""Stops accidental key presses from swallowing or changing the digits typed after them.
+
+For example, by default prompt_toolkit reads Esc followed by 3 as "repeat the next key three times",
+so a stray Esc would corrupt the faces of real dice.
+"""
 
 from prompt_toolkit.filters import emacs_mode
 from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
@@ -6,9 +10,12 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
 ESCAPE_SECONDS = 0.05
-"""How long after Esc a key still belongs to it. A terminal sends Alt-b or an arrow all at once."""
+"""How long to wait after Esc for the rest of an escape sequence.
 
-# What a keypad sends in its application mode.
+This can be short, since a terminal sends the whole sequence for Alt-b or an arrow key at once.
+"""
+
+# The sequences that a numeric keypad sends for its digits when it is in application mode.
 _KEYPAD = {
     f"\x1bO{letter}": digit for letter, digit in zip("pqrstuvwxy", "0123456789", strict=True)
 }
@@ -20,9 +27,10 @@ _CHARACTERS = _KEYPAD | _SPACES
 
 
 def stray_key_bindings() -> KeyBindings:
-    """Teach prompt_toolkit the sequences that it lacks, and return the bindings that they need."""
+    """Register the escape sequences that prompt_toolkit does not know, and return the bindings."""
     ANSI_SEQUENCES.update(dict.fromkeys(_ENTERS, Keys.ControlM))
-    # A sequence cannot stand for a character there, so the binding below inserts it.
+    # ANSI_SEQUENCES cannot map a sequence to an ordinary character, so these map to Keys.Ignore,
+    # and the binding below inserts the character.
     ANSI_SEQUENCES.update(dict.fromkeys(_CHARACTERS, Keys.Ignore))
     bindings = KeyBindings()
 
@@ -35,10 +43,10 @@ def stray_key_bindings() -> KeyBindings:
     @bindings.add("escape", "c-]", filter=emacs_mode, eager=True)
     @bindings.add("escape", "-", filter=emacs_mode)
     def do_nothing(event: KeyPressEvent) -> None:
-        """These would start a selection, a search or a count, and take the next keys for it."""
+        """Ignore a key that would start a selection, a search or a repeat count."""
 
     def insert_digit(event: KeyPressEvent) -> None:
-        """After Esc, a digit would otherwise be a count of repeats."""
+        """Insert a digit typed after Esc, instead of treating it as a repeat count."""
         event.current_buffer.insert_text(event.data)
 
     for digit in "0123456789":

@@ -35,7 +35,7 @@ class ToolFrontEnd:
         return []
 
     def answer(self, question: str) -> str | None:
-        """Read one line, or take the next of those that were pasted. Ctrl-D ends the input."""
+        """Read an answer, or take the next pasted line. Return None after Ctrl-D."""
         if self._pasted:
             self._context.out.write(f"{question}\n")
             return self._pasted.pop(0)
