@@ -1,16 +1,20 @@
-"""Grades a whole class, from a course site's download to its upload.
+"""Grades a whole class, from a course site's download to the files that are uploaded back.
 
-entries.py      lists a download's files, and sees which belong to one program
-sites/          describes how each course site names files, and what it takes back
-layout.py       decides how the whole download is laid out
-download.py     sorts it into one submission for each student
-submission.py   is all that one student handed in
-workers.py      checks the submissions side by side
-decisions.py    reads and writes the file with a teacher's decisions
-marks.py        makes each student's mark of the report and those decisions
-looks.py        sorts the marks that wait into what a teacher must look at
-look_text.py    writes each look, on one screen
-overview.py     writes the class's marks for the teacher
-gradebook.py    reads and fills in a site's own export of its marks
-upload.py       prepares what goes back to the site
+A *download* is the folder or archive with everyone's work, and a *site* is a course site such as
+Canvas or Moodle. Each student has one row in the results, identified by a unique *label*. A mark
+that is not certain *waits*: it is only a proposal until the teacher has decided it.
+
+entries.py      lists a download's files, and works out which belong to the same program
+sites/          describes how each site names its files, and what can be uploaded to it
+layout.py       works out how the whole download is laid out
+download.py     sorts the download into one submission for each student
+submission.py   holds everything that one student handed in
+workers.py      checks the submissions in parallel
+decisions.py    reads and writes the file of the teacher's decisions
+marks.py        combines the checker's reports with those decisions to give marks
+looks.py        groups the waiting marks into "looks", each needing one decision
+look_text.py    formats each look to fit one screen
+overview.py     formats the class's marks for the teacher
+gradebook.py    reads and fills in the grade book that a site exports
+upload.py       prepares the files to upload to the site
 """

@@ -1,16 +1,22 @@
-"""A teacher's decisions, and the TOML file in which they are kept.
+"""Reads and writes the TOML file that keeps a teacher's decisions between runs of `grade`.
 
-format = 1
+A decision is either about *words* or about a student. Under `words`, each table is an outcome as
+the model solution prints it, and each key is a phrase that some student printed instead:
 
-[words."The user wins."]
-"Not bad, you won!" = "right"
-"The computer won!" = "wrong"
+    format = 1
 
-[students.amy]
-mark = 3.5              # or "stands", or "right"
-say = "Show the total."
-files = "3f2a..."       # These two are checksums. If either changes, the decision lapses.
-differences = "9b1c..."
+    [words."The user wins."]
+    "Not bad, you won!" = "right"
+    "The computer won!" = "wrong"
+
+    [students.amy]
+    mark = 3.5              # or "stands", or "right"
+    say = "Show the total."
+    files = "3f2a..."
+    differences = "9b1c..."
+
+`files` and `differences` are checksums. If either stops matching, the decision *lapses*: it is
+ignored, because it was made about different work.
 """
 
 import math
@@ -40,14 +46,16 @@ format = {_FORMAT}
 
 
 class Decision(NamedTuple):
-    """What a teacher has said about one student. The fields are the keys in the file.
+    """A teacher's decision about one student. The fields are the keys in the file.
 
     Attributes:
-        mark: STANDS, RIGHT or the points. With None, the teacher has only left a comment.
-        out_of: What the assignment was worth when points were given.
+        mark: STANDS to keep the proposed mark, RIGHT for full marks, or a number of points. None
+            means that the mark has not been decided, though there may be a comment.
+        out_of: What the assignment was worth when the points were given.
         say: A comment for the student's report.
-        files: A checksum of what was handed in. If it is "", the decision holds for any files.
-        differences: The same, of how the program differed from what is expected.
+        files: A checksum of the files that were handed in. If "", the decision holds for any files.
+        differences: A checksum of how the program differed from what was expected. If "", the
+            decision holds for any differences.
     """
 
     mark: str | float | None = None
@@ -58,18 +66,18 @@ class Decision(NamedTuple):
 
 
 class Decisions(NamedTuple):
-    """All of an assignment's decisions.
+    """All the decisions for one assignment.
 
     Attributes:
-        words: For the text of an outcome and that of a phrase, whether the phrase is accepted.
-        students: By the label of each student's row.
+        words: Maps (the model's outcome, a student's phrase) to whether the phrase is accepted.
+        students: Each student's decision, keyed by the label of their row.
     """
 
     words: Mapping[tuple[str, str], bool] = {}
     students: Mapping[str, Decision] = {}
 
     def by_phrase(self) -> dict[PhraseKey, bool]:
-        """Return the decisions on words as `Report.with_words` takes them."""
+        """Return `words` keyed as `Report.with_words` needs: no case, punctuation or numbers."""
         return {
             (phrase_of(outcome), phrase_of(text)): is_accepted
             for (outcome, text), is_accepted in self.words.items()
@@ -93,7 +101,7 @@ def _is_points(value: Any) -> bool:
 
 
 def _decision(student: str, table: dict[str, Any]) -> Decision:
-    """Check one student's table, and return what it says."""
+    """Validate one student's table from the file, and convert it to a Decision."""
     for key, value in table.items():
         if key not in Decision._fields:
             raise unknown_word_error(f"key for {quoted(student)}", key, Decision._fields)
@@ -110,7 +118,7 @@ def _decision(student: str, table: dict[str, Any]) -> Decision:
 
 
 def _read(document: dict[str, Any]) -> Decisions:
-    """Check a parsed file, and return what it says."""
+    """Validate the parsed TOML file, and convert it to Decisions."""
     if document.get("format", _FORMAT) != _FORMAT:
         raise DiceError(f"its format is not {_FORMAT}; a newer diceshell may have written it")
     for key in document.keys() - {"format", "words", "students"}:
@@ -148,9 +156,10 @@ def read_decisions(path: Path) -> Decisions:
 
 
 def save_change(path: Path, old: Decisions, new: Decisions) -> None:
-    """Write into the file whatever differs between `old` and `new`.
+    """Update the file with only the decisions that differ between `old` and `new`.
 
-    The rest of the file stays as it is now, with any comments and any edits since it was read.
+    The rest of the file is left alone, so the teacher's comments survive, and so do any edits made
+    since it was read.
     """
     import tomlkit  # Importing it would slow every `check`.
 

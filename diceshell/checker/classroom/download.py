@@ -24,12 +24,14 @@ _LONGEST_LABEL = 240
 
 
 class Download(NamedTuple):
-    """A class's files.
+    """A class's files, sorted by student.
 
     Attributes:
-        submissions: By the label of each student's row.
-        ignored: The files and folders that belong to no row, as they are named in the download.
-        warnings: What could not be unpacked, and belongs to no row either.
+        layout: The name of the layout, such as "files" or "canvas".
+        submissions: Each student's submission, keyed by the label of their row.
+        ignored: The paths, within the download, of the files and folders that belong to no student.
+        warnings: A message for each member of the archive that could not be unpacked, and that
+            belongs neither to a student nor to an ignored entry.
     """
 
     layout: str
@@ -39,11 +41,12 @@ class Download(NamedTuple):
 
 
 def _from_site(site: Site, files: Sequence[SiteFile], name: str) -> Submission:
-    """Put together the files that a site has named after one student."""
+    """Build one student's submission from their files. `name` is the student's name to show."""
     first = files[0]
     current, replaced = site.own_files(files)
     label = printable(first.entry.name if first.entry.is_folder else name)
-    # Canvas shows a report under the name of the file that it is attached to, so that must be text.
+    # Canvas gives a report the name of the file that it is attached to. Prefer a source file or a
+    # log, so that the report opens as text.
     text_first = sorted(
         (file for file in files if file.entry not in replaced),
         key=lambda file: (not language_of(file.entry.path), not is_log(file.entry.path)),
@@ -65,7 +68,7 @@ def _stem(entry: FileOrFolder) -> str:
 
 
 def _from_entries(entries: Sequence[FileOrFolder]) -> Iterator[Submission]:
-    """Yield a submission for each entry, apart from a PDF beside its student's work."""
+    """Yield a submission for each entry. A PDF is skipped if another entry has the same stem."""
     stems = Counter(map(_stem, entries))
     for entry in entries:
         stem = _stem(entry)
@@ -76,7 +79,7 @@ def _from_entries(entries: Sequence[FileOrFolder]) -> Iterator[Submission]:
 
 
 def _submissions(layout: Layout) -> Iterator[Submission]:
-    """Yield each student's submission. What a site did not name gets a row of its own."""
+    """Yield each student's submission. An entry outside the site's scheme gets its own row."""
     named: set[FileOrFolder] = set()
     if site := SITES.get(layout.name):
         students = by_student(site_files(site, layout.entries))
@@ -88,7 +91,11 @@ def _submissions(layout: Layout) -> Iterator[Submission]:
 
 
 def _by_label(submissions: Sequence[Submission]) -> dict[str, Submission]:
-    """Give each submission a label of its own: its short one, its long one, or a numbered one."""
+    """Key the submissions by unique labels, in sorted order.
+
+    The short label is used unless two submissions share it: amy.py alone is "amy", but beside amy.c
+    it is "amy.py". If the long labels clash too, a number is added, as in "amy.py (2)".
+    """
     counts = Counter(submission.labels[0] for submission in submissions)
     labelled: dict[str, Submission] = {}
     for submission in submissions:
@@ -104,8 +111,8 @@ def _by_label(submissions: Sequence[Submission]) -> dict[str, Submission]:
     return dict(sorted(labelled.items()))
 
 
-def _sorted_out(root: Path, bad_members: Sequence[BadMember], layout: Layout) -> Download:
-    """Return the students' submissions, and whatever is left over."""
+def _build_download(root: Path, bad_members: Sequence[BadMember], layout: Layout) -> Download:
+    """Build the Download: the students' submissions, the ignored entries and any warnings."""
     submissions = _by_label(list(_submissions(layout)))
     used = {entry for each in submissions.values() for entry in each.entries.values()}
     left_over = [entry for entry in (*layout.ignored, *layout.entries) if entry not in used]
@@ -118,7 +125,11 @@ def _sorted_out(root: Path, bad_members: Sequence[BadMember], layout: Layout) ->
 
 @contextmanager
 def open_download(path: Path, layout: str = "") -> Iterator[Download]:
-    """Yield what a folder or an archive contains. Its files last as long as the block."""
+    """Open a class's folder or archive, and yield its files sorted by student.
+
+    An archive is unpacked into a temporary folder, which is deleted when the `with` block ends.
+    `layout` is the value of `--layout`, or "" to detect the layout.
+    """
     with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
         is_zipped = is_archive(path)
         root = Path(scratch) if is_zipped else path
@@ -130,7 +141,7 @@ def open_download(path: Path, layout: str = "") -> Iterator[Download]:
             found = find_layout(root, bad_members, layout, is_zipped)
         except UnclearLayout as doubt:
             raise DiceError(f"the layout is unclear: {printable(str(doubt))}") from None
-        download = _sorted_out(root, bad_members, found)
+        download = _build_download(root, bad_members, found)
         if not download.submissions:
             raise DiceError(f"{path} holds no submissions")
         yield download

@@ -1,4 +1,8 @@
-"""Lists the files in a class's download, and sees which of them belong to one program."""
+"""Lists the entries in a class's download, and works out which belong to the same program.
+
+An *entry* is a file or a folder. A *part* is an entry that seems to be one piece of a larger
+program, such as a header. A *whole* is an entry that could be one student's complete work.
+"""
 
 import os
 import re
@@ -16,11 +20,11 @@ _CLUTTER = re.compile(
     r"|readme(?:[-_ ].*)?\.(?:txt|md)|readme(?:\.pdf)?",
     re.IGNORECASE,
 )
-# No student is called any of these.
+# Names that are typical of a program's own files and folders, and cannot be a student's name.
 _PART_OF_A_PROGRAM = re.compile(
     r"(?:main|__main__|__init__)\.\w+|.*\.h(?:pp|h)?|makefile|src|include|lib|tests?", re.IGNORECASE
 )
-# What a source takes from another: by Python's import, C's include, or a Java class's name.
+# Finds a name that a source refers to: a Python import, a C include, or a Java class.
 _USED_NAME = re.compile(
     r"""^\s*(?:import|from)\s+\.?(\w+)|#\s*include\s*"([\w-]+)|\b([A-Z]\w*)(?=\s*\(|\.\w)""",
     re.MULTILINE,
@@ -30,7 +34,13 @@ _LONGEST_READ = 2**18
 
 
 class FileOrFolder(NamedTuple):
-    """A file or a folder in a download. `damage` says what in it could not be unpacked."""
+    """One entry in a download.
+
+    Attributes:
+        path: Where the entry is on disk. It may not exist if the entry is damaged.
+        is_folder: Whether the entry is a folder.
+        damage: Why the entry, or a file inside it, could not be unpacked; "" if all is well.
+    """
 
     path: Path
     is_folder: bool
@@ -38,17 +48,21 @@ class FileOrFolder(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Its own name, without the folder that it is in."""
+        """The entry's name, without the folder that it is in."""
         return self.path.name
 
     @property
     def is_clutter(self) -> bool:
-        """Whether it is nobody's work, like a README or what a file manager leaves behind."""
+        """Whether the entry should be ignored, like a README, a hidden file or desktop.ini."""
         return bool(_CLUTTER.fullmatch(self.name))
 
 
 def entries_in(folder: Path, bad_members: Sequence[BadMember]) -> list[FileOrFolder]:
-    """List a folder. An entry that could not be unpacked into it is listed all the same."""
+    """Return the entries of a folder, sorted by path.
+
+    `bad_members` are the members of the archive that could not be unpacked. They are not on disk,
+    but are still listed, with `damage` set, so that their student gets a row that shows the error.
+    """
     with as_file_error("read", folder):
         # A folder is missing if its own name, or every file in it, could not be unpacked.
         is_missing = bool(bad_members) and not os.path.isdir(folder)
@@ -65,7 +79,7 @@ def entries_in(folder: Path, bad_members: Sequence[BadMember]) -> list[FileOrFol
 
 
 def _names_used_by(entry: FileOrFolder) -> set[str]:
-    """Return the names of the modules, headers and classes that a source takes from elsewhere."""
+    """Return the names of the modules, headers and classes that a source uses from other files."""
     text = ""
     with suppress(OSError):
         if entry.path.is_file() and not is_document(entry.path):
@@ -76,7 +90,10 @@ def _names_used_by(entry: FileOrFolder) -> set[str]:
 
 
 def names_used(entries: Mapping[str, FileOrFolder]) -> dict[str, set[str]]:
-    """Return the names that each file uses, apart from its own. Both are given by name."""
+    """Map each entry's name to the modules, headers and classes that it uses, other than itself.
+
+    If main.py has `import cup` and `import random`, then "main.py" maps to {"cup", "random"}.
+    """
     return {name: _names_used_by(entry) - {stem_of(name)} for name, entry in entries.items()}
 
 
@@ -88,9 +105,11 @@ def _may_be_whole_work(entry: FileOrFolder) -> bool:
 
 
 def parts_and_wholes(entries: Mapping[str, FileOrFolder]) -> tuple[list[str], list[str]]:
-    """Sort entries, given by name, into the parts of a program and those that stand alone.
+    """Split entries into the parts of a larger program and those that could be complete work.
 
-    Of `main.py`, the `cup.py` that it imports, and `ben.py`, only the last stands alone.
+    An entry is a part if it has a name such as main.py or Makefile, if it uses another entry, or if
+    another entry uses it. Documents, such as a PDF, are in neither list. Given main.py, the cup.py
+    that it imports, and ben.py, the result is (["main.py", "cup.py"], ["ben.py"]).
     """
     uses = names_used(entries)
     stems = set(map(stem_of, entries))

@@ -1,4 +1,8 @@
-"""Reads a site's export of its marks, however a spreadsheet has saved it, and fills it in."""
+"""Reads the grade book that a site exports as CSV, and fills in the marks.
+
+The teacher may have saved the export again from a spreadsheet, so its encoding, separator and
+decimal mark are all detected. A *place* is the index of a row, counted from 0.
+"""
 
 import csv
 import io
@@ -22,28 +26,32 @@ Rows = list[list[str]]
 """The cells of an export. All rows are equally long."""
 
 _LARGEST = 64 * MEBIBYTE
-# A spreadsheet saves CSV in the code page of the language of its Windows.
+# On Windows, a spreadsheet saves CSV in the code page for the system's language.
 _ENCODINGS = (*USUAL_ENCODINGS, *(f"cp{page}" for page in range(1250, 1258)))
 _SEPARATORS = ",;\t"
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,. '](?=\d{3}(?!\d))")
 _THOUSANDS_OR_DECIMALS = re.compile(r"\d{1,3}[.,]\d{3}")
 _NUMBER = re.compile(r"-?\d{1,20}(?:[.,]\d+)?")
-# A lone - is Moodle's empty date, and is no formula.
+# Matches a cell that a spreadsheet would run as a formula. A lone "-" must not match, since that is
+# how Moodle writes an empty date.
 _FORMULA = re.compile(r"\s*(?:=|[-+@]\S.*[(|])")
 
 
 class Gradebook(NamedTuple):
-    """What a site has found in its export. Rows and columns are given by their places in it.
+    """A site's export, and where the students and their marks are in it.
+
+    Rows and columns are given by their indexes in `rows`.
 
     Attributes:
-        rows: All of the export, with plain spaces and none at the ends of a cell.
-        heading_rows: Those that must go back above the students. The first has the headings.
+        rows: Every cell of the export, after `tidied`.
+        heading_rows: The rows that the upload needs above the students. The first has the headings.
         row_ids: The student's id, for each row that has a student.
-        columns: Those that must go back.
-        name_columns: Those that tell a person which student a row is.
-        possible: The points that the assignment is out of.
-        closed: Why no mark can be given, for each row where that is so.
-        zero_warning: What the teacher must know about a mark of 0, if anything.
+        columns: The columns that the upload needs.
+        name_columns: The columns that make up a student's name in messages to the teacher.
+        mark_column: The column in which to write the marks.
+        possible: The points that the site has the assignment out of, or None if it gives none.
+        closed: For each row that cannot take a mark, the reason, such as "they are excused".
+        zero_warning: A warning to show above the students who get 0, or "" if none is needed.
     """
 
     rows: Rows
@@ -58,7 +66,7 @@ class Gradebook(NamedTuple):
 
     @property
     def title(self) -> str:
-        """The heading of the marks."""
+        """The heading of the column of marks."""
         return printable(self.rows[self.heading_rows[0]][self.mark_column])
 
     def name_at(self, place: int) -> str:
@@ -66,24 +74,25 @@ class Gradebook(NamedTuple):
         return printable(", ".join(self.rows[place][at] for at in self.name_columns))
 
     def mark_at(self, place: int) -> str:
-        """Return the mark that a row came with."""
+        """Return the mark that a row already had in the export."""
         return self.rows[place][self.mark_column]
 
     def filled_in(self, original: Rows, marks: Mapping[int, str]) -> bytes:
-        """Return the file to upload: only the rows that get a mark, and the columns it needs.
+        """Return the CSV file to upload, with only the rows that get a mark and the columns needed.
 
         Args:
-            original: The export's cells, exactly as they were.
-            marks: What to fill in, by the place of each row.
+            original: The export's cells exactly as they were read, before `tidied`.
+            marks: The mark to write in each row, keyed by the row's index.
         """
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        # The importers look for the very headings, so no stray space may stay in those.
+        # Importers match the headings exactly, so use the tidied ones, without stray spaces.
         writer.writerow(self.rows[self.heading_rows[0]][at] for at in self.columns)
         for place in self.heading_rows[1:]:
             writer.writerow(original[place][at] for at in self.columns)
         for place, mark in sorted(marks.items()):
-            # No site imports a name, and a spreadsheet must not take one for a formula.
+            # A leading ' stops a spreadsheet from running a name as a formula. Changing a name is
+            # harmless, since no site imports names.
             cells = [f"'{cell}" if _FORMULA.match(cell) else cell for cell in original[place]]
             cells = [cell.strip() for cell in cells]
             cells[self.mark_column] = mark
@@ -92,18 +101,22 @@ class Gradebook(NamedTuple):
 
 
 def tidied(rows: Rows) -> Rows:
-    """Return the cells with plain spaces, and none at their ends."""
+    """Replace unusual spaces, such as non-breaking ones, with plain ones, and strip each cell."""
     return [[plain_spaces(cell).strip() for cell in row] for row in rows]
 
 
 def number_in(cell: str) -> Decimal | None:
-    """Read `7.5`, `7,50` or `1,000.00`. Anything else is no number."""
+    """Parse a number such as `7.5`, `7,50` or `1,000.00`. Return None for anything else."""
     text = _THOUSANDS_MARK.sub("", cell.strip())
     return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
 def points_in(cell: str) -> Decimal | None:
-    """Read the points possible. Every mark is scaled by them, so they are never guessed."""
+    """Parse the points possible as `number_in` does, but refuse an ambiguous number.
+
+    "1,000" could mean one thousand or one. Every mark is scaled by this number, so it is safer to
+    raise DiceError than to guess.
+    """
     if _THOUSANDS_OR_DECIMALS.fullmatch(cell.strip()):
         raise DiceError(
             f"the points possible, {quoted(cell)}, may have thousands or three decimals; "
@@ -113,7 +126,10 @@ def points_in(cell: str) -> Decimal | None:
 
 
 def _separator(text: str) -> str:
-    """Return the separator of the heading. Later rows may have a student's code, with many `;`."""
+    """Detect whether cells are separated by commas, semicolons or tabs.
+
+    Only the heading row is used, because later rows may hold a student's code, full of `;`.
+    """
     for line in io.StringIO(text, newline=None):
         cells = {each: len(next(csv.reader([line], delimiter=each), [])) for each in _SEPARATORS}
         # A title may stand above the heading, which has at least three cells.
@@ -123,15 +139,16 @@ def _separator(text: str) -> str:
 
 
 def read_rows(path: Path) -> Rows:
-    """Read the rows that are not empty, with every cell exactly as it is."""
+    """Read a CSV file's cells unchanged, dropping blank rows and padding the rest to one length."""
     data = read_bytes(path, _LARGEST)
     if data.startswith(b"PK"):
         raise DiceError("it is a workbook; save it as CSV")
     csv.field_size_limit(_LARGEST)  # One cell may have all of a student's program.
-    # Pages of students' code would drown out the few cells that show the code page.
-    telling = re.sub(rb"[\t\n\r -~]{300,}", b" ", data)
+    # Leave out long runs of ASCII when guessing the encoding. Pages of students' code would
+    # outweigh the few accented names that reveal it.
+    sample = re.sub(rb"[\t\n\r -~]{300,}", b" ", data)
     try:
-        text = data.decode(encoding_of(telling, _ENCODINGS))
+        text = data.decode(encoding_of(sample, _ENCODINGS))
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=_separator(text)))
     except (csv.Error, UnicodeError) as error:
         raise DiceError(f"it is not CSV: {error}") from None
@@ -141,13 +158,29 @@ def read_rows(path: Path) -> Rows:
 
 
 def _spaced_words(text: str) -> str:
-    """Return a heading's words with a space at each end: " lab 1 " is not in " lab 10 "."""
+    """Return a heading's words in lower case, with one space around each.
+
+    "Lab 1 (1234)" becomes " lab 1 1234 ". The spaces make `in` match only whole words, so " lab 1 "
+    is not found in " lab 10 ".
+    """
     words = (word.strip("()[]:,.") for word in text.casefold().split())
     return f" {' '.join(words)} "
 
 
 def pick_column(heading: Sequence[str], columns: Sequence[int], wanted: str) -> int:
-    """Return the one of these columns that `--column` means: by its title, or by whole words."""
+    """Return the index of the column of marks that `--column` selects.
+
+    A column whose whole title matches is preferred, with or without an ending such as " (1234)".
+    Otherwise the heading must contain `wanted` as whole words.
+
+    Args:
+        heading: The row of headings.
+        columns: The indexes of the columns to choose from.
+        wanted: The value of `--column`. It may be "" if there is only one column to choose from.
+
+    Raises:
+        DiceError: Unless exactly one column matches.
+    """
     words = _spaced_words(wanted)
     fitting = list(columns)
     if wanted.strip():

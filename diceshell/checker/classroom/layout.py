@@ -1,4 +1,10 @@
-"""Decides how a download is laid out: once, from all of its names together."""
+"""Works out how a download is laid out, by looking at all of its names together.
+
+The layout says how to tell the students apart. It is either a site's naming scheme, or "files" or
+"folders", in which each entry is one student. The students may also be inside a *wrapper*: an outer
+folder around the whole class. Where a download could be read in two ways, this module raises
+UnclearLayout rather than guess.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +23,13 @@ LAYOUTS = (FILES, FOLDERS, *SITES)
 
 
 class Layout(NamedTuple):
-    """The kind of a download, the entries that are students' work, and the others."""
+    """How a download is laid out.
+
+    Attributes:
+        name: One of LAYOUTS, such as "files" or "canvas".
+        entries: The files and folders that hold the students' work.
+        ignored: Clutter, and anything that lies beside a wrapper folder.
+    """
 
     name: str
     entries: list[FileOrFolder]
@@ -25,9 +37,10 @@ class Layout(NamedTuple):
 
 
 def site_files(site: Site, entries: Sequence[FileOrFolder]) -> list[SiteFile]:
-    """Return the entries that are named as this site names them."""
+    """Parse the entries whose names follow this site's scheme, and skip the rest."""
     files = filter(None, map(site.read_name, entries))
-    # Only Moodle makes folders, and theirs is the only name that contains no file's own.
+    # Only Moodle makes folders, and their names have no `own_name`. A folder whose name has one
+    # matches the pattern only by accident.
     return [file for file in files if not (file.entry.is_folder and file.own_name)]
 
 
@@ -51,7 +64,17 @@ def _parts_and_wholes(entries: Sequence[FileOrFolder]) -> tuple[list[str], list[
 def _contains_the_class(
     folder: FileOrFolder, inside: Sequence[FileOrFolder], wanted: str, is_zipped: bool
 ) -> bool:
-    """Whether a download's only folder is wrapped around the class, and is not one student's."""
+    """Whether a folder that is a download's only entry holds the class rather than one student.
+
+    Args:
+        folder: The only entry.
+        inside: The folder's own entries, without clutter.
+        wanted: The value of `--layout`, or "" if it was not given.
+        is_zipped: Whether the download is an archive.
+
+    Raises:
+        UnclearLayout: If it could be either.
+    """
     if _has_site_names([folder]) or not inside:
         return False
     if wanted == FILES or _has_site_names(inside):
@@ -60,7 +83,9 @@ def _contains_the_class(
     is_one_program = bool(parts) and len(parts) >= len(wholes)
     if wanted == FOLDERS:
         return any(entry.is_folder for entry in inside) and not is_one_program
-    # Zipping a folder puts the folder itself in the zip. A folder that is named is the class.
+    # Zipping the class's folder puts that folder inside the zip, so an archive usually has a
+    # wrapper. A folder given on the command line is itself the class, so its subfolder is a
+    # student.
     if is_zipped and is_one_program:
         raise UnclearLayout(
             f"{folder.name} may be one student's program, since it holds {parts[0]}, or else the "
@@ -76,7 +101,18 @@ def _is_wrapper(
     wanted: str,
     is_zipped: bool,
 ) -> bool:
-    """Whether to look for the students inside a folder, and ignore the files beside it."""
+    """Whether to look for the students inside a folder, and ignore the files beside it.
+
+    Args:
+        folder: The only folder at this level of the download.
+        beside: The files at the same level, without clutter.
+        inside: The folder's own entries, without clutter.
+        wanted: The value of `--layout`, or "" if it was not given.
+        is_zipped: Whether the download is an archive.
+
+    Raises:
+        UnclearLayout: If the folder could be either the class or one student.
+    """
     if not beside:
         return _contains_the_class(folder, inside, wanted, is_zipped)
     parts, wholes = _parts_and_wholes(beside)
@@ -98,7 +134,11 @@ def _is_empty_folder(entry: FileOrFolder) -> bool:
 
 
 def _are_sections(entries: Sequence[FileOrFolder]) -> bool:
-    """Whether every entry is a folder of several whole programs, all with different names."""
+    """Whether the entries look like sections of a class, each a folder of several students.
+
+    That is so if every folder has at least two complete programs, and no program's name appears
+    twice: monday/ with amy.py and ben.py, say, and friday/ with cat.py and dan.py.
+    """
     names = []
     for entry in entries:
         inside = entries_in(entry.path, []) if entry.is_folder and not entry.damage else []
@@ -111,7 +151,11 @@ def _are_sections(entries: Sequence[FileOrFolder]) -> bool:
 
 
 def _plain_layout(entries: Sequence[FileOrFolder]) -> str:
-    """Name a layout that has a student for each entry, unless all of them are one program."""
+    """Return FILES or FOLDERS, whichever most entries are, for a download that is from no site.
+
+    Raises:
+        UnclearLayout: If the entries seem to be parts of one program, or sections of a class.
+    """
     parts, wholes = _parts_and_wholes(entries)
     if len(parts) > 1 and not wholes:
         raise UnclearLayout(
@@ -129,7 +173,18 @@ def _plain_layout(entries: Sequence[FileOrFolder]) -> str:
 def find_layout(
     root: Path, bad_members: Sequence[BadMember], wanted: str, is_zipped: bool
 ) -> Layout:
-    """Find the students' entries under `root`. `wanted` is the value of `--layout`, if any."""
+    """Work out a download's layout, going down through any wrapper folders to find the students.
+
+    Args:
+        root: The folder that holds the download, already unpacked.
+        bad_members: The members of the archive that could not be unpacked, placed under `root`.
+        wanted: The value of `--layout`, or "" to detect the layout.
+        is_zipped: Whether the download was an archive.
+
+    Raises:
+        UnclearLayout: If the download could be read in two ways.
+        DiceError: If `wanted` is a site, and no name follows that site's scheme.
+    """
     ignored: list[FileOrFolder] = []
     listed = entries_in(root, bad_members)
     while True:

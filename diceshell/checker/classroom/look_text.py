@@ -1,4 +1,7 @@
-"""Writes each look on one screen of 80 by 24, and what a teacher may ask to see beside it."""
+"""Formats each look to fit an 80 by 24 screen, and the longer texts for `more` and `source`.
+
+A look is one screen that needs one decision from the teacher: see looks.py.
+"""
 
 import tempfile
 import textwrap
@@ -20,7 +23,7 @@ from diceshell.common.reading import printable
 from diceshell.render.layout import shorten
 
 _WIDTH = 79
-# The heading, the answers and the question take the other rows.
+# The rest of the 24 rows go to the heading, the list of possible answers and the prompt.
 _ROWS = 19
 _MOST_OTHER_KINDS = 3
 _MOST_LINES_OF_A_SOURCE = 2_000
@@ -39,14 +42,14 @@ def _wrapped(text: str, most_rows: int) -> list[str]:
 
 
 def _words_lines(look: WordsLook) -> list[str]:
-    """Write the phrases, each with a number by which to strike it out."""
+    """Format a table of the phrases, numbered so that the teacher can answer `strike 2`."""
     lines = [f"Where the model prints '{look.uses[0].phrase.outcome}'", "     Students  Printed"]
     for number, use in enumerate(look.uses, 1):
         start = f"{number:3}. {len(use.students):8}  "
         proposal = "" if use.seems_right else "  (proposed: wrong)"
         if use.seems_right and use.elsewhere:
             proposal = f"  (more print it for '{shorten(use.elsewhere, 18)}')"
-        # A verdict mostly comes last, so it is the start of a long phrase that is cut.
+        # Who won usually comes at the end of a phrase, so shorten a long one from the front.
         room = _WIDTH - len(start) - len(proposal)
         text = shorten(shown_phrase(use.phrase.text)[::-1], room)[::-1]
         lines.append(start + text + proposal)
@@ -54,7 +57,7 @@ def _words_lines(look: WordsLook) -> list[str]:
 
 
 def _proposal(marks: Sequence[Mark]) -> str:
-    """Say what is proposed for students who all have the same mark."""
+    """Describe the mark that is proposed for a group, and the requirements that were not met."""
     first = marks[0]
     if first.points is None:
         return f"No mark is proposed. The assignment is out of {first.out_of:g}."
@@ -64,7 +67,7 @@ def _proposal(marks: Sequence[Mark]) -> str:
 
 
 def _failed_builds_lines(marks: Sequence[Mark]) -> list[str]:
-    """Write each first error after the students who have it."""
+    """Format each student's first compiler error. Students with the same error share a line."""
     students: defaultdict[str, list[str]] = defaultdict(list)
     for mark in marks:
         error = mark.report.faults[0].message.removeprefix("it does not compile: ")
@@ -73,7 +76,12 @@ def _failed_builds_lines(marks: Sequence[Mark]) -> list[str]:
 
 
 def _wildcard_hint(mark: Mark, marks: Sequence[Mark]) -> list[str]:
-    """Warn of a figure that is left out. If much of the class does so, say how to allow it."""
+    """Return a warning if a student's program omits a number that the model prints.
+
+    If much of the class omits the same number, the transcripts are probably too strict, so this
+    also explains how to make the number optional with the wildcard `[..]`. `marks` has the whole
+    class's marks.
+    """
     sentence = mark.report.evidence.figure_left_out
     shapes = [each.report.evidence.figure_left_out for each in marks]
     count = shapes.count(sentence)
@@ -91,7 +99,7 @@ def _wildcard_hint(mark: Mark, marks: Sequence[Mark]) -> list[str]:
 
 
 def _kinds_of_difference(report: Report) -> list[Entry]:
-    """Return an example of each way in which a submission differs, the most telling first."""
+    """Return one example of each way in which a submission differs, the most informative first."""
     wrong_words = [each.fault for each in report.evidence.phrases if not each.counts_as_right]
     entries = [*wrong_words, *report.evidence.examples, *unproved_losses(report), *report.faults]
     kinds: dict[str, Entry] = {}
@@ -101,7 +109,7 @@ def _kinds_of_difference(report: Report) -> list[Entry]:
 
 
 def _example_lines(mark: Mark) -> list[str]:
-    """Write the shortest example of why a mark waits."""
+    """Format the main example of why a mark waits, with a summary of any other differences."""
     report = mark.report
     lines = [line for reason in report.remarks for line in _wrapped(reason, 2)]
     if mark.lapsed:
@@ -124,7 +132,7 @@ def _example_lines(mark: Mark) -> list[str]:
 
 
 def _group_lines(look: GroupLook, marks: Sequence[Mark]) -> list[str]:
-    """Write the students, the proposal and an example."""
+    """Format a group's students, proposed mark and example. `marks` has the whole class's marks."""
     first = look.marks[0]
     lines = [*_wrapped(", ".join(mark.student for mark in look.marks), 2), _proposal(look.marks)]
     if first.decision.say:
@@ -139,12 +147,12 @@ def _group_lines(look: GroupLook, marks: Sequence[Mark]) -> list[str]:
 
 
 def look_text(look: Look, marks: Sequence[Mark], looks_left: int) -> str:
-    """Write a look.
+    """Format a look so that it fits on one screen.
 
     Args:
-        look: What is to be decided.
-        marks: Those of the whole class.
-        looks_left: How many looks there are still, with this one.
+        look: The look to decide.
+        marks: The marks of the whole class.
+        looks_left: How many looks remain, including this one.
     """
     if isinstance(look, WordsLook):
         title = "Words"
@@ -160,7 +168,7 @@ def look_text(look: Look, marks: Sequence[Mark], looks_left: int) -> str:
 
 
 def whole_text(look: Look) -> str:
-    """Write all that a look's one screen leaves out."""
+    """Format a look in full, for the answer `more`: every student's name, and whole runs."""
     if isinstance(look, WordsLook):
         lines = [
             f"{number}. {shown_phrase(use.phrase.text)}: {', '.join(use.students)}"
@@ -182,7 +190,7 @@ def whole_text(look: Look) -> str:
 
 
 def sources_text(submission: Submission) -> str:
-    """Write a submission's source files, or else its log, with their lines numbered."""
+    """Format a submission's source files, or else its logs, with line numbers."""
     lines = []
     with tempfile.TemporaryDirectory(prefix="diceshell-") as scratch:
         copies = copy_submission(submission.files(), Path(scratch))

@@ -1,4 +1,9 @@
-"""Sorts the marks that wait into looks. A look is one screen, and one decision."""
+"""Groups the marks that are waiting for the teacher into looks.
+
+A *look* is one screen that needs one decision. A WordsLook asks which of the students' phrases are
+acceptable for an *outcome*: a result that the model solution prints, such as "The user wins." A
+GroupLook asks for one mark for all the students whose programs went wrong in the same way.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
@@ -16,8 +21,11 @@ class PhraseUse(NamedTuple):
     """A phrase, and the students who printed it for one outcome.
 
     Attributes:
-        seems_right: Whether most of them seem to mean that outcome by it.
-        elsewhere: Another outcome for which more students print it, or "".
+        phrase: The phrase, as the first of these students printed it.
+        students: The labels of the students.
+        seems_right: Whether the checker thinks that the phrase is right for most of them.
+        elsewhere: A different outcome for which more students print the same phrase, or "". If
+            there is one, these students may have their outcomes mixed up.
     """
 
     phrase: Phrase
@@ -33,7 +41,10 @@ class WordsLook(NamedTuple):
 
 
 class GroupLook(NamedTuple):
-    """Students who all differ from what is expected in just the same ways, or do not build."""
+    """Students whose programs differ from what is expected in exactly the same ways.
+
+    If `is_failed_builds` is true, they are instead all the students whose programs do not build.
+    """
 
     marks: Sequence[Mark]
     is_failed_builds: bool = False
@@ -43,12 +54,12 @@ Look = WordsLook | GroupLook
 
 
 class PutAside(NamedTuple):
-    """What the teacher has said about the looks themselves. It holds only for this run.
+    """What the teacher has skipped or split up in this run of `grade`. It is never saved.
 
     Attributes:
-        phrases: Those that were skipped.
-        students: Those who were skipped.
-        one_by_one: The students who are to be shown without their group.
+        phrases: The phrases that were skipped.
+        students: The labels of the students who were skipped.
+        one_by_one: The labels of the students to show separately from their group.
     """
 
     phrases: Set[PhraseKey] = frozenset()
@@ -57,7 +68,7 @@ class PutAside(NamedTuple):
 
 
 def _words_looks(marks: Sequence[Mark], aside: PutAside) -> Iterator[WordsLook]:
-    """Yield a look for each outcome, or several if it has more phrases than a screen takes."""
+    """Yield a look for each outcome with undecided phrases, or several if they overflow one."""
     printed_by: defaultdict[PhraseKey, dict[str, Phrase]] = defaultdict(dict)
     for mark in marks:
         for phrase in undecided_phrases(mark.report) if mark.review else ():
@@ -84,7 +95,11 @@ def _fails_to_build(mark: Mark) -> bool:
 
 
 def _group_looks(marker: Marker, marks: Sequence[Mark], aside: PutAside) -> list[GroupLook]:
-    """Return the groups, the largest first, and the failed builds last."""
+    """Group the students who still need a decision, and return a look for each group.
+
+    Students who are being taken one by one come first, then the groups from largest to smallest,
+    and then the failed builds.
+    """
     groups: defaultdict[object, list[Mark]] = defaultdict(list)
     for mark in marks:
         is_open = mark.decision.mark is None and other_reasons(mark.report)
@@ -95,7 +110,7 @@ def _group_looks(marker: Marker, marks: Sequence[Mark], aside: PutAside) -> list
         elif _fails_to_build(mark):
             groups["builds"].append(mark)
         elif mark.report.error:
-            # Nothing shows whether these are right, so only the very same files go together.
+            # These were not understood, so their behaviour is unknown. Group only identical files.
             groups["files", marker.files[mark.student], mark.report.error].append(mark)
         else:
             groups["differences", differences_checksum(mark.report)].append(mark)
@@ -112,5 +127,5 @@ def _group_looks(marker: Marker, marks: Sequence[Mark], aside: PutAside) -> list
 
 
 def looks_at(marker: Marker, marks: Sequence[Mark], aside: PutAside) -> list[Look]:
-    """Return all that is still to be decided. Words come first: they can change the groups."""
+    """Return all the remaining looks. Words come first, as deciding them can change the groups."""
     return [*_words_looks(marks, aside), *_group_looks(marker, marks, aside)]

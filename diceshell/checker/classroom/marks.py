@@ -1,4 +1,8 @@
-"""Makes each student's mark of the checker's report and the teacher's decisions."""
+"""Works out each student's mark from the checker's report and the teacher's decisions.
+
+The checker's points are a *proposal*. If they are not certain, the mark *waits* for the teacher. A
+saved decision *lapses*, and is ignored, once the work that it was made about has changed.
+"""
 
 import hashlib
 import re
@@ -21,13 +25,14 @@ class Mark(NamedTuple):
     """One student's mark.
 
     Attributes:
-        report: The checker's, with the teacher's decisions on words applied.
-        points: The decided points, or else the proposal. None if there is neither.
-        out_of: The points for all the requirements.
-        review: Why the mark waits for the teacher, or "" if it may go out.
-        decided: How the teacher decided it, or "".
-        decision: The teacher's decision on this student, if it still holds.
-        lapsed: Why an earlier decision no longer holds, or "".
+        report: The checker's report, with the teacher's decisions on words applied.
+        points: The points that the teacher gave, or else the proposal. None if there is neither.
+        out_of: The total points for all the requirements.
+        review: Why the mark waits for the teacher, or "" if it is final.
+        decided: How the teacher decided it, such as "stands", "points" or "words"; otherwise "".
+        decision: The teacher's decision on this student. It is empty if there is none, or if it has
+            lapsed.
+        lapsed: Why an earlier decision has lapsed, or "".
     """
 
     report: Report
@@ -45,18 +50,21 @@ class Mark(NamedTuple):
 
     @property
     def result(self) -> str:
-        """Whether it is a pass, a fail or not understood."""
+        """The result: "pass", "fail" or "not understood".
+
+        If the teacher replaced the proposal, it is a pass only with full marks.
+        """
         if self.decision.mark in (None, STANDS):
             return RESULTS[self.report.status]
         return RESULTS[0 if self.points == self.out_of else 1]
 
     @property
     def points_text(self) -> tuple[str, str]:
-        """The points earned and possible. What was not understood gets no mark at all."""
+        """The points earned and the points possible, as text. Both are "" if there is no mark."""
         return ("", "") if self.points is None else (f"{self.points:g}", f"{self.out_of:g}")
 
     def feedback(self) -> str:
-        """Write the student's report, with the mark first."""
+        """Return the text of the student's report, with the mark on its first line."""
         points, out_of = self.points_text
         lines = [f"Points: {points} of {out_of}" if points else _NO_MARK]
         if self.review and self.points is not None:
@@ -69,7 +77,7 @@ class Mark(NamedTuple):
 
 
 def is_feedback(path: Path) -> bool:
-    """Whether a file begins as `Mark.feedback` does."""
+    """Whether a file is a student's report from `Mark.feedback`, judging by its first line."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -78,13 +86,13 @@ def is_feedback(path: Path) -> bool:
 
 
 def checksum(parts: Iterable[bytes]) -> str:
-    """Return a short text that changes if any of these does."""
+    """Return a checksum of 16 hexadecimal digits, which changes if any of the parts changes."""
     digests = b"".join(hashlib.sha256(part).digest() for part in parts)
     return hashlib.sha256(digests).hexdigest()[:16]
 
 
 def _without_numbers(text: str) -> str:
-    """Hide the numbers in a message, which change with a program's own dice."""
+    """Replace each number in a message with "#", since numbers vary with the program's dice."""
     return re.sub(r"\d+", "#", text)
 
 
@@ -98,24 +106,30 @@ def _differences(report: Report) -> Iterator[str]:
         if row.state != MET:
             yield f"{row.id}: {row.state} {_without_numbers(row.reason)}"
     for entry in report.faults:
-        # A proved fault shows in other games each time, so only its requirement can be compared.
+        # A proved fault turns up in different games on each check, so its message is not stable.
+        # The checklist row above already records that its requirement was not met.
         if not entry.is_proved and entry.requirement not in evidence.ids:
-            # A crash has details, and its message has the cause.
+            # An entry with details and a source line is a crash, whose message names the cause.
             cause = entry.examples[0].message if entry.details and entry.source else entry.topic
             yield f"{entry.requirement}: {_without_numbers(cause)}"
 
 
 def differences_checksum(report: Report) -> str:
-    """Return a text that is the same for two reports only if all their differences are."""
+    """Return a checksum of all the ways in which a submission differs from a flawless one.
+
+    Students with the same checksum are shown to the teacher as one group. The checksum is also
+    saved with a decision, so changing the text of any difference makes saved decisions lapse.
+    """
     return checksum(line.encode(errors="replace") for line in sorted(set(_differences(report))))
 
 
 class Marker(NamedTuple):
-    """A class's reports, with all that is needed to mark them.
+    """Turns a class's reports into marks, under any given set of decisions.
 
     Attributes:
-        files: The checksum of what each student handed in.
-        out_of: The points for all the requirements.
+        reports: The checker's report for each student.
+        files: The checksum of each student's files, keyed by their label.
+        out_of: The total points for all the requirements.
     """
 
     reports: Sequence[Report]
@@ -123,12 +137,12 @@ class Marker(NamedTuple):
     out_of: float
 
     def tied_to(self, mark: Mark, decision: Decision) -> Decision:
-        """Return a decision that holds only while a student's work stays as it is now."""
+        """Add the student's checksums to a decision, so that it lapses if their work changes."""
         differences = differences_checksum(mark.report)
         return decision._replace(files=self.files[mark.student], differences=differences)
 
     def _why_lapsed(self, decision: Decision, report: Report) -> str:
-        """Say why a decision no longer holds, if it does not."""
+        """Return why a decision does not apply to this report, or "" if it does apply."""
         if decision.files not in ("", self.files[report.path]):
             return "the files have changed"
         if decision.differences and decision.differences != differences_checksum(report):
@@ -142,7 +156,7 @@ class Marker(NamedTuple):
         return ""
 
     def _mark(self, report: Report, decision: Decision) -> Mark:
-        """Return the mark for a report whose words have been judged."""
+        """Return one student's mark, from a report with the decisions on words already applied."""
         lapsed = self._why_lapsed(decision, report)
         decision = Decision() if lapsed else decision
         points = None if report.error else report.points
@@ -158,7 +172,8 @@ class Marker(NamedTuple):
         else:
             points = decision.mark
             decided = "points"
-        # A group is shown without its students' own words, so those are still to be judged.
+        # A decision with a checksum was made at a group's screen, which does not show each
+        # student's own phrases. So any phrases that are undecided still keep the mark waiting.
         if decision.mark is None or decision.differences:
             reasons += reasons_in_words(report)
         if report.evidence.phrases and not reasons:
@@ -178,7 +193,7 @@ class Marker(NamedTuple):
 
 
 def accepted(mark: Mark) -> Mark:
-    """Return a mark with its proposal let stand, if it waits and has one."""
+    """Make a waiting mark's proposal final, for `--accept`. Any other mark is unchanged."""
     if not mark.review or mark.points is None:
         return mark
     return mark._replace(review="", decided=f"--accept, in spite of this: {mark.review}")

@@ -1,4 +1,4 @@
-"""Writes the marks of a whole class: as a table, as its commonest mistakes, and as CSV."""
+"""Formats the marks of a whole class: as a table, as a list of common mistakes, and as CSV."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ _MOST_MISTAKES = 5
 
 
 def _file_count(submission: Submission) -> int:
-    """Count a submission's files. One that cannot be listed gets its error in its own row."""
+    """Count a submission's files. An error is ignored here, since the student's row shows it."""
     try:
         return len(submission.files())
     except FileError:
@@ -27,7 +27,7 @@ def _file_count(submission: Submission) -> int:
 
 
 def download_lines(download: Download) -> list[str]:
-    """Say what was found, so that a teacher sees a wrong reading before any program runs."""
+    """Summarise the download, so that the teacher can spot a wrong layout before grading starts."""
     students = pluralize(len(download.submissions), "student")
     files = pluralize(sum(map(_file_count, download.submissions.values())), "file")
     ignored = ", ".join(download.ignored) or "nothing"
@@ -35,12 +35,12 @@ def download_lines(download: Download) -> list[str]:
 
 
 def _fitted(table: str, width: int) -> str:
-    """Cut each line of a table to the screen."""
+    """Shorten each line of a table to fit a screen that is `width` columns wide."""
     return "".join(f"{shorten(line, width - 1)}\n" for line in table.splitlines())
 
 
 def class_text(marks: Sequence[Mark], width: int) -> str:
-    """Write a line for each student."""
+    """Return a table with each student's result, points and any reason for review."""
     rows = [("Student", "Result", "Points", "Review")]
     for mark in marks:
         points = "" if mark.points is None else "/".join(mark.points_text)
@@ -51,7 +51,7 @@ def class_text(marks: Sequence[Mark], width: int) -> str:
 
 
 def commonest_mistakes(reports: Sequence[Report], width: int) -> str:
-    """Write the requirements that the most students did not meet."""
+    """Return a table of the requirements that the most students failed, or "" if nobody did."""
     unmet = Counter(
         (row.id, row.wording)
         for report in reports
@@ -72,8 +72,14 @@ def commonest_mistakes(reports: Sequence[Report], width: int) -> str:
 def class_csv(
     marks: Sequence[Mark], ids: Sequence[str], submissions: Mapping[str, Submission]
 ) -> bytes:
-    """Write the grade book, with the state of each requirement in a column of its own."""
-    # A transcript may be called decided.txt.
+    """Return the class's marks as CSV, with a row for each student.
+
+    Args:
+        marks: The students' marks, in the order of the rows.
+        ids: The ids of the requirements. Each gets a column that says whether it was met.
+        submissions: Each student's submission, keyed by label, for the name, id and late columns.
+    """
+    # A transcript called decided.txt has the id "decided", and two columns must not share a name.
     decided = "decided by the teacher" if "decided" in ids else "decided"
     rows = [[*MARK_COLUMNS, *ids, *STUDENT_COLUMNS, decided]]
     for mark in marks:

@@ -1,4 +1,4 @@
-"""All that one student handed in."""
+"""Holds everything that one student handed in."""
 
 import hashlib
 import os
@@ -14,14 +14,18 @@ from diceshell.common.reading import printable
 
 
 class Submission(NamedTuple):
-    """One student's row.
+    """One student's files, and the details that go in their row of the marks.
 
     Attributes:
-        labels: What the student may be called in the grade book, the shortest first.
-        entries: The files or the folder, each by the name that the student gave it.
-        id: The student's id in the site's grade book, if that is known.
-        feedback_name: What the site wants the student's report to be called, if it takes one.
-        remarks: What a person should know about the files.
+        labels: A short and a long label for the student's row, such as "amy" and "amy.py". The long
+            one is used if another student has the same short one.
+        entries: The student's files or folder, keyed by the name that the student gave each.
+        name: The student's name as the site gives it, or else the stem of the file's name.
+        id: The student's id in the site's grade book, or "" if it is not known.
+        is_late: Whether the site marked any of the files as late.
+        feedback_name: The file name that the site expects for the student's report, or "" if the
+            site cannot take one.
+        remarks: Notes for the teacher, such as that an earlier version of a file was not marked.
     """
 
     labels: Sequence[str]
@@ -34,11 +38,15 @@ class Submission(NamedTuple):
 
     @property
     def has_only_logs(self) -> bool:
-        """Whether it surely has no program to run."""
+        """Whether every entry is a log file, so that there is no program to run."""
         return all(not each.is_folder and is_log(each.path) for each in self.entries.values())
 
     def files(self) -> Files:
-        """Return every file, by its name in a copy of the submission."""
+        """Map each file's path in a copy of the submission to the path of the original.
+
+        Raises:
+            FileError: If part of the submission could not be unpacked, or it has too many files.
+        """
         files: dict[Path, Path] = {}
         for name, entry in self.entries.items():
             if entry.damage:
@@ -47,7 +55,7 @@ class Submission(NamedTuple):
         return files
 
     def links(self) -> list[str]:
-        """Say which of the entries are links, since what they lead to may be anyone's work."""
+        """Return a remark for each symbolic link, since it may point to someone else's work."""
         return [
             printable(f"{name} is a link to {os.readlink(entry.path)}")
             for name, entry in self.entries.items()
@@ -55,7 +63,11 @@ class Submission(NamedTuple):
         ]
 
     def contents(self) -> Iterator[bytes]:
-        """Yield the name and the checksum of each file that matters, as far as they can be read."""
+        """Yield each file's name joined to its SHA-256 digest, for the submission's checksum.
+
+        Files that cannot affect the mark, such as READMEs and PDFs, are skipped. If a file cannot
+        be read, this stops early without raising an error.
+        """
         with suppress(OSError, FileError):
             for name, path in sorted(self.files().items()):
                 if path.is_file() and is_students_work(name):

@@ -1,4 +1,4 @@
-"""Prepares what goes back to a course site: its own export filled in, and a zip of reports."""
+"""Prepares the files to upload to a course site: its grade book filled in, and a zip of reports."""
 
 import io
 from collections import Counter, defaultdict
@@ -18,7 +18,7 @@ _HUNDREDTHS = Decimal("0.01")
 
 
 def _check_belongs_to(download: Download, gradebook: Gradebook) -> None:
-    """Refuse an export whose marks would go to nobody, or to the wrong students."""
+    """Raise DiceError unless the marks can be scaled and matched to the grade book's rows."""
     submissions = download.submissions.values()
     if not gradebook.possible or gradebook.possible < 0:
         raise DiceError(
@@ -37,14 +37,28 @@ def _check_belongs_to(download: Download, gradebook: Gradebook) -> None:
 
 
 def _scaled(mark: Mark, possible: Decimal) -> str:
-    """Write a mark out of the site's points, with two decimals: a scheme may have a grade "4"."""
-    # Through text, 0.1 + 0.2 becomes exactly 0.3, so that a half is rounded up as a person would.
+    """Scale a mark to the site's points: 2 of 3 is "6.67" where the site has 10 possible.
+
+    There are always two decimals, because a site could mistake a bare "4" for the name of a grade
+    in its grading scheme.
+    """
+    # Rounding to 12 digits removes floating-point error (0.1 + 0.2 becomes exactly 0.3), so that an
+    # exact half is rounded up as a person would expect.
     points, out_of = (Decimal(f"{each:.12g}") for each in (mark.points, mark.out_of))
     return f"{(possible * points / out_of).quantize(_HUNDREDTHS, ROUND_HALF_UP):f}"
 
 
 class Upload:
-    """The upload for one download. Making it refuses whatever can be known before grading."""
+    """Builds the files to upload for one download.
+
+    The constructor reads and checks the grade book, so that a problem with it raises DiceError
+    before any time is spent on grading.
+
+    Args:
+        download: The class's submissions.
+        export: The grade book that was exported from the site, or None to upload only reports.
+        column: The value of `--column`, or "".
+    """
 
     def __init__(self, download: Download, export: Path | None, column: str) -> None:
         self._submissions = download.submissions
@@ -71,12 +85,12 @@ class Upload:
             raise DiceError("the site takes no feedback for this download; use --feedback")
 
     def _marks_by_place(self, book: Gradebook, marks: Sequence[Mark]) -> dict[int, Mark]:
-        """Match marks with the export's rows, by id and never by name."""
+        """Key the marks by the index of each student's row, matching by id and never by name."""
         by_id = {self._submissions[mark.student].id: mark for mark in marks}
         return {place: by_id[id] for place, id in book.row_ids.items() if id in by_id}
 
     def _cells(self, book: Gradebook, marks: Sequence[Mark]) -> dict[int, str]:
-        """Return the marks to fill in, by the place of their rows."""
+        """Return the scaled marks by row index, except waiting marks and rows that are closed."""
         assert book.possible is not None
         return {
             place: _scaled(mark, book.possible)
@@ -85,12 +99,12 @@ class Upload:
         }
 
     def marks_csv(self, marks: Sequence[Mark]) -> bytes:
-        """Return the export's rows for just the marks that go out."""
+        """Return the grade book as CSV, with only the students whose marks are ready to upload."""
         assert self.gradebook is not None
         return self.gradebook.filled_in(self._original, self._cells(self.gradebook, marks))
 
     def feedback_zip(self, marks: Sequence[Mark]) -> bytes:
-        """Return the reports that do not wait, each under the name that the site wants for it."""
+        """Return a zip of the reports whose marks are final, each named as the site expects."""
         data = io.BytesIO()
         with ZipFile(data, "w", ZIP_DEFLATED) as archive:
             for mark in marks:
@@ -99,8 +113,12 @@ class Upload:
                     archive.writestr(name, mark.feedback())
         return data.getvalue()
 
-    def _about_marks(self, book: Gradebook, marks: Sequence[Mark]) -> Mapping[str, list[str]]:
-        """Return the students who do not simply get a new mark, by what happens to them."""
+    def _special_cases(self, book: Gradebook, marks: Sequence[Mark]) -> Mapping[str, list[str]]:
+        """List the students whom the teacher should check, under headings that say why.
+
+        They include those who sent nothing, those whose earlier mark is replaced, and those who
+        have no row in the grade book.
+        """
         cells = self._cells(book, marks)
         by_place = self._marks_by_place(book, marks)
         handed_in = {each.id for each in self._submissions.values()}
@@ -126,8 +144,8 @@ class Upload:
         return lists
 
     def loose_ends(self, marks: Sequence[Mark]) -> Iterator[str]:
-        """Yield the lines that list whatever the teacher must still see to."""
-        lists = dict(self._about_marks(self.gradebook, marks)) if self.gradebook else {}
+        """Yield lines that tell the teacher who was left out of the upload or needs checking."""
+        lists = dict(self._special_cases(self.gradebook, marks)) if self.gradebook else {}
         lists["No feedback, since the site has no file of theirs to put it with"] = [
             mark.student for mark in marks if not self._submissions[mark.student].feedback_name
         ]

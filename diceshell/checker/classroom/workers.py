@@ -1,4 +1,8 @@
-"""Checks a class's submissions side by side, each in a process of its own."""
+"""Checks a class's submissions in parallel, each in its own worker process.
+
+A worker runs this module as a script. It reads a pickled Job from standard input, and writes a
+pickled Report to standard output.
+"""
 
 import os
 import pickle
@@ -26,7 +30,8 @@ from diceshell.common.errors import DiceError, cause_of
 from diceshell.common.reading import printable
 from diceshell.common.slow_work import core_count
 
-# Every run has its own limit, so this only ends a check that has itself got stuck.
+# A worker may take this many times `--timeout`, plus the spare seconds. Each run of a program has
+# its own limit, so this one only catches a checker that has itself got stuck.
 _MOST_TIMEOUTS = 500
 _SPARE_SECONDS = 600
 
@@ -41,7 +46,7 @@ class Job(NamedTuple):
 
 
 def _check_log(path: Path, assignment: Assignment) -> Report:
-    """Check a log, which only an assignment with a game can do."""
+    """Check a log. That needs an assignment with a game, since transcripts need the program."""
     if not assignment.game:
         return Report("", error="it is a log, and transcripts need the program itself")
     return assignment.log_as_submission(check_log(path, assignment.game, assignment.given))
@@ -62,8 +67,11 @@ def _check(job: Job, folder: Path) -> Report:
     return check_program(folder, job.assignment, job.timeout)
 
 
-def _broken_off(traceback: str) -> Report:
-    """Report a worker that gave no verdict. Its traceback is what a report of the fault needs."""
+def _no_verdict_report(traceback: str) -> Report:
+    """Return the report for a worker that crashed or was stopped before it gave a verdict.
+
+    Any traceback is also printed to standard error, so that it can go into a bug report.
+    """
     error = "its check broke off before there was a verdict"
     lines = list(map(printable, traceback.strip().splitlines()))
     if not lines:
@@ -73,7 +81,7 @@ def _broken_off(traceback: str) -> Report:
 
 
 def _await_report(worker: "subprocess.Popen[bytes]", job: Job, abandoned: Event) -> Report:
-    """Give a worker its job, and return its report."""
+    """Send a worker its job and wait for its report. Stop it if it overruns or is abandoned."""
     deadline = time.monotonic() + _SPARE_SECONDS + _MOST_TIMEOUTS * job.timeout
     request = pickle.dumps(job)
     complaint = b""
@@ -90,11 +98,11 @@ def _await_report(worker: "subprocess.Popen[bytes]", job: Job, abandoned: Event)
     with suppress(subprocess.TimeoutExpired):
         worker.wait(timeout=10)
     worker.kill()
-    return _broken_off(complaint.decode(errors="replace"))
+    return _no_verdict_report(complaint.decode(errors="replace"))
 
 
-def _check_apart(job: Job, abandoned: Event) -> Report:
-    """Check a submission in another process, so that nothing it does can harm the others."""
+def _check_in_worker(job: Job, abandoned: Event) -> Report:
+    """Check a submission in a worker process, so that a crash or a hang cannot affect others."""
     with tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True) as scratch:
         # The worker is this module. -P keeps files in the current folder from being imported.
         with subprocess.Popen(
@@ -106,17 +114,24 @@ def _check_apart(job: Job, abandoned: Event) -> Report:
             start_new_session=True,
         ) as worker:
             report = _await_report(worker, job, abandoned)
-        # A worker that was killed has had no chance to do this.
+        # A worker that was killed had no chance to end the student's processes itself.
         end_leftover_processes(Path(scratch))
     return report
 
 
 def grade(jobs: Mapping[str, Job], on_report: Callable[[str, Report], None]) -> None:
-    """Check every job, and pass on each student's report as soon as it is ready."""
+    """Check all the jobs in parallel, one for each core.
+
+    Args:
+        jobs: Each student's job, keyed by their label.
+        on_report: Called with a student's label and report as soon as their check has finished.
+    """
     abandoned = Event()
     pool = ThreadPoolExecutor(core_count())
     try:
-        students = {pool.submit(_check_apart, job, abandoned): name for name, job in jobs.items()}
+        students = {
+            pool.submit(_check_in_worker, job, abandoned): name for name, job in jobs.items()
+        }
         for finished in as_completed(students):
             student = students[finished]
             report = finished.result()
@@ -129,11 +144,14 @@ def grade(jobs: Mapping[str, Job], on_report: Callable[[str, Report], None]) -> 
 
 
 def _work() -> None:
-    """Check the job on standard input. SIGTERM unwinds, so the student's program is ended too."""
+    """Act as a worker: read a job from standard input, and write its report to standard output.
+
+    SIGTERM is turned into SystemExit, so that the `with` blocks end the student's program too.
+    """
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
     job = pickle.load(sys.stdin.buffer)
     try:
-        # This lies in TMPDIR, which is removed when the worker has ended.
+        # The new folder is inside TMPDIR, which the parent deletes when this worker has ended.
         with confining(job.confinement):
             report = _check(job, Path(tempfile.mkdtemp()))
     except DiceError as error:

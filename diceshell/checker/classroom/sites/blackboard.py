@@ -1,4 +1,8 @@
-"""Blackboard: `Title_USERNAME_attempt_2026-03-01-10-11-12_name.ext`, and a receipt beside it."""
+"""Describes Blackboard's downloads.
+
+Each file is called `Title_USERNAME_attempt_2026-03-01-10-11-12_name.ext`. Each attempt also has a
+receipt, whose name ends in `.txt` straight after the time.
+"""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +15,11 @@ _NAME = re.compile(
 
 
 def _without_title(students: Sequence[str]) -> list[str]:
-    """Take off the title that all start with. Both it and a username may contain underscores."""
+    """Remove the assignment's title from the front of each `Title_USERNAME`.
+
+    Both the title and a username may contain underscores, so the title is taken to be the words
+    that all the names start with. "Lab_1_amy" and "Lab_1_ben_k" become "amy" and "ben_k".
+    """
     names = list(students)
     while all("_" in name for name in names) and len({name.split("_")[0] for name in names}) == 1:
         names = [name.partition("_")[2] for name in names]

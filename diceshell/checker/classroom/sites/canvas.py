@@ -1,4 +1,7 @@
-"""Canvas: `lastfirst_[LATE_]USERID_FILEID_name.ext` for each file, and the grade book."""
+"""Describes Canvas's downloads and its grade book.
+
+Each file is called `lastfirst_[LATE_]USERID_FILEID_name.ext`, as in `leeamy_1234_5678_dice.py`.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,19 +20,20 @@ from diceshell.checker.classroom.sites.site import (
 from diceshell.common.errors import DiceError, quoted
 
 _LATE = r"(?P<is_late>(?i:late)_)?"
-# A link or a text that is handed in has no file's id.
+# A submitted link or text entry has no file id.
 _FILE = r"(?:(?P<file_id>[1-9]\d*)_|(?=(?:link|text)\.html))(?P<own_name>.+)"
 _NAMES = [
-    # In a quiz the id runs on from the name, which may end in digits itself, so it is not taken.
+    # In a quiz, the user id follows the name with no separator. A name may itself end in digits, so
+    # the id cannot be extracted.
     re.compile(rf"(?P<student>.+?\d)_question_\d+_{_FILE}"),
-    # With anonymous grading, five characters stand for the student. They are no user's id.
+    # With anonymous grading, five characters identify the student, but they are not a user id.
     re.compile(rf"{_LATE}(?P<student>anon_[A-Za-z0-9]{{5}})_(?!\d+_\d+_){_FILE}"),
     re.compile(rf"(?P<student>.+?)_{_LATE}(?P<id>[1-9]\d+)_{_FILE}"),
     re.compile(rf"(?P<student>.+?)_{_LATE}(?P<id>[1-9])_{_FILE}"),
 ]
-# A name that the student has used before gets a number, and in the end a UUID: dice-2.h.
+# When a student reuses a file name, Canvas adds a number, or eventually a UUID: dice-2.h.
 _VERSION = re.compile(r"-(\d{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.\w+)*$)")
-# These say who a student is. Any other column that is sent back is imported.
+# These columns only identify the student. Canvas imports any other column that is uploaded.
 _NAME_HEADINGS = ("Student", "LastName", "FirstName")
 _STUDENT_HEADINGS = (
     *(*_NAME_HEADINGS, "ID", "SIS User ID", "SIS Login ID"),
@@ -40,10 +44,12 @@ _ASSIGNMENT_HEADING = re.compile(r".+ \(\d+\)")
 
 
 def _own_files(files: Sequence[SiteFile]) -> OwnFiles:
-    """Take Canvas's numbers off the names, where they are not the student's own.
+    """Restore the names that a student gave their files, and keep the latest version of each.
 
-    `part-1.py` and `part-2.py` both stay. But if another file imports `part`, they are two
-    versions of it, and the later one counts.
+    Canvas renames a second upload of dice.h to dice-2.h, which would break an `#include`, so the
+    number is removed. But the student may have chosen the numbers: part-1.py and part-2.py both
+    keep their names, unless another file imports `part`. Then they are taken to be two versions of
+    part.py, and the later one counts.
     """
     used = set().union(*names_used(as_named(files).current).values())
     versions: dict[str, list[SiteFile]] = {}
@@ -65,13 +71,20 @@ def _own_files(files: Sequence[SiteFile]) -> OwnFiles:
 
 
 def _is_likely(files: Sequence[SiteFile], entry_count: int) -> bool:
-    """Tell Canvas's names from those that a teacher asked for, such as `hw1_2026_10_amy.py`."""
+    """Whether names that match Canvas's pattern really come from Canvas.
+
+    The pattern is loose enough to match names that a teacher asked for, such as
+    `hw1_2026_10_amy.py`. `files` are the entries that match, out of `entry_count` in the download.
+
+    Raises:
+        UnclearLayout: If two files could belong either to one student or to two.
+    """
     file_ids = [file.file_id for file in files if file.file_id]
     students = by_student(files)
     user_ids = [student[0].id for student in students if student[0].id]
     if len(set(file_ids)) < len(file_ids) or len(set(user_ids)) < len(user_ids):
         return False  # Canvas never repeats a file's id, nor gives one user two names.
-    # Few sites are so new that their ids have one digit, but many exercises are numbered.
+    # A one-digit number is more likely to be an exercise's number than a Canvas id.
     convincing = [file for file in files if len(file.id) != 1 and len(file.file_id) != 1]
     if not convincing:
         return False
@@ -89,10 +102,15 @@ def _is_likely(files: Sequence[SiteFile], entry_count: int) -> bool:
 
 
 def _feedback_name(file: SiteFile) -> str:
-    """Name a report as one of the student's files. Canvas goes by the first two numbers in it."""
+    """Return the name under which Canvas will accept a report as feedback on this file.
+
+    Canvas reads the first two numbers in the name as the user id and the file id. So
+    `leeamy_LATE_1234_5678_dice.py` gives `leeamy_1234_5678_feedback.txt`. The result is "" if the
+    file's name does not identify both the student and the file.
+    """
     if not file.file_id or not (file.id or file.student.startswith("anon_")):
         return ""
-    # An underscore in the name could set a number apart, which would be taken for the id.
+    # Drop underscores from the name, or Canvas could mistake a number inside it for the user id.
     student = f"{file.student.replace('_', '')}_{file.id}" if file.id else file.student
     return f"{student.lstrip('0123456789')}_{file.file_id}_feedback.txt"
 
@@ -108,7 +126,11 @@ def _refuse_other_grades(marks: Sequence[str]) -> None:
 
 
 def _read_gradebook(rows: Rows, wanted: str, names: Mapping[str, str]) -> Gradebook:
-    """Find one assignment's column. An id is the same all over Canvas, so no name is needed."""
+    """Find the students and one assignment's column in Canvas's export. See `Site.read_gradebook`.
+
+    `names` is not used: a user id is the same throughout Canvas, so it is safe to match by id
+    alone.
+    """
     starts = [at for at, row in enumerate(rows) if "ID" in row and "Section" in row]
     points_rows = [at for at, row in enumerate(rows) if row[0] == "Points Possible"]
     if not starts or not points_rows:

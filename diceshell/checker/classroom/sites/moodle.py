@@ -1,7 +1,8 @@
-"""Moodle: a folder `Full Name_ID_assignsubmission_file` for each student, and the worksheet.
+"""Describes Moodle's downloads and its grading worksheet.
 
-The ID is the participant's number for this one assignment. It is not the user's id, so marks can go
-back only through the assignment's grading worksheet, and not through the course's grade book.
+Each student has a folder called `Full Name_ID_assignsubmission_file`. The ID is the participant's
+number for this one assignment. It is not the user's id, so marks can be uploaded only through the
+assignment's grading worksheet, and not through the course's grade book.
 
 A worksheet's headings are in the site's language, so its columns are found by their contents and
 their order, which is always the same:
@@ -18,14 +19,14 @@ from diceshell.checker.classroom.gradebook import Gradebook, Rows, number_in, pi
 from diceshell.checker.classroom.sites.site import Site, SiteFile
 from diceshell.common.errors import DiceError, quoted
 
-# Without folders, Moodle puts the folder's name before each file's.
+# In a download without folders, each file's name starts with what the folder would be called.
 _NAME = re.compile(
     r"(?P<student>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_(?P<own_name>.*))?"
 )
 # As in "Participant 17", but the word is in the site's language.
 _PARTICIPANT = re.compile(r"[^\W\d]\D*(\d+)")
 _DATE = re.compile(r"-|.{0,60}\d[:.]\d\d.{0,10}")
-# What "Grade can be changed" says for a mark that is locked.
+# "No" in many languages. The column "Grade can be changed" says this for a locked mark.
 _NO = {
     *("no", "nein", "non", "não", "nee", "nej", "nei", "ne", "nie", "nem", "nu", "ei", "hayır"),
     *("tidak", "không", "нет", "ні", "не", "όχι", "לא", "لا", "否", "いいえ", "아니오"),
@@ -38,20 +39,23 @@ def _feedback_name(file: SiteFile) -> str:
 
 
 def _may_be_grades(students: Rows, column: int) -> bool:
-    """Whether a column has only marks or blanks, and the next one the same maximum for all."""
+    """Whether a column could be "Grade": it has numbers or blanks, and the next has one maximum."""
     maximums = {number_in(row[column + 1]) for row in students}
     has_marks = all(not row[column] or number_in(row[column]) is not None for row in students)
     return has_marks and len(maximums) == 1 and None not in maximums
 
 
 def _naming(heading: Sequence[str], column: int) -> list[int]:
-    """Return the columns that name another in brackets, as "Last modified (grade)" does."""
+    """Return the later columns whose headings mention this column's heading in brackets.
+
+    For the column "Grade", this finds "Last modified (grade)", without knowing the language.
+    """
     name = f"({heading[column].casefold()})"
     return [at for at in range(column, len(heading)) if name in heading[at].casefold()]
 
 
 def _grade_column(heading: Sequence[str], students: Rows, wanted: str) -> int:
-    """Return the column of the marks, or refuse a worksheet that is not in points."""
+    """Return the index of the "Grade" column. Raise DiceError if the grades are not in points."""
     columns = range(1, len(heading) - 1)
     named = [at for at in columns if _naming(heading, at) or heading[at].lower() == "grade"]
     in_points = [at for at in named or columns if _may_be_grades(students, at)]
@@ -69,7 +73,10 @@ def _date_columns(students: Rows, grade: int) -> list[int]:
 
 
 def _modified_column(heading: Sequence[str], students: Rows, grade: int) -> int:
-    """Return the column that says when each mark last changed. The importer needs it."""
+    """Return the index of "Last modified (grade)", which Moodle's importer needs.
+
+    If no heading mentions the grade's, this is the second column of dates, or the only one.
+    """
     found = _naming(heading, grade)[:1] or _date_columns(students, grade)[:2]
     if not found:
         raise DiceError("it lacks the column Last modified (grade), which Moodle needs")
@@ -79,9 +86,14 @@ def _modified_column(heading: Sequence[str], students: Rows, grade: int) -> int:
 def _locked_rows(
     heading: Sequence[str], students: Mapping[int, list[str]], grade: int
 ) -> list[int]:
-    """Return the places of the rows whose marks Moodle would skip, since they cannot change."""
+    """Return the indexes of the rows whose marks are locked, which Moodle would skip on upload.
+
+    Raises:
+        DiceError: If only some rows are locked, and the worksheet's word for "no" is not known.
+    """
     dates = _date_columns(list(students.values()), grade)
-    # It stands just before the dates. Marking workflow may put one column before it.
+    # "Grade can be changed" comes just before the dates. It follows "Maximum grade", unless
+    # Moodle's marking workflow has added a column between them.
     columns = [at for at in (grade + 2, grade + 3) if at < min(dates, default=len(heading))]
     for column in columns[-1:]:
         answers = {at: row[column].casefold() for at, row in students.items()}
@@ -96,7 +108,11 @@ def _locked_rows(
 
 
 def _words(name: str) -> set[str]:
-    """Return the words of a name, without what Moodle leaves out of a folder's name."""
+    """Return the words of a name in lower case, for comparing a folder's name with a row's.
+
+    Punctuation is dropped, since Moodle leaves some of it out of a folder's name. "Amy O'Neil-Lee"
+    gives {"amy", "oneil", "lee"}.
+    """
     parts = re.split(r"[\s_-]", unicodedata.normalize("NFKC", name).casefold())
     return {"".join(filter(str.isalpha, part)) or part for part in parts} - {""}
 
@@ -104,15 +120,19 @@ def _words(name: str) -> set[str]:
 def _has_names(
     heading: Sequence[str], students: Mapping[str, list[str]], names: Mapping[str, str]
 ) -> bool:
-    """Whether the second column has names. Refuse a folder whose name is not its row's.
+    """Whether the worksheet's second column has the students' names, and they match the folders.
 
-    A download by groups has a group's id where a student's should be, and such an id may well
-    belong to somebody. With blind marking, every folder is called Participant.
+    The names are compared because a download by groups has a group's id in place of a student's.
+    That number may also be some student's id, and the wrong student would then get the mark. With
+    blind marking there are no names to compare, since every folder is called Participant.
 
     Args:
-        heading: The worksheet's.
-        students: Each student's row, by id.
-        names: The name of each folder, by id.
+        heading: The worksheet's row of headings.
+        students: Each student's row, keyed by id.
+        names: The name on each folder in the download, keyed by id.
+
+    Raises:
+        DiceError: If a folder's name does not match the row with the same id.
     """
     is_name = heading[1] not in ("Status", "Group")
     folders = {id: _words(name) for id, name in names.items() if id in students}
@@ -136,7 +156,11 @@ def _has_names(
 
 
 def _read_worksheet(rows: Rows, wanted: str, names: Mapping[str, str]) -> Gradebook:
-    """Find the three columns that the importer needs, and the names."""
+    """Find the students and the columns in Moodle's worksheet. See `Site.read_gradebook`.
+
+    The importer needs three columns: Identifier, Grade and Last modified (grade). Full name is kept
+    too, if there is one, for the teacher to read.
+    """
     participants = [_PARTICIPANT.fullmatch(row[0]) for row in rows]
     ids = {at: match[1] for at, match in enumerate(participants) if match and any(rows[at][1:])}
     if not ids or min(ids) == 0:

@@ -1,4 +1,4 @@
-"""What the grader needs to know about a course site."""
+"""Defines `Site`, which holds what the grader needs to know about a course site."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -9,13 +9,19 @@ from diceshell.checker.classroom.gradebook import Gradebook, Rows
 
 
 class SiteFile(NamedTuple):
-    """A downloaded file or folder, and what the site's name for it says.
+    """A downloaded file or folder, with the fields parsed from the name that the site gave it.
+
+    Canvas's `leeamy_LATE_1234_5678_dice.py` has the student "leeamy", the id "1234", the file id
+    "5678" and the own name "dice.py". A text field that the name does not have is "".
 
     Attributes:
+        entry: The file or folder itself.
         student: The part of the name that is the same for all of one student's files.
-        id: The student's id in the site's grade book, if the name shows that.
+        id: The student's id in the site's grade book.
+        is_late: Whether the name marks the file as late.
+        file_id: The site's number for this upload. Only Canvas has one.
+        attempt: The time of the attempt, as text that sorts in order. Only Blackboard has one.
         own_name: What the student called the file. A folder or a receipt has none.
-        attempt: Sorts a student's attempts, where a download has several.
     """
 
     entry: FileOrFolder
@@ -28,14 +34,19 @@ class SiteFile(NamedTuple):
 
 
 class OwnFiles(NamedTuple):
-    """One student's files: those to check by their own names, and those that others replace."""
+    """One student's files, split into those that count and older versions.
+
+    Attributes:
+        current: The files to check, keyed by the names that the student gave them.
+        replaced: The files that a later upload or attempt has replaced.
+    """
 
     current: Mapping[str, FileOrFolder]
     replaced: Sequence[FileOrFolder] = ()
 
 
 def as_named(files: Sequence[SiteFile]) -> OwnFiles:
-    """Return files under the names that the student gave them, which the site left alone."""
+    """Keep every file, under its `own_name`. This suits a site that does not alter those names."""
     return OwnFiles({file.own_name or file.entry.name: file.entry for file in files})
 
 
@@ -48,17 +59,21 @@ def _is_unmistakable(files: Sequence[SiteFile], entry_count: int) -> bool:
 
 
 class Site(NamedTuple):
-    """One course site.
+    """How one course site names its files, and what can be uploaded to it.
 
     Attributes:
-        patterns: The forms of its names. Their groups are named after the fields of `SiteFile`.
-        is_likely: Says whether the entries that fit, out of so many, really come from this site.
-            It raises UnclearLayout if that cannot be known.
-        student_names: Turns each `student` in a download into a name to show.
-        own_files: Says which of one student's files count, and under which names.
-        feedback_name: Names a student's report so that the site gives it to them; "" if it cannot.
-        read_gradebook: Finds the marks in an export, or refuses it. It is given the rows, the text
-            of `--column`, and the name that the download has for each student's id.
+        name: The site's name, as `--layout` takes it.
+        patterns: The patterns for its file names, tried in order. Their groups are named after the
+            fields of `SiteFile`.
+        is_likely: Given the entries that match a pattern and the number of all entries, returns
+            whether the download really comes from this site. It raises UnclearLayout if in doubt.
+        student_names: Given every `SiteFile.student` in a download, returns the names to show.
+        own_files: Given one student's files, returns which of them count, and under which names.
+        feedback_name: Given one of a student's files, returns the name that their report needs in
+            an upload, or "" if that file cannot have one. None if the site takes no reports.
+        read_gradebook: Finds the students and the marks in an export, or raises DiceError. It is
+            given the rows, the value of `--column`, and the download's name for each student's id.
+            None if the site takes no marks.
     """
 
     name: str
@@ -70,7 +85,7 @@ class Site(NamedTuple):
     read_gradebook: Callable[[Rows, str, Mapping[str, str]], Gradebook] | None = None
 
     def read_name(self, entry: FileOrFolder) -> SiteFile | None:
-        """Return what an entry's name says, if it has one of this site's forms."""
+        """Parse an entry's name. Return None if it matches none of this site's patterns."""
         for pattern in self.patterns:
             if match := pattern.fullmatch(entry.name):
                 groups = match.groupdict("")
@@ -87,7 +102,7 @@ class Site(NamedTuple):
 
 
 def by_student(files: Sequence[SiteFile]) -> list[list[SiteFile]]:
-    """Put each student's files together."""
+    """Group files by the student who handed them in."""
     groups: dict[tuple[str, str], list[SiteFile]] = {}
     for file in files:
         groups.setdefault((file.student, file.id), []).append(file)
@@ -95,4 +110,4 @@ def by_student(files: Sequence[SiteFile]) -> list[list[SiteFile]]:
 
 
 class UnclearLayout(Exception):
-    """A download can be read in two ways. The message says which, and how to choose."""
+    """A download can be read in two ways. The message gives both, and says how to choose."""
