@@ -1,4 +1,9 @@
-"""Turns a command, a source file or a folder into programs that can be run."""
+"""Turns a command, a source file, a folder or an archive into programs that can be run.
+
+A submission may hold several programs, such as the solution, its tests and the teacher's skeleton.
+Each is a *candidate*, and they are sorted so that the likeliest solution is tried first. A
+*finished* program is one that is run as it is, without being built, such as `./my-game`.
+"""
 
 import os
 import re
@@ -30,11 +35,12 @@ _SKELETON = re.compile(r"skel|starter|template|stub|provided|\bold\b|backup", re
 
 
 class Candidate(NamedTuple):
-    """A program that a submission may mean.
+    """One program in a submission, which may be the student's solution.
 
     Attributes:
-        name: The file that starts it, as the student knows it.
-        is_complete: Whether it is a whole program, and no test or part of another.
+        name: The name of the file that starts it, as the student knows it.
+        is_complete: Whether it is a program in its own right, rather than a test or a part of
+            another program.
         build: Builds it, or raises BuildError.
     """
 
@@ -44,12 +50,14 @@ class Candidate(NamedTuple):
 
 
 class _Start(NamedTuple):
-    """A source that may start the student's program.
+    """A source file that may be the entry point of the student's program.
 
     Attributes:
-        sources: All those that it may be built with.
-        is_test: Whether it uses a library for tests.
-        is_part: Whether another program, which is not named as a test, uses it.
+        path: The file, in the scratch copy.
+        language: The language that it is written in.
+        sources: All the source files that it may be built with.
+        is_test: Whether it uses a testing library.
+        is_part: Whether another program, other than a test, imports or includes it.
     """
 
     path: Path
@@ -60,9 +68,13 @@ class _Start(NamedTuple):
 
 
 def _command(name: str, folder: Path | None, scratch: Path) -> Built:
-    """Prepare a finished program, with whatever parts of the rig can be loaded into it.
+    """Prepare a finished program to run, with as much of the rig as can be loaded into it.
 
-    It is one of a submission's files in `folder`, or with None a command that the user typed.
+    Args:
+        name: The command or the file to run.
+        folder: The scratch copy of the submission that holds the file, or None for a command that
+            the user typed.
+        scratch: The folder under which to build the rig.
     """
     environment = own_environment() if folder is None else plain_environment()
     tools = new_folder(scratch)
@@ -74,7 +86,13 @@ def _command(name: str, folder: Path | None, scratch: Path) -> Built:
 
 
 def _starts(language: Language, copies: Sequence[Path], named: Path | None) -> list[_Start]:
-    """Return the sources of one language that may start a program, or else the one `named`."""
+    """Return the possible entry points among the files of one language.
+
+    Args:
+        language: The language to look for.
+        copies: All the files in the scratch copy.
+        named: The file that the user named, which is then the only entry point; or None.
+    """
     sources = [path for path in copies if language_of(path) is language]
     tests = [path for path in sources if language.test_library.search(source_text(path))]
     proper = [path for path in sources if path not in tests]
@@ -83,19 +101,22 @@ def _starts(language: Language, copies: Sequence[Path], named: Path | None) -> l
     needs = {user: files_needed(user, language.used_by) for user in users}
 
     def start(path: Path) -> _Start:
-        # Of two programs that name each other, neither is just a part.
+        # If two programs use each other, neither counts as just a part of the other.
         used = needs.get(path, [path])
         is_part = any(path in files and user not in used for user, files in needs.items())
         return _Start(path, language, sources if path in tests else proper, path in tests, is_part)
 
     if named:
         return [start(path) for path in sources if path == named]
-    # With no program among them, building one of them says what is wrong.
+    # If no source is a program, try them all anyway: building one will show what is wrong.
     return list(map(start, programs or sources))
 
 
 def _unlikeliness(start: _Start, folder: Path, game: str) -> tuple[int, ...]:
-    """Return the key that sorts first the file that most likely starts the student's solution."""
+    """Return a sort key that puts the likeliest entry point of the student's solution first.
+
+    Tuples compare item by item, and False sorts before True, so the strongest clues come first.
+    """
     name = start.path.stem
     place = str(start.path.relative_to(folder))
     return (
@@ -117,7 +138,11 @@ def _shown_name(path: Path, folder: Path) -> str:
 
 
 def _build(start: _Start, folder: Path, scratch: Path) -> Built:
-    """Build a program. A failure names this machine's version, since the student's may be newer."""
+    """Build a program, adding the compiler's version to any BuildError.
+
+    The version matters because the student's compiler may be newer. If the error shows that this
+    machine lacks something, such as a header, NotUnderstood is raised instead.
+    """
     language = start.language
     try:
         return language.build(start.path, start.sources, folder, new_folder(scratch))
@@ -151,7 +176,17 @@ def _finished_programs(copies: Sequence[Path], folder: Path, scratch: Path) -> l
 def _candidates_in(
     files: Files, game: str, scratch: Path, named: Path | None = None
 ) -> list[Candidate]:
-    """Copy a submission, and return its programs, the likeliest first, or the `named` file's."""
+    """Copy a submission into a scratch folder, and return its programs, the likeliest first.
+
+    Args:
+        files: The submission's files.
+        game: The name of the game, or "". A file with this in its name is preferred.
+        scratch: The folder under which to copy and build.
+        named: The one file to start from, by its key in `files`; or None to consider them all.
+
+    Raises:
+        NotUnderstood: If there is no source file and no executable.
+    """
     folder = new_folder(scratch)
     copies = copy_submission(files, folder)
     starts = []
@@ -169,8 +204,12 @@ def _candidates_in(
     return found
 
 
-def _by_place(paths: Sequence[Path], folder: Path) -> Files:
-    """Name files from `folder`, or from further up if their imports name that folder itself."""
+def _by_relative_path(paths: Sequence[Path], folder: Path) -> Files:
+    """Key files by their paths relative to `folder`, which is how they are laid out in the copy.
+
+    If a file imports from `folder` as a package, as game/main.py does with `import game.die`, the
+    paths start further up, so that the copy keeps the package's folder.
+    """
     roots = [language.root_of(path) for path in paths if (language := language_of(path))]
     root = os.path.commonpath([folder, *roots])
     return {path.relative_to(root): path for path in paths}
@@ -179,7 +218,7 @@ def _by_place(paths: Sequence[Path], folder: Path) -> Files:
 def _candidates_of_source(source: Path, language: Language, scratch: Path) -> list[Candidate]:
     """Return the program that a source starts, with the files that it includes or imports."""
     needed = files_needed(source, language.used_by)
-    files = _by_place(needed, Path(os.path.commonpath([path.parent for path in needed])))
+    files = _by_relative_path(needed, Path(os.path.commonpath([path.parent for path in needed])))
     return _candidates_in(files, "", scratch, named=next(iter(files)))
 
 
@@ -214,7 +253,7 @@ def is_finished_command(line: str | Path) -> bool:
 
 
 def is_submission(path: Path) -> bool:
-    """Whether a path is a source file, a folder or an archive, and so a program and no log."""
+    """Whether a path is a program's source file, folder or archive, as opposed to a log."""
     return (
         os.path.isdir(path) or is_archive(path) or bool(os.path.isfile(path) and language_of(path))
     )
@@ -228,14 +267,25 @@ def _with_arguments(candidate: Candidate, arguments: Sequence[str]) -> Built:
 def candidates(
     program: str | Path, arguments: Sequence[str], game: str, scratch: Path
 ) -> list[Candidate]:
-    """Return what a command line, or a submission's path, may mean. The likeliest comes first."""
+    """Return the programs that a command line or a submission may refer to, the likeliest first.
+
+    Nothing is compiled until a candidate's `build` is called.
+
+    Args:
+        program: The path of a submission, or a command line such as "hw1.c 3" or "./my-game".
+        arguments: More arguments to pass to the program, after any on that command line.
+        game: The name of the game, or "". A file with this in its name is preferred.
+        scratch: The folder under which to copy and build.
+    """
     first, *rest = [str(program)] if isinstance(program, Path) else _words(program)
     path = Path(os.path.abspath(first))
     language = language_of(path) if os.path.isfile(path) else None
     if is_finished_command(program):
         found = [Candidate(first, True, partial(_command, first, None, scratch))]
     elif os.path.isdir(path):
-        found = _candidates_in(_by_place(list(files_of(path).values()), path), game, scratch)
+        found = _candidates_in(
+            _by_relative_path(list(files_of(path).values()), path), game, scratch
+        )
     elif language:
         found = _candidates_of_source(path, language, scratch)
     else:

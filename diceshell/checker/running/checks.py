@@ -1,4 +1,4 @@
-"""The requirements that every program has, whichever game it plays."""
+"""The requirements that every program must meet, whichever game it plays."""
 
 import re
 from collections.abc import Sequence

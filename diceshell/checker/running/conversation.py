@@ -1,8 +1,9 @@
-"""One run of a program: listens to it, answers when it waits, and ends it at a limit.
+"""Drives one run of a program: reads its output, answers its questions and enforces the limits.
 
-Linux shows whether a program waits for its terminal, so nothing depends on the clock. Where that is
-unknown, an answer is offered after a silence, and taken back if it is not read. A program that was
-only pausing may wake just then, so such a run is marked as unsure.
+The hard part is knowing when to type. Linux shows whether a program is waiting for input, so there
+the result does not depend on timing. Where the system cannot say, the checker *offers* an answer
+after a silence: it types the line, and takes it back if it is not read. A program that was only
+pausing may wake up just then and read it, so such a run is marked as unsure.
 """
 
 import codecs
@@ -17,22 +18,25 @@ from diceshell.common.limits import MEBIBYTE
 
 _MOST_ANSWERS = 20_000
 _MOST_MEMORY = 1024 * MEBIBYTE
-# How long a program that is not known to wait must be silent: before an answer, and before a guess.
+# When it is not known whether the program is waiting, the seconds of silence needed before typing:
+# the short wait for a recognised question, and the long one for a guess.
 _SHORT_WAIT = 0.03
 _LONG_WAIT = 0.6
-# The same in a patient run. Nobody pauses for just this long, so no pause ends at the first offer.
+# Replaces both waits in a patient run. It is an unusual delay, so that it will not coincide with
+# the end of a program's own sleep.
 _PATIENT_WAIT = 0.67
-# How long an answer is left for a program to read: if it is known to wait, and if it is not.
+# The seconds that a program gets to read an answer, if it is known to be waiting and if it is not.
 _SURE_OFFER = 5.0
 _UNSURE_OFFER = 0.005
 
 
 class Conversation:
-    """The clock and the screen of one run.
+    """Talks to one running program, keeps track of its time, and records the result as a Run.
 
     Attributes:
-        reads_openly: Whether the terminal has shown this program reading, now or in an earlier
-            run. Then a silence is never taken for a question.
+        reads_openly: Whether `Process.is_reading` has ever been true for this program, in this run
+            or an earlier one. If so, its questions can be detected, and a mere silence is never
+            treated as one.
     """
 
     def __init__(
@@ -43,6 +47,15 @@ class Conversation:
         reads_openly: bool,
         is_patient: bool,
     ) -> None:
+        """Start timing a run.
+
+        Args:
+            process: The program, which has just been started.
+            rig: The pipe that feeds it dice, or None if the dice are not rigged.
+            timeout: The time limit in seconds.
+            reads_openly: Whether an earlier run of this program was seen reading its terminal.
+            is_patient: Whether to use _PATIENT_WAIT before offering an answer into a silence.
+        """
         self._process = process
         self._rig = rig
         self._timeout = timeout
@@ -53,7 +66,7 @@ class Conversation:
         self._began = time.monotonic()
         self._heard = self._began
         self._longest_silence = 0.0
-        # The seconds for which the program has waited for its answers.
+        # The seconds that the program has spent waiting for answers, which the time limit ignores.
         self._excused = 0.0
         # After an offer that was not read, how long the silence must be before the next.
         self._next_offer = 0.0
@@ -78,12 +91,12 @@ class Conversation:
         return bool(chunk)
 
     def _is_out_of_time(self) -> bool:
-        """Whether the program has had its time. Waiting, for us or for a busy machine, is free."""
+        """Whether the time limit has passed, not counting waits for answers or for a processor."""
         used = time.monotonic() - self._began - self._excused
         return used > self._timeout and used - self._process.seconds_queued() > self._timeout
 
     def _is_over_a_limit(self, most_output: int) -> bool:
-        """Whether the run must be stopped. If so, its record says why."""
+        """Check the limits on output, answers, memory and time. Record why if one is exceeded."""
         run = self._run
         if len(run.screen) > most_output:
             why = f"never stops printing; it was ended after {most_output / MEBIBYTE:.2g} MiB"
@@ -106,7 +119,7 @@ class Conversation:
         return True
 
     def _is_reading(self) -> bool:
-        """Whether the terminal shows the program waiting for a new line in an ordinary read."""
+        """Whether the program is blocked in an ordinary `read` call, waiting for a new line."""
         if not self._process.is_reading():
             return False
         # While it is busy, it may still be finishing the read of the last answer.
@@ -114,7 +127,7 @@ class Conversation:
         return has_settled and self._process.is_reading()
 
     def _type(self, reply: Reply, seconds: float) -> bool:
-        """Offer an answer, and return whether it was read. If so, add it to the record."""
+        """Offer an answer for up to `seconds`. Return whether it was read, and if so record it."""
         run = self._run
         drawn = self._rig.drawn if self._rig else 0
         if self._rig and reply.draws:
@@ -128,7 +141,7 @@ class Conversation:
         return True
 
     def _may_offer_blindly(self, reply: Reply) -> bool:
-        """Whether a silence has been long enough to be taken for a question."""
+        """Whether the program has been silent for long enough to assume that it wants an answer."""
         usual = _LONG_WAIT if reply.is_guess else _SHORT_WAIT
         patience = max(self._next_offer, _PATIENT_WAIT if self._is_patient else usual)
         return not self.reads_openly and self._silence >= patience
@@ -157,7 +170,13 @@ class Conversation:
         return True
 
     def run(self, plan: RunPlan, before_typing: Callable[[], None], abandoned: Event) -> Run:
-        """Talk to the program until it ends, passes a limit, or has shown enough."""
+        """Talk to the program until it exits, exceeds a limit, or the responder ends the run.
+
+        Args:
+            plan: What to type, and how much output to allow.
+            before_typing: Called before each answer is offered. It moves the fake clock on.
+            abandoned: Set by another thread to end the run early, for example after Ctrl-C.
+        """
         self._run.signs_of_end = plan.signs_of_end
         while not abandoned.is_set() and not self._is_over_a_limit(plan.most_output):
             if self._rig:

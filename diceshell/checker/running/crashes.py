@@ -1,4 +1,4 @@
-"""Shows where a program crashed: the student's own line of source, and the way there."""
+"""Finds the line of the student's source on which a program crashed, and what led up to it."""
 
 import re
 from collections.abc import Sequence
@@ -17,8 +17,8 @@ _LAST_LINES = 2
 
 
 def _own_source(name: str, built: Built) -> Path | None:
-    """Return the student's file that a crash report names, if it is one of theirs."""
-    # Of a name with spaces, only the last word may have been found.
+    """Return the student's source file that a crash report names, or None if it is not theirs."""
+    # If a file's name has spaces, the crash pattern may have captured only its last word.
     alike = [path for path in built.sources if f" {path.name}".endswith(f" {Path(name).name}")]
     # A Java file is compiled under the name of its class, whatever it was called.
     declaration = re.compile(rf"\bclass {re.escape(Path(name).stem)}\b")
@@ -32,7 +32,7 @@ def _own_source(name: str, built: Built) -> Path | None:
 
 
 def crash_site(run: Run, built: Built) -> CrashSite | None:
-    """Return the innermost line of the student's own that the report of a crash names."""
+    """Return the innermost line of the student's code in a run's stack trace, or None."""
     screen = run.screen[-_LONGEST_REPORT:]
     for language in LANGUAGES if run.status else ():
         report = language.crash_report.search(screen)
@@ -52,13 +52,13 @@ def crash_site(run: Run, built: Built) -> CrashSite | None:
 
 
 def last_listed(items: Sequence[object], separator: str) -> str:
-    """Join as many of the last items as fit on a line."""
+    """Join items with `separator`, keeping only the end, after "...", if the text is too long."""
     text = separator.join(map(str, items[-_LONGEST_LIST:])) or "none"
     return text if len(text) <= _LONGEST_LIST else f"...{text[-_LONGEST_LIST:]}"
 
 
 def at_crash_site(finding: Finding, run: Run) -> Finding:
-    """Return a finding with the line of source on which the run crashed, if that is known."""
+    """Add the line of source on which the run crashed to a finding, if that line is known."""
     site = run.crash_site
     if site is None:
         return finding
@@ -68,7 +68,7 @@ def at_crash_site(finding: Finding, run: Run) -> Finding:
 
 
 def with_crash(finding: Finding, run: Run) -> Finding:
-    """Return a finding on a run that broke off, with the way there and any line of source."""
+    """Add details of a failed run to a finding: its dice, answers, last output and crash site."""
     answers = [reply.text or "(empty)" for reply in run.replies]
     details = [f"Dice so far: {last_listed(run.faces, ' ')}"] if run.faces else []
     details.append(f"Answers so far: {last_listed(answers, ', ')}")

@@ -1,20 +1,27 @@
 """Turns faces into draws: the random numbers that make a program's dice show those faces.
 
-A draw is a number below 2**31 that lies in its face's sixth of that range, and that leaves
-`face - 1` when divided by 6. So any honest way to make a die, by scaling or with `% 6`, shows
-the face.
+Programs make a die from a random number in two ways: by scaling it, or with `% 6`. A draw is chosen
+to work for both. It is a number below 2**31 that lies in its face's sixth of that range, and that
+leaves `face - 1` when divided by 6. For example, the draw for a 4 is 1252698795:
+
+    int(1252698795 / 2**31 * 6) + 1 == 4
+    1252698795 % 6 + 1 == 4
 """
 
 import struct
 from collections.abc import Iterable, Iterator
 
 DRAW = struct.Struct(">I")
-"""A draw as the rig reads it: four bytes, the highest first."""
+"""The format of a draw in the rig's pipe: four bytes, big-endian."""
 RANGE = 2**31
 
 
 def draws_for(faces: Iterable[int], place: float = 0.5) -> Iterator[int]:
-    """Yield a draw for each face. `place` says where in the face's sixth, from 0 to 1."""
+    """Yield a draw for each face.
+
+    `place` says where the draw lies within the face's sixth of the range: near 0 for the bottom,
+    0.5 for the middle, and near 1 for the top.
+    """
     for face in faces:
         scaled = int((face - 1 + place) / 6 * RANGE)
         yield scaled - scaled % 6 + face - 1

@@ -24,15 +24,18 @@ def found_as_on_windows(folder: Path, name: str) -> Path | None:
 
 
 def _spellings(text: str, own_names: set[str]) -> Iterator[str]:
-    """Yield the quoted texts of a source that end in the name of one of its own files."""
+    """Yield each quoted string in a source that ends in the name of one of the student's files.
+
+    `own_names` has the names of those files, case-folded.
+    """
     for quoted in set(_QUOTED.findall(text)):
         if re.split(r"[\\/]", quoted)[-1].casefold() in own_names:
-            # A string writes each backslash twice, and an #include once.
+            # A backslash is doubled in a string literal but not in an #include, so try both.
             yield from {quoted, quoted.replace("\\\\", "\\")}
 
 
 def add_other_spellings(folder: Path, texts: Iterable[str]) -> None:
-    """Link each name that the sources use for a file to that file, where the two differ.
+    """Add a symbolic link for each file name in the sources that would work only on Windows.
 
     For `#include "Die.h"` beside die.h, this makes a link called Die.h. A name with a backslash
     becomes a link with that backslash in its name.
@@ -47,7 +50,8 @@ def add_other_spellings(folder: Path, texts: Iterable[str]) -> None:
     for name in sorted({name for text in texts for name in _spellings(text, own_names)}):
         for place in places:
             link = Path(os.path.normpath(place / name))
-            # Earlier links may lie on the way, so it is the real folder that must be our own.
+            # The path may pass through links made earlier, so resolve it before checking that it is
+            # still inside the copy.
             parent = Path(os.path.realpath(link.parent))
             target = found_as_on_windows(place, name)
             if not target or os.path.lexists(link):

@@ -1,4 +1,4 @@
-"""Ends what a program leaves running, even if it has left the program's own session."""
+"""Kills the processes that a program leaves running, even those that have left its session."""
 
 import os
 import signal
@@ -6,11 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 CLOCK_VARIABLE = "DICESHELL_CLOCK"
-"""Every run has this in its environment, and it names a file in the check's scratch folder."""
+"""The environment variable that names a run's clock file, in the check's scratch folder.
+
+Every run has it and child processes inherit it, so it also identifies the processes of a check.
+"""
 
 
 def end_leftover_processes(scratch: Path) -> None:
-    """End every process that descends from a run in this folder. Only Linux can tell."""
+    """Kill every process that came from a run under `scratch`. This works only on Linux."""
     mark = os.fsencode(f"{CLOCK_VARIABLE}={scratch}{os.sep}")
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):

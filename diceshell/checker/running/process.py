@@ -1,7 +1,9 @@
-"""A student's program on a pseudo-terminal of its own.
+"""Runs a student's program on its own pseudo-terminal.
 
-Both ends of the terminal are kept, which pexpect does not allow. That shows whether the program
-is reading, and whether it has read what was typed, so one that waits can be told from a slow one.
+A pseudo-terminal has two ends. The program uses one as its terminal, and the checker uses the other
+as the keyboard and the screen. This module keeps both ends open, which pexpect does not allow. The
+program's end shows whether the program is reading, and whether it has read what was typed. That is
+how the checker distinguishes a program that is waiting for input from a slow one.
 """
 
 import errno
@@ -31,13 +33,20 @@ _LARGEST_FILE = 64 * MEBIBYTE
 # `ulimit -f` counts in blocks of this many bytes.
 _BLOCK = 512
 _POLL_SECONDS = 0.0002
-# Places in the list that `termios.tcgetattr` returns.
+# Indexes into the list that `termios.tcgetattr` returns.
 _OUTPUT_MODES = 1
 _LOCAL_MODES = 3
 
 
 class Launch(NamedTuple):
-    """How to start a program. With no `access`, it is not confined."""
+    """How to start a program.
+
+    Attributes:
+        command: The program and its arguments.
+        environment: All of its environment variables.
+        folder: Its working directory, or None for the current one.
+        access: The files that it may use, or None to run it unconfined.
+    """
 
     command: Sequence[str]
     environment: Mapping[str, str]
@@ -46,7 +55,10 @@ class Launch(NamedTuple):
 
 
 def _stop_echo(terminal: int) -> None:
-    """Have a terminal pass on just what the program prints. The conversation adds what is typed."""
+    """Turn off a terminal's echo and output processing, so that only the program's output is read.
+
+    `Run.add_reply` adds what was typed to the recorded screen instead.
+    """
     modes = termios.tcgetattr(terminal)
     modes[_LOCAL_MODES] &= ~termios.ECHO
     modes[_OUTPUT_MODES] &= ~termios.OPOST
@@ -54,16 +66,20 @@ def _stop_echo(terminal: int) -> None:
 
 
 def _words_of(path: Path) -> list[bytes]:
-    """Return the words of a file under /proc; none if it is gone, or on a system without /proc."""
+    """Return the words of a file under /proc, or an empty list if it cannot be read."""
     try:
-        # A thread's name stands in brackets, and may contain anything, so it is left out.
+        # In `stat`, the thread's name is in brackets and may contain spaces, so skip past it.
         return path.read_bytes().rpartition(b")")[2].split()
     except OSError:
         return []
 
 
 def _why_it_cannot_run(launch: Launch) -> str:
-    """Say what keeps a command from starting, if that shows. The system's reasons often mislead."""
+    """Return the reason why a command cannot start, or "" if no problem is found.
+
+    The system's own errors often mislead. For example, a script whose `#!` line ends in CRLF is
+    reported as not found.
+    """
     name = launch.command[0]
     if launch.folder and "/" in name:
         name = str(launch.folder / name)
@@ -100,7 +116,8 @@ class Process:
         _stop_echo(terminal)
         termios.tcsetwinsize(terminal, _ROWS_AND_COLUMNS)
         self._input = os.open(self._terminal, os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
-        # The first terminal that a new session opens becomes its own, which /dev/tty then means.
+        # The first terminal that a new session opens becomes its controlling terminal, so opening
+        # it here makes /dev/tty work.
         steps = (f": <{self._terminal}", "ulimit -c 0", f"ulimit -f {_LARGEST_FILE // _BLOCK}")
         access = launch.access
         if access:
@@ -136,14 +153,17 @@ class Process:
         os.close(self._input)
 
     def read(self, seconds: float) -> bytes:
-        """Return what is printed within `seconds`, as soon as there is any."""
+        """Wait up to `seconds` for output, and return it as soon as any arrives, or else b""."""
         with suppress(OSError):
             if select.select([self._keyboard], [], [], seconds)[0]:
                 return os.read(self._keyboard, 2**16)
         return b""
 
     def offer(self, line: str, seconds: float) -> bool:
-        """Type a line, and return whether the program read it in time. If not, take it back."""
+        """Type a line, and return whether the program read it within `seconds`.
+
+        An unread line is removed from the terminal, so that it cannot answer a later question.
+        """
         keys = f"{line}\n".encode()
         deadline = time.monotonic() + seconds
         with suppress(OSError, termios.error):
@@ -158,8 +178,9 @@ class Process:
         return True
 
     def is_reading(self) -> bool:
-        """Whether the program is known to be in the middle of reading from its terminal."""
-        # Linux lets only one reader in at a time, so even a read of nothing is refused then.
+        """Whether the program is known to be inside a `read` call on its terminal."""
+        # Linux allows one reader of a terminal at a time. While the program is reading, even our
+        # own read of 0 bytes fails with EAGAIN.
         try:
             os.read(self._input, 0)
         except OSError as error:
@@ -167,11 +188,11 @@ class Process:
         return False
 
     def waits_for_terminal(self) -> bool | None:
-        """Whether the program waits for a line in any way, as by `poll`; None if unknown."""
+        """Whether the program is waiting for input by any call, such as `poll`; None if unknown."""
         return waits_for(self._terminal, self._threads())
 
     def exit_status(self) -> int | None:
-        """Return the exit status, minus the signal if one ended it, or None while it runs."""
+        """Return the exit status, or -N if signal N ended the program, or None if it is running."""
         return self._child.poll()
 
     def _threads(self) -> Iterator[Path]:
@@ -194,7 +215,7 @@ class Process:
         return max(map(int, waits), default=0) / 1e9
 
     def memory(self) -> int:
-        """Return the bytes that the program and its children are known to use."""
+        """Return the bytes of memory that the program and its children use, or 0 if unknown."""
         pages = 0
         for process in {thread.parents[1] for thread in self._threads()}:
             # The second number in statm counts the pages that are really in memory.

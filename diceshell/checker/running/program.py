@@ -1,4 +1,4 @@
-"""Runs a program again and again, each time afresh, with its own clock and perhaps rigged dice."""
+"""Runs a built program many times, each in a fresh copy, with a fake clock and any rigged dice."""
 
 import os
 import random
@@ -24,14 +24,17 @@ from diceshell.checker.running.run import Run, RunPlan
 from diceshell.checker.running.sandbox.access import Access
 from diceshell.checker.running.scratch import is_full, new_folder, scratch_folder
 
-# Most of a run is spent starting and waiting, so this many go side by side even on two cores.
+# A run mostly starts up and waits, so this many can go in parallel even on two cores.
 _RUNS_AT_ONCE = 4
 # Programs call these to tidy the console. Java's way is `cmd /c cls`.
 _CONSOLE_COMMANDS = ("cls", "pause", "color", "title", "mode", "chcp", "cmd", "cmd.exe", "clear")
 
 
 def _stand_ins(scratch: Path) -> Path:
-    """Return a folder for the end of PATH, in which each console command does nothing."""
+    """Make a folder of do-nothing scripts called `cls`, `pause` and so on, for the end of PATH.
+
+    Without them, a program that calls `system("cls")` would have an error in its output.
+    """
     folder = new_folder(scratch)
     for command in _CONSOLE_COMMANDS:
         for spelling in (command, command.capitalize(), command.upper()):
@@ -41,7 +44,10 @@ def _stand_ins(scratch: Path) -> Path:
 
 
 class _Clock:
-    """The file from which `support/clock.c` reads the time."""
+    """A fake clock: the file from which `support/clock.c` reads the result of `time()`.
+
+    It gives `srand(time(NULL))` a different seed in each run, even for runs in the same second.
+    """
 
     def __init__(self, path: Path, now: int) -> None:
         self.path = path
@@ -57,20 +63,34 @@ class _Clock:
 
 
 class Program:
-    """Runs what was built. Leaving the `with` block ends whatever the runs left behind.
+    """A built program that can be run many times.
+
+    Leaving the `with` block kills any processes that the runs left behind.
 
     Attributes:
-        is_patient: Whether to wait long before an answer, where it is unknown if the program waits.
-        is_unsure: Whether any run has had an answer that may have come too soon.
+        built: The program to run.
+        timeout: The time limit for each run, in seconds.
+        is_patient: Whether to wait longer before answering when the system cannot say whether the
+            program is waiting for input.
+        is_unsure: Whether any run was offered an answer that may have come too soon.
         lacked_room: Whether the scratch disk was full at the end of any run.
-        runs: The runs that were kept. Line numbers count the lines of all their screens.
-        random: Drives the clock. It is seeded, so that a program which seeds itself from
-            `time()` gets the same games, and the same verdict, in every check.
+        runs: The runs that were kept. Line numbers continue from one run's screen to the next.
+        random: Chooses each run's fake time. It is seeded, so that a program which seeds itself
+            from `time()` gets the same games, and the same verdict, in every check.
     """
 
     def __init__(
         self, built: Built, scratch: Path, timeout: float, seed: int = 0, is_patient: bool = False
     ) -> None:
+        """Prepare to run a program.
+
+        Args:
+            built: The program to run.
+            scratch: The folder in which each run gets a folder of its own.
+            timeout: The time limit for each run, in seconds.
+            seed: The seed for `random`.
+            is_patient: Whether to wait longer before answering, as described above.
+        """
         self.built = built
         self.timeout = timeout
         self.is_patient = is_patient
@@ -90,12 +110,12 @@ class Program:
         end_leftover_processes(self._scratch)
 
     def _launch(self, place: Path, settings: Mapping[str, str]) -> Launch:
-        """Return how to start one run, and make its fresh copy of the submission.
+        """Make a fresh copy of the submission for one run, and return how to start it.
 
         Args:
             place: The run's own folder. The program may read it, but write only to `home` and to
                 `ranges` in it.
-            settings: The variables that name the run's clock and its dice.
+            settings: The environment variables that name the run's clock and its dice.
         """
         built = self.built
         path = os.pathsep.join([built.environment.get("PATH", os.defpath), str(self._stand_ins)])
@@ -110,15 +130,15 @@ class Program:
         )
         return Launch(built.command, environment, copy, access)
 
-    def _refuse_lack(self, run: Run) -> None:
-        """Raise NotUnderstood if a run ended because of something that this machine lacks."""
-        last_words = run.screen[-20_000:]
+    def _raise_if_machine_lacks(self, run: Run) -> None:
+        """Raise NotUnderstood if a run crashed because this machine lacks, say, a library."""
+        tail = run.screen[-20_000:]
         for language in LANGUAGES:
-            if language.crash_report.search(last_words) and (lack := language.lack_in(last_words)):
+            if language.crash_report.search(tail) and (lack := language.lack_in(tail)):
                 raise lacking(lack, language.version(Path(*self.built.sources[:1])))
 
     def _run(self, plan: RunPlan, now: int) -> Run:
-        """Run the program once, in a fresh copy of its folder if it has one."""
+        """Run the program once, with its fake clock starting from the Unix time `now`."""
         with ExitStack() as stack:
             place = stack.enter_context(scratch_folder(self._scratch))
             clock = _Clock(place / "clock", now)
@@ -142,12 +162,12 @@ class Program:
         if run.screen.startswith(f"{LAUNCHER}: "):
             cause = run.last_line.rpartition(": ")[2].lower()
             raise NotUnderstood(f"cannot run {self.built.command[0]}: {cause}")
-        self._refuse_lack(run)
+        self._raise_if_machine_lacks(run)
         run.crash_site = crash_site(run, self.built)
         return run
 
     def try_all(self, plans: Sequence[RunPlan]) -> list[Run]:
-        """Run the program once for each plan, side by side, and keep none of the runs."""
+        """Run the program once for each plan, in parallel. The runs are not added to `runs`."""
         moments = [self.random.randrange(10**9, 2 * 10**9) for _ in plans]
         pool = ThreadPoolExecutor(_RUNS_AT_ONCE)
         try:
@@ -159,7 +179,7 @@ class Program:
             pool.shutdown(cancel_futures=True)
 
     def keep(self, run: Run) -> Run:
-        """Add a run to `runs`, with its lines numbered after theirs, and return it."""
+        """Add a run to `runs`, number its lines to follow the previous run's, and return it."""
         run.renumber(self.runs[-1].last_line_number + 2 if self.runs else 1)
         self.runs.append(run)
         return run
@@ -175,5 +195,5 @@ class Program:
             yield from run.lines()
 
     def output(self) -> str:
-        """Return all the screens that were kept, so that each line has its number."""
+        """Join the screens of the kept runs, so that a report's line numbers match the text."""
         return "\n".join(f"{run.screen.rstrip()}\n" for run in self.runs)

@@ -1,7 +1,8 @@
-"""Feeds a program its dice.
+"""Feeds a program the dice that the checker has chosen.
 
-A small piece for each language, in `support/`, answers every call for a random number with a
-draw that it reads from a pipe. What is left in the pipe tells how many draws were made.
+A little code for each language, in `support/`, replaces the random number generator. It answers
+each call by reading one draw (see draws.py) from a named pipe. This module keeps that pipe filled,
+and works out how many draws the program has made from how much is still unread.
 """
 
 import fcntl
@@ -21,25 +22,28 @@ from diceshell.dice import seeded_hand
 
 PIPE_VARIABLE = "DICESHELL_DICE"
 RANGES_VARIABLE = "DICESHELL_RANGES"
-"""Names a file to which the rig adds a line such as `1 6` for each draw from a range."""
-# A write of this many bytes reaches a pipe whole, or not at all.
+"""Names a file in which the rig logs each range asked for: the line `1 6` for `randint(1, 6)`."""
+# A write of up to PIPE_BUF bytes is atomic, so a draw is never half written.
 _DRAWS_A_WRITE = select.PIPE_BUF // DRAW.size
 _FEWEST_READY = 64
 
 
 def ranges_in(path: Path) -> list[tuple[int, int]]:
-    """Read the ranges that the rig has noted."""
+    """Read the (lowest, highest) pairs from the file in which the rig logs the ranges asked for."""
     with path.open("rb") as file:
         noted = re.findall(rb"(-?\d{1,20}) (-?\d{1,20})\n", file.read(2**16))
     return [(int(low), int(high)) for low, high in noted]
 
 
 class Rig:
-    """The pipe of one run. After the given draws come the faces of seed 0, without end."""
+    """The named pipe that supplies one run with draws.
+
+    After the given draws come the faces from seed 0, endlessly, so that a program never runs out.
+    """
 
     def __init__(self, path: Path, draws: Iterable[int]) -> None:
         os.mkfifo(path)
-        # Having both ends keeps the pipe open, and shows how much is left in it.
+        # Holding both ends keeps the pipe open, and lets us count or remove the unread draws.
         self._outlet = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
         self._inlet = os.open(path, os.O_WRONLY | os.O_NONBLOCK)
         self._faces_written = bytearray()
@@ -71,7 +75,11 @@ class Rig:
         return bytes(self._faces_written[: self.drawn])
 
     def top_up(self) -> None:
-        """Keep as many draws ready as have been made, or as the pipe will take."""
+        """Refill the pipe, without blocking if it is full.
+
+        The target is as many unread draws as the program has made so far, and at least
+        _FEWEST_READY. So a short game costs little, and a long simulation gets ever larger batches.
+        """
         wanted = max(_FEWEST_READY, self.drawn)
         with suppress(BlockingIOError):
             while self._ready() < wanted:
@@ -82,7 +90,7 @@ class Rig:
                 self._next_write = []
 
     def replace(self, draws: Iterable[int]) -> None:
-        """Put these draws in place of those that the program has not made yet."""
+        """Discard the draws that the program has not read yet, and supply these instead."""
         del self._faces_written[self.drawn :]
         with suppress(BlockingIOError):
             os.read(self._outlet, self._ready() * DRAW.size)

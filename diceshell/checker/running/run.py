@@ -1,4 +1,8 @@
-"""The record of one run of a program: its screen, what was typed, and how it ended."""
+"""Defines the record of one run of a program (`Run`), and the plan for playing one (`RunPlan`).
+
+A run's *screen* is a single string with everything that the program printed and every answer that
+was typed, in order.
+"""
 
 import re
 import signal
@@ -12,29 +16,32 @@ from diceshell.common.limits import MEBIBYTE
 
 MOST_OUTPUT = 4 * MEBIBYTE
 NOTED_DRAWS = 100
-"""The rig notes the ranges of so many draws. Each piece in `support/` has the same number."""
-# A finished program may be in any language. The last two signs are C#'s and Rust's.
+"""How many draws the rig logs the range of. The files in `support/` repeat this number."""
+# A ready-made command may be in any language, so C#'s and Rust's messages are included too.
 _SIGNS_OF_A_CRASH = [
     *(each.crash_report.pattern for each in LANGUAGES),
     "Unhandled exception",
     "panicked at",
 ]
 _CRASH_REPORT = re.compile(rf"(?m)^.*(?:{'|'.join(_SIGNS_OF_A_CRASH)})")
-# A runaway program's thousands of lines add nothing to its first ones.
+# Only this many characters of a stopped run are judged: an endless loop adds nothing new.
 _MOST_JUDGED_OF_RUNAWAY = 2**18
 
 
 class Reply(NamedTuple):
-    """A line to type.
+    """A line for the checker to type.
+
+    A Responder sets the first four fields. The rest are filled in when the line is typed.
 
     Attributes:
-        topic: What it answers. After `puzzled` or `enough`, the run is ended.
-        is_guess: Whether the program may not be asking anything, or something else.
-        draws: If there are any, the rig's draws from here on.
-        question: The line on the screen before it.
+        text: The line, without its newline.
+        topic: The kind of question that it answers, such as "menu" or "reroll".
+        is_guess: Whether the checker is unsure that the program is asking this question at all.
+        draws: Draws to replace the rig's unread ones, just before typing. Empty for no change.
+        question: The last line on the screen before the reply.
         line: The number of the line on which it was typed.
-        place: How many characters were on the screen before it.
-        drawn: How many draws the program had made before it.
+        place: The index in `Run.screen` at which its text starts.
+        drawn: How many draws the program had made before the reply.
     """
 
     text: str
@@ -48,18 +55,21 @@ class Reply(NamedTuple):
 
     @property
     def end(self) -> int:
-        """The place on the screen after the line and its end."""
+        """The index in `Run.screen` just after this reply and its newline."""
         return self.place + len(self.text) + 1
 
 
 PUZZLED = Reply("", "puzzled", is_guess=True)
-"""Ends the run if the program is waiting for an answer, since there is none to give."""
+"""The reply when the checker has no answer. If the program reads this blank line, the run ends."""
 ENOUGH = Reply("", "enough")
-"""Ends the run at the first silence."""
+"""The reply when the checker has seen all it needs. It ends the run, and nothing is typed."""
 
 
 def _cause_in(screen: str) -> str:
-    """Return the words of a crash report that name the cause, where its last line does not."""
+    """Return the part of a crash report that names the cause, or "" if none is found.
+
+    Python has no pattern for this, since the last line of a traceback already gives the cause.
+    """
     for language in LANGUAGES:
         report = language.crash_report.search(screen)
         if report and language.crash_cause:
@@ -69,11 +79,11 @@ def _cause_in(screen: str) -> str:
 
 
 class SignsOfEnd(NamedTuple):
-    """Patterns by which a game's output shows that it is complete. The defaults find nothing.
+    """Regular expressions that show that a game's output is complete. The defaults never match.
 
     Attributes:
-        results: Finds the last block that the game prints.
-        outcome: Finds words that may end a game even without that block.
+        results: Matches the last block that the game prints, such as "GAME OVER".
+        outcome: Matches words with which a game may end even without that block.
     """
 
     results: str = "(?!)"
@@ -81,7 +91,15 @@ class SignsOfEnd(NamedTuple):
 
 
 class CrashSite(NamedTuple):
-    """The student's own line on which a run crashed. `meaning` explains a cryptic cause."""
+    """The line of the student's source on which a run crashed.
+
+    Attributes:
+        file: The name of the source file, as shown in the report.
+        line: The line's number in that file.
+        function: The function that contains the line, or "" if none is named.
+        code: The text of the line.
+        meaning: A plain explanation of a cryptic error such as SEGV, or "".
+    """
 
     file: str
     line: int
@@ -92,13 +110,24 @@ class CrashSite(NamedTuple):
 
 @dataclass
 class Run:
-    """One run.
+    """The record of one run of a program.
 
     Attributes:
-        first_line: Numbers its screen among those of the other runs.
-        faces: What it drew from the rig.
-        ranges: The lowest and highest value of its first draws, where the rig could see those.
-        is_unsure: Whether an answer was typed into a silence, which may have been only a pause.
+        signs_of_end: How to recognise that the game's output is complete.
+        first_line: The number of the screen's first line. Numbering continues from run to run.
+        screen: Everything that was printed and typed.
+        replies: The lines that the program read, in order.
+        ending: How the run finished. It is "ended" if the program exited or crashed, "enough" or
+            "puzzled" after the reply ENOUGH or PUZZLED, "slow" if time ran out while it was still
+            printing, and "stopped" if it hung or broke a limit.
+        status: The exit status, or -N if signal N ended it. It stays 0 if the checker ended it.
+        why_stopped: The explanation for the ending "stopped".
+        is_out_of_time: Whether it reached the time limit, by being slow or by hanging.
+        faces: The faces that it drew from the rig, one to a byte.
+        ranges: The lowest and highest value that each early draw asked for, where the rig saw that.
+        is_unsure: Whether an answer was offered without knowing that the program was waiting. The
+            program may only have been pausing.
+        crash_site: Where in the student's source it crashed, if that is known.
     """
 
     signs_of_end: SignsOfEnd = field(default_factory=SignsOfEnd)
@@ -122,7 +151,7 @@ class Run:
         self.screen += f"{reply.text}\n"
 
     def renumber(self, first_line: int) -> None:
-        """Let the screen begin at another line."""
+        """Renumber the screen's lines, and the replies, to start from `first_line`."""
         shift = first_line - self.first_line
         self.first_line = first_line
         self.replies = [reply._replace(line=reply.line + shift) for reply in self.replies]
@@ -134,7 +163,7 @@ class Run:
 
     @property
     def question(self) -> str:
-        """The last line that was printed since the latest answer, if any was."""
+        """The last line that was printed since the latest answer, or "" if there is none."""
         return self.last_line if self.since_answer.strip() else ""
 
     def outputs(self) -> list[str]:
@@ -161,7 +190,10 @@ class Run:
 
     @property
     def trouble(self) -> str:
-        """What went wrong with the program, if anything. An odd exit status alone is no crash."""
+        """A description of how the program crashed, hung or broke a limit, or "" if it did not.
+
+        A non-zero exit status is not a crash if the output is complete and has no crash report.
+        """
         if self.ending == "stopped":
             return self.why_stopped
         if self.status == 0:
@@ -177,20 +209,20 @@ class Run:
 
     @property
     def has_crash_report(self) -> bool:
-        """Whether the language itself reported the crash, as opposed to a deliberate exit."""
+        """Whether a signal or a language's error report shows a real crash, not just `exit(1)`."""
         return self.status < 0 or bool(_CRASH_REPORT.search(self.screen[-20_000:]))
 
     @property
     def is_cut_short(self) -> bool:
-        """Whether the output stops before the program meant it to."""
+        """Whether the output is incomplete, because of a crash, a limit or an unknown question."""
         return self.ending not in ("ended", "enough") or bool(self.trouble)
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Yield the whole screen's numbered lines."""
+        """Yield the number and the text of each line of the screen that is not blank."""
         return cleaned(self.screen.split("\n"), self.first_line)
 
     def without_crash_report(self, text: str) -> str:
-        """Return some of its screen, up to where the language starts to report a crash."""
+        """Return `text`, a part of the screen, up to the start of any crash report."""
         report = _CRASH_REPORT.search(text) if self.status else None
         return text[: report.start()] if report else text
 
@@ -204,17 +236,22 @@ class Run:
 
 
 Responder = Callable[[Run], Reply]
-"""Says what to type after a run so far. It may be asked again, so it must change nothing."""
+"""Given the run so far, returns what to type next.
+
+It may be called several times for the same question, so it must have no side effects.
+"""
 
 
 class RunPlan(NamedTuple):
     """How to play one run.
 
     Attributes:
-        draws: The rig's first draws. With None, the dice are not rigged.
-        most_output: After so many characters, the program is taken for a runaway.
+        responder: Chooses each line to type.
+        draws: The rig's first draws, or None to let the program use its own random numbers.
+        most_output: How many characters the program may print before it is stopped.
+        signs_of_end: How to recognise that the game's output is complete.
         notes_ranges: Whether to fill in `Run.ranges`.
-        timeout: The seconds that it may take, if not the usual ones.
+        timeout: The time limit in seconds, or None to use the `Program`'s own.
     """
 
     responder: Responder

@@ -1,4 +1,4 @@
-"""The scratch folders in which programs are built and run."""
+"""Makes the temporary "scratch" folders in which programs are built and run."""
 
 import shutil
 import tempfile
@@ -12,7 +12,7 @@ from diceshell.common.limits import MEBIBYTE
 
 
 def new_folder(scratch: Path) -> Path:
-    """Make a folder in `scratch`. Whoever may enter that may read this one."""
+    """Make a new folder in `scratch`, readable by any user who can enter `scratch`."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     folder.chmod(0o755)
     return folder
@@ -20,7 +20,10 @@ def new_folder(scratch: Path) -> Path:
 
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
-    """Yield an empty folder that lasts as long as the block, by default in the system's own."""
+    """Yield a new, empty folder, which is deleted when the `with` block ends.
+
+    It is made in `parent`, or by default in the system's temporary folder.
+    """
     with tempfile.TemporaryDirectory("", "diceshell-", parent, ignore_cleanup_errors=True) as name:
         folder = Path(name).absolute()
         if current_confinement().user:
@@ -29,7 +32,7 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
 
 
 def is_full(folder: Path) -> bool:
-    """Whether a folder's disk, or our share of it, has next to no room left."""
+    """Whether a folder's disk has under 1 MiB free, or even a tiny file cannot be written there."""
     try:
         with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
             file.write(b"room")
@@ -39,7 +42,7 @@ def is_full(folder: Path) -> bool:
 
 
 def full_disk_error() -> NotUnderstood:
-    """Build the error for a check that may have failed for lack of room."""
+    """Build the error for a check that may have failed only because the disk was full."""
     return NotUnderstood(
         "this machine's scratch disk is full, so nothing could be checked; "
         "make room, or name another folder in TMPDIR"

@@ -27,7 +27,7 @@ def is_worded_question(line: str) -> bool:
 
 
 def is_going_round(run: Run) -> bool:
-    """Whether the same answer has brought the same output again and again."""
+    """Whether the run is stuck in a loop: the same answer keeps producing the same output."""
     latest = run.replies[-_MOST_REPEATS:]
     if len(latest) < _MOST_REPEATS:
         return False
@@ -46,12 +46,12 @@ def is_pause(line: str) -> bool:
 
 
 def question_in(lines: Sequence[str]) -> str:
-    """Return the last line with words. A bare prompt, such as `>`, leaves the question to it."""
+    """Return the last line that has letters, so that a bare prompt such as `>` is skipped."""
     return next((line for line in reversed(lines) if re.search(r"[^\W\d]", line)), "")
 
 
 def assigned_words(run: Run, answers: Mapping[str, str]) -> str:
-    """Return the longest key of the assignment's `answers` that the question has, or ""."""
+    """Return the longest key of the assignment's `[answers]` that is in the question, or ""."""
     question = question_in(_latest_lines(run)) if answers else ""
     return max((words for words in answers if contains_words(question, words)), key=len, default="")
 
@@ -78,14 +78,14 @@ def _menu_choice(run: Run, has_played: bool) -> Reply | None:
 
 
 def _yes_or_no(line: str, is_yes: bool) -> Reply:
-    """Answer with a whole word if the question spells it out, and otherwise with a letter."""
+    """Answer "yes" or "no" to a question that offers (yes/no), and otherwise "y" or "n"."""
     word = "yes" if is_yes else "no"
     choices = _YES_OR_NO.search(line)
     return Reply(word if choices and choices[1] else word[0], "chat")
 
 
 def agreement(run: Run, subject: re.Pattern[str]) -> Reply | None:
-    """Answer yes, if the question is one of yes or no, and is about this subject."""
+    """Answer yes to a yes-or-no question that matches `subject`. Otherwise return None."""
     line = run.question
     return (
         _yes_or_no(line, is_yes=True) if _YES_OR_NO.search(line) and subject.search(line) else None
@@ -93,7 +93,11 @@ def agreement(run: Run, subject: re.Pattern[str]) -> Reply | None:
 
 
 def small_talk(run: Run, has_played: bool) -> Reply | None:
-    """Answer so as to get to the game, or to the program's end once it `has_played`."""
+    """Answer a menu, a pause or a general yes-or-no question. Return None for anything else.
+
+    Before the game, the answers lead into it: choose Play, and decline the instructions. Once
+    `has_played` is true, they lead to the program's end: choose Quit, and decline another game.
+    """
     line = run.question
     if choice := _menu_choice(run, has_played):
         return choice

@@ -1,8 +1,8 @@
 """The languages that students may write in.
 
-language.py                 is what the checker needs to know about one
-c.py, java.py, python.py    each describe one
-tools.py                    is what their builds share
+language.py                 defines what the checker needs to know about a language
+c.py, java.py, python.py    each describe one language
+tools.py                    has the helper functions that their builds share
 """
 
 from pathlib import Path
@@ -16,5 +16,5 @@ LANGUAGES = (C, JAVA, PYTHON)
 
 
 def language_of(path: Path) -> Language | None:
-    """Return the language of a source, by its name."""
+    """Return the language of a source file, judging by its suffix, or None if it is not one."""
     return next((each for each in LANGUAGES if path.suffix.lower() in each.suffixes), None)

@@ -1,4 +1,8 @@
-"""C and C++. They are built with bounds checks, with the rig, and with what Visual Studio has."""
+"""Builds C and C++ programs, with bounds checks, the rig, and stand-ins for Visual Studio's extras.
+
+Students use many different compilers, so the build is lenient and tries several *dialects*: sets of
+flags for different versions of the language.
+"""
 
 import re
 import shutil
@@ -45,7 +49,7 @@ _MISSING_HEADERS = (
     r"fatal error: (\S+): (?:No such file|Permission denied)",
     r"fatal error: (?:cannot open file )?'([^']+)'(?: file not found|: Permission denied)",
 )
-# A variable that has no value yet is found only while optimising.
+# -O1 is needed because uninitialised variables are detected only while optimising.
 _WARN = [
     "-O1",
     "-Wall",
@@ -69,9 +73,10 @@ _OLD_HABITS = (
 )
 # With -fcommon, a header may define a variable for several files.
 _LENIENT_C = ["-fcommon", "-fpermissive", *(f"-Wno-{each}" for each in _OLD_HABITS)]
-# The first is C as GCC 12 reads it. The second is C23, whose bool older compilers have in a header.
+# The first dialect accepts what GCC 12 does. The second is C23, where `bool` is built in; older
+# compilers still need stdbool.h for it.
 _C_DIALECTS = [["-std=gnu17", *_LENIENT_C], ["-std=gnu2x", "-include", "stdbool.h", *_LENIENT_C]]
-# clang has no -fpermissive, and must be told what to let pass.
+# clang has no -fpermissive, so each error that it should allow is named.
 _LENIENT_CPP = ["-fpermissive", "-Wno-narrowing", "-Wno-return-type", "-Wno-return-mismatch"]
 # C++20 adds much, but it also drops some things, such as `cin >>` into a `char *`.
 _CPP_DIALECTS = [
@@ -85,9 +90,10 @@ def _used_by(source: Path, start: Path) -> list[Path]:
     paths = []
     for included in _INCLUDE.findall(source_text(source)):
         name = PureWindowsPath(included)
-        # A header may have been beside the source, whatever folder its line names.
+        # Look beside the source too, in case the folder in the #include was only on the student's
+        # machine.
         places = [PureWindowsPath(name.name)]
-        # Outside the source's own folder, nothing but a header is taken for the student's.
+        # Follow a path with ".." only to a header, and never follow an absolute path.
         if not name.anchor and (".." not in name.parts or name.suffix.lower() in _HEADER_SUFFIXES):
             places.append(name)
         for place in places if name.suffix else ():
@@ -97,13 +103,17 @@ def _used_by(source: Path, start: Path) -> list[Path]:
 
 
 def _recode(path: Path) -> None:
-    """Rewrite a source or a header in UTF-8, so that it compiles, and prints that too."""
+    """Convert a source or a header to UTF-8, so that it compiles and its output is UTF-8 too."""
     if path.suffix.lower() in (*_SUFFIXES, *_HEADER_SUFFIXES):
         save_as_utf_8(path)
 
 
 def _parts(start: Path, sources: Sequence[Path], code: Sequence[Path]) -> list[Path]:
-    """Return the files to compile: not other programs, second copies or those that are included."""
+    """Return the source files to compile and link for the program that begins in `start`.
+
+    A source is left out if it has its own `main`, if some file #includes it, or if a file with the
+    same name is nearer to `start`. `code` has all the sources and headers.
+    """
     names = (name for path in code for name in _INCLUDE.findall(source_text(path)))
     included = {PureWindowsPath(name).name.casefold() for name in names}
     by_name = {start.name: start}
@@ -134,7 +144,7 @@ def _runs_reliably(compiler: str, flags: Sequence[str], folder: Path) -> bool:
 
 @cache
 def _working_sanitizers(compiler: str) -> Sequence[str]:
-    """Return the flags of the strongest checks that work with this compiler."""
+    """Return the flags for the strongest run-time memory checks that work with this compiler."""
     with scratch_folder() as scratch:
         for flags in (["-fsanitize=address", *_BOUNDS], _BOUNDS):
             if _runs_reliably(compiler, flags, scratch):
@@ -143,7 +153,16 @@ def _working_sanitizers(compiler: str) -> Sequence[str]:
 
 
 def _support(compiler: str, text: str, tools: Path) -> tuple[list[str], list[Path]]:
-    """Compile our own pieces for a program with this text. Return their flags and their objects."""
+    """Compile the rig and the fake clock, and any stand-ins for headers that the program needs.
+
+    Args:
+        compiler: The path of the compiler.
+        text: All of the student's code, which is searched to see what it needs.
+        tools: The folder for the build's output.
+
+    Returns:
+        The extra flags for compiling the student's files, and the object files to link with them.
+    """
     pieces = list(_RIG)
     flags = []
     if "uniform_int_distribution" in text:
@@ -165,7 +184,7 @@ def _support(compiler: str, text: str, tools: Path) -> tuple[list[str], list[Pat
 
 
 def _include_flags(start: Path, code: Sequence[Path], folder: Path) -> list[str]:
-    """Return the flags that name every folder that the sources may include from."""
+    """Return the flags that put the submission's folders on the include path, the nearest first."""
     flags = []
     folders = [path.parent for path in nearest_first(code, start)]
     for each in dict.fromkeys([*folders, *(each.parent for each in folders), folder]):
@@ -176,7 +195,20 @@ def _include_flags(start: Path, code: Sequence[Path], folder: Path) -> list[str]
 
 
 def _compile(command: Sequence[str], part: Path, folder: Path, output: Path) -> list[str]:
-    """Compile one file, in the first dialect of its language that takes it."""
+    """Compile one file, trying each dialect of its language until one works.
+
+    Args:
+        command: The compiler, and the flags for every file.
+        part: The source file. Any `void main` in it is rewritten as `int main`.
+        folder: The scratch copy of the submission.
+        output: The object file to write.
+
+    Returns:
+        The arguments that worked, so that `_warnings` can compile the file in the same way.
+
+    Raises:
+        BuildError: The error from the first dialect, if none of them works.
+    """
     # Visual Studio allows `void main`.
     part.write_bytes(re.sub(rb"\bvoid(?=\s+(?:_t)?main\s*\()", b"int", part.read_bytes()))
     language, dialects = ("c", _C_DIALECTS) if part.suffix == ".c" else ("c++", _CPP_DIALECTS)
@@ -185,7 +217,7 @@ def _compile(command: Sequence[str], part: Path, folder: Path, output: Path) -> 
         run_compiler([*command, *dialects[0], *source, "-o", output], folder, output.parent)
     except BuildError:
         for dialect in dialects[1:]:
-            # An older compiler does not know the newest dialect, and breaks down over it.
+            # An older compiler rejects the newest dialect's flag, which raises NotUnderstood.
             with suppress(BuildError, NotUnderstood):
                 run_compiler([*command, *dialect, *source, "-o", output], folder, output.parent)
                 return [*dialect, *source]
@@ -196,13 +228,13 @@ def _compile(command: Sequence[str], part: Path, folder: Path, output: Path) -> 
 def _warnings(
     command: Sequence[str], compiled: Sequence[Sequence[str]], folder: Path, tools: Path
 ) -> list[str]:
-    """Compile the program again for its warnings. Those on what is unused come last.
+    """Compile the program again to collect its warnings. Those about unused code come last.
 
     Args:
         command: The compiler, and the flags for every file.
         compiled: The arguments with which each file was compiled.
-        folder: The program's files.
-        tools: Where the compiler may write.
+        folder: The scratch copy of the submission.
+        tools: The folder in which the compiler may write.
     """
     messages = ""
     for arguments in compiled:
@@ -220,14 +252,21 @@ def _warnings(
 
 
 def _compiler_for(parts: Sequence[Path]) -> str:
-    """Return the compiler of C, or of C++ if any of these files needs that."""
+    """Return the C compiler if all the files are C, and otherwise the C++ compiler."""
     if all(path.suffix == ".c" for path in parts):
         return find_tool("C", "cc", "gcc", "clang")
     return find_tool("C++", "c++", "g++", "clang++")
 
 
 def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Built:
-    """Build the program that begins in `start`, from files in `folder`, into `tools`."""
+    """Compile and link a C or C++ program.
+
+    Args:
+        start: The source file that has `main`.
+        sources: All the source files that it may be built with.
+        folder: The scratch copy of the submission.
+        tools: An empty folder for the object files and the executable.
+    """
     headers = [
         path for path in sorted(folder.rglob("*")) if path.suffix.lower() in _HEADER_SUFFIXES
     ]
@@ -260,7 +299,10 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
 
 
 def _preloading(environment: Mapping[str, str], tools: Path) -> dict[str, str]:
-    """Return the settings that load the rig and the clock into a finished program, if any can."""
+    """Build the rig as a shared library, and return the variables that preload it into a program.
+
+    This is for a ready-made executable. The result is empty except on Linux with a C compiler.
+    """
     if sys.platform != "linux":
         return {}
     try:

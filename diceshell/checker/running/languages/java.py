@@ -1,4 +1,8 @@
-"""Java. The compiler, and not the text, says what each file is and which class starts."""
+"""Builds Java programs, redirecting their random numbers to the rig.
+
+The name that a file must have, and the class that has `main`, are read from the output of `javac`
+and `javap`. That is more reliable than parsing the source.
+"""
 
 import re
 import shutil
@@ -39,9 +43,10 @@ _SETTINGS = [
     "-Djava.awt.headless=true",
 ]
 _TOOL_SETTINGS = [f"-J{setting}" for setting in _SETTINGS]
-# A game is over before compiling its methods could pay. A long simulation is still compiled.
+# A short game ends before just-in-time compilation pays off, so put that off. A long simulation
+# still reaches the threshold.
 _GAME_SETTINGS = [*_SETTINGS, "-XX:CompileThresholdScaling=50"]
-# Java ignores HOME and TMPDIR. A run starts in a folder inside its home.
+# Java ignores HOME and TMPDIR, so set its own properties. ".." is the run's home folder.
 _FOLDERS = ["-Duser.home=..", "-Djava.io.tmpdir=.."]
 
 _TIME_UNIT = r"(?:java\.util\.concurrent\.)?(?:TimeUnit\s*\.\s*)?(?:NANO|MICRO|MILLI)?SECONDS"
@@ -58,12 +63,13 @@ _FOR_THE_RIG = {
         r"\g<0> import static diceshell.Rig.random;"
     ),
 }
-"""What is replaced in the code, and with what."""
+"""Patterns for code that draws random numbers or sleeps, and replacements that call the rig."""
 
 _IMPORTED_PACKAGE = re.compile(r"\bimport\s+([\w.]+)\.[\w*]+\s*;")
-# `system.out` and `java.utils` get the same message, but those are the student's own slips.
+# The typos `system.out` and `java.utils` get the same message, but must not match: they are the
+# student's own mistakes.
 _MISSING_PACKAGE = r"error: package (?!java\.)(\S+) does not exist\n\s*import\b"
-# The compiler cannot tell a newer method of its library from a misspelt one, so these are named.
+# A method from a newer Java gets the same error as a misspelt one, so the likely ones are listed.
 _NEWER_METHOD = (
     r"symbol: +method ((?:get|add|remove)(?:First|Last)|reversed|clamp)\(.*\n"
     r" +location: .*\b(?:\w*(?:List|Set|Deque)<|Math\b)"
@@ -88,14 +94,19 @@ def _used_by(source: Path, start: Path) -> list[Path]:
 
 
 def _recode(path: Path) -> None:
-    """Rewrite a source in the one encoding that `javac` is told of."""
+    """Convert a Java source to UTF-8, the encoding that `_run_javac` passes to the compiler."""
     if path.suffix.lower() == ".java":
         save_as_utf_8(path)
 
 
 def _rigged(text: str) -> str:
-    """Return a source that takes its dice from the rig. Text and comments stay as they are."""
-    # Splitting at a pattern in brackets puts what it matches in the odd places.
+    """Rewrite a source to take its random numbers from the rig, leaving strings and comments alone.
+
+    `new Random()` becomes `new diceshell.Rig()`, and `Math.random()` becomes
+    `diceshell.Rig.random()`.
+    """
+    # With a capturing group, `re.split` puts the matches at the odd indexes, so the code is at the
+    # even ones.
     pieces = re.split(f"({NOT_CODE.pattern})", text)
     for place in range(0, len(pieces), 2):
         for pattern, replacement in _FOR_THE_RIG.items():
@@ -104,8 +115,8 @@ def _rigged(text: str) -> str:
 
 
 def _run_javac(files: Sequence[Path], folder: Path, classes: Path) -> None:
-    """Compile files that are named from `folder`, and the rig."""
-    # Joining strings in the old way takes a seventh off the start of each run.
+    """Compile the rig and `files`, whose paths are relative to `folder`, into `classes`."""
+    # Inline string concatenation cuts each run's start-up time by about a seventh.
     options = ["-encoding", "UTF-8", "-nowarn", "-proc:none", "-XDstringConcat=inline"]
     options += ["-cp", str(classes), "-d", str(classes)]
     names = [f"./{path}" for path in files]
@@ -122,10 +133,11 @@ def _renamed(path: Path, name: str, folder: Path) -> Path:
 
 
 def _compile(files: list[Path], folder: Path, classes: Path) -> str:
-    """Compile the first file and what it needs. Return the name that this file had to be given.
+    """Compile the first file and what it needs. Return that file's name after any renaming.
 
-    Upload sites change names, so a file is named after its public class. Any other file with an
-    error, such as a skeleton or a second copy, is left out in case it is not needed.
+    Course sites rename files, but `javac` insists that a file is named after its public class, so a
+    misnamed file is copied to the right name. Any other file with an error, such as a skeleton or a
+    second copy, is dropped, and the build is tried again in case it was not needed.
     """
     files = [
         path if path.suffix == ".java" else _renamed(path, f"{path.stem}.java", folder)
@@ -153,7 +165,7 @@ def _compile(files: list[Path], folder: Path, classes: Path) -> str:
 
 
 def _main_class(file_name: str, classes: Path) -> str:
-    """Return the class that has `main` and came from this file, as `javap` lists them."""
+    """Return the name of the class from `file_name` that has `main`, according to `javap`."""
     javap = find_tool("Java", "javap")
     command = [javap, *_TOOL_SETTINGS, *map(str, sorted(classes.rglob("*.class")))]
     listing = run_compiler(command, classes, classes)
@@ -164,12 +176,19 @@ def _main_class(file_name: str, classes: Path) -> str:
     ]
     if not mains:
         raise NotUnderstood("no class has a main method")
-    # A helper class may have a `main` of its own, to try it out.
+    # A helper class may have its own `main` for testing, so prefer the class named after the file.
     return max(mains, key=lambda name: f"{name.rpartition('.')[2]}.java" == file_name)
 
 
 def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Built:
-    """Build the program that begins in `start`, from files in `folder`, into `tools`."""
+    """Compile a Java program, with the rig if possible.
+
+    Args:
+        start: The source file that has `main`.
+        sources: All the source files that it may be built with.
+        folder: The scratch copy of the submission.
+        tools: An empty folder for the rewritten sources and the compiled classes.
+    """
     files = [path.relative_to(folder) for path in nearest_first(sources, start)]
     classes = tools / "classes"
     classes.mkdir()
@@ -179,7 +198,8 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
     try:
         file_name = _compile(files, rigged, classes)
     except (BuildError, NotUnderstood):
-        # Only the student's own text can be at fault. If that compiles, it runs without the rig.
+        # The rewriting may have caused the error, and the student must not be blamed for that. So
+        # compile the original sources; if that works, the program runs without the rig.
         file_name = _compile(files, folder, classes)
     java = find_tool("Java", "java")
     command = [

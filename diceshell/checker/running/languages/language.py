@@ -1,4 +1,7 @@
-"""All that the checker knows about a programming language."""
+"""Defines `Language`, which holds everything that the checker knows about a programming language.
+
+A program's *start* is the source file with its entry point, such as the one that defines `main`.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -11,12 +14,15 @@ class Built(NamedTuple):
     """A program that is ready to run.
 
     Attributes:
-        command: Its words. Any of the student's files is named from `folder`.
-        folder: Its files, of which each run gets a copy. None is for a command that the user
-            typed, which runs unconfined in the current folder.
-        sources: What it was built from, if that is known.
-        software: What else it must read: the results of the build, and its language's own files.
-        warnings: Returns the compiler's warnings. It is slow, so it is called only for a fault.
+        command: The program and its arguments. Paths to the student's files are relative to
+            `folder`.
+        environment: The environment variables to run it with.
+        folder: The folder with its files, which is copied for each run. It is None for a command
+            that the user typed, which runs unconfined in the current folder.
+        sources: The files that it was built from, if they are known.
+        software: Other paths that it must be able to read: the build's output, and the language's
+            own runtime and libraries.
+        warnings: Returns the compiler's warnings. It is slow, so it is called only after a fault.
     """
 
     command: Sequence[str]
@@ -29,29 +35,35 @@ class Built(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Language:
-    """One language.
+    """How to recognise, build and rig the programs of one language, and read their crash reports.
 
     Attributes:
-        suffixes: Those of the files that can start a program, in lower case.
-        is_program: Says whether a source does something when it is run, as one with `main` does.
-        used_by: Given a source and the file that starts its program, returns the files it needs.
-        root_of: Returns the folder from which a source names the files that it uses.
-        recode: Rewrites a file of the scratch copy, if the compiler cannot read it as it is.
-        build: Given the start, all sources, their folder and one for its own files, builds the
-            program. It raises BuildError for the student's mistake, and otherwise NotUnderstood.
-        rig_for_command: Given an environment and a folder for its own files, returns the settings
-            that bring the rig to a finished program, if that is possible.
-        reads_input: Finds where a source reads an answer.
-        test_library: Finds where a source takes in a library for tests.
-        out_of_reach: Patterns for the ways of drawing that the rig cannot steer, with their names.
-        crash_report: Finds the line at which the language starts to report a crash.
-        crash_cause: Finds the words of such a report that name the cause.
-        crash_frame: Finds each call in that report, with the groups `file`, `line` and `function`.
-        innermost_first: Whether the report starts with the call that crashed.
-        crash_meanings: Patterns for such a report, with what each means in plain words.
-        version: Given the file that starts a program, names this machine's tool for it.
-        machine_lacks: Patterns for the messages of a build or a run that fails for something that
-            this machine lacks. Each has a template for `Match.expand` that names the thing.
+        suffixes: The suffixes of its source files, in lower case. Headers are not included.
+        is_program: Returns whether a source does something when it is run, as one with `main` does.
+        used_by: Given a source and the program's start, returns the student's files that the source
+            uses directly.
+        root_of: Returns the folder that a source's imports or includes are relative to.
+        recode: Converts a file in the scratch copy to an encoding that the compiler can read.
+        build: Builds a program, given its start, all the sources, their folder, and an empty folder
+            for the output. It raises BuildError for the student's mistake, and NotUnderstood for
+            any other failure.
+        rig_for_command: Given an environment and a folder to write in, returns the environment
+            variables that load the rig into a ready-made program. None if that is impossible.
+        reads_input: Matches source code that reads input.
+        test_library: Matches source code that imports a testing library.
+        out_of_reach: Maps a pattern for each source of randomness that the rig cannot control to
+            its name in messages.
+        crash_report: Matches the first line of a crash report, such as a traceback.
+        crash_cause: Matches the part of the report that names the cause. With None, the last line
+            of output is used.
+        crash_frame: Matches each call in the stack trace, with the groups `file`, `line` and
+            `function`.
+        innermost_first: Whether the stack trace starts with the call that crashed.
+        crash_meanings: Maps patterns for cryptic crash reports to plain explanations.
+        version: Given a program's start, returns the name and version of this machine's compiler or
+            interpreter.
+        machine_lacks: Patterns for build or run errors that mean that this machine lacks something,
+            such as a library. Each maps to a template for `Match.expand` that names the thing.
     """
 
     suffixes: Sequence[str]
@@ -73,7 +85,10 @@ class Language:
     machine_lacks: Mapping[str, str]
 
     def lack_in(self, messages: str) -> str:
-        """Return what these messages show that the machine lacks, or "" if they show nothing."""
+        """Return what this machine lacks according to some error messages, or "" if nothing.
+
+        For Python, "ModuleNotFoundError: No module named 'numpy'" gives "numpy".
+        """
         for pattern, lack in self.machine_lacks.items():
             if found := re.search(pattern, messages):
                 return found.expand(lack)

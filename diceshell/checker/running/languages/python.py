@@ -1,4 +1,4 @@
-"""Python, which needs only a check of its syntax and the rig on its path."""
+"""Prepares Python programs, which need only a syntax check and the rig on PYTHONPATH."""
 
 import ast
 import os
@@ -19,7 +19,7 @@ from diceshell.checker.running.sandbox.access import installed_with, software_in
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-# What stands before a module's name, also in `import random, numpy`.
+# Matches the text before an imported module's name, even the second in `import random, numpy`.
 _IMPORT = r"\b(?:from\s|import\s(?:[\w. ]+,)*)\s*"
 _LIBRARY = "|".join(sorted(sys.stdlib_module_names))
 # Python 3.12 allows anything inside the braces of an f-string, even the string's own quotes.
@@ -31,7 +31,7 @@ _NEWER_SYNTAX = (
 
 
 def _parsed(source: Path) -> ast.Module | None:
-    """Return a source's tree, or None if its syntax is wrong."""
+    """Return a source's syntax tree, or None if it cannot be parsed."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source.read_bytes())
@@ -40,7 +40,10 @@ def _parsed(source: Path) -> ast.Module | None:
 
 
 def _is_program(source: Path) -> bool:
-    """Whether a source does more than define things. One that is broken may be meant to."""
+    """Whether a source calls anything at the top level, outside definitions and assignments.
+
+    A file with a syntax error counts as a program, so that it is built and the error is reported.
+    """
     tree = _parsed(source)
     if tree is None:
         return True
@@ -66,7 +69,11 @@ def _has_module(folder: Path, names: Sequence[str]) -> bool:
 
 
 def _import_root(start: Path) -> Path:
-    """Return the folder that imports start from: the file's own, unless it is part of a package."""
+    """Return the folder that a program's imports are relative to.
+
+    That is usually the folder of `start`. But if game/main.py has `import game.die` or `from .
+    import die`, it is part of the package `game`, and the root is the folder above game/.
+    """
     roots = [start.parent]
     for dots, names in _imports(start):
         if dots:
@@ -98,7 +105,7 @@ def _check_syntax(source: Path) -> None:
 
 
 def _rig_settings(environment: Mapping[str, str], tools: Path) -> dict[str, str]:
-    """Return the settings under which any Python finds the rig, and runs alike every time."""
+    """Return the environment variables that make Python load the rig and behave repeatably."""
     return {
         "PYTHONPATH": prepended(environment, "PYTHONPATH", str(SUPPORT)),
         "PYTHONHASHSEED": "0",
@@ -107,7 +114,14 @@ def _rig_settings(environment: Mapping[str, str], tools: Path) -> dict[str, str]
 
 
 def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> Built:
-    """Return the program that begins in `start`, if its syntax and its modules' is right."""
+    """Check the syntax of a Python program and the modules that it imports, and return its command.
+
+    Args:
+        start: The file to run. If it is part of a package, it is run with `python -m`.
+        sources: Not used, since the files that are needed are found by following the imports.
+        folder: The scratch copy of the submission.
+        tools: The folder for the build's output. Python writes nothing there.
+    """
     needed = files_needed(start, _used_by)
     for source in needed:
         _check_syntax(source)
@@ -157,7 +171,7 @@ PYTHON = Language(
     machine_lacks={
         r"TclError: .*display|No module named '_?tkinter'\s*\Z|ImportError: libtk": WINDOWS,
         r"ModuleNotFoundError: No module named '([^']+)'.*\s*\Z": r"\1",
-        # After a mere slip, the message goes on with "Did you mean".
+        # After a typo, the message continues with "Did you mean", so it does not match this.
         rf"AttributeError: module '({_LIBRARY})' has no attribute '(\w+)'\s*\Z": (
             r"a Python that has \1.\2"
         ),

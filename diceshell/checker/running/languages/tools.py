@@ -1,4 +1,4 @@
-"""What the builders of all languages share: finding a compiler, and running it."""
+"""Helpers that all the languages share: finding and running a compiler, and reading sources."""
 
 import errno
 import os
@@ -34,14 +34,15 @@ _SETTINGS = {
     "TERM": "xterm",
 }
 WINDOWS = "windows on a screen"
-"""What a program with dialogs lacks here."""
-# Text and comments in C, C++ and Java.
+"""What the machine is said to lack when a program opens a GUI. This is not Microsoft Windows."""
+# String literals, character literals and comments in C, C++ and Java.
 NOT_CODE = re.compile(
     r'"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*+"|\'(?:\\.|[^\'\\\n])*+\'|//.*|/\*(?s:.*?)\*/'
 )
 # The linker puts these long paths before the cause of an error, and they mean nothing to a student.
 _TEMPORARY_OBJECT = re.compile(r"(?:/[^/:;\n]+)+(?:\.o|/ld): ?")
-# A compiler that fails in any other way has run out of something, or has a fault of its own.
+# Messages that point to a mistake in the source. A compiler that fails without one has run out of
+# some resource, or has a bug of its own.
 _BLAMES_THE_SOURCE = re.compile(
     r"(?m)^\S.*:\d+: (?:fatal )?error: |undefined reference|multiple definition"
     r"|[Uu]ndefined symbol|duplicate symbol"
@@ -50,13 +51,13 @@ _MAIN = re.compile(r"(?m)(?:^|\b(?:int|void|auto)\s+)(?:_t)?main\s*\(")
 
 
 def plain_environment() -> dict[str, str]:
-    """Return the few settings that a submission gets. None of ours reaches it but these."""
+    """Return a minimal environment for a submission, inheriting only the toolchain's variables."""
     needed = {name: os.environ[name] for name in _TOOLCHAIN_VARIABLES if name in os.environ}
     return needed | {"LANG": "C.UTF-8", "USER": "student"} | _SETTINGS
 
 
 def own_environment() -> dict[str, str]:
-    """Return our own environment, without the settings that a verdict must not depend on."""
+    """Return the user's environment, without the variables that could change a verdict."""
     kept = {
         name: value for name, value in os.environ.items() if not _LEFT_OUT_VARIABLES.fullmatch(name)
     }
@@ -64,12 +65,12 @@ def own_environment() -> dict[str, str]:
 
 
 def prepended(environment: Mapping[str, str], variable: str, path: str) -> str:
-    """Return a variable that lists paths, with one more in front."""
+    """Return the value of a variable such as PATH, with `path` added at the front."""
     return os.pathsep.join(filter(None, [path, environment.get(variable)]))
 
 
 def find_tool(language: str, *names: str) -> str:
-    """Return the first of these programs that is installed."""
+    """Return the path of the first of `names` that is installed, or raise NotUnderstood."""
     for name in names:
         if path := shutil.which(name):
             return path
@@ -87,7 +88,7 @@ def lacking(what: str, version: str) -> NotUnderstood:
 
 
 def version_of(tool: str) -> str:
-    """Return the line in which a compiler names itself and its version."""
+    """Return the first line that a compiler prints for `--version`."""
     done = subprocess.run([tool, "--version"], capture_output=True, env=plain_environment())
     return (done.stdout or done.stderr).decode(errors="replace").strip().partition("\n")[0]
 
@@ -106,11 +107,11 @@ def run_compiler(command: Sequence[str | Path], folder: Path, tools: Path) -> st
 
     Args:
         command: The compiler and its arguments.
-        folder: Where it runs. It may read the files there.
-        tools: The one folder in which it may write.
+        folder: Its working directory, whose files it may read.
+        tools: The only folder in which it may write.
 
     Raises:
-        BuildError: With the messages, if it finds a mistake in the source.
+        BuildError: If it finds a mistake in the source. The error holds its messages.
         NotUnderstood: If it fails for any other reason.
     """
     with start(
@@ -141,12 +142,12 @@ def run_compiler(command: Sequence[str | Path], folder: Path, tools: Path) -> st
 
 
 def source_text(path: Path) -> str:
-    """Return a source with one character for each byte, which is enough to search it."""
+    """Read a source as Latin-1, which never fails and is good enough for searching the code."""
     return path.read_bytes().decode("latin-1")
 
 
 def save_as_utf_8(path: Path) -> None:
-    """Rewrite a file of the scratch copy in UTF-8. A stray byte in a comment must cost nothing."""
+    """Rewrite a file of the scratch copy in UTF-8, so that a stray byte cannot break the build."""
     data = path.read_bytes()
     path.write_bytes(plain_spaces(data.decode(encoding_of(data), "replace")).encode())
 
@@ -157,7 +158,10 @@ def has_main(source: Path) -> bool:
 
 
 def nearest_first(paths: Iterable[Path], first: Path) -> list[Path]:
-    """Sort files by how much of their folder they share with `first`, which leads."""
+    """Sort files by how close they are to `first` in the folder tree, with `first` itself in front.
+
+    If `first` is a/Main.java, the order is a/Main.java, a/Die.java, b/Die.java.
+    """
 
     def distance(path: Path) -> tuple[bool, int, int]:
         shared = Path(os.path.commonpath([path.parent, first.parent]))

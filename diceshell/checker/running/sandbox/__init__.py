@@ -1,7 +1,7 @@
 """Confines a student's program, and the compiler that reads it, to a few folders.
 
-access.py       says what a command may read and write, and where the system's files are
-starting.py     starts a command with only that access, and proves that this works
-linux.py        does so with Landlock
-macos.py        does so with sandbox-exec
+access.py       describes what a command may read and write, and lists the system's files
+starting.py     starts a command with only that access, and tests that the sandbox works
+linux.py        implements the sandbox with Landlock
+macos.py        implements the sandbox with sandbox-exec
 """

@@ -1,4 +1,4 @@
-"""What a confined command may read and write."""
+"""Describes which files and folders a confined command may read and write."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-# Software keeps its files in these parts of a prefix such as /usr. The prefix as a whole is never
-# allowed, since it may be a home folder, or have a course's files beside those parts.
+# A prefix is a folder that software is installed under, such as /usr or ~/jdk. Only these parts of
+# it are allowed, since the prefix itself may be a home folder, or may also hold a course's files.
 _PARTS_OF_A_PREFIX = (
     *("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "etc"),
     *("conf", "pyvenv.cfg", "*-linux-gnu", "Cellar", "Python", "Resources/Python.app"),
@@ -25,15 +25,15 @@ class Access(NamedTuple):
     """The files and folders that a command may use, besides the system's.
 
     Attributes:
-        readable: It may read these, and run what is in them.
-        writable: It may do anything in these.
+        readable: The paths that it may read, and run programs from.
+        writable: The paths that it may also change.
     """
 
     readable: Sequence[Path]
     writable: Sequence[Path]
 
     def with_system(self) -> "Access":
-        """Return the same with the system's own files, which every program needs."""
+        """Return a copy that also allows the system files and devices that every program needs."""
         devices = filter(Path.exists, map(Path, _DEVICES))
         return Access([*_system_files(), *self.readable], [*devices, *self.writable])
 
@@ -46,7 +46,10 @@ def software_in(prefixes: Iterable[str | Path]) -> list[Path]:
 
 @cache
 def installed_with(program: str) -> list[Path]:
-    """Return the software that comes with a program such as ~/jdk/bin/javac, or a link to it."""
+    """Return the folders that are installed with a program, such as ~/jdk/lib for ~/jdk/bin/javac.
+
+    If `program` is a symbolic link, the folders around both the link and its target are included.
+    """
     return software_in(Path(path).parent.parent for path in (program, os.path.realpath(program)))
 
 

@@ -1,4 +1,4 @@
-"""Confines a command with Landlock, which needs no root and no set-up."""
+"""Confines a command with Landlock, the Linux kernel's sandbox, which needs no root or set-up."""
 
 import ctypes
 import os
@@ -25,7 +25,7 @@ _OF_A_FILE = (
 _DEVICE_MAKING = AccessFS.MAKE_BLOCK | AccessFS.MAKE_CHAR
 _PR_CAPBSET_DROP = 24
 _CAP_DAC_OVERRIDE = 1
-# What each version of Landlock is the first to stop.
+# The first version of Landlock that can block each of these.
 _STOPPED_FROM = {
     3: "emptying a file by its name",
     4: "TCP",
@@ -36,14 +36,15 @@ _STOPPED_FROM = {
 
 
 def not_stopped() -> list[str]:
-    """Name what this kernel is too old to stop."""
+    """List the things that this kernel's Landlock is too old to block."""
     return [what for version, what in _STOPPED_FROM.items() if landlockpy.abi_version() < version]
 
 
-def _give_up_roots_powers() -> None:
-    """Keep root's capabilities from whatever this thread starts, but for ignoring permissions.
+def _drop_capabilities() -> None:
+    """Stop the programs that this thread starts from getting root's capabilities.
 
-    With them, a program could read the grader's environment in spite of Landlock.
+    With them, a program could read the grader's environment in spite of Landlock. Only
+    CAP_DAC_OVERRIDE, which bypasses file permissions, is kept.
     """
     libc = ctypes.CDLL(None)
     for capability in range(64):
@@ -52,7 +53,7 @@ def _give_up_roots_powers() -> None:
 
 
 def _restrict_this_thread(access: Access) -> None:
-    """Take away, for good, everything that this kernel can and that `access` does not give."""
+    """Permanently deny this thread everything that Landlock can block, except for `access`."""
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
         to_write = rules.handled_fs & ~_DEVICE_MAKING
         for paths, rights in ((access.readable, _TO_READ), (access.writable, to_write)):
@@ -72,7 +73,7 @@ def start_confined(
 
     def restrict_and_start() -> "subprocess.Popen[bytes]":
         if os.geteuid() == 0:
-            _give_up_roots_powers()
+            _drop_capabilities()
         _restrict_this_thread(access)
         return subprocess.Popen(command, **how)
 

@@ -17,7 +17,7 @@ _RULES = """(version 1)
 
 
 def not_stopped() -> list[str]:
-    """Name what this system is known to leave open."""
+    """List the things that this sandbox is known not to block. None are known on macOS."""
     return []
 
 

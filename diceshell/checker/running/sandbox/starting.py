@@ -1,4 +1,4 @@
-"""Starts commands in the sandbox, once a probe has shown that the sandbox works."""
+"""Starts commands in the sandbox, and tests with a small probe script that the sandbox works."""
 
 import os
 import subprocess
@@ -35,8 +35,8 @@ class Confinement(NamedTuple):
     """How this process confines the programs that it builds and runs.
 
     Attributes:
-        uses_sandbox: Whether the system is to enforce each command's `Access`.
-        user: Whom they run as, if not as ourselves.
+        uses_sandbox: Whether the operating system should enforce each command's `Access`.
+        user: The account to run them as, or None for the current one.
     """
 
     uses_sandbox: bool
@@ -48,7 +48,7 @@ _confinement: Confinement | None = None
 
 @contextmanager
 def confining(confinement: Confinement) -> Iterator[None]:
-    """Confine programs in this way during the block. Otherwise the sandbox is used if it works."""
+    """Use this confinement for all programs that are started during the `with` block."""
     global _confinement
     before = _confinement
     _confinement = confinement
@@ -59,7 +59,7 @@ def confining(confinement: Confinement) -> Iterator[None]:
 
 
 def current_confinement() -> Confinement:
-    """Return how programs are confined now."""
+    """Return the confinement set by `confining`. By default, the sandbox is used if it works."""
     return _confinement or Confinement(uses_sandbox=sandbox_works())
 
 
@@ -84,22 +84,22 @@ def sandbox_works() -> bool:
 
 
 def not_stopped() -> list[str]:
-    """Name what this system's sandbox is too old to stop."""
+    """List the things that this system's sandbox is too old to block, such as "UDP"."""
     return system.not_stopped()
 
 
 def _hand_over(path: Path, user: User) -> None:
-    """Give a file, or a folder and all that is in it, to a user."""
+    """Make `user` the owner of a file, or of a folder and everything in it."""
     for each in [path, *path.rglob("*")]:
         os.chown(each, user.id, user.group, follow_symlinks=False)
 
 
 def start(command: Sequence[str], access: Access | None, **how: Any) -> "subprocess.Popen[bytes]":
-    """Start a command as `subprocess.Popen` does.
+    """Start a command as `subprocess.Popen` does, but under the current confinement.
 
     Args:
         command: The program and its arguments.
-        access: All that it may use besides the system's files. With None, it is not confined.
+        access: The files that it may use besides the system's, or None to run it unconfined.
         how: Further arguments for `Popen`.
     """
     if access is None:
