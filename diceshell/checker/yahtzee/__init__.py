@@ -1,8 +1,19 @@
-"""Checks one-hand Yahtzee: parse.py turns lines into games, and checks.py judges each game.
+"""Checks one-hand Yahtzee, from a log of its output or by playing the program.
 
-For a program, scripts.py chooses the answers and the dice of each game, and playing.py plays one.
-program.py decides which games to play, trial.py keeps them, and program_checks.py judges them all
-together.
+In this game, five dice lettered a to e are rolled three times. After each roll the program names
+the best hand, and between rolls the player types the letters of the dice to roll again.
+
+For any output:
+    patterns.py         recognises single lines: dice, hands and questions
+    parse.py            turns the lines into games
+    checks.py           judges each game
+
+For a program:
+    scripts.py          chooses the answers and the dice for each game
+    playing.py          plays a game from its script
+    program.py          decides which games to play
+    trial.py            collects the games that were played
+    program_checks.py   judges all the games together
 """
 
 from diceshell.checker.exercise import Exercise

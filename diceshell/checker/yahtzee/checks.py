@@ -24,12 +24,12 @@ from diceshell.yahtzee.hands import ROLLS, Hand, best_hand
 
 @cache
 def _hand_of(*dice: int) -> Hand:
-    """Return the best hand. A long log asks about each of the 7,776 rolls many times."""
+    """Return the best hand. It is cached, since a long log repeats the 7,776 rolls many times."""
     return best_hand(dice)
 
 
 def _kept_dice(game: LoggedGame, index: int) -> dict[str, int]:
-    """Return the dice that the answer before roll `index` kept, as far as that is known."""
+    """Return the faces, by letter, that were kept going into roll `index`; empty if unknown."""
     if index == 0:
         return {}
     before = game.rolls[index - 1]
@@ -39,7 +39,7 @@ def _kept_dice(game: LoggedGame, index: int) -> dict[str, int]:
 
 
 def _names_hand(roll: LoggedRoll, corrections: Mapping[str, int]) -> bool:
-    """Whether the printed hand fits the dice, once these faces are put right."""
+    """Whether the printed hand is right for the dice, once `corrections` replace their faces."""
     return roll.named == _hand_of(*(roll.faces | dict(corrections)).values())
 
 
@@ -51,7 +51,12 @@ def _has_wrong_hand(game: LoggedGame, index: int) -> bool:
 
 
 def _changed_dice(game: LoggedGame, index: int) -> list[str]:
-    """Return the kept dice that changed, unless a misprint in the roll before explains that."""
+    """Return the letters of the dice that were kept going into roll `index`, but changed.
+
+    One misprinted face should give only one fault, so two cases are excused. A die may go back to
+    the face that it should have kept a roll earlier. And if the previous roll's hand was wrong for
+    its printed dice, but is right for the faces shown here, the misprint was in that roll.
+    """
     kept = _kept_dice(game, index)
     faces = game.rolls[index].faces
     kept_earlier = _kept_dice(game, index - 1)

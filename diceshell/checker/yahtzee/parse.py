@@ -1,4 +1,7 @@
-"""Turns the lines of a one-hand Yahtzee log into games as printed. It judges nothing."""
+"""Parses the lines of a one-hand Yahtzee log into games, recording what was printed.
+
+Nothing is judged here: checks.py decides whether the games follow the rules.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -26,16 +29,21 @@ class Line(NamedTuple):
 
 @dataclass
 class LoggedRoll:
-    """One roll.
+    """One roll as it was printed, with the hand, question and answer that follow it.
 
     Attributes:
         faces: Each die's face, by letter.
         lines: The line that shows each die, by letter.
-        named: The hand that `hand` names; a string for one that this game does not have.
-        is_renamed: Whether `hand` has the assignment's own name for it.
-        second_hand: A later line that names another hand for the same dice.
-        answer: What was typed at the question after the roll; None if the log does not show it.
-        has_remark: Whether anything was printed where its hand belongs, even if not understood.
+        hand: The line that names the hand, if one was recognised.
+        named: The hand named on that line. It is a string for one that this game does not have,
+            such as a straight.
+        is_renamed: Whether that line uses a name from the assignment's `[hands]`.
+        second_hand: A later line that names a different hand for the same dice.
+        question: The question about which dice to roll again, if it was asked.
+        answer: What was typed at that question, or None if the log does not show it.
+        is_followed_by_text: Whether the answer seemed empty, but unrecognised text came on a later
+            line. That text may have been the real answer.
+        has_remark: Whether anything was printed where the hand belongs, even if not understood.
     """
 
     faces: dict[str, int] = field(default_factory=dict)
@@ -61,19 +69,26 @@ class LoggedRoll:
 
     @property
     def is_whole(self) -> bool:
-        """Whether it has five dice, all with faces that dice can show."""
+        """Whether the roll has five dice, each from 1 to 6."""
         faces = self.faces.values()
         return len(faces) == len(LETTERS) and all(1 <= face <= 6 for face in faces)
 
 
 @dataclass
 class LoggedGame(HasCases):
-    """One game.
+    """One game as it was printed.
 
     Attributes:
-        number: Which it is of all the games that a program played.
-        keeps_score: The first line that belongs to a scorecard, and so to another exercise.
-        all_faces: On a log's last game, its last line, and how often each face fell.
+        rolls: The rolls, in order.
+        number: The game's position among all those that a program played, from 1.
+        welcome: The welcome line that began this game, if there was one.
+        was_welcomed: Whether a welcome was printed before this game or an earlier one in the log.
+        game_over: The line that ended the game, normally GAME OVER.
+        answers_follow_questions: Whether an answer was seen on the same line as its question.
+        is_cut_short: Whether the run stopped early, so that missing output is not a further fault.
+        keeps_score: The first line that suggests a scorecard, which means a different exercise.
+        all_faces: A line number to report at, and how often each face fell in the whole log. It is
+            set only on the extra, empty game that `read_games` yields last.
     """
 
     rolls: list[LoggedRoll] = field(default_factory=list)
@@ -87,7 +102,7 @@ class LoggedGame(HasCases):
     all_faces: tuple[int, list[int]] | None = None
 
     def case_at(self, line: int) -> Case:
-        """Return the roll that a line belongs to: the last that begins before it."""
+        """Return the game, roll and dice that a line belongs to, for describing a fault there."""
         begun = [roll for roll in self.rolls if roll.first_line <= line]
         if not begun:
             return Case(f"game {self.number}")
@@ -112,7 +127,7 @@ def _add_dice(game: LoggedGame, line: Line) -> bool:
 
 
 def _add_hand(roll: LoggedRoll, line: Line, hand_names: Mapping[str, Hand]) -> None:
-    """Add the hand that a line names, if it names one. The assignment's own names come first."""
+    """Record the hand that a line names, if any. The assignment's own names are tried first."""
     roll.has_remark = True
     renamed = patterns.renamed_hand(line.text, hand_names)
     roll.is_renamed = renamed is not None
@@ -129,7 +144,7 @@ def _is_second_hand(game: LoggedGame, line: Line) -> bool:
 
 
 def _add_line(game: LoggedGame, line: Line, hand_names: Mapping[str, Hand]) -> None:
-    """Add an answer, dice or a hand."""
+    """Add a line to a game as an answer, as dice or as a hand, whichever it turns out to be."""
     roll = game.rolls[-1] if game.rolls else None
     if roll and roll.question:
         typed = patterns.typed_letters(line.text)
@@ -155,7 +170,7 @@ def _add_line(game: LoggedGame, line: Line, hand_names: Mapping[str, Hand]) -> N
 
 
 def _pieces(lines: Iterable[tuple[int, str]], hand_names: Mapping[str, Hand]) -> Iterator[Line]:
-    """Yield the lines with single spaces. What follows dice or a hand is split off."""
+    """Yield the lines with spacing normalised, split where more text follows dice or a hand."""
     for number, raw in lines:
         for part in patterns.split_after_dice(" ".join(raw.split())):
             for text in patterns.split_after_hand(part, hand_names):
@@ -163,7 +178,7 @@ def _pieces(lines: Iterable[tuple[int, str]], hand_names: Mapping[str, Hand]) ->
 
 
 def _without_summary(game: LoggedGame) -> LoggedGame:
-    """Drop a last "roll" that only shows the final dice once more, unasked."""
+    """Drop a fourth "roll" that only repeats the final dice as a summary."""
     if len(game.rolls) == ROLLS + 1:
         final, summary = game.rolls[-2:]
         if summary.faces == final.faces and not final.question:
@@ -197,7 +212,7 @@ def parse_games(
 
 
 def _thrown_faces(game: LoggedGame) -> Iterator[int]:
-    """Yield the faces that were thrown, leaving out those that were only kept."""
+    """Yield the faces that are known to be newly thrown, so that a kept die counts only once."""
     thrown = LETTERS
     for roll in game.rolls:
         if roll.is_whole:
@@ -206,10 +221,12 @@ def _thrown_faces(game: LoggedGame) -> Iterator[int]:
 
 
 def _drop_doubtful_answers(game: LoggedGame) -> None:
-    """Forget the empty answers that may really be unseen ones.
+    """Change an empty answer to None (unknown) where the real answer may just be missing.
 
-    A piped run shows no answers. And where answers stand on a line of their own, and not after
-    the question, any text there may be an answer that could not be read.
+    An empty answer means "keep all five", so assuming one wrongly would blame the program for
+    changing kept dice. There are two doubtful cases. With piped input, the log shows no answers at
+    all. And if answers appear on a line of their own, unrecognised text after the question may be
+    one.
     """
     shows_answers = any(roll.answer for roll in game.rolls)
     for roll in game.rolls:
@@ -231,7 +248,12 @@ def refuse_scorecard(game: LoggedGame) -> None:
 
 
 def read_games(log: Log, given: Given) -> Iterator[LoggedGame]:
-    """Yield the games of a log, and then one without rolls that carries the counts of faces."""
+    """Yield the games of a log, and then an extra game without rolls that carries `all_faces`.
+
+    Raises:
+        OtherGame: If the log has no complete roll with a hand.
+        NotUnderstood: If the game is played with a scorecard.
+    """
     faces: Counter[int] = Counter()
     last_line = 1
     has_hand = False

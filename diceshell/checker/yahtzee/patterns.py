@@ -1,4 +1,7 @@
-"""Generous patterns for the lines of a one-hand Yahtzee log."""
+"""Recognises the lines of a one-hand Yahtzee log: dice, hands, questions and answers.
+
+The patterns are deliberately tolerant, since students vary the wording and misspell it.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -61,7 +64,7 @@ _DIGITS = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five"}
 
 
 def _five_in_a_line(text: str) -> list[re.Match[str]]:
-    """Return the dice of a line that shows all five, from a to e, whatever else it says."""
+    """Return the matches for dice a to e if a line shows all five, or else an empty list."""
     if len(text) < len("a1b2c3d4e5"):
         return []
     dice = list(_DIE.finditer(text))[-len(LETTERS) :]
@@ -69,7 +72,11 @@ def _five_in_a_line(text: str) -> list[re.Match[str]]:
 
 
 def lettered_dice(text: str) -> list[tuple[str, int]]:
-    """Return the letters and faces of dice such as `(a) 4`. Only all five may have a label."""
+    """Return the letter and face of each die in a line: "(a) 4" gives [("a", 4)].
+
+    Other words, such as "Roll 1:", are allowed only on a line with all five dice. Otherwise an
+    ordinary sentence with "a 4" in it would be read as a die.
+    """
     dice = _five_in_a_line(text)
     if not dice:
         rest = re.sub(r"dice|die|\W", "", _DIE.sub("", text), flags=re.IGNORECASE)
@@ -78,7 +85,7 @@ def lettered_dice(text: str) -> list[tuple[str, int]]:
 
 
 def split_after_dice(text: str) -> list[str]:
-    """Split a line in which words, such as the hand, follow five dice."""
+    """Split a line after its fifth die if more text follows, such as the name of the hand."""
     dice = _five_in_a_line(text)
     rest = re.sub(r"^\W+", "", text[dice[-1].end() :]) if dice else ""
     return [text[: dice[-1].end()], rest] if rest else [text]
@@ -86,7 +93,10 @@ def split_after_dice(text: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def dice_of(text: str) -> Sequence[tuple[str, int]]:
-    """Return the letters and faces of a line of dice. Five in a row need no letters."""
+    """Return the letter and face of each die in a line, or an empty list if it shows no dice.
+
+    Unlike `lettered_dice`, this accepts five faces without letters, as in "Dice: 4 2 2 6 1".
+    """
     if dice := lettered_dice(text):
         return dice
     row = _ROW_OF_DICE.fullmatch(text)
@@ -94,13 +104,17 @@ def dice_of(text: str) -> Sequence[tuple[str, int]]:
 
 
 def typed_letters(text: str) -> str | None:
-    """Return the letters of a line that is an answer to the question, or None."""
+    """Return the lower-case letters of a line that looks like an answer, such as "ACE", or None."""
     typed = re.fullmatch(r"(?:dice> ?)?(?:reroll)?([a-e, ]*)", text, re.IGNORECASE)
     return typed[1].lower() if typed else None
 
 
 def split_question(text: str) -> tuple[str, str] | None:
-    """Split a line into the question about rerolling and whatever follows it."""
+    """Split a line into the question about rerolling and the text after it, or return None.
+
+    "Which dice do you want to roll again? ace" gives the question and "ace". A question about
+    playing again does not count.
+    """
     match = _QUESTION.match(text)
     if not match or re.search(r"play|game|another", match[0], re.IGNORECASE):
         return None
@@ -114,19 +128,22 @@ def is_surely_yahtzee(text: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _phrase(text: str) -> str:
-    """Boil a line down to a hand's name: "You have 3 of a kind!" becomes "three of kind"."""
+    """Normalise a line for looking up a hand: "You have 3 of a kind!" becomes "three of kind"."""
     words = [_DIGITS.get(word, word) for word in re.findall(r"[a-z]+|\d", text.lower()[:80])]
     phrase = " ".join(word for word in words if not _FILLERS.fullmatch(word)).removeprefix("hand ")
     return re.sub(r" (?:of|with|in) (?:one|two|three|four|five|six|6).*", "", phrase)
 
 
 def is_synonym(text: str, usual: str) -> bool:
-    """Whether a line gives a hand another name, well spelt, than the `usual` line does."""
+    """Whether a line names a hand by a correctly spelt name other than the one in `usual`.
+
+    "Five of a kind!" is a synonym when `usual` is "Yahtzee!".
+    """
     return _phrase(text) in _HAND_NAMES and _phrase(text) != _phrase(usual)
 
 
 def _hand_of_phrase(text: str) -> Hand | str | None:
-    """Return the hand that is all that `text` says, even with a slip of spelling."""
+    """Return the hand if `text` is just a hand's name, allowing for a typo such as "Ful house"."""
     phrase = _phrase(text)
     if phrase not in _HAND_NAMES and len(phrase) < 20:
         phrase = closest_match(phrase, _HAND_NAMES, cutoff=0.8) or ""
@@ -135,7 +152,11 @@ def _hand_of_phrase(text: str) -> Hand | str | None:
 
 @lru_cache(maxsize=1024)
 def named_hand(text: str) -> Hand | str | None:
-    """Return the hand that a line names, even by a synonym or within a cheer."""
+    """Return the hand that a line names, even by a synonym or inside a longer sentence.
+
+    "What a lovely full house" names a full house, but "Almost a full house" gives None. A straight
+    gives the string STRAIGHT, since this game has no such hand.
+    """
     for clause in (text, *re.split(r"[.,!:;]| - ", text[:200])):
         if (hand := _hand_of_phrase(clause)) is not None:
             return hand
@@ -146,7 +167,11 @@ def named_hand(text: str) -> Hand | str | None:
 
 
 def plainly_named_hand(text: str) -> Hand | None:
-    """Return the hand that a line, or a sentence in it, does nothing but name."""
+    """Return the hand if a line, or one clause of it, is just that hand's name.
+
+    This is stricter than `named_hand`. "Two pair." counts, but a misspelt name does not, and nor
+    does "What a lovely full house".
+    """
     for clause in re.split(r"[.,!]", text[:200]):
         phrase = _phrase(clause)
         hand = _HAND_NAMES.get(phrase)
@@ -157,13 +182,19 @@ def plainly_named_hand(text: str) -> Hand | None:
 
 
 def renamed_hand(text: str, hand_names: Mapping[str, Hand]) -> Hand | None:
-    """Return the hand that a line names in the assignment's words. The longest name wins."""
+    """Return the hand that a line names with a name from the assignment's `[hands]`, or None.
+
+    If the line has several of those names, the longest wins.
+    """
     found = [name for name in hand_names if contains_words(text, name)]
     return hand_names[max(found, key=len)] if found else None
 
 
 def split_after_hand(text: str, hand_names: Mapping[str, Hand]) -> list[str]:
-    """Split a line in which the question, or the end of the game, follows a hand directly."""
+    """Split a line in which the question or GAME OVER follows a hand without a newline.
+
+    "One pair.Which dice do you want to roll again?" is split after the full stop.
+    """
     for place in reversed([found.start() for found in _NEXT_TEXT.finditer(text[:200])]):
         hand = text[:place].strip()
         rest = text[place:].strip()

@@ -1,4 +1,7 @@
-"""Plays single games of a Yahtzee program, reading its dice from the screen."""
+"""Plays games of a Yahtzee program: reads the dice from its screen, and chooses each answer.
+
+Each game is a separate run of the program, and follows a Script from scripts.py.
+"""
 
 import random
 import re
@@ -34,7 +37,8 @@ _BEFORE_THE_GAME = {
     r"\bname\b": "Amy",
 }
 _OFFERS_REROLL = re.compile(r"\b(?:re-?)?(?:roll|throw)", re.IGNORECASE)
-# A die that is scaled wrongly may be right in the middle of each sixth, and not at its edges.
+# Where draws lie within each face's sixth of the range. Games take these in turn, since a wrongly
+# scaled die may be right in the middle of each sixth but wrong at its edges.
 _PLACES = (0.5, 0.05, 0.95)
 _RANDOM_DRAWS = 60
 
@@ -58,10 +62,12 @@ def _introduction(run: Run) -> Reply | None:
 
 
 class Player:
-    """Plays games, and adds them to a trial.
+    """Plays games of one program, and adds them to a trial.
 
     Attributes:
-        opening: What must be fed for the first roll to be TEST_ROLL, wasted draws included.
+        trial: The games played so far.
+        opening: The faces to feed so that the first roll is TEST_ROLL, including any that the
+            program wastes. For a different first roll, its faces replace those of TEST_ROLL.
     """
 
     def __init__(self, program: "Program", given: Given) -> None:
@@ -76,7 +82,15 @@ class Player:
         return [game for game in parse_games(lines, self._given.hand_names) if game.rolls]
 
     def _reroll(self, script: Script, place: float, run: Run, game: LoggedGame) -> Reply:
-        """Answer with the script's letters, or else with those that chase five alike."""
+        """Answer the question about rerolling, and on chosen dice supply the next faces too.
+
+        Args:
+            script: The plan for this game. If its answers have run out, or the program asks again
+                about the same roll, the answer aims for five of a kind instead.
+            place: Where each draw lies within its face's sixth of the range, from 0 to 1.
+            run: The run so far.
+            game: The game so far, parsed from the run's screen.
+        """
         roll = game.rolls[-1]
         number = len(game.rolls)
         is_answered = any(
@@ -92,7 +106,7 @@ class Player:
         return Reply(letters, "reroll", draws=list(draws_for(faces, place)))
 
     def _respond(self, script: Script, place: float, run: Run) -> Reply:
-        """Say what to type next."""
+        """Choose what to type next. This is the run's Responder, once the script is bound."""
         games = self._games(run)
         if len(games) > 1 or (games and len(games[0].rolls) > ROLLS + 1):
             return ENOUGH
@@ -114,7 +128,7 @@ class Player:
         return self._reroll(script, place, run, games[0])._replace(is_guess=not is_asked)
 
     def _plan(self, script: Script, place: float) -> RunPlan:
-        """Return how to run a game. `place` says where in each face's sixth its draws lie."""
+        """Turn a script into a RunPlan. `place` is passed to `draws_for`."""
         draws = None
         if script.dice == "random":
             shuffler = random.Random(script.seed)
@@ -125,7 +139,7 @@ class Player:
         return RunPlan(partial(self._respond, script, place), draws, signs_of_end=_SIGNS_OF_END)
 
     def _as_play(self, script: Script, run: Run) -> Play:
-        """Keep a run, and read its game. Raise NotUnderstood if it could not be played."""
+        """Keep a run and parse its game. Raise NotUnderstood if it could not be played."""
         self._program.keep(run)
         games = self._games(run)
         for game in games:
@@ -137,7 +151,7 @@ class Player:
         return Play.of(script, run, game)
 
     def play(self, scripts: Sequence[Script]) -> list[Play]:
-        """Play some games side by side, and add them to the trial."""
+        """Play a game for each script in parallel, add the games to the trial, and return them."""
         played = len(self.trial.plays)
         plans = [
             self._plan(script, _PLACES[number % len(_PLACES)])
@@ -151,7 +165,7 @@ class Player:
 
 
 def cannot_answer(reply: Reply, has_dice: bool) -> NotUnderstood:
-    """Build the error for a question that got no proper answer, with the real cause."""
+    """Build the error for a question that the checker could not answer, with the likely cause."""
     question = reply.question[-120:]
     if not has_dice and patterns.asks_for_letters(question):
         return NotUnderstood(

@@ -1,4 +1,9 @@
-"""Decides which games a Yahtzee program plays: on chosen dice where it takes them, or by chance."""
+"""Decides which games a Yahtzee program plays, and then checks the results.
+
+If the rig controls the program's dice, the checker chooses them so as to try every kind of answer
+and all 252 rolls. Otherwise it plays up to several hundred games on random dice, and relies on
+statistics. Either way, a few games without the rig test how the program seeds its generator.
+"""
 
 import re
 import time
@@ -26,8 +31,8 @@ from diceshell.yahtzee.hands import LETTERS
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
-# Every decision is taken between two batches, and none by the clock, so a verdict is the same on
-# any machine.
+# Games run in parallel batches of this size. What to play next is decided only between batches, and
+# never by elapsed time, so that the verdict is the same on any machine.
 _BATCH = 16
 _MOST_RANDOM_GAMES = 450
 _FREE_GAMES = 4
@@ -36,7 +41,7 @@ _MOST_WAITS = 12
 
 
 def _has_broken_down(trial: Trial) -> bool:
-    """Whether the program fails too often for more whole games to tell anything."""
+    """Whether to stop playing: the program has crashed too often, or has hung or hit a limit."""
     rigged = trial.with_dice("chosen", "random")
     failures = [play.run for play in rigged if play.run.is_cut_short and not play.last_stray]
     return len(failures) >= _MOST_CRASHES or any(run.ending != "ended" for run in failures)
@@ -51,13 +56,18 @@ def _play_all(player: Player, scripts: Sequence[Script]) -> None:
 
 
 def _first_roll_draws(play: Play) -> int:
-    """Return how many draws the program made before it was asked to roll again."""
+    """Return how many draws the program made before its first question about rerolling."""
     rerolls = (reply.drawn for reply in play.run.replies if reply.topic == "reroll")
     return next(rerolls, len(play.run.faces))
 
 
 def _learn_opening(player: Player) -> None:
-    """Find what must be fed for the first roll to be the chosen one, if anything does it."""
+    """Work out which faces to feed so that the program's first roll is the chosen one.
+
+    TEST_ROLL is tried first. If other faces come up, the program may be wasting draws, so spare
+    faces are tried in various positions. The result is stored in `player.opening`, and
+    `player.trial.opens_as_chosen` says whether anything worked.
+    """
     script = Script("chosen", ("ab", "cde"), [TEST_ROLL])
     (first,) = player.play([script])
     player.trial.opens_as_chosen = first.opens_as_chosen
@@ -82,7 +92,7 @@ def _play_chosen_dice(player: Player, shuffler: Random) -> None:
         trial.opens_as_chosen = False
         return
     _play_all(player, three_rolls_a_game(shuffled(trial.coverage.unseen_rolls, shuffler)))
-    # Whatever is wrong with the rerolls, the rest can still be shown as first rolls.
+    # If rerolling is broken, some rolls are still unseen. Show each of those as a first roll.
     rest = [
         Script("chosen", ("", ""), [dice], stops_at_question=names_first_hand)
         for dice in shuffled(trial.coverage.unseen_rolls, shuffler)
@@ -100,7 +110,7 @@ def _wait_for_the_clock(trial: Trial) -> None:
 
 
 def _play_free_games(player: Player) -> None:
-    """Play without the rig, which hides how a program seeds its generator."""
+    """Play a few games without the rig, since rigged dice hide any mistake in seeding."""
     trial = player.trial
     script = Script("free", (LETTERS, LETTERS))
     player.play([script] * _FREE_GAMES)
@@ -112,7 +122,11 @@ def _play_free_games(player: Player) -> None:
 
 
 def _is_repeating(trial: Trial) -> bool:
-    """Whether most games repeat an earlier one, and not just because all five dice fall alike."""
+    """Whether over four in five random games repeat an earlier game's first roll.
+
+    That suggests a generator seeded from the clock, or not seeded at all. It does not count if all
+    five dice always match each other, since only six first rolls are then possible.
+    """
     plays = trial.with_dice("random")
     different = distinct(plays)
     opens_alike = len(different) > 3 and all(len(set(play.opening)) == 1 for play in different)
@@ -120,7 +134,7 @@ def _is_repeating(trial: Trial) -> bool:
 
 
 def _play_by_chance(player: Player, shuffler: Random) -> None:
-    """Try every kind of answer, and then chase the hands that have not been seen enough."""
+    """Play on random dice: try every kind of answer, and then aim for the rare hands."""
     trial = player.trial
     fixed = probes(shuffler, repeats=10)
     _play_all(player, [Script("random", each, seed=shuffler.getrandbits(32)) for each in fixed])
@@ -188,10 +202,11 @@ def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
     """Play the program, and check what it printed and how it behaved."""
     trial = _play_games(program, given)
     plain = [play for play in trial.plays if not trial.fails_on_stray(play)]
-    # Without the rig, pauses are not skipped, so a game may run out of time through no fault.
+    # Without the rig, pauses are not skipped, so even a correct program may run out of time.
     timely = [play for play in plain if play.script.dice != "free" or not play.run.is_out_of_time]
     checklist.check([the_program_finishes], [[play.run for play in timely]])
-    # Chosen or repeated games would fool the test of a log's die, so a program has its own.
+    # Chosen or repeated games would skew the fairness test for logs, so program_checks.py has its
+    # own.
     of_logs = [each for each in requirements_in(checks) if each.id != "die"]
     checklist.check(of_logs, (play.game for play in timely))
     checklist.check(requirements_in(program_checks), [trial])

@@ -1,7 +1,10 @@
-"""The requirements of the Yahtzee exercise that show only when the checker plays the program.
+"""The requirements of the Yahtzee exercise that can be tested only by playing the program.
 
-Where the program shows the faces that it is fed, each is decided exactly. Otherwise it is decided
-by statistics, and is met only if there were enough dice for it to have failed.
+If the program shows the faces that it is fed, each requirement is decided exactly. Otherwise it is
+decided by statistics, and is met only if there were enough dice for the test to be able to fail.
+
+A die is *named* if its letter is in the answer, and *stuck* if it was named but not rolled again.
+scripts.py explains plain and awkward answers.
 """
 
 from collections import Counter, defaultdict
@@ -40,7 +43,7 @@ def _spaced(faces: Sequence[int]) -> str:
 
 
 def _first_line(plays: Sequence[Play]) -> int:
-    """Return the line of the first roll, where a fault of all these games together is reported."""
+    """Return the line of the first roll, at which to report a fault that spans all these games."""
     return plays[0].game.rolls[0].first_line
 
 
@@ -48,7 +51,11 @@ def _first_line(plays: Sequence[Play]) -> int:
 
 
 def _named_dice(trial: Trial) -> dict[str, list[NamedDie]]:
-    """Group the dice that plain answers named, in each way that a program might skip some."""
+    """Group the dice that plain answers named, by each kind of die that a bug might skip.
+
+    The keys are descriptions for a fault's message, such as "die (e)" or "the die that is named
+    last". Every die is in several groups.
+    """
     groups: defaultdict[str, list[NamedDie]] = defaultdict(list)
     for reroll in trial.rerolls:
         typed = reroll.typed if is_plain(reroll.typed) else ""
@@ -71,7 +78,11 @@ def _named_dice(trial: Trial) -> dict[str, list[NamedDie]]:
 
 
 def _stuck(dice: Sequence[NamedDie], is_rigged: bool) -> list[NamedDie]:
-    """Return the dice that kept a face that they were not fed, or far too often for chance."""
+    """Return the dice of a group that were not really rolled again.
+
+    With the rig, a die is stuck if it kept a face that was not fed. Without it, a fair die keeps
+    its face one time in six, so unchanged dice count only if there are far too many of them.
+    """
     unchanged = [(reroll, letter) for reroll, letter in dice if letter not in reroll.changed]
     if is_rigged:
         return [
@@ -96,7 +107,12 @@ def _stuck_faults(kind: str, dice: Sequence[NamedDie], is_rigged: bool) -> Findi
 
 
 def _worst_group(trial: Trial) -> tuple[str, list[NamedDie]] | None:
-    """Return the group that best explains dice that stay: the most surely stuck, and largest."""
+    """Return the description and the dice of the group that best explains the stuck dice.
+
+    That is the group with the highest share of unchanged dice, and in a tie the largest. If a
+    program ignores the last letter of each answer, it is "the die that is named last". The result
+    is None if no dice are stuck.
+    """
     is_rigged = trial.is_rigged
     groups = _named_dice(trial)
     stuck = {kind: len(_stuck(dice, is_rigged)) for kind, dice in groups.items()}
@@ -115,18 +131,18 @@ def _worst_group(trial: Trial) -> tuple[str, list[NamedDie]] | None:
 
 
 def _old_and_new_faces(trial: Trial) -> Pairs:
-    """Return the old and the new face of each rerolled die, if rerolling works at all."""
+    """Return the old and the new face of each rerolled die, or nothing if any dice are stuck."""
     named = [] if _worst_group(trial) else _named_dice(trial)[_ANY_DIE]
     return [(reroll.before.faces[letter], reroll.after.faces[letter]) for reroll, letter in named]
 
 
 def _first_neighbours(plays: Sequence[Play]) -> Pairs:
-    """Return the pairs of dice that lie side by side in a first roll."""
+    """Return the faces of each pair of adjacent dice in the games' first rolls."""
     return [pair for play in plays for pair in pairwise(play.opening)]
 
 
 def _rerolled_neighbours(plays: Sequence[Play]) -> Pairs:
-    """Return the pairs of dice that were named one after the other."""
+    """Return the new faces of each pair of dice whose letters were adjacent in a plain answer."""
     pairs: Pairs = []
     for play in plays:
         for reroll in play.rerolls:
@@ -140,13 +156,16 @@ def _alike(pairs: Pairs) -> int:
 
 
 def are_often_alike(plays: Sequence[Play]) -> bool:
-    """Whether a few games give cause to suspect that dice which are thrown together fall alike."""
+    """Whether over half of neighbouring dice match, which calls for more games to be sure."""
     samples = (_first_neighbours(plays), _rerolled_neighbours(plays))
     return any(2 * _alike(pairs) > len(pairs) for pairs in samples)
 
 
 def _sticking_neighbours(trial: Trial, plays: Sequence[Play]) -> Pairs:
-    """Return the pairs of dice that were thrown together, if they mostly show the same face."""
+    """Return a sample of neighbouring dice that match far too often for chance, or an empty list.
+
+    This happens when a program seeds its generator from the clock before every die.
+    """
     samples = [_first_neighbours(plays)]
     if not _worst_group(trial):
         samples.append(_rerolled_neighbours(plays))
@@ -154,7 +173,10 @@ def _sticking_neighbours(trial: Trial, plays: Sequence[Play]) -> Pairs:
 
 
 def _pair_samples(trial: Trial) -> dict[str, Pairs]:
-    """Return the pairs of faces that should not depend on each other, by what the first one is."""
+    """Return the samples of pairs of faces that should be independent.
+
+    Each key completes the message "a die depends on ...", as "its neighbour" does.
+    """
     samples = {"its neighbour": _first_neighbours(trial.samples)}
     if not _worst_group(trial):
         samples["the die that is rolled again with it"] = _rerolled_neighbours(trial.samples)
@@ -163,12 +185,15 @@ def _pair_samples(trial: Trial) -> dict[str, Pairs]:
 
 
 def has_enough_samples(trial: Trial) -> bool:
-    """Whether every statistical test of the dice has enough of them to be able to fail."""
+    """Whether every sample is large enough for its statistical test to be able to fail."""
     return all(len(pairs) >= FEWEST_THROWS for pairs in _pair_samples(trial).values())
 
 
 def _uneven_faces(trial: Trial) -> tuple[str, list[int]] | None:
-    """Return the dice whose faces do not fall evenly, and their counts."""
+    """Find a sample whose faces are far from evenly spread, or return None.
+
+    The result is the sample's name, such as "first rolls", and how often each face fell in it.
+    """
     if trial.is_rigged or _sticking_neighbours(trial, trial.samples):
         return None
     opening = [face for play in trial.samples for face in play.opening]
@@ -182,7 +207,10 @@ def _uneven_faces(trial: Trial) -> tuple[str, list[int]] | None:
 
 
 def _ends_on_empty_answer(play: Play) -> bool:
-    """Whether an empty answer ended the game. That keeps the dice, and `rolls` judges the rest."""
+    """Whether a game finished normally after an empty answer.
+
+    That counts as keeping the dice. If it left the game a roll short, `rolls` reports that.
+    """
     typed = [reply.text for reply in play.run.replies if reply.topic == "reroll"]
     return typed[-1:] == [""] and not play.game.is_cut_short
 
@@ -224,7 +252,7 @@ def every_roll_has_its_hand(trial: Trial) -> Findings:
 def an_empty_answer_keeps_all(trial: Trial) -> Findings:
     empty = [each for play in trial.plays for each in play.rerolls if not each.replies[0].text]
     refused = [each.replies[0].line for each in empty if len(each.replies) > 1]
-    # One alone could be a slow program that woke just as the checker typed again.
+    # A single case may be only timing: a slow program that woke just as the checker typed again.
     if len(refused) > 1:
         message = "an empty answer must keep all five dice, but the program waits for another"
         yield from (unproved_fault(line, message, topic="empty") for line in refused)
@@ -266,7 +294,10 @@ def _wrongly_changed(reroll: Reroll) -> list[str]:
 
 
 def _later_dice(trial: Trial, typed: str) -> list[NamedDie]:
-    """Return the dice that an awkward answer names after its first character."""
+    """Return the dice named after the first character of `typed`, in each reroll with that answer.
+
+    For "a b c d", those are b, c and d, which a program that reads only one word would miss.
+    """
     # An answer that changed nothing was ignored as a whole, which is allowed.
     heeded = [reroll for reroll in trial.rerolls if reroll.typed == typed and reroll.changed]
     later = sorted(set(typed[1:]) & set(LETTERS))
@@ -298,7 +329,7 @@ def stray_characters_do_no_harm(trial: Trial) -> Findings:
 
 
 def _dependence_on_chosen_dice(trial: Trial) -> Findings:
-    """Find dice that share one draw, and dice that will not fall as they fell before."""
+    """Yield faults for rerolled dice that share one draw, or that can never repeat their face."""
     for play in trial.samples:
         for reroll in play.rerolls:
             line = reroll.after.first_line
@@ -319,12 +350,12 @@ def _dependence_on_chosen_dice(trial: Trial) -> Findings:
 
 
 def _dependence_by_statistics(trial: Trial) -> Findings:
-    """Find pairs of dice in which one tells something about the other."""
+    """Yield a fault if, in any sample of pairs, the first face helps to predict the second."""
     if _uneven_faces(trial):
         yield inconclusive("the faces do not fall evenly")
         return
     for what, pairs in _pair_samples(trial).items():
-        # The step from one fair die to another, counted round from 6 to 1, is itself a fair die.
+        # For two fair, independent dice, (second - first) % 6 is equally likely to be 0 to 5.
         steps = Counter((second - first) % 6 for first, second in pairs)
         if is_lopsided([steps[step] for step in range(6)]):
             yield unproved_fault(_first_line(trial.samples), _dependence(what, pairs))
@@ -333,7 +364,7 @@ def _dependence_by_statistics(trial: Trial) -> Findings:
 
 
 def _dependence(what: str, pairs: Pairs) -> str:
-    """Describe dice that depend on something."""
+    """Return the message for dice that depend on `what`, such as "its neighbour"."""
     return (
         f"a die depends on {what}: of {len(pairs)} pairs {_alike(pairs)} were alike, and a sixth "
         "should be; is each die thrown, and the generator seeded only once?"

@@ -1,4 +1,8 @@
-"""The trial of a Yahtzee program: the games that were played, and what they show together."""
+"""Collects the games that a Yahtzee program played, as evidence for program_checks.py.
+
+A `Trial` is all the games, a `Play` is one of them, and a `Reroll` is the step from one roll to the
+next. scripts.py explains plain and awkward answers, and chosen, random and free dice.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -14,10 +18,14 @@ from diceshell.yahtzee.hands import LETTERS, ROLLS
 
 
 class Reroll(NamedTuple):
-    """Two rolls in a row, and all that was typed between them. The last answer counts.
+    """Two consecutive rolls, and everything that was typed between them.
 
     Attributes:
-        drawn: The faces that the program took from the rig between the two.
+        number: Which reroll of the game this is, from 1.
+        before: The roll before the question.
+        after: The roll after the answer.
+        replies: The answers typed. There are several if the program asked again; the last counts.
+        drawn: The faces that the program took from the rig between the two rolls.
     """
 
     number: int
@@ -33,18 +41,18 @@ class Reroll(NamedTuple):
 
     @property
     def changed(self) -> list[str]:
-        """The letters of the dice that show another face."""
+        """The letters of the dice whose faces differ between the two rolls."""
         before, after = self.before.faces, self.after.faces
         return [letter for letter in LETTERS if before[letter] != after[letter]]
 
     @property
     def new_faces(self) -> Counter[int]:
-        """The faces of the dice that were named, and that changed."""
+        """A count of each new face among the dice that the answer named and that changed."""
         return Counter(self.after.faces[letter] for letter in self.changed if letter in self.typed)
 
 
 class Play(NamedTuple):
-    """One run, the game in it, and that game's rerolls."""
+    """One game that was played: its script, its run, the parsed game and its rerolls."""
 
     script: Script
     run: Run
@@ -59,7 +67,8 @@ class Play(NamedTuple):
         typed = [reply for reply in run.replies if reply.topic == "reroll"]
         for number, (before, after) in enumerate(pairwise(game.rolls), 1):
             replies = [each for each in typed if before.first_line <= each.line < after.first_line]
-            # What an awkward answer may change is judged by a requirement of its own.
+            # Treat an awkward answer as naming all five dice, so that the requirement `kept`
+            # ignores it. The requirement `letters` judges those answers.
             before.answer = replies[-1].text if replies and is_plain(replies[-1].text) else LETTERS
             if replies and before.is_whole and after.is_whole:
                 later = (each.drawn for each in run.replies if each.line >= after.first_line)
@@ -69,7 +78,7 @@ class Play(NamedTuple):
 
     @property
     def opening(self) -> Dice:
-        """The first roll, if it is whole."""
+        """The faces of the first roll, or () if it does not have five valid dice."""
         rolls = self.game.rolls
         return tuple(rolls[0].faces.values()) if rolls and rolls[0].is_whole else ()
 
@@ -80,7 +89,7 @@ class Play(NamedTuple):
 
     @property
     def shows_what_was_fed(self) -> bool:
-        """Whether every face that fell came from the rig."""
+        """Whether the first roll was the chosen one, and each rerolled face came from the rig."""
         if self.game.rolls and not self.game.is_cut_short and not self.opens_as_chosen:
             return False
         plain = [reroll for reroll in self.rerolls if is_plain(reroll.typed)]
@@ -88,14 +97,14 @@ class Play(NamedTuple):
 
     @property
     def last_stray(self) -> Reply | None:
-        """The awkward answer after which the game stopped early, if there is one."""
+        """The last answer, if it was awkward and the program then failed or ended early."""
         typed = [reply for reply in self.run.replies if reply.topic == "reroll"]
         is_early = self.run.trouble or (self.run.ending == "ended" and len(self.game.rolls) < ROLLS)
         return typed[-1] if typed and is_early and not is_plain(typed[-1].text) else None
 
 
 def distinct(plays: Iterable[Play]) -> list[Play]:
-    """Return the games with a new first roll. A repeated game is no new evidence about the dice."""
+    """Keep one game for each different first roll. A repeated game would skew the statistics."""
     by_opening: dict[Dice, Play] = {}
     for play in plays:
         if play.opening:
@@ -105,11 +114,14 @@ def distinct(plays: Iterable[Play]) -> list[Play]:
 
 @dataclass
 class Trial(HasCases):
-    """All games so far.
+    """All the games that a program has played so far.
 
     Attributes:
+        plays: The games, in order.
+        coverage: The rolls and hands that have come up.
+        names_hands: Whether a hand was recognised after any roll.
         opens_as_chosen: Whether the checker can choose the program's first roll.
-        waits: How often the checker waited for the real clock between two games.
+        waits: How many times the checker waited between games for the real clock to move on.
     """
 
     plays: list[Play] = field(default_factory=list)
@@ -127,25 +139,25 @@ class Trial(HasCases):
                 self.names_hands = True
 
     def with_dice(self, *kinds: str) -> list[Play]:
-        """Return the games whose dice were chosen, random or free."""
+        """Return the games whose `Script.dice` is one of `kinds`: "chosen", "random" or "free"."""
         return [play for play in self.plays if play.script.dice in kinds]
 
     @property
     def is_rigged(self) -> bool:
-        """Whether the program showed just the faces that it was fed."""
+        """Whether the rig controls the dice: the program showed only the faces that it was fed."""
         chosen = self.with_dice("chosen")
         return self.opens_as_chosen and all(play.shows_what_was_fed for play in chosen)
 
     @property
     def samples(self) -> list[Play]:
-        """The games by which the dice are judged: the chosen ones, or else distinct random ones."""
+        """The games for judging the dice: the chosen ones if the rig works, or distinct others."""
         if self.is_rigged:
             return self.with_dice("chosen")
         return distinct(self.with_dice("random", "free"))
 
     @property
     def rerolls(self) -> list[Reroll]:
-        """The rerolls of the samples."""
+        """All the rerolls of the games in `samples`."""
         return [reroll for play in self.samples for reroll in play.rerolls]
 
     @property
@@ -156,8 +168,8 @@ class Trial(HasCases):
     def case_at(self, line: int) -> Case:
         """Return the game and the roll that a line belongs to.
 
-        The faults that are found across games are about rerolling, so dice are left out: they would
-        only seem to have something in common.
+        The dice are left out. Faults found across games are about rerolling rather than particular
+        faces, so a remark such as "Every failure has a 6" would mislead.
         """
         for play in reversed(self.plays):
             if play.run.first_line <= line:
@@ -165,7 +177,7 @@ class Trial(HasCases):
         return Case()
 
     def fails_on_stray(self, play: Play) -> bool:
-        """Whether an awkward answer is to blame for a game's end: plain ones get through."""
+        """Whether an awkward answer is to blame for a game's early end, since some games finish."""
         return play.last_stray is not None and any(
             not each.game.is_cut_short for each in self.plays
         )
