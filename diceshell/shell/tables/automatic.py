@@ -1,4 +1,4 @@
-"""Runs games that need nobody: automatic players, and the shell's own dice."""
+"""Plays a run that needs no input: every player is automatic, and the shell throws the dice."""
 
 from collections.abc import Generator
 from contextlib import ExitStack, closing
@@ -19,7 +19,16 @@ from diceshell.shell.core.session import FinishedGames, RunOutput
 
 
 class _Checkpoint(NamedTuple):
-    """The run up to its last whole game. It is replaced in one step, so Ctrl-C cannot split it."""
+    """The state of a run after its latest complete game.
+
+    These values are kept in one tuple so that one assignment updates them all. Ctrl-C can then
+    never leave some of them updated and others not.
+
+    Attributes:
+        finished: The statistics so far, and the last game if it was kept.
+        rigged_left: How many rigged faces are still unused.
+        csv_size: The length of the CSV file in bytes, up to the end of that game's row.
+    """
 
     finished: FinishedGames
     rigged_left: int
@@ -29,12 +38,15 @@ class _Checkpoint(NamedTuple):
 def _play(
     context: Context, output: RunOutput, games: int
 ) -> Generator[tuple[FinishedGames, int], None, None]:
-    """Yield the results as they grow, each with the number of rigged faces left."""
+    """Play `games` games, one by one or in batches.
+
+    After each game or batch, yield the results so far and the number of unused rigged faces.
+    """
     session = context.session
     dice = context.state.dice
     numbers = range(dice.games + 1, dice.games + games + 1)
     queue = iter(dice.rigged)
-    # The fast engines know only seeded dice, so games go one by one while rigged faces wait.
+    # The fast engines support only seeded dice, so play one by one until the rigged faces run out.
     while numbers and length_hint(queue):
         faces = rigged(queue, seeded_game(dice.seed, numbers[0]))
         finished = session.automatic_games(output).play_one(faces, is_last=len(numbers) == 1)
@@ -47,8 +59,8 @@ def _play(
                 yield finished, 0
 
 
-def _keep(context: Context, checkpoint: _Checkpoint) -> int:
-    """Put the finished games into the state, and return how many they are."""
+def _store_finished_games(context: Context, checkpoint: _Checkpoint) -> int:
+    """Update the shell's state with a checkpoint's games, and return how many games that adds."""
     session = context.session
     dice = context.state.dice
     statistics, _, last = checkpoint.finished
@@ -63,7 +75,17 @@ def _keep(context: Context, checkpoint: _Checkpoint) -> int:
 
 
 def run_automatic(context: Context, games: int, show: str, csv_file: Destination | None) -> None:
-    """Play `games` games and print the final results. Ctrl-C keeps every finished game."""
+    """Play a run of automatic games and print the final results.
+
+    After Ctrl-C, every game that was completed is kept, in the statistics and in the CSV file. A
+    partial CSV file never overwrites a finished one.
+
+    Args:
+        context: The running shell.
+        games: How many games to play.
+        show: The `--show` level, which says how much to print.
+        csv_file: Where to write a row for each game, or None for no CSV file.
+    """
     session = context.session
     out = context.out
     output = RunOutput(context.state.settings.style, show, out.write, csv_file is not None)
@@ -76,7 +98,7 @@ def run_automatic(context: Context, games: int, show: str, csv_file: Destination
         checkpoint = _Checkpoint(FinishedGames(session.statistics), 0, size)
         if shows_games:
             out.write(f"{OPENING}\n")
-        # Games that scroll past on the terminal are their own sign of progress.
+        # Games scrolling past on the terminal already show progress, so they need no bar.
         needs_bar = not (shows_games and is_terminal(out.results))
         try:
             with (
@@ -91,12 +113,12 @@ def run_automatic(context: Context, games: int, show: str, csv_file: Destination
         except KeyboardInterrupt:
             interrupted = True
         with uninterrupted():
-            kept = _keep(context, checkpoint)
+            kept = _store_finished_games(context, checkpoint)
             if interrupted and not kept:
-                # Leaving by an exception keeps an older file of the same name.
+                # Raising here discards the draft, so any existing CSV file is left untouched.
                 raise KeyboardInterrupt
             if csv:
-                # Ctrl-C may have come between a row and its checkpoint.
+                # Ctrl-C may have come after rows were written but before their checkpoint.
                 csv.truncate(checkpoint.csv_size)
             place = draft.mark_unfinished() if draft and interrupted else csv_file
             stack.close()

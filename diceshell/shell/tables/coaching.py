@@ -1,4 +1,8 @@
-"""What the coach and `review` say at any table, and who has had help."""
+"""Writes the coach's comments and the short `review`, and tracks who has used help.
+
+A player who uses `hint` or `undo` is *assisted*: the game still goes into their records, but not
+into their best or mean score.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -15,13 +19,17 @@ from diceshell.shell.core.session import Move, Session
 
 
 def mark_assisted(context: Context, seats: Iterable[int]) -> None:
-    """Note for the records that the people in these seats have had help in this game."""
+    """Mark the people in these seats as having used help in the current game."""
     session = replace(context.session, assisted=context.session.assisted | set(seats))
     context.state = context.state._replace(session=session)
 
 
 def count_hint(context: Context, game_name: str) -> None:
-    """Note a hint about this kind of game, if one is in progress, for whoever may have asked."""
+    """Mark whoever asked for a hint as assisted, if a game of `game_name` is in progress.
+
+    That is the player to move if they are human. Otherwise the shell cannot know who asked, so
+    every human at the table is marked.
+    """
     session = context.state.session
     if session and session.name == game_name and session.game is not None:
         humans = [seat for seat in range(len(session.players)) if is_human(session.table, seat)]
@@ -29,10 +37,11 @@ def count_hint(context: Context, game_name: str) -> None:
 
 
 def comment_on(context: Context, move: Move) -> None:
-    """Have the coach say what a move costs and why, if it costs anything."""
+    """Print the coach's comment on a human's move: what it costs and why. Best moves get none."""
     session = context.session
     if not session.can_be_judged:
         game = session.latest_game
+        # Explain the coach's silence at each human's first choice, rather than at every move.
         is_first_choice = len(game.turns) < len(game.totals) and game.thrown == 1
         if is_first_choice:
             context.out.remark(
@@ -47,7 +56,11 @@ def comment_on(context: Context, move: Move) -> None:
 
 
 def _habit_lines(session: Session, lessons: Sequence[Lesson]) -> list[str]:
-    """Name the kind of mistake that cost most, and the moves that were right to give up points."""
+    """Return the closing lines of one person's review.
+
+    One line names their costliest kind of mistake. Another praises any moves that gave up points
+    for a better chance to win. Each is left out if it does not apply.
+    """
     lines = []
     if costs := costs_by_kind(lessons):
         kind = max(costs, key=costs.__getitem__)
@@ -61,7 +74,7 @@ def _habit_lines(session: Session, lessons: Sequence[Lesson]) -> list[str]:
 
 
 def _costliest_lines(session: Session, lessons: Sequence[Lesson], count: int) -> list[str]:
-    """Write the costliest mistakes, each with its position and its reason."""
+    """Return two lines for each of the `count` costliest mistakes: the move, and the reason."""
     lines = []
     for number, lesson in enumerate(mistakes_among(lessons)[:count], 1):
         cost = session.cost_unit.text(lesson.cost)
@@ -76,13 +89,13 @@ def short_review(
     lessons: Mapping[str, Sequence[Lesson]],
     screen: Screen,
 ) -> str:
-    """Write each human's heading, costliest moves and costliest habit.
+    """Return the text of `review`: each human's heading, costliest moves and costliest habit.
 
     Args:
         session: The table at which the game was played.
-        headings: Each human's first line, by name.
+        headings: The first line of each human's review, by name.
         lessons: Each human's costly moves, by name.
-        screen: The room. If it is too low for three moves of each human, they get fewer.
+        screen: The space available. If three moves for each human do not fit, fewer are shown.
     """
     praise = [] if session.latest_game.lacks_faces else ["No mistakes."]
 

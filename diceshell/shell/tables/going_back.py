@@ -1,4 +1,10 @@
-"""Goes back in a table game: `undo` takes a move back, and `fix` corrects real dice."""
+"""Implements `undo` and `fix` for table games.
+
+`undo` takes back a human's last move. `fix` corrects real dice that were typed wrongly. Games are
+immutable, so both work by returning to an earlier game object or by replaying moves from the start.
+`Session.undo` and `Session.typed` hold what they need, and stepwise.py updates those after every
+move.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,7 +17,7 @@ from diceshell.shell.tables import coaching, records, stepwise
 
 
 def _take_back_record(context: Context, corrected: Session, number: int) -> None:
-    """Take game `number` out of the records, if going back to `corrected` takes back its end."""
+    """Withdraw game `number` from the records if it has ended, but is unfinished in `corrected`."""
     if corrected.statistics.games < context.session.statistics.games:
         records.withdraw_game(context, context.session, number)
 
@@ -28,7 +34,7 @@ def undo_move(context: Context) -> None:
     )
     if typed_at is not None:
         session = replace(session, typed=TypedLine(session, undo.number, typed_at))
-    # Real dice cannot be thrown again, so taking them back is a correction and no help.
+    # With real dice, undo corrects a typing slip and reveals no future dice, so it is not help.
     is_correction = state.session.real_dice or session.real_dice
     if is_correction:
         _take_back_record(context, session, undo.number)
@@ -37,7 +43,8 @@ def undo_move(context: Context) -> None:
         dice=state.dice._replace(games=undo.number, rigged=rigged + state.dice.rigged),
         side_game=None,
     )
-    # Earlier help stands, though its move is gone. An undo may also go back into the game before.
+    # Help used earlier in this game still counts, even if that move is undone. But if the undo
+    # goes back into the previous game, help used in the later game does not carry over.
     if undo.number == state.dice.games:
         coaching.mark_assisted(context, state.session.assisted)
     if not is_correction:
@@ -50,7 +57,11 @@ def undo_move(context: Context) -> None:
 
 
 def _before_line(typed: TypedLine, moves: Sequence[str]) -> Session:
-    """Return the table as it was just before a line was typed. `moves` are its game's."""
+    """Return the table as it was just before a line of real dice was typed.
+
+    `moves` are all the moves of the game that the line belongs to. Undo points from the line
+    onwards are dropped.
+    """
     game = typed.session.new_game()
     for move in moves[: typed.start]:
         game = game.after(move)
@@ -61,7 +72,11 @@ def _before_line(typed: TypedLine, moves: Sequence[str]) -> Session:
 
 
 def _closing_move(game: GameInProgress, moves: Sequence[str]) -> Move | None:
-    """Return the box or the hold with which a human ended this turn, if it is among `moves`."""
+    """Return the move with which a human ended the current turn: a box, or a hold.
+
+    `moves` are played from `game` until the turn ends. The result is None if the turn does not end,
+    or if it was ended by an automatic player or by throwing a 1.
+    """
     for move in moves:
         after = game.after(move)
         if len(after.turns) > len(game.turns):
@@ -72,7 +87,12 @@ def _closing_move(game: GameInProgress, moves: Sequence[str]) -> Move | None:
 
 
 def fix_last_line(context: Context, line: str) -> None:
-    """Put a line in place of the latest line of real dice. The turn ends as it did, if it can."""
+    """Replace the most recent line of real dice with `line`, and play on.
+
+    If a human had already ended that turn, the same box or hold is played again, provided that it
+    is still legal. For example, after `26344 ls`, `fix 26345` scores the corrected dice as a large
+    straight.
+    """
     state = context.state
     if state.session is None or state.session.typed is None:
         raise DiceError("no faces have just been typed; fix corrects those of real dice")
@@ -86,7 +106,8 @@ def fix_last_line(context: Context, line: str) -> None:
     try:
         throw = before.read_throw(move, typed.rigged, line)
     except DiceError as error:
-        # Without `fix`, the line that the error advises would be the next player's turn.
+        # The error may suggest a line to type. Without `fix` in front, that line would be taken
+        # as the next player's turn.
         raise DiceError(f"{error}; to correct the last line, put fix before it") from None
     _take_back_record(context, before, typed.number)
     dice = state.dice._replace(games=typed.number, rigged=typed.rigged + state.dice.rigged)
@@ -106,48 +127,62 @@ def fix_last_line(context: Context, line: str) -> None:
     stepwise.play_on(context)
 
 
-def _moved(
+def _corrected_start(
     start: int | None, game: GameInProgress, corrected: Callable[[int], GameInProgress]
 ) -> int | None:
-    """Return where a line of real dice starts once its game is corrected, if it is in `game`."""
+    """Convert the start of a typed line from a move count in the old game to one in the new game.
+
+    The result is None if `start` is None, or if the line has no move in `game`. `corrected` is
+    described in `replace_game`.
+    """
     if start is None:
         return None
     moved = len(corrected(start).moves)
     return moved if moved < len(game.moves) else None
 
 
-def _undo_along(undo: Undo, corrected: Callable[[int], GameInProgress]) -> Undo:
-    """Return an Undo that goes back through the corrected game, as `replace_game` describes it."""
+def _corrected_undo(undo: Undo, corrected: Callable[[int], GameInProgress]) -> Undo:
+    """Rebuild the undo history so that it steps back through the corrected game.
+
+    `corrected` is described in `replace_game`.
+    """
     point: UndoPoint | None = None
     for old in undo.points():
         game = corrected(len(old.game.moves))
-        # A turn that has lost its faces has fewer moves to take back.
+        # If a turn's dice were replaced by just its points, several old undo points map to the
+        # same position. Keep only the first.
         if point is None or point.game is not game:
-            point = UndoPoint(game, old.rigged, point, _moved(old.typed_at, game, corrected))
+            point = UndoPoint(
+                game, old.rigged, point, _corrected_start(old.typed_at, game, corrected)
+            )
     assert point is not None
     return Undo(replace(undo.before, game=point.game), undo.number, point)
 
 
 def replace_game(context: Context, corrected: Callable[[int], GameInProgress]) -> None:
-    """Put a corrected game with as many turns in place of the latest one, and play on.
+    """Replace the latest game with a corrected one that has the same number of turns, and play on.
+
+    The undo history is converted too, and so is the line that `fix` would correct next.
 
     Args:
-        context: The shell.
-        corrected: Given a number of the old game's moves, returns the corrected game at that place.
+        context: The running shell.
+        corrected: Maps a position in the old game, given as the number of moves made, to the
+            matching position in the corrected game. The two games can have different numbers of
+            moves, because a turn that is given only by its points is a single move.
     """
     state = context.state
     game = corrected(len(context.session.latest_game.moves))
     undo = context.session.undo
     if undo and undo.number == state.dice.games:
-        undo = _undo_along(undo, corrected)
+        undo = _corrected_undo(undo, corrected)
     typed = context.session.typed
     session = replace(context.session, game=game, undo=undo, typed=None, real_dice=True)
     if game.over:
-        # The game ends afresh, from the statistics as they were before its last human move.
+        # `end_game` will count this game again, so restore the statistics from before it ended.
         assert undo is not None
         session = replace(session, statistics=undo.before.statistics)
     if typed and typed.number == state.dice.games:
-        start = _moved(typed.start, game, corrected)
+        start = _corrected_start(typed.start, game, corrected)
         if start is not None:
             session = replace(session, typed=TypedLine(session, typed.number, start))
     if game.over:

@@ -1,4 +1,8 @@
-"""Plays recorded games again: to judge those that ended before the solve, and for `retry`."""
+"""Rebuilds games from the moves stored in the records file.
+
+This has two uses. A game that ended before the solver had finished was recorded without its costs,
+and is judged here later. And `retry` needs the positions of a person's past mistakes.
+"""
 
 import hashlib
 import json
@@ -18,11 +22,11 @@ from diceshell.shell.tables.records import PlayerResult, judgement_of
 _JUDGEMENTS_CACHE = "costs-v3.bin"
 
 Judgements = dict[str, dict[str, object]]
-"""By the name of each player of one game, the keys that `judgement_of` gives."""
+"""The result of `judgement_of` for each human in one game, by name."""
 
 
 def _table_of(context: Context, result: PlayerResult) -> Session:
-    """Return the table at which a game was played."""
+    """Rebuild the table, with its rules and players, at which a recorded game was played."""
     line = Field(result.line)
     kind = context.catalog.empty_tables[result.game]
     if line.has("seats"):
@@ -30,7 +34,8 @@ def _table_of(context: Context, result: PlayerResult) -> Session:
         seats = [(name.text(), word.text()) for name, word in pairs]
     else:
         seats = [(name.text(), HUMAN) for name in line.at("unjudged").at("names").items()]
-    # The moves say what every seat did, so a strategy that is gone is not missed.
+    # A user's own strategy may not exist in this shell. The stored moves say what every seat
+    # did, so any seat that is not one of the standard opponents can be treated as a human.
     players = [(name, word if word in kind.opponents else HUMAN) for name, word in seats]
     table = kind.with_saved_rules(line.at("rules")).with_players(players, {})
     table.check_seated()
@@ -38,6 +43,7 @@ def _table_of(context: Context, result: PlayerResult) -> Session:
 
 
 def _game_after(table: Session, moves: Field) -> GameInProgress:
+    """Return a new game at `table` with the stored, space-separated moves played."""
     game = table.new_game()
     for move in moves.text().split():
         game = game.after(move)
@@ -45,7 +51,7 @@ def _game_after(table: Session, moves: Field) -> GameInProgress:
 
 
 def _judge(context: Context, result: PlayerResult) -> Judgements:
-    """Play a game again from its line, and judge each seat's choices."""
+    """Replay an unjudged game from its stored moves, and work out each human's costs."""
     unjudged = Field(result.line).at("unjudged")
     table = _table_of(context, result)
     game = _game_after(table, unjudged.at("moves"))
@@ -53,13 +59,18 @@ def _judge(context: Context, result: PlayerResult) -> Judgements:
     lessons = session.lessons(no_progress)
     judgements = {name: judgement_of(own) for name, own in lessons.items()}
     if "seats" not in result.line:
-        # An older line does not say how the rival plays, and so which moves were right to win.
+        # Without `seats`, the rival's strategy is unknown, so a mistake cannot be told apart from
+        # a move that gave up points in order to win. Only the total cost is reliable.
         return {name: {"cost": each["cost"]} for name, each in judgements.items()}
     return judgements
 
 
 def with_judgements(context: Context, results: Sequence[PlayerResult]) -> list[PlayerResult]:
-    """Fill in the games that ended before they could be judged. Each is judged once."""
+    """Return `results` with the costs filled in for games that were recorded as unjudged.
+
+    Judging is slow and the records file is never edited, so the costs are kept in the cache, under
+    a hash of the game.
+    """
     results = list(results)
     waiting = [place for place, result in enumerate(results) if result.is_unjudged]
     if not waiting:
@@ -74,7 +85,7 @@ def with_judgements(context: Context, results: Sequence[PlayerResult]) -> list[P
                 line = result.line
                 game = repr([line["unjudged"], line.get("seats")])
                 key = hashlib.sha256(game.encode()).hexdigest()[:20]
-                # A damaged game keeps its score, and just has no cost.
+                # If the stored moves are damaged, the result keeps its score and gets no cost.
                 with suppress(ValueError, KeyError):
                     if key not in known:
                         known[key] = _judge(context, result)
@@ -89,7 +100,10 @@ def with_judgements(context: Context, results: Sequence[PlayerResult]) -> list[P
 
 
 def positions_in(context: Context, result: PlayerResult) -> Iterator[tuple[Session, str]]:
-    """Yield a table at each position that a result stores, and the move that was played there."""
+    """Yield the mistakes stored in a result, for `retry`.
+
+    Each is a pair: a table with the game set up just before the mistake, and the move played.
+    """
     player = Field(result.player)
     for position in player.at("positions").items() if player.has("positions") else ():
         table = _table_of(context, result)

@@ -1,8 +1,15 @@
-"""The records: a file with a line for each table game that people finished at the prompt.
+"""Reads and writes the records: a file with one JSON line for each game that people finished.
 
-Lines are only ever added, each by one write, so neither another shell nor a full disk can harm an
-earlier one. A game that is finished again gets a new line with the same id, and the later line
-counts. One whose end is taken back gets a line without players. docs/files.md describes the format.
+The file is append-only, and each line is added by a single write. So neither a second shell nor a
+full disk can damage an earlier line.
+
+Nothing is edited in place. If a game is finished again, for example after `undo`, it gets a new
+line with the same id, and readers use the later line. To withdraw a game, a line with its id and no
+players is added. docs/files.md describes the format.
+
+A game is *judged* by working out what each person's choices cost compared with best play. That
+needs the solver, so a game that ends before the solver has finished is stored as *unjudged*, with
+its moves. recorded_games.py judges it later.
 """
 
 import json
@@ -28,22 +35,27 @@ from diceshell.shell.core.lessons import MOST_LESSONS, Lesson, costs_by_kind, mi
 from diceshell.shell.core.session import Session
 
 _VERSION = 1
-# Python's own buffer has room for only a few of these lines, which makes reading slower.
+# Python's default buffer holds only a few of these lines, which makes reading slower.
 _BUFFER = 2**16
 
 
 class PlayerResult(NamedTuple):
-    """One person's game.
+    """One person's result in one recorded game.
 
     Attributes:
-        id: Shared by all the people in that game.
-        win: 1 for a win, a share of that for a tie, and None for a game without a rival.
-        cost: What their choices cost, if that is known.
+        id: The game's id, which is the same for everyone who played in it.
+        time: When the game ended, in ISO 8601 format.
+        game: The kind of game: "gutsy" or "scorecard".
+        name: The person's name.
+        score: Their final total.
+        win: 1 for a win, 0 for a loss, a fraction for a tie, and None for a game played alone.
+        cost: What their choices cost compared with best play, or None if that is unknown.
         is_assisted: Whether they used `hint` or `undo`.
         is_unjudged: Whether the game ended before its costs could be worked out.
-        start: The byte of the file at which the game's line starts. Its other keys are long and
-            seldom needed, so they are read again when asked for. Lines never move.
-        later_judgement: The keys that were worked out later for an unjudged game.
+        start: The byte offset of the game's line in the file. The rest of the line is long and
+            seldom needed, so it is read again on demand. The offset stays valid because the file is
+            append-only.
+        later_judgement: For an unjudged game, the result of `judgement_of` once it is known.
     """
 
     id: str
@@ -60,7 +72,7 @@ class PlayerResult(NamedTuple):
 
     @property
     def line(self) -> dict[str, object]:
-        """All the keys of the game's line."""
+        """The game's whole JSON object, read again from the file."""
         path = records_path()
         with as_file_error("read", path), path.open("rb") as file:
             file.seek(self.start)
@@ -68,7 +80,7 @@ class PlayerResult(NamedTuple):
 
     @property
     def player(self) -> dict[str, object]:
-        """All the keys of this person's part of the line."""
+        """This person's JSON object within the game's line, merged with `later_judgement`."""
         players = self.line["players"]
         assert isinstance(players, list)
         own = next(each for each in players if each["name"] == self.name)
@@ -76,21 +88,26 @@ class PlayerResult(NamedTuple):
 
     @property
     def habits(self) -> dict[str, float]:
-        """What each kind of mistake cost. An older record does not say."""
+        """The total cost of each kind of mistake. It is empty if the record has no such costs."""
         habits = self.player.get("habits")
         pairs = habits.items() if isinstance(habits, dict) else ()
         return {kind: cost for kind, cost in pairs if cost and _is_figure(cost)}
 
 
 class Records(NamedTuple):
-    """The results, the oldest first, and the numbers of the lines that could not be read."""
+    """The contents of the records file.
+
+    Attributes:
+        results: Every person's result in every game, oldest first.
+        unreadable: The numbers of the lines that could not be read, counted from 1.
+    """
 
     results: list[PlayerResult]
     unreadable: list[int]
 
 
 def records_path() -> Path:
-    """Return the file of records."""
+    """Return the path of the records file."""
     return state_folder() / "records.jsonl"
 
 
@@ -98,19 +115,22 @@ def records_path() -> Path:
 
 
 def _is_figure(value: object) -> bool:
-    """Whether a value is null, or a number that a score, a win or a cost could be."""
+    """Whether a JSON value is null, or a number that is plausible as a score, win or cost."""
     return value is None or (isinstance(value, (int, float)) and 0 <= value < limits.MAX_GAMES)
 
 
 def _text_of(line: bytes) -> str:
-    """Decode a line. An editor may have put a byte order mark before the first."""
+    """Decode a line, dropping the byte order mark that an editor may have added to the file."""
     # The codec utf-8-sig does the same, but takes four times as long.
     return line.decode().removeprefix("\N{BYTE ORDER MARK}")
 
 
 def _results_on(line: bytes, start: int) -> tuple[str, list[PlayerResult]]:
-    """Return the id of a line's game and its results, or raise an error if it is damaged."""
-    # `Field` would name the fault, but it is too slow for a hundred thousand lines.
+    """Parse the line at byte offset `start`, and return its game's id and results.
+
+    A damaged line raises one of the built-in errors that `read_records` catches.
+    """
+    # `json_fields.Field` would give better errors, but is too slow for 100,000 lines.
     game = json.loads(_text_of(line))
     if game["version"] != _VERSION:
         raise ValueError("a newer release wrote this line")
@@ -138,7 +158,7 @@ def _results_on(line: bytes, start: int) -> tuple[str, list[PlayerResult]]:
 
 
 def read_records() -> Records:
-    """Read the file, leaving out any line that is damaged or that a later one replaces."""
+    """Read the records file, skipping damaged lines and lines that a later one replaces."""
     by_id: dict[str, list[PlayerResult]] = {}
     unreadable = []
     start = 0
@@ -159,21 +179,24 @@ def read_records() -> Records:
 
 
 def give_run_an_id(context: Context) -> None:
-    """Mark the current run as one that a person plays, unless it already has its id."""
+    """Give the current run a random id, if a person is at the prompt and it has none yet.
+
+    A game's id in the records is this id followed by the game's number.
+    """
     if context.out.has_person and not context.session.run_id:
         session = replace(context.session, run_id=os.urandom(6).hex())
         context.state = context.state._replace(session=session)
 
 
 def _append(line: str) -> None:
-    """Add a line to the file in one write, which is never mixed with another shell's."""
+    """Append a line to the file in a single write, so that it never mixes with another shell's."""
     path = records_path()
     path.parent.mkdir(parents=True, exist_ok=True)
     # Windows appends by seeking and then writing, so two shells could write at the same place.
     with wait_for_lock(path.with_suffix(".lock")), path.open("a+b", buffering=0) as file:
         size = file.seek(0, os.SEEK_END)
         file.seek(max(0, size - 1))
-        # A line that was torn off must not swallow this one.
+        # If an earlier write was cut short, start a new line so that this record stays readable.
         start = b"" if file.read(1) in (b"", b"\n") else b"\n"
         data = start + line.encode() + b"\n"
         if file.write(data) != len(data):
@@ -182,7 +205,7 @@ def _append(line: str) -> None:
 
 
 def _share_of_win(totals: list[int], seat: int) -> float | None:
-    """Return 1 for the winner, and 0 for a loser. A tie splits the win."""
+    """Return a seat's share of the win: 1, 0, a fraction for a tie, or None if it played alone."""
     if len(totals) == 1:
         return None
     if totals[seat] < max(totals):
@@ -192,7 +215,11 @@ def _share_of_win(totals: list[int], seat: int) -> float | None:
 
 
 def judgement_of(lessons: Sequence[Lesson]) -> dict[str, object]:
-    """Return the keys of a player that say what their choices cost, and where."""
+    """Summarise one player's costly moves as JSON keys for their record.
+
+    The keys are `cost` (the total), `habits` (the cost of each kind of mistake) and `positions`
+    (the costliest mistakes, each with the moves that led to it, for `retry`).
+    """
     positions = [
         {"moves": " ".join(lesson.position.moves), "played": lesson.played}
         for lesson in mistakes_among(lessons)[:MOST_LESSONS]
@@ -203,7 +230,11 @@ def judgement_of(lessons: Sequence[Lesson]) -> dict[str, object]:
 
 
 def _line_for(session: Session, game_id: str) -> str:
-    """Return the line of the game that has just been finished."""
+    """Return the JSON line for the game that has just ended.
+
+    This never waits for the solver. If the costs cannot be worked out at once, the game's moves are
+    stored under `unjudged`, so that it can be judged later.
+    """
     game = session.latest_game
     totals = list(game.totals)
     has_cost = session.can_be_judged and not game.lacks_faces
@@ -241,7 +272,7 @@ def _line_for(session: Session, game_id: str) -> str:
 
 
 def _remarks(session: Session, game_id: str) -> Iterator[str]:
-    """Yield a sentence for each person who had help, or beat their best under the same rules."""
+    """Yield a message for each person who used help, or beat their best under the same rules."""
     earlier = [
         result
         for result in read_records().results
@@ -259,15 +290,18 @@ def _remarks(session: Session, game_id: str) -> Iterator[str]:
             yield f"A new best for {name}: {score}, up from {best}."
 
 
-def _counts(context: Context, session: Session) -> bool:
-    """Whether the latest game at a table belongs in the records."""
+def _should_record(context: Context, session: Session) -> bool:
+    """Whether the table's latest game belongs in the records.
+
+    It does if a human played it at the prompt, not in a script, and no face was rigged.
+    """
     is_typed_by_person = context.out.has_person and not context.scripts
     return is_typed_by_person and session.has_human and not session.was_rigged
 
 
 def add_game(context: Context, session: Session, number: int) -> None:
-    """Remember the game that has just ended, if it counts, and mention any new best."""
-    if not _counts(context, session):
+    """Record game `number`, which has just ended, if it qualifies. Announce any new best score."""
+    if not _should_record(context, session):
         return
     game_id = f"{session.run_id}-{number}"
     try:
@@ -284,8 +318,11 @@ def add_game(context: Context, session: Session, number: int) -> None:
 
 
 def withdraw_game(context: Context, session: Session, number: int) -> None:
-    """Forget a game whose end was a slip. If it ends again, it is remembered again."""
-    if not _counts(context, session):
+    """Remove game `number` from the records, because a correction has taken back its ending.
+
+    If the game ends again, `add_game` records it again.
+    """
+    if not _should_record(context, session):
         return
     line = {"version": _VERSION, "id": f"{session.run_id}-{number}", "players": []}
     try:

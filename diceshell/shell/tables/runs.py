@@ -1,4 +1,4 @@
-"""Starts a run of games, by whichever of the two ways suits the table."""
+"""Starts a run of games, choosing between automatic.py and stepwise.py to play it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,17 +26,24 @@ def show_level(arguments: Arguments, default: str) -> str:
 
 
 def parse_games(text: str) -> int:
-    """Read a typed number of games."""
+    """Parse a number of games that the user typed."""
     return parse_count(text, "the number of games", 1, MAX_GAMES)
 
 
 def needs_a_person(context: Context) -> bool:
-    """Whether someone must decide, or throw real dice."""
+    """Whether a run needs input from the user, because a human is seated or the dice are real."""
     return context.session.has_human or context.state.settings.dice == "manual"
 
 
 def run_games(context: Context, games: int, show: str, csv_file: Destination | None = None) -> None:
-    """Play games at the current table."""
+    """Start a run at the current table. If a human is seated, return at their first choice.
+
+    Args:
+        context: The running shell.
+        games: How many games to play.
+        show: The `--show` level, which says how much to print.
+        csv_file: Where to write a row for each game. Only a fully automatic run uses it.
+    """
     if context.state.dice.games + games > MAX_GAME_NUMBER:
         raise DiceError("this seed's games are used up; choose another with seed N")
     stepwise.prepare(context)
@@ -49,14 +56,17 @@ def run_games(context: Context, games: int, show: str, csv_file: Destination | N
 def start_quick_game(
     context: Context, empty: Session, names: Sequence[str], opponents: Sequence[str], command: str
 ) -> None:
-    """Seat a table and start one game. If the table is the same as before, its statistics go on.
+    """Seat a table and start one game, as `gutsy Amy` and `yahtzee full Amy` do.
+
+    If the players and rules are the same as at the current table, its statistics are kept.
 
     Args:
-        context: The shell.
+        context: The running shell.
         empty: A table with the right rules and no players.
-        names: The people to seat.
-        opponents: The strategy of each computer to seat.
-        command: What was typed before the names, such as `yahtzee full`, for advice.
+        names: The names of the people to seat.
+        opponents: The strategy of each computer player to seat.
+        command: The words typed before the names, such as `yahtzee full`. They are used to suggest
+            a corrected command if a name looks like a mistake.
     """
     session = seating.quick_table(context, empty, names, opponents)
     confirm_discard(context)
@@ -72,7 +82,7 @@ def start_quick_game(
 
 
 def wins_plot(context: Context) -> Plot:
-    """Picture each seat's share of the wins at the current table."""
+    """Return a plot of each seat's share of the wins at the current table."""
     session = context.session
     seats = zip(context.player_names(), session.table.strategies, session.wins, strict=True)
     counts = {f"{name} ({strategy})": won for name, strategy, won in seats}

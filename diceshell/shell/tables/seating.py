@@ -15,7 +15,11 @@ from diceshell.shell.core.words import as_typed
 
 
 def replace_session(context: Context, session: Session, confirmation: str) -> None:
-    """Make `session` the current table, and say so if that loses games."""
+    """Make `session` the current table, and print `confirmation`.
+
+    The user is asked first if this would discard an unfinished game, and is told if the statistics
+    are reset.
+    """
     confirm_discard(context)
     old = context.state.session
     if old is not None and (old.statistics.games or old.game is not None):
@@ -30,7 +34,7 @@ def open_table(context: Context, session: Session) -> None:
 
 
 def require_session(context: Context, kind: type[SomeSession], advice: str) -> SomeSession:
-    """Return the current table if it is of this kind. Otherwise refuse with `advice`."""
+    """Return the current table if it is a `kind`. Otherwise raise DiceError with `advice`."""
     session = context.state.session_of(kind)
     if session is None:
         raise DiceError(advice)
@@ -38,13 +42,13 @@ def require_session(context: Context, kind: type[SomeSession], advice: str) -> S
 
 
 def reported_session(context: Context, kind: type[SomeSession]) -> SomeSession:
-    """Return the table that `stats GAME` reports on."""
+    """Return the current table for `stats GAME`. Raise DiceError if it plays another game."""
     advice = f"the current table plays {context.session.name}; type stats alone"
     return require_session(context, kind, advice)
 
 
 def unused_name(text: str, taken: Sequence[str]) -> str:
-    """Return `text` as a name, which must differ from those taken."""
+    """Return `text` tidied as a player's name. Raise DiceError if it is invalid or taken."""
     name = clean_name(text)
     check_seating([*taken, name])
     return name
@@ -56,7 +60,7 @@ def ask_name(context: Context, taken: Sequence[str]) -> str:
 
 
 def find_seat(session: Session, words: Sequence[str]) -> int:
-    """Return the seat of the player whom `words` name."""
+    """Return the seat of the player named by `words`, such as `["mary", "ann"]`, ignoring case."""
     session.check_seated()
     names = session.table.names
     if not words:
@@ -69,12 +73,12 @@ def find_seat(session: Session, words: Sequence[str]) -> int:
 
 
 def player_names(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the players at the table."""
+    """Return the Tab completions for a player's name, each with that player's strategy."""
     return dict(context.state.session.players) if context.state.session and not words else {}
 
 
 def strategy_of_level(word: str, levels: Mapping[str, str]) -> str:
-    """Return the strategy that a word such as `easy` stands for, and any other word as it is."""
+    """Return the strategy for a level such as `easy`. Return any other word unchanged."""
     if closest_match(word, levels, cutoff=0.75):
         # This refuses a near miss such as esay, and suggests the right word.
         return levels[choose("opponent", word, levels)]
@@ -82,7 +86,7 @@ def strategy_of_level(word: str, levels: Mapping[str, str]) -> str:
 
 
 def versus_option(table: Session) -> CommandOption:
-    """Return the `--vs` option for games at such a table."""
+    """Build the `--vs` option, with help and Tab completion for the opponents of `table`'s game."""
 
     def opponents(context: Context, words: Sequence[str]) -> Choices:
         choices = table.opponent_choices(context.state.strategies)
@@ -95,7 +99,15 @@ def versus_option(table: Session) -> CommandOption:
 def quick_table(
     context: Context, empty: Session, names: Sequence[str], opponents: Sequence[str]
 ) -> Session:
-    """Seat the people named, or one called Player, and then a computer for each opponent."""
+    """Return a table with the named people in the first seats, followed by the computers.
+
+    Args:
+        context: The running shell, which holds the user's own strategies.
+        empty: A table with the right rules and no players.
+        names: The people to seat. If there are none, one person called Player is seated.
+        opponents: The strategy of each further player. They are named Computer, Computer 2 and so
+            on, or Rival if the strategy is `human`.
+    """
     players = [(name.strip(","), HUMAN) for name in names or ["Player"]]
     for strategy in opponents:
         stem = "Rival" if strategy.strip().lower() == HUMAN else "Computer"
@@ -106,7 +118,7 @@ def quick_table(
 
 
 def introduce_players(context: Context, table: Session) -> None:
-    """Say who plays against whom, and how strong each computer is."""
+    """Print who plays against whom, and how strong each computer is."""
     meanings = table.opponent_choices(context.state.strategies)
     seats = []
     for name, strategy in table.players:
@@ -118,7 +130,7 @@ def introduce_players(context: Context, table: Session) -> None:
 
 
 def _is_computer_strategy(context: Context, table: Session, word: str) -> bool:
-    """Whether a computer player with this strategy could sit at the table."""
+    """Whether `word` names a strategy that a computer player could use at this table."""
     try:
         return not table.with_players([("Computer", word)], context.state.strategies).has_human
     except DiceError:
@@ -126,12 +138,16 @@ def _is_computer_strategy(context: Context, table: Session, word: str) -> bool:
 
 
 def _is_joining_word(name: str) -> bool:
-    """Whether a name is really the "and" or the "vs" between two, or a mistyped `--vs`."""
+    """Whether a name is really the "and" or "vs" between two names, or a mistyped `--vs`."""
     return name.lower().strip("-–—.") in ("and", "&", "vs", "versus")
 
 
 def warn_of_mistaken_names(context: Context, table: Session, start: str) -> None:
-    """Tell someone who has seated a human called `optimal` or `and` what to type instead."""
+    """Suggest a corrected command if a strategy or a word such as "and" was seated as a human.
+
+    For example, `gutsy Amy vs optimal` seats three humans, and this suggests
+    `gutsy Amy --vs optimal`. `start` is the part of the command before the names.
+    """
     people = [name for name, strategy in table.players if strategy == HUMAN]
     strategies = [name for name in people if _is_computer_strategy(context, table, name)]
     mistaken = strategies + list(filter(_is_joining_word, people))

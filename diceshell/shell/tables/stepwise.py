@@ -1,7 +1,8 @@
-"""Runs games one move at a time, because a human decides or real dice are thrown.
+"""Plays a run one move at a time, because a human is choosing or the dice are real.
 
-The state is updated after every move, so a run can rest at the prompt, or be saved, anywhere.
-Every move goes through `make_move`, which gets its dice, and `apply_move`, which plays it.
+The state is updated after every move, so a run can return to the prompt, or be saved, at any point.
+A move goes through `make_move`, which gets its dice, and then `apply_move`, which plays it.
+`play_on` makes automatic moves until a human has to choose.
 """
 
 from dataclasses import replace
@@ -16,13 +17,13 @@ from diceshell.shell.tables.throwing import throw_dice
 
 
 def prepare(context: Context) -> None:
-    """Check that the table can play, and solve what its players need."""
+    """Check that the table can be played, and run any solver that its players need."""
     with context.progress() as progress:
         context.session.prepare(progress)
 
 
 def start_run(context: Context, games: int, show: str) -> None:
-    """Open the first of `games` games at a prepared table, and play up to the first choice."""
+    """Start a run of `games` games, and play until a human must choose. Call `prepare` first."""
     session = replace(context.session, pending=games, show=show, undo=None, typed=None, run_id="")
     context.state = _with_next_game(context.state._replace(side_game=None), session)
     narrator = context.narrator(show)
@@ -32,7 +33,7 @@ def start_run(context: Context, games: int, show: str) -> None:
 
 
 def carry_on(context: Context) -> None:
-    """Go on with the game in progress, up to a human's next choice."""
+    """Continue the game in progress until a human must choose."""
     prepare(context)
     play_on(context)
 
@@ -46,7 +47,7 @@ def human_move(context: Context, move: Move) -> None:
 
 
 def _with_next_game(state: State, session: Session) -> State:
-    """Return the state in which the first of the session's pending games has been opened."""
+    """Return `state` with `session` as its table, and the run's next game started."""
     return state._replace(
         session=replace(
             session,
@@ -61,7 +62,7 @@ def _with_next_game(state: State, session: Session) -> State:
 
 
 def play_on(context: Context) -> None:
-    """Play up to a human's next choice, or to the end of the run."""
+    """Make automatic moves until a human must choose or the run ends."""
     while context.session.game is not None:
         if context.session.game.awaits_human:
             context.save_progress()
@@ -74,7 +75,7 @@ def play_on(context: Context) -> None:
 
 
 def make_move(context: Context, move: Move) -> None:
-    """Throw a move's dice, and make the move."""
+    """Let the coach comment on a human's move, then get the move's dice and play it."""
     game = context.session.latest_game
     if context.coaching and game.awaits_human:
         coaching.comment_on(context, move)
@@ -92,7 +93,10 @@ def make_move(context: Context, move: Move) -> None:
 
 
 def apply_move(context: Context, move: Move, throw: Throw) -> None:
-    """Make a move and report it."""
+    """Play a move whose dice are known, update the state, and print the turn if it has ended.
+
+    Any further moves that were typed on the same line, as in `26345 ls`, are made next.
+    """
     records.give_run_an_id(context)
     state = context.state
     before = context.session.latest_game
@@ -123,7 +127,16 @@ def apply_move(context: Context, move: Move, throw: Throw) -> None:
 
 
 def end_game(context: Context, state: State, session: Session, last_turn: str) -> None:
-    """Count the game that has just ended in `state`, open any next one, and report it all."""
+    """Add a finished game to the statistics and the records, and print its result.
+
+    If the run has more games, the next one is started.
+
+    Args:
+        context: The running shell. Its state is replaced.
+        state: The state to build on, in which the last move's dice are already used up.
+        session: The table, whose `game` has just ended but is not in its statistics yet.
+        last_turn: The text of the final turn, to print before the result. It may be empty.
+    """
     statistics = session.statistics_with_game()
     session = replace(session, statistics=statistics, game=None, finished=session.game)
     state = state._replace(session=session)
@@ -145,7 +158,10 @@ def end_game(context: Context, state: State, session: Session, last_turn: str) -
 
 
 def _undo_after(context: Context, throw: Throw) -> Undo | None:
-    """Return what `undo` must know once the next move, with this throw, is made."""
+    """Return the value that `Session.undo` should have after the move that uses `throw`.
+
+    A human's move adds an undo point, which holds the game as it is just before the move.
+    """
     session = context.session
     undo = session.undo
     if not session.latest_game.awaits_human and not throw.instead:
@@ -159,12 +175,16 @@ def _undo_after(context: Context, throw: Throw) -> Undo | None:
 
 
 def _typed_after(context: Context, move: Move, throw: Throw) -> TypedLine | None:
-    """Return what `fix` must know once this move is made."""
+    """Return the value that `Session.typed` should have after this move.
+
+    That is the latest line of real dice, which `fix` can replace.
+    """
     session = context.session
     if throw.typed:
         start = len(session.latest_game.moves)
         return TypedLine(
             replace(session, typed=None), context.state.dice.games, start, throw.rigged
         )
-    # Once the shell's own dice have fallen, there is no going back.
+    # Once the shell has thrown dice itself, an earlier typed line cannot be fixed. A move with no
+    # dice, such as a hold, leaves the line fixable.
     return None if move.dice else session.typed

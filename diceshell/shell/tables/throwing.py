@@ -1,4 +1,8 @@
-"""Where the dice of one move come from: the rigged faces first, then the seed or real dice."""
+"""Gets the dice for one move.
+
+Faces that were queued with the `rig` command are always used first. The rest come from the seed or,
+after `set dice manual`, from the user, who is asked what the real dice show.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -16,11 +20,19 @@ from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Move, Session, Throw
 
 FollowUps = Callable[[Sequence[int], Sequence[int], str], list[Move]]
-"""Given a move's faces, and the faces and words typed after them, returns the moves they mean."""
+"""Parses the rest of a line of real dice, such as the `3 2 hold` of `4 3 2 hold`.
+
+It takes the current move's faces, any extra faces, and the words after the faces. It returns the
+further moves that they stand for, or an empty list if there are none.
+"""
 
 
 def split_faces(line: str) -> tuple[str, str]:
-    """Split `26345 ls` into its faces and the rest. Faces are words of only digits and commas."""
+    """Split a line into its leading faces and the rest.
+
+    The faces are the leading words that contain only digits and commas. So `26345 ls` gives
+    `("26345 ", "ls")`, and `3k 17` gives `("", "3k 17")`.
+    """
     leading = re.match(r"(?:[\d,]+(?:\s+|$))*", line)
     assert leading is not None
     return leading[0], line[leading.end() :]
@@ -29,7 +41,18 @@ def split_faces(line: str) -> tuple[str, str]:
 def read_faces(
     answer: str, move: Move, rigged: bytes, follow_ups: FollowUps | None = None
 ) -> Throw:
-    """Read the faces of real dice, and whatever moves come after them."""
+    """Parse a typed line of real dice, including any further moves after the faces.
+
+    Args:
+        answer: The line that the user typed, such as `26345` or `26345 ls`.
+        move: The move that needs the dice.
+        rigged: The move's first faces, if they were rigged. The user types only the others.
+        follow_ups: The game's parser for whatever follows the faces. Without one, the line must
+            contain exactly the missing faces.
+
+    Raises:
+        DiceError: If the line has the wrong number of faces, or cannot be parsed.
+    """
     missing = move.dice - len(rigged)
     leading, rest = split_faces(answer)
     typed = parse_faces(leading)
@@ -38,7 +61,8 @@ def read_faces(
     if follow_ups and len(typed) >= missing:
         moves = follow_ups(faces, typed[missing:], rest)
     if not moves:
-        # Too few faces before a box are counted. Any other word is refused as no face.
+        # For `2634 ls`, the useful error is the number of faces. If that number is right, or
+        # zero, parse the whole line, so that the error is about the word that is not a face.
         count = len(typed if typed and len(typed) != missing else parse_faces(answer))
         if count != missing:
             raise DiceError(f"you typed {pluralize(count, 'face')}, and this throw has {missing}")
@@ -46,7 +70,15 @@ def read_faces(
 
 
 def _run_at_question(context: Context, line: str, by_choice: bool) -> None:
-    """Run a command that was typed instead of faces. It may make those faces unnecessary."""
+    """Run a command that the user typed when asked for the faces of real dice.
+
+    If the command fails, its error is printed and the caller can ask again. `by_choice` says that a
+    human chose the waiting move, in which case `undo` simply cancels that move.
+
+    Raises:
+        MoveAbandoned: If the move was cancelled, or the command changed the game, so that the faces
+            are not needed.
+    """
     if by_choice and line.lower() == "undo":
         context.out.note("Took back the last move.")
         raise MoveAbandoned
@@ -72,13 +104,23 @@ def throw_dice(
     read: Callable[[Move, bytes, str], Throw],
     session: Session | None = None,
 ) -> Throw:
-    """Throw a move's dice. Commands at the question may change `context.state` meanwhile.
+    """Return the dice for a move: rigged faces first, then seeded dice or real ones.
+
+    When asked for real dice, the user may type a command instead. So `context.state` can change
+    during this call, and the caller must read it again afterwards. The caller also removes the
+    rigged faces that were used from the queue.
 
     Args:
-        seeded: The turn's faces from the seed, of which it has already used `thrown`.
-        by_choice: Whether a human chose this move, so that `undo` calls it off.
-        read: Reads a line of real dice, as `Session.read_throw` does.
-        session: Given only at a table, where one line may be a whole turn.
+        context: The running shell.
+        move: The move, which says how many dice it needs and how to ask for them.
+        seeded: The faces that the seed gives for this turn, from the start of the turn.
+        thrown: How many dice the turn has already thrown. That many seeded faces are skipped.
+        by_choice: Whether a human chose this move, in which case `undo` cancels it.
+        read: Parses a line of real dice, as `Session.read_throw` does.
+        session: The table, where one line may give a whole turn. None for one-hand Yahtzee.
+
+    Raises:
+        MoveAbandoned: If a command typed at the question made the faces unnecessary.
     """
 
     def faces_or_command(answer: str) -> Throw | str:
