@@ -1,4 +1,9 @@
-"""What both Yahtzee games share: the ways of saying which dice to roll again."""
+"""Parses the ways of saying which dice to reroll. Both Yahtzee games use this.
+
+The five dice are lettered a to e, from the left. A player can name the dice to roll again, as in
+`reroll de`, or the faces to keep, as in `keep 666`. Both become a string of the letters to roll
+again: with the dice 66612, both give "de".
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,12 +19,16 @@ REROLLS = CommandOption("--rerolls", "how many are left (default 2)", "N")
 
 
 def is_letters(line: str) -> bool:
-    """Whether a line has only the letters of dice, and so stands for a reroll."""
+    """Whether a line contains only the letters a to e, with optional commas and spaces."""
     return bool(line.strip()) and set(line.lower()) <= set(f"{LETTERS}, ")
 
 
 def letters_not_kept(dice: Dice, text: str) -> str:
-    """Return the dice to roll again, given the faces or the letters to keep."""
+    """Return the letters of the dice to roll again, given the text after `keep`.
+
+    The text is faces, letters, `all` or `none`. With the dice 66612, `66` gives "cde", `abc` gives
+    "de", and `all` gives "".
+    """
     if not text:
         raise DiceError("name the faces to keep, as in keep 66; roll throws all five again")
     if text in ("all", "none"):
@@ -39,14 +48,24 @@ def letters_not_kept(dice: Dice, text: str) -> str:
 
 
 def example_rerolls(dice: Dice) -> list[str]:
-    """Write one legal reroll in both ways: for 11666, `keep 666` and `reroll ab`."""
+    """Return one legal reroll written in both ways, for use in hints and error messages.
+
+    It keeps the commonest face, so 11666 gives `keep 666` and `reroll ab`.
+    """
     face = max(dice, key=lambda die: (dice.count(die), die))
     kept = str(face) * min(dice.count(face), len(LETTERS) - 1)
     return [f"keep {kept}", f"reroll {letters_not_kept(dice, kept)}"]
 
 
 def letters_to_roll(dice: Dice, line: str) -> str:
-    """Return the dice that a line rolls again: `ace`, `reroll ace`, `keep 66`, `all` or `none`."""
+    """Return the letters of the dice that a typed line asks to roll again.
+
+    With the dice 66612:
+
+        de, reroll de, keep 666          "de"
+        all, roll                        "abcde"
+        none, keep all, an empty line    ""
+    """
     line = line.lower().strip()
     word, _, rest = line.partition(" ")
     if word == "keep":
@@ -63,7 +82,11 @@ def letters_to_roll(dice: Dice, line: str) -> str:
 
 
 def named_letters(dice: Dice, words: Sequence[str]) -> str:
-    """Return the letters after `reroll` or `roll`. The words `all` and `again` work too."""
+    """Return the letters of the dice named by the words after `reroll` or `roll`.
+
+    `all` gives all five. No words, or just `again`, gives "", and the caller decides what that
+    means. Words that explicitly name no dice, such as `none`, raise DiceError.
+    """
     text = " ".join(words)
     if text.lower() in ("", "again"):
         return ""
@@ -74,14 +97,18 @@ def named_letters(dice: Dice, words: Sequence[str]) -> str:
 
 
 def only_new_faces(dice: Dice, letters: str, line: str) -> str:
-    """Rewrite a line that gives all five dice after a reroll, so that it gives only the new faces.
+    """Rewrite a line that gives all five dice after a reroll so that it gives only the new faces.
 
-    Any other line is returned as it is.
+    After a reroll, players may type either the new faces or all five dice, in any order. Any line
+    that does not give all five, or that follows a reroll of all five, is returned unchanged.
 
     Args:
         dice: The dice before the reroll.
-        letters: Those among them that were rolled again.
-        line: What was typed. For 66612 and `de`, `55666 fh` becomes `55 fh`.
+        letters: The letters of the dice that were rolled again.
+        line: What was typed. For the dice 66612 and the letters `de`, `55666 fh` becomes `55 fh`.
+
+    Raises:
+        DiceError: If the five faces do not include the dice that were kept.
     """
     leading, rest = split_faces(line)
     typed = parse_faces(leading)
@@ -98,6 +125,7 @@ def only_new_faces(dice: Dice, letters: str, line: str) -> str:
     for face in kept:
         new.remove(face)
     if is_letters(rest.lower().removeprefix("reroll")):
-        # The dice were typed in another order than they have here, so letters become faces.
+        # The letters refer to the order in which the dice were typed, which differs from the
+        # shell's order. So name the faces to keep instead.
         rest = f"keep {digits(kept_dice(typed, letters_to_roll(typed, rest))) or 'none'}"
     return f"{digits(new)} {rest}"

@@ -38,7 +38,7 @@ _MEAN_TIP = "The most points a turn need not win the most games; best alone comp
 
 
 def _odds_sheet(odds: gutsy.Odds) -> Sheet:
-    """Return a row for each seat."""
+    """Return the odds as a table for `--csv`, with a row for each seat."""
     return sheet_of([player._asdict() for player in odds.players])
 
 
@@ -73,7 +73,7 @@ def _odds_from_here(context: Context, game: GameInProgress) -> Answer:
 )
 @prints_answer
 def table_odds(context: Context, arguments: Arguments) -> Answer:
-    """Compute each seat's chance to win; during a game, from here."""
+    """Compute each seat's chance to win: from the current position if a game is in progress."""
     arguments.require_words(0, "odds gutsy takes nothing more")
     session = current_session(context, "odds")
     style = context.state.settings.style
@@ -95,7 +95,14 @@ def table_odds(context: Context, arguments: Arguments) -> Answer:
 
 
 def _mean_turns(context: Context, arguments: Arguments, lowest: int, highest: int) -> Answer:
-    """Compute the mean turn for each of a range of risk factors."""
+    """Compute the mean score of a turn for each of a range of risk factors.
+
+    Args:
+        context: The running shell.
+        arguments: The command's arguments. With `--all`, the chart is not cut to fit the window.
+        lowest: The first risk factor in the range.
+        highest: The last risk factor, which is included.
+    """
     means = {risk: gutsy.turn_odds(risk).mean for risk in range(lowest, highest + 1)}
     risks = [{"risk": risk, "mean": mean} for risk, mean in means.items()]
     return Answer(
@@ -114,7 +121,7 @@ def _mean_turns(context: Context, arguments: Arguments, lowest: int, highest: in
 )
 @prints_answer
 def turn_odds(context: Context, arguments: Arguments) -> Answer:
-    """Compute what one turn scores."""
+    """Compute the chance of each score in one turn, or the mean turn for a range such as 10..30."""
     arguments.require_words(1, "give a risk factor, as in odds turn 20")
     first, is_range, last = arguments.words[0].partition("..")
     if is_range:
@@ -130,7 +137,7 @@ def turn_odds(context: Context, arguments: Arguments) -> Answer:
 
 
 def _present_chance(context: Context, table: gutsy.Table, seat: int) -> float | None:
-    """Return a seat's chance with the strategy that it has, if that can be computed."""
+    """Return a seat's chance to win with its current strategy, or None if it cannot be computed."""
     with suppress(DiceError), context.progress() as progress:
         return gutsy.odds(table, progress=progress).players[seat].win
     return None
@@ -181,7 +188,16 @@ def best(context: Context, arguments: Arguments) -> Answer:
 def _hint(
     context: Context, arguments: Arguments, own: int, rival: int, turn: int, goal: int
 ) -> Answer:
-    """Rank throwing and holding."""
+    """Rank throwing and holding by the chance to win, and record that a hint was used.
+
+    Args:
+        context: The running shell.
+        arguments: The command's arguments. `--all` gives a table instead of the short hint.
+        own: The player's banked total.
+        rival: The leading rival's total.
+        turn: The sum of the turn so far.
+        goal: The total that wins.
+    """
     count_hint(context, NAME)
     with context.progress() as progress:
         options = gutsy.hint(own, rival, turn, goal=goal, progress=progress)
@@ -211,7 +227,7 @@ def usual_goal(context: Context, arguments: Arguments) -> int:
 @form(word=NAME, summary="any position: OWN RIVAL TURN", options=[GOAL_OPTION])
 @prints_answer
 def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
-    """Advise on any position."""
+    """Give a hint for a position that the user types, as in `hint gutsy 0 0 20`."""
     arguments.require_words(
         3, "give your total, the rival's and the turn so far: hint gutsy 0 0 20"
     )
@@ -225,7 +241,7 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
 @form(when=lambda state: state.table_plays(NAME))
 @prints_answer
 def review(context: Context, arguments: Arguments) -> Answer:
-    """Look back over the current game, or the last."""
+    """Report each human's mistakes in the current game, or else in the last one."""
     session = current_session(context, "review")
     session.check_reviewable("gutsy")
     style = context.state.settings.style

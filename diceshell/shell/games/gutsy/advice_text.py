@@ -1,4 +1,9 @@
-"""Gutsy's exact answers as text, JSON and plots."""
+"""Formats Gutsy's exact answers as text, JSON and plots.
+
+Two kinds of *A figure* (average) appear here. A(risk) is all of a player's throws divided by the
+turns that they banked. A(goal), such as A(101), is the winner's mean number of throws in a game. A
+*P figure*, such as P(1), is the share of throws that showed a face.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,11 +18,19 @@ from diceshell.render.layout import Screen, chart, columns, decimals, shown_name
 from diceshell.render.plots import Plot
 from diceshell.shell.games.gutsy.lessons import where_to_hold
 
+# The die is called suspicious if the chi-square test's p-value is below this.
 _SUSPICIOUS = 0.01
 
 
 def odds_text(table: Table, odds: Odds, style: str, screen: Screen) -> str:
-    """Write each seat's chance to win."""
+    """Return a chart of each seat's chance to win, with the A figures if they are known.
+
+    Args:
+        table: The players and the goal.
+        odds: The computed odds for that table.
+        style: The output style, which decides how names are shown.
+        screen: The space available for the chart.
+    """
     known = odds.throws_to_win is not None
     rows: list[Sequence[object]] = [("Player", "Risk Factor", "Wins", "A(risk)")]
     rows += [
@@ -32,7 +45,7 @@ def odds_text(table: Table, odds: Odds, style: str, screen: Screen) -> str:
 
 
 def averages_tip(table: Table) -> str:
-    """Say what the A figures mean."""
+    """Return a tip that explains the A figures."""
     return (
         "A(risk) is a player's throws for each turn that they bank, lost turns included. "
         f"A({table.goal}) is the winner's own throws in a game, on average."
@@ -40,24 +53,27 @@ def averages_tip(table: Table) -> str:
 
 
 def _average(value: float | None) -> str:
-    """Write an exact A figure, which can be astronomical for a hopeless risk factor."""
+    """Format an exact A figure, in scientific notation if a very high risk factor makes it huge."""
     return f"{value:.4e}" if value is not None and value >= 1e10 else decimals(value)
 
 
 def turn_text(odds: TurnOdds, screen: Screen) -> str:
-    """Write what one turn scores."""
+    """Return a chart of the chance of each score in one turn, followed by the mean."""
     rows = [("Points", "Chance"), *((str(n), decimals(p)) for n, p in odds.points.items())]
     return f"{chart(rows, list(odds.points.values()), screen)}Mean: {decimals(odds.mean)}\n"
 
 
 def best_risks(means: Mapping[int, float]) -> list[int]:
-    """Return the risk factors with the highest mean. 20 and 21 tie, but for rounding."""
+    """Return the risk factors whose mean turn is highest.
+
+    20 and 21 tie exactly, so the comparison allows for floating-point error.
+    """
     highest = max(means.values())
     return [risk for risk, mean in means.items() if mean > highest * (1 - 1e-12)]
 
 
 def mean_turns_text(means: Mapping[int, float], screen: Screen) -> str:
-    """Write the mean turn of each risk factor. A window shows those nearest to the best."""
+    """Return a chart of each risk factor's mean turn. A short window shows those near the best."""
     best = best_risks(means)
     shown, more = rows_that_fit(len(means), screen, other_lines=2)
     risks = sorted(sorted(means, key=lambda risk: abs(risk - best[0]))[:shown])
@@ -69,14 +85,17 @@ def mean_turns_text(means: Mapping[int, float], screen: Screen) -> str:
 
 
 def mean_turns_plot(means: Mapping[int, float]) -> Plot:
-    """Picture the mean turn of each risk factor."""
+    """Return a plot of each risk factor's mean turn."""
     series = {"": list(means.values())}
     title = "What one turn scores on average"
     return Plot(title, "Risk factor", "Mean points", list(means), series, as_lines=True)
 
 
 def best_text(name: str, best: BestRisk, screen: Screen) -> str:
-    """Write the chance to win with each risk factor; in a window, as a curve and the top five."""
+    """Return a chart of one player's chance to win with each risk factor.
+
+    If the window is too short for every row, a curve and the top five are shown instead.
+    """
     chances = list(best.risks.values())
     wins = decimals(best.risks[best.best])
     verdict = f"Best risk factor for {name}: {best.best}, which wins {wins} of games.\n"
@@ -92,13 +111,21 @@ def best_text(name: str, best: BestRisk, screen: Screen) -> str:
 
 
 def hint_table(options: Sequence[Option]) -> str:
-    """Write the chance to win after throwing and after holding."""
+    """Return the table for `hint --all`: the chance to win after throwing and after holding."""
     rows = [("Move", "Chance to win"), *((move, decimals(value)) for move, value in options)]
     return f"{columns(rows)}Best: {options[0].action}\n"
 
 
 def hint_text(options: Sequence[Option], own: int, rival: int, turn: int, goal: int) -> str:
-    """Write the better move, what the other costs, and the sum to hold at."""
+    """Return the short hint: the better move, what the other costs, and the sum to hold at.
+
+    Args:
+        options: Throwing and holding, each with its chance to win, the better one first.
+        own: The player's banked total.
+        rival: The leading rival's total.
+        turn: The sum of the turn so far.
+        goal: The total that wins.
+    """
     best = options[0]
     rule = where_to_hold(best.action, own, rival, turn, goal)
     why = f"{rule.capitalize()}." if own + turn >= goal else f"At {own} to {rival}, {rule}."
@@ -107,7 +134,14 @@ def hint_text(options: Sequence[Option], own: int, rival: int, turn: int, goal: 
 
 
 def _share(label: str, hits: int, trials: int, exact: float | None) -> tuple[str, ...]:
-    """Write the row of a counted share."""
+    """Return a row for `stats --detail`: an observed share, its 95% interval and its exact value.
+
+    Args:
+        label: The row's name, such as `P(1)`.
+        hits: How often the event happened.
+        trials: How often it could have happened.
+        exact: The true probability, or None to leave that column empty.
+    """
     low, high = share_interval(hits, trials)
     interval = f"{decimals(low)} to {decimals(high)}"
     return (
@@ -119,7 +153,7 @@ def _share(label: str, hits: int, trials: int, exact: float | None) -> tuple[str
 
 
 def _verdict(faces: Sequence[int]) -> str:
-    """Say in a sentence whether the die looks fair."""
+    """Return the result of a chi-square test of the die, given how often each face came up."""
     test = fairness(faces)
     if test is None:
         return "The chi-square test of the die needs at least 30 throws."
@@ -134,7 +168,15 @@ def _verdict(faces: Sequence[int]) -> str:
 def detail_text(
     table: Table, counts: Statistics, odds: Odds | None, style: str, screen: Screen
 ) -> str:
-    """Write every figure beside its interval and its exact value."""
+    """Return the text of `stats --detail`: the observed figures, intervals and exact values.
+
+    Args:
+        table: The players and the goal.
+        counts: The statistics of the games played so far.
+        odds: The exact values for this table, or None if they cannot be computed.
+        style: The output style, which decides how names are shown.
+        screen: The space available, for wrapping the explanation.
+    """
     names = shown_names(table.names, style)
     throws = sum(counts.faces)
     rows: list[Sequence[str]] = [("Figure", "Observed", "95% interval", "Exact")]
@@ -178,7 +220,14 @@ def detail_json(counts: Statistics, odds: Odds | None) -> dict[str, object]:
 
 
 def odds_plot(table: Table, odds: Odds, style: str, title: str) -> Plot:
-    """Picture each seat's chance to win."""
+    """Return a plot of each seat's chance to win.
+
+    Args:
+        table: The players, whose names and strategies label the bars.
+        odds: The computed odds for that table.
+        style: The output style, which decides how names are shown.
+        title: The plot's title.
+    """
     players = zip(shown_names(table.names, style), table.strategies, strict=True)
     return Plot(
         title,
@@ -190,14 +239,14 @@ def odds_plot(table: Table, odds: Odds, style: str, title: str) -> Plot:
 
 
 def turn_plot(risk: int, odds: TurnOdds) -> Plot:
-    """Picture what one turn scores."""
+    """Return a plot of the chance of each score in one turn."""
     title = f"One turn at risk factor {risk}: mean {decimals(odds.mean)}"
     points = [str(n) for n in odds.points]
     return Plot(title, "Points", "Chance", points, {"": list(odds.points.values())})
 
 
 def best_plot(name: str, best: BestRisk) -> Plot:
-    """Picture the chance to win with each risk factor."""
+    """Return a plot of one player's chance to win with each risk factor."""
     title = f"Best risk factor for {name}: {best.best}, winning {decimals(best.risks[best.best])}"
     series = {"": list(best.risks.values())}
     marks = {f"Best: {best.best}": [best.best - 1]}
@@ -205,7 +254,7 @@ def best_plot(name: str, best: BestRisk) -> Plot:
 
 
 def review_table(review: Review, style: str) -> str:
-    """Write all of one human's costly choices."""
+    """Return the table for `review --all`: every choice that cost one human some chance to win."""
     (name,) = shown_names([review.name], style)
     heading = (
         f"Review of {name}: {pluralize(len(review.mistakes), 'choice')} lost winning chances\n"
@@ -220,7 +269,12 @@ def review_table(review: Review, style: str) -> str:
 
 
 def review_heading(review: Review, account: Account | None, style: str) -> str:
-    """Write one human's luck against their choices. Only a duel has an account."""
+    """Return the first line of a human's review, which compares their luck with their choices.
+
+    `account` splits the change in their chance to win into luck and each player's choices. It
+    exists only for a two-player game with all its faces. Without it, only the cost of the choices
+    is given.
+    """
     (name,) = shown_names([review.name], style)
     if account is None:
         return f"The choices of {name} cost {percent(abs(review.choices))} in chance to win."

@@ -1,4 +1,8 @@
-"""Plays the Gutsy games of a run that needs nobody, keeping none in memory longer than it must."""
+"""Plays Gutsy games that need no input from the user.
+
+A run can have millions of games, and one game can be very long. So turns are printed and counted as
+they are played, and are not kept.
+"""
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
@@ -20,12 +24,13 @@ from diceshell.shell.games.gutsy.text import GutsyNarrator
 if TYPE_CHECKING:
     from diceshell.gutsy.bulk.blocks import Rows
 
-# A run's last game is kept to look at, unless games at this table are longer than this.
+# A run's last game is kept in the session, unless games at this table are expected to take more
+# throws than this.
 _MOST_THROWS_KEPT = 2_000
 
 
 class AutomaticGutsy(AutomaticGames):
-    """Plays games, prints them, and adds them to the statistics that it was given."""
+    """Plays and prints Gutsy games, adding each one to `pooled`, the statistics so far."""
 
     def __init__(self, table: Table, pooled: Statistics, output: RunOutput) -> None:
         self._table = table
@@ -48,31 +53,33 @@ class AutomaticGutsy(AutomaticGames):
         """Play one game with these dice."""
         turns = play_turns(self._table, dice)
         if not (is_last and self._keeps_last_game):
-            return self._tell_turns(turns)
+            return self._report_turns(turns)
         played = list(turns)
-        return self._tell_turns(played)._replace(last=game_of_turns(self._table, played))
+        return self._report_turns(played)._replace(last=game_of_turns(self._table, played))
 
     def play_many(self, seed: int, games: range) -> Generator[FinishedGames, None, None]:
-        """Play seeded games, asking the engines for no more detail than is printed."""
+        """Play seeded games. The less that `--show` prints, the faster the engine that is used."""
         table = self._table
         keeps_last_game = self._keeps_last_game
         not_kept = games[:-1] if keeps_last_game else games
         if self._narrator.shows_turns:
-            yield from map(self._tell_turns, simulation.turns_of_games(table, seed, not_kept))
+            yield from map(self._report_turns, simulation.turns_of_games(table, seed, not_kept))
         elif self._narrator.shows_games:
-            yield from map(self._tell_result, simulation.summaries_of_games(table, seed, not_kept))
+            yield from map(
+                self._report_result, simulation.summaries_of_games(table, seed, not_kept)
+            )
         else:
             yield from self._count_silently(seed, not_kept)
         if keeps_last_game:
             yield self.play_one(seeded_game(seed, games[-1]), is_last=True)
 
     def _count_silently(self, seed: int, games: range) -> Generator[FinishedGames, None, None]:
-        """Play games of which nothing is printed."""
-        # The engine numbers games by the seed, and a CSV file by the table.
+        """Play games without printing them, and yield the statistics and any CSV rows."""
+        # The engine counts games since the seed was set, but the CSV counts games at this table.
         offset = self._pooled.games + 1 - games.start
 
         def write_rows(rows: "Rows") -> bytes:
-            # Only the bulk engine calls this. Otherwise NumPy would slow a short run.
+            # Imported here so that a short run, which never calls this, need not load NumPy.
             from diceshell.shell.games.gutsy.bulk_csv import csv_rows
 
             return csv_rows(rows, self._table.names, offset)
@@ -87,7 +94,7 @@ class AutomaticGutsy(AutomaticGames):
                     yield FinishedGames(self._pooled, result.rows)
 
     def _writing_each(self, turns: Iterable[Turn]) -> Iterator[Turn]:
-        """Pass the turns on, writing each as it goes by."""
+        """Yield the turns unchanged, printing each one on the way."""
         recent: deque[Turn] = deque(maxlen=len(self._table.players))
         for turn in turns:
             self._output.write(self._narrator.turn_line(turn))
@@ -96,18 +103,18 @@ class AutomaticGutsy(AutomaticGames):
                 self._output.write(self._narrator.round_table(recent))
             yield turn
 
-    def _tell_turns(self, turns: Iterable[Turn]) -> FinishedGames:
-        """Print the game that these turns make, as far as `--show` asks, and count it."""
+    def _report_turns(self, turns: Iterable[Turn]) -> FinishedGames:
+        """Print a game from its turns, in as much detail as `--show` asks for, and count it."""
         narrator = self._narrator
         self._output.write(narrator.report_heading(self._pooled.games + 1))
-        # A game from the bulk engine is already whole, and one write is quicker than many.
+        # The bulk engine gives all of a game's turns as a list, and one write is quicker than many.
         if isinstance(turns, list) and narrator.shows_turns and not narrator.shows_rounds:
             self._output.write("".join(map(narrator.turn_line, turns)))
         elif narrator.shows_turns:
             turns = self._writing_each(turns)
         return self._count(summarise(self._table, turns))
 
-    def _tell_result(self, game: Summary) -> FinishedGames:
+    def _report_result(self, game: Summary) -> FinishedGames:
         """Print a game without its turns, and count it."""
         self._output.write(self._narrator.report_heading(self._pooled.games + 1))
         return self._count(game)
@@ -120,7 +127,7 @@ class AutomaticGutsy(AutomaticGames):
         return FinishedGames(self._pooled, self._row(game) if self._output.with_rows else b"")
 
     def _row(self, game: Summary) -> bytes:
-        """Write the CSV row of the game that was counted last."""
+        """Return the CSV row for `game`, which must be the game that was counted most recently."""
         throws = game.statistics.throws
         by_seat = chain.from_iterable(zip(game.totals, throws, strict=True))
         winner = self._table.names[game.winner]

@@ -1,4 +1,8 @@
-"""Answers "which risk factor is best?", which has two answers: for a turn, and for a game."""
+"""Answers `best` without a player's name: which risk factor is best in general?
+
+There are two answers, and they can differ: the risk factor that scores the most points in an
+average turn, and the one that does best in whole games against other risk factors.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -28,12 +32,19 @@ def good_turns_to_goal(risk: int, goal: int) -> float:
 
 
 def _listed(risks: Sequence[int]) -> str:
-    """Write a few risk factors."""
+    """Join risk factors for a sentence, as in "20 and 21"."""
     return join_words(map(str, risks), "and")
 
 
 def _reason(winner: int, richest: int, chance: float, goal: int) -> str:
-    """Say why the risk factor that wins games is not the one with the most points a turn."""
+    """Explain why the risk factor that wins games is not the one with the most points a turn.
+
+    Args:
+        winner: The risk factor that does best head to head.
+        richest: The risk factor with the highest mean turn.
+        chance: The chance that `winner` beats `richest`, averaged over both seat orders.
+        goal: The total that wins.
+    """
     return (
         f"They differ because points past {goal} are wasted. To get there, {winner} needs "
         f"{good_turns_to_goal(winner, goal):.1f} good turns on average, and {richest} needs "
@@ -43,7 +54,7 @@ def _reason(winner: int, richest: int, chance: float, goal: int) -> str:
 
 
 def _plot(winner: int, chances: Mapping[int, float], goal: int) -> Plot:
-    """Picture each risk factor's chance against the one that wins head to head."""
+    """Return a plot of each risk factor's chance against `winner`, the best head to head."""
     title = f"Gutsy to {goal}: chance against {winner}, over both seats"
     series = {"": list(chances.values())}
     return Plot(title, "Risk factor", "Chance to win", list(chances), series, as_lines=True)
@@ -56,7 +67,7 @@ def best_in_general(context: Context, goal: int) -> Answer:
     with context.progress() as progress:
         comparison = gutsy.compare(_RISKS, goal=goal, progress=progress)
     unbeaten = [int(word) for word in comparison.unbeaten]
-    # Where each loses to another, the nearest thing to a winner has the mildest worst defeat.
+    # There may be no unbeaten risk factor, so pick the one whose worst pairing is the least bad.
     winner = max(_RISKS, key=lambda risk: round(min(comparison.wins[risk - 1]), 9))
     chances = {risk: comparison.wins[risk - 1][winner - 1] for risk in _RISKS}
     lines = [f"Most points a turn: {_listed(richest)}, with {means[richest[0]]:.2f} on average."]

@@ -14,14 +14,14 @@ _LONGEST_NAME = 12
 
 
 def _narrator(state: State) -> GutsyNarrator:
-    """Return the narrator of the game in progress, which has the game and the names to show."""
+    """Return the current game's narrator, which holds the game and the names to display."""
     session = state.session_of(GutsySession)
     assert session is not None
     return session.narrator(state.settings.style, session.show)
 
 
 def status(state: State) -> Status:
-    """Describe the turn and the totals."""
+    """Return the game's one-line status, and the moves that the toolbar should offer."""
     narrator = _narrator(state)
     game = narrator.game
     position = f"{narrator.names[game.seat]} has {game.points} this turn | {narrator.totals()}"
@@ -33,7 +33,10 @@ def status(state: State) -> Status:
 
 
 def _tracks(game: GameInProgress, names: list[str], screen: Screen) -> list[str]:
-    """Draw the way to the goal for the player to move, and for the leaders."""
+    """Draw a progress bar towards the goal for the player to move and for the leading players.
+
+    Each bar shows the banked total. The bar of the player to move also shows the points at stake.
+    """
     goal = game.table.goal
     ranked = sorted(range(len(names)), key=lambda seat: (seat != game.seat, -game.totals[seat]))
     name_width = max(map(display_width, names))
@@ -57,7 +60,7 @@ def _tracks(game: GameInProgress, names: list[str], screen: Screen) -> list[str]
 
 
 def _this_turn(game: GameInProgress, screen: Screen) -> list[str]:
-    """Show the dice of this turn, and what holding would bring."""
+    """Return lines that show this turn's dice, and the total that holding would give."""
     if not game.faces:
         return ["This turn: no throw yet"]
     latest = game.faces[-max(1, (screen.width - 16) // 4) :]
@@ -69,7 +72,7 @@ def _this_turn(game: GameInProgress, screen: Screen) -> list[str]:
 
 
 def board(state: State, screen: Screen) -> list[str]:
-    """Draw the race, this turn and the last bust."""
+    """Return the board's lines: the progress bars, this turn, and what the most recent 1 cost."""
     narrator = _narrator(state)
     game = narrator.game
     names = [shorten(name, _LONGEST_NAME) for name in narrator.names]

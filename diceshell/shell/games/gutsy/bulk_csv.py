@@ -1,7 +1,8 @@
-"""Writes the bulk simulator's rows as CSV without a Python step for each row.
+"""Formats the bulk simulator's results as CSV, using NumPy instead of a Python loop over the rows.
 
-NumPy wants every line to be equally long. So each field is looked up as bytes of a fixed width,
-padded with zero bytes, and those are squeezed out at the end.
+Every row of a NumPy array has the same length, but CSV lines do not. So each field is first written
+at a fixed width, padded with zero bytes, and all the zero bytes are removed at the end. Numbers
+become text by looking them up in a table.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from diceshell.gutsy.bulk.blocks import Rows
 from diceshell.render.spreadsheet import csv_row
 
 Texts = NDArray[np.bytes_]
-"""A piece of text for each line."""
+"""An array of fixed-width byte strings, usually one for each CSV line."""
 
 # Numbers are looked up four digits at a time.
 _GROUP = 10_000
@@ -23,14 +24,20 @@ _NUMBER_COLUMN, _WINNER_COLUMN = 0, 1
 
 @cache
 def _group_texts() -> Texts:
-    """Return a table: table[42] is "42", and table[10_000 + 42] is "0042"."""
+    """Return the text of every group of four digits, without and then with leading zeros.
+
+    So `table[42]` is "42", and `table[10_000 + 42]` is "0042".
+    """
     leading = [b"%d" % number for number in range(_GROUP)]
     following = [b"%04d" % number for number in range(_GROUP)]
     return np.array(leading + following, "S4")
 
 
 def _digit_groups(numbers: NDArray[np.int64]) -> list[Texts]:
-    """Write numbers in groups of four digits: 70042 as "7" and "0042", but 42 as "" and "42"."""
+    """Convert numbers to text in groups of four digits, returning one array for each group.
+
+    The highest group comes first. `[70042, 42]` gives `["7", ""]` and `["0042", "42"]`.
+    """
     if numbers.max() < _GROUP:
         return [_group_texts().take(numbers)]
     higher = numbers // _GROUP
@@ -43,14 +50,21 @@ def _digit_groups(numbers: NDArray[np.int64]) -> list[Texts]:
 
 
 def csv_rows(rows: Rows, names: Sequence[str], offset: int) -> bytes:
-    """Write a line for each game, with the winner's name, and with `offset` added to its number."""
+    """Return one CSV line for each game in a block.
+
+    Args:
+        rows: The bulk simulator's results. `rows[field][game]` is one value. The game numbers in it
+            are changed in place.
+        names: The players' names, which replace the winner's seat number.
+        offset: The amount to add to each game's number.
+    """
     rows[_NUMBER_COLUMN] += offset
     name_texts = np.array([csv_row([name]).removesuffix(b"\n") for name in names])
     fields = [
         [name_texts.take(values)] if column == _WINNER_COLUMN else _digit_groups(values)
         for column, values in enumerate(rows)
     ]
-    # Each field is followed by a comma, or the last by the line's end.
+    # Each field needs one more byte: for a comma or, after the last field, a newline.
     width = sum(piece.itemsize for field in fields for piece in field) + len(fields)
     lines = np.full((rows.shape[1], width), ord(","), np.uint8)
     lines[:, -1] = ord("\n")

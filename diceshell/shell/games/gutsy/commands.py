@@ -37,19 +37,25 @@ def new(context: Context, arguments: Arguments) -> None:
 
 
 def _opponents(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the strategies as a first word."""
+    """Return the Tab completions for the first word after `gutsy`: the possible opponents."""
     return {} if words else GutsySession.open().opponent_choices(context.state.strategies)
 
 
 def _is_one_strategy(words: Sequence[str]) -> bool:
-    """Whether words name a strategy, as `pace` and `hold 20` do, and not two or more people."""
+    """Whether the words could be a single strategy, such as `pace` or `hold 20`.
+
+    Zero words or one word always could be. Otherwise the words are the names of several people.
+    """
     if len(words) == 2:
         return words[0].lower() == HOLD and not words[1][:1].isalpha()
     return len(words) < 2
 
 
 def _is_persons_name(context: Context, word: str) -> bool:
-    """Whether a lone word is a name, and neither a strategy, a near miss of one, nor a command."""
+    """Whether a single word after `gutsy` should be taken as a person's name.
+
+    It is a name unless it contains a digit, is a command, or is spelt like a strategy.
+    """
     tables = context.catalog.empty_tables.values()
     strategies = [each for table in tables for each in (*table.strategies, *table.levels)]
     if closest_match(word, [*strategies, *context.state.strategies], cutoff=0.75):
@@ -59,7 +65,16 @@ def _is_persons_name(context: Context, word: str) -> bool:
 
 
 def _names_and_opponents(context: Context, arguments: Arguments) -> tuple[list[str], list[str]]:
-    """Sort the words after `gutsy` into people's names and computers' strategies."""
+    """Split the arguments of `gutsy` into people's names and computers' strategies.
+
+    For example:
+
+        gutsy                    [], ["optimal"]
+        gutsy easy               [], ["easy"]
+        gutsy Amy                ["Amy"], ["optimal"]
+        gutsy Amy Ben            ["Amy", "Ben"], []
+        gutsy Amy --vs pace      ["Amy"], ["pace"]
+    """
     words = arguments.words
     opponents = arguments.options.get("--vs", [])
     if opponents or not _is_one_strategy(words):
@@ -88,13 +103,13 @@ def quick_game(context: Context, arguments: Arguments) -> None:
 
 
 def moves(state: State) -> Choices:
-    """Return the moves that a human has now."""
+    """Return the moves for Tab completion, or none unless a human is to move."""
     return dict.fromkeys(("throw", "hold", "hint", "undo"), "") if state.awaits_human(NAME) else {}
 
 
 @command(name="pig", group="More for players", summary="tell how to play Pig here", example="pig")
 def pig(context: Context, arguments: Arguments) -> None:
-    """Point to the same game under its other name."""
+    """Explain that Pig is Gutsy with a goal of 100."""
     context.out.write(
         "Pig is Gutsy played to 100. Type gutsy --goal 100, or new gutsy --goal 100.\n"
     )
@@ -115,7 +130,7 @@ def throw(context: Context, arguments: Arguments) -> None:
 
 
 def roll(context: Context, arguments: Arguments) -> None:
-    """Take `roll` for `throw`."""
+    """Handle the command `roll`, which in Gutsy means `throw`."""
     arguments.require_words(0, "Gutsy has only one die, so type just roll")
     throw.handler(context, arguments)
 
@@ -140,7 +155,7 @@ def hold(context: Context, arguments: Arguments) -> None:
 
 @form(word=NAME, summary=text.SUMMARY, options=[runs.SHOW])
 def play(context: Context, arguments: Arguments) -> None:
-    """Ask for a table, and play it."""
+    """Print the rules, ask for the players and the number of games, and play those games."""
     show = runs.show_level(arguments, "turns")
     confirm_discard(context)
     context.out.write(wrap_paragraphs(text.RULES, context.out.screen) + "\n")
@@ -172,7 +187,7 @@ def play(context: Context, arguments: Arguments) -> None:
 )
 @prints_answer
 def stats(context: Context, arguments: Arguments) -> Answer:
-    """Report on the games so far; with `--detail`, beside their intervals and exact values."""
+    """Report the statistics so far. `--detail` adds confidence intervals and exact values."""
     session = seating.reported_session(context, GutsySession)
     style = context.state.settings.style
     table = session.table

@@ -1,4 +1,4 @@
-"""Puts a Gutsy mistake into words: what was at stake, and where best play holds."""
+"""Explains a Gutsy mistake: what was at stake, and at which sum best play holds."""
 
 from diceshell.gutsy.exact.review import Mistake
 from diceshell.gutsy.strategies.kinds import OPTIMAL
@@ -6,7 +6,17 @@ from diceshell.shell.core.lessons import Lesson
 
 
 def where_to_hold(best: str, own: int, rival: int, turn: int, goal: int) -> str:
-    """Say, as the end of a sentence, at which sum best play holds. `best` is its move now."""
+    """Return a clause that says at which sum best play holds.
+
+    An example is "best play throws on, and holds at 21", for a turn of 10 at the start of a game.
+
+    Args:
+        best: The best move in this position: "throw" or "hold".
+        own: The player's banked total.
+        rival: The leading rival's total.
+        turn: The sum of the turn so far.
+        goal: The total that wins.
+    """
     needed = goal - own
     if turn >= needed:
         return "holding wins the game"
@@ -21,7 +31,7 @@ def where_to_hold(best: str, own: int, rival: int, turn: int, goal: int) -> str:
 
 
 def lesson_from(mistake: Mistake) -> Lesson:
-    """Return a mistake as a person reads it."""
+    """Convert a mistake found by the engine into a `Lesson`, the wording that the user sees."""
     game = mistake.game
     own, rival = game.own_and_rival
     rule = where_to_hold(mistake.best, own, rival, game.points, game.table.goal)

@@ -1,4 +1,8 @@
-"""Reads what people type when they play Gutsy with a real die: `4`, `4 3 2 hold` or `bank 23`."""
+"""Parses what people type when they play Gutsy with a real die.
+
+A line is one face (`4`), several throws with an optional hold (`4 3 2 hold`), or just the total of
+a whole turn (`bank 23`).
+"""
 
 import re
 from collections.abc import Sequence
@@ -13,6 +17,8 @@ from diceshell.shell.tables.throwing import read_faces
 
 HOLD_WORDS = ("hold", "h", "bank", "stop")
 THROW_WORDS = ("throw", "t", "r")
+# Matches lines such as `23` and `23 hold`. Digits are always read as faces, but the user may have
+# meant a total, so these lines get a reminder about `bank 23`.
 _MAY_BE_A_TOTAL = re.compile(rf"([1-9][0-9]{{1,2}}|[07-9])(?:\s+(?:{'|'.join(HOLD_WORDS)}))?", re.I)
 
 
@@ -24,7 +30,19 @@ def is_turn(line: str) -> bool:
 def _follow_ups(
     game: GameInProgress, faces: Sequence[int], more_faces: Sequence[int], words: str
 ) -> list[Move]:
-    """Read the rest of a turn after its next face, such as the `3 2 hold` of `4 3 2 hold`."""
+    """Return the moves typed after a line's first face, such as the `3 2 hold` of `4 3 2 hold`.
+
+    They are tried out first, so that an illegal line is refused before any of it is played.
+
+    Args:
+        game: The game before the first face is thrown.
+        faces: The first face, as a sequence of one.
+        more_faces: The faces typed after it.
+        words: The text after the faces, which must be empty or a word for holding.
+
+    Raises:
+        DiceError: If anything follows a 1, or the line goes against an automatic player's strategy.
+    """
     if words and words.lower() not in HOLD_WORDS:
         raise DiceError(f"after the faces, only hold may follow, not {quoted(words)}")
     moves = [Move("", known_faces=(face,)) for face in more_faces]
@@ -42,7 +60,7 @@ def _follow_ups(
 
 
 def _banked_total(game: GameInProgress, line: str) -> Throw:
-    """Read a line that starts with a word, which only `bank 23` may."""
+    """Parse a turn given as a total, such as `bank 23`. Raise DiceError for anything else."""
     word, _, number = line.lower().partition(" ")
     if not game.may_bank_total:
         raise DiceError("type the face that the die shows")
@@ -55,7 +73,17 @@ def _banked_total(game: GameInProgress, line: str) -> Throw:
 
 
 def read_throw(game: GameInProgress, move: Move, rigged: bytes, line: str) -> Throw:
-    """Read the line that gives a throw's real die, as `Session.read_throw` describes."""
+    """Parse the line typed when the shell asks for the face of a real die.
+
+    Args:
+        game: The game before the throw.
+        move: The throw that needs a face.
+        rigged: The throw's face, if it was rigged.
+        line: What was typed, such as `4`, `4 3 2 hold` or `bank 23`.
+
+    Raises:
+        DiceError: Unless everything on the line is legal.
+    """
     if is_turn(line):
         return _banked_total(game, line)
     read = partial(read_faces, line, move, rigged, partial(_follow_ups, game))

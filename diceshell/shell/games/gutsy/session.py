@@ -1,4 +1,4 @@
-"""How the shell plays Gutsy, and saves it."""
+"""Connects the Gutsy engine to the shell: playing move by move, judging moves, and saving."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -54,7 +54,10 @@ _HABITS = {"held": "holding too early", "threw": "throwing once too often"}
 
 
 def find_strategy(word: str, defined: Mapping[str, str]) -> Strategy:
-    """Return the built-in strategy, or the user's own, that a word names."""
+    """Return the strategy that a word names: one of the user's own, a level, or a built-in one.
+
+    `defined` maps the names of the user's own strategies to their rules, and is tried first.
+    """
     name = word.strip().lower()
     if name in defined:
         return rule_strategy(name, defined[name])
@@ -68,7 +71,7 @@ def find_strategy(word: str, defined: Mapping[str, str]) -> Strategy:
 
 @dataclass(frozen=True)
 class GutsySession(Session):
-    """A Gutsy table."""
+    """A Gutsy table. `Session` documents the fields, and what each method is for."""
 
     table: Table
     statistics: Statistics
@@ -87,7 +90,7 @@ class GutsySession(Session):
 
     @classmethod
     def open(cls, goal: int = GOAL, players: Iterable[tuple[str, AnyStrategy]] = ()) -> Self:
-        """Return a table before any game."""
+        """Return a new table at which no game has been played."""
         table = Table(players, goal)
         return cls(table, no_statistics(table))
 
@@ -103,7 +106,11 @@ class GutsySession(Session):
 
     @property
     def seating_note(self) -> str:
-        """A caution, when `optimal` first finds itself with more than one rival."""
+        """A warning that `optimal` is exact only for two players, or "" if none is needed.
+
+        It is given when a third player joins a table that has `optimal`, and when `optimal` joins a
+        larger table.
+        """
         seated = self.table.strategies
         is_new = len(seated) == 3 or (len(seated) > 3 and seated[-1] == OPTIMAL)
         return TWO_PLAYER_NOTE if OPTIMAL in seated and is_new else ""
@@ -119,7 +126,7 @@ class GutsySession(Session):
         return {**STRATEGIES, **defined}
 
     def prepare(self, progress: Progress) -> None:
-        """Solve optimal play if it is seated, and refuse games that would almost never end."""
+        """Solve the game if `optimal` is seated, and refuse games that would almost never end."""
         answers.prepare(self.table, progress)
         check_finishes(self.table)
 
@@ -138,7 +145,7 @@ class GutsySession(Session):
         return Move("", dice=1, question=f"Face thrown for {name}: ")
 
     def automatic_move(self) -> Move:
-        """Throw a turn's first die, or let an automatic player decide."""
+        """Return the next automatic move: a turn's first throw, or a computer's choice."""
         game = self.latest_game
         return Move(HOLD) if game.faces and game.would_hold else self.throw_move()
 
@@ -147,11 +154,11 @@ class GutsySession(Session):
         return real_dice.is_turn(line)
 
     def read_throw(self, move: Move, rigged: bytes, line: str) -> Throw:
-        """Read faces and perhaps a hold, or a turn's total."""
+        """Parse a line of real dice, such as `4`, `4 3 2 hold` or `bank 23`."""
         return real_dice.read_throw(self.latest_game, move, rigged, line)
 
     def throw_for(self, made: str) -> Move:
-        """Return the one kind of throw that there is."""
+        """Return the move that throws the die. All Gutsy throws are alike, so `made` is unused."""
         return self.throw_move()
 
     def statistics_with_game(self) -> Statistics:
@@ -176,13 +183,13 @@ class GutsySession(Session):
         return self.table.goal <= MAX_SOLVED_GOAL
 
     def can_judge_at_once(self) -> bool:
-        """Whether this shell has solved the game to this goal."""
+        """Whether this process has already solved the game for this goal."""
         from diceshell.gutsy.strategies.optimal import solution  # NumPy would slow the start.
 
         return solution.knows(self.table.goal)
 
     def read_move(self, line: str) -> Move:
-        """Read a throw or a hold."""
+        """Parse a word for throwing or holding."""
         if line.lower() in HOLD_WORDS:
             return Move(HOLD)
         if line.lower() in (*THROW_WORDS, "roll"):
@@ -190,21 +197,21 @@ class GutsySession(Session):
         raise DiceError("type throw or hold")
 
     def lesson_of(self, move: Move, progress: Progress) -> Lesson | None:
-        """Say what a throw or a hold costs against the leading rival, and why."""
+        """Return what a throw or hold costs against the leading rival, or None for a best move."""
         mistake = judge(self.latest_game, move.text, progress)
         return mistake and lesson_from(mistake)
 
     def lessons(self, progress: Progress) -> dict[str, list[Lesson]]:
-        """Return the choices with which each human gave up some chance to win."""
+        """Return, by name, the choices that lowered each human's chance to win."""
         reviews = review_game(self.latest_game, progress)
         return {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
 
     def automatic_games(self, output: RunOutput) -> AutomaticGutsy:
-        """Return what plays the games that need nobody."""
+        """Return the object that plays whole games at this table without any input."""
         return AutomaticGutsy(self.table, self.statistics, output)
 
     def encode_rules(self) -> dict[str, object]:
-        """Return the goal."""
+        """Return the rules for a save file, which in Gutsy are just the goal."""
         return {"goal": self.table.goal}
 
     def with_saved_rules(self, saved: Field) -> Self:
@@ -212,12 +219,12 @@ class GutsySession(Session):
         return self.open(saved.at("goal").number(1, MAX_GOAL))
 
     def encode_statistics(self) -> dict[str, object]:
-        """Return the counts under their own names."""
+        """Return the statistics as a JSON object, with a key for each count."""
         counts = self.statistics
         return counts._asdict() | {"games_without_faces": counts.games_without_faces}
 
     def decode_statistics(self, saved: Field) -> Statistics:
-        """Read the counts, refusing any that no games could give."""
+        """Read statistics from a save file, refusing counts that real games could not produce."""
         seats = len(self.table.players)
         games = saved.at("games").number()
         winner_throws = saved.at("winner_throws").number()
@@ -230,6 +237,7 @@ class GutsySession(Session):
         counts = Statistics(games, faces, wins, throws, reached, winner_throws)
         if saved.has("games_without_faces"):
             counts.games_without_faces = saved.at("games_without_faces").number(0, games)
+        # Each win needs a banked turn, but games without faces count only towards the wins.
         fewest_banked = [won - counts.games_without_faces for won in wins]
         saved.require(
             all(fewest_banked[seat] <= reached[seat] <= throws[seat] for seat in range(seats)),
@@ -244,18 +252,18 @@ class GutsySession(Session):
 
 
 def current_session(context: Context, command: str) -> GutsySession:
-    """Return the current table, which must play Gutsy for this command to work."""
+    """Return the current Gutsy table, or raise a DiceError saying that `command` needs one."""
     advice = f"{command} needs a Gutsy table; type new gutsy, then addplayer"
     return require_session(context, GutsySession, advice)
 
 
 def encode_strategies(state: State) -> dict[str, object]:
-    """Return the user's own strategies."""
+    """Return the user's own strategies as a JSON key for a save file."""
     return {"strategies": state.strategies}
 
 
 def decode_strategies(saved: Field, state: State) -> State:
-    """Return `state` with what `encode_strategies` wrote. Format 1 has no strategies."""
+    """Return `state` with the user's strategies from a save file. Save format 1 has none."""
     if saved.at("format").number() < 2:
         return state
     rules = saved.at("strategies").members()

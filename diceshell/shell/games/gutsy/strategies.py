@@ -1,4 +1,8 @@
-"""The commands for writing and comparing Gutsy strategies, and then what they print."""
+"""The commands `strategy` and `compare`, followed by the functions that format their output.
+
+A strategy is *unbeaten* if no other strategy in the comparison beats it head to head. The *ranking*
+is by mean chance against all the others, so its leader is not always unbeaten.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -34,24 +38,35 @@ from diceshell.shell.games.gutsy.commands import GOAL_OPTION
 from diceshell.shell.games.gutsy.session import GutsySession, find_strategy
 from diceshell.shell.tables import seating
 
+# The table printed by `strategy NAME` has roughly this many rows and columns.
 _MAP_STEPS = 10
 # Sensible play holds below this sum, except when it goes for the win.
 _HIGHEST_USUAL_SUM = 40
 
 
 def _all_strategies(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the automatic strategies, the user's own included."""
+    """Return the Tab completions: every automatic strategy that has not been typed yet."""
     known = GutsySession.open().strategy_choices(context.state.strategies)
     return {word: meaning for word, meaning in known.items() if word not in (*words, str(HUMAN))}
 
 
 def _stem(word: str) -> str:
-    """Return a strategy's word without its number: hold for hold20."""
+    """Return a strategy's name without its number, so "hold20" gives "hold"."""
     return re.sub(r"\d.*", "", word)
 
 
 def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
-    """Add a strategy, or replace one. Players who have it take the new rule."""
+    """Define or redefine one of the user's own strategies, and return it.
+
+    If a seated player uses the strategy and its rule changes, the table is seated again with the
+    new rule, which resets the statistics.
+
+    Args:
+        context: The running shell.
+        word: The strategy's name, in any letter case.
+        rule: The expression that says when to hold, such as `turn >= 20`.
+        goal: The goal at which to test the rule. The default goal is used if this is too high.
+    """
     name = word.lower()
     state = context.state
     if any(_stem(name) == _stem(built_in) for built_in in GutsySession.strategies):
@@ -70,7 +85,8 @@ def _define(context: Context, word: str, rule: str, goal: int) -> Strategy:
         seating.replace_session(context, reseated, f"Defined {name}.")
     else:
         context.out.note(f"Defined {name}.")
-    # This comes after the question, so that a game saved at the question keeps its old rule.
+    # `replace_session` may ask whether to discard the game. The new rule is stored only after
+    # that, so that a game which is autosaved during the question keeps its old rule.
     context.state = context.state._replace(strategies=defined)
     return strategy
 
@@ -152,7 +168,7 @@ def compare(context: Context, arguments: Arguments) -> Answer:
 
 
 def _list_text(meanings: Mapping[str, str], screen: Screen) -> str:
-    """List the strategies."""
+    """Return the list of strategies with their meanings, and a tip on defining one."""
     advice = (
         'Define your own with strategy NAME "RULE", and see where one holds with strategy NAME.'
     )
@@ -160,7 +176,10 @@ def _list_text(meanings: Mapping[str, str], screen: Screen) -> str:
 
 
 def _map_text(strategy: Strategy, sums: Sequence[Sequence[int]], screen: Screen) -> str:
-    """Write the lowest sum at which a strategy holds, for a sample of totals."""
+    """Return a table of the lowest sum at which a strategy holds, for a sample of totals.
+
+    `sums[own][rival]` is that sum when the player has `own` points and the rival has `rival`.
+    """
     goal = len(sums)
     totals = range(0, goal, max(1, round(goal / _MAP_STEPS)))
     rivals = totals if screen.width >= 5 * len(totals) + 12 else totals[::2]
@@ -173,7 +192,7 @@ def _map_text(strategy: Strategy, sums: Sequence[Sequence[int]], screen: Screen)
 
 
 def _map_plot(strategy: Strategy, sums: Sequence[Sequence[int]]) -> HeatMap:
-    """Picture the lowest sum at which a strategy holds, for every pair of totals."""
+    """Return a heat map of the lowest sum at which a strategy holds, for every pair of totals."""
     title = f"Where {strategy} holds in a game to {len(sums)}"
     return HeatMap(
         title, "Rival's total", "Own total", "Lowest sum that it banks", sums, _HIGHEST_USUAL_SUM
@@ -181,7 +200,7 @@ def _map_plot(strategy: Strategy, sums: Sequence[Sequence[int]]) -> HeatMap:
 
 
 def _pairs_text(result: Comparison, screen: Screen) -> str:
-    """Write the table of pairs, in as many parts as the width needs."""
+    """Return the table of head-to-head chances, split into several if it is too wide to fit."""
     words = result.strategies
     parts = []
     label_width = max(map(display_width, ("Beats", *words)))
@@ -204,7 +223,7 @@ def _has_clear_best(result: Comparison) -> bool:
 
 
 def _verdict(result: Comparison, screen: Screen) -> str:
-    """Name the best strategy. If the ranking and the pairs disagree, say what each shows."""
+    """Name the best strategy. If the ranking and the head-to-head results disagree, give both."""
     leader, mean = result.ranking[0]
     if _has_clear_best(result):
         return f"Best over both seats: {leader}, which wins {decimals(mean)} of games.\n"
@@ -217,16 +236,19 @@ def _verdict(result: Comparison, screen: Screen) -> str:
 
 
 def _comparison_tip(result: Comparison) -> str:
-    """Say what a one-line verdict leaves unsaid."""
+    """Return a tip that explains the one-line verdict, or "" if the verdict is the longer kind."""
     if not _has_clear_best(result):
         return ""
     return f"That is its mean against the others. Nobody here beats {result.unbeaten[0]}."
 
 
 def _comparison_text(result: Comparison, screen: Screen) -> str:
-    """Write the table of pairs and the ranking. A window shows the best rows that fit."""
+    """Return the head-to-head table, the ranking and the verdict.
+
+    If the window is too short, the table is left out and the ranking is cut to its top rows.
+    """
     verdict = _verdict(result, screen)
-    # The ranking's heading, and the verdict with its tip.
+    # Leave room for the ranking's heading, and for the verdict with its tip.
     other_lines = 1 + max(2, verdict.count("\n"))
     pairs = f"{_pairs_text(result, screen)}\n"
     shown = len(result.ranking)
@@ -250,7 +272,7 @@ def _comparison_sheet(result: Comparison) -> Sheet:
 
 
 def _comparison_marks(result: Comparison) -> dict[str, list[int]]:
-    """Return the places of the best strategies, by what each is best at."""
+    """Return the bars to highlight in the plot, as a map from a label to the bars' indices."""
     leader = result.ranking[0].strategy
     places = {word: place for place, word in enumerate(result.strategies)}
     if _has_clear_best(result):
@@ -263,7 +285,7 @@ def _comparison_marks(result: Comparison) -> dict[str, list[int]]:
 
 
 def _comparison_plot(result: Comparison) -> Plot:
-    """Picture each strategy's mean chance, in the order given."""
+    """Return a plot of each strategy's mean chance, in the order that they were typed."""
     means = dict(result.ranking)
     return Plot(
         f"Gutsy to {result.goal}: mean chance against the others, over both seats",

@@ -1,4 +1,9 @@
-"""Gutsy games as text, exact to the byte in both styles."""
+"""Formats Gutsy games as text, in the standard or the classic style.
+
+People compare their own programs' output with this text, so every character matters. docs/gutsy.md
+describes the two styles, and the P figures (the share of throws that showed each face) and A
+figures (average numbers of throws).
+"""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -33,16 +38,24 @@ when less would win.
 
 @lru_cache(maxsize=2**14)
 def _spaced(faces: tuple[int, ...]) -> str:
-    """Write a turn's throws. A few thousand turns make up nearly all that are played."""
+    """Join a turn's faces with spaces. This is cached because the same few thousand turns recur."""
     return " ".join(map(str, faces))
 
 
 class GutsyNarrator(Narrator):
-    """Writes the blocks of one table's output in one style."""
+    """Formats a Gutsy table's turns, results and statistics in one style."""
 
     game: GameInProgress
 
     def __init__(self, game: GameInProgress, pooled: Statistics, style: str, show: str) -> None:
+        """Set up the narrator.
+
+        Args:
+            game: The game to describe.
+            pooled: The statistics of all finished games at the table.
+            style: "standard" or "classic".
+            show: The `--show` level, which says how much to print.
+        """
         super().__init__(game, style, show)
         self.table = game.table
         self._pooled = pooled
@@ -56,7 +69,7 @@ class GutsyNarrator(Narrator):
 
     @cached_property
     def _wins_rows(self) -> list[str]:
-        """The table of wins without its last column, which alone changes from game to game."""
+        """The lines of the table of wins, without the last column: the only one that changes."""
         return self._rows([("Player", "Risk Factor"), *self._players()]).splitlines()
 
     def _players(self) -> list[tuple[str, str]]:
@@ -64,19 +77,19 @@ class GutsyNarrator(Narrator):
         return list(zip(self.names, self._words, strict=True))
 
     def _rows(self, rows: Sequence[Sequence[object]]) -> str:
-        """Lay out a table."""
+        """Format rows as a table: with single spaces in the classic style, otherwise aligned."""
         if self._classic:
             return "".join(" ".join(map(str, row)) + "\n" for row in rows)
         return columns(rows)
 
     def _average(self, throws: int, count: int) -> str:
-        """Write an A figure."""
+        """Format the A figure `throws / count`. The classic style rounds down to a whole number."""
         if self._classic:
             return str(throws // count) if count else "0"
         return f"{throws / count:.4f}" if count else "n/a"
 
     def _figures(self, counts: Statistics, seats: Sequence[int]) -> str:
-        """Write the P and A lines."""
+        """Return the lines of P and A figures, with the players in the order of `seats`."""
         throws = sum(counts.faces)
         shares = (f"{n / throws:.4f}" if throws else "n/a" for n in counts.faces)
         lines = [f"P({face}): {share}\n" for face, share in enumerate(shares, 1)]
@@ -87,14 +100,14 @@ class GutsyNarrator(Narrator):
         return f"{''.join(lines)}A({self.table.goal}) = {to_win}\n"
 
     def _wins(self, wins: Sequence[int], seats: Sequence[int]) -> str:
-        """Write the table of wins."""
+        """Return the table of wins, with the players in the order of `seats`."""
         heading = "Times Won"
         width = 0 if self._classic else max(len(heading), len(str(max(wins)))) + 1
         rows = [f"{self._wins_rows[seat + 1]} {wins[seat]:{width}}\n" for seat in seats]
         return f"Final Table\n{self._wins_rows[0]} {heading.rjust(width)}\n{''.join(rows)}"
 
     def turn(self) -> str:
-        """Write the latest turn's line."""
+        """Return the line for the latest finished turn."""
         turn = self.game.turns[-1]
         if turn.faces:
             return self.turn_line(turn)
@@ -102,7 +115,7 @@ class GutsyNarrator(Narrator):
         return f"{start} no faces ={turn.points}. Accumulated total={turn.total}.\n"
 
     def turn_line(self, turn: Turn) -> str:
-        """Write a turn's line."""
+        """Return a line such as `AMY's turn: 6 5 =11. Accumulated total=11. Throws=2`."""
         seat, faces, points, total = turn
         return (
             f"{self._turn_starts[seat]} {_spaced(faces)} ={points}. "
@@ -110,11 +123,15 @@ class GutsyNarrator(Narrator):
         )
 
     def round(self) -> str:
-        """Write the scores, if the latest turn ended a round."""
+        """Return the table of scores if the latest turn ended a round, and otherwise ""."""
         return self.round_table(self.game.turns[-len(self.names) :])
 
     def round_table(self, recent: Sequence[Turn]) -> str:
-        """Write the scores if the last of `recent`, a turn for each seat, ends a round."""
+        """Return the table of scores if the last turn in `recent` ended a round, and otherwise "".
+
+        `recent` holds the latest turn of each player who has had one, oldest first. A winning turn
+        ends the round early, and the players who missed their turn are shown with `-`.
+        """
         last = recent[-1]
         won = last.total >= self.table.goal
         if not won and last.seat != self._seats[-1]:
@@ -129,11 +146,11 @@ class GutsyNarrator(Narrator):
         return f"{self.gap}{table}{'' if won else self.gap}"
 
     def ending(self) -> str:
-        """Write the result of a game."""
+        """Return the result of the game that has just ended."""
         return self.result(summarise(self.table, self.game.turns).statistics, self._pooled)
 
     def result(self, game: Statistics, pooled: Statistics) -> str:
-        """Write a game's winner, its statistics and the wins so far."""
+        """Return a game's winner and statistics, followed by the wins so far from `pooled`."""
         return (
             f"{self.gap}***** Winner: {self.names[game.wins.index(1)]} *****\n"
             f"Game {pooled.games} {self._dash} Statistics\n{self._figures(game, self._seats)}"
@@ -141,7 +158,7 @@ class GutsyNarrator(Narrator):
         )
 
     def final(self) -> str:
-        """Write the final table and the final statistics."""
+        """Return the final table and the final statistics, with players in alphabetical order."""
         pooled = self._pooled
         seats = alphabetical_seats(self.table.names)
         return (
@@ -150,7 +167,7 @@ class GutsyNarrator(Narrator):
         )
 
     def choice(self) -> str:
-        """Show a human their latest throw, and their turn so far."""
+        """Return the line that shows a human their turn so far and asks "Throw or hold?"."""
         game = self.game
         return (
             f"{self.names[game.seat]} throws {game.faces[-1]}. "

@@ -60,7 +60,15 @@ def odds(context: Context, arguments: Arguments) -> Answer:
 
 
 def _hint(context: Context, arguments: Arguments, dice: Dice, rerolls: int) -> Answer:
-    """Rank the rerolls of these dice."""
+    """Rank the possible rerolls by the mean rank of the final hand, or by the chance of `--for`.
+
+    Args:
+        context: The running shell.
+        arguments: The command's arguments. `--for` names a hand to aim for, and `--all` gives a
+            table instead of the short hint.
+        dice: The current dice.
+        rerolls: How many rerolls are left: 1 or 2.
+    """
     aim = parse_hand(arguments.value("--for")) if arguments.has("--for") else None
     hint = yahtzee.hand_hint(dice, rerolls=rerolls, aim=aim)
     if arguments.has("--all"):
@@ -73,7 +81,7 @@ def _hint(context: Context, arguments: Arguments, dice: Dice, rerolls: int) -> A
 @form(when=is_open, title="the hand in play", options=[_AIM])
 @prints_answer
 def hint_in_play(context: Context, arguments: Arguments) -> Answer:
-    """Advise on the open hand."""
+    """Give a hint for the hand that is being played."""
     rolls = latest_hand(context.state).rolls
     return _hint(context, arguments, rolls.dice, rolls.left)
 
@@ -81,13 +89,13 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
 @form(word=NAME, summary="any dice in the one-hand game", options=[_AIM, REROLLS])
 @prints_answer
 def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
-    """Advise on any dice."""
+    """Give a hint for dice that the user types, as in `hint yahtzee 66612`."""
     dice = check_dice(parse_faces(" ".join(arguments.words)))
     return _hint(context, arguments, dice, arguments.number("--rerolls", 1, 2, 2))
 
 
 def _hint_text(hint: HandHint, dice: Dice, aim: Hand | None) -> str:
-    """Write the best keep, what a few others cost, and the likeliest hands."""
+    """Return the short hint: the best dice to keep, what others cost, and the likeliest hands."""
     moves = [(typed_move(action, dice), value) for action, value in hint.options]
     value = hint.options[0].value
     hands = {hand_name(hand).lower(): chance for hand, chance in hint.chances.items()}
@@ -101,7 +109,14 @@ def _hint_text(hint: HandHint, dice: Dice, aim: Hand | None) -> str:
 
 
 def _hint_table(hint: HandHint, dice: Dice, aim: Hand | None, screen: Screen) -> str:
-    """Write all the ranked rerolls, and where the best one leads."""
+    """Return the text of `hint --all`: every reroll, and the final hands that the best leads to.
+
+    Args:
+        hint: The ranked rerolls, and the chance of each final hand after the best one.
+        dice: The current dice, for showing which faces each reroll keeps.
+        aim: The hand given with `--for`, or None if the rerolls are ranked by mean rank.
+        screen: The space available for the chart.
+    """
     measure = "Mean rank" if aim is None else f"{hand_name(aim)} or better"
     moves = [(move, kept_faces(move, dice), decimals(value)) for move, value in hint.options]
     table = columns([("Move", "Keeps", measure), *moves], left=2)
@@ -112,7 +127,7 @@ def _hint_table(hint: HandHint, dice: Dice, aim: Hand | None, screen: Screen) ->
 
 
 def _odds_text(odds: HandOdds, screen: Screen) -> str:
-    """Write each hand's chances."""
+    """Return a chart of each hand's chances: on the first roll, and within three rolls."""
     rows = [("Hand", "First roll", "Or better, in three")]
     rows += [
         (hand_name(hand), decimals(odds.first_roll[hand]), decimals(odds.or_better[hand]))
@@ -131,7 +146,7 @@ def _odds_rows(odds: HandOdds) -> list[dict[str, object]]:
 
 
 def _odds_plot(odds: HandOdds) -> Plot:
-    """Picture the chances of the one-hand game."""
+    """Return a plot of each hand's chances."""
     series = {
         "On the first roll": list(odds.first_roll.values()),
         "This or better in three rolls": list(odds.or_better.values()),

@@ -18,7 +18,7 @@ from diceshell.yahtzee.hands import (
 
 
 def status(state: State) -> Status:
-    """Describe the dice and the rolls left."""
+    """Return the hand's one-line status, and the moves that the toolbar should offer."""
     rolls = latest_hand(state).rolls
     return Status(
         position=f"Yahtzee: {digits(rolls.dice)}, {pluralize(rolls.left, 'reroll')} left",

@@ -55,7 +55,14 @@ def _move(letters: str) -> Move:
 
 
 def _read_throw(rolls: Rolls, move: Move, rigged: bytes, line: str) -> Throw:
-    """Read the real dice of a roll that follows `rolls`."""
+    """Parse the line typed when the shell asks for the faces of real dice.
+
+    Args:
+        rolls: The hand's earlier rolls.
+        move: The roll that needs faces. Its `text` is the letters of the dice to roll.
+        rigged: The roll's first faces, if they were rigged. The line gives only the others.
+        line: What was typed: the new faces or, after a reroll, optionally all five dice.
+    """
     if rolls.made and not rigged:
         line = only_new_faces(rolls.dice, move.text, line)
     return read_faces(line, move, rigged)
@@ -72,7 +79,14 @@ def _show_roll(context: Context, hand: OneHand) -> None:
 
 
 def _roll(context: Context, hand: OneHand, number: int, letters: str) -> None:
-    """Roll these dice of hand `number`, and print the result."""
+    """Roll some dice, store the updated hand, and print it.
+
+    Args:
+        context: The running shell.
+        hand: The hand before this roll. It has no rolls yet if this is the first.
+        number: The hand's number since the seed was set, which decides its seeded dice.
+        letters: The letters of the dice to roll.
+    """
     seeded = seeded_hand(context.state.dice.seed, number)
     is_reroll = bool(hand.rolls.made)
     read = partial(_read_throw, hand.rolls)
@@ -90,7 +104,7 @@ def _first_roll(context: Context) -> None:
 
 
 def _coach(context: Context, rolls: Rolls, letters: str) -> None:
-    """Comment on rolling these letters again, unless that is best."""
+    """Print what rerolling the dice in `letters` costs, unless that is a best move."""
     from diceshell.yahtzee.solver.keeps import usual_letters  # NumPy would slow the start.
 
     options = yahtzee.hand_hint(rolls.dice, rerolls=rolls.left).options
@@ -109,13 +123,16 @@ def _next_roll(context: Context, letters: str) -> None:
 
 
 def _invite_reroll(context: Context) -> None:
-    """Print the question that the next command answers, unless the game is over."""
+    """Print the question about which dice to reroll, unless the hand is over.
+
+    This does not wait for an answer. The user's next command at the prompt is the answer.
+    """
     if is_open(context.state):
         context.out.write(f"{REROLL_QUESTION}\n")
 
 
 def deal(context: Context) -> None:
-    """Start a game."""
+    """Start a hand by rolling all five dice."""
     _first_roll(context)
     _invite_reroll(context)
 
@@ -127,18 +144,18 @@ def roll_again(context: Context, letters: str) -> None:
 
 
 def roll(context: Context, arguments: Arguments) -> None:
-    """Roll the dice that are named again, or else all five."""
+    """Roll the named dice again, or all five if none are named."""
     dice = latest_hand(context.state).rolls.dice
     roll_again(context, named_letters(dice, arguments.words) or LETTERS)
 
 
 def moves(state: State) -> Choices:
-    """Return the moves of an open hand."""
+    """Return the moves for Tab completion while a hand is being played."""
     return dict.fromkeys(("keep", "reroll", "roll", "hint", "undo"), "")
 
 
 def shortcut(context: Context, line: str) -> str:
-    """Take bare letters for a reroll."""
+    """Return "reroll" if a line is only dice letters, such as `ace`, and otherwise ""."""
     return "reroll" if is_letters(line) else ""
 
 
@@ -162,7 +179,7 @@ def play(context: Context, arguments: Arguments) -> None:
 
 @form(when=lambda state: was_dealt(state) and state.settings.dice == "manual")
 def fix(context: Context, arguments: Arguments) -> None:
-    """Give the dice of the latest roll other faces."""
+    """Replace the faces of the latest roll of real dice."""
     hand = latest_hand(context.state)
     before = Rolls(hand.rolls.made[:-1])
     latest = hand.rolls.made[-1]

@@ -1,4 +1,8 @@
-"""A game of one-hand Yahtzee, and where the shell's state keeps it."""
+"""The state of a game of one-hand Yahtzee.
+
+The shell keeps the latest hand in `State.side_game`, and the counts of final hands in
+`State.side_results`. A hand is *open* until its third roll has been made.
+"""
 
 from typing import NamedTuple
 
@@ -14,7 +18,13 @@ SUMMARY = "one hand: five dice, three rolls"
 
 
 class OneHand(NamedTuple):
-    """A game's rolls, and the rigged faces that each reroll used, which `undo` puts back."""
+    """One game of one-hand Yahtzee.
+
+    Attributes:
+        rolls: The rolls made so far.
+        rigged: For each reroll, the rigged faces that it used, so that `undo` can put them back.
+            There is an entry for every reroll, even if it is empty, but none for the first roll.
+    """
 
     rolls: Rolls = Rolls()
     rigged: tuple[bytes, ...] = ()
@@ -36,7 +46,7 @@ def was_dealt(state: State) -> bool:
 
 
 def latest_hand(state: State) -> OneHand:
-    """Return the open hand, or the last. One must have been dealt."""
+    """Return the latest hand, open or finished. Call this only if `was_dealt` is true."""
     assert isinstance(state.side_game, OneHand)
     return state.side_game
 
@@ -52,7 +62,11 @@ def final_hands(state: State) -> tuple[int, ...]:
 
 
 def recounted(state: State, hand: OneHand, change: int) -> tuple[int, ...]:
-    """Return the counts of final hands, with a finished game added (+1) or taken out (-1)."""
+    """Return the counts of final hands with `hand` added (`change` is +1) or removed (-1).
+
+    An unfinished hand changes nothing. If every count is zero, the result is an empty tuple, as in
+    a fresh `State`.
+    """
     counts = list(final_hands(state))
     if hand.over:
         counts[best_hand(hand.rolls.dice)] += change

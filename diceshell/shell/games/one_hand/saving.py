@@ -14,7 +14,7 @@ from diceshell.yahtzee.rolls import Rolls
 
 
 def encode(state: State) -> dict[str, object]:
-    """Return the counts of final hands, and the latest game."""
+    """Return the JSON keys for a save file: the counts of final hands, and the latest hand."""
     saved = None
     if was_dealt(state):
         hand = latest_hand(state)
@@ -23,7 +23,7 @@ def encode(state: State) -> dict[str, object]:
 
 
 def decode(saved: Field, state: State) -> State:
-    """Return `state` with what `encode` wrote."""
+    """Return `state` with the keys that `encode` saved, refusing values that are inconsistent."""
     counts = saved.at("hands").numbers(len(Hand))
     dealt = state.dice.side_games
     saved.at("hands").require(sum(counts) <= dealt, "counts more hands than were dealt")

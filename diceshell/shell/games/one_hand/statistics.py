@@ -1,4 +1,4 @@
-"""The command `stats` for one-hand Yahtzee: how often each final hand came."""
+"""The command `stats` for one-hand Yahtzee, which shows how often each final hand came up."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ from diceshell.yahtzee.hands import (
 
 
 def _statistics_text(counts: Sequence[int], screen: Screen) -> str:
-    """Write how often each final hand came."""
+    """Return a chart of how often each final hand came up. `counts` is indexed by rank."""
     games = sum(counts)
     rows: list[Sequence[object]] = [("Hand", "Times", "Share")]
     rows += [

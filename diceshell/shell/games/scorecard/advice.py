@@ -1,4 +1,4 @@
-"""The commands that give exact answers about scorecard Yahtzee."""
+"""The commands that give exact answers about scorecard Yahtzee: `hint`, `review` and `odds`."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -33,7 +33,14 @@ _HALVES = {box: "upper box" if box in UPPER else "lower box" for box in BOXES}
 
 
 class _Turn(NamedTuple):
-    """A turn that a hint is about."""
+    """The situation that a hint is about.
+
+    Attributes:
+        position: The parts of the player's card that affect later play, such as the open boxes.
+        dice: The current dice.
+        rerolls: How many rerolls are left.
+        joker: The joker rule: "forced" or "free".
+    """
 
     position: Position
     dice: Dice
@@ -42,7 +49,7 @@ class _Turn(NamedTuple):
 
 
 def _why(best: yahtzee.Option, turn: _Turn) -> str:
-    """Say what the best move leads to."""
+    """Return the hint's closing sentence, which says what the best move leads to."""
     from diceshell.yahtzee.exact.final_scores import box_chances  # NumPy would slow the start.
 
     if best.action.startswith("reroll"):
@@ -70,7 +77,15 @@ def _mean_answer(
     turn: _Turn,
     banked: int | None,
 ) -> Answer:
-    """Give moves that are ranked by the mean. `banked` is the total so far, if that is known."""
+    """Build the answer to `hint` from moves that are ranked by their mean points.
+
+    Args:
+        context: The running shell.
+        arguments: The command's arguments. `--all` gives a table instead of the short hint.
+        options: The moves with their mean points to come, best first.
+        turn: The situation that the hint is about.
+        banked: The player's total so far, or None if it is unknown.
+    """
     if arguments.has("--all"):
         ranking = text.hint_table(options, turn.dice, banked, context.out.screen)
     else:
@@ -86,7 +101,16 @@ def _goal_answer(
     for_mean: Sequence[yahtzee.Option],
     dice: Dice,
 ) -> Answer:
-    """Give moves that are ranked by the chance of a goal."""
+    """Build the answer to `hint` from moves that are ranked by their chance of reaching a goal.
+
+    Args:
+        context: The running shell.
+        arguments: The command's arguments. `--all` gives a table instead of the short hint.
+        goal: The words that follow "chance" in the text, such as "to win" or "of 250".
+        options: The moves with their chances of the goal, best first.
+        for_mean: The same moves with their mean points to come, best first, for comparison.
+        dice: The current dice.
+    """
     if arguments.has("--all"):
         ranking = text.goal_table(goal, options, for_mean, dice, context.out.screen)
     else:
@@ -183,7 +207,7 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
 )
 @prints_answer
 def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
-    """Advise on any position."""
+    """Give a hint for dice and a card that the user describes, as in `hint scorecard 66612`."""
     count_hint(context, NAME)
     dice = check_dice(parse_faces(" ".join(arguments.words)))
     named = arguments.value("--open", ",".join(BOXES)).split(",")
@@ -217,7 +241,7 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
 @form(when=lambda state: state.table_plays(NAME))
 @prints_answer
 def review(context: Context, arguments: Arguments) -> Answer:
-    """Look back over the current game, or the last."""
+    """Report each human's mistakes in the current game, or else in the last one."""
     from diceshell.shell.games.scorecard.lessons import lesson_from  # NumPy would slow the start.
     from diceshell.yahtzee.exact.review import review_game
 
@@ -227,7 +251,7 @@ def review(context: Context, arguments: Arguments) -> Answer:
     settings = context.state.settings
     _solve_first(context, session.table.joker)
     reviews = review_game(game, session.real_dice)
-    # The reasons take some work, so each form of the answer is worked out only if it is wanted.
+    # Explaining mistakes is slow, so build only the form of the answer that was asked for.
     if arguments.has("--json"):
         return Answer("", {"players": list(map(text.review_json, reviews))})
     if arguments.has("--all"):
@@ -277,7 +301,7 @@ def win_odds(context: Context, arguments: Arguments) -> Answer:
 @form(word="score", summary="scorecard: the spread of the final score")
 @prints_answer
 def score_odds(context: Context, arguments: Arguments) -> Answer:
-    """Compute the spread of the final score for the player to move."""
+    """Compute the distribution of the final score for the player to move."""
     game = _current_or_next_game(context, "odds score")
     target = None
     if arguments.words:

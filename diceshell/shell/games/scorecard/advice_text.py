@@ -1,4 +1,9 @@
-"""Scorecard Yahtzee's exact answers as text, JSON and plots."""
+"""Formats scorecard Yahtzee's exact answers as text, JSON and plots.
+
+Moves can be ranked in two ways. *For the mean* ranks them by the points still to come on average.
+For a *goal*, such as winning or reaching 250, they are ranked by the chance of that goal. A *band*
+is a range of scores that shares one bar of a histogram.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -30,14 +35,22 @@ if TYPE_CHECKING:
     from diceshell.yahtzee.exact.review import Review
 
 _MOST_BANDS = 12
-# Scores rarer than this share the histogram's end bands.
+# The lowest and highest scores, up to this total chance at each end, go into the end bands.
 _TAIL = 0.005
 _MEANS_LABEL = "Points to come assume later play for the mean, which can lower the chance."
 _BAND_WIDTHS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 1000)
 
 
 def hint_table(options: Sequence[Option], dice: Dice, banked: int | None, screen: Screen) -> str:
-    """Write all the ranked moves; with the points `banked` so far, the final score too."""
+    """Return the table for `hint --all`: every move, ranked by the mean points to come.
+
+    Args:
+        options: The moves with their mean points to come, best first.
+        dice: The current dice, for showing which faces each reroll keeps.
+        banked: The player's total so far, or None if it is unknown. If it is known, a column gives
+            the mean final score.
+        screen: The space available. Columns are dropped if the table is too wide.
+    """
     rows = [("Move", "Keeps", "Points to come", "Final score")]
     for action, value in options:
         kept = kept_faces(action, dice) if action.startswith("reroll") else ""
@@ -48,12 +61,22 @@ def hint_table(options: Sequence[Option], dice: Dice, banked: int | None, screen
 
 
 def _typed_moves(options: Sequence[Option], dice: Dice) -> list[tuple[str, float]]:
-    """Return the moves as a person types them. Keeping all five only puts the choice off."""
+    """Return the moves as a player would type them, each with its value.
+
+    Keeping all five dice is left out, because it only postpones the choice.
+    """
     return [(typed_move(action, dice), value) for action, value in options if action != "reroll"]
 
 
 def hint_text(options: Sequence[Option], dice: Dice, banked: int | None, why: str) -> str:
-    """Write the best move, what a few others cost, and why."""
+    """Return the short hint: the best move, what a few others cost, and why.
+
+    Args:
+        options: The moves with their mean points to come, best first.
+        dice: The current dice, for writing a reroll as `keep 666`.
+        banked: The player's total so far, or None if it is unknown.
+        why: The closing sentence, which says what the best move leads to.
+    """
     moves = _typed_moves(options, dice)
     to_come = options[0].value
     if banked is None:
@@ -64,12 +87,12 @@ def hint_text(options: Sequence[Option], dice: Dice, banked: int | None, why: st
 
 
 def _short_move(choice: Choice) -> str:
-    """Write a move for a narrow window: `3k` for `score three-of-a-kind`."""
+    """Abbreviate a move for a narrow window, so `score three-of-a-kind` becomes `3k`."""
     return SHORT_NAMES.get(choice.box, choice.box) if choice.box else str(choice)
 
 
 def _mistakes_table(review: "Review", write_move: Callable[[Choice], str]) -> str:
-    """Write a row for each costly choice."""
+    """Return a table with a row for each costly choice, using `write_move` to format the moves."""
     rows = [("Round", "Dice", "Rerolls", "Played", "Best", "Cost")]
     for game, played, best, cost in review.mistakes:
         position = str(game.round), digits(game.rolls.dice), str(game.rolls.left)
@@ -78,7 +101,16 @@ def _mistakes_table(review: "Review", write_move: Callable[[Choice], str]) -> st
 
 
 def review_table(review: "Review", over: bool, style: str, screen: Screen) -> str:
-    """Write all of one human's costly choices, and the split into luck and choices."""
+    """Return the text of `review --all` for one human: each costly choice, then a summary.
+
+    The summary splits the difference from best play's mean score into luck and choices.
+
+    Args:
+        review: The human's reviewed game.
+        over: Whether the game has ended, so that the score is final rather than expected.
+        style: The output style, which decides how the name is shown.
+        screen: The space available. Moves are abbreviated if the table is too wide.
+    """
     (name,) = shown_names([review.name], style)
     text = f"Review of {name}: {pluralize(len(review.mistakes), 'choice')} lost expected points\n"
     if review.mistakes:
@@ -97,7 +129,7 @@ def review_table(review: "Review", over: bool, style: str, screen: Screen) -> st
 
 
 def review_heading(review: "Review", over: bool, style: str) -> str:
-    """Write one human's luck against their choices."""
+    """Return the first line of a human's review, which compares their luck with their choices."""
     (name,) = shown_names([review.name], style)
     score = f"scored {review.expected:.0f}" if over else f"heads for {review.expected:.1f}"
     if review.luck is None:
@@ -117,7 +149,7 @@ def review_json(review: "Review") -> dict[str, object]:
 
 
 def _usual_range(odds: ScoreOdds) -> tuple[int, int]:
-    """Return the lowest and the highest score outside the two rare tails."""
+    """Return the lowest and highest likely scores, ignoring the rarest 0.5% at each end."""
     usual = []
     below = 0.0
     for score in sorted(odds.scores):
@@ -128,7 +160,11 @@ def _usual_range(odds: ScoreOdds) -> tuple[int, int]:
 
 
 def _bands(odds: ScoreOdds, most: int) -> dict[str, float]:
-    """Return the chances of at most `most` bands of scores, by their labels."""
+    """Group the scores into at most `most` bands, and return each band's chance by its label.
+
+    A label is a range such as `200-224`. Rare scores are merged into the end bands, which then have
+    labels such as `under 175` and `400 up`.
+    """
     low, high = _usual_range(odds)
     width = next(each for each in _BAND_WIDTHS if high // each - low // each < most)
     scores = sorted(odds.scores)
@@ -146,7 +182,14 @@ def _bands(odds: ScoreOdds, most: int) -> dict[str, float]:
 
 
 def score_text(name: str, odds: ScoreOdds, target: int | None, screen: Screen) -> str:
-    """Write the histogram, the mean and the median, and the chance of a target."""
+    """Return the text of `odds score`: a histogram of the final score, its mean and its median.
+
+    Args:
+        name: The player's name, as it should be shown.
+        odds: The chance of each final score.
+        target: If not None, the chance of scoring at least this much is added.
+        screen: The space available. A short window gets fewer bands.
+    """
     bands = _bands(
         odds, _MOST_BANDS if screen.height is None else max(4, min(_MOST_BANDS, screen.height - 4))
     )
@@ -162,20 +205,27 @@ def score_text(name: str, odds: ScoreOdds, target: int | None, screen: Screen) -
 
 
 def score_plot(name: str, odds: ScoreOdds) -> Plot:
-    """Picture the chances of bands of scores."""
+    """Return a histogram of a player's final score, as a plot."""
     bands = _bands(odds, 40)
     title = f"Final score of {name}: mean {odds.mean:.1f}{'' if odds.exact else ', estimated'}"
     return Plot(title, "Score", "Chance", list(bands), {"": list(bands.values())})
 
 
 def win_text(names: Sequence[str], odds: WinOdds, totals: Sequence[int], screen: Screen) -> str:
-    """Write each player's total and chance to win."""
+    """Return a chart of each player's total and chance to win.
+
+    Args:
+        names: The players' names as they should be shown, in seat order.
+        odds: Their chances to win. If those are estimates, a note gives the margin of error.
+        totals: Their points so far.
+        screen: The space available for the chart.
+    """
     rows = [("Player", "Total", "Wins"), *zip(names, totals, map(decimals, odds.wins), strict=True)]
     return chart(rows, odds.wins, screen) + estimate_caveat(odds.margin, screen)
 
 
 def win_plot(names: Sequence[str], odds: WinOdds) -> Plot:
-    """Picture each player's chance to win."""
+    """Return a plot of each player's chance to win."""
     title = f"{'Exact' if odds.exact else 'Estimated'} chance to win from here"
     return Plot(title, "Player, in seat order", "Chance to win", names, {"": odds.wins})
 
@@ -183,7 +233,14 @@ def win_plot(names: Sequence[str], odds: WinOdds) -> Plot:
 def _goal_remark(
     goal: str, options: Sequence[Option], for_mean: Sequence[Option], screen: Screen
 ) -> str:
-    """Compare the best move for a goal with that for the mean."""
+    """Return a remark that compares the best move for a goal with the best move for the mean.
+
+    Args:
+        goal: The words that follow "chance", such as "to win" or "of 250".
+        options: The moves with their chances of the goal, best first.
+        for_mean: The same moves with their mean points to come, best first.
+        screen: The space available, for wrapping the text.
+    """
     means = dict(for_mean)
     chances = dict(options)
     best = options[0].action
@@ -205,7 +262,15 @@ def _goal_remark(
 def goal_table(
     goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice, screen: Screen
 ) -> str:
-    """Write the moves by their chance of a goal, and compare the best with that for the mean."""
+    """Return the table for `hint --all` with a goal: every move, ranked by its chance of the goal.
+
+    Args:
+        goal: The words that follow "chance", such as "to win" or "of 250".
+        options: The moves with their chances of the goal, best first.
+        for_mean: The same moves with their mean points to come, best first.
+        dice: The current dice, for showing which faces each reroll keeps.
+        screen: The space available. Columns are dropped if the table is too wide.
+    """
     means = dict(for_mean)
     remark = _goal_remark(goal, options, for_mean, screen)
     rows = [("Move", "Keeps", f"Chance {goal}", "Points to come")]
@@ -217,7 +282,14 @@ def goal_table(
 
 
 def goal_text(goal: str, options: Sequence[Option], for_mean: Sequence[Option], dice: Dice) -> str:
-    """Write the best move for a goal, and compare it with that for the mean."""
+    """Return the short hint for a goal, and say whether another move is better for the mean.
+
+    Args:
+        goal: The words that follow "chance", such as "to win" or "of 250".
+        options: The moves with their chances of the goal, best first.
+        for_mean: The same moves with their mean points to come, best first.
+        dice: The current dice, for writing a reroll as `keep 666`.
+    """
     best = options[0]
     usual = for_mean[0]
     if not best.value:

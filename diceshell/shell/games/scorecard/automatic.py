@@ -1,4 +1,4 @@
-"""Plays the scorecard games of a run that needs nobody."""
+"""Plays scorecard games that need no input from the user."""
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
@@ -17,7 +17,7 @@ _FEWEST_BULK_GAMES = 10
 
 
 class AutomaticScorecard(AutomaticGames):
-    """Plays games, prints them, and adds them to the statistics that it was given."""
+    """Plays and prints scorecard games, adding each one to `pooled`, the statistics so far."""
 
     def __init__(self, table: Table, pooled: Statistics, output: RunOutput) -> None:
         self._table = table
@@ -28,7 +28,7 @@ class AutomaticScorecard(AutomaticGames):
         return ScorecardNarrator(game, self._pooled, self._output.style, self._output.show)
 
     def _row(self, number: int, totals: Sequence[int]) -> bytes:
-        """Write a game's CSV row."""
+        """Return a game's CSV row."""
         names = " & ".join(self._table.names[seat] for seat in winners(totals))
         return csv_row((number, names, *totals))
 
@@ -37,7 +37,7 @@ class AutomaticScorecard(AutomaticGames):
         return ["game", "winner", *(f"total_{seat + 1}" for seat in range(len(self._table.names)))]
 
     def play_one(self, dice: GameDice, is_last: bool = True) -> FinishedGames:
-        """Play one game with these dice. Any game is short enough to keep."""
+        """Play one game with these dice. Games are short, so each is kept whatever `is_last` is."""
         write = self._output.write
         game = GameInProgress.start(self._table)
         write(self._narrator(game).report_heading(self._pooled.games + 1))
@@ -55,7 +55,7 @@ class AutomaticScorecard(AutomaticGames):
         return FinishedGames(self._pooled, row, game)
 
     def _play_in_bulk(self, seed: int, games: range) -> Generator[FinishedGames, None, None]:
-        """Play games of which nothing is printed."""
+        """Play games with the fast NumPy engine, without printing them."""
         from diceshell.yahtzee.bulk.blocks import play_blocks  # NumPy would slow the start.
 
         with closing(play_blocks(self._table, seed, games)) as blocks:

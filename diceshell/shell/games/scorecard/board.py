@@ -13,18 +13,19 @@ from diceshell.yahtzee.boxes import BOXES, SHORT_NAMES, UPPER
 from diceshell.yahtzee.card import UPPER_BONUS, UPPER_GOAL, Card
 from diceshell.yahtzee.game import GameInProgress
 
+# In a window with at least this many columns, boxes are listed under their full names.
 _WIDE = 72
 
 
 def _narrator(state: State) -> ScorecardNarrator:
-    """Return the narrator of the game in progress, which has the game and the names to show."""
+    """Return the current game's narrator, which holds the game and the names to display."""
     session = state.session_of(ScorecardSession)
     assert session is not None
     return session.narrator(state.settings.style, session.show)
 
 
 def status(state: State) -> Status:
-    """Describe the round, the dice and the totals."""
+    """Return the game's one-line status, and the moves that the toolbar should offer."""
     narrator = _narrator(state)
     game = narrator.game
     dice = f": {digits(game.rolls.dice)}" if game.rolls.made else ""
@@ -40,7 +41,7 @@ def status(state: State) -> Status:
 
 
 def _way_to_bonus(card: Card) -> list[str]:
-    """Say how far the upper bonus is: in full, and in fewer words."""
+    """Describe the progress towards the upper bonus, in a long wording and then a short one."""
     if card.upper_bonus:
         return [f"Upper bonus of {UPPER_BONUS} earned", "Upper bonus earned"]
     open_faces = [face for face, box in enumerate(UPPER, 1) if card.boxes[box] is None]
@@ -51,7 +52,10 @@ def _way_to_bonus(card: Card) -> list[str]:
 
 
 def _whose_round(name: str, number: int) -> list[str]:
-    """Say whose turn and which round it is. Only the name may be cut off."""
+    """Describe whose turn and which round it is, in a long wording and then a short one.
+
+    The short wording ends with the name, so that a narrow window cuts off only the name.
+    """
     return [f"{name}, round {number} of {len(BOXES)}", f"Round {number}: {name}"]
 
 
@@ -70,7 +74,7 @@ def _open_boxes(game: GameInProgress, screen: Screen) -> list[str]:
 
 
 def board(state: State, screen: Screen) -> list[str]:
-    """Draw the dice, the standing and the open boxes."""
+    """Return the board's lines: the dice, the round and totals beside them, and the open boxes."""
     narrator = _narrator(state)
     game = narrator.game
     names = [shorten(name, 12) for name in narrator.names]

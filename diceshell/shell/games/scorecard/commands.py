@@ -36,7 +36,7 @@ def joker_rule(arguments: Arguments) -> str:
 
 
 def awaited_game(state: State) -> GameInProgress | None:
-    """Return the scorecard game, if a human is to move in one."""
+    """Return the scorecard game in progress if it is waiting for a human's move, or else None."""
     session = state.session_of(ScorecardSession)
     if session and session.game and session.game.awaits_human:
         return session.game
@@ -44,13 +44,20 @@ def awaited_game(state: State) -> GameInProgress | None:
 
 
 def may_reroll(state: State) -> bool:
-    """Whether moves go to a scorecard game in which a human has a roll left."""
+    """Whether the active game is a scorecard game in which a human has a reroll left."""
     game = awaited_game(state)
     return state.is_playing(NAME) and game is not None and game.rolls.left > 0
 
 
 def shortcut(context: Context, line: str) -> str:
-    """Take bare letters for a reroll, and the bare name of a box for scoring it."""
+    """Return the command that a line with no command word stands for, or "" if there is none.
+
+    Letters such as `ace` stand for `reroll`, and a box such as `fh` stands for `score`.
+
+    Raises:
+        DiceError: If the line is ambiguous, as `6` is while a reroll is left, or gives real dice
+            for a roll that already has its faces.
+    """
     game = awaited_game(context.state)
     if game is None:
         return ""
@@ -70,7 +77,11 @@ def shortcut(context: Context, line: str) -> str:
 
 
 def means_yahtzee_box(context: Context) -> bool:
-    """Whether a bare `yahtzee` is meant as the box. Refuse it where that would take a 0."""
+    """Whether typing just `yahtzee` means scoring that box, rather than dealing a separate hand.
+
+    Raises:
+        DiceError: If the box would score 0, since the player may not have meant to give it up.
+    """
     game = awaited_game(context.state)
     if game is None:
         return False
@@ -80,12 +91,17 @@ def means_yahtzee_box(context: Context) -> bool:
             "you do not have five alike; type score yahtzee to take a 0 there, "
             "or new yahtzee to deal a separate hand"
         )
-    # Scoring a joker there is refused, with the boxes that it may go in.
+    # With a joker, the box is already filled. Trying to score it gives a useful error, which
+    # lists the boxes where the joker may go.
     return "yahtzee" in offers or game.cards[game.seat].position.is_joker(game.rolls.dice)
 
 
 def _best_boxes_first(state: State) -> list[Score]:
-    """Return what each legal box offers: in the coach's order if it is solved, else by points."""
+    """Return the score of each legal box, best first.
+
+    The order is the coach's if the game is already solved. Otherwise it is by points, so that Tab
+    completion never waits for the solver.
+    """
     session = state.session_of(ScorecardSession)
     game = awaited_game(state)
     if session is None or game is None:
@@ -97,7 +113,7 @@ def _best_boxes_first(state: State) -> list[Score]:
 
 
 def moves(state: State) -> Choices:
-    """Return the boxes that may be scored now, the other moves, and the boxes' short names."""
+    """Return the moves for Tab completion: legal boxes, other commands, then short box names."""
     game = awaited_game(state)
     if game is None:
         return {}
@@ -139,13 +155,13 @@ def roll_again(context: Context, letters: str) -> None:
 
 
 def roll(context: Context, arguments: Arguments) -> None:
-    """Roll the dice that are named again, or else all five."""
+    """Roll the named dice again, or all five if none are named."""
     dice = current_session(context, "roll").latest_game.rolls.dice
     roll_again(context, named_letters(dice, arguments.words) or LETTERS)
 
 
 def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
-    """Offer the boxes that may be scored now, with their points."""
+    """Return the Tab completions for `score`: each legal box, with its points."""
     scores = [] if words else _best_boxes_first(context.state)
     return {score.box: f"scores {text.score_text(score)}" for score in scores}
 
@@ -163,7 +179,7 @@ def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
     is_move=True,
 )
 def score(context: Context, arguments: Arguments) -> None:
-    """End the turn."""
+    """End the turn by filling a box."""
     session = current_session(context, "score")
     if not arguments.words:
         raise DiceError("name a box, as in score chance; card shows what each would score")

@@ -1,4 +1,9 @@
-"""Corrects an earlier turn of real dice: `fix Amy sixes 66612`, or `fix Amy sixes 18`."""
+"""The command `fix` in the scorecard game, which corrects real dice that were typed wrongly.
+
+`fix 26345` corrects the line that was typed last. `fix Amy sixes 66612` and `fix Amy sixes 18`
+correct the earlier turn in which Amy filled that box. The whole game is then replayed, so that
+bonuses and totals are recalculated and every later turn is checked again.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -23,7 +28,10 @@ from diceshell.yahtzee.table import Table
 
 
 def _seat_and_rest(names: Sequence[str], words: list[str]) -> tuple[int, list[str]]:
-    """Return the seat whose name the words start with, and the words after that name."""
+    """Split a player's name off the start of `words`, and return their seat and the other words.
+
+    A name can have several words, so the longest match is used.
+    """
     keys = [name_key(name) for name in names]
     for length in range(len(words), 0, -1):
         key = name_key(" ".join(words[:length]))
@@ -36,7 +44,11 @@ def _seat_and_rest(names: Sequence[str], words: list[str]) -> tuple[int, list[st
 
 
 def _box_and_rest(name: str, words: list[str]) -> tuple[str, list[str]]:
-    """Return the box whose name the words start with, and the words after that name."""
+    """Split a box's name off the start of `words`, and return the box and the other words.
+
+    `["full", "house", "25"]` gives `("full-house", ["25"])`. At least one word must be left. `name`
+    is the player's name, which is only used in the error message.
+    """
     for length in range(len(words) - 1, 0, -1):
         if box := box_named(" ".join(words[:length])):
             return box, words[length:]
@@ -46,7 +58,10 @@ def _box_and_rest(name: str, words: list[str]) -> tuple[str, list[str]]:
 
 
 def _positions(table: Table, moves: Iterable[str]) -> list[GameInProgress]:
-    """Return a game at the start and after each move. An error names the turn that is illegal."""
+    """Replay `moves`, and return the game at the start and after each move.
+
+    If a move is illegal, the DiceError names its player and round.
+    """
     positions = [GameInProgress.start(table)]
     for move in moves:
         before = positions[-1]
@@ -64,7 +79,17 @@ def _positions(table: Table, moves: Iterable[str]) -> list[GameInProgress]:
 
 
 def _corrected_turn(old: Turn, line: str) -> Turn:
-    """Read what follows `fix NAME BOX`: faces and perhaps a box, or points and perhaps a box."""
+    """Return the turn `old` with the correction that was typed after `fix NAME BOX`.
+
+    `line` has one of four forms:
+
+        66612           new final dice, in the same box
+        66612 chance    new final dice, in another box
+        18              new points with no dice, in the same box
+        chance 21       new points with no dice, in another box
+
+    Points for new dice, and all bonuses, are worked out when the game is replayed.
+    """
     box = old.score.box
     call = Call(box, line) if line.isdigit() and len(line) <= 2 else call_in(line)
     if call:
@@ -78,13 +103,13 @@ def _corrected_turn(old: Turn, line: str) -> Turn:
 
 
 def _turn_text(turn: Turn) -> str:
-    """Write a turn's final dice, if it has any, with its box and its points."""
+    """Describe a turn by its final dice (if it has any), its box and its points."""
     dice = f"{digits(turn.rolls.dice)}, " if turn.rolls.made else ""
     return f"{dice}{turn.score.box} {score_text(turn.score)}"
 
 
 def _fix_named_turn(context: Context, session: ScorecardSession, words: list[str]) -> None:
-    """Correct the turn in which a player filled a box."""
+    """Correct the turn in which a player filled a box, given words such as `Amy sixes 66612`."""
     session.check_seated()
     if context.state.settings.dice != "manual":
         raise DiceError("fix corrects real dice, and the shell is throwing these; see help undo")
@@ -111,7 +136,11 @@ def _fix_named_turn(context: Context, session: ScorecardSession, words: list[str
     old_positions = _positions(game.table, game.moves)
 
     def corrected(move_count: int) -> GameInProgress:
-        """Return the same roll of the same turn, or the start of a turn that has lost its faces."""
+        """Return the corrected game at the turn and roll that the old one had after these moves.
+
+        If the corrected turn has no such roll, because it is given only by its points, return the
+        start of that turn.
+        """
         old = old_positions[move_count]
         turn = len(old.turns)
         return by_place.get((turn, len(old.rolls.made)), by_place[turn, 0])
@@ -120,7 +149,11 @@ def _fix_named_turn(context: Context, session: ScorecardSession, words: list[str
 
 
 def _refuse_earlier_box(game: GameInProgress, call: Call) -> None:
-    """Refuse `fix fours 8` if it may mean an earlier turn in that box, and not the last line."""
+    """Refuse a command such as `fix fours 8` if it is ambiguous.
+
+    Without a name, it replaces the line that was typed last. But if that box was last filled in an
+    earlier turn, the user may mean that turn, so they are asked to name the player.
+    """
     turns = [turn for turn in game.turns if turn.score.box == call.box]
     if turns and (turns[-1] is not game.turns[-1] or game.rolls.made):
         name = as_typed(game.table.names[turns[-1].seat])

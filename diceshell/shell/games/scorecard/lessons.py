@@ -1,4 +1,8 @@
-"""Puts a scorecard mistake into words: where it was made, and why it cost what it did."""
+"""Explains a scorecard mistake: where it was made, and why it cost what it did.
+
+A mistake's cost is the mean number of points lost compared with the best move. It has two parts,
+either of which can be negative: the points of this turn, and the points of the later turns.
+"""
 
 from diceshell.common.numbers import pluralize
 from diceshell.render.advice import percent, typed_move
@@ -7,12 +11,15 @@ from diceshell.shell.core.lessons import Lesson
 from diceshell.yahtzee.exact import reasons
 from diceshell.yahtzee.exact.review import Mistake
 
-# Less than this is 0.0 to one decimal.
+# A smaller amount would be printed as 0.0, so it is not mentioned.
 _NOTICEABLE = 0.05
 
 
 def _this_turn(mistake: Mistake, lost: float) -> str:
-    """Say how the move played compares in the turn in hand."""
+    """Return the start of the explanation, such as "3.0 points more now".
+
+    `lost` is how many fewer points the played move scores in this turn than the best move.
+    """
     when = "now" if mistake.kind == "box" else "this turn on average"
     if abs(lost) < _NOTICEABLE:
         return f"The same points {when}"
@@ -20,7 +27,10 @@ def _this_turn(mistake: Mistake, lost: float) -> str:
 
 
 def _later(mistake: Mistake, parts: reasons.Parts) -> str:
-    """Say what the move played does to the rest of the card, as the end of a sentence."""
+    """Return a clause about the move's effect on later turns, or "" if that is negligible.
+
+    An example is ", but it uses up chance, which costs 17.5 later".
+    """
     if abs(parts.later) < _NOTICEABLE:
         return ""
     if parts.later < 0:
@@ -33,7 +43,7 @@ def _later(mistake: Mistake, parts: reasons.Parts) -> str:
 
 
 def _to_win(mistake: Mistake) -> str:
-    """Name the best move for winning, if that is not the best for the mean."""
+    """Return a sentence naming the best move for winning, or "" if it is also best for the mean."""
     ranked = reasons.moves_to_win(mistake.game)
     if not ranked:
         return ""
@@ -42,7 +52,7 @@ def _to_win(mistake: Mistake) -> str:
 
 
 def _why(mistake: Mistake) -> str:
-    """Explain a mistake's cost in one sentence, from the side of the move that was played."""
+    """Explain a mistake's cost, by comparing the move that was played with the best one."""
     parts = reasons.cost_in_parts(mistake)
     why = _this_turn(mistake, parts.this_turn) + _later(mistake, parts)
     if parts.upper_bonus >= max(_NOTICEABLE, mistake.cost / 3):
@@ -51,7 +61,7 @@ def _why(mistake: Mistake) -> str:
 
 
 def lesson_from(mistake: Mistake) -> Lesson:
-    """Return a mistake as a person reads it."""
+    """Convert a mistake found by the engine into a `Lesson`, the wording that the user sees."""
     game = mistake.game
     dice = game.rolls.dice
     played = typed_move(str(mistake.played), dice)

@@ -1,8 +1,13 @@
-"""Reads what people type when they keep score for real dice.
+"""Parses what people type when they play the scorecard game with real dice.
 
-A line is faces, perhaps with a choice after them, or a whole turn without faces:
+A line gives faces, optionally followed by a choice:
 
-    55551    55551 fives    55551 keep 5555    fives 20    ls    yahtzee 0
+    55551    55551 fives    55551 keep 5555
+
+Or it gives a whole turn without faces, as a box and its points. This is named a *call*, as when a
+player calls out their score:
+
+    fives 20    ls    yahtzee 0
 """
 
 import re
@@ -26,7 +31,13 @@ _POINTS = re.compile("[0-9]{1,2}")
 
 
 class Call(NamedTuple):
-    """A box that is called out, and the number after it, or "" if there is none."""
+    """A box named on a line, with the number typed after it.
+
+    Attributes:
+        box: The box's full name, such as "three-of-a-kind".
+        number: The digits as typed, or "" if there are none. They are usually points, but five
+            digits are faces, as in `ls 26345`.
+    """
 
     box: str
     number: str
@@ -42,21 +53,29 @@ def _name_and_number(line: str) -> tuple[str, str]:
 
 
 def call_in(line: str) -> Call | None:
-    """Return the box and the number of a line that starts with a box's name, as `3k 17` does."""
+    """Parse a line as a box with an optional number, or return None if it is something else.
+
+    `3k 17` gives `Call("three-of-a-kind", "17")`. A line of only digits is never a call, although
+    `3` is also a name for the threes box.
+    """
     name, number = _name_and_number(line)
     box = box_named(name)
     return Call(box, number) if box and not line.replace(" ", "").isdigit() else None
 
 
 def roll_move(game: GameInProgress, letters: str) -> Move:
-    """Return the move that rolls these dice."""
+    """Return the move that rolls the dice with these letters, and its question for real dice."""
     lying = f" (from {digits(game.rolls.dice)})" if game.rolls.made else ""
     question = f"Faces of {' '.join(letters)} for {game.table.names[game.seat]}{lying}: "
     return Move(f"{letters}=", dice=len(letters), question=question)
 
 
 def box_move(game: GameInProgress, line: str) -> Move:
-    """Read a legal box for the dice that lie. Any points after its name must be theirs."""
+    """Parse a line such as `fh` or `full house 25` as the move that scores the current dice.
+
+    Raises:
+        DiceError: If the box is not legal, or the line gives points that the dice do not score.
+    """
     name, number = _name_and_number(line)
     box = parse_box(name)
     dice = game.rolls.dice
@@ -69,7 +88,7 @@ def box_move(game: GameInProgress, line: str) -> Move:
 
 
 def points_called(call: Call) -> int:
-    """Return the points of a turn without faces."""
+    """Return a call's points. They may be left out for a box with fixed points, such as `ls`."""
     if not call.number and call.box in FIXED_POINTS:
         return FIXED_POINTS[call.box]
     if not _POINTS.fullmatch(call.number):
@@ -80,14 +99,18 @@ def points_called(call: Call) -> int:
 
 
 def _without_faces(game: GameInProgress, call: Call) -> Throw:
-    """Read a whole turn that is given by its box and its points."""
+    """Return the `Throw` for a whole turn that is given only by its box and its points."""
     move = turn_without_faces(call.box, points_called(call))
     game.after(move)  # This refuses a filled box, and points that the box cannot hold.
     return Throw(typed=True, instead=Move(move))
 
 
 def _call_with_points_first(line: str) -> Call | None:
-    """Return the box and the points of a line such as `18 sixes`."""
+    """Parse a call with its points first, such as `18 sixes`, or return None if it is not one.
+
+    Raises:
+        DiceError: If the number could also be a count of dice, as in `3 sixes`.
+    """
     number, _, name = line.partition(" ")
     box = box_named(name)
     if not box or name.strip().isdigit() or not _POINTS.fullmatch(number):
@@ -101,10 +124,13 @@ def _call_with_points_first(line: str) -> Call | None:
 
 
 def with_box_marked(line: str, missing: int) -> str:
-    """Put `score` before a box whose name starts with a lone digit, so that it is no face.
+    """Insert `score` before a box name that starts with a lone digit, so it is not read as a face.
 
-    That is so in `33326 3 of a kind`, and in `33326 3`. But `3 3 3 2 6 3` may be a face too many,
-    and `6666 5` all five dice.
+    `33326 3 of a kind` becomes `33326 score 3 of a kind`, and the last 3 in `33326 3` is marked in
+    the same way. Doubtful lines are returned unchanged: `3 3 3 2 6 3` may have one face too many,
+    and `6666 5` may be all five dice.
+
+    `missing` is the number of faces that the roll needs.
     """
     leading, rest = split_faces(line)
     *faces, last = leading.replace(",", " ").split() or [""]
@@ -120,7 +146,16 @@ def with_box_marked(line: str, missing: int) -> str:
 def _follow_ups(
     game: GameInProgress, move: Move, faces: Sequence[int], more_faces: Sequence[int], words: str
 ) -> list[Move]:
-    """Read the box, or the dice to roll again, that follow the `faces` of a move."""
+    """Return the choice typed after a roll's faces, as a list of one move or none.
+
+    Args:
+        game: The game before the roll.
+        move: The roll.
+        faces: The faces of that roll.
+        more_faces: Any extra faces. If there are some, the result is empty, and `read_faces`
+            reports the wrong number of faces.
+        words: The text after the faces: a box such as `ls`, or a reroll such as `keep 666`.
+    """
     if more_faces or not words:
         return []
     game = game.after(move.with_faces(faces))
@@ -133,7 +168,19 @@ def _follow_ups(
 
 
 def read_throw(game: GameInProgress, move: Move, rigged: bytes, line: str) -> Throw:
-    """Read the line that gives a roll's real dice, as `Session.read_throw` describes."""
+    """Parse the line typed when the shell asks for the faces of real dice.
+
+    A turn without faces is accepted only from a human, and only in place of the first roll.
+
+    Args:
+        game: The game before the roll.
+        move: The roll that needs faces.
+        rigged: The roll's first faces, if they were rigged. The line gives only the others.
+        line: What was typed, such as `26345`, `26345 ls`, `ls 26345` or `fours 12`.
+
+    Raises:
+        DiceError: Unless everything on the line is legal.
+    """
     missing = move.dice - len(rigged)
     may_lack_faces = not game.rolls.made and not rigged and is_human(game.table, game.seat)
     call = call_in(line) or (_call_with_points_first(line) if may_lack_faces else None)

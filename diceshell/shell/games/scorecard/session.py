@@ -1,4 +1,4 @@
-"""How the shell plays scorecard Yahtzee, and saves it."""
+"""Connects the scorecard engine to the shell: playing move by move, judging moves, and saving."""
 
 import re
 from collections import Counter
@@ -46,7 +46,7 @@ _HABITS = {
 
 @dataclass(frozen=True)
 class ScorecardSession(Session):
-    """A scorecard table."""
+    """A scorecard table. `Session` documents the fields, and what each method is for."""
 
     table: Table
     statistics: Statistics
@@ -63,7 +63,7 @@ class ScorecardSession(Session):
 
     @classmethod
     def open(cls, joker: str = "forced", players: Iterable[tuple[str, str]] = ()) -> Self:
-        """Return a table before any game."""
+        """Return a new table at which no game has been played."""
         table = Table(players, joker)
         return cls(table, no_statistics(table))
 
@@ -96,7 +96,7 @@ class ScorecardSession(Session):
         return self.game or self.finished or self.new_game()
 
     def automatic_move(self) -> Move:
-        """Make a turn's first roll, or let an automatic player decide."""
+        """Return the next automatic move: a turn's first roll, or a computer's choice."""
         box, letters = self.latest_game.automatic_move()
         return Move(box) if box else real_dice.roll_move(self.latest_game, letters)
 
@@ -105,11 +105,14 @@ class ScorecardSession(Session):
         return real_dice.call_in(line) is not None
 
     def read_throw(self, move: Move, rigged: bytes, line: str) -> Throw:
-        """Read faces and any choice after them, or a box and its points."""
+        """Parse a line of real dice, such as `26345`, `26345 ls` or `fours 12`."""
         return real_dice.read_throw(self.latest_game, move, rigged, line)
 
     def throw_for(self, made: str) -> Move:
-        """Return the roll of the same dice. A turn without faces stands for a first roll."""
+        """Return the move that asks again for the dice of `made`, so that `fix` can replace them.
+
+        For `ace=351` it rolls a, c and e. For a turn that had no faces, it rolls all five.
+        """
         letters, is_roll, _ = made.partition("=")
         return real_dice.roll_move(self.latest_game, letters if is_roll else LETTERS)
 
@@ -122,16 +125,17 @@ class ScorecardSession(Session):
         return ScorecardNarrator(self.latest_game, self.statistics, style, show)
 
     def prepare_advice(self, progress: Progress) -> None:
-        """Solve the game, and build the tables of a hint and of the coach's reasons."""
+        """Solve the game, and build the lookup tables that hints and the coach need."""
         from diceshell.yahtzee.exact.final_scores import box_chances  # NumPy would slow the start.
         from diceshell.yahtzee.solver.for_mean import solution_without_upper_bonus
 
         optimal_mean(joker=self.table.joker, progress=progress)
+        # The results are not used: these calls only fill caches, so any dice will do.
         box_chances(Position(), (1, 1, 2, 3, 6), 2, self.table.joker)
         solution_without_upper_bonus(self.table.joker)
 
     def read_move(self, line: str) -> Move:
-        """Read a box, or the dice to keep or to roll again."""
+        """Parse a human's move: a box, or the dice to keep or to roll again."""
         game = self.latest_game
         line = line.lower()
         first_word = line.partition(" ")[0]
@@ -148,7 +152,7 @@ class ScorecardSession(Session):
         return real_dice.box_move(game, line)
 
     def lesson_of(self, move: Move, progress: Progress) -> Lesson | None:
-        """Say what a reroll or a box costs in mean points, and why."""
+        """Return what a reroll or a box costs in mean points, or None for a best move."""
         from diceshell.shell.games.scorecard.lessons import lesson_from  # It needs NumPy.
         from diceshell.yahtzee.exact.review import judge
 
@@ -169,7 +173,7 @@ class ScorecardSession(Session):
         return is_solved(self.table.joker)
 
     def lessons(self, progress: Progress) -> dict[str, list[Lesson]]:
-        """Return the choices with which each human gave up mean points."""
+        """Return, by name, the choices that lowered each human's mean score."""
         from diceshell.shell.games.scorecard.lessons import lesson_from  # It needs NumPy.
         from diceshell.yahtzee.exact.review import review_game
 
@@ -178,11 +182,11 @@ class ScorecardSession(Session):
         return {each.name: list(map(lesson_from, each.mistakes)) for each in reviews}
 
     def automatic_games(self, output: RunOutput) -> AutomaticScorecard:
-        """Return what plays the games that need nobody."""
+        """Return the object that plays whole games at this table without any input."""
         return AutomaticScorecard(self.table, self.statistics, output)
 
     def encode_rules(self) -> dict[str, object]:
-        """Return the joker rule."""
+        """Return the rules for a save file, which in this game are just the joker rule."""
         return {"joker": self.table.joker}
 
     def with_saved_rules(self, saved: Field) -> Self:
@@ -190,7 +194,10 @@ class ScorecardSession(Session):
         return self.open(saved.at("joker").choice(JOKER_RULES))
 
     def encode_statistics(self) -> dict[str, object]:
-        """Return the records, with wins as exact fractions and scores as pairs."""
+        """Return the statistics as a JSON object.
+
+        Wins are stored as exact fractions such as "7/2", and scores as (score, times) pairs.
+        """
         players = [
             record._asdict() | {"wins": str(record.wins), "scores": sorted(record.scores.items())}
             for record in self.statistics.players
@@ -198,7 +205,7 @@ class ScorecardSession(Session):
         return {"games": self.statistics.games, "players": players}
 
     def decode_statistics(self, saved: Field) -> Statistics:
-        """Read the records, refusing any that no games could give."""
+        """Read statistics from a save file, refusing counts that real games could not produce."""
         games = saved.at("games").number()
         seats = saved.at("players").items(len(self.table.names))
         records = tuple(_decode_record(seat, games) for seat in seats)
@@ -208,7 +215,7 @@ class ScorecardSession(Session):
 
 
 def _decode_record(saved: Field, games: int) -> Record:
-    """Read one player's record."""
+    """Read one player's statistics from a save file, checking that they fit `games` games."""
     wins = saved.at("wins")
     fraction = re.fullmatch(r"[0-9]{1,80}(/[1-9][0-9]{0,80})?", wins.text())
     wins.require(fraction, "must be a whole number or a fraction such as 7/2")
@@ -218,7 +225,8 @@ def _decode_record(saved: Field, games: int) -> Record:
     upper_bonuses = saved.at("upper_bonuses").number(0, games)
     bonus_games = saved.at("yahtzee_bonuses").number(0, games)
     saved.require(scores.total() == games, "has scores that do not add up to the games")
-    # What the boxes and upper bonuses leave must be Yahtzee bonuses, 1 to 12 in each such game.
+    # Any points that the boxes and upper bonuses do not explain must be Yahtzee bonuses. A game
+    # that has such bonuses has from 1 to 12 of them.
     points = sum(score * times for score, times in scores.items())
     bonuses, left_over = divmod(points - sum(boxes) - UPPER_BONUS * upper_bonuses, YAHTZEE_BONUS)
     saved.require(
@@ -229,6 +237,6 @@ def _decode_record(saved: Field, games: int) -> Record:
 
 
 def current_session(context: Context, command: str) -> ScorecardSession:
-    """Return the current table, which must play the scorecard game for this command to work."""
+    """Return the current scorecard table, or raise a DiceError saying that `command` needs one."""
     advice = f"{command} needs a scorecard game; yahtzee full starts one"
     return require_session(context, ScorecardSession, advice)

@@ -1,4 +1,4 @@
-"""The statistics of scorecard games as text and JSON."""
+"""Formats the statistics of scorecard games as text, JSON and plots."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -8,18 +8,19 @@ from diceshell.render.layout import Screen, chart, columns, decimals, shown_name
 from diceshell.render.plots import Plot
 from diceshell.yahtzee import BOXES, Record, Statistics, Table
 
+# Each bar of a text histogram covers this many points.
 _BAND = 25
 # Scores outside these are rare, and share the histogram's end bands.
 _LOWEST_BAND, _HIGHEST_BAND = 100, 450
 
 
 def plain_number(wins: Fraction) -> int | float:
-    """Return wins as a whole number unless a shared tie makes them fractional."""
+    """Convert a count of wins to an int, or to a float if ties have made it fractional."""
     return int(wins) if wins.denominator == 1 else float(wins)
 
 
 def final_text(table: Table, counts: Statistics, style: str) -> str:
-    """Write each player's wins, mean and spread."""
+    """Return a table of each player's wins, mean score, standard deviation, lowest and highest."""
     names = shown_names(table.names, style)
     rows: list[Sequence[object]] = [
         ("Player", "Strategy", "Times Won", "Mean", "SD", "Lowest", "Highest")
@@ -33,7 +34,7 @@ def final_text(table: Table, counts: Statistics, style: str) -> str:
 
 
 def _histogram(name: str, record: Record, screen: Screen) -> str:
-    """Draw how one player's scores are spread."""
+    """Return a text histogram of one player's final scores."""
     bands: dict[int, int] = {}
     for score, games in record.scores.items():
         band = min(max(score // _BAND * _BAND, _LOWEST_BAND - _BAND), _HIGHEST_BAND)
@@ -45,7 +46,14 @@ def _histogram(name: str, record: Record, screen: Screen) -> str:
 
 
 def statistics_text(table: Table, counts: Statistics, style: str, screen: Screen) -> str:
-    """Write the final results, the mean of each box, the bonus rates and the histograms."""
+    """Return the text of `stats`: final results, mean of each box, bonus rates and histograms.
+
+    Args:
+        table: The players.
+        counts: The statistics, which must cover at least one game.
+        style: The output style, which decides how names are shown.
+        screen: The space available for the histograms.
+    """
     names = shown_names(table.names, style)
     sides = [["Mean of", *BOXES, "Upper bonus rate", "Yahtzee bonus rate"]]
     histograms = []
@@ -83,7 +91,7 @@ def statistics_json(table: Table, counts: Statistics) -> dict[str, object]:
 
 
 def scores_plot(names: Sequence[str], counts: Statistics) -> Plot:
-    """Picture how each player's scores are spread, in bands of ten points."""
+    """Return a plot of the distribution of each player's scores, in bands of ten points."""
     scores = [score for record in counts.players for score in record.scores]
     bands = range(min(scores) // 10 * 10, max(scores) + 1, 10)
     shares = {

@@ -1,4 +1,8 @@
-"""Scorecard games as text."""
+"""Formats scorecard games as text, and holds the game's rules in words.
+
+Scorecards have two layouts. The *tall* one looks like the paper card, with a row for each box. The
+*flat* one, for short windows, has a row for each player.
+"""
 
 from collections.abc import Sequence
 
@@ -42,51 +46,62 @@ _LOWER_LABELS = ("3-kind", "4-kind", "house", "small", "large", "yahtzee", "chan
 # With short labels, a flat card's figures take at most this many columns.
 _FLAT_FIGURES_WIDTH = 62
 _SHORTEST_NAME = 8
-# Beside the final cards: the last turn, the winner, a new best, and how to play again.
+# The lines printed with the final cards: the last turn, the winner, a new best, and what to type.
 _ENDING_LINES = 4
 
 
 def score_text(score: Score) -> str:
-    """Write a box's points with the bonuses that they earn."""
+    """Format a box's points with any bonuses that they earn, as in "18 + 35 upper bonus"."""
     bonuses = ((score.upper_bonus, "upper bonus"), (score.yahtzee_bonus, "Yahtzee bonus"))
     return str(score.points) + "".join(f" + {n} {bonus}" for n, bonus in bonuses if n)
 
 
 class ScorecardNarrator(Narrator):
-    """Writes the blocks of one table's output in one style."""
+    """Formats a scorecard table's turns, cards and results."""
 
     game: GameInProgress
 
     def __init__(self, game: GameInProgress, pooled: Statistics, style: str, show: str) -> None:
+        """Set up the narrator.
+
+        Args:
+            game: The game to describe.
+            pooled: The statistics of all finished games at the table.
+            style: The output style, which decides how names are shown.
+            show: The `--show` level, which says how much to print.
+        """
         super().__init__(game, style, show)
         self._pooled = pooled
 
     def turn(self) -> str:
-        """Write the latest turn's line."""
+        """Return the line for the latest finished turn: its rolls, its box and the new total."""
         seat, rolls, score, total = self.game.turns[-1]
         path = " > ".join(digits(roll.dice) for roll in rolls.made)
         dice = f"{path}, " if path else ""
         return f"{self.names[seat]}: {dice}{score.box} {score_text(score)}. Total {total}\n"
 
     def round(self) -> str:
-        """Write the cards between two rounds."""
+        """Return the cards if a round has just ended and the game goes on, and otherwise ""."""
         return f"\n{self.cards()}\n" if self.game.seat == 0 and not self.game.over else ""
 
     def _question(self) -> str:
-        """Ask what a human may do now."""
+        """Return the question for the human to move, such as "Reroll or score?"."""
         game = self.game
         question = "Reroll or score?" if game.rolls.left else "Which box to score?"
         is_joker = game.cards[game.seat].position.is_joker(game.rolls.dice)
         return f"A joker! {question}" if is_joker else question
 
     def choice(self) -> str:
-        """Show a human their dice and what they may do."""
+        """Return the line that shows a human their dice and asks for their move."""
         game = self.game
         roll = f"Round {game.round}, roll {len(game.rolls.made)} for {self.names[game.seat]}"
         return f"{roll}: {digits(game.rolls.dice)}. {self._question()}\n"
 
     def _halves(self, seat: int) -> tuple[list[object], list[object]]:
-        """Return the upper and the lower figures of a card. Brackets show what a box offers now."""
+        """Return the cells of a card's upper section and of its lower section.
+
+        An open box shows `-` or, if it can be scored with the current dice, its points in brackets.
+        """
         card = self.game.cards[seat]
         offers = self.game.scores if seat == self.game.seat else []
         blanks = {score.box: f"({score.points})" for score in offers}
@@ -99,7 +114,7 @@ class ScorecardNarrator(Narrator):
         )
 
     def cards(self) -> str:
-        """Write the scorecards as on paper, with a row for each box."""
+        """Return the scorecards in the tall layout, with a row for each box."""
         sides: list[list[object]] = [
             ["Box", *UPPER, "Upper total", "Upper bonus", *LOWER, "Yahtzee bonus", "Total"]
         ]
@@ -109,7 +124,7 @@ class ScorecardNarrator(Narrator):
         return columns(list(zip(*sides, strict=True)))
 
     def _flat_cards(self, lower_labels: Sequence[str], name_width: int) -> str:
-        """Write the scorecards with a row for each player, in each half."""
+        """Return the scorecards in the flat layout: each section has a row for each player."""
         upper_rows: list[Sequence[object]] = [["Upper", *UPPER, "sum", "bonus"]]
         lower_rows: list[Sequence[object]] = [["Lower", *lower_labels, "bonus", "Total"]]
         for seat, name in enumerate(self.names):
@@ -119,7 +134,11 @@ class ScorecardNarrator(Narrator):
         return columns(upper_rows) + columns(lower_rows)
 
     def fitted_cards(self, screen: Screen, other_lines: int = 0) -> str:
-        """Write the scorecards as on paper, or flat if the window is too low for that."""
+        """Return the scorecards in the tall layout, or in the flat one if the window is too short.
+
+        `other_lines` is how many more lines must fit in the window with the cards. If the flat
+        layout is too wide even with short labels, the tall one is used after all.
+        """
         tall = self.cards()
         if screen.height is None or tall.count("\n") + other_lines <= screen.height:
             return tall
@@ -132,15 +151,15 @@ class ScorecardNarrator(Narrator):
         return tall
 
     def ending_for_humans(self, screen: Screen) -> str:
-        """Write the final cards, which show the scores, and the winner."""
+        """Return the final cards, fitted to the window, and the winner."""
         return f"{self.fitted_cards(screen, _ENDING_LINES)}{self.winner()}\n"
 
     def ending(self) -> str:
-        """Write the final cards and the result."""
+        """Return the final cards and the winner of an automatic game."""
         return f"\n{self.cards()}***** {self.winner()} *****\n"
 
     def final(self) -> str:
-        """Write each player's wins, mean and spread."""
+        """Return the final statistics of all games so far."""
         return final_text(self.game.table, self._pooled, self.style)
 
 
