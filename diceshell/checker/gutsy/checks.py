@@ -1,7 +1,7 @@
 """The requirements of the Gutsy exercise, in the order of the checklist.
 
-A turn gets at most one fault, so each check of turns passes over those that an earlier one has
-already explained.
+A turn gets at most one fault. So each check skips the turns that an earlier check has already
+reported: for example, a turn with a wrong sum is not also reported for its total.
 """
 
 from collections.abc import Iterable
@@ -35,15 +35,15 @@ _USUAL_FORMS: dict[type, str] = {
 }
 
 
-def _in_order(evidence: Evidence) -> list[ScoredTurn]:
-    """Return the turns that show their throws, and that were the player's to take."""
+def _checkable_turns(evidence: Evidence) -> list[ScoredTurn]:
+    """Return the turns that show their faces, except any reported as out of order or too late."""
     return [
         turn for turn in evidence.turns if turn.printed.faces and not (turn.due or turn.already_won)
     ]
 
 
 def _right_line(turn: ScoredTurn) -> str:
-    """Write the turn that the printed faces should have made."""
+    """Return the line that the program should have printed, given the turn's faces."""
     faces = turn.printed.faces[: _right_throws(turn)]
     points = 0 if 1 in faces else sum(faces)
     total = _total_before(turn) + points if turn.totals_before else turn.printed.total
@@ -54,7 +54,11 @@ def _right_line(turn: ScoredTurn) -> str:
 
 
 def _right_throws(turn: ScoredTurn) -> int:
-    """Return the throw on which the turn had to end; one past the last if it had to go on."""
+    """Return how many throws the turn should have had, given its faces.
+
+    With a risk factor of 10, `6 5 4` gives 2. If the player stopped too early, the result is one
+    more than the number of faces, so `6 3` gives 3.
+    """
     faces = turn.printed.faces
     points = 0
     for throw, face in enumerate(faces, 1):
@@ -71,12 +75,12 @@ def _total_before(turn: ScoredTurn) -> int:
 
 
 def _has_wrong_dice(turn: ScoredTurn) -> bool:
-    """Whether the faces, the sum or the place to stop are at fault."""
+    """Whether the turn has an impossible face or a wrong sum, or stops at the wrong throw."""
     return turn.is_misprinted or _right_throws(turn) != len(turn.printed.faces)
 
 
 def _has_wrong_total(turn: ScoredTurn) -> bool:
-    """Whether the printed total follows from no reading of the earlier lines."""
+    """Whether the printed total differs from every total that the earlier lines allow."""
     return bool(turn.totals_before) and turn.printed.total not in (None, *turn.totals_after)
 
 
@@ -95,7 +99,7 @@ def faces_are_possible(evidence: Evidence) -> Findings:
 
 @requirement("ones", "A 1 ends the turn")
 def a_one_ends_the_turn(evidence: Evidence) -> Findings:
-    for turn in _in_order(evidence):
+    for turn in _checkable_turns(evidence):
         faces = turn.printed.faces
         if 1 in faces[:-1] and turn.impossible_face is None:
             message = f"throws on after a 1; the turn ends with throw {faces.index(1) + 1}"
@@ -106,7 +110,7 @@ def a_one_ends_the_turn(evidence: Evidence) -> Findings:
 
 @requirement("risk", "Players stop at their risk factor")
 def players_stop_at_their_risk(evidence: Evidence) -> Findings:
-    for turn in _in_order(evidence):
+    for turn in _checkable_turns(evidence):
         line = turn.printed.line
         faces = turn.printed.faces
         throws = _right_throws(turn)
@@ -134,7 +138,7 @@ def players_stop_at_their_risk(evidence: Evidence) -> Findings:
 
 @requirement("sums", "Each turn's sum is right")
 def sums_are_right(evidence: Evidence) -> Findings:
-    for turn in _in_order(evidence):
+    for turn in _checkable_turns(evidence):
         faces = turn.printed.faces
         printed = turn.printed.points
         if printed == turn.points:
@@ -152,7 +156,7 @@ def sums_are_right(evidence: Evidence) -> Findings:
 
 @requirement("totals", "Each accumulated total is right")
 def totals_are_right(evidence: Evidence) -> Findings:
-    for turn in _in_order(evidence):
+    for turn in _checkable_turns(evidence):
         printed = turn.printed.total
         if printed in turn.totals_after:
             yield PASSED
@@ -171,7 +175,7 @@ def totals_are_right(evidence: Evidence) -> Findings:
 
 @requirement("throws", "Each count of throws is right")
 def throw_counts_are_right(evidence: Evidence) -> Findings:
-    for turn in _in_order(evidence):
+    for turn in _checkable_turns(evidence):
         printed = turn.printed.throws
         right = len(turn.printed.faces)
         if printed == right:

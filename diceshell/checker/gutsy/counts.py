@@ -1,8 +1,8 @@
-"""A log's counts, with room for doubt.
+"""The counts behind a log's statistics, kept as ranges to allow for earlier mistakes.
 
-After a wrong line, nobody knows whether the program went on with the wrong number or the right
-one. So each count is a range, and a later figure passes if it fits the range. That is what keeps
-one mistake from being reported again and again.
+After a wrong line, nobody knows whether the program went on with the wrong number or the right one.
+So each count is a range, and a later figure passes if it fits the range. That is what keeps one
+mistake from being reported again and again.
 """
 
 from collections import defaultdict
@@ -34,7 +34,18 @@ def spanning(*counts: int) -> Span:
 
 @dataclass
 class Counts:
-    """The counts of one game or of many, by player. `incomplete` means that turns are missing."""
+    """The counts for one game or for many. The dictionaries are keyed by each player's `name_key`.
+
+    Attributes:
+        games: How many games are counted.
+        faces: How often each of the faces 1 to 6 was printed.
+        doubtful_faces: How many throws the program may have counted differently from `faces`.
+        throws: Each player's number of throws.
+        banked: Each player's number of turns that scored.
+        wins: Each player's number of wins.
+        winner_throws: The throws that the winners made in the games they won.
+        incomplete: Whether turns are missing, so that the statistics cannot be checked.
+    """
 
     games: int = 0
     faces: list[int] = field(default_factory=lambda: [0] * 6)

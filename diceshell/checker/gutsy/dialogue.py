@@ -1,4 +1,9 @@
-"""Answers a Gutsy program's questions, to seat a table."""
+"""Answers a Gutsy program's opening questions.
+
+The program should ask about four *topics*: the number of players, the number of games, and each
+player's name and risk factor. A question's topic is recognised by its key words, so the questions
+can come in any order and any wording.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -29,7 +34,7 @@ _ASKS_BOTH = re.compile(rf"\bname\b.{{0,20}}\band\b.{{0,20}}(?:{_TOPICS['risk']}
 
 
 def _topic(line: str) -> str | None:
-    """Return what a question asks for. Of several on one line, the last counts."""
+    """Return a question's topic, or None. Of several questions on a line, the last is used."""
     question = re.split(r"[:?.!] +(?=[A-Z])", line)[-1]
     for text in (question, line):
         for topic, words in _TOPICS.items():
@@ -39,7 +44,7 @@ def _topic(line: str) -> str | None:
 
 
 def _single_answers(run: Run) -> Iterator[Reply]:
-    """Yield what was typed, with a name and a risk factor on one line as two answers."""
+    """Yield the replies typed so far, splitting a combined name and risk factor into two."""
     for reply in run.replies:
         if reply.topic == _NAME_AND_RISK:
             name, _, risk = reply.text.rpartition(" ")
@@ -49,21 +54,25 @@ def _single_answers(run: Run) -> Iterator[Reply]:
             yield reply
 
 
-def _has_sat_down(run: Run) -> bool:
-    """Whether any answer about the table has been typed."""
+def _has_answered_setup(run: Run) -> bool:
+    """Whether the checker has typed an answer on any of the four topics."""
     return any(reply.topic in _TOPICS for reply in _single_answers(run))
 
 
 def _has_played(run: Run) -> bool:
     """Whether the games have begun."""
-    if not _has_sat_down(run):
+    if not _has_answered_setup(run):
         return False
     latest = [text for _, text in cleaned(run.screen[-4000:].split("\n"))]
     return run.has_results or any(map(patterns.is_surely_a_turn, reversed(latest)))
 
 
 def _was_blind_guess(reply: Reply) -> bool:
-    """Whether an answer's form was a guess, or its question had no word that the checker knows."""
+    """Whether the checker may have misunderstood the question that `reply` answered.
+
+    That is so if it typed a name and a risk factor on one line, since their format is a guess, or
+    if it guessed at a question that had none of the known key words.
+    """
     if reply.topic == _NAME_AND_RISK:
         return True
     if not reply.is_guess or reply.topic == "pause":
@@ -72,14 +81,21 @@ def _was_blind_guess(reply: Reply) -> bool:
 
 
 class Dialogue(NamedTuple):
-    """A table to seat: the risk factor of each player, and the assignment's own answers."""
+    """The answers that the checker will give in one run of a program.
+
+    Attributes:
+        players: Each player's risk factor, by name, in seat order.
+        games: How many games to ask for.
+        answers: The assignment's `[answers]`, each under the words that identify its question. They
+            take priority over the checker's own answers.
+    """
 
     players: Mapping[str, int]
     games: int
     answers: Mapping[str, str]
 
     def _unused(self, run: Run) -> list[Reply]:
-        """Return the answers that have not been typed yet, in the order that is usual."""
+        """Return the answers that have not been typed yet, in the usual order of questions."""
         left = [Reply(str(len(self.players)), "players"), Reply(str(self.games), "games")]
         for name, risk in self.players.items():
             left += [Reply(name, "name"), Reply(str(risk), "risk")]
@@ -89,7 +105,11 @@ class Dialogue(NamedTuple):
         return left
 
     def untyped(self, run: Run) -> set[str]:
-        """Return the topics on which some answer was not typed, or the assignment's replaced it."""
+        """Return the topics on which the program did not get all of this dialogue's answers.
+
+        Either an answer was never typed, or the program asked again and was given the assignment's
+        answer instead.
+        """
         replaced = {
             ours.topic
             for ours, following in pairwise(run.replies)
@@ -98,7 +118,12 @@ class Dialogue(NamedTuple):
         return {reply.topic for reply in self._unused(run)} | replaced
 
     def unasked(self, run: Run, games_played: int) -> set[str]:
-        """Return those of these topics that the assignment's own answers did not deal with."""
+        """Return the topics that the program never asked about.
+
+        These are the `untyped` topics, except those that an answer from the assignment covered. If
+        such an answer's question has no known topic, and the answer equals `games_played`, it is
+        taken to be the number of games.
+        """
         topics = self.untyped(run)
         for reply in run.replies:
             if reply.topic == "assigned":
@@ -107,13 +132,18 @@ class Dialogue(NamedTuple):
         return topics
 
     def respond(self, run: Run) -> Reply:
-        """Give a question the next answer on its topic. An unclear one gets the next in order."""
+        """Return the reply to the program's current question.
+
+        A recognised question gets the next unused answer on its topic. Menus and pauses are handled
+        by `small_talk`. An unclear question gets the next answer in the usual order, marked as a
+        guess. If no answer fits, the reply is PUZZLED.
+        """
         if is_going_round(run):
             return PUZZLED
         if assigned := assigned_answer(run, self.answers):
             return assigned
         line = run.question
-        if not _has_sat_down(run) and re.match(r"(?i)(?!.*player).*\byour name\b", line):
+        if not _has_answered_setup(run) and re.match(r"(?i)(?!.*player).*\byour name\b", line):
             return Reply("Sam", "introduction")
         left = self._unused(run)
         seats = [reply for reply in left if reply.topic in ("name", "risk")]
@@ -131,13 +161,19 @@ class Dialogue(NamedTuple):
         return PUZZLED if is_question or not line else Reply("", "pause", is_guess=True)
 
     def respond_until_refused(self, run: Run) -> Reply:
-        """Answer likewise, but stop once the number of players is questioned."""
+        """Reply as `respond` does, but end the run if the program rejects the number of players.
+
+        This is for the run that enters 0 players.
+        """
         line = run.question
         asks_again = _topic(line) == "players" or re.search("again|invalid", line, re.IGNORECASE)
-        return ENOUGH if asks_again and _has_sat_down(run) else self.respond(run)
+        return ENOUGH if asks_again and _has_answered_setup(run) else self.respond(run)
 
     def refuse_misunderstanding(self, run: Run) -> None:
-        """Raise NotUnderstood if the run may have gone wrong through an answer of ours."""
+        """Raise NotUnderstood if the run may have failed because of the checker's own answers.
+
+        A student must not lose marks for a question that the checker misread.
+        """
         guessed_at = [reply.question for reply in run.replies if _was_blind_guess(reply)]
         if run.ending == "puzzled" or (guessed_at and (self.untyped(run) or run.trouble)):
             question = guessed_at[0] if guessed_at else run.replies[-1].question

@@ -1,21 +1,25 @@
-"""What the lines of a Gutsy log can say. `exact` means: written as the shell would write it."""
+"""The events that parse.py finds in a Gutsy log, with a class for each kind of line.
+
+Every event has the number of its `line` in the log. Most also have `exact`, which says whether the
+line is worded and spaced exactly as the shell would print it.
+"""
 
 from typing import NamedTuple
 
 from diceshell.common.limits import MAX_PLAYERS
 
 MOST_KEPT = 4 * MAX_PLAYERS
-"""How many names, rows or figures are kept at once, so that any log leaves memory flat."""
+"""The most names, rows or figures to keep at once, so that a huge log cannot fill the memory."""
 
 
 class Restart(NamedTuple):
-    """What follows is a new run of the program, perhaps with other players."""
+    """The start of another run of the program in the same log, perhaps with other players."""
 
     line: int
 
 
 class Seated(NamedTuple):
-    """The dialogue shows a player's name and risk factor."""
+    """A player's name and risk factor, as typed in answer to the program's questions."""
 
     line: int
     name: str
@@ -23,14 +27,14 @@ class Seated(NamedTuple):
 
 
 class Banner(NamedTuple):
-    """`***** GAME STARTING *****`."""
+    """The opening banner, `***** GAME STARTING *****`."""
 
     line: int
     exact: bool
 
 
 class GameHeading(NamedTuple):
-    """`Game 3`."""
+    """A game's heading, such as `Game 3`."""
 
     line: int
     exact: bool
@@ -38,7 +42,15 @@ class GameHeading(NamedTuple):
 
 
 class TurnLine(NamedTuple):
-    """A turn, with whichever of its three figures were printed. No faces: it was unreadable."""
+    """A turn, such as `AMY's turn: 6 5 =11. Accumulated total=40. Throws=2`.
+
+    Attributes:
+        name: The player's name, as printed.
+        faces: The throws. This is empty if they were not shown or could not be read.
+        points: The turn's sum, or None if it was not printed.
+        total: The player's accumulated total, or None if it was not printed.
+        throws: The number of throws, or None if it was not printed.
+    """
 
     line: int
     exact: bool
@@ -50,7 +62,7 @@ class TurnLine(NamedTuple):
 
 
 class Winner(NamedTuple):
-    """`***** Winner: AMY *****`."""
+    """The announcement of a winner, such as `***** Winner: AMY *****`."""
 
     line: int
     exact: bool
@@ -58,7 +70,12 @@ class Winner(NamedTuple):
 
 
 class StatisticsHeading(NamedTuple):
-    """`Game 3 - Statistics`, or `Final Statistics for 3 Games`."""
+    """A heading such as `Game 3 - Statistics` or `Final Statistics for 3 Games`.
+
+    Attributes:
+        final: Whether the statistics are for all the games, rather than for one.
+        number: The number in the heading, if it has one.
+    """
 
     line: int
     exact: bool
@@ -67,7 +84,13 @@ class StatisticsHeading(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """A number as printed, and its value if it has one."""
+    """The number in a P or an A figure.
+
+    Attributes:
+        text: The number as printed, such as "0.1667", "16.67%" or "n/a".
+        value: Its value, or None for text such as "n/a" or "nan".
+        decimals: How many decimal places the value was given to. For "16.67%" that is 4.
+    """
 
     text: str
     value: float | None
@@ -75,7 +98,7 @@ class Figure(NamedTuple):
 
 
 class Share(NamedTuple):
-    """`P(1): 0.1064`."""
+    """A P figure, such as `P(1): 0.1064`."""
 
     line: int
     exact: bool
@@ -84,7 +107,12 @@ class Share(NamedTuple):
 
 
 class Average(NamedTuple):
-    """`AMY - A(40) = 9.6667`, or `A(101) = 29.0000` with no name."""
+    """An A figure, such as `AMY - A(40) = 9.6667` or `A(101) = 29.0000`.
+
+    Attributes:
+        name: The player's name, or "" if the line has none.
+        label: The number in brackets, which is a risk factor or the goal. None if it is a word.
+    """
 
     line: int
     exact: bool
@@ -94,7 +122,7 @@ class Average(NamedTuple):
 
 
 class TableHeading(NamedTuple):
-    """The start of a table of wins, or of a round's scores."""
+    """A table's title or column names. `of_wins` is false for a table of a round's scores."""
 
     line: int
     exact: bool
@@ -102,7 +130,13 @@ class TableHeading(NamedTuple):
 
 
 class TableRow(NamedTuple):
-    """A player's row: their wins, or their turn's points and their total."""
+    """A player's row in a table.
+
+    Attributes:
+        risk: The risk factor, or None if the row does not give it as a number.
+        figures: `(wins,)` in a table of wins, or `(turn points, total)` in a round's scores. The
+            turn points are None if they are not a number, as with `-`.
+    """
 
     line: int
     name: str
@@ -111,7 +145,10 @@ class TableRow(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """Some other line of the final results that starts with a player's name."""
+    """A line in the final results that starts with a player's name, but is otherwise unrecognised.
+
+    These lines let the checker test alphabetical order in a layout that it cannot fully read.
+    """
 
     line: int
     name: str

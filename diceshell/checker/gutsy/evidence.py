@@ -1,4 +1,8 @@
-"""What the requirements look at: printed values, each beside what it should have been."""
+"""The evidence that the requirements examine: each printed value, paired with the right one.
+
+layout.py builds the evidence, and checks.py decides what counts as a fault. A long log is split
+into *pieces*, each one an `Evidence` object, so that it never has to be in memory all at once.
+"""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
@@ -14,14 +18,18 @@ _POSSIBLE_FACES = frozenset(FACES)
 
 
 class ScoredTurn(NamedTuple):
-    """A printed turn in its place in the game.
+    """A printed turn, with what the scorekeeper knew when it was played.
 
     Attributes:
-        stop: The sum at which it must end: the risk factor, or what wins if players bank that.
-        points: What its faces score.
-        totals_before: What the player had: several values after a fault, none after a lost line.
-        due: Whose turn it really was, on a game's first turn that is out of order.
-        already_won: The winning turn, on the first turn that is played after it.
+        printed: The turn as it appears in the log.
+        risk: The player's risk factor, or None if that is unknown.
+        stop: The sum at which the turn must end. This is the risk factor, or the points needed to
+            win if those are fewer and the assignment says to bank a winning sum.
+        points: What the printed faces score by the rules.
+        totals_before: The player's possible totals before the turn. There is normally one. There
+            are several after a wrong line, and none after a missing or unreadable line.
+        due: For a game's first out-of-order turn, the player who should have moved. Otherwise "".
+        already_won: For the first turn played after the game was won, the winning turn.
     """
 
     printed: events.TurnLine
@@ -39,13 +47,13 @@ class ScoredTurn(NamedTuple):
 
     @property
     def totals_after(self) -> set[int]:
-        """The totals that follow from any reading of this line and the earlier ones."""
+        """The possible totals after this turn: each possible earlier total plus each gain."""
         gains = self.gains
         return {total + gain for total in self.totals_before for gain in gains}
 
     @property
     def impossible_face(self) -> int | None:
-        """The first face that no die shows."""
+        """The first printed face that is not from 1 to 6, or None."""
         faces = self.printed.faces
         if _POSSIBLE_FACES.issuperset(faces):
             return None
@@ -70,7 +78,15 @@ class RoundRow(NamedTuple):
 
 
 class GameEnd(NamedTuple):
-    """The end of a game. `leader` reached the goal, and any of `candidates` may be named."""
+    """How a game ended.
+
+    Attributes:
+        line: The line that names the winner or, if there is none, the game's last turn.
+        named: The winner that the program named, or None if the game stopped with nobody winning.
+        leader: The player who reached the goal first, or "" if nobody did.
+        candidates: The `name_key` of each player who is acceptable as the winner. After an earlier
+            fault there may be several.
+    """
 
     line: int
     named: str | None
@@ -79,7 +95,10 @@ class GameEnd(NamedTuple):
 
 
 class Label(NamedTuple):
-    """A printed number that only repeats a known one, such as a game's number."""
+    """A printed number whose right value is known: a game's number, a risk factor or the goal.
+
+    For a risk factor, `name` is the player's name.
+    """
 
     line: int
     printed: int
@@ -88,7 +107,15 @@ class Label(NamedTuple):
 
 
 class Ratio(NamedTuple):
-    """A P or an A figure. `fits` allows for its precision; `right` explains the true value."""
+    """A P or an A figure, compared with its true value.
+
+    Attributes:
+        label: The figure's name, such as `P(1)`.
+        printed: The number that the program printed.
+        fits: Whether that number is right, at the precision it was printed with.
+        right: The true value in words, for a message, such as "it is 6/28 = 0.2143".
+        right_line: The line as it should have been printed.
+    """
 
     line: int
     label: str
@@ -99,7 +126,14 @@ class Ratio(NamedTuple):
 
 
 class WinCount(NamedTuple):
-    """A row of a table of wins. `earlier_error` is how far off it was when last reported."""
+    """A row of a table of wins, with the right count.
+
+    Attributes:
+        printed: The row as it appears in the log.
+        right: The range of counts that are acceptable.
+        earlier_error: How far off this player's count was when it was last found wrong. A count
+            that is off by the same amount is the same mistake, and is not reported again.
+    """
 
     printed: events.TableRow
     right: Span
@@ -107,7 +141,13 @@ class WinCount(NamedTuple):
 
 
 class Missing(NamedTuple):
-    """A part of the output that was not printed."""
+    """A part of the output that was not printed.
+
+    Attributes:
+        line: The line at which to report it.
+        part: The kind of part, such as "winner" or "final table".
+        description: The message for the report.
+    """
 
     line: int
     part: str
@@ -122,7 +162,10 @@ class RunEnd(NamedTuple):
 
 
 class Section(NamedTuple):
-    """The line on which a game begins, or the final results. `game` counts the games so far."""
+    """The line on which a game, or a block of the final results, begins.
+
+    `game` is the number of games so far in this run of the program, counted from 1.
+    """
 
     line: int
     game: int
@@ -131,17 +174,31 @@ class Section(NamedTuple):
 
 @dataclass
 class Evidence(HasCases):
-    """All that one piece of the log shows.
+    """Everything that the requirements need from one piece of the log.
 
     Attributes:
-        sections: Those of the whole log so far. All its pieces share this list.
+        setup: The players, risk factors and goal of this run of the program.
+        sections: The sections of the whole log so far. All the pieces share this one list.
         earlier_turns: For a game that began in an earlier piece, how many turns it had there.
-        final_orders: The lines and names of each list of players in the final results.
+        turns: The turns in this piece, in order.
+        round_rows: The rows of the scores printed after each round.
+        endings: How each game ended.
+        game_numbers: The numbers in the headings of games and of statistics.
+        risk_labels: The risk factors printed in tables and in A figures.
+        goal_labels: The goals printed in the goal's A figure, such as the 101 of `A(101)`.
+        shares: The P figures.
+        averages: The players' A figures.
+        goal_averages: The goal's A figures.
+        win_counts: The rows of the tables of wins.
+        final_orders: Each list of players in the final results, as (line, name) pairs.
+        missing: The parts of the output that were not printed.
         unusual: The events that are not written as the shell would write them.
-        habits: The first line and a description of each unusual way of rounding.
-        uncounted: Descriptions of results for which no right value is known.
+        figures: The P and A figures as printed, for checking their number of decimals.
+        habits: The first line and a description of each unusual but consistent way of rounding.
+        uncounted: Descriptions of results that cannot be checked, as no right value is known.
         run_end: The end of a run of the program, if that falls in this piece.
-        all_faces: On the last piece, the last line and how often each face fell in the log.
+        all_faces: Only in the last piece: the last line's number, and how often each face came up
+            in the whole log.
     """
 
     setup: Setup
@@ -170,7 +227,7 @@ class Evidence(HasCases):
         return bisect_left(self.turns, line, key=lambda turn: turn.printed.line)
 
     def _turns_in(self, game: Section, place: int) -> int:
-        """Return how many turns a game has before a place in `turns`."""
+        """Return how many of a game's turns come before index `place` in `turns`."""
         return self.earlier_turns.get(game, 0) + place - self._turns_before(game.line)
 
     def case_at(self, line: int) -> Case:
@@ -189,6 +246,6 @@ class Evidence(HasCases):
         return Case(f"game {section.game}, turn {turn}", faces, section.game)
 
     def next_piece(self) -> "Evidence":
-        """Return an empty piece that goes on where this one ends."""
+        """Return an empty `Evidence` for the next piece of the log."""
         turns = {game: self._turns_in(game, len(self.turns)) for game in self.sections[-1:]}
         return Evidence(self.setup, self.sections, turns)

@@ -1,6 +1,8 @@
-"""Dice that land a game on its limits, where `>` in place of `>=` makes a difference.
+"""Chooses dice that test a program at its boundaries, where `>` in place of `>=` shows up.
 
-Each limit, the goal and the risk factor, must be met exactly, and missed by one.
+There are two limits: the goal and the risk factor. To test a limit, play must *land* exactly on it,
+and also exactly one short of it. With a goal of 101, a total of 101 must win and a total of 100
+must not.
 """
 
 from collections.abc import Iterable
@@ -12,12 +14,20 @@ from diceshell.checker.gutsy.evidence import Evidence
 _HIGHEST_RISK = 20
 # A turn can end up to 5 over the risk factor: one short of it, and then a 6.
 _MOST_OVER = 5
-# A draw that is wasted before the first turn takes one of these, and the others lose a turn each.
+# Chosen dice start with these 1s, in case the program draws random numbers before its first turn.
+# Such a draw uses up a 1. Each 1 that is left only loses a turn, which changes no total.
 _LOST_TURNS = [1] * 12
 
 
 class Landings(NamedTuple):
-    """Which limits some games have put to the test."""
+    """Which of the four boundary cases occurred in a set of games.
+
+    Attributes:
+        on_goal: A total was exactly the goal.
+        short_of_goal: A total was one less than the goal.
+        on_risk: A turn's running sum was exactly the player's risk factor.
+        short_of_risk: A turn's running sum was one less than the risk factor.
+    """
 
     on_goal: bool
     short_of_goal: bool
@@ -26,11 +36,14 @@ class Landings(NamedTuple):
 
 
 def landings_in(evidence: Iterable[Evidence], goal: int) -> Landings:
-    """Return which limits were met or just missed. A total of 1 cannot be, so it is not needed."""
+    """Return which boundary cases occur in the evidence.
+
+    A total of 1 is impossible, so a case that would need it counts as covered.
+    """
     turns = [turn for piece in evidence for turn in piece.turns]
     totals = {total for turn in turns for total in turn.totals_after}
     with_risk = [(turn.printed.faces, turn.risk) for turn in turns if turn.risk]
-    # How far each sum was from the risk factor, for as long as the turn had not been lost.
+    # How far each running sum was below the risk factor. A 1 adds nothing to the sum.
     gaps = {
         risk - points
         for faces, risk in with_risk
@@ -45,7 +58,10 @@ def landings_in(evidence: Iterable[Evidence], goal: int) -> Landings:
 
 
 def _faces_adding_to(points: int) -> list[int]:
-    """Return faces from 2 to 6 that add up to `points`, and that end on the highest of them."""
+    """Return faces from 2 to 6 that add up to `points`, with the highest last.
+
+    20 gives `[2, 6, 6, 6]`. 19 gives `[3, 4, 6, 6]`, because a 1 would end the turn.
+    """
     sixes, rest = divmod(points, 6)
     if rest == 1:
         return [3, 4] + [6] * (sixes - 1)
@@ -53,7 +69,11 @@ def _faces_adding_to(points: int) -> list[int]:
 
 
 def _turn_scores(total: int, risk: int) -> list[int]:
-    """Return what to bank, turn by turn, to get exactly this total; nothing if that cannot be."""
+    """Return turn scores that add up to exactly `total`, or an empty list if there are none.
+
+    Each score must be from `risk` to `risk + 5`, since a player stops on reaching the risk factor.
+    A total of 101 with a risk factor of 20 gives `[21, 20, 20, 20, 20]`.
+    """
     turns, spare = divmod(total, risk)
     if spare > _MOST_OVER * turns:
         return []
@@ -71,7 +91,15 @@ def _race_to(total: int, risk: int, players: int) -> list[int]:
 
 
 def chosen_games(goal: int, players: int) -> tuple[int, list[list[int]]] | None:
-    """Return a risk factor for every player, and the dice of games that land on each limit."""
+    """Choose a risk factor and dice for three games that cover all four boundary cases.
+
+    The first game lands on the goal, and the second lands one short of it. The third has a sum one
+    short of the risk factor, and then a sum exactly on it.
+
+    Returns:
+        The risk factor to give every player, and the opening faces of each game. None if no risk
+        factor from 8 to 20 can reach both totals.
+    """
     # Below 8, a turn might not end on a 6, and so might reach the risk factor a throw too early.
     for risk in range(_HIGHEST_RISK, 7, -1):
         if _turn_scores(goal, risk) and _turn_scores(goal - 1, risk):

@@ -1,4 +1,10 @@
-"""Works out which game or block each event of a Gutsy log belongs to. It judges nothing."""
+"""Groups a Gutsy log's events into games and blocks of results, and builds the evidence.
+
+A complete game has a heading, turns, a winner, statistics and a table of wins. After the last game
+come the final table and the final statistics. A student's program may leave out or reorder any of
+these parts, so this module works out which part each event belongs to. It records what is missing,
+but checks.py decides what is a fault.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -17,7 +23,11 @@ _EVENTS_A_PIECE = 500
 
 
 class _RunLayout:
-    """Sorts the events of one run of a program into `evidence`."""
+    """Builds `evidence` from the events of one run of a program.
+
+    Consecutive figures, and consecutive rows of wins, are collected into an *open* block. The block
+    is added to the evidence when an event of another kind arrives.
+    """
 
     def __init__(self, setup: Setup, rounding: Rounding, sections: list[Section]) -> None:
         self._setup = setup
@@ -39,7 +49,7 @@ class _RunLayout:
         self._mentions: dict[str, int] = {}
 
     def add(self, event: events.Event) -> None:
-        """Put an event in its place. Before the first game, results are only an introduction."""
+        """Add the next event. Results that come before the first game are ignored as examples."""
         if self._figures and not isinstance(event, events.Share | events.Average):
             self._end_figures()
         if self._rows and not isinstance(event, events.TableRow):
@@ -82,7 +92,7 @@ class _RunLayout:
         return not (self._under_final_heading or self._seen & {"winner", "final table"})
 
     def _add_missing(self, parts: Iterable[str], whose: str) -> None:
-        """Record which of these parts were not printed."""
+        """Record each of `parts` that was not printed. `whose` starts the message, as in "the"."""
         for part in parts:
             if part not in self._seen:
                 self.evidence.missing.append(
@@ -90,7 +100,7 @@ class _RunLayout:
                 )
 
     def _start_game(self, line: int) -> Scorekeeper:
-        """End the last game, and start the next on a line."""
+        """End the previous game, start a new one at `line`, and return its scorekeeper."""
         self._end_game()
         if self.results.pooled.games:
             self._add_missing(_GAME_PARTS, "a game's")
@@ -108,7 +118,7 @@ class _RunLayout:
         self.evidence.sections.append(Section(line, game, is_final))
 
     def _end_game(self) -> None:
-        """Pool the game that is being played, if there is one."""
+        """Finish the game in progress, if there is one, and add its counts to the run's totals."""
         if self._game and self._game_is_open:
             self._game_is_open = False
             if ending := self._game.finish():
@@ -132,14 +142,18 @@ class _RunLayout:
         self.evidence.game_numbers.append(Label(heading.line, heading.number, self._number))
 
     def _add_turn(self, turn: events.TurnLine) -> None:
-        """Pass a turn to its game. Where games have no headings, a fresh total starts one."""
+        """Add a turn to the current game, first starting a new game if the turn begins one."""
         game = self._game if self._game_is_open else None
         if game is None or ("heading" not in self._seen and self._opens_next_game(game, turn)):
             game = self._start_game(turn.line)
         self.evidence.turns.append(game.add_turn(turn))
 
     def _opens_next_game(self, game: Scorekeeper, turn: events.TurnLine) -> bool:
-        """Whether a turn begins a new game, although no heading says so."""
+        """Whether a turn begins a new game, in a log whose games have no headings.
+
+        It does if a winner has been announced. It also does if someone has reached the goal, and
+        this is the first player's turn with a total that starts from zero.
+        """
         if game.winner_named:
             return True
         if not game.winning_turn:
@@ -147,7 +161,7 @@ class _RunLayout:
         return name_key(turn.name) == self._seats[0] and turn.total in (None, turn.points)
 
     def _add_statistics_heading(self, heading: events.StatisticsHeading) -> None:
-        """Learn whose figures come next."""
+        """Remember the heading for the figures that follow, and add its number to the evidence."""
         self._heading = heading
         if "final statistics" not in self._seen and heading.number is not None:
             counts_from_zero = heading.final and self._setup.first_game == 0
@@ -155,7 +169,7 @@ class _RunLayout:
             self.evidence.game_numbers.append(Label(heading.line, heading.number, right))
 
     def _add_figure(self, figure: events.Share | events.Average) -> None:
-        """Add to the open block of figures. A label that comes again opens the next block."""
+        """Add a figure to the open block. A repeat of its first P figure starts a new block."""
         self._end_game()
         first = self._figures[0] if self._figures else None
         repeats = (
@@ -168,7 +182,11 @@ class _RunLayout:
         self._figures.append(figure)
 
     def _end_figures(self) -> None:
-        """Close the open block of figures, as the game's or as the final one."""
+        """Close the open block of figures, as either one game's statistics or the final ones.
+
+        The block is final if its heading says so, or if this game already has statistics. It is
+        also final if it has no heading and the earlier games had no statistics of their own.
+        """
         figures = self._figures
         self._figures = []
         if "final statistics" in self._seen:
@@ -187,7 +205,7 @@ class _RunLayout:
         self.results.add_figures(self.evidence, figures, game)
 
     def _add_row(self, row: events.TableRow) -> None:
-        """Add a row of a round's scores at once, and keep a row of wins for its table."""
+        """Add a table row. A round's scores are added at once, but rows of wins are collected."""
         if not self._seen >= {"final statistics", "final table"}:
             self.results.add_risk(self.evidence, row.line, row.name, row.risk)
         if self._table and not self._table.of_wins:
@@ -198,7 +216,11 @@ class _RunLayout:
             self._rows.append(row)
 
     def _end_table(self, following: events.Event | None) -> None:
-        """Close the open table of wins. Both kinds have one title, so its place tells which."""
+        """Close the open table of wins, as either one game's table or the final one.
+
+        Both are titled `Final Table`, so only the position shows which it is. `following` is the
+        event after the table, or None at the end of the run.
+        """
         rows = self._rows
         self._rows = []
         if "final table" in self._seen:
@@ -213,7 +235,11 @@ class _RunLayout:
         self.results.add_table(self.evidence, rows, final)
 
     def finish(self, is_cut_short: bool) -> None:
-        """Close whatever is still open, and record what never came, unless the reason is known."""
+        """Close any open game or block, and record the parts that were never printed.
+
+        If the output `is_cut_short`, for example by a crash, that is already reported. Then nothing
+        is recorded as missing, and half-printed blocks are dropped.
+        """
         if is_cut_short:
             self.evidence.run_end = RunEnd(self._line, self.results.pooled.games)
             if self._game and self._game_is_open:
@@ -235,21 +261,33 @@ class _RunLayout:
 
 
 def _shows_gutsy(event: events.Event) -> bool:
-    """Whether an event is a turn that could not be one of Pig, a roll a line, or of Yahtzee."""
+    """Whether an event is a turn that shows the log to be of Gutsy.
+
+    A line with one face may be from a Pig program that prints each roll separately, and a line with
+    five may be from Yahtzee. Those count only if they also give a number of throws.
+    """
     if not isinstance(event, events.TurnLine) or (event.points is None and event.total is None):
         return False
     return event.throws is not None or len(event.faces) not in (0, 1, 5)
 
 
 def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
-    """Yield a log's evidence in pieces. The log is read twice, side by side."""
+    """Yield a log's evidence in pieces, so that a log of any size can be checked.
+
+    Two passes read the log side by side. One runs ahead to find each run's setup, and the other
+    uses that setup to build the evidence. The last piece has what is known only at the end: the
+    rounding habits and the counts of all faces.
+
+    Raises:
+        OtherGame: If the log has no recognisable Gutsy turn.
+    """
     rounding = Rounding()
     stream = Parser().events(log())
     sections: list[Section] = []
     faces = [0] * 6
     line = 1
     has_turn = False
-    # The reading that finds the setups keeps ahead of `stream`, which is judged by them.
+    # `find_setups` has its own parser, so that it can read ahead of `stream`.
     for found in find_setups(Parser().events(log())):
         run = _RunLayout(found.overruled_by(given), rounding, sections)
         is_last_run = True
@@ -268,7 +306,7 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
         yield run.evidence
         faces = [sum(pair) for pair in zip(faces, run.results.pooled.faces, strict=True)]
         if is_last_run:
-            # This spares the first reading the rest of the log, and a setup is usually found early.
+            # Otherwise `find_setups` would parse the rest of the log in search of another run.
             break
     if not has_turn:
         raise OtherGame(

@@ -1,4 +1,12 @@
-"""Turns the lines of a Gutsy log into events. A line's meaning may depend on its neighbours."""
+"""Turns the lines of a Gutsy log into events.
+
+patterns.py recognises single lines. This module handles what depends on the surrounding lines: a
+turn that is spread over several lines, rows that belong to a table, the answers to the program's
+questions, and the point at which a new run of the program starts.
+
+Throughout, `number` is a line's number in the log. `raw` is the line as printed, and `text` is the
+line with each stretch of white space reduced to one space.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -50,19 +58,19 @@ _HeadingOrResult = Share | Average | Winner | Banner | GameHeading | StatisticsH
 
 
 def _bare_key(name: str) -> str:
-    """Return a name's key without the decoration around it."""
+    """Return a name's `name_key` without surrounding punctuation: `** Amy **` gives "amy"."""
     return name_key(re.sub(r"^\W+|(?<!\W)\W++$", "", name))
 
 
 def _continues(parts: list[str], text: str) -> bool:
-    """Whether a line gives more of a turn whose earlier lines left something out."""
+    """Whether the line `text` continues an unfinished turn, whose lines so far are `parts`."""
     if len(parts) >= _MOST_TURN_LINES or not patterns.CONTINUES_TURN.fullmatch(text):
         return False
     return patterns.heading(0, text) is None
 
 
 class _Roster:
-    """The players named so far in one run, each under the spelling that came first."""
+    """The players seen so far in one run of the program, with the first spelling of each name."""
 
     def __init__(self) -> None:
         self.spellings: dict[str, str] = {}
@@ -77,7 +85,7 @@ class _Roster:
         return self.spellings.get(key, name)
 
     def find(self, name: str) -> str | None:
-        """Return the player whom a name means, even if it is decorated, as in `** Amy **`."""
+        """Return a known player's first spelling, or None. Decoration is ignored: `** Amy **`."""
         spelling = self.spellings.get(name_key(name))
         if spelling:
             return spelling
@@ -86,16 +94,20 @@ class _Roster:
 
 
 class Parser:
-    """Reads one log from its start. Each player is always given the same spelling."""
+    """Parses one log from its start. Use a new parser for each pass over a log.
+
+    In winners, averages and table rows, a known player's name is replaced by its first spelling.
+    Turns keep the name as printed.
+    """
 
     def __init__(self) -> None:
         self._roster = _Roster()
         self._typed_name = ""
-        # How far the present run of the program has come.
+        # These track how far the current run of the program has got.
         self._has_played = False
         self._in_final_results = False
         self._banner_since_turn = False
-        # A turn that lacks a figure stays open, since the next line may supply it.
+        # A turn without its sum, total or throws stays "open": the next line may supply them.
         self._open_turn: TurnLine | None = None
         self._open_turn_lines: list[str] = []
         # The table whose rows may come next.
@@ -103,7 +115,7 @@ class Parser:
         self._table_has_columns = False
 
     def events(self, log: Iterable[tuple[int, str]]) -> Iterator[Event]:
-        """Yield the events of numbered lines that are stripped and not blank."""
+        """Yield a log's events, given its numbered lines, which are stripped and not blank."""
         for number, raw in log:
             # Most lines are turns or P figures in the usual form, so those are tried first.
             turn = patterns.exact_turn(number, raw) if self._has_played else None
@@ -131,7 +143,7 @@ class Parser:
             yield from self._close_turn(self._open_turn)
 
     def _read_outside_play(self, number: int, raw: str, text: str) -> Iterator[Event]:
-        """Read a line from before or after the games, where it may start with questions."""
+        """Parse a line from before or after the games, which may start with input prompts."""
         questions = self._leading_questions(text)
         if questions:
             raw = text = text.removeprefix(questions)
@@ -143,7 +155,10 @@ class Parser:
             yield from self._read_output(number, text, is_tidy=raw == text)
 
     def _read_output(self, number: int, text: str, is_tidy: bool) -> list[Event]:
-        """Try each kind of line but the exact turn. `is_tidy` says its spaces were single."""
+        """Parse a line by trying each kind in turn, except the exact turn that callers have tried.
+
+        `is_tidy` says whether the printed line had only single spaces between its words.
+        """
         row = self._read_row(number, text)
         if row:
             return [row]
@@ -161,7 +176,7 @@ class Parser:
         return [mention] if mention else []
 
     def _restart(self, number: int) -> list[Event]:
-        """Begin a new run and forget the players, unless nobody has played yet."""
+        """Forget the players and return a Restart event, unless no turn has been seen yet."""
         if not self._has_played:
             return []
         self._roster = _Roster()
@@ -181,7 +196,11 @@ class Parser:
         return "" if is_game_line else prompts[0]
 
     def _read_dialogue(self, number: int, questions: str, answer: str) -> Iterator[Event]:
-        """Yield what a line's questions tell, and the answer to the last of them."""
+        """Yield the events that follow from a line's questions and the answer to the last one.
+
+        Asking for the number of players starts a new run. A name is remembered until its risk
+        factor is typed, and together they make a `Seated` event.
+        """
         questions = questions.lower()
         if "players" in questions:
             yield from self._restart(number)
@@ -196,7 +215,7 @@ class Parser:
     # Turns
 
     def _accept_or_open_turn(self, turn: TurnLine, text: str) -> list[Event]:
-        """Return the events of a whole turn. One that lacks a figure stays open instead."""
+        """Return a complete turn's events. Keep an incomplete turn open, and return no events."""
         if None not in (turn.points, turn.total, turn.throws):
             return self._accept_turn(turn, text)
         self._open_turn = turn
@@ -204,17 +223,20 @@ class Parser:
         return []
 
     def _extend_turn(self, turn: TurnLine, text: str) -> None:
-        """Read the open turn again, with one more line."""
+        """Add a line to the open turn, and parse all its lines again as one."""
         self._open_turn_lines.append(text)
         self._open_turn = patterns.loose_turn(turn.line, " ".join(self._open_turn_lines))
 
     def _close_turn(self, turn: TurnLine) -> list[Event]:
-        """Return the events of the open turn, to which no more lines belong."""
+        """Close the open turn, since no more lines belong to it, and return its events."""
         self._open_turn = None
         return self._accept_turn(turn, self._open_turn_lines[0])
 
     def _accept_turn(self, turn: TurnLine, text: str) -> list[Event]:
-        """Return the events of a turn, or none if it was only a sentence about turns."""
+        """Return a turn's events, or none if the line was only prose that looked like a turn.
+
+        A turn that comes after the final results starts a new run, so a Restart comes first.
+        """
         if len(turn.faces) < 2 and self._is_only_a_sentence(turn, text):
             return []
         restart = self._restart(turn.line) if self._in_final_results else []
@@ -240,7 +262,7 @@ class Parser:
     # Headings and results
 
     def _read_heading_or_results(self, number: int, text: str) -> Sequence[_HeadingOrResult]:
-        """Read an A figure, a winner, P figures or a heading. Only P figures share a line."""
+        """Parse an A figure, a winner, a heading, or one or more P figures."""
         result = patterns.average(number, text) or self._read_winner(number, text)
         if result:
             return [result]
@@ -277,11 +299,15 @@ class Parser:
         return []
 
     def _read_winner(self, number: int, text: str) -> Winner | None:
-        """Read the naming of a winner. Unless it plainly is one, the name must be a player's."""
+        """Parse a line that announces a winner, or return None.
+
+        A loose wording such as `Amy wins the game!` counts only if the name is a known player's.
+        The plain `Winner: Bob` counts with any name, so that a wrong name can be reported.
+        """
         exact = _EXACT_WINNER.fullmatch(text)
         if exact:
             return Winner(number, True, self._roster.find(exact[1]) or exact[1])
-        # This quick search spares most lines the slow pattern.
+        # `_WINNER` is slow, so rule out most lines with a quick search first.
         if not _SPEAKS_OF_WINNING.search(text):
             return None
         loose = _WINNER.fullmatch(text)
@@ -296,7 +322,10 @@ class Parser:
         return Winner(number, False, plain[1]) if plain else None
 
     def _read_mention(self, number: int, text: str) -> Mention | None:
-        """Read a line of the final results that starts with a name, and is not about who won."""
+        """Parse a line of the final results that starts with a player's name, or return None.
+
+        Lines about the overall winner are skipped, as they are not part of an alphabetical list.
+        """
         if not self._in_final_results:
             return None
         if re.search(r"winner|champion|best|most|overall", text, re.IGNORECASE):
@@ -344,7 +373,14 @@ class Parser:
     def _read_cells(
         self, number: int, text: str, figure_count: int, has_risk: bool
     ) -> TableRow | None:
-        """Read a row as a player's name, perhaps a risk factor, and then so many figures."""
+        """Parse a table row with one particular set of columns, or return None if it does not fit.
+
+        Args:
+            number: The line's number in the log.
+            text: The row. It must start with the name of a known player.
+            figure_count: How many numbers end the row: 1 for wins, or 2 for a round's scores.
+            has_risk: Whether to expect a risk factor between the name and those numbers.
+        """
         columns = figure_count + 1 if has_risk else figure_count
         cells = text.rsplit(maxsplit=columns)
         if len(cells) != columns + 1:

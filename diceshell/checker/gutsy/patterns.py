@@ -1,6 +1,11 @@
-"""Generous patterns for single lines of a Gutsy log.
+"""Recognises single lines of a Gutsy log with regular expressions.
 
-Every repetition that could backtrack is bounded, so no line takes long.
+Students word their output in many ways, so most kinds of line have two patterns: a strict, fast one
+for the shell's own format, and a tolerant one for variations and misspellings. In the functions,
+`number` is the line's number in the log, which is copied into the event.
+
+Every repetition is either bounded or possessive (`*+` and `++` never give characters back) wherever
+it could backtrack, so that no line takes long to match.
 """
 
 import re
@@ -22,7 +27,7 @@ _MOST_DECIMALS = 15  # A float keeps no more.
 _EXACT_TURN = re.compile(
     r"(.{1,100}?)['’]s turn: ((?:\d )++)=(\d{1,9})\. Accumulated total=(\d{1,9})\. Throws=(\d{1,9})"
 )
-# An apostrophe as typed, or as some code page garbled it.
+# The 's after a name. The apostrophe may have been garbled by a wrong text encoding.
 _OWNS = r"(?: ?(?:['’‘`´?Æ\ufffd]|â€™|ΓÇÖ|\ufffd{3}) ?s?)"
 _TURN_WORD = r"(?:t[ur]{2,3}n|tun|rolls?|throws|go|move)"
 _TURN_STARTS = [
@@ -75,7 +80,7 @@ _EXACT_STATISTICS = re.compile(r"Game \d+ [-–] Statistics|Final Statistics for
 
 @lru_cache(maxsize=1024)
 def whole_number(text: str) -> int | None:
-    """Read a whole number, if `text` is one. Absurd ones are capped."""
+    """Parse `text` as an integer, or return None. The value is capped at 10**30 either way."""
     return max(-_LARGEST, min(int(text), _LARGEST)) if _NUMBER.fullmatch(text) else None
 
 
@@ -86,12 +91,12 @@ def _numbers(text: str) -> list[int]:
 
 @lru_cache(maxsize=2**14)
 def _spaced_faces(text: str) -> tuple[int, ...]:
-    """Read faces with a space after each."""
+    """Parse faces that are separated by spaces."""
     return tuple(map(int, text.split()))
 
 
 def exact_turn(number: int, text: str) -> TurnLine | None:
-    """Read a turn written as the shell writes it: the quick way for most lines."""
+    """Parse a turn in exactly the shell's format, or return None. This is the fast path."""
     match = _EXACT_TURN.fullmatch(text)
     if not match or _NAME_PREFIX.match(text):
         return None
@@ -100,7 +105,11 @@ def exact_turn(number: int, text: str) -> TurnLine | None:
 
 
 def _turn_figures(text: str) -> dict[str, int]:
-    """Tell a turn's sum, total and throws apart by their labels, or else by their order."""
+    """Work out which numbers after a turn's faces are its sum, its total and its throws.
+
+    A number is identified by its label if possible, and otherwise by its position. Both
+    `=11. Total 40 (2 throws)` and `11 40 2` give `{"points": 11, "total": 40, "throws": 2}`.
+    """
     *labels, trailer = _NUMBER.split(text.lower())
     # In "total 11 (2 throws)", the last number's label comes after it.
     if labels and _THROWS_LABEL.search(trailer) and not _THROWS_LABEL.search("".join(labels)):
@@ -122,7 +131,11 @@ def _turn_figures(text: str) -> dict[str, int]:
 
 
 def _is_only_a_sum(dice: str, figures: dict[str, int]) -> bool:
-    """Whether what stands in the place of the throws is one number, and really their sum."""
+    """Whether the number where the faces should be is really the turn's sum.
+
+    `23` could be the faces 2 and 3, or a sum of 23. It is taken as the sum if the line has other
+    figures but no sum, unless it is made of the digits 1 to 6 and there is one for each throw.
+    """
     if not dice.isdecimal() or "points" in figures or not figures:
         return False
     return not re.fullmatch("[1-6]+", dice) or figures.get("throws", 1) != len(dice)
@@ -137,7 +150,10 @@ def _turn_start(text: str) -> re.Match[str] | None:
 
 
 def loose_turn(number: int, text: str) -> TurnLine | None:
-    """Read a turn in any usual layout. It has no faces if only its start was understood."""
+    """Parse a turn in any common layout, or return None if the line does not start like a turn.
+
+    The result has no faces if they are not shown, or only the start of the line was understood.
+    """
     start = _turn_start(text)
     if start is None:
         return None
@@ -157,7 +173,7 @@ def loose_turn(number: int, text: str) -> TurnLine | None:
 
 @lru_cache(maxsize=2**14)
 def _figure(text: str) -> Figure:
-    """Read a number with a decimal point, a decimal comma or a percent sign."""
+    """Parse a printed number, which may have a decimal point, a decimal comma or a percent sign."""
     digits = text.replace(",", ".").rstrip(" %")
     if not re.fullmatch(r"-?\d*\.?\d+", digits):
         return Figure(text, None, 0)
@@ -171,13 +187,13 @@ def _figure(text: str) -> Figure:
 
 
 def exact_share(number: int, text: str) -> Share | None:
-    """Read a P figure written as the shell writes it: the quick way, as for a turn."""
+    """Parse a P figure in exactly the shell's format, or return None. This is the fast path."""
     match = _EXACT_SHARE.fullmatch(text)
     return Share(number, True, int(match[1]), _figure(match[2])) if match else None
 
 
 def shares(number: int, text: str) -> list[Share]:
-    """Read the P figures of a line."""
+    """Return all the P figures on a line, as in `P(1)=0.2 P(2)=0.1`."""
     found = []
     for face, value in _SHARE.findall(text):
         exact = text == f"P({face}): {value}" and "," not in value
@@ -186,7 +202,7 @@ def shares(number: int, text: str) -> list[Share]:
 
 
 def average(number: int, text: str) -> Average | None:
-    """Read an A figure."""
+    """Parse an A figure, such as `AMY - A(20) = 9.5` or `Average(20) for Amy: 9.5`."""
     if not _AVERAGE_LABEL.search(text):
         return None
     if match := _EXACT_AVERAGE.fullmatch(text):
@@ -200,7 +216,7 @@ def average(number: int, text: str) -> Average | None:
 
 
 def heading(number: int, text: str) -> Banner | GameHeading | StatisticsHeading | None:
-    """Read the banner, or the heading of a game or of statistics."""
+    """Parse the banner, a game's heading or a statistics heading, or return None."""
     if match := _GAME.fullmatch(text):
         return GameHeading(number, text == f"Game {match[1]}", whole_number(match[1]) or 0)
     words = re.findall(r"[^\W\d_]+", text)
@@ -217,7 +233,7 @@ def heading(number: int, text: str) -> Banner | GameHeading | StatisticsHeading 
 
 
 def is_surely_a_turn(text: str) -> bool:
-    """Whether a line could only be a turn of Gutsy, and not five dice of Yahtzee."""
+    """Whether a line is certainly a Gutsy turn, and could not be a roll of five Yahtzee dice."""
     turn = loose_turn(0, text)
     if turn is None:
         return False

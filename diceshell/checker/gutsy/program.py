@@ -1,4 +1,15 @@
-"""Decides which tables a Gutsy program plays: a long match, the limits, three seats, and nobody."""
+"""Plays a student's Gutsy program, and checks the results.
+
+A *match* is one run of the program, with a chosen set of players and number of games. The checker
+plays, in order:
+
+- a long match on the program's own dice, which tests most requirements;
+- games on rigged dice that land on the goal and the risk factor (see landings.py);
+- a match for three players, which tests the order of turns and of results;
+- a run with 0 players, which the program should refuse.
+
+The *rig* replaces the program's random number generator, so the checker can choose the dice.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -21,23 +32,26 @@ from diceshell.gutsy.table import GOAL
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
-# The first name is in lower case and sorts last, so both mistakes of ordering show.
+# Seat order and alphabetical order differ here, which catches a program that uses one in place of
+# the other. The lower-case name shows whether the program converts names to upper case.
 _PLAYERS = {"zoe": 20, "Amy": 25}
 _GAMES = 50
-# With two players, play that only goes to and fro looks right, and so does a list turned round.
+# Two players cannot reveal turns that go back and forth instead of round the table, or results
+# that are reversed instead of sorted.
 _THREE_PLAYERS = {**_PLAYERS, "Max": 15}
-# Where games are long, fewer are asked for, so that a match has about so many turns.
+# If games are long, fewer are asked for, so that a match has about this many turns.
 _USUAL_TURNS = 10_000
 _MOST_TURNS = 50_000
 # This allows for a wordy program, and for games that take several times as long as is usual.
 _MOST_OUTPUT_A_TURN = 1_000
-# Small steps land on every total. A sum of 2 is one short of the second of these.
+# Risk factors for when the dice cannot be chosen. Small turn scores soon land on every total, and
+# a single 2 or 3 lands one short of the risk factor 3, or exactly on it.
 _SMALL_RISKS = (2, 3)
 _SIGNS_OF_END = SignsOfEnd(r"(?i)final stat|for \d+ games|game over", r"(?i)\bwinner\b|\bwins\b")
 
 
 def _plan(responder: Responder, faces: Sequence[int] = ()) -> RunPlan:
-    """Return a run on rigged dice, which start with these faces."""
+    """Return the plan for a run on rigged dice that start with `faces`."""
     return RunPlan(responder, list(draws_for(faces)), signs_of_end=_SIGNS_OF_END)
 
 
@@ -48,8 +62,12 @@ def _turns_a_game(risks: Sequence[int], goal: int) -> float:
     return rounds * len(risks)
 
 
-def _judged(dialogue: Dialogue, run: Run, given: Given) -> Match:
-    """Read a run, with the risk factors, seats and games as far as the program took them."""
+def _read_match(dialogue: Dialogue, run: Run, given: Given) -> Match:
+    """Read a run's output into a `Match`.
+
+    The checker knows the players, risk factors and number of games only if the program accepted
+    those answers. Anything else is inferred from the output, as it is for a log.
+    """
     untyped = dialogue.untyped(run)
     risks = {name.lower(): risk for name, risk in dialogue.players.items()}
     known = given._replace(
@@ -66,7 +84,7 @@ def _judged(dialogue: Dialogue, run: Run, given: Given) -> Match:
 
 
 def _long_match(players: Mapping[str, int], given: Given) -> tuple[Dialogue, RunPlan]:
-    """Return a match on the program's own dice: fifty games, or fewer if they are very long."""
+    """Plan a match on the program's own dice: fifty games, or fewer if games are very long."""
     turns = _turns_a_game(list(players.values()), given.goal or GOAL)
     if turns > _MOST_TURNS:
         raise NotUnderstood(
@@ -79,17 +97,18 @@ def _long_match(players: Mapping[str, int], given: Given) -> tuple[Dialogue, Run
 
 
 def _play_long_match(program: "Program", given: Given) -> tuple[Match, Match]:
-    """Return the match by which most requirements are judged, and the one on the program's dice.
+    """Play the long match. Return the match to judge, and the match on the program's own dice.
 
-    They are the same, unless the program's pauses make it run out of time.
+    These are normally the same. But if the program's pauses make it run out of time, it is played
+    again with the rig, which skips pauses, and that match is judged if it is complete.
     """
     dialogue, plan = _long_match(given.risks or _PLAYERS, given)
     run = program.run(plan)
     dialogue.refuse_misunderstanding(run)
-    free = _judged(dialogue, run, given)
+    free = _read_match(dialogue, run, given)
     if run.is_out_of_time:
-        # The rig skips pauses. It hides how the dice are seeded, so it is only the second choice.
-        hurried = _judged(dialogue, program.run(plan._replace(draws=[])), given)
+        # The rig hides how the program seeds its dice, so it is used only as a fallback.
+        hurried = _read_match(dialogue, program.run(plan._replace(draws=[])), given)
         if hurried.is_whole:
             return hurried, free
     if not free.evidence and not run.trouble:
@@ -102,7 +121,11 @@ def _evidence_of(matches: Sequence[Match]) -> list[Evidence]:
 
 
 def _play_on_the_limits(program: "Program", main: Match, given: Given) -> list[Match]:
-    """Play games that land on the goal and the risk factor: on chosen dice, or in small steps."""
+    """Play games that land on the goal and the risk factor, and one short of each.
+
+    Chosen dice are tried first. If they do not cover every case, for example because the rig does
+    not work on this program, a long match with small risk factors is played too.
+    """
     goal = given.goal or GOAL
     names = list(main.dialogue.players)
     matches = []
@@ -110,23 +133,23 @@ def _play_on_the_limits(program: "Program", main: Match, given: Given) -> list[M
         risk, games = chosen
         dialogue = Dialogue(dict.fromkeys(names, risk), 1, given.answers)
         runs = program.try_all([_plan(dialogue.respond, faces) for faces in games])
-        matches += [_judged(dialogue, program.keep(run), given) for run in runs]
+        matches += [_read_match(dialogue, program.keep(run), given) for run in runs]
     if not all(landings_in(_evidence_of(matches), goal)):
         risks = {name: _SMALL_RISKS[seat % 2 - 1] for seat, name in enumerate(names)}
         dialogue, plan = _long_match(risks, given)
-        matches.append(_judged(dialogue, program.run(plan._replace(draws=[])), given))
-    # A program may refuse such a table, and that is no fault.
+        matches.append(_read_match(dialogue, program.run(plan._replace(draws=[])), given))
+    # A program may refuse these risk factors. That is not a fault, so such matches are dropped.
     return [match for match in matches if match.evidence]
 
 
 def _check_three_seats(program: "Program", given: Given, checklist: Checklist) -> None:
-    """Play two games at a larger table, for the order of the turns and of the results."""
+    """Play two games with three players, and check the order of the turns and of the results."""
     dialogue = Dialogue(_THREE_PLAYERS, 2, given.answers)
     run = program.run(_plan(dialogue.respond))
-    # A program may refuse such a table, and that is no fault.
+    # A program may support only two players, and that is not a fault.
     if not dialogue.untyped(run):
         orders = [checks.turns_go_in_seat_order, checks.final_results_are_alphabetical]
-        checklist.check(orders, _judged(dialogue, run, given).evidence)
+        checklist.check(orders, _read_match(dialogue, run, given).evidence)
         checklist.check([the_program_finishes], [[run] if run.trouble else []])
 
 
@@ -136,12 +159,13 @@ def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
     checklist.check([the_program_finishes], [[main.run]])
     if not main.evidence:
         return
-    # Where no risk factor was asked for, that is the one mistake, and not each turn's stop.
+    # If the program never asks for risk factors, report only that, and not where each turn stops.
     has_risks = not main.unasked & {"risk", "name"}
     limits = [checks.the_first_to_the_goal_wins]
     if has_risks:
         limits.append(checks.players_stop_at_their_risk)
-    # A program has stricter requirements of its own with these ids.
+    # These ids are handled separately: "risk" and "winner" through `limits`, and "blocks" and
+    # "die" by the stricter versions in program_checks.py.
     others = [
         each
         for each in requirements_in(checks)

@@ -1,4 +1,8 @@
-"""The requirements of the Gutsy exercise that show only when the checker plays the program."""
+"""The Gutsy requirements that can be checked only by playing the program, and not from a log.
+
+Some share an id with a requirement in checks.py. Their findings are added to that requirement, for
+example to mark it "not checked" if play never reached a boundary case.
+"""
 
 import re
 from typing import NamedTuple
@@ -42,11 +46,22 @@ _SIGNS_OF_PART = {
     "row": r"\d",
     "turn": r"\d",
 }
-"""The parts that are required, and the signs of a line that gives one in a form unknown to us."""
+"""Each required part of the output, with a pattern for lines that might be that part.
+
+If a part seems to be missing but an unrecognised line matches its pattern, the program may have
+printed it in an unfamiliar format. It is then reported as not checked, rather than as a fault.
+"""
 
 
 class Match(NamedTuple):
-    """One run of a program, and what it shows. Without `evidence`, `why_unread` says why."""
+    """One run of a program, and the evidence in its output.
+
+    Attributes:
+        dialogue: The answers that the checker meant to give.
+        run: What the program printed, what was typed, and how it ended.
+        evidence: The pieces of evidence. This is empty if no Gutsy turn was recognised.
+        why_unread: The reason, if `evidence` is empty.
+    """
 
     dialogue: Dialogue
     run: Run
@@ -70,7 +85,7 @@ class Match(NamedTuple):
         return bool(self.evidence) and not self.run.is_cut_short and not lacks_part
 
     def unread_lines(self) -> list[str]:
-        """Return the lines after the first turn that were not recognised, and that give results."""
+        """Return the unrecognised lines after the first turn that look as if they give results."""
         found = [
             each
             for each in Parser().events(self.run.game_lines())
@@ -85,17 +100,19 @@ class Match(NamedTuple):
         ]
 
     def _may_be_result(self, text: str) -> bool:
-        """Whether a line has a figure, or speaks of a player or of winning."""
+        """Whether a line has a decimal or a percentage, names a player, or mentions winning."""
         names_player = any(contains_words(text, name) for name in self.dialogue.players)
         return names_player or bool(re.search(_FIGURES, text) or re.search(_WINS, text))
 
 
 class Trial(NamedTuple):
-    """What the runs of a program show together.
+    """The combined results of all the runs of one program.
 
     Attributes:
-        free: The match without the rig, which is usually the main one.
-        with_no_players: The run in which 0 players were entered.
+        main: The long match, on which most requirements are judged.
+        free: The long match on the program's own dice. It is usually the same as `main`.
+        landings: Which boundary cases occurred, in `main` or in the games played to reach them.
+        with_no_players: The run in which 0 players were entered, or None if it was not tried.
     """
 
     main: Match

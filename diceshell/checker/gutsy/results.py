@@ -1,6 +1,8 @@
-"""Works out the right values for what follows the games: the figures and the tables of wins.
+"""Works out the right values for the statistics and the tables of wins.
 
-A figure is compared with its true value at whatever precision it was printed.
+A figure is compared with its true value at whatever precision it was printed. The usual way is to
+round a figure that has decimals, and to round a whole number down. Any other way is called a
+*habit*. It is accepted, with a note, only if the log uses it consistently.
 """
 
 import math
@@ -15,9 +17,9 @@ from diceshell.checker.gutsy.setup import Setup
 from diceshell.common.names import name_key
 
 FigureKind = Literal["shares", "averages", "goal_averages"]
-"""The list of the evidence that a figure belongs in."""
+"""The name of the list in `Evidence` that a figure belongs in."""
 
-# What a 32-bit float can be off by, as a share of the value.
+# The relative error of a 32-bit float, which a student's program may use.
 _FLOAT_ERROR = 1e-7
 _MOST_WAITING = 1_000
 _HABITS = {
@@ -27,12 +29,22 @@ _HABITS = {
 }
 
 _INCOMPLETE = "figures and wins that rest on turns which are missing or out of order"
-# The goal's A figure has an owner as a player's has. No player can have this name.
+# Stands in for a player's name as the owner of the goal's A figure. No real name is empty.
 _THE_GOAL = ""
 
 
-def _readings(figure: Figure, low: float, high: float, is_share: bool) -> dict[str, bool]:
-    """Return, for "usual" and for each habit that could apply, whether the figure fits."""
+def _rounding_fits(figure: Figure, low: float, high: float, is_share: bool) -> dict[str, bool]:
+    """Return, for each way of rounding, whether it would explain a printed figure.
+
+    The keys are "usual" and whichever habits could apply. For a true average of 9.6667, "usual"
+    explains 9.67 and 9, "cut" explains 9.66, "padded" explains 9.00, and "rounded" explains 10.
+
+    Args:
+        figure: The number as printed.
+        low: The lowest that the true value can be.
+        high: The highest that it can be. This equals `low` unless earlier lines were wrong.
+        is_share: Whether this is a P figure, rather than an A figure.
+    """
     value = figure.value or 0.0
     noise = abs(value) * _FLOAT_ERROR + 1e-12
     decimals = figure.decimals
@@ -52,10 +64,11 @@ def _readings(figure: Figure, low: float, high: float, is_share: bool) -> dict[s
 
 
 class Rounding:
-    """Learns how a log rounds.
+    """Learns how a log rounds its figures.
 
-    Another way of rounding is a habit if the log keeps to it throughout. A lone figure that
-    would need it is simply wrong, and that can be told only at the end.
+    A figure that only a habit explains is accepted for the moment, and remembered. At the end of
+    the log, the habit is confirmed if at least two figures needed it and no correctly rounded
+    figure contradicted it. Otherwise the remembered figures are reported as wrong.
     """
 
     def __init__(self) -> None:
@@ -63,10 +76,17 @@ class Rounding:
         self._ruled_out: set[str] = set()
 
     def compare(self, kind: FigureKind, ratio: Ratio, low: float, high: float) -> Ratio:
-        """Return `ratio` with `fits` set, given that the true value is from `low` to `high`."""
+        """Return `ratio` with `fits` set to whether its printed value is acceptable so far.
+
+        Args:
+            kind: The list in `Evidence` to which `finish` adds the figure if it proves wrong.
+            ratio: The printed figure, with `fits` false.
+            low: The lowest that the true value can be.
+            high: The highest that it can be.
+        """
         if ratio.printed.value is None:
             return ratio
-        readings = _readings(ratio.printed, low, high, kind == "shares")
+        readings = _rounding_fits(ratio.printed, low, high, kind == "shares")
         if readings.pop("usual"):
             self._ruled_out.update(habit for habit, fits in readings.items() if not fits)
             return ratio._replace(fits=True)
@@ -78,7 +98,7 @@ class Rounding:
         return ratio
 
     def finish(self, evidence: Evidence) -> None:
-        """Add the habits that were kept, and the figures that no habit excuses after all."""
+        """Add the confirmed habits to `evidence`, and add the other remembered figures as wrong."""
         for habit, waiting in self._waiting.items():
             if len(waiting) > 1 and habit not in self._ruled_out:
                 _, first = waiting[0]
@@ -89,7 +109,11 @@ class Rounding:
 
 
 class Results:
-    """Keeps the pooled counts of one run, and adds its printed results to the evidence."""
+    """Compares the printed statistics and wins of one run of a program with the true counts.
+
+    Attributes:
+        pooled: The counts of all the run's finished games.
+    """
 
     def __init__(self, setup: Setup, seats: list[str], rounding: Rounding) -> None:
         self._setup = setup
@@ -100,7 +124,7 @@ class Results:
         self._labels_seen: set[tuple[str, int]] = set()
 
     def _is_new_label(self, name: str, printed: int | None) -> bool:
-        """Whether a label is printed for the first time. Its repeats would add nothing."""
+        """Whether this name and number appear for the first time. Repeats need not be checked."""
         if printed is None or (name, printed) in self._labels_seen:
             return False
         if len(self._labels_seen) < MOST_KEPT:
@@ -108,13 +132,20 @@ class Results:
         return True
 
     def add_risk(self, evidence: Evidence, line: int, name: str, printed: int | None) -> None:
-        """Add a mention of a player's risk factor."""
+        """Add a printed risk factor to the evidence, unless it is a repeat or cannot be checked.
+
+        Args:
+            evidence: The piece of evidence to add to.
+            line: The number of the line on which it was printed.
+            name: The player's name.
+            printed: The risk factor as printed, or None if the line has none.
+        """
         risk = self._setup.risks.get(name_key(name))
         if risk is not None and self._is_new_label(name, printed):
             evidence.risk_labels.append(Label(line, printed or 0, risk, name))
 
     def add_table(self, evidence: Evidence, rows: Sequence[TableRow], final: bool) -> None:
-        """Add a table of the wins so far."""
+        """Add a table of wins to the evidence. A `final` table must also be alphabetical."""
         if final:
             evidence.final_orders.append([(row.line, row.name) for row in rows])
         if not {name_key(row.name) for row in rows} >= set(self._seats):
@@ -134,12 +165,16 @@ class Results:
                 self._win_errors[player] = printed - right.low
 
     def _owner(self, average: Average, is_last: bool) -> str | None:
-        """Return whose A figure this is: a player's, `_THE_GOAL`, or None if that is unclear."""
+        """Return whose A figure this is: a player's key, `_THE_GOAL`, or None if that is unclear.
+
+        A figure without a name is matched to a player by the risk factor in its brackets. `is_last`
+        says whether it is the last A figure of its block, where the goal's usually is.
+        """
         risks = self._setup.risks
         goal = self._setup.goal
         if average.name:
             player = name_key(average.name)
-            # Any words before the goal's figure have been read as a name.
+            # In a line such as "Winner's A(101) = 29", the leading words were parsed as a name.
             is_the_goals = is_last and average.label == goal and risks.get(player) != goal
             return _THE_GOAL if is_the_goals else player
         owners = [player for player in self._seats if risks.get(player) == average.label]
@@ -150,7 +185,10 @@ class Results:
     def add_figures(
         self, evidence: Evidence, figures: Sequence[Share | Average], game: Counts | None
     ) -> None:
-        """Add the P and A figures of one game, or with no game the final ones."""
+        """Add a block of P and A figures to the evidence.
+
+        `game` has the counts of the game that they describe, or is None for the final statistics.
+        """
         counts = game or self.pooled
         shares = [figure for figure in figures if isinstance(figure, Share)]
         averages = [figure for figure in figures if isinstance(figure, Average)]
@@ -186,13 +224,19 @@ class Results:
         return self._merge_one_cause(ratios, counts)
 
     def _merge_one_cause(self, ratios: list[Ratio], counts: Counts) -> list[Ratio]:
-        """Return a block of P figures as it is, or as one wrong figure if they share a cause."""
+        """Merge several wrong P figures into one, if a single mistake probably caused them all.
+
+        If the six figures still account for every throw, the program has probably counted a face
+        differently from how it printed it. Then only the first wrong figure is returned, naming the
+        others, and the final statistics allow for the same difference. Otherwise `ratios` is
+        returned unchanged.
+        """
         throws = sum(counts.faces)
         wrong = [ratio for ratio in ratios if not ratio.fits]
         implied = [round((ratio.printed.value or 0) * throws) for ratio in ratios]
         if len(wrong) < 2 or len(ratios) != 6 or sum(implied) != throws:
             return ratios
-        # The block adds up in itself, so one cause is likely: a misprinted or miscounted face.
+        # The final statistics will include the same miscount, so widen their range.
         pairs = zip(implied, counts.faces, strict=True)
         self.pooled.doubtful_faces += max(abs(printed - counted) for printed, counted in pairs)
         first, *others = wrong
@@ -202,7 +246,14 @@ class Results:
     def _add_average(
         self, evidence: Evidence, average: Average, owner: str | None, counts: Counts
     ) -> None:
-        """Add one A figure and its label."""
+        """Add an A figure to the evidence, along with the risk factor or goal in its brackets.
+
+        Args:
+            evidence: The piece of evidence to add to.
+            average: The figure as printed.
+            owner: Whose figure it is, as returned by `_owner`.
+            counts: The counts of the game or games that the figure describes.
+        """
         if owner is None:
             evidence.uncounted.add("A figures that name no player")
         elif owner != _THE_GOAL:
@@ -218,7 +269,16 @@ class Results:
             evidence.goal_averages.append(ratio)
 
     def _average(self, kind: FigureKind, average: Average, throws: Span, count: Span) -> Ratio:
-        """Compare an A figure with `throws` divided by a count of turns or of games."""
+        """Compare an A figure with its true value, which is `throws` divided by `count`.
+
+        If `count` can be zero, a printed `n/a` or 0 is accepted.
+
+        Args:
+            kind: The list in `Evidence` that the figure belongs in.
+            average: The figure as printed.
+            throws: The range of the number of throws.
+            count: The range of the number of banked turns or, for the goal's figure, of games.
+        """
         label = f"{average.name} - A({average.label})" if average.name else f"A({average.label})"
         fits_nothing = count.low == 0 and not average.figure.value
         if fits_nothing or not count.high:

@@ -1,4 +1,9 @@
-"""Keeps the score of one logged game. After a wrong line it follows every possible reading."""
+"""Keeps the score of one game in a log, so that each printed turn can be checked.
+
+One mistake should give one fault. Suppose that a program prints a total of 30 where 31 is right. It
+may carry on from either number, so the scorekeeper keeps both, and accepts a later total that
+follows from either one.
+"""
 
 from diceshell.checker.gutsy.counts import Counts, Span, spanning
 from diceshell.checker.gutsy.events import TableRow, TurnLine, Winner
@@ -9,10 +14,18 @@ from diceshell.common.names import name_key
 
 
 class Scorekeeper:
-    """Follows one game. `seats` is shared between games, and grows if a new player shows up.
+    """Tracks the totals, the turn order and the winner of one game.
 
-    Players are known by their `name_key`. A player's total is a set of the values that it may
-    have: one value while all is well, several after a wrong line, and none after a lost one.
+    Players are identified by their `name_key`. A player's total is a set of possible values: one
+    value normally, several after a wrong line, and none (meaning unknown) after a missing line.
+
+    The list `seats` is shared by all the games of a run, and grows if a new player appears.
+
+    Attributes:
+        counts: The game's throws, faces and wins, for checking its statistics.
+        last_turn: The most recent turn.
+        winning_turn: The first turn that certainly reached the goal.
+        winner_named: Whether the program has announced a winner.
     """
 
     def __init__(self, setup: Setup, seats: list[str]) -> None:
@@ -27,31 +40,40 @@ class Scorekeeper:
         self._next_seat = 0
         self._played_on_after_win = False
         self._was_out_of_order = False
-        # Those whom the program may count as the winner.
+        # The players to whom the program may have credited the win.
         self._winners: set[str] = set()
 
     def _may_have_won(self, player: str) -> bool:
-        """Whether a player may have reached the goal, as anyone with an unknown total may."""
+        """Whether a player may have reached the goal, which is true if their total is unknown."""
         totals = self._totals.get(player, {0})
         return not totals or max(totals) >= self._setup.goal
 
     def _seat_of(self, player: str) -> int:
-        """Return the seat that a turn belongs to. At a full table, a strange name is a misprint."""
+        """Return a player's seat, adding a seat if the player is new.
+
+        If all the players are already known, an unknown name is taken as a misprint, and gets the
+        seat whose turn it is.
+        """
         seats = self._seats
         if player in seats:
             return seats.index(player)
         if self._setup.all_seated or len(seats) >= MAX_PLAYERS:
             return self._next_seat
         new_seat = len(seats)
-        # A newcomer who follows the last known seat is in order: the round was not over after all.
+        # A new player right after the last known seat is not out of order. The round is just
+        # longer than it seemed.
         if self._next_seat == 0 and self.last_turn:
             self._next_seat = new_seat
         seats.append(player)
         return new_seat
 
     def _skip_turns(self, due_seat: int, seat: int) -> str:
-        """Allow for a turn out of order. Return who was due, or "" after the game's first time."""
-        # A line may be missing, so nothing that depends on it can count as a fault.
+        """Handle a turn by `seat` when `due_seat` should have moved.
+
+        The totals of the skipped players become unknown. Return the name of the player who was due,
+        or "" if this game has already had an out-of-order turn, so that it is reported once.
+        """
+        # A turn may be missing from the log, so figures that depend on it cannot be checked.
         self.counts.incomplete = True
         skipped = due_seat
         while skipped != seat:
@@ -95,14 +117,17 @@ class Scorekeeper:
         return turn
 
     def _needed_to_win(self, printed: TurnLine, points: int, totals_before: set[int]) -> int:
-        """Return what a player lacked before a turn, on the reading that best fits its total."""
+        """Return how many points a player needed to win at the start of a turn.
+
+        If several earlier totals are possible, the one that best fits the printed total is used.
+        """
         implied = (printed.total or points) - points
         before = min(totals_before, key=lambda total: abs(total - implied), default=implied)
-        # Play that goes on after a win is another requirement's mistake.
+        # Playing on after a win is reported under `winner`, so avoid a second fault under `risk`.
         return self._setup.goal - before if before < self._setup.goal else self._setup.goal
 
     def _score(self, player: str, turn: ScoredTurn) -> None:
-        """Bring a player's total up to date. The turn wins only if it does on every reading."""
+        """Update a player's total. The turn wins only if every possible total reaches the goal."""
         totals = _possible_totals(turn)
         self._totals[player] = totals
         self._latest_gains[player] = turn.gains
@@ -110,7 +135,7 @@ class Scorekeeper:
             self.winning_turn = self.last_turn
 
     def _count_throws(self, player: str, turn: ScoredTurn) -> None:
-        """Add a turn's dice to the counts, with a margin for whatever is in doubt."""
+        """Add a turn's dice to the counts, widening the ranges if the turn is in doubt."""
         counts = self.counts
         faces = turn.printed.faces
         for face in faces:
@@ -137,7 +162,7 @@ class Scorekeeper:
         return RoundRow(row, points, self._totals.get(player, {0}))
 
     def name_winner(self, named: Winner) -> GameEnd | None:
-        """Take in the naming of the winner. Return the game's end, or None if it shows no turn."""
+        """Record the announced winner, and return the game's end, or None if it had no turns."""
         self.winner_named = True
         if self.last_turn is None:
             return None
@@ -153,7 +178,7 @@ class Scorekeeper:
         return GameEnd(named.line, named.name, leader, candidates)
 
     def _possible_winners(self, last_player: str) -> frozenset[str]:
-        """Return who may rightly be named. In a faultless game, that is whoever moved last."""
+        """Return the acceptable winners. In a correct game, that is only the last to move."""
         return frozenset(
             player
             for player in self._seats
@@ -162,7 +187,10 @@ class Scorekeeper:
         )
 
     def finish(self) -> GameEnd | None:
-        """Credit the win in `counts`. Return the game's end if it stopped without any winner."""
+        """Add the win to `counts`. Return a `GameEnd` only if the game stopped without a winner.
+
+        If the announced winner and the real one differ, each gets a range of 0 to 1 wins.
+        """
         counts = self.counts
         winners = set(self._winners)
         closing = self.winning_turn or self.last_turn
@@ -181,11 +209,15 @@ class Scorekeeper:
 
 
 def _possible_totals(turn: ScoredTurn) -> set[int]:
-    """Return the totals that the program may go on from: the printed one, or a right one."""
+    """Return the totals from which the program may continue after a turn.
+
+    That is just the printed total if it is right, or cannot be checked. Otherwise it is the lowest
+    and highest right totals, together with the printed one if there is one.
+    """
     printed = turn.printed.total
     right = turn.totals_after
     if printed is not None and (printed in right or not right):
         return {printed}
-    # Keeping every reading would let the set double with each wrong line.
+    # Keeping every possible total would let the set double in size with each wrong line.
     extremes = {min(right), max(right)} if right else set()
     return extremes if printed is None else extremes | {printed}

@@ -1,7 +1,10 @@
-"""Reads ahead in a Gutsy log for the seats, the risk factors and the goal.
+"""Reads ahead in a Gutsy log to find the seat order, the risk factors and the goal.
 
-These are printed only after the turns that they govern. They are printed many times, too, so
-they are put to a vote, and one misprint is then a fault of its own line alone.
+A turn cannot be checked without these, but a log may print them only after the turns, in its
+statistics. So this module makes a separate pass over the log, ahead of the main one.
+
+Each value is printed many times, and each printing counts as a *vote*. The value with the most
+votes is taken as right, so that one misprint gives a fault on that line only.
 """
 
 from collections import Counter, defaultdict
@@ -30,10 +33,18 @@ _ENOUGH_VOTES = 3
 
 
 class Setup(NamedTuple):
-    """A table as far as it is known. Names are keys; `first_game` is the first one's number.
+    """The players and rules of one run of a program, as far as they are known.
 
-    `introduction` marks a few turns that come before the real start, as examples. `all_seated`
-    says that play was seen to come round, so that no further player can exist.
+    Attributes:
+        seats: The players in turn order, each as a `name_key`.
+        risks: The known risk factors, by `name_key`.
+        goal: The total that wins.
+        first_game: The number of the first game in the log.
+        games: How many games the checker asked for, or None if that is unknown.
+        introduction: Whether this "run" is only example turns printed before the real start.
+        all_seated: Whether full rounds were seen in several games, so `seats` is surely complete.
+        usual_goal: The goal that the assignment expects. A different `goal` gets a note.
+        stop_at_goal: Whether a player must bank as soon as that would win.
     """
 
     seats: tuple[str, ...]
@@ -47,7 +58,7 @@ class Setup(NamedTuple):
     stop_at_goal: bool = False
 
     def overruled_by(self, given: Given) -> "Setup":
-        """Return the setup with what the user knows in place of what the log says."""
+        """Return this setup with the values in `given` replacing those inferred from the log."""
         usual = given.goal or GOAL
         if given.seats:
             return Setup(
@@ -76,7 +87,7 @@ def _most_voted(votes: Counter[int], usual: int) -> int:
 
 
 class _Votes:
-    """The evidence from one run of a program."""
+    """Collects the votes on the setup of one run of a program."""
 
     def __init__(self) -> None:
         self._risks: defaultdict[str, Counter[int]] = defaultdict(Counter)
@@ -93,13 +104,13 @@ class _Votes:
 
     @property
     def decided(self) -> bool:
-        """Whether more evidence would add nothing."""
+        """Whether enough games and votes have been seen to stop reading ahead."""
         return len(self._orders) > _ENOUGH_GAMES and all(
             self._risks[name].total() >= _ENOUGH_VOTES for name in self._orders[0]
         )
 
     def _vote(self, votes: Counter[int], value: int | None) -> None:
-        """Count a vote, but not endless different ones."""
+        """Count a vote for `value`. The number of different values is capped, to limit memory."""
         if value is not None and (value in votes or len(votes) < MAX_PLAYERS):
             votes[value] += 1
 
@@ -109,7 +120,7 @@ class _Votes:
             self._vote(self._risks[name_key(name)], risk)
 
     def add(self, event: Event | None) -> None:
-        """Take in an event; None stands for the end."""
+        """Count the votes in an event. Pass None at the end of the run."""
         last = self._last
         self._last = event
         self.has_games |= isinstance(event, GameHeading | Winner | Average | TableRow)
@@ -143,9 +154,10 @@ class _Votes:
         self._numbering = not (isinstance(heading, StatisticsHeading) and heading.final)
 
     def result(self) -> Setup:
-        """Return what most of the evidence says."""
+        """Return the setup that has the most votes."""
         self.add(None)
-        # A game that was won in its first round may not show everyone.
+        # A game that was won in its first round may not show every player. So prefer the orders
+        # of games in which someone had a second turn.
         whole = Counter(tuple(order) for order in self._orders if order.total() > len(order))
         seats = max(map(tuple, self._orders), key=lambda order: (whole[order], len(order)))
         if set(seats) <= set(self._seated):
@@ -157,7 +169,7 @@ class _Votes:
 
 
 def find_setups(events: Iterable[Event]) -> Iterator[Setup]:
-    """Yield the setup of each run in a log, reading no further than it must."""
+    """Yield the setup of each run in a log, as soon as enough of the run has been read."""
     # This is None from when a run's setup is decided until the next run begins.
     votes: _Votes | None = _Votes()
     for event in events:
