@@ -1,31 +1,44 @@
 """Checks any dice program against transcripts of a model solution, by feeding both the same dice.
 
-A *step* is all that happens between two answers. A program is compared with the model step by step.
+Terms used throughout this package:
+    model       The teacher's solution. A transcript records what the model printed.
+    program     The student's solution, which is compared with the model step by step.
+    step        Everything that happens between two typed answers.
+    rig         Our replacement for the program's random numbers, which feeds it chosen faces.
+    draw        One request for a random number. Each draw takes the next face from the rig.
+    figure      A number in the output.
+    fact        A figure of the model's that every program must show, such as a score.
+    outcome     A result that the model announces in words, such as "You win".
+    place       An index into a list, counted from 0.
+
+There are four ways to match output. `words`, `exact` and `numbers` compare it with the expected
+lines. `facts` allows any wording, and checks only the facts, the outcomes, and where the program
+asks for input and ends.
 
 The transcripts:
-    format.py           reads and writes one
-    updating.py         has the model solution fill one in
-    blind_spots.py      tells a teacher what they leave untested
+    format.py           reads and writes a transcript
+    updating.py         runs the model to fill in a transcript's expected output
+    blind_spots.py      reports what the transcripts leave untested
 
 Running a program through them:
     answering.py        decides what to type at each question
-    attempt.py          is one run, with the ways in which it differs from the transcript
-    playing.py          makes the runs, and tries again where a program only has other habits
-    reach.py            says when the rig did not reach the program's dice
+    attempt.py          records one run, and how it differs from the transcript
+    playing.py          makes the runs, and retries to allow for harmless differences
+    reach.py            detects a program whose dice the rig does not control
 
 Judging under `words`, `exact` and `numbers`:
-    comparing.py        says whether output fits expected lines
-    by_lines.py         finds the lines that do not
+    comparing.py        decides whether output matches the expected lines
+    by_lines.py         finds the first line that differs in each step
 
 Judging under `facts`:
-    sentences.py        cuts output into sentences and numbers
-    facts.py            learns which of the model's numbers any program must show
-    outcomes.py         learns the model's outcomes, such as "You win"
-    figures.py          compares a program's numbers with the model's
-    announcements.py    compares its words for the outcomes with the model's
-    by_facts.py         puts those together, and checks where the program asks and ends
+    sentences.py        splits output into sentences and numbers
+    facts.py            learns which of the model's numbers are facts
+    outcomes.py         learns which of the model's sentences are outcomes
+    figures.py          compares a program's numbers with the facts
+    announcements.py    compares a program's words for the outcomes with the model's
+    by_facts.py         combines those checks, and checks where the program asks and ends
 
 The verdict:
-    checks.py           makes a requirement of each transcript
+    checks.py           turns each transcript into a requirement
     explaining.py       shows a difference, with the model's output beside the program's
 """

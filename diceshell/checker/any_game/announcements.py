@@ -1,7 +1,9 @@
 """Compares a program's words for the outcomes with the model's.
 
-Only the model's own sentences have a known meaning. Any other words go to the teacher, with a
-proposal: that they mean the outcome which the program mostly prints them with.
+An *announcement* is whatever a program printed at a point where the model prints an outcome, such
+as "You win". We know the meaning only of the model's own sentences, so only they can be marked
+right or wrong for certain. Any other words go to the teacher with a guess: that they mean the
+outcome with which the program prints them most often.
 """
 
 import re
@@ -16,17 +18,22 @@ from diceshell.checker.any_game.figures import StepComparison
 from diceshell.checker.any_game.outcomes import OutcomeSentences
 from diceshell.checker.any_game.sentences import Sentence, phrase_of
 
+# At most this many sentences are quoted as a program's own words for one outcome.
 _MOST_SENTENCES = 3
 
 
 class Announcement(NamedTuple):
-    """What a program printed where the model tells an outcome.
+    """What a program printed at a point where the model announces an outcome.
+
+    The program's sentences are split at the one that shows the last fact leading up to the outcome,
+    such as the final score.
 
     Attributes:
-        expected: The model's sentences.
-        before: The program's sentences before the last figure that leads up to the outcome.
-        after: Its sentences from that figure on.
-        is_required: Whether saying nothing is surely wrong.
+        step: The step that contains the outcome.
+        expected: The model's sentences for the outcome.
+        before: The program's sentences before the split.
+        after: The program's sentences from the split on, where the outcome is most likely to be.
+        is_required: Whether it is certainly wrong to print nothing for this outcome.
     """
 
     step: StepComparison
@@ -37,17 +44,27 @@ class Announcement(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """The model's words."""
+        """The model's sentences for the outcome, joined into one text."""
         return " ".join(sentence.text for sentence in self.expected)
 
     @property
     def verdict(self) -> str:
-        """The last clause of the outcome, which "Bust, you lose" shares with "You lose"."""
+        """The phrase of the outcome's last clause.
+
+        "Bust, you lose" and "You lose" have the same verdict, "you lose", so a program may use the
+        same words for both.
+        """
         clauses = map(phrase_of, re.split(r"[,:;]| - ", self.expected[-1].text))
         return [clause for clause in clauses if clause][-1]
 
     def difference(self, at: Sentence | None, message: str, meaning: str) -> Difference:
-        """Return a difference at a printed sentence, which seems to have this `meaning`."""
+        """Return the difference to report if this announcement is wrong.
+
+        Args:
+            at: The printed sentence to point at, or None to point at the end of the step.
+            message: What is wrong.
+            meaning: What the program's words seem to mean instead. It goes into the essence.
+        """
         step = self.step
         line = at.line if at else len(step.attempt.outputs[step.place])
         cause = phrase_of(self.outcome)
@@ -56,12 +73,18 @@ class Announcement(NamedTuple):
 
 
 def announcements_in(step: StepComparison, outcomes: OutcomeSentences) -> Iterator[Announcement]:
-    """Yield the sentences printed around each outcome of a step."""
+    """Yield an announcement for each outcome in a step, with the sentences printed around it.
+
+    Outcome sentences with no matched fact between them make a single announcement.
+    """
     model = step.expected.sentences
     shown = step.shown
 
     def printed_from(place: int) -> int:
-        """Return the place of the printed sentence with the last fact up to the model's `place`."""
+        """Return the index of the printed sentence with the last fact up to a model sentence.
+
+        `place` is the index of the model's sentence. The result is 0 if no such fact is shown.
+        """
         earlier = [number for fact, number in shown.items() if fact.sentence <= place]
         return earlier[-1].sentence if earlier else 0
 
@@ -70,7 +93,7 @@ def announcements_in(step: StepComparison, outcomes: OutcomeSentences) -> Iterat
         (start, [model[at] for at in group]) for start, group in groupby(places, printed_from)
     ]
     ends = [*(start for start, _ in groups[1:]), len(step.sentences)]
-    # Whatever stands before the first figure may be a banner, which names every outcome.
+    # Skip the text before the first fact. It may be a banner whose rules mention every outcome.
     begin = next(iter(shown.values())).sentence if shown and step.place == 0 else 0
     for (start, expected), end in zip(groups, ends, strict=False):
         is_required = any(outcomes[sentence.phrase] for sentence in expected)
@@ -80,9 +103,9 @@ def announcements_in(step: StepComparison, outcomes: OutcomeSentences) -> Iterat
 
 
 def _has_words(words: Sequence[str], part: Sequence[str]) -> bool:
-    """Whether `words` has `part` word for word.
+    """Whether `part` appears in `words` as a run of consecutive words.
 
-    A part of one word must be all of them, so that "Two pair" does not count as "Pair".
+    A one-word `part` must be the whole of `words`, so that "Two pair" does not count as "Pair".
     """
     if len(part) == 1:
         return list(words) == list(part)
@@ -90,9 +113,11 @@ def _has_words(words: Sequence[str], part: Sequence[str]) -> bool:
 
 
 def _always_printed(announcements: Sequence[Announcement]) -> set[str]:
-    """Return the phrases that come with all the alternatives alike, as "Thanks for playing" does.
+    """Return the phrases that a program prints whatever the outcome, such as a goodbye.
 
-    A phrase does tell an outcome if it is the last thing that is printed for just that one.
+    Announcements are grouped by the model's next question. A phrase counts if it is in every
+    announcement of a group that has more than one outcome. It does not count if it is the last
+    sentence printed for exactly one verdict, since then it does identify that verdict.
     """
     alternatives: defaultdict[object, list[Announcement]] = defaultdict(list)
     last_for: defaultdict[str, set[str]] = defaultdict(set)
@@ -109,7 +134,7 @@ def _always_printed(announcements: Sequence[Announcement]) -> set[str]:
 
 
 class OutcomeJudge:
-    """Judges one program's announcements, each in the light of all the others."""
+    """Judges one program's announcements, using all of them to learn what its words mean."""
 
     def __init__(
         self,
@@ -117,58 +142,68 @@ class OutcomeJudge:
         announcements: Sequence[Announcement],
         elsewhere: Iterable[Sentence],
     ) -> None:
-        """Learn how the program uses its sentences.
+        """Count which of the program's sentences are printed with which verdicts.
 
         Args:
-            outcomes: The model's sentences for the outcomes.
-            announcements: What the program printed at each of them.
-            elsewhere: What it printed in the steps that have no outcome.
+            outcomes: The model's outcomes.
+            announcements: What the program printed at each outcome, in all the transcripts.
+            elsewhere: The sentences that it printed in steps with no outcome. These are routine,
+                and cannot announce an outcome unless they are the model's own.
         """
         self._outcomes = outcomes
         self._model_words = {tuple(phrase.replace("#", "").split()) for phrase in outcomes}
         routine = {sentence.phrase for sentence in elsewhere} | _always_printed(announcements)
         self._routine = routine - outcomes.keys()
         self._times = Counter(each.verdict for each in announcements)
-        # For each of its phrases, how often it is printed with each verdict. Beside one of the
-        # model's own sentences a phrase is only a remark, and is not counted.
+        # How often each of the program's phrases is printed with each verdict. An announcement in
+        # the model's words is skipped, because any other phrase in it is only a remark.
         self._uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for each in announcements:
             if not self._is_in_models_words(each):
                 for phrase in {sentence.phrase for sentence in (*each.before, *each.after)}:
                     self._uses[phrase][each.verdict] += 1
 
-    def _special(self, sentences: Iterable[Sentence]) -> list[Sentence]:
-        """Return the sentences that may tell an outcome."""
+    def _non_routine(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        """Return the sentences that have words and are not routine, so may announce an outcome."""
         return [each for each in sentences if each.words and each.phrase not in self._routine]
 
     def _named_by(self, sentence: Sentence) -> tuple[str, ...] | None:
-        """Return the longest of the model's sentences that a sentence has word for word."""
+        """Return the words of the longest model outcome that a sentence contains, or None."""
         fitting = [words for words in self._model_words if _has_words(sentence.words, words)]
         return max(sorted(fitting), key=len, default=None)
 
     def _is_in_models_words(self, announcement: Announcement) -> bool:
         """Whether the program prints each of the model's sentences for an outcome."""
-        printed = self._special([*announcement.before, *announcement.after])
+        printed = self._non_routine([*announcement.before, *announcement.after])
         return set(map(self._named_by, printed)) >= {each.words for each in announcement.expected}
 
-    def _is_telling(self, sentence: Sentence) -> bool:
-        """Whether a sentence is the model's, or is printed with only one verdict."""
+    def _identifies_outcome(self, sentence: Sentence) -> bool:
+        """Whether a sentence contains a model outcome, or is printed with only one verdict."""
         return bool(self._named_by(sentence)) or len(self._uses[sentence.phrase]) == 1
 
     def _statement(self, announcement: Announcement) -> list[Sentence]:
-        """Return the sentences with which the program seems to tell the outcome."""
-        said = self._special(announcement.after)
-        if not any(map(self._is_telling, said)):
-            # The verdict may come before the last figures.
-            before = self._special(announcement.before)
-            said = (list(filter(self._is_telling, before)) or before)[-1:] + said
+        """Return the sentences with which the program seems to announce the outcome.
+
+        The result is empty if the program printed only routine sentences.
+        """
+        said = self._non_routine(announcement.after)
+        if not any(map(self._identifies_outcome, said)):
+            # The program may announce the outcome first, and show the final figures afterwards.
+            before = self._non_routine(announcement.before)
+            said = (list(filter(self._identifies_outcome, before)) or before)[-1:] + said
         while len(said) > 1 and said[0].has_numbers and not self._named_by(said[0]):
-            del said[0]  # It only shows the figures that lead up to the outcome.
-        without_figures = [each for each in said if self._is_telling(each) or not each.has_numbers]
+            del said[0]  # This sentence only reports figures leading up to the outcome.
+        without_figures = [
+            each for each in said if self._identifies_outcome(each) or not each.has_numbers
+        ]
         return without_figures or said
 
     def _usual_verdicts(self, sentence: Sentence) -> list[str]:
-        """Return the verdicts that a sentence is printed with, the likeliest meaning first."""
+        """Return the verdicts that a sentence is printed with, the likeliest meaning first.
+
+        The verdict that it is printed with most often comes first. A tie goes to the verdict that
+        shares more words with the sentence, and then to the rarer verdict.
+        """
         uses = self._uses[sentence.phrase]
 
         def likelihood(verdict: str) -> tuple[int, int, int]:
@@ -178,14 +213,20 @@ class OutcomeJudge:
         return sorted(uses, key=likelihood, reverse=True)
 
     def _names_another(self, sentence: Sentence, announcement: Announcement) -> bool:
-        """Whether a sentence has the model's words for something that it does not say there."""
+        """Whether a sentence contains an outcome that the model does not print in this step."""
         named = self._named_by(sentence)
         sentences = announcement.step.expected.sentences
         by_model = [each for each in sentences if each.phrase in self._outcomes]
         return named is not None and not any(_has_words(each.words, named) for each in by_model)
 
     def judge(self, announcement: Announcement) -> Difference | OwnWords | None:
-        """Return None for the model's words, a Difference for wrong ones, or else its own words."""
+        """Judge one announcement.
+
+        Returns:
+            None if the program used the model's words, so it is certainly right. A Difference if it
+            is certainly wrong: it printed the model's sentence for another outcome, or nothing for
+            a required one. Otherwise OwnWords, for a teacher to decide.
+        """
         outcome = announcement.outcome
         statement = self._statement(announcement)
         naming = [each for each in statement if self._named_by(each)]
@@ -197,7 +238,8 @@ class OutcomeJudge:
             silence = announcement.difference(None, message, "nothing")._replace(cause="silence")
             return silence if announcement.is_required else OwnWords(outcome, "", True, silence)
 
-        # Of several of the model's sentences the last counts, since the others may tell of a round.
+        # If the program prints several of the model's outcomes, only the last one counts. The
+        # earlier ones may be the results of single rounds.
         if wrong and wrong[-1] is naming[-1]:
             message = f"printed {quote(wrong[-1].text)} where the model has {quote(outcome)}"
             meaning = " ".join(self._named_by(wrong[-1]) or ())

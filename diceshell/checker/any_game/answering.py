@@ -1,4 +1,4 @@
-"""Decides what to type at each question of a program that is taken through a transcript."""
+"""Decides what to type at each question while a program is run through a transcript."""
 
 from collections.abc import Mapping
 
@@ -10,14 +10,19 @@ from diceshell.checker.lines import contains_words
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run
 from diceshell.checker.running.small_talk import assigned_words, is_pause, question_in
 
-# After so many answers more than a transcript has dice and answers, a program is going round.
+# A program is assumed to be in a loop once it has read this many answers more than the transcript
+# has dice and answers together.
 _MOST_EXTRA_ANSWERS = 50
-# Comparing is slow, and a runaway program's first lines show all that there is to see.
+# Comparing is slow, so keep only this many characters of the step in which a program was stopped.
 _MOST_READ_OF_RUNAWAY = 10_000
 
 
 def outputs_of(run: Run) -> list[list[str]]:
-    """Return the printed lines of each step that a run reached. Only a `type>` ends a step."""
+    """Return the lines printed in each step that a run reached.
+
+    Only an answer from the transcript starts a new step. Output after any other reply, such as
+    Enter at a pause, belongs to the current step. A crash report is left out.
+    """
     first, *later = run.outputs()
     texts = [first]
     for reply, text in zip(run.replies, later, strict=True):
@@ -31,19 +36,29 @@ def outputs_of(run: Run) -> list[list[str]]:
     return list(map(printed_lines, texts))
 
 
-def _place_in(run: Run) -> int:
-    """Return the place of the step that a run has reached."""
+def _current_step(run: Run) -> int:
+    """Return the index of the step that a run has reached."""
     return sum(reply.topic == TYPED for reply in run.replies)
 
 
 def type_answers(transcript: Transcript, run: Run) -> Reply:
-    """Type the transcript's answers in turn. A question after the last one ends the run."""
-    answer = transcript.steps[_place_in(run)].answer
+    """Return the transcript's next answer, or PUZZLED, which ends the run, if none is left."""
+    answer = transcript.steps[_current_step(run)].answer
     return PUZZLED if answer is None else Reply(answer, TYPED)
 
 
 def _extra_answer(feed: Feed, answers: Mapping[str, str], step: Step, run: Run) -> Reply | None:
-    """Return the answer to a question that the model does not ask here, if there is one."""
+    """Return the reply to a question that the model does not ask here, or None.
+
+    Two kinds are recognised: a question listed in the assignment's `[answers]`, and a pause such as
+    "Press Enter".
+
+    Args:
+        feed: The transcript, and whether to skip pauses during the game.
+        answers: The assignment's extra answers, keyed by words that the question contains.
+        step: The step that the run has reached.
+        run: The run so far.
+    """
     by_model = question_in(step.expected)
     words = assigned_words(run, answers)
     if words and not contains_words(by_model, words):
@@ -56,16 +71,20 @@ def _extra_answer(feed: Feed, answers: Mapping[str, str], step: Step, run: Run) 
 
 
 def next_reply(feed: Feed, answers: Mapping[str, str], fits: Comparison, run: Run) -> Reply:
-    """Return what to type after a run so far.
+    """Return what to type at the program's current question.
+
+    Usually that is the transcript's next answer. The special replies ENOUGH and PUZZLED end the
+    run: ENOUGH when all the expected output has been seen, and PUZZLED when we have no answer.
 
     Args:
-        feed: The transcript, and how to treat pauses.
-        answers: The assignment's own answers, by words of their questions.
-        fits: Says when a program that need not end has printed all that is expected.
+        feed: The transcript, and whether to skip pauses during the game.
+        answers: The assignment's extra answers, keyed by words that the question contains.
+        fits: Compares output with expected lines. For a transcript without `exit>`, it decides when
+            the program has printed enough and can be stopped.
         run: The run so far.
     """
     transcript = feed.transcript
-    place = _place_in(run)
+    place = _current_step(run)
     step = transcript.steps[place]
     is_left_open = step.answer is None and not transcript.must_exit
     if is_left_open and fits(*expected_and_printed(transcript, place, outputs_of(run)[-1])):
@@ -74,7 +93,8 @@ def next_reply(feed: Feed, answers: Mapping[str, str], fits: Comparison, run: Ru
         return PUZZLED
     if extra := _extra_answer(feed, answers, step, run):
         return extra
-    # A last question of its own, such as "Play again?", gets Enter once. That may end it.
+    # The program may ask one extra question at the end, such as "Play again?". Try Enter once, in
+    # case that makes it exit.
     has_had_enter = any(reply.topic == LAST_ENTER for reply in run.replies)
     if step.answer is None and transcript.must_exit and not has_had_enter:
         return Reply("", LAST_ENTER, is_guess=True)

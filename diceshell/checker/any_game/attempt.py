@@ -1,4 +1,4 @@
-"""One run of a program through a transcript, and the ways in which it differs from the model."""
+"""Records one run of a program through a transcript, and how it differs from the model."""
 
 from itertools import accumulate
 from typing import NamedTuple
@@ -10,7 +10,8 @@ STILL_WAITS = "the program waits for an answer where it should end"
 ENDS_EARLY = "the program ends where it should wait for an answer"
 THROWS_ON = "the program throws more dice than the rules call for"
 
-# The topics of the replies. Any other reply answers a question that the model does not ask.
+# Values of `Reply.topic`. TYPED marks an answer from the transcript, and LAST_ENTER the Enter that
+# is tried once if the program still waits when it should have ended.
 TYPED = "typed"
 LAST_ENTER = "last enter"
 
@@ -18,14 +19,18 @@ LAST_ENTER = "last enter"
 class Difference(NamedTuple):
     """One way in which a program differs from a transcript.
 
+    Differences sort by their position, so `min` gives the earliest.
+
     Attributes:
-        step: The place of the step, from 0.
-        line: The place of the expected line that it lacks; the number of them if it lacks none.
-        at: The place of the printed line that stands there instead.
+        step: The index of the step.
+        line: The index, within the step, of the expected line that was not matched. If the
+            difference comes after all the expected lines, this is their count.
+        at: The index, within the step, of the line that the program printed instead.
         message: What is wrong, in one line.
-        cause: Is the same for the differences that one mistake makes in several transcripts.
-        essence: All that was seen, without the program's own wording. Two programs differ from the
-            model in the same way only if this is the same.
+        cause: A key for grouping. One mistake gives the same cause in every transcript.
+        essence: A description that leaves out the program's own wording, where wording does not
+            count. Two students' programs differ from the model in the same way only if this is
+            equal. It is hashed into a teacher's saved decisions, so it must not be reworded.
     """
 
     step: int
@@ -37,13 +42,16 @@ class Difference(NamedTuple):
 
 
 class OwnWords(NamedTuple):
-    """An outcome that a program does not tell in the model's words, so that a teacher must judge.
+    """An outcome that a program announces in its own words, which a teacher must judge.
+
+    For example, the model prints "You win." and the program prints "Well played!".
 
     Attributes:
         outcome: The model's words.
-        text: The program's words, or "" if it says nothing.
-        seems_right: Whether the program mostly uses these words for this outcome.
-        if_wrong: The difference, should they be wrong.
+        text: The program's words, or "" if it prints nothing for the outcome.
+        seems_right: Our guess, based mainly on which outcome the program usually prints these words
+            with.
+        if_wrong: The difference to report if the words count as wrong.
     """
 
     outcome: str
@@ -53,11 +61,14 @@ class OwnWords(NamedTuple):
 
 
 class Feed(NamedTuple):
-    """How a program is taken through a transcript.
+    """The input for one run of a program through a transcript.
 
     Attributes:
-        faces: The transcript's, perhaps with spare ones among them.
-        skips_pauses: Whether a "Press Enter" in the game gets Enter, and not the next answer.
+        transcript: Supplies the answers.
+        faces: The faces to rig. They are the transcript's, except that a retry may add spare faces,
+            drop wasted ones or replace the coin toss.
+        skips_pauses: Whether to answer a "Press Enter" during the game with an empty line, instead
+            of with the transcript's next answer.
     """
 
     transcript: Transcript
@@ -66,13 +77,15 @@ class Feed(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """One run through a transcript. The last three fields are filled in when it is judged.
+    """One run through a transcript. A judge fills in the last three fields.
 
     Attributes:
-        outputs: The printed lines of each of the transcript's steps that the program reached.
-        differences: All that were found, apart from those that depend on what its own words mean.
-        own_words: The outcomes that it tells in its own words.
-        doubts: What is no proof of a fault, but needs a look.
+        feed: The input that the program was given.
+        run: The raw record of the run.
+        outputs: The lines printed in each step that the program reached.
+        differences: The definite differences. Doubtful wording is in `own_words` instead.
+        own_words: The outcomes that the program announces in its own words.
+        doubts: Possible faults, which cost no points but which a teacher should look at.
     """
 
     feed: Feed
@@ -84,18 +97,21 @@ class Attempt(NamedTuple):
 
     @property
     def transcript(self) -> Transcript:
-        """What it was compared with."""
+        """The transcript that the program was run through."""
         return self.feed.transcript
 
     @property
     def difference(self) -> Difference | None:
-        """The first difference, counting own words that seem wrong. With None, it passes."""
+        """The earliest difference, counting own words that seem wrong. None means a pass."""
         in_words = [each.if_wrong for each in self.own_words if not each.seems_right]
         return min([*self.differences, *in_words], default=None)
 
     @property
     def progress(self) -> tuple[int, int]:
-        """The step and the line that it reached. That is highest for an attempt that passes."""
+        """The (step, line) of the earliest difference, for comparing how far attempts got.
+
+        An attempt that passes gets a higher value than any attempt that fails.
+        """
         first = self.difference
         return (first.step, first.line) if first else (len(self.transcript.steps), 0)
 
@@ -106,13 +122,13 @@ class Attempt(NamedTuple):
 
     @property
     def last_question(self) -> Reply | None:
-        """The first question that the program asked once the transcript had no answer left."""
+        """Our reply to the first question after the transcript's answers ran out, if any."""
         unanswered = (each for each in self.run.replies if each.topic in (LAST_ENTER, "puzzled"))
         return next(unanswered, None)
 
     @property
     def was_stopped(self) -> bool:
-        """Whether the run passed a limit, so that another would only waste as much time."""
+        """Whether we stopped the run for exceeding a limit, such as on time or output."""
         return self.run.ending in ("stopped", "slow")
 
     def drawn_by(self, step: int) -> int:
@@ -121,13 +137,19 @@ class Attempt(NamedTuple):
         return answered[step].drawn if step < len(answered) else len(self.run.faces)
 
     def surplus_by(self, step: int) -> int:
-        """Return how many more draws than the model's it had made by then, spare faces aside."""
+        """Return how many more draws than the model the program had made by the end of a step.
+
+        Spare faces are not counted. The result is negative if the program made fewer draws.
+        """
         by_model = list(accumulate(len(each.faces) for each in self.transcript.steps))
         spare = len(self.feed.faces) - by_model[-1]
         return self.drawn_by(step) - spare - by_model[step]
 
     def differs_at_end(self, step: int, message: str) -> Difference:
-        """Return a difference that shows after all the lines of a step, or at a last question."""
+        """Return a difference positioned after the last expected line of a step.
+
+        For STILL_WAITS, it points at the unexpected question in the program's output.
+        """
         printed = [line.strip() for line in self.outputs[step]]
         asked = self.last_question.question if self.last_question else None
         at = printed.index(asked) if message == STILL_WAITS and asked in printed else len(printed)
@@ -136,18 +158,18 @@ class Attempt(NamedTuple):
 
 
 def has_crashed(run: Run) -> bool:
-    """Whether a run ended in a crash. An odd exit status alone is none."""
+    """Whether a run ended in a crash. A non-zero exit status alone does not count."""
     return bool(run.status) and run.has_crash_report
 
 
 def trouble_in(run: Run) -> str:
-    """Say how a run crashed or hung, if it did."""
+    """Return a message about how a run crashed or hung, or "" if it did neither."""
     if run.ending == "slow":
         return "the program was still printing when its time was up"
     return run.trouble if run.ending == "stopped" or has_crashed(run) else ""
 
 
 def trouble_at(attempt: Attempt, difference: Difference | None) -> str:
-    """Say how the program crashed or hung, if it did so in the step of this difference."""
+    """Return a message if the program crashed or hung in the step of a difference, or else ""."""
     is_last_step = difference is not None and difference.step >= len(attempt.answered)
     return trouble_in(attempt.run) if is_last_step else ""

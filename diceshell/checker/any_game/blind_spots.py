@@ -1,4 +1,4 @@
-"""Tells a teacher what an exercise's transcripts leave untested."""
+"""Reports to a teacher what an exercise's transcripts leave untested."""
 
 from collections.abc import Iterator, Sequence
 
@@ -26,7 +26,10 @@ def _numbers_taken_as_wording(expected: ExpectedSteps) -> list[str]:
 
 
 def blind_spots(transcripts: Sequence[Transcript]) -> Iterator[str]:
-    """Yield lines about the numbers that never vary, and the outcomes that are hard to tell."""
+    """Yield the lines of a report on the numbers that never vary, and on the outcomes found.
+
+    From these lists, a teacher can see whether a rule or an outcome needs another transcript.
+    """
     expected = learn_facts(transcripts)
     if fixed := _numbers_taken_as_wording(expected):
         yield "These numbers never vary here, so --match facts takes them as wording:"

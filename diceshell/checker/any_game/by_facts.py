@@ -1,6 +1,8 @@
-"""Judges attempts by their facts: the figures, the outcomes, and where they ask and end.
+"""Judges attempts under `--match facts`, where a program may use its own wording.
 
-A step that has the model's very words always passes.
+Three things are checked: the facts (`figures.py`), the outcomes (`announcements.py`), and the
+*course* of the game, which means where the program asks for input, throws dice and ends. A step
+that has the same words as the model always passes.
 """
 
 from collections.abc import Iterator, Sequence
@@ -35,14 +37,17 @@ from diceshell.checker.any_game.sentences import (
 
 
 def _wrong_ending(last: StepComparison) -> str:
-    """Say so if, in the last step that it reached, a program does not ask or end as it should."""
+    """Return ENDS_EARLY or STILL_WAITS if a program's run ends wrongly, or else "".
+
+    `last` is the last step that the program reached.
+    """
     attempt = last.attempt
     run = attempt.run
     question = attempt.last_question
     if not last.is_last:
         return ENDS_EARLY
     if last.expected.is_end:
-        # After one last question it may say goodbye, but not throw again.
+        # The program may ask one extra question and say goodbye, but it must not throw again.
         throws_again = question is not None and len(run.faces) > question.drawn
         has_ended = run.ending == "ended" and not trouble_in(run)
         return "" if has_ended and not throws_again else STILL_WAITS
@@ -57,10 +62,14 @@ def _questions(attempt: Attempt) -> list[tuple[str, str]]:
 
 
 def _misplaced_questions(last_steps: Sequence[StepComparison]) -> Found:
-    """Yield where a question of the game comes after its end, or one for the end comes within it.
+    """Yield a difference where a program's last question shows that it misjudged the game's end.
 
-    A program that asks "Again?" where it should end may well end on our Enter. Only the other
-    transcripts show that this question is no "Press Enter to close".
+    A program that wrongly asks "Roll again?" after the game is over may exit when we press Enter,
+    just like one that asks "Press Enter to close". The other transcripts show which kind a question
+    is. It is wrong to ask an in-game question after the model has ended, or a closing question
+    while the model is still playing.
+
+    `last_steps` holds the last step that each attempt reached.
     """
     asked = {step: _questions(step.attempt) for step in last_steps}
     in_game = {shape for each in asked.values() for topic, shape in each if topic == TYPED}
@@ -84,7 +93,7 @@ class FactsJudge:
         self._outcomes = learn_outcomes(self._expected)
 
     def _steps(self, attempt: Attempt) -> Iterator[StepComparison]:
-        """Yield each step that was reached, beside the model's."""
+        """Yield a comparison with the model for each step that an attempt reached."""
         for place, output in enumerate(attempt.outputs):
             sentences = sentences_of(output)
             numbers = list(numbers_in(sentences, also_spelled=True))
@@ -92,7 +101,7 @@ class FactsJudge:
             yield StepComparison(attempt, place, expected, sentences, numbers)
 
     def _wrong_course(self, steps: Sequence[StepComparison]) -> Found:
-        """Yield where the program does not ask, end and throw as the model does."""
+        """Yield a difference if one attempt ends at the wrong point, or plays with extra dice."""
         last = steps[-1]
         attempt = last.attempt
         message = _wrong_ending(last)
@@ -105,7 +114,7 @@ class FactsJudge:
                 yield last, attempt.differs_at_end(last.place, THROWS_ON)
 
     def alone(self, attempt: Attempt) -> Attempt:
-        """Return an attempt with the differences in its figures and in its course."""
+        """Return the attempt with its missing facts and any wrong course as its differences."""
         steps = list(self._steps(attempt))
         found = [*figures.missing_figures(steps), *self._wrong_course(steps)]
         return attempt._replace(differences=tuple(difference for _, difference in found))
@@ -117,10 +126,10 @@ class FactsJudge:
             return step.sentences
         return step.sentences[next(iter(step.shown.values())).sentence :] if step.shown else []
 
-    def _outcomes_told(
+    def _judge_outcomes(
         self, steps: Sequence[StepComparison]
     ) -> Iterator[tuple[StepComparison, Difference | OwnWords]]:
-        """Yield each outcome that is not told in the model's words, or is told too early."""
+        """Yield each outcome that is not announced in the model's words, or is announced early."""
         announcements = {step: list(announcements_in(step, self._outcomes)) for step in steps}
         quiet = [
             each for each in steps if not announcements[each] and not each.expected.is_cut_short
@@ -141,13 +150,20 @@ class FactsJudge:
                     yield step, early._replace(at=sentence.line, essence="an early outcome")
 
     def _all_steps(self, attempts: Sequence[Attempt]) -> list[StepComparison]:
-        """Return the steps of all the attempts, each compared in the light of the others."""
+        """Return the steps of all the attempts, adjusted for what they show when taken together.
+
+        Numbers that are only wording are dropped, and `left_out` is filled in.
+        """
         steps = figures.without_wording([step for each in attempts for step in self._steps(each)])
         left_out = figures.figure_left_out(steps)
         return [replace(step, left_out=left_out) for step in steps]
 
     def figure_left_out(self, attempts: Sequence[Attempt]) -> str:
-        """Return a sentence of the model's, with [..] for a figure that the program leaves out."""
+        """Return a model sentence with [..] for the figure that the program usually omits.
+
+        A teacher can put this in the transcripts to make the figure optional. The result is "" if
+        there is no such figure.
+        """
         steps = self._all_steps(attempts)
         for step in steps:
             for fact in step.missing:
@@ -165,10 +181,10 @@ class FactsJudge:
         found: list[tuple[StepComparison, Difference | OwnWords]] = [*off_course.items()]
         found += figures.missing_figures(steps)
 
-        in_step = [step for each in by_attempt for step in _in_step(each, off_course)]
+        in_step = [step for each in by_attempt for step in _steps_in_sync(each, off_course)]
         complete = [step for step in in_step if not step.missing]
         found += figures.figures_shown_by_luck(complete)
-        found += self._outcomes_told(in_step)
+        found += self._judge_outcomes(in_step)
         doubts = list(figures.mislabelled_figures(complete))
 
         def judged(attempt: Attempt) -> Attempt:
@@ -182,17 +198,23 @@ class FactsJudge:
         return list(map(judged, attempts))
 
 
-def _in_step(
+def _steps_in_sync(
     steps: Sequence[StepComparison], off_course: dict[StepComparison, Difference]
 ) -> Iterator[StepComparison]:
-    """Yield those of an attempt's steps in which it surely is where the model is in its game."""
+    """Yield the steps of one attempt in which the program's game is in sync with the model's.
+
+    A step is in sync if no fact has been missed so far, or if the program has made as many draws as
+    the model. Otherwise the two may be playing different games, and comparing their outcomes would
+    be meaningless. `off_course` holds the steps that asked, threw or ended wrongly.
+    """
     is_right_so_far = True
     for step in steps:
         attempt = step.attempt
         is_right_so_far &= not step.missing
         has_same_dice = attempt.surplus_by(step.place) == 0
         if step in off_course:
-            # It may only have asked something first, and then played the whole step on our Enter.
+            # The program may have asked an extra question, and then played the whole step once we
+            # pressed Enter. In that case the step can still be compared.
             question = attempt.last_question
             if has_same_dice and question and question.drawn < len(attempt.run.faces):
                 yield step

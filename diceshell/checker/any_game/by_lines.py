@@ -1,4 +1,4 @@
-"""Judges an attempt line by line: under `words`, `exact` or `numbers`."""
+"""Judges an attempt against the expected lines, under `--match words`, `exact` or `numbers`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,12 +22,12 @@ LONGEST_QUOTE = 160
 
 
 def quote(text: str) -> str:
-    """Write a line, or the start of a long one, in quotes."""
+    """Put a line in quotes for a message, shortening it if it is long."""
     return f"'{text.strip()[:LONGEST_QUOTE]}'"
 
 
 def _without_blank_start(lines: Sequence[str]) -> list[str]:
-    """Drop the blank lines at the start of a screen, where a transcript has its heading."""
+    """Drop leading blank lines. A transcript cannot expect them, as they join its heading."""
     first = next((at for at, line in enumerate(lines) if line.strip()), len(lines))
     return list(lines[first:])
 
@@ -35,7 +35,11 @@ def _without_blank_start(lines: Sequence[str]) -> list[str]:
 def expected_and_printed(
     transcript: Transcript, step: int, printed: list[str]
 ) -> tuple[list[str], list[str]]:
-    """Return the two sides of a step, as they are to be compared."""
+    """Return the expected and the printed lines of a step, prepared for comparing.
+
+    The first step ignores leading blank lines. If the transcript has no `exit>`, its last step gets
+    a final `...`, so that the program may print more.
+    """
     expected = list(transcript.steps[step].expected)
     if step == len(transcript.steps) - 1 and not transcript.must_exit:
         while expected and not expected[-1].strip():
@@ -52,12 +56,15 @@ def step_fits(fits: Comparison, attempt: Attempt, step: int) -> bool:
 
 
 def _places_with_text(lines: Sequence[str], start: int) -> list[int]:
-    """Return the places, from `start` on, of the lines that are neither blank nor a wildcard."""
+    """Return the indexes, from `start` on, of the lines that are neither blank nor `...`."""
     return [at for at in range(start, len(lines)) if lines[at].strip() not in ("", ANY_LINES)]
 
 
-def _parting(fits: Comparison, attempt: Attempt, step: int) -> tuple[int, int]:
-    """Return the places of the first expected line and the first printed line that differ."""
+def _first_mismatch(fits: Comparison, attempt: Attempt, step: int) -> tuple[int, int]:
+    """Return the indexes of the first expected line and the first printed line that differ.
+
+    If one side has no such line, its index is its number of lines.
+    """
     lines = attempt.transcript.steps[step].expected
     output = attempt.outputs[step]
     expected, printed = expected_and_printed(attempt.transcript, step, output)
@@ -67,15 +74,16 @@ def _parting(fits: Comparison, attempt: Attempt, step: int) -> tuple[int, int]:
     missing = _places_with_text(lines, blank_start + found)
     instead = _places_with_text(output, len(output) - len(printed) + used)
     if not missing and not instead:
-        # Every line was found, so what is too much stands on the last: "Again?", "Again now?"
+        # Every expected line was found, so the extra text is on the last line, as when the model
+        # prints "Again?" and the program prints "Again now?".
         missing = _places_with_text(lines, 0)[-1:]
         instead = _places_with_text(output, 0)[-1:]
     return min(missing, default=len(lines)), min(instead, default=len(output))
 
 
 def _difference_in(fits: Comparison, attempt: Attempt, step: int) -> Difference:
-    """Say how a step that does not fit differs."""
-    line, at = _parting(fits, attempt, step)
+    """Return the difference for a step whose output does not match, with a suitable message."""
+    line, at = _first_mismatch(fits, attempt, step)
     missing = attempt.transcript.steps[step].expected[line : line + 1]
     instead = attempt.outputs[step][at : at + 1]
     is_last = step == len(attempt.answered) and not attempt.last_question
@@ -91,12 +99,12 @@ def _difference_in(fits: Comparison, attempt: Attempt, step: int) -> Difference:
     else:
         message = f"printed {quote(''.join(instead))}, where nothing more was expected"
     cause = " ".join(sentence.shape for sentence in sentences_of(missing or instead))
-    # Here the wording is what differs, so all of it is the essence.
+    # Wording counts in these comparisons, so the essence is the step's whole output.
     return Difference(step, line, at, message, cause, "\n".join(attempt.outputs[step]))
 
 
 def _differences(fits: Comparison, attempt: Attempt) -> Iterator[Difference]:
-    """Compare each step that was reached, and then the way in which the run ended."""
+    """Yield a difference for each step that does not match, and one if the run ended wrongly."""
     for step in range(len(attempt.outputs)):
         if not step_fits(fits, attempt, step):
             yield _difference_in(fits, attempt, step)

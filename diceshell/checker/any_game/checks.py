@@ -1,4 +1,8 @@
-"""Makes a requirement of each transcript, and notes all that a teacher needs to decide a mark."""
+"""Checks a program against transcripts, with one requirement for each transcript.
+
+`try_out` is the entry point. It also collects the evidence that a teacher needs to review the mark
+without running the program again.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -31,7 +35,7 @@ _MOST_EXAMPLES = 20
 
 
 class _LinesJudge(NamedTuple):
-    """Judges by `words`, `exact` or `numbers`, for which one attempt says nothing of another."""
+    """Judges by `words`, `exact` or `numbers`, where each attempt is independent of the others."""
 
     fits: Comparison
 
@@ -43,13 +47,17 @@ class _LinesJudge(NamedTuple):
 
 
 def _follows_transcript(attempt: Attempt) -> Findings:
-    """Judge all but the program's own words, which `Report.with_words` adds."""
+    """Yield a fault for the attempt's earliest difference, or PASSED if it has none.
+
+    Outcomes in the program's own words are not judged here. `Report.with_words` does that.
+    """
     yield fault_of(attempt, min(attempt.differences)) if attempt.differences else PASSED
 
 
 @requirement("same_words", "The wording is the model's")
 def the_wording_is_the_models(attempts: Sequence[Attempt]) -> Findings:
-    # From a step with a wrong fact on, the words differ too, and that is paid for already.
+    # Compare only the steps before an attempt's first difference. From there on the words are
+    # bound to differ, and the transcript's own requirement has already lost points for that.
     judged = [(judge_by_lines(has_same_words, each), each.progress[0]) for each in attempts]
     differing = [each for each, right_until in judged if each.progress[0] < right_until]
     first = min(differing, key=lambda each: each.progress, default=None)
@@ -62,15 +70,20 @@ def the_wording_is_the_models(attempts: Sequence[Attempt]) -> Findings:
 
 
 def requirements_for(transcripts: Mapping[str, Transcript]) -> list[Requirement]:
-    """Return a requirement for each transcript, which is given by its id."""
+    """Return a requirement for each transcript. The keys of `transcripts` become the ids."""
     return [
         Requirement(id, each.description or id, _follows_transcript)
         for id, each in transcripts.items()
     ]
 
 
-def _with_outcomes_read(attempt: Attempt, by_facts: Attempt) -> Attempt:
-    """Add to an attempt that passes under `numbers` what that cannot see: it all needs a look."""
+def _with_doubts_from_facts(attempt: Attempt, by_facts: Attempt) -> Attempt:
+    """Add what `facts` found to an attempt that passes under `numbers`, for a teacher to review.
+
+    `numbers` ignores words, so it cannot see "You lose" printed for "You win". `by_facts` is the
+    same attempt judged under `facts`. Its differences become doubts, and its own words are marked
+    as seeming right, so that neither costs points until a teacher decides.
+    """
     if attempt.differences:
         return attempt
     own_words = tuple(each._replace(seems_right=True) for each in by_facts.own_words)
@@ -78,7 +91,11 @@ def _with_outcomes_read(attempt: Attempt, by_facts: Attempt) -> Attempt:
 
 
 def _odd_endings(attempt: Attempt) -> Iterator[str]:
-    """Yield whatever was unusual about the end of a run, without the program's own wording."""
+    """Yield a description of anything unusual about how a run ended.
+
+    These help to group the programs that fail in the same way, so they avoid the program's own
+    wording where they can.
+    """
     run = attempt.run
     if surplus := attempt.surplus_by(len(attempt.outputs) - 1):
         yield "more draws" if surplus > 0 else "fewer draws"
@@ -86,7 +103,8 @@ def _odd_endings(attempt: Attempt) -> Iterator[str]:
         yield run.ending
     if has_crashed(run):
         yield re.sub(r"\d+", "#", run.trouble)
-        # If one of our answers broke it before any throw, nothing shows whether it plays rightly.
+        # If our answer crashed the program before any throw, nothing shows whether it plays
+        # correctly. Include its opening output, so that it is not grouped with unrelated programs.
         if run.replies and not run.faces:
             yield "\n".join(attempt.outputs[0])
 
@@ -100,7 +118,7 @@ def _differences_in(id: str, attempt: Attempt) -> Iterator[str]:
 
 
 def _phrase(id: str, attempt: Attempt, words: OwnWords) -> Phrase:
-    """Return a program's own words for an outcome, as a report keeps them."""
+    """Convert a program's own words for an outcome into the Phrase that a report stores."""
     return Phrase(
         key=(phrase_of(words.outcome), phrase_of(words.text)),
         outcome=words.outcome,
@@ -112,9 +130,10 @@ def _phrase(id: str, attempt: Attempt, words: OwnWords) -> Phrase:
 
 
 def _examples(attempts: Mapping[str, Attempt], figure_left_out: str) -> tuple[Entry, ...]:
-    """Return the shortest example of each kind of difference, and not only of the first in a run.
+    """Return one example for each cause of a difference, including later differences in a run.
 
-    A figure that is always left out comes last, so that it cannot hide a real fault.
+    An example from an early step is preferred, and then one from a transcript with few dice. A
+    figure that the program usually omits comes last, so that it cannot hide a real fault.
     """
     shortest_first = sorted(attempts.items(), key=lambda item: len(item[1].transcript.faces))
     found = [(id, attempt, each) for id, attempt in shortest_first for each in attempt.differences]
@@ -130,7 +149,7 @@ def _examples(attempts: Mapping[str, Attempt], figure_left_out: str) -> tuple[En
 
 
 def _evidence(attempts: Mapping[str, Attempt], figure_left_out: str) -> TranscriptEvidence:
-    """Return what a teacher may want to see of the attempts, which are given by their ids."""
+    """Collect the evidence for a teacher from the attempts, which are keyed by requirement id."""
     doubts = [
         entry_of(id, fault_of(attempt, doubt))
         for id, attempt in attempts.items()
@@ -164,14 +183,17 @@ def try_out(
     answers: Mapping[str, str],
     checklist: Checklist,
 ) -> None:
-    """Run the program through every transcript, and check each.
+    """Run a program through every transcript, and add the findings to a checklist.
 
     Args:
-        program: What to run.
-        transcripts: Each by the id of its requirement.
-        match: How output is compared, such as "facts".
-        answers: The assignment's own answers, by words of their questions.
-        checklist: Is given the findings.
+        program: The student's program, already built.
+        transcripts: The transcripts, keyed by requirement id.
+        match: How to compare output: "words", "exact", "numbers" or "facts".
+        answers: The assignment's extra answers, keyed by words that the question contains.
+        checklist: Receives the findings, any remark and the evidence for a teacher.
+
+    Raises:
+        NotUnderstood: The rig does not control the program's dice.
     """
     listed = list(transcripts.values())
     fits = COMPARISONS.get(match, has_same_words)
@@ -191,7 +213,7 @@ def try_out(
             proviso = ", if its own words for the outcomes are right" if has_own_words else ""
             checklist.remark(f'it passes under match = "{FACTS}"{proviso}')
     if match == "numbers":
-        attempts = list(map(_with_outcomes_read, attempts, judge.together(attempts)))
+        attempts = list(map(_with_doubts_from_facts, attempts, judge.together(attempts)))
     for each, attempt in zip(requirements_for(transcripts), attempts, strict=True):
         checklist.check([each], [attempt])
     checklist.check([the_wording_is_the_models], [attempts])

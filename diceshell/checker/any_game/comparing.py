@@ -1,4 +1,11 @@
-"""Compares output with expected lines: by their words, exactly, or by their numbers."""
+"""Compares output with expected lines, in one of three ways.
+
+- `words`: the letters and numbers must be the same. Case, spacing and punctuation are ignored.
+- `exact`: the lines must be the same, apart from spaces at their ends.
+- `numbers`: the expected numbers must appear in order, among any other text.
+
+Expected lines may contain the wildcards `[..]`, for any text, and `...`, for any number of lines.
+"""
 
 import re
 import unicodedata
@@ -12,28 +19,31 @@ from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL
 from diceshell.transcript.matching import line_matches, matches
 
 Comparison = Callable[[Sequence[str], Sequence[str]], bool]
-"""Says whether printed lines, which it is given second, fit the expected ones."""
+"""A function `fits(expected, printed)` that returns whether the printed lines match."""
 
-# A dash is a sign unless it joins two things, as in 1-6, or is part of a rule, as in ---5---.
+# A dash is a minus sign unless it follows a word, a number or another dash, as in 1-6 or ---5---.
 NUMBER = r"(?:(?<![\w-])-)?(?:\d+(?:\.\d+)?|(?<!\S)\.\d+)"
-# The characters for the six faces of a die are all that some programs show of a throw.
+# The die symbols count as letters, because some programs show a throw in no other way.
 _NUMBER_OR_LETTERS = re.compile(rf"({NUMBER})|([^\W\d_]+|[⚀-⚅])")
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _AROUND_WILDCARD = re.compile(rf"[-\d.]*{re.escape(ANY_TEXT)}[\d.]*")
 
 
 def tidied(lines: Iterable[str]) -> list[str]:
-    """Return lines as a transcript stores them: with nothing in them that can steer a terminal."""
+    """Return lines as a transcript stores them: no control codes, odd spaces or trailing spaces.
+
+    Tabs inside a line are kept.
+    """
     return ["\t".join(map(printable, plain_spaces(line).split("\t"))).rstrip() for line in lines]
 
 
 def printed_lines(output: str) -> list[str]:
-    """Return the lines that a person would have seen of some output."""
+    """Convert raw output into the lines that a person would have seen on a terminal."""
     return tidied(shown_lines(output))
 
 
 def folded(text: str) -> str:
-    """Return text without the differences of letter case, of accents' form and of minus signs."""
+    """Normalise letter case, the Unicode form of accents, and minus signs, for comparing text."""
     return unicodedata.normalize("NFC", text).casefold().replace("−", "-")
 
 
@@ -48,13 +58,13 @@ def without_wildcards(line: str) -> str:
 
 
 def _essence(text: str) -> str:
-    """Boil text down to its letters and numbers: "Rolled: 6, -2." becomes "rolled<6><-2>"."""
+    """Reduce text to its letters and numbers: "Rolled: 6, -2." becomes "rolled<6><-2>"."""
     pieces = _NUMBER_OR_LETTERS.findall(folded(text))
     return "".join(f"<{number}>" if number else letters for number, letters in pieces)
 
 
 def _essence_of_pattern(line: str) -> str:
-    """Boil an expected line down likewise, keeping its wildcards."""
+    """Reduce an expected line as `_essence` does, but keep its wildcards."""
     if line.strip() == ANY_LINES:
         return ANY_TEXT
     if line.endswith(LITERAL):
@@ -93,7 +103,11 @@ def _numbers_appear(expected: Sequence[str], printed: Sequence[str]) -> bool:
 
 
 def _leniently(comparison: Comparison) -> Comparison:
-    """Widen a comparison to all that is exactly right, and to 1,000 as one number or as two."""
+    """Wrap a comparison so that it also accepts an exact match, and 1,000 for 1000.
+
+    The lines are tried both with and without their thousands commas, because "1,100" could also be
+    the two numbers 1 and 100.
+    """
 
     def joined(lines: Sequence[str]) -> list[str]:
         return list(map(without_thousands_commas, lines))
@@ -116,12 +130,15 @@ COMPARISONS: dict[str, Comparison] = {
     "numbers": _leniently(_numbers_appear),
 }
 FACTS = "facts"
-"""The fourth way to match. It needs all the transcripts at once, so it is no `Comparison`."""
+"""The fourth way to match. It needs all the transcripts at once, so it is not a `Comparison`."""
 MATCHES = (*COMPARISONS, FACTS)
 
 
 def lines_found(fits: Comparison, expected: Sequence[str], printed: Sequence[str]) -> int:
-    """Return how many of the expected lines the output begins with."""
+    """Return how many of the expected lines match the start of the output.
+
+    For the expected lines a, b, c and the printed lines a, b, x, the result is 2.
+    """
 
     def is_too_many(count: int) -> bool:
         return not fits([*expected[:count], ANY_LINES], printed)
@@ -130,7 +147,11 @@ def lines_found(fits: Comparison, expected: Sequence[str], printed: Sequence[str
 
 
 def lines_used(fits: Comparison, found: Sequence[str], printed: Sequence[str]) -> int:
-    """Return how many of the printed lines it takes to show those that were found."""
+    """Return how many printed lines it takes to match the expected lines in `found`.
+
+    The counts can differ. Under `words`, the one expected line "a b" matches the two printed lines
+    "a" and "b".
+    """
 
     def is_enough(count: int) -> bool:
         return fits([*found, ANY_LINES], printed[:count])

@@ -1,4 +1,8 @@
-"""Shows a difference: the way there, and the model's output beside the program's."""
+"""Explains a difference to a student.
+
+An explanation has a message, the dice and answers that led to the difference, and the model's
+output beside the program's.
+"""
 
 import re
 from collections import Counter
@@ -32,7 +36,7 @@ _MOST_LINES_OF_A_STEP = 60
 
 
 def ellipsis_hints(transcript: Transcript) -> Iterator[str]:
-    """Yield a hint for each line at which a word processor has made one character of three dots."""
+    """Yield a hint for each `...` line that a word processor has turned into the character "…"."""
     for step in transcript.steps:
         for number, line in zip(step.numbers, step.expected, strict=True):
             if line.strip() == "…":
@@ -42,8 +46,8 @@ def ellipsis_hints(transcript: Transcript) -> Iterator[str]:
                 )
 
 
-def _way_there(attempt: Attempt, step: int) -> Iterator[str]:
-    """Yield the transcript's dice and answers up to a step, and any surplus of draws."""
+def _inputs_so_far(attempt: Attempt, step: int) -> Iterator[str]:
+    """Yield lines that list the dice and answers up to a step, and any mismatch in the draws."""
     transcript = attempt.transcript
     due = sum(len(each.faces) for each in transcript.steps[: step + 1])
     surplus = attempt.surplus_by(step)
@@ -59,7 +63,7 @@ def _way_there(attempt: Attempt, step: int) -> Iterator[str]:
 
 
 def _model_side(transcript: Transcript, place: int) -> list[str]:
-    """Return what the model printed in a step, and what it did then."""
+    """Return the model's lines for a step, followed by its next action, such as "[ends]"."""
     step = transcript.steps[place]
     if step.answer is not None:
         return [*step.expected, f"[reads '{step.answer}']"]
@@ -67,7 +71,7 @@ def _model_side(transcript: Transcript, place: int) -> list[str]:
 
 
 def _program_side(attempt: Attempt, place: int) -> list[str]:
-    """Return what the program printed in a step, and what it did then."""
+    """Return the program's lines for a step, followed by its next action, such as "[crashes]"."""
     run = attempt.run
     if place < len(attempt.answered):
         then = f"reads '{attempt.answered[place].text}'"
@@ -83,7 +87,10 @@ def _program_side(attempt: Attempt, place: int) -> list[str]:
 
 
 def _around(lines: Sequence[str], marked: int) -> list[str]:
-    """Return the lines near the marked one, or the next that is not blank, with a > before it."""
+    """Return a few lines around the one at index `marked`, which gets a ">" in front.
+
+    Blank lines are dropped. If the marked line is blank, the next line with text is marked.
+    """
     before = [f"  {line}" for line in lines[:marked] if line.strip()]
     first, *after = [line for line in lines[marked:] if line.strip()]
     earlier = ["  ..."] if len(before) > _LINES_BEFORE else []
@@ -95,7 +102,7 @@ def _around(lines: Sequence[str], marked: int) -> list[str]:
 
 
 def _compared(attempt: Attempt, difference: Difference) -> list[str]:
-    """Return the lines around a difference, with the model's on the left."""
+    """Return the lines around a difference in two columns: the model's, then the program's."""
     transcript = attempt.transcript
     model = _around(_model_side(transcript, difference.step), difference.line)
     program = _around(_program_side(attempt, difference.step), difference.at)
@@ -121,7 +128,7 @@ def whole_run(attempt: Attempt) -> list[str]:
 
 
 def _screen_line(attempt: Attempt, difference: Difference) -> int:
-    """Return the number of the line on the screen at which a difference shows."""
+    """Return the line number of a difference in the program's whole output."""
     run = attempt.run
     first = attempt.answered[difference.step - 1].line + 1 if difference.step else run.first_line
     last_place = len(attempt.outputs[difference.step]) - 1
@@ -129,28 +136,36 @@ def _screen_line(attempt: Attempt, difference: Difference) -> int:
 
 
 def _wrong_range(attempt: Attempt, place: int) -> str:
-    """Name a wrong range that most draws asked for, if the model shows the faces as rigged."""
+    """Return a message if the program draws its dice from a wrong range, or else "".
+
+    For example, `randint(0, 6)` has seven values. Most of the draws must use that range. The model
+    must also print the rigged faces in this step, which shows that its dice have six sides.
+    """
     step = attempt.transcript.steps[place]
     shown = {number.value for number in numbers_in(sentences_of(step.expected))}
     if not step.faces or not shown >= set(map(Decimal, step.faces)):
         return ""
     for (low, high), times in Counter(attempt.run.ranges).most_common(1):
         values = high - low + 1
-        # A much larger range can be cut down to a die, and a coin is no die.
+        # Report only near misses. A small range may be a coin, and a large one may be reduced to
+        # six values afterwards.
         if values in (4, 5, 7, 8) and 2 * times > min(len(attempt.run.faces), NOTED_DRAWS):
             return f"it draws its dice from {low} to {high}, which is {values} values and not 6"
     return ""
 
 
 def _asking(attempt: Attempt, reply: Reply) -> str:
-    """Say what the program asked. A finished line without a question mark may be no question."""
+    """Describe a program's wait for input, as "asks '...'" or "waits for an answer".
+
+    The last line is quoted only if it looks like a question, or the cursor is still on it.
+    """
     is_unfinished = not attempt.run.screen[: reply.place].endswith("\n")
     is_question = reply.question and (is_unfinished or is_worded_question(reply.question))
     return f"asks {quote(reply.question)}" if is_question else "waits for an answer"
 
 
-def _other_course(attempt: Attempt, difference: Difference) -> str:
-    """Say so if the program asked, ended or went on where the model did not."""
+def _course_message(attempt: Attempt, difference: Difference) -> str:
+    """Return a message if the program asked, ended or threw where the model did not, or else ""."""
     place = difference.step
     step = attempt.transcript.steps[place]
     has_answered = place < len(attempt.answered)
@@ -164,7 +179,8 @@ def _other_course(attempt: Attempt, difference: Difference) -> str:
         return f"the program ends where the model {by_model}"
     if difference.essence == THROWS_ON:
         return f"the program throws on where the model {by_model}"
-    # A transcript that has its dice where the model drew them shows if some are still to come.
+    # The program may have asked before throwing this step's dice. We can detect that only if the
+    # transcript has each `rig>` where the model drew it, rather than all of them at the top.
     says_when = place > 0 or len(step.faces) < len(attempt.transcript.faces)
     missing = "".join(step.expected[difference.line : difference.line + 1])
     thrown_later = attempt.drawn_by(place) - reply.drawn if reply else 0
@@ -174,16 +190,20 @@ def _other_course(attempt: Attempt, difference: Difference) -> str:
 
 
 def fault_of(attempt: Attempt, difference: Difference) -> Finding:
-    """Return the fault for a difference, with all that is needed to understand it."""
+    """Turn a difference into a fault, with a message and the details that explain it.
+
+    A crash or a hang is the most useful message, then a wrong course of the game, and then the
+    difference's own message. A wrong range for the dice is mentioned in front of any of these.
+    """
     trouble = trouble_at(attempt, difference)
-    message = trouble or _other_course(attempt, difference) or difference.message
+    message = trouble or _course_message(attempt, difference) or difference.message
     cause = re.sub(r"\d+", "#", trouble) or difference.cause
     if wrong_range := _wrong_range(attempt, difference.step):
         message, cause = f"{wrong_range}: {message}", wrong_range
     expected = attempt.transcript.steps[difference.step].expected
     missing = "".join(expected[difference.line : difference.line + 1]).strip()
     details = (
-        *_way_there(attempt, difference.step),
+        *_inputs_so_far(attempt, difference.step),
         *_compared(attempt, difference),
         *ellipsis_hints(attempt.transcript),
     )

@@ -1,7 +1,10 @@
-"""Learns from an exercise's transcripts which of their numbers are facts.
+"""Learns from an exercise's transcripts which of the model's numbers are facts.
 
-What the dice change is a fact. So every number is one, unless the transcripts show that it never
-varies, or it is printed before anything has happened.
+A *fact* is a number that depends on the dice or the answers, so every correct program must show it.
+In "You have 14. First to 100 wins.", the 14 is a fact and the 100 is only wording.
+
+Every number counts as a fact, with two exceptions: a number that never varies in the transcripts,
+and a number in an opening that is the same in all of them and comes before any throw.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,14 +25,14 @@ from diceshell.checker.any_game.sentences import (
 
 
 class ExpectedStep(NamedTuple):
-    """What the model printed in one step.
+    """What the model printed and did in one step.
 
     Attributes:
-        sentences: All of them.
-        facts: The numbers that any program must show there.
-        has_dice: Whether the model threw any.
-        question: The shape of its last sentence, if the model asks there.
-        is_end: Whether the model ends there. If it neither asks nor ends, the teacher cut it short.
+        sentences: All the sentences that the model printed.
+        facts: The numbers that every program must show in this step.
+        has_dice: Whether the transcript rigs any dice in this step.
+        question: The shape of the model's question, or None if the step does not end in one.
+        is_end: Whether the model exits at the end of this step.
     """
 
     sentences: list[Sentence]
@@ -40,17 +43,17 @@ class ExpectedStep(NamedTuple):
 
     @property
     def is_cut_short(self) -> bool:
-        """Whether the transcript does not say what the model does next."""
+        """Whether the transcript stops here, without showing that the model asks or exits."""
         return self.question is None and not self.is_end
 
     @property
     def is_play(self) -> bool:
-        """Whether anything happens in it, unlike in a banner or a reply to a mistyped answer."""
+        """Whether the step has dice or facts, unlike a banner or a reply to a mistyped answer."""
         return self.has_dice or bool(self.facts)
 
 
 ExpectedSteps = dict[Path, list[ExpectedStep]]
-"""The steps of each transcript, by its path."""
+"""The expected steps of each transcript, keyed by the transcript's path."""
 
 
 def _model_sentences(step: Step) -> list[Sentence]:
@@ -58,7 +61,7 @@ def _model_sentences(step: Step) -> list[Sentence]:
 
 
 def _start_alike(transcripts: Sequence[Transcript]) -> bool:
-    """Whether all the transcripts print the same up to their first question, and throw no die."""
+    """Whether all the transcripts have the same output and no dice before their first answer."""
     first = transcripts[0].steps[0]
     starts = (transcript.steps[0] for transcript in transcripts)
     return all(
@@ -92,7 +95,10 @@ def learn_facts(transcripts: Sequence[Transcript]) -> ExpectedSteps:
 
 
 def agree(fact: Number, shown: Number) -> bool:
-    """Whether two numbers are equal, or are fractions of which one is the other rounded."""
+    """Whether two numbers are equal, allowing for rounding if both have decimals.
+
+    0.167 agrees with 0.17, but 3.2 does not agree with 3.
+    """
     if fact.value == shown.value:
         return True
     decimals = min(len(str(each.value).partition(".")[2]) for each in (fact, shown))
@@ -100,7 +106,10 @@ def agree(fact: Number, shown: Number) -> bool:
 
 
 def showing(facts: Sequence[Number], printed: Sequence[Number]) -> Iterator[Number]:
-    """Yield the printed number that shows each fact in turn, until one is missing."""
+    """Yield the printed number that matches each fact in order, and stop at the first missing one.
+
+    For the facts 4 9 2 and the printed numbers 1 4 2 9, this yields 4 and 9, since no 2 follows.
+    """
     rest = iter(printed)
     for fact in facts:
         # Each search goes on from where the last one stopped.

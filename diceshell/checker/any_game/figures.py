@@ -1,7 +1,10 @@
 """Compares the numbers that a program prints with the model's facts.
 
-A fact may stand among any other numbers, as long as the facts keep their order. Two guards keep
-one of those other numbers from standing in for a fact that is really wrong.
+A program must show the facts of each step in order, but may print any other numbers among them. So
+an unrelated number could match a fact by chance, and hide a mistake. `without_wording` and
+`figures_shown_by_luck` guard against that.
+
+See `facts.py` for what a fact is, and `sentences.py` for shapes and blanks.
 """
 
 import re
@@ -27,19 +30,24 @@ from diceshell.checker.any_game.sentences import (
 )
 from diceshell.transcript.format import ANY_TEXT
 
+# A blank is a fact's usual position if it shows the fact in at least this share of the steps.
 _MOSTLY = 0.75
+# difflib is slow on long lists, so it aligns at most this many numbers of a step.
 _MOST_ALIGNED = 500
 
 
 @dataclass(frozen=True, eq=False)
 class StepComparison:
-    """One step of an attempt, beside what the model printed there.
+    """One step of an attempt, paired with what the model printed in that step.
 
     Attributes:
-        place: Which of the transcript's steps it is, from 0.
+        attempt: The attempt that the step belongs to.
+        place: The index of the step in the transcript.
+        expected: What the model printed.
         sentences: What the program printed.
-        numbers: The printed numbers that may show a fact.
-        left_out: A figure of the model's that this program seems never to show, if there is one.
+        numbers: The printed numbers that may be matched with a fact.
+        left_out: A blank of the model's that this program usually omits, if there is one. See
+            `figure_left_out`.
     """
 
     attempt: Attempt
@@ -51,23 +59,30 @@ class StepComparison:
 
     @property
     def is_last(self) -> bool:
-        """Whether it comes after the transcript's last answer."""
+        """Whether this is the transcript's last step, which follows its last answer."""
         return self.place == len(self.attempt.transcript.answers)
 
     @cached_property
     def has_same_words(self) -> bool:
-        """Whether it would pass under `words`."""
+        """Whether the step would pass under `--match words`."""
         return step_fits(has_same_words, self.attempt, self.place)
 
     def all_shown_but(self, blank: Blank | None) -> dict[Number, Number] | None:
-        """Pair each fact but those in `blank` with a printed number. None if one is missing."""
+        """Pair the facts in order with printed numbers, ignoring any facts in `blank`.
+
+        Return None if a fact cannot be paired. If `blank` is None, no fact is ignored.
+        """
         facts = [fact for fact in self.expected.facts if fact.blank != blank]
         shown = list(showing(facts, self.numbers))
         return dict(zip(facts, shown, strict=True)) if len(shown) == len(facts) else None
 
     @cached_property
     def shown(self) -> dict[Number, Number]:
-        """The printed number for each fact that has one, in their order."""
+        """A map from each fact that the program shows to the printed number that shows it.
+
+        It is in the order of the facts. If some cannot be paired, even with `left_out` ignored,
+        difflib aligns as many as it can.
+        """
         for blank in (None, self.left_out):
             if (pairs := self.all_shown_but(blank)) is not None:
                 return pairs
@@ -78,18 +93,18 @@ class StepComparison:
 
     @cached_property
     def missing(self) -> list[Number]:
-        """The facts that the program does not show."""
+        """The facts that the program does not show. A step in the model's words misses none."""
         missing = [fact for fact in self.expected.facts if fact not in self.shown]
         return [] if missing and self.has_same_words else missing
 
     @property
     def unexplained(self) -> list[Number]:
-        """The printed numbers that are none of the facts."""
+        """The printed numbers that do not equal any fact of this step."""
         values = {fact.value for fact in self.expected.facts}
         return [number for number in numbers_in(self.sentences) if number.value not in values]
 
     def beside(self, fact: Number, number: Number) -> Difference:
-        """Return the difference where a printed number stands in the place of a fact."""
+        """Return the difference for a program that printed `number` instead of `fact`."""
         expected = self.expected.sentences[fact.sentence]
         printed = self.sentences[number.sentence]
         message = f"printed {quote(printed.text)} where the model has {quote(expected.text)}"
@@ -98,13 +113,16 @@ class StepComparison:
 
 
 Found = Iterator[tuple[StepComparison, Difference]]
+"""What a check yields: each difference, with the step in which it was found."""
 
 
 def without_wording(steps: Sequence[StepComparison]) -> list[StepComparison]:
-    """Drop the printed numbers that never vary, and are seldom a fact where they are printed.
+    """Return the steps without the printed numbers that are only part of the program's wording.
 
-    The 10 of "You have 6 of 10 points" must not stand in for a total of 10. The 1 of
-    "Oh no, a 1!" never varies either, but the model shows a 1 whenever that is printed.
+    A number is wording if it never varies, and it equals a fact less than half of the times that it
+    is printed. The 10 of "You have 6 of 10 points" is dropped, so that it cannot match a total of
+    10. The 1 of "Oh no, a 1!" never varies either, but it is kept, because the model shows a 1
+    whenever that is printed.
     """
     fixed = unvarying(step.numbers for step in steps)
     printed: Counter[Blank] = Counter()
@@ -122,10 +140,11 @@ def without_wording(steps: Sequence[StepComparison]) -> list[StepComparison]:
 
 
 def figure_left_out(steps: Sequence[StepComparison]) -> Blank | None:
-    """Return the model's figure that is all that the program lacks, most times that it is due.
+    """Return the blank of the model's that the program usually omits, or None.
 
-    If the model prints "Throw 1: 1 1" and the program "1 1", only the other steps can tell which
-    of the three is missing.
+    A blank qualifies if it holds the only missing facts in more than half of the steps that have
+    it. One step is not enough to decide: if the model prints "Throw 1: 1 1" and the program prints
+    "1 1", any of the three numbers could be the missing one.
     """
     due: Counter[Blank] = Counter()
     alone_missing: Counter[Blank] = Counter()
@@ -140,7 +159,12 @@ def figure_left_out(steps: Sequence[StepComparison]) -> Blank | None:
 
 
 def _first_missing(step: StepComparison, instead: Sequence[Number]) -> Difference:
-    """Return the difference at the first missing fact. `instead` may stand in its place."""
+    """Return the difference for the first fact that a step is missing.
+
+    `instead` holds the printed numbers that may be a wrong value for the fact. If one comes at the
+    right point, the message quotes it. Otherwise the message says that the fact is absent, shown
+    too few times or out of order. The caller fills in the essence.
+    """
     fact = step.missing[0]
     sentence = step.expected.sentences[fact.sentence]
     earlier = takewhile(lambda each: each != fact, step.expected.facts)
@@ -157,16 +181,18 @@ def _first_missing(step: StepComparison, instead: Sequence[Number]) -> Differenc
         message = f"it shows {fact.value} less often than the model does here, which has {what}"
     else:
         message = f"it shows {what}, but not in the model's order"
-    # The mark goes on the line after the last figure that it does show.
+    # Point at the sentence after the last earlier fact that the program does show.
     following = step.sentences[after + 1 :] or step.sentences[-1:]
     at = following[0].line if following else 0
     return Difference(step.place, sentence.line, at, message, sentence.shape, "")
 
 
 def missing_figures(steps: Sequence[StepComparison]) -> Found:
-    """Yield a difference for each step that lacks any facts.
+    """Yield a difference for each step in which any fact is missing.
 
-    Its essence has what was printed instead, which tells a wrong total from one that is not shown.
+    The essence lists the numbers that were printed instead, so that a wrong total can be
+    distinguished from a total that is not shown. It leaves out harmless numbers: constants, and
+    extra figures that the program also prints in steps where nothing is missing.
     """
     wording = unvarying(numbers_in(step.sentences) for step in steps)
     own_figures = {each.blank for step in steps if not step.missing for each in step.unexplained}
@@ -188,7 +214,11 @@ def _values_in(blank: Blank, numbers: Sequence[Number]) -> set[Decimal]:
 
 
 def _usual_blank(of_model: Blank, steps: Sequence[StepComparison]) -> Blank | None:
-    """Return the program's blank that is printed in all these steps, and mostly shows the fact."""
+    """Return the blank in which the program usually shows the model's blank `of_model`.
+
+    It must be printed in all of `steps`, and have the right values in at least `_MOSTLY` of them.
+    Return None if no blank does.
+    """
     everywhere = set.intersection(*({each.blank for each in step.numbers} for step in steps))
 
     def hits(blank: Blank) -> int:
@@ -202,10 +232,11 @@ def _usual_blank(of_model: Blank, steps: Sequence[StepComparison]) -> Blank | No
 
 
 def figures_shown_by_luck(steps: Sequence[StepComparison]) -> Found:
-    """Yield each step that has a fact somewhere, but a wrong number in the fact's usual place.
+    """Yield a difference for each step in which a fact was matched only by coincidence.
 
-    A program shows the score after "Score:". If that should be 0, then "Turn total: 0. Score: 15"
-    does have a 0, but the 15 gives the mistake away.
+    Suppose that a program usually shows the score after "Score:", and the score should be 0. "Turn
+    total: 0. Score: 15" does contain a 0, but the 15 in the score's usual position shows that the
+    program is wrong.
     """
     steps_with: defaultdict[Blank, list[StepComparison]] = defaultdict(list)
     for step in steps:
@@ -231,25 +262,31 @@ def _label(number: Number, sentences: Sequence[Sentence]) -> set[str]:
 
 
 def _is_other_label(printed: set[str], own: set[str], other: set[str]) -> bool:
-    """Whether a printed label has the words that tell `other` from `own`, and none of `own`'s.
+    """Whether a printed label names a different figure of the model's than it should.
 
-    With "Your total" and "Computer's total", that is so for "Computer".
+    It must have the words that are only in `other`, single letters aside, and none of the words
+    that are only in `own`. If `own` is "Your total" and `other` is "Computer's total", that is true
+    of the printed label "Computer".
     """
     telling = {word for word in other - own if len(word) > 1}
     return bool(telling) and telling <= printed and printed.isdisjoint(own - other)
 
 
 def mislabelled_figures(steps: Sequence[StepComparison]) -> Found:
-    """Yield each step in which a fact is shown only beside the label of another of the model's."""
+    """Yield a difference for each step that shows a fact only under another figure's label.
+
+    For example, the model prints "Your total: 12" and the program prints "Computer: 12". The caller
+    treats these as doubts, which cost no points.
+    """
     examples = {fact.blank: (fact, step) for step in steps for fact in step.expected.facts}
     labels = {
         blank: _label(fact, step.expected.sentences) for blank, (fact, step) in examples.items()
     }
 
     def has_other_label(number: Number, fact: Number, step: StepComparison) -> bool:
-        """Whether a number stands beside the label of a figure with another value than the fact."""
+        """Whether `number` has the label of a model figure that does not equal `fact` here."""
         own = labels[fact.blank]
-        # In "It took 5 hops with 2 sixes", the 2 has its own label behind it.
+        # The right label may follow the number, as for the 2 in "It took 5 hops with 2 sixes".
         next_word = step.sentences[number.sentence].tokens[number.blank.place + 1 :][:1]
         alike = {each.blank for each in step.expected.facts if agree(each, fact)}
         printed = _label(number, step.sentences)
@@ -271,7 +308,10 @@ def mislabelled_figures(steps: Sequence[StepComparison]) -> Found:
 
 
 def with_wildcard(sentence: Sentence, fact: Number) -> str:
-    """Return a sentence of the model's with [..] in the place of one of its figures."""
+    """Return the text of a model sentence, with one fact replaced by the wildcard [..].
+
+    For "Throw 1: 3 4" and its first number, the result is "Throw [..]: 3 4".
+    """
     earlier = sum(isinstance(token, Decimal) for token in sentence.tokens[: fact.blank.place])
     places = count()
     return re.sub(

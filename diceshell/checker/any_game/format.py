@@ -1,12 +1,18 @@
-"""A program's transcript: its screen, with a line for the dice and a line for each answer.
+"""Reads and writes the transcripts that a student's program is checked against.
 
-# A description.
+A transcript is the model solution's output, with *markers* added: `rig>` gives the faces of the
+dice, `type>` gives an answer to type, and `exit>` says that the program must end there. Comments at
+the top of the file are its *heading*. For example:
 
-Roll or hold?
-type> r
-rig> 6
-Rolled 6.
-exit>
+    # A description.
+
+    Roll or hold?
+    type> r
+    rig> 6
+    Rolled 6.
+    exit>
+
+The transcripts of diceshell's own shell have a different format; see `diceshell.transcript`.
 """
 
 import re
@@ -22,22 +28,22 @@ from diceshell.common.reading import as_file_error, read_text
 from diceshell.render.layout import digits
 from diceshell.transcript.format import ANY_TEXT, NEARLY_A_PROMPT, as_expected, transcripts_under
 
-# However a marker is spaced or capitalised, it cannot have been meant as output.
+# Spacing and case are flexible, because a line such as "Rig > 6" is surely meant as a marker.
 _MARKER = re.compile(r"\s*(rig|type|exit) ?> ?(.*)", re.IGNORECASE)
-# A terminal takes no longer line.
+# In bytes. A terminal limits the length of a line of input.
 _LONGEST_ANSWER = 1_000
 
 
 @dataclass
 class Step:
-    """What happens between two answers.
+    """The part of a transcript between two answers.
 
     Attributes:
-        faces: The dice that are thrown.
-        expected: The lines that are printed.
-        numbers: The number of each of those lines in the file.
-        answer: What is typed at the end; None in the last step.
-        answer_number: The number of the answer's line in the file.
+        faces: The faces that are rigged in this step.
+        expected: The lines that the model printed.
+        numbers: The line number in the file of each expected line.
+        answer: The text typed at the end of the step, or None in the last step.
+        answer_number: The line number of the answer in the file.
     """
 
     faces: list[int] = field(default_factory=list)
@@ -48,12 +54,20 @@ class Step:
 
     @property
     def expects_output(self) -> bool:
-        """Whether any of its lines is not blank."""
+        """Whether the step has any expected line that is not blank."""
         return any(line.strip() for line in self.expected)
 
 
 class Transcript(NamedTuple):
-    """A whole transcript. `heading` is the comments and blank lines at its top."""
+    """A parsed transcript file.
+
+    Attributes:
+        path: The file that it was read from.
+        heading: The comments and blank lines at the top of the file.
+        steps: The steps in order. There is always one more step than there are answers.
+        must_exit: Whether it ends with `exit>`. If not, the program may be stopped once it has
+            printed the last expected line.
+    """
 
     path: Path
     heading: list[str]
@@ -67,21 +81,21 @@ class Transcript(NamedTuple):
 
     @property
     def faces(self) -> list[int]:
-        """The whole queue of dice."""
+        """The rigged faces of all the steps, in order."""
         return [face for step in self.steps for face in step.faces]
 
     @property
     def answers(self) -> list[str]:
-        """All that is typed."""
+        """The answers of all the steps, in order."""
         return [step.answer for step in self.steps if step.answer is not None]
 
     @property
     def is_draft(self) -> bool:
-        """Whether it has only dice and answers, and no output yet."""
+        """Whether the transcript has only dice and answers, and no expected output yet."""
         return not any(step.expects_output for step in self.steps)
 
     def lines(self) -> Iterator[str]:
-        """Yield the lines of its file."""
+        """Yield the lines to write to the transcript's file."""
         yield from self.heading
         for step in self.steps:
             if step.faces:
@@ -98,14 +112,19 @@ def _belongs_to_heading(line: str) -> bool:
 
 
 def escaped(line: str, is_at_top: bool) -> str:
-    """Write an expected line so that it cannot be taken for a marker or for the heading."""
+    """Escape an expected line that would be read back as a marker or as part of the heading.
+
+    The first character is replaced with a wildcard, so "type> x" becomes "[..]ype> x". `is_at_top`
+    says that the line comes straight after the heading, where a comment or a blank line needs
+    escaping too.
+    """
     if _MARKER.match(line) or (is_at_top and _belongs_to_heading(line)):
         return ANY_TEXT + as_expected(line.lstrip()[1:])
     return line
 
 
 def _faces_of(text: str, number: int) -> list[int]:
-    """Read the faces of a `rig>` line."""
+    """Parse the faces of a `rig>` line. `number` is its line number, for the error message."""
     faces = re.sub(r"[\s,]", "", text)
     if wrong := re.search(r"[^1-6]", faces):
         raise DiceError(f"line {number}: rig> takes faces from 1 to 6, not {quoted(wrong[0])}")
@@ -113,7 +132,7 @@ def _faces_of(text: str, number: int) -> list[int]:
 
 
 def _answer_of(text: str, number: int) -> str:
-    """Read the text of a `type>` line."""
+    """Validate the text of a `type>` line. `number` is its line number, for the error message."""
     answer = text.rstrip()
     if len(answer.encode(errors="replace")) > _LONGEST_ANSWER:
         raise DiceError(f"line {number}: an answer may have at most {_LONGEST_ANSWER:,} bytes")
@@ -123,7 +142,7 @@ def _answer_of(text: str, number: int) -> str:
 
 
 def _parse(path: Path, lines: Sequence[str]) -> Transcript:
-    """Sort the lines of a file into the heading and the steps."""
+    """Parse the lines of a transcript file into its heading and its steps."""
     heading: list[str] = []
     steps = [Step()]
     must_exit = False
@@ -152,9 +171,10 @@ def _parse(path: Path, lines: Sequence[str]) -> Transcript:
 
 
 def read_transcript(path: Path) -> Transcript:
-    """Read a program's transcript."""
+    """Read a transcript file, or raise DiceError if it is not a valid one."""
     text = read_text(path, MAX_TRANSCRIPT).removesuffix("\n")
-    # A screen that was captured may contain colours, and those of a program never count.
+    # Text captured from a terminal may contain colour codes. They are removed from a program's
+    # output, so they must be removed from the expected lines too.
     lines = list(map(as_shown, text.split("\n")))
     try:
         if not any(map(_MARKER.match, lines)):
@@ -170,7 +190,7 @@ def read_transcript(path: Path) -> Transcript:
 
 
 def read_transcripts(paths: Sequence[Path]) -> list[Transcript]:
-    """Read files, and the `.txt` files under folders. Each is read once."""
+    """Read the given files, and the `.txt` files under the given folders, skipping duplicates."""
     files: dict[Path, Path] = {}
     for path in paths:
         with as_file_error("read", path):
@@ -183,7 +203,7 @@ def read_transcripts(paths: Sequence[Path]) -> list[Transcript]:
 
 
 def refuse_drafts(transcripts: Sequence[Transcript]) -> None:
-    """Refuse a transcript that expects no output, since it would put nothing to the test."""
+    """Raise DiceError if a transcript has no expected output, since it would test nothing."""
     for transcript in transcripts:
         if transcript.is_draft:
             raise DiceError(

@@ -1,12 +1,15 @@
 """Learns from an exercise's transcripts which outcomes it has, such as "You win" and "You lose".
 
-No word's meaning is known here, so this works in any language. Take all the steps that end the
-program, or that end in the same question. Whatever the model says last there, and not always, is
-an outcome:
+This relies on position and never on the meaning of a word, so it works in any language. The model's
+steps are grouped by how they end: with the same question, or with the end of the program. An
+*outcome* is what the model prints last in a step, if it is not in every step of the group:
 
     Dice 3 4        Dice 1 1
     You win.        You lose.       <- the outcomes
     Play again?     Play again?
+
+Sentences are compared by their phrases, which ignore the values of numbers; see `sentences.py`. A
+*figure line* is a sentence that only reports facts, such as "Dice 3 4".
 """
 
 from collections import Counter, defaultdict
@@ -16,21 +19,29 @@ from diceshell.checker.any_game.facts import ExpectedStep, ExpectedSteps
 from diceshell.checker.any_game.sentences import Sentence
 
 OutcomeSentences = dict[str, bool]
-"""The phrase of each sentence that tells an outcome, and whether silence there is surely wrong."""
+"""Maps the phrase of each outcome to whether it is required.
+
+A program that prints nothing for a required outcome is wrong. For any other, a teacher decides.
+"""
 
 
-def _in_all(steps: Sequence[ExpectedStep]) -> set[str]:
+def _phrases_in_all(steps: Sequence[ExpectedStep]) -> set[str]:
     """Return the phrases that the model prints in every one of these steps."""
     return set.intersection(*({each.phrase for each in step.sentences} for step in steps))
 
 
-def _last_words(step: ExpectedStep, usual: Set[str], figure_lines: Set[str]) -> list[Sentence]:
-    """Return the last sentences of a step that set it apart, reading backwards to its figures.
+def _closing_sentences(
+    step: ExpectedStep, usual: Set[str], figure_lines: Set[str]
+) -> list[Sentence]:
+    """Return the sentences near the end of a step that may be its outcome.
+
+    The step is read backwards. Reading stops at a sentence with facts once a sentence without
+    numbers has been found. In a step that ends with a question, it also stops at a figure line.
 
     Args:
         step: One of the model's steps.
-        usual: The phrases that tell nothing, since every such step has them.
-        figure_lines: The phrases with figures that cannot be outcomes, as "Total #" cannot.
+        usual: Phrases to skip, because they are in every step of the group or in the banner.
+        figure_lines: Phrases with facts that are known not to be outcomes, such as "total #".
     """
     found: list[Sentence] = []
     with_facts = {fact.sentence for fact in step.facts}
@@ -43,14 +54,16 @@ def _last_words(step: ExpectedStep, usual: Set[str], figure_lines: Set[str]) -> 
         if not (is_figure_line and sentence.phrase in figure_lines):
             found.insert(0, sentence)
         elif not step.is_end:
-            break  # Before a question, whatever is said earlier is a remark within the turn.
+            break  # The game goes on, so any earlier sentence is only a remark during the turn.
     return found
 
 
 def _figure_lines(steps: Sequence[ExpectedStep], usual: Set[str]) -> set[str]:
-    """Return the phrases with figures in steps that ask one question, unless they are outcomes.
+    """Return the phrases that only report facts, in a group of steps with the same question.
 
-    They are outcomes if each step has just one, after its dice: "You win 6." or "You lose 6."
+    These are the phrases with facts that are not in `usual`. The exception is when every step has
+    exactly one, after an earlier sentence with facts. Then they are outcomes, like "You win 6." and
+    "You lose 6." after the dice, and the result is empty.
     """
     phrases = set()
     are_outcomes = True
@@ -63,7 +76,10 @@ def _figure_lines(steps: Sequence[ExpectedStep], usual: Set[str]) -> set[str]:
 
 
 def _lines_of_play(steps: Sequence[ExpectedStep]) -> set[str]:
-    """Return the phrases that are printed before a question, or twice in one step."""
+    """Return the phrases of ordinary play, which are unlikely to announce the end of a game.
+
+    These appear in a step that does not end the program, or more than once in one step.
+    """
     phrases: set[str] = set()
     for step in steps:
         counts = Counter(sentence.phrase for sentence in step.sentences)
@@ -72,7 +88,11 @@ def _lines_of_play(steps: Sequence[ExpectedStep]) -> set[str]:
 
 
 def _alternatives(endings: Sequence[Sequence[Sentence]]) -> OutcomeSentences:
-    """Return the outcomes among the last words of steps that end alike."""
+    """Return the outcomes in the closing sentences of one group of steps.
+
+    An outcome is required if it has no numbers, every step of the group closes with a sentence
+    without numbers, and those sentences are not the same in all the steps.
+    """
     in_words = {tuple(each.phrase for each in ending if not each.has_numbers) for ending in endings}
     is_always_told = len(in_words) > 1 and all(in_words)
     return {
@@ -83,13 +103,14 @@ def _alternatives(endings: Sequence[Sequence[Sentence]]) -> OutcomeSentences:
 
 
 def _lone_endings(steps: Sequence[ExpectedStep], known: OutcomeSentences) -> OutcomeSentences:
-    """Return the last sentence of each game that ends without a known outcome.
+    """Return the last sentence of each game that ends without a known outcome, as an outcome.
 
-    Transcripts may show only wins. A goodbye that follows every game is left out, unless there are
-    no other outcomes, since then it cannot be told from "You win".
+    If the transcripts show only wins, "You win" never varies and is not found in the usual way. A
+    sentence that ends every game is skipped as a goodbye, but only if some outcomes are known.
+    Otherwise it may be that "You win". None of these outcomes is required.
     """
     ends = [step for step in steps if step.is_end]
-    goodbyes = _in_all(ends) if ends and known else set()
+    goodbyes = _phrases_in_all(ends) if ends and known else set()
     found: OutcomeSentences = {}
     for step in ends:
         if not any(each.phrase in known for each in step.sentences):
@@ -100,18 +121,18 @@ def _lone_endings(steps: Sequence[ExpectedStep], known: OutcomeSentences) -> Out
 
 
 def learn_outcomes(expected: ExpectedSteps) -> OutcomeSentences:
-    """Return the sentences with which the model tells its outcomes."""
+    """Return the phrases with which the model announces its outcomes."""
     steps = [step for of_transcript in expected.values() for step in of_transcript]
-    banner = _in_all([of_transcript[0] for of_transcript in expected.values()])
+    banner = _phrases_in_all([of_transcript[0] for of_transcript in expected.values()])
     by_question: defaultdict[str | None, list[ExpectedStep]] = defaultdict(list)
     for step in steps:
         if step.is_play and not step.is_cut_short:
             by_question[step.question].append(step)
     known: OutcomeSentences = {}
     for question, group in by_question.items():
-        usual = _in_all(group) | banner
+        usual = _phrases_in_all(group) | banner
         figure_lines = _lines_of_play(steps) if question is None else _figure_lines(group, usual)
-        endings = [_last_words(step, usual, figure_lines) for step in group]
+        endings = [_closing_sentences(step, usual, figure_lines) for step in group]
         different = {tuple(each.phrase for each in ending) for ending in endings if ending}
         if len(different) > 1 or question is None:
             for phrase, is_required in _alternatives(endings).items():

@@ -1,7 +1,13 @@
-"""Runs a program through transcripts, and tries again where it only has other habits.
+"""Runs a program through the transcripts, and retries to allow for harmless differences.
 
-A right program may pause for a key, waste draws as it makes its dice, or toss its coin in another
-way. A transcript that fails is run again with each of those allowed for, and the best run counts.
+A correct program may still use its input and its dice differently from the model. It may:
+
+- pause with "Press Enter", which uses up an answer that was meant for the next question;
+- waste draws before its first question, for example by rolling each `Die` in its constructor;
+- read the opening coin toss differently, so that the other player starts.
+
+A transcript that fails is run again with each of these allowed for, and the best run counts. Wasted
+draws are allowed for with *spare* faces, which are fed only for the program to discard.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -23,17 +29,21 @@ from diceshell.checker.running.wasted_draws import SPARE, other_openings, with_s
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
-# A program is taken for a runaway once it has printed this much, and so many times the model's.
+# A program is stopped once it has printed this many characters, or this many times as much as the
+# model if that is more.
 _MOST_OUTPUT = 2**19
 _TIMES_THE_MODELS = 20
-# So many runs go side by side, and show in the time of one whether the program ever ends.
+# This many runs are made first, in parallel, to find out quickly whether the program always hangs.
 _FIRST_RUNS = 4
 
 Coin = tuple[int, ...]
-"""For each face from 1 to 6, the face to feed in its place as a transcript's first draw."""
+"""A replacement for a transcript's first face, which may be a coin toss.
+
+If the transcript starts with the face `n`, then `coin[n - 1]` is fed instead.
+"""
 _AS_WRITTEN: Coin = (1, 2, 3, 4, 5, 6)
-# A coin is made of a draw's size or of its remainder, and either side may mean "you start".
-# The faces 1 and 6 give opposite sides however it is made.
+# A program may toss a coin by testing whether a draw is low or high, or whether it is odd or even,
+# and either side may mean "you start". The faces 1 and 6 give opposite sides under both tests.
 _OTHER_COINS: Sequence[Coin] = (
     (6, 6, 6, 1, 1, 1),
     (1, 1, 1, 6, 6, 6),
@@ -49,7 +59,7 @@ def _numbers_shown(attempt: Attempt) -> list[Decimal]:
 
 
 class CachedRunner:
-    """Runs one program through transcripts, and never makes the same run twice."""
+    """Runs one program through transcripts, and caches the runs so that none is made twice."""
 
     def __init__(self, program: "Program", answers: Mapping[str, str], fits: Comparison) -> None:
         """Prepare to run `program`. `answers` and `fits` are as `next_reply` describes them."""
@@ -59,6 +69,7 @@ class CachedRunner:
         self._attempts: dict[tuple[Path, tuple[int, ...], bool], Attempt] = {}
 
     def _plan(self, feed: Feed) -> RunPlan:
+        """Return the plan for one run: how to answer, which dice to feed, and the output limit."""
         expected = sum(len(line) for step in feed.transcript.steps for line in step.expected)
         return RunPlan(
             partial(next_reply, feed, self._answers, self._fits),
@@ -68,7 +79,11 @@ class CachedRunner:
         )
 
     def _run_all(self, plans: Sequence[RunPlan]) -> list[Run]:
-        """Make the runs. If none of the first ends in time, the rest share half a run's time."""
+        """Make a run for each plan, and cut the timeout if the program seems always to hang.
+
+        If the first few runs all time out, the rest get at most half of the usual timeout, and less
+        if there are many. One hanging program then cannot hold up a whole class.
+        """
         runs = self._program.try_all(plans[:_FIRST_RUNS])
         rest = plans[_FIRST_RUNS:]
         if rest and all(run.is_out_of_time for run in runs):
@@ -77,7 +92,7 @@ class CachedRunner:
         return runs + self._program.try_all(rest)
 
     def attempts(self, feeds: Sequence[Feed]) -> list[Attempt]:
-        """Return an attempt for each feed, not yet judged."""
+        """Return an unjudged attempt for each feed, running only the feeds that are not cached."""
         keys = [(feed.transcript.path, feed.faces, feed.skips_pauses) for feed in feeds]
         new = {
             key: feed for key, feed in zip(keys, feeds, strict=True) if key not in self._attempts
@@ -88,9 +103,14 @@ class CachedRunner:
         return [self._attempts[key] for key in keys]
 
     def shows_other_dice(self, attempt: Attempt, also_later: bool = False) -> bool:
-        """Whether a run's numbers change with its spare faces, which then were not wasted.
+        """Whether the program's output depends on dice that the model never threw.
 
-        With `also_later`, the same goes for what it drew after the transcript's last face.
+        The run is repeated with different values for the spare faces. If the printed numbers
+        change, the program did not discard those faces but played with them.
+
+        Args:
+            attempt: The run to repeat.
+            also_later: Whether to change the faces drawn after the transcript's last face too.
         """
         fed = attempt.feed.faces
         later = attempt.run.faces[len(fed) :] if also_later else b""
@@ -102,24 +122,28 @@ class CachedRunner:
 
 
 class Judge(Protocol):
-    """Finds where attempts go wrong."""
+    """Finds the differences between attempts and their transcripts."""
 
     def alone(self, attempt: Attempt) -> Attempt:
-        """Return an attempt with the differences that show in it alone."""
+        """Return the attempt with the differences that can be found without the other attempts."""
 
     def together(self, attempts: Sequence[Attempt]) -> list[Attempt]:
         """Return the attempts after the checks that need every transcript."""
 
 
 def _with_pauses_skipped(attempt: Attempt) -> Iterator[Feed]:
-    """Yield the feed that may suit a program whose "Press Enter" took one of the answers."""
+    """Yield a feed that skips pauses, if a "Press Enter" used up an answer in this attempt."""
     replies = attempt.run.replies
     if any(is_pause(reply.question) and reply.topic != "pause" for reply in replies):
         yield attempt.feed._replace(skips_pauses=True)
 
 
 def _with_wasted_draws(attempt: Attempt) -> Iterator[Feed]:
-    """Yield the feeds that may suit a program which wastes draws before its first question."""
+    """Yield feeds with other opening faces, in case draws are wasted before the first question.
+
+    There are none if the first step passed with the right number of draws, or if the program had to
+    be stopped before it read any answer.
+    """
     due = len(attempt.transcript.steps[0].faces)
     opened_rightly = attempt.progress[0] > 0 and attempt.drawn_by(0) == due
     never_got_going = attempt.was_stopped and not attempt.answered
@@ -130,7 +154,11 @@ def _with_wasted_draws(attempt: Attempt) -> Iterator[Feed]:
 
 
 def _is_better(runner: CachedRunner, retry: Attempt, best: Attempt) -> bool:
-    """Whether a retry gets further. One that fails must not show the student any spare face."""
+    """Whether a retry should replace the best attempt so far.
+
+    The retry must get further through the transcript. If it still fails, its output must not depend
+    on a spare face, or the report would show dice that are not in the transcript.
+    """
     if retry.progress <= best.progress:
         return False
     return retry.difference is None or not runner.shows_other_dice(retry)
@@ -142,7 +170,14 @@ def _best_attempts(
     transcripts: Sequence[Transcript],
     coin: Coin,
 ) -> list[Attempt]:
-    """Return the best attempt at each transcript, with its first face changed by `coin`."""
+    """Run each transcript, retry the ones that fail, and return the best attempt at each.
+
+    Args:
+        runner: Runs the program.
+        judge: Fills in the differences of one attempt.
+        transcripts: The transcripts to run.
+        coin: Replaces the first face of each transcript.
+    """
     feeds = [
         Feed(each, (*(coin[face - 1] for face in each.faces[:1]), *each.faces[1:]))
         for each in transcripts
@@ -162,14 +197,19 @@ def _best_attempts(
 
 
 def _words_in(outputs: Iterable[Sequence[str]]) -> list[str]:
+    """Return all the words in the output of some steps, in order."""
     sentences = sentences_of([line for lines in outputs for line in lines])
     return [word for sentence in sentences for word in sentence.words]
 
 
 def _only_swaps_names(new: Attempt, old: Attempt) -> bool:
-    """Whether another coin only swaps the players' names, away from the model's order.
+    """Whether changing the coin only swaps the players' names, away from the model's order.
 
-    Between equal players, such a coin would hide that the program names the loser as the winner.
+    This looks at the first word that differs between the two attempts. It is a swap if the model
+    uses both words, and uses the old one first: "Ann starts" has become "Bob starts".
+
+    If both players play alike, such a swap would let a program pass that names the loser as the
+    winner.
     """
     by_model = _words_in(step.expected for step in old.transcript.steps)
     for now, before in zip(_words_in(new.outputs), _words_in(old.outputs), strict=False):
@@ -179,7 +219,10 @@ def _only_swaps_names(new: Attempt, old: Attempt) -> bool:
 
 
 def _suits_better(new: Sequence[Attempt], old: Sequence[Attempt]) -> bool:
-    """Whether another coin passes more transcripts, and spoils none."""
+    """Whether the attempts with a new coin should replace the old attempts.
+
+    The new coin must fix at least one transcript, break none, and do more than swap the names.
+    """
     pairs = [(now, was) for now, was in zip(new, old, strict=True) if now.outputs != was.outputs]
     if any(now.difference and not before.difference for now, before in pairs):
         return False
@@ -189,13 +232,17 @@ def _suits_better(new: Sequence[Attempt], old: Sequence[Attempt]) -> bool:
 
 
 def play(runner: CachedRunner, judge: Judge, transcripts: Sequence[Transcript]) -> list[Attempt]:
-    """Return the program's best attempt at each transcript, all with the same coin."""
+    """Return the program's best attempt at each transcript.
+
+    If any transcript fails, the other ways to read a coin toss are tried. The same way must be used
+    for every transcript, since a program tosses its coin with the same code each time.
+    """
     best = judge.together(_best_attempts(runner, judge.alone, transcripts, _AS_WRITTEN))
     for coin in _OTHER_COINS:
         worst = min(best, key=lambda attempt: (attempt.difference is None, attempt.progress))
         if worst.difference is None or any(attempt.was_stopped for attempt in best):
             break
-        # Most exercises have no coin, and one transcript is enough to see that.
+        # Most exercises have no coin toss, so try the worst transcript before rerunning them all.
         (trial,) = _best_attempts(runner, judge.alone, [worst.transcript], coin)
         if trial.was_stopped:
             break

@@ -1,4 +1,9 @@
-"""Says when the rig did not reach a program's dice, which is never the student's fault."""
+"""Detects a program whose dice the rig does not control.
+
+The rig replaces only the usual random number functions. A program that uses another, such as
+Python's `secrets`, throws different dice from the model even if it is correct. It is reported as
+"not understood", and is never failed.
+"""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _out_of_reach(program: "Program") -> str:
-    """Name a source of chance in the program's text that the rig does not reach, if it has one."""
+    """Return the name of a source of randomness in the code that cannot be rigged, or ""."""
     for path in program.built.sources:
         language = language_of(path)
         for pattern, name in language.out_of_reach.items() if language else ():
@@ -24,7 +29,7 @@ def _out_of_reach(program: "Program") -> str:
 
 
 def unreached_error(program: "Program") -> NotUnderstood:
-    """Build the error for a program that the rig does not reach, with the likely cause."""
+    """Build the error for a program whose dice could not be rigged, with the likely cause."""
     if source := _out_of_reach(program):
         cause = f"it seems to use {source}, which cannot be rigged"
     elif program.built.folder:
@@ -40,13 +45,18 @@ def unreached_error(program: "Program") -> NotUnderstood:
 
 
 def _differs_in_output(attempt: Attempt) -> bool:
+    """Whether an attempt fails because of what it printed, rather than a crash or a hang."""
     return attempt.difference is not None and not trouble_at(attempt, attempt.difference)
 
 
 def is_beyond_the_rig(program: "Program", attempts: Sequence[Attempt]) -> bool:
-    """Whether the rig did not steer the program's dice, and it did not just crash first."""
+    """Whether the attempts cannot be judged, because the rig did not control the program's dice.
+
+    A program that made no draws only because it crashed or hung first can still be judged.
+    """
     if any(each.run.faces for each in attempts):
-        # A shuffle or a seed does take draws, and then an honest die shows other faces throughout.
+        # A program that shuffles, or seeds another generator, does make draws. But its dice do not
+        # show the rigged faces, so it differs in every transcript even if it is correct.
         return all(map(_differs_in_output, attempts)) and bool(_out_of_reach(program))
     if not any(each.transcript.faces for each in attempts):
         return any(each.difference for each in attempts) and bool(_out_of_reach(program))

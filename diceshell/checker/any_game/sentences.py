@@ -1,6 +1,12 @@
-"""Cuts output into sentences, and finds which of their numbers never vary.
+"""Splits output into sentences and numbers, and finds the numbers that never vary.
 
-The *shape* of "You rolled 4." is "you rolled #", and each # is a *blank*.
+Three terms make it possible to recognise the same sentence when its numbers change:
+
+- A sentence's *shape* is its words in lower case, with # for each number. The shape of "Player 2
+  rolled 4." is "player # rolled #".
+- A *blank* is one particular # in a shape.
+- A sentence's *phrase* is like its shape, but keeps a player's number because that is part of a
+  name: "player 2 rolled #".
 """
 
 import re
@@ -17,19 +23,30 @@ _PICTURES = str.maketrans({picture: f" {face} " for face, picture in enumerate("
 # An emoji counts as a word.
 _NUMBER_OR_WORD = re.compile(rf"({NUMBER})|([^\W\d_]+|[\U0001f300-\U0001faff])")
 _BEFORE_A_PLAYERS_NUMBER = ("player", "p")
-# A sentence has a letter, so the "1." of a list is none.
+# A sentence must contain a letter, so the "1." of a numbered list does not end one.
 _SENTENCE = re.compile(r".*?[^\W\d_].*?[.!?](?=\s)|.+")
 
 
 class Blank(NamedTuple):
-    """A place for a number: a shape, and which of its tokens is meant."""
+    """A slot for a number in a sentence. The 4 of "You rolled 4." is in ("you rolled #", 2).
+
+    Attributes:
+        shape: The shape of the sentence.
+        place: The index of the number among the sentence's tokens.
+    """
 
     shape: str
     place: int
 
 
 class Number(NamedTuple):
-    """A number, its blank, and the place of its sentence among the others."""
+    """A number found in some output.
+
+    Attributes:
+        value: Its value.
+        blank: The slot that it fills.
+        sentence: The index of its sentence in the list that was searched.
+    """
 
     value: Decimal
     blank: Blank
@@ -37,7 +54,13 @@ class Number(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """A sentence, the place of its line, and its words and numbers in lower case."""
+    """One sentence of some output.
+
+    Attributes:
+        text: The sentence as it was printed.
+        line: The index of the line that contains it.
+        tokens: Its words, in lower case, and its numbers. Punctuation is dropped.
+    """
 
     text: str
     line: int
@@ -45,12 +68,12 @@ class Sentence(NamedTuple):
 
     @property
     def shape(self) -> str:
-        """Its words, with # for each number."""
+        """The sentence's words, with # for each number: "player # rolled #"."""
         return " ".join(token if isinstance(token, str) else "#" for token in self.tokens)
 
     @property
     def phrase(self) -> str:
-        """Its shape, but with a player's number kept, since "Player 2" is a name."""
+        """The shape, but with a player's number kept as part of the name: "player 2 rolled #"."""
         parts = []
         for before, token in pairwise(("", *self.tokens)):
             is_name = before in _BEFORE_A_PLAYERS_NUMBER and token in range(1, 7)
@@ -59,19 +82,20 @@ class Sentence(NamedTuple):
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The words of its phrase, without the numbers."""
+        """The words of the phrase, without the # signs."""
         return tuple(word for word in self.phrase.split() if word != "#")
 
     @property
     def has_numbers(self) -> bool:
-        """Whether it has any number but a player's."""
+        """Whether the sentence contains a number other than a player's number."""
         return "#" in self.phrase
 
     def label_at(self, place: int) -> set[str]:
-        """Return the label of the number at a place, as it stands in its own clause.
+        """Return the words that label the number whose token index is `place`.
 
-        That is the words since the previous number, as in "Total: 5". If the clause starts with a
-        number, it is the words after it, each marked with a #: "5 wins" gives {"# wins"}.
+        Only the number's own clause is used. The label is normally the words since the previous
+        number, so "Turn total: 5" gives {"turn", "total"}. If the clause starts with a number, the
+        label is the words that follow, each marked with a #: "5 wins" gives {"# wins"}.
         """
         for clause in sentences_of(re.split(r"[;|]|,\s", self.text)):
             words = clause.shape.split()
@@ -86,7 +110,7 @@ class Sentence(NamedTuple):
 
 
 def sentences_of(lines: Sequence[str]) -> list[Sentence]:
-    """Return the sentences of some lines. Rules and frames, which say nothing, are left out."""
+    """Split lines into sentences. Text with no word or number, such as "-----", is left out."""
     sentences = []
     for place, line in enumerate(lines):
         for text in _SENTENCE.findall(line):
@@ -98,17 +122,20 @@ def sentences_of(lines: Sequence[str]) -> list[Sentence]:
 
 
 def phrase_of(text: str) -> str:
-    """Return what is left of a text once case, punctuation and the values of numbers are gone."""
+    """Return the phrase of a text: "You win 12 points!" gives "you win # points"."""
     return " ".join(sentence.phrase for sentence in sentences_of([text]))
 
 
 def last_shape(sentences: Sequence[Sentence]) -> str:
-    """Return the shape of the last sentence, which is the question if one is asked."""
+    """Return the shape of the last sentence, or "" if there is none.
+
+    At the end of a step, the last sentence is the question, so this identifies what was asked.
+    """
     return sentences[-1].shape if sentences else ""
 
 
 def numbers_in(sentences: Sequence[Sentence], also_spelled: bool = False) -> Iterator[Number]:
-    """Yield the numbers in order. With `also_spelled`, "a one" gives the number 1."""
+    """Yield the numbers in order. With `also_spelled`, the words "zero" to "six" count too."""
     for at, sentence in enumerate(sentences):
         shape = sentence.shape
         for place, token in enumerate(sentence.tokens):
@@ -127,9 +154,10 @@ def values_by_blank(numbers: Iterable[Number]) -> dict[Blank, list[Decimal]]:
 
 
 def unvarying(steps: Iterable[Iterable[Number]]) -> set[Blank]:
-    """Return the blanks that are seen in several steps, and show the same in each.
+    """Return the blanks that appear in at least two steps, with the same values in each.
 
-    That finds the 100 of "The first to 100 wins", and also the labels of "Die 1: 4, Die 2: 6".
+    `steps` holds the numbers of each step. This finds the 100 of "The first to 100 wins", and also
+    the 1 and 2 of "Die 1: 4, Die 2: 6".
     """
     seen: defaultdict[Blank, list[list[Decimal]]] = defaultdict(list)
     for numbers in steps:

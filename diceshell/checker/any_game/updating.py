@@ -1,4 +1,7 @@
-"""Has the model solution fill transcripts in, from their dice and their answers."""
+"""Runs the model solution to fill in the expected output of transcripts.
+
+This is what `replay --update --program` does. The teacher supplies only the dice and the answers.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -25,7 +28,7 @@ if TYPE_CHECKING:
 
 
 def _refuse_broken_run(transcript: Transcript, run: Run) -> None:
-    """Raise DiceError if a run of the model is not fit to check others against."""
+    """Raise DiceError if the model crashed, hung, left answers unread or failed to exit."""
     if run.ending == "stopped" or has_crashed(run):
         raise DiceError(run.trouble)
     if run.ending == "slow":
@@ -71,7 +74,7 @@ def _filled_in(transcript: Transcript, run: Run) -> Transcript:
 
 
 def _remarks(old: Transcript, new: Transcript, run: Run) -> Iterator[str]:
-    """Yield what a teacher should know about an update."""
+    """Yield the warnings and notes about an update, such as a dropped comment or unused faces."""
     for was, now in zip(old.steps, new.steps, strict=True):
         for at in dropped_prose(was.expected, now.expected):
             yield (
@@ -89,7 +92,7 @@ def _remarks(old: Transcript, new: Transcript, run: Run) -> Iterator[str]:
 
 
 def _update(transcript: Transcript, run: Run) -> ReplayResult:
-    """Rewrite one file, unless the run went wrong."""
+    """Rewrite a transcript's file from the model's run. On any error, leave the file unchanged."""
     try:
         _refuse_broken_run(transcript, run)
         new = _filled_in(transcript, run)
@@ -110,7 +113,7 @@ def _update(transcript: Transcript, run: Run) -> ReplayResult:
 
 
 def update_all(model: "Program", transcripts: Sequence[Transcript]) -> list[ReplayResult]:
-    """Run the model through the transcripts, and rewrite each to say what it did."""
+    """Run the model through the transcripts, and rewrite each file with the model's output."""
     plans = [
         RunPlan(partial(type_answers, each), list(draws_for(each.faces))) for each in transcripts
     ]
