@@ -1,1 +1,19 @@
-"""Transcripts: files that read like the screen, replayed against the real prompt."""
+"""Replays transcripts of diceshell's own shell, to test that its output has not changed.
+
+A *transcript* is a file that reads like the screen: `dice> ` commands, each followed by its
+expected output. A *replay* types the commands into a real shell and compares what is printed. An
+*update* is a replay that rewrites the expected output. Transcripts for students' programs are a
+separate format, in `diceshell.checker.any_game`.
+
+    format.py           parses a transcript into steps
+    file.py             reads and rewrites the file, keeping its encoding
+    matching.py         compares expected lines with output, and makes diffs
+    updating.py         rewrites expected lines to match new output
+    protocol.py         the marks that the shell prints for a replay to find
+    connections.py      reaches the shell through a pseudo-terminal or pipes
+    driver.py           types a line and collects its output
+    pictures.py         keeps the pictures that a transcript draws
+    replay.py           replays a whole file, using all of the above
+    results.py          the result of a replay
+    plugin.py           the pytest option; pytest_items.py makes the tests
+"""

@@ -1,7 +1,7 @@
-"""Carries bytes to and from a replayed shell, through pexpect.
+"""Sends input to a replayed shell and reads its output, using pexpect.
 
-POSIX gives the shell a real `Terminal`. Windows has no pseudo-terminals that pexpect can use, so
-there it gets `Pipes`. pexpect would slow the start, so it is imported only once it is needed.
+On POSIX the shell runs on a pseudo-terminal (`Terminal`). Windows has none that pexpect can use, so
+there it runs behind `Pipes`. pexpect is imported inside the methods to keep start-up fast.
 """
 
 import os
@@ -23,11 +23,11 @@ _POLL_SECONDS = 0.002
 
 
 class Connection(ABC):
-    """The way to a running shell.
+    """A two-way connection to a running shell.
 
     Attributes:
-        listening_mark: What the shell prints when it is ready for a line.
-        ended: Whether the shell has ended, and all that it printed has been read.
+        listening_mark: The escape sequence that the shell prints when it is ready for a line.
+        ended: Whether the shell has exited and all of its output has been read.
     """
 
     listening_mark: str
@@ -35,11 +35,11 @@ class Connection(ABC):
 
     @abstractmethod
     def read(self, seconds: float) -> bytes:
-        """Return what has been printed, which may be nothing. Wait at most about `seconds`."""
+        """Return any new output, or b"" if there is none. Wait for at most about `seconds`."""
 
     @abstractmethod
     def send_line(self, line: str) -> None:
-        """Type a line, and Enter. A line for a shell that has just ended is dropped."""
+        """Type a line and press Enter. If the shell has just exited, the line is dropped."""
 
     @abstractmethod
     def close(self) -> None:
@@ -75,7 +75,7 @@ class Terminal(Connection):
         self._child.ptyproc.delayafterclose = 0
 
     def read(self, seconds: float) -> bytes:
-        """Return what is printed within `seconds`, as soon as there is any."""
+        """Return new output as soon as there is any, or b"" after `seconds`."""
         import pexpect
 
         try:
@@ -92,7 +92,7 @@ class Terminal(Connection):
             self._child.send(f"{_PASTE.format(line)}\r".encode())
 
     def close(self) -> None:
-        """End the shell's whole process group."""
+        """Kill the shell and every process in its process group."""
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._child.pid, signal.SIGKILL)
         self._child.wait()
@@ -100,7 +100,7 @@ class Terminal(Connection):
 
 
 class Pipes(Connection):
-    """A shell that reads plain lines from one pipe, and prints both its streams into another."""
+    """A shell that reads plain lines from one pipe, and writes stdout and stderr to another."""
 
     listening_mark = TYPING_STARTS
 
@@ -115,7 +115,7 @@ class Pipes(Connection):
         self._child = cast(Any, child)
 
     def read(self, seconds: float) -> bytes:
-        """Return what has been printed so far."""
+        """Return the output that has arrived since the last read, without waiting for more."""
         import pexpect
 
         try:
@@ -139,7 +139,7 @@ class Pipes(Connection):
         process.kill()
         process.wait()
         process.stdin.close()
-        # PopenSpawn reads in a thread, which needs the pipe until it has come to the end.
+        # PopenSpawn reads in a background thread, so the pipe must stay open until end of file.
         while not self.ended:
             self.read(seconds=1)
         process.stdout.close()

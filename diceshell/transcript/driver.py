@@ -1,7 +1,7 @@
 """Starts a real shell, types into it, and returns what it prints.
 
-A `Connection` carries the bytes, `start_shell` puts a shell behind one, and `Driver` types
-the commands and collects their output.
+`start_shell` starts the shell and returns a `Connection` to it. A `Driver` then uses that
+connection to type commands and collect their output.
 """
 
 import os
@@ -26,16 +26,19 @@ from diceshell.transcript.protocol import (
 )
 
 CONNECTION = Terminal if os.name == "posix" else Pipes
-"""How a replay reaches its shell on this system."""
+"""The kind of connection that replays use on this operating system."""
 
 _START_SECONDS = 60
 
 
 def start_shell(folder: Path, drawings: Path) -> AbstractContextManager[Connection]:
-    """Start a shell that is confined to `folder` and behaves the same for everyone.
+    """Start a shell for a replay, with a fixed seed and settings so that its output is repeatable.
 
-    It puts a copy of each picture that it draws in the folder `drawings`. Leaving the `with`
-    block ends it.
+    Use the result in a `with` statement. The shell is killed when the block ends.
+
+    Args:
+        folder: The shell's working folder. Its commands cannot use files outside this folder.
+        drawings: The folder in which the shell puts a copy of each picture that it draws.
     """
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith("PROMPT_TOOLKIT_")
@@ -56,14 +59,22 @@ def start_shell(folder: Path, drawings: Path) -> AbstractContextManager[Connecti
 
 
 class ShellOutput(NamedTuple):
-    """The lines printed, and the question that followed them, if any."""
+    """The shell's response to one typed line.
+
+    Attributes:
+        lines: The lines that it printed.
+        question: The question that it then asked, or None if the command has finished.
+    """
 
     lines: list[str]
     question: str | None
 
 
 class Driver:
-    """A conversation with one shell, which waits for its marks and never for a set time."""
+    """Types lines into one shell, and collects the output of each.
+
+    It never sleeps for a guessed time. It waits for the marks described in `protocol.py`.
+    """
 
     def __init__(self, connection: Connection, timeout: float) -> None:
         self._connection = connection
@@ -71,7 +82,11 @@ class Driver:
         self._unread = bytearray()
 
     def _until(self, mark: str, deadline: float) -> str:
-        """Return what is printed before `mark`, or before the shell ends."""
+        """Read up to the next `mark`, and return the text before it.
+
+        If the shell exits first, return the rest of its output. Raise DiceError if there is too
+        much output, or if `deadline`, a `time.monotonic()` value, passes.
+        """
         wanted = mark.encode()
         at = self._unread.find(wanted)
         while at < 0 and not self._connection.ended:
@@ -90,7 +105,7 @@ class Driver:
         return text
 
     def enter(self, line: str) -> ShellOutput:
-        """Type a line, and wait until the shell wants the next."""
+        """Type a line, and return the output once the command finishes or asks a question."""
         last_words = self._until(self._connection.listening_mark, time.monotonic() + _START_SECONDS)
         if self._connection.ended:
             raise DiceError(f"the shell had already ended {printable(last_words[-300:])}".strip())

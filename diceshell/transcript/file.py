@@ -1,4 +1,7 @@
-"""Reads a transcript's file, and rewrites its expected output without touching another byte."""
+"""Reads a transcript's file, and rewrites its expected output while preserving everything else.
+
+The encoding, byte-order mark, line endings and unchanged lines are all written back as they were.
+"""
 
 import codecs
 import io
@@ -27,15 +30,15 @@ def _line_end(line: str) -> str:
 
 
 def _is_read_only(path: Path) -> bool:
-    """Whether a file is not to be written. Its mode counts even for root, who could."""
+    """Whether a file is read-only. The mode bits are checked too, because root can ignore them."""
     return not os.access(path, os.W_OK) or "w" not in stat.filemode(path.stat().st_mode)
 
 
 class SavedText:
-    """A text file as it is saved, which can be written back in the same encoding.
+    """A text file that can be written back with its original encoding and line endings.
 
     Attributes:
-        plain: Its lines as text, without their ends.
+        plain: The file's lines without their endings, and with unusual spaces made ordinary.
     """
 
     def __init__(self, path: Path) -> None:
@@ -44,20 +47,25 @@ class SavedText:
         self._encoding = encoding_of(self._data)
         with as_file_error("read", path):
             text = self._data.decode(self._encoding)
-        # These keep their ends and their odd spaces, so that they are written back unchanged.
+        # Keep the raw lines too, so that unchanged lines can be written back exactly.
         self._lines = list(io.StringIO(text, newline=""))
         self.plain = [plain_spaces(line).rstrip("\r\n") for line in self._lines]
 
     def _in_own_encoding(self, text: str) -> bytes:
-        """Encode text as the file was, with the same byte order."""
+        """Encode text in the file's original encoding and byte order."""
         if self._encoding not in ("utf-16", "utf-32"):
             return text.encode(self._encoding)
-        # Python would write these two in the machine's byte order. Both marks start alike.
+        # Python would write these two in the machine's byte order, not the file's. One test serves
+        # for both, because their little-endian byte-order marks start with the same two bytes.
         order = "le" if self._data.startswith(codecs.BOM_UTF16_LE) else "be"
         return (_BYTE_ORDER_MARK + text).encode(f"{self._encoding}-{order}")
 
     def _save(self, lines: Sequence[str]) -> str:
-        """Write lines that have their ends. Return a note, if one is due."""
+        """Write the file from lines that include their endings.
+
+        Return a note for the user if the encoding had to change to UTF-8, or else "". Raise
+        FileError if the file is read-only, would be too large, or was edited since it was read.
+        """
         if _is_read_only(self._path):
             raise FileError("it is read-only; make it writable to update it")
         try:
@@ -74,7 +82,7 @@ class SavedText:
         return note
 
     def replace_all(self, lines: Sequence[str]) -> str:
-        """Save the file with these lines in place of its own. Return a note, if one is due."""
+        """Replace all of the file's lines. Return a note if the encoding changed, or else ""."""
         newline = _line_end(self._lines[0]) or "\n"
         # A line that stays is written back as it was, odd spaces included.
         as_saved = dict(zip(self.plain, self._lines, strict=True))
@@ -82,11 +90,12 @@ class SavedText:
 
 
 class TranscriptFile(SavedText):
-    """One of the shell's transcripts.
+    """The file of a shell transcript, parsed into steps.
 
     Attributes:
-        steps: Its commands, each with the lines that follow it.
-        unrun: The numbers of the lines that look like commands, but stand where none is run.
+        steps: The commands, each with the lines that follow it.
+        unrun: The line numbers of any commands in a Markdown file that are outside the transcript's
+            blocks, and so are not run.
     """
 
     def __init__(self, path: Path) -> None:
@@ -95,13 +104,16 @@ class TranscriptFile(SavedText):
         self.unrun = unrun_commands(self.plain, self.steps) if is_markdown(path) else []
 
     def update(self, steps: Sequence[CommandStep]) -> str:
-        """Save the file with these bodies in place of its own. Return a note, if one is due."""
+        """Replace each step's body with the body of the matching step in `steps`, and save.
+
+        Return a note if the encoding changed, or else "".
+        """
         lines = list(self._lines)
         newline = _line_end(lines[0]) or "\n"
         lacks_last_end = not _line_end(lines[-1])
         if lacks_last_end:
             lines[-1] += newline
-        # Working from the end keeps the earlier steps' line numbers true.
+        # Work from the end, so that a change does not shift the lines of the steps still to do.
         for old, new in reversed(list(zip(self.steps, steps, strict=True))):
             if old.body != new.body:
                 place = slice(old.number, old.number + len(old.body))

@@ -1,7 +1,8 @@
-"""The transcript format: commands after the prompt, each with the lines that follow it.
+"""Parses a shell transcript into *steps*: each is a `dice> ` command and the lines after it.
 
-A `.txt` file is one transcript. In a Markdown file, the transcript is the fenced blocks that
-start with the prompt.
+A `.txt` file is one transcript. In a Markdown file, the transcript is made of the fenced blocks
+that start with the prompt. Expected output may use two wildcards: `[..]` for any text within a
+line, and a line of `...` for any number of lines.
 """
 
 import os
@@ -17,17 +18,21 @@ MARKDOWN_SUFFIXES = (".md", ".markdown")
 ANY_TEXT = "[..]"
 ANY_LINES = "..."
 LITERAL = " (literal)"
-"""Ends an expected line in which the wildcards stand for themselves."""
+"""A suffix that turns off the wildcards in an expected line."""
 NEARLY_A_PROMPT = re.compile(r"\s*dice\s*>", re.IGNORECASE)
-# In Markdown, the marks of quotations and lists, or HTML tags such as <pre>, may come first.
+# In Markdown, a prompt may follow quotation or list markers, or HTML tags such as <pre>.
 _PROMPT_IN_MARKDOWN = re.compile(r"(?:[\s>*+-]|\d+[.)]|<[^<>]*>)*+dice\s*(?:>|&gt;)", re.IGNORECASE)
 _FENCE = re.compile(r"\s*(```|~~~)")
 
 
 class CommandStep(NamedTuple):
-    """A `dice> ` line, its number in the file, and the output and answers after it.
+    """One command of a transcript, with the lines that follow it.
 
-    `margin` is what stands before each line in the file, as in a Markdown list or quotation.
+    Attributes:
+        number: The command's line number in the file.
+        line: The command's line, including the prompt.
+        body: The lines up to the next command: expected output, and questions with their answers.
+        margin: The prefix of each line in the file, such as "> " inside a Markdown quotation.
     """
 
     number: int
@@ -37,22 +42,22 @@ class CommandStep(NamedTuple):
 
     @property
     def command(self) -> str:
-        """What is typed."""
+        """The text to type, without the prompt."""
         return self.line.removeprefix(PROMPT.rstrip()).strip()
 
 
 def _is_typed(line: str) -> bool:
-    """Whether a line is a command; an editor may have trimmed an empty one."""
+    """Whether a line starts with the prompt. A bare "dice>" counts, as editors trim spaces."""
     return f"{line} ".startswith(PROMPT)
 
 
 def misprinted_prompt(number: int) -> DiceError:
-    """Build the error for a line that was probably meant to be typed, and would not be."""
+    """Build the error for a line that looks like a command but has a mistyped prompt."""
     return DiceError(f"line {number} looks like a command; start the line with exactly '{PROMPT}'")
 
 
 def _steps(lines: Sequence[str], first_number: int = 1) -> list[CommandStep]:
-    """Split lines into steps. Whatever precedes the first is a description."""
+    """Split lines into steps. Lines before the first command are a description, and are skipped."""
     steps: list[CommandStep] = []
     for number, line in enumerate(lines, first_number):
         if _is_typed(line):
@@ -65,10 +70,13 @@ def _steps(lines: Sequence[str], first_number: int = 1) -> list[CommandStep]:
 
 
 def _margin(before_fence: str) -> str:
-    """Return what must precede a block's lines, given what precedes its opening fence."""
-    # A quotation swallows one space after its >, which must not be the output's own.
+    """Return the prefix for the lines of a Markdown block, given the text before its opening fence.
+
+    A fence after "1. " gives three spaces, and a fence after ">" gives "> ".
+    """
+    # Markdown removes one space after a >. Add one, so that the output keeps its own indentation.
     spaced = re.sub(r">(?!\s)", "> ", before_fence)
-    # The mark of a list item, such as "1.", stands only on its first line.
+    # A list marker such as "1." appears only on the item's first line, so replace it with spaces.
     return re.sub(r"[^>\s]", " ", spaced)
 
 
@@ -91,7 +99,7 @@ def _markdown_steps(lines: Sequence[str]) -> Iterator[CommandStep]:
 
 
 def unrun_commands(lines: Sequence[str], steps: Sequence[CommandStep]) -> list[int]:
-    """Return the numbers of the Markdown lines that start with the prompt but are in no step."""
+    """Return the line numbers of Markdown lines that look like commands but are in no step."""
     in_steps = {step.number + offset for step in steps for offset in range(len(step.body) + 1)}
     return [
         number
@@ -106,7 +114,11 @@ def parse(lines: Sequence[str], markdown: bool = False) -> list[CommandStep]:
 
 
 def as_expected(line: str) -> str:
-    """Write a line of output so that it cannot be taken for a command, a fence or a wildcard."""
+    """Escape a line of output so that it can be stored as an expected line.
+
+    Otherwise it could be read back as a command, a Markdown fence or a wildcard. For example, the
+    output "..." is stored as "... (literal)".
+    """
     line = line.rstrip()
     if _is_typed(line) or _FENCE.match(line):
         # A wildcard hides the first character: "dice> x" becomes "[..]ice> x".
@@ -122,12 +134,12 @@ def is_markdown(path: Path) -> bool:
 
 
 def files_folder(path: Path) -> Path:
-    """Return the folder of files that a transcript starts with."""
+    """Return the folder that holds a transcript's input files: `lesson.files` for `lesson.txt`."""
     return path.parent / f"{path.stem}.files"
 
 
 def transcripts_under(path: Path, suffixes: tuple[str, ...] = (".txt",)) -> list[Path]:
-    """Return the transcripts in a folder, leaving out the files that they start with."""
+    """Return the transcripts under a folder, sorted, skipping hidden and `.files` folders."""
     found = []
     for folder, folders, files in os.walk(path):
         # os.walk enters only the folders that are left in this list.

@@ -1,7 +1,8 @@
-"""Compares expected lines, which may contain wildcards, with real ones.
+"""Compares expected lines, which may contain wildcards, with actual output, and makes diffs.
 
-Each fixed piece between two wildcards is taken at its first fit. That never loses a match, and
-there is no backtracking.
+A *pattern* is one expected line, and a *piece* is the fixed part between two wildcards. Each piece
+is matched at the earliest position where it fits. That leaves the most room for the later pieces,
+so there is never any need to backtrack.
 """
 
 import re
@@ -12,7 +13,7 @@ from itertools import islice
 
 from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL
 
-# difflib's time grows with the square of the lines, so longer stretches are not aligned.
+# difflib takes quadratic time, so this limits the number of lines that it is asked to align.
 MOST_ALIGNED = 2_000
 _MOST_DIFF_LINES = 200
 _CONTEXT_LINES = 3
@@ -21,7 +22,7 @@ _TWO_WORDS = re.compile(r"[^\W\d]{2,}\W? [^\W\d]{2,}")
 
 
 def trimmed(lines: Sequence[str]) -> list[str]:
-    """Drop what never counts: spaces at line ends, and blank lines before the next prompt."""
+    """Drop trailing spaces and trailing blank lines, which never count in a comparison."""
     kept = [line.rstrip() for line in lines]
     while kept and not kept[-1]:
         kept.pop()
@@ -30,7 +31,7 @@ def trimmed(lines: Sequence[str]) -> list[str]:
 
 def line_matches(pattern: str, line: str) -> bool:
     """Whether `line` is `pattern`, with `[..]` standing for any text."""
-    # An editor may write an accent as a character of its own, which looks no different.
+    # An editor may store "é" as one character or as "e" plus an accent. Both must match.
     pattern = unicodedata.normalize("NFC", pattern)
     line = unicodedata.normalize("NFC", line)
     if pattern.endswith(LITERAL):
@@ -39,7 +40,7 @@ def line_matches(pattern: str, line: str) -> bool:
         return pattern == line
     first, *middle, last = pattern.split(ANY_TEXT)
     if not last:
-        # "a [..]" must match "a", whose spaces at the end were trimmed, so give some back.
+        # "a [..]" must match "a", whose trailing space was trimmed, so pad the line with spaces.
         line += " " * len(pattern)
     at = len(first)
     for piece in middle:
@@ -51,14 +52,17 @@ def line_matches(pattern: str, line: str) -> bool:
 
 
 def fits(piece: Sequence[str], lines: Sequence[str], at: int) -> bool:
-    """Whether these patterns match the lines from `at` on."""
+    """Whether the patterns in `piece` match consecutive lines, starting at index `at`."""
     return 0 <= at <= len(lines) - len(piece) and all(
         line_matches(pattern, lines[at + offset]) for offset, pattern in enumerate(piece)
     )
 
 
 def pieces_of(patterns: Sequence[str]) -> list[list[str]]:
-    """Split patterns at each `...`."""
+    """Split patterns at each `...` line. A `...` at either end gives an empty piece there.
+
+    For example, ["a", "...", "b", "c"] gives [["a"], ["b", "c"]].
+    """
     pieces: list[list[str]] = [[]]
     for pattern in patterns:
         if pattern == ANY_LINES:
@@ -85,7 +89,7 @@ def matches(expected: Sequence[str], actual: Sequence[str]) -> bool:
 
 
 def _first_difference(old: list[str], new: list[str]) -> int:
-    """Return how many lines are the same at the start of both."""
+    """Return the index of the first line that differs, or the shorter length if none does."""
     for at, (old_line, new_line) in enumerate(zip(old, new, strict=False)):
         if old_line != new_line:
             return at
@@ -93,7 +97,16 @@ def _first_difference(old: list[str], new: list[str]) -> int:
 
 
 def _unified_diff(old: list[str], new: list[str], old_line: int, new_line: int) -> list[str]:
-    """Return the lines of a diff. difflib's own would number both stretches from 1."""
+    """Return a unified diff of two excerpts of a file.
+
+    `difflib.unified_diff` is not used, because it would number both excerpts from line 1.
+
+    Args:
+        old: The expected lines.
+        new: The lines that would replace them.
+        old_line: The line number of `old[0]` in the file.
+        new_line: The line number that `new[0]` would have in the updated file.
+    """
     diff = []
     matcher = SequenceMatcher(None, old, new, autojunk=False)
     for group in matcher.get_grouped_opcodes(_CONTEXT_LINES):
@@ -112,7 +125,14 @@ def _unified_diff(old: list[str], new: list[str], old_line: int, new_line: int) 
 
 
 def hunks(old: Sequence[str], new: Sequence[str], old_line: int, new_line: int) -> Iterator[str]:
-    """Yield the unified diff of two stretches that start at these line numbers."""
+    """Yield the lines of a unified diff for one step, shortened if it is very long.
+
+    Args:
+        old: The step's lines as they are in the file.
+        new: The step's lines as they would be after an update.
+        old_line: The line number of `old[0]` in the file.
+        new_line: The line number that `new[0]` would have in the updated file.
+    """
     old = [line.rstrip() for line in old]
     new = [line.rstrip() for line in new]
     start = max(0, _first_difference(old, new) - _CONTEXT_LINES)
@@ -124,7 +144,11 @@ def hunks(old: Sequence[str], new: Sequence[str], old_line: int, new_line: int) 
 
 
 def dropped_prose(old: Sequence[str], new: Sequence[str]) -> Iterator[int]:
-    """Yield the places of old lines that are gone, and that look like comments or sentences."""
+    """Yield the index of each line of `old` that is not in `new` and looks like a comment or prose.
+
+    Text between two commands counts as expected output, so an update deletes any comment that the
+    author wrote there. The caller warns about these lines.
+    """
     kept = set(new)
     known = set(old)
     added = [line for line in new if line not in known][:_MOST_DIFF_LINES]

@@ -1,11 +1,13 @@
-"""Keeps the pictures that a transcript draws among its files, so that a lesson can show them.
+"""Saves the pictures that a transcript draws in its `.files` folder, so a lesson can show them.
 
-Two things must be known for certain, or someone's own file could be lost:
+An update must never overwrite one of the author's own files, so it needs to be sure of two things:
 
-- What was drawn. Any command can write a file called `a.png`, so the scratch folder cannot tell.
-  The replayed shell copies each picture to a folder of drawings, out of any command's reach.
-- What may be replaced. An update lists the checksum of each picture that it keeps. A file that is
-  not listed, or no longer matches, is the author's own.
+- Which files were drawn. Any command can write a file called `a.png`, so looking in the scratch
+  folder is not enough. The replayed shell copies each picture to a separate *drawings* folder,
+  which no command can reach.
+- Which files may be replaced. An update records the checksum of each picture that it saves in
+  `.pictures.json`. A file is a *kept* picture only while it matches that checksum. Any other file
+  belongs to the author.
 """
 
 import hashlib
@@ -25,7 +27,7 @@ _LIST_NAME = ".pictures.json"
 
 
 def hand_to_replay(path: Path, picture: bytes) -> None:
-    """In a replayed shell, copy a picture that was drawn at `path` to the folder of drawings."""
+    """Copy a picture that was drawn at `path` to the drawings folder, if this is a replay."""
     drawings = os.environ.get(DRAWINGS_VARIABLE)
     if not drawings:
         return
@@ -38,12 +40,12 @@ def hand_to_replay(path: Path, picture: bytes) -> None:
 
 
 def _checksum(data: bytes) -> str:
-    """Return a short text that changes whenever the data does."""
+    """Return the SHA-256 checksum of the data, in hexadecimal."""
     return hashlib.sha256(data).hexdigest()
 
 
 def _read_list(folder: Path) -> dict[str, str]:
-    """Return the checksum that each picture had when it was kept, by its path in `folder`."""
+    """Return the recorded checksum of each kept picture, keyed by its path within `folder`."""
     path = folder / _LIST_NAME
     if not path.exists():
         return {}
@@ -65,13 +67,13 @@ def _is_kept(path: Path, listed_checksum: str | None) -> bool:
 
 
 def _files_under(folder: Path) -> list[str]:
-    """Return the paths of the files in a folder, from there. Links to folders are not entered."""
+    """Return the relative paths of the files under a folder, without following folder links."""
     paths = [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
     return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
 def remove_kept_pictures(folder: Path, scratch: Path) -> None:
-    """Take what updates have added out of the scratch copy of `folder`.
+    """Delete the kept pictures and their list from `scratch`, which is a copy of `folder`.
 
     Every replay then starts as the first one did, and can draw its pictures without `--force`.
     """
@@ -82,14 +84,21 @@ def remove_kept_pictures(folder: Path, scratch: Path) -> None:
 
 
 def _refuse_links(folder: Path, name: str) -> None:
-    """Refuse a file in `folder` if a link lies on the way to it, since that could lead anywhere."""
+    """Raise FileError if any part of the path from `folder` to `name` is a symbolic link.
+
+    Writing through a link could overwrite a file anywhere.
+    """
     for step in (Path(name), *Path(name).parents):
         if (folder / step).is_symlink():
             raise FileError(f"{shown_path(folder / step)} is a link")
 
 
 def _keep(picture: bytes, folder: Path, name: str) -> bool:
-    """Put a picture in `folder` and on its list. Return False if it was there already."""
+    """Save a picture in `folder`, and record its checksum.
+
+    Return False if the same picture is already kept. Raise FileError if one of the author's own
+    files has that name.
+    """
     _refuse_links(folder, name)
     _refuse_links(folder, _LIST_NAME)
     path = folder / name
@@ -101,7 +110,7 @@ def _keep(picture: bytes, folder: Path, name: str) -> bool:
         return False
     checksums[name] = _checksum(picture)
     path.parent.mkdir(parents=True, exist_ok=True)
-    # A picture without its entry would pass for the author's own, so the two are written together.
+    # Write both together, because a picture with no checksum would look like the author's own.
     with uninterrupted(), atomic_write(Destination(folder / _LIST_NAME)) as new_list:
         new_list.write(f"{json.dumps(checksums, indent=2, sort_keys=True)}\n".encode())
         write_file(Destination(path, force=is_kept), picture)
@@ -109,7 +118,7 @@ def _keep(picture: bytes, folder: Path, name: str) -> bool:
 
 
 def keep_pictures(drawings: Path, folder: Path) -> list[str]:
-    """Keep the drawings in a transcript's folder of files, and return lines for the report."""
+    """Copy the drawings to a transcript's `.files` folder. Return notes and warnings to report."""
     remarks = []
     for name in _files_under(drawings):
         shown = shown_path(folder / name)

@@ -1,7 +1,8 @@
 """The pytest plug-in: `pytest --dice-transcripts PATH` makes each transcript a test.
 
-pytest of any version loads this into every project. So it only declares the option, and loads
-the real plug-in, `pytest_items`, when that is given.
+Wherever diceshell is installed, pytest loads this module for every project, whatever pytest's
+version. So it only declares the option. The real plug-in, `pytest_items`, is imported only when the
+option is used.
 """
 
 import pytest
@@ -24,7 +25,7 @@ def pytest_configure(config: "pytest.Config") -> None:
     """Start collecting transcripts, if any are asked for."""
     if not config.getoption(OPTION):
         return
-    # pytest 7.2 brought this attribute. In older ones, even the import below may fail.
+    # This attribute was added in pytest 7.2. In older versions, even the import below may fail.
     if not hasattr(config, "args_source"):
         raise pytest.UsageError(f"{OPTION} needs pytest 7.2 or newer")
     from diceshell.transcript.pytest_items import TranscriptPlugin

@@ -1,7 +1,8 @@
-"""What the shell and a replay agree on.
+"""Defines the constants that the shell and a replay must agree on.
 
-The prompt redraws its line as it likes, so its text cannot be waited for. The shell instead
-brackets each command's output with the invisible OSC 133 marks that terminals know.
+The prompt can redraw its line at any time, so a replay cannot simply wait for the text "dice> ".
+Instead, the shell prints invisible *marks* around each command's output. They are the OSC 133
+escape sequences, which many terminals use to find where a command starts and ends.
 """
 
 PROMPT = "dice> "
@@ -15,10 +16,13 @@ PROMPT_STARTS = f"{MARK_OPENS}A{MARK_CLOSES}"
 TYPING_STARTS = f"{MARK_OPENS}B{MARK_CLOSES}"
 OUTPUT_STARTS = f"{MARK_OPENS}C{MARK_CLOSES}"
 COMMAND_ENDS = f"{MARK_OPENS}D;{{}}{MARK_CLOSES}"
-"""A template, for the command's exit status."""
+"""A template: fill in the command's exit status with `format`."""
 QUESTION = "Q;"
 
 
 def question_mark(question: str) -> str:
-    """Return the mark, our own and only for replays, that says what the shell is asking."""
+    """Return the mark that passes the shell's current question to a replay.
+
+    This mark is our own addition to OSC 133, and is printed only during a replay.
+    """
     return f"{MARK_OPENS}{QUESTION}{question}{MARK_CLOSES}"

@@ -11,15 +11,15 @@ from diceshell.transcript.replay import replay_file
 
 
 def _in_real_folder(path: Path) -> Path:
-    """Resolve the links in a path's folder. A transcript that is itself a link keeps its name."""
+    """Resolve symbolic links in a path's folder, but not in its file name."""
     return path.parent.resolve() / path.name
 
 
 class TranscriptItem(pytest.Item):
-    """The replay of one transcript."""
+    """A pytest test that replays one transcript."""
 
     def runtest(self) -> None:
-        """Replay it, and fail with the diff."""
+        """Replay the transcript, and fail with the diff if it does not match."""
         result = replay_file(self.path)
         if result.outcome != "passed":
             pytest.fail(result.report, pytrace=False)
@@ -32,7 +32,7 @@ class TranscriptItem(pytest.Item):
 
 
 class TranscriptCollector(pytest.File):
-    """A transcript, which is one test."""
+    """Collects a transcript file as a single test."""
 
     def collect(self) -> Iterator[pytest.Item]:
         """Yield the test."""
@@ -40,10 +40,11 @@ class TranscriptCollector(pytest.File):
 
 
 class TranscriptPlugin:
-    """Finds the transcripts.
+    """Finds the transcripts that the option names, and adds them to pytest's tests.
 
-    An option in the project's settings is read from the project's root, and gives way when
-    particular tests are asked for.
+    If the option is typed on the command line, its path is relative to the current folder, and all
+    its transcripts run. If it comes from the project's settings, its path is relative to the
+    project's root. Then, if the user names particular tests, only the transcripts among them run.
     """
 
     def __init__(self, config: pytest.Config, option: str) -> None:
@@ -71,7 +72,7 @@ class TranscriptPlugin:
                     self._transcripts[path] = None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
-        """Claim the transcripts that pytest comes across."""
+        """Return a collector if a file that pytest has found is one of our transcripts."""
         if _in_real_folder(file_path) in self._transcripts:
             return TranscriptCollector.from_parent(parent, path=file_path)
         return None
@@ -80,7 +81,7 @@ class TranscriptPlugin:
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> None:
-        """Add those in folders that pytest passes over, such as `build`."""
+        """Add the transcripts that pytest missed because it skips their folder, such as `build`."""
         ours = (item for item in items if isinstance(item, TranscriptItem))
         collected = {_in_real_folder(item.path) for item in ours}
         for path in self._transcripts:

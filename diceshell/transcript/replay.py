@@ -1,4 +1,8 @@
-"""Replays transcripts, and reports or repairs what differs."""
+"""Replays shell transcripts, and either reports the differences or updates the file.
+
+Both start the same way: the replay works out what each step's body would have to be to match the
+real output. Any body that differs from the file's is then shown as a diff, or written back.
+"""
 
 import os
 import shutil
@@ -28,18 +32,21 @@ from diceshell.transcript.results import ReplayResult, result_of
 from diceshell.transcript.updating import WouldCheckLess, updated
 
 TIMEOUT = 60
-"""The seconds that one command may take, unless told otherwise."""
+"""The default time limit for one command, in seconds."""
 
 
 def find_transcripts(path: Path) -> list[Path]:
-    """Return what to replay for a path. An empty folder stands for itself, and fails."""
+    """Return the transcripts to replay for a file or a folder.
+
+    A folder with no transcripts is returned itself, so that `replay_file` reports it as a failure.
+    """
     with as_file_error("read", path):
         path.stat()
     return transcripts_under(path) or [path]
 
 
 def markdown_transcripts_under(folder: Path) -> list[Path]:
-    """Return the Markdown files with transcripts, which a replay of their folder leaves out."""
+    """Return the Markdown transcripts under a folder, which a replay of the folder would skip."""
     found = []
     for path in transcripts_under(folder, MARKDOWN_SUFFIXES):
         with suppress(DiceError):
@@ -49,7 +56,18 @@ def markdown_transcripts_under(folder: Path) -> list[Path]:
 
 
 def _answer_at(body: list[str], start: int, reply: ShellOutput, question: str) -> int | None:
-    """Find the line that answers a question, past any output that happens to start like it."""
+    """Return the index of the line in `body` that answers the shell's question, or None.
+
+    That line starts with the question, but a line of ordinary output may do so too. So this prefers
+    the first candidate whose preceding lines match the output. Failing that, it skips as many
+    candidates as the output has such lines.
+
+    Args:
+        body: The lines that follow the command in the transcript.
+        start: The index in `body` at which the output in `reply` should begin.
+        reply: What the shell printed before it asked.
+        question: The text of the question.
+    """
     asked = (at for at in range(start, len(body)) if body[at].startswith(question))
     lookalikes = sum(line.startswith(question) for line in reply.lines)
     candidates = list(islice(asked, lookalikes + 1))
@@ -60,7 +78,7 @@ def _answer_at(body: list[str], start: int, reply: ShellOutput, question: str) -
 
 
 def _refuse_misprinted_prompts(step: CommandStep, printed: list[str]) -> None:
-    """Refuse an expected line that looks like a command, unless the shell really printed it."""
+    """Raise DiceError if an expected line looks like a command and the shell did not print it."""
     for number, expected in enumerate(step.body, step.number + 1):
         if not NEARLY_A_PROMPT.match(expected):
             continue
@@ -69,7 +87,11 @@ def _refuse_misprinted_prompts(step: CommandStep, printed: list[str]) -> None:
 
 
 def _as_printed(expected: list[str], printed: list[str], update: bool) -> list[str]:
-    """Return expected lines as they would have to be. A mere diff may show the whole output."""
+    """Return the expected lines, rewritten to match the printed lines.
+
+    If that would lose a check, an update raises WouldCheckLess. A plain replay needs the result
+    only for its diff, so it gets the whole output instead.
+    """
     try:
         return updated(expected, printed)
     except WouldCheckLess:
@@ -79,7 +101,7 @@ def _as_printed(expected: list[str], printed: list[str], update: bool) -> list[s
 
 
 def _replay_step(driver: Driver, step: CommandStep, update: bool) -> list[str]:
-    """Type a command and its answers; return its body as it would have to be."""
+    """Type a step's command and answers, and return the body that would match the output."""
     body: list[str] = []
     start = 0  # Where the latest reply should begin in the step's body.
     reply = driver.enter(step.command)
@@ -100,7 +122,7 @@ def _replay_step(driver: Driver, step: CommandStep, update: bool) -> list[str]:
 
 
 def _copy_files(source: Path, scratch: Path) -> None:
-    """Copy a transcript's files, writable whatever they were; links stay links."""
+    """Copy a transcript's input files to `scratch`, making them writable and keeping links."""
     shutil.copytree(
         source, scratch, symlinks=True, copy_function=shutil.copyfile, dirs_exist_ok=True
     )
@@ -116,7 +138,19 @@ def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
 def _replay_steps(
     path: Path, steps: list[CommandStep], timeout: float, update: bool, drawings: Path
 ) -> tuple[list[CommandStep], str]:
-    """Return the steps as they really went, and what stopped the rest, if anything."""
+    """Replay the steps in a fresh shell, which works in a scratch folder.
+
+    Args:
+        path: The transcript's file, used to find its input files and to name it in errors.
+        steps: The steps to replay.
+        timeout: The time limit for each command, in seconds.
+        update: Whether the result will be saved, in which case it must not lose any check.
+        drawings: The folder that receives a copy of each picture drawn.
+
+    Returns:
+        The steps that finished, with bodies that match the real output, and the error message that
+        stopped the replay, or "" if every step finished.
+    """
     replayed: list[CommandStep] = []
     with _temporary_folder() as scratch:
         if files_folder(path).is_dir():
@@ -150,7 +184,7 @@ def _diff(path: Path, old: list[CommandStep], new: list[CommandStep]) -> list[st
 def _dropped_prose_warnings(
     path: Path, old: list[CommandStep], new: list[CommandStep]
 ) -> Iterator[str]:
-    """Yield a line for each comment or sentence that an update drops."""
+    """Yield a warning for each comment or sentence that an update drops."""
     name = shown_path(path)
     for was, now in zip(old, new, strict=True):
         for at in dropped_prose(was.body, now.body):
@@ -161,7 +195,7 @@ def _dropped_prose_warnings(
 
 
 def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
-    """Return a line for each command that stands where it is not run."""
+    """Return a warning for each command in a Markdown file that is outside the replayed blocks."""
     return tuple(
         f"{shown_path(path)}:{number}: warning: this command is not run; "
         f"put it in a plain fenced block that starts with '{PROMPT}'"
@@ -172,7 +206,15 @@ def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
 def _replay(
     path: Path, file: TranscriptFile, timeout: float, update: bool, drawings: Path
 ) -> ReplayResult:
-    """Replay a transcript that has been read. What it draws is copied to `drawings`."""
+    """Replay a transcript that has already been read, and update its file if asked to.
+
+    Args:
+        path: The transcript's path.
+        file: Its parsed contents.
+        timeout: The time limit for each command, in seconds.
+        update: Whether to rewrite the expected output and keep the pictures.
+        drawings: An empty folder that receives a copy of each picture drawn.
+    """
     if not any(step.command and not step.command.startswith("#") for step in file.steps):
         if any(line.startswith(("rig>", "type>")) for line in file.plain):
             return result_of("failed", path, "it is another program's transcript; add --program")
@@ -189,7 +231,7 @@ def _replay(
         remarks += _dropped_prose_warnings(path, file.steps, steps)
         if note := file.update(steps):
             remarks.append(f"{name}: note: {note}")
-    # This comes last, so that a transcript that cannot be rewritten keeps nothing.
+    # Keep the pictures last, so that none is saved if the transcript cannot be rewritten.
     remarks += [f"{name}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
     return result_of("updated" if diff else "passed", path, *diff, *remarks)
 
@@ -203,7 +245,7 @@ def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> R
         with _temporary_folder() as drawings:
             result = _replay(path, file, timeout, update, Path(drawings))
         if result.outcome == "updated":
-            # The update has moved the lines that the warnings name.
+            # Read the file again, because the update may have changed the warnings' line numbers.
             file = TranscriptFile(path)
     except DiceError as error:
         return result_of("failed", path, str(error))

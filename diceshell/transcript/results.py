@@ -1,4 +1,4 @@
-"""How a replayed transcript fared, and the lines that say so."""
+"""The result of replaying one transcript, and the text that reports it."""
 
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -10,15 +10,20 @@ _LABELS = {"passed": "ok", "failed": "FAIL", "updated": "updated"}
 
 
 class ReplayResult(NamedTuple):
-    """One transcript's outcome, and its report."""
+    """The result of replaying one transcript.
+
+    Attributes:
+        outcome: Whether it passed, failed or was updated.
+        report: The text to print: a heading, followed by any diff, notes and warnings.
+        warnings: The lines of the report that should be shown even if the transcript passed.
+    """
 
     outcome: Outcome
     report: str
     warnings: tuple[str, ...] = ()
-    """Those lines of the report that matter even if it passed."""
 
 
 def result_of(outcome: Outcome, path: Path, *lines: str) -> ReplayResult:
-    """Write a transcript's line and the details under it."""
+    """Build a result whose report is a heading, such as "ok lesson.txt", followed by `lines`."""
     heading = f"{_LABELS[outcome]} {shown_path(path)}"
     return ReplayResult(outcome, "".join(f"{printable(line)}\n" for line in (heading, *lines)))

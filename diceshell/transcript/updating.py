@@ -1,8 +1,8 @@
 """Rewrites expected lines to match new output, without ever checking less than before.
 
-Expected lines are pieces, with a `...` between each two. Every piece is given its own part of the
-new output, and is rewritten from that part alone. So a stale line is refreshed, and never vanishes
-into the `...` beside it:
+The `...` lines split the expected lines into *pieces*. Each piece is assigned its own part of the
+new output, and is rewritten from that part alone. So an outdated line is corrected, instead of
+being deleted and left for the neighbouring `...` to match:
 
     expected      output        updated
     ...           Final Table   ...
@@ -29,9 +29,9 @@ from diceshell.transcript.matching import (
 
 # Two lines are alike if their `_likeness` is at least this.
 _ALIKE = 0.6
-# Where a piece has grown, this many new lines may stand before one of its old ones.
+# The output may have gained up to this many new lines before each line of a piece.
 _MOST_NEW_LINES = 10
-# Comparing is slow, so it looks at the start of a long line, and of a long piece.
+# Fuzzy comparison is slow, so only the start of a long line or a long piece is compared.
 _CHARACTERS_COMPARED = 120
 _LINES_COMPARED = 5
 _MOST_WILD_PATTERNS = 50
@@ -61,8 +61,12 @@ def _likeness(pattern: str, line: str) -> float:
     return (_similarity(*texts) + _similarity(*without_numbers)) / 2
 
 
-def _length_now(piece: Sequence[str], lines: Sequence[str]) -> int:
-    """Return how many of `lines` a piece covers, if it starts at the first of them."""
+def _length_in_output(piece: Sequence[str], lines: Sequence[str]) -> int:
+    """Return how many of `lines` belong to a piece that starts at the first of them.
+
+    This can be more than the piece's length, if new lines have appeared among its old ones. The
+    piece ["Amy 20", "Ben 25"] covers three of the lines ["Amy 20", "Zoe 3", "Ben 25", "End"].
+    """
     covered = 0
     for pattern in piece:
         nearby = range(covered, min(len(lines), covered + 1 + _MOST_NEW_LINES))
@@ -73,8 +77,12 @@ def _length_now(piece: Sequence[str], lines: Sequence[str]) -> int:
     return min(len(lines), max(covered, len(piece)))
 
 
-def _start_now(piece: Sequence[str], lines: Sequence[str]) -> int:
-    """Return where a piece that has a `...` on each side now starts among `lines`."""
+def _start_in_output(piece: Sequence[str], lines: Sequence[str]) -> int:
+    """Return the index in `lines` at which a piece with a `...` on each side starts.
+
+    An exact match is preferred, and otherwise the most similar lines are used. Raise WouldCheckLess
+    if no lines are similar enough.
+    """
     starts = range(max(1, len(lines) - len(piece) + 1))
     for start in starts:
         if fits(piece, lines, start):
@@ -92,7 +100,7 @@ def _start_now(piece: Sequence[str], lines: Sequence[str]) -> int:
 
 
 def _latest_ends(pieces: Sequence[Sequence[str]], lines: Sequence[str]) -> list[int]:
-    """Return the place by which each piece must end, to leave room for those after it."""
+    """Return the index by which each piece must end, to leave room for the pieces after it."""
     ends = [len(lines)]
     for piece in reversed(pieces[1:]):
         latest = ends[0] - len(piece)
@@ -102,22 +110,30 @@ def _latest_ends(pieces: Sequence[Sequence[str]], lines: Sequence[str]) -> list[
 
 
 def _parts_of_output(pieces: Sequence[Sequence[str]], lines: list[str]) -> list[list[str]]:
-    """Return the lines that each piece now stands for. The first and last stay at the ends."""
+    """Return the output lines that belong to each piece.
+
+    The first piece is tied to the start of the output, and the last piece to its end. Lines that
+    belong to no piece are left for the `...` wildcards.
+    """
     *others, last = pieces
-    end = len(lines) - _length_now(last[::-1], lines[::-1])
+    end = len(lines) - _length_in_output(last[::-1], lines[::-1])
     parts: list[list[str]] = []
     at = 0
     for piece, latest_end in zip(others, _latest_ends(others, lines[:end]), strict=True):
         if parts:
-            at += _start_now(piece, lines[at:latest_end])
-        length = _length_now(piece, lines[at:latest_end])
+            at += _start_in_output(piece, lines[at:latest_end])
+        length = _length_in_output(piece, lines[at:latest_end])
         parts.append(lines[at : at + length])
         at += length
     return [*parts, lines[end:]]
 
 
-def _disguised(lines: list[str], patterns: list[str]) -> list[str]:
-    """Write each line as a pattern that matches it, if any, so that difflib sees them as equal."""
+def _as_patterns(lines: list[str], patterns: list[str]) -> list[str]:
+    """Replace each line that matches a wildcard pattern with that pattern.
+
+    difflib knows nothing about wildcards. Replacing "Took 3 s" with "Took [..] s" lets it see that
+    the line is unchanged.
+    """
     known = set(patterns)
     wild = [
         pattern for pattern in dict.fromkeys(patterns) if ANY_TEXT in pattern or LITERAL in pattern
@@ -132,7 +148,7 @@ def _disguised(lines: list[str], patterns: list[str]) -> list[str]:
 
 
 def _line_by_line(patterns: Sequence[str], lines: Sequence[str]) -> list[str]:
-    """Return `lines` as expected lines, keeping each pattern that matches the line in its place."""
+    """Return `lines` as expected lines, keeping each pattern that matches at the same index."""
     rewritten = []
     for at, line in enumerate(lines):
         still_matches = at < len(patterns) and line_matches(patterns[at], line)
@@ -141,11 +157,11 @@ def _line_by_line(patterns: Sequence[str], lines: Sequence[str]) -> list[str]:
 
 
 def _rewritten(piece: list[str], lines: list[str]) -> list[str]:
-    """Return `lines` as expected lines, keeping the piece's own even where they have moved."""
+    """Return `lines` as expected lines, keeping the piece's patterns even if they have moved."""
     if len(piece) > MOST_ALIGNED:
         return _line_by_line(piece, lines)
     is_long = len(lines) > MOST_ALIGNED
-    matcher = SequenceMatcher(None, piece, _disguised(lines, piece), autojunk=is_long)
+    matcher = SequenceMatcher(None, piece, _as_patterns(lines, piece), autojunk=is_long)
     rewritten = []
     for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         rewritten += _line_by_line(piece[old_start:old_end], lines[new_start:new_end])
@@ -159,7 +175,7 @@ def _is_like(piece: Sequence[str], lines: Sequence[str]) -> bool:
 
 
 def _would_lose(piece: Sequence[str]) -> WouldCheckLess:
-    """Build the error for a piece that has no place in the output."""
+    """Build the error for a piece that cannot be found in the new output."""
     line = next((pattern.strip() for pattern in piece if pattern), "")
     return WouldCheckLess(
         f"the output has no place for the lines from {quoted(line)} on, and an update never "
@@ -180,7 +196,8 @@ def updated(expected: list[str], actual: Sequence[str]) -> list[str]:
     checks_every_line = sum(map(len, parts)) == len(lines)
     rewritten = []
     for piece, part in zip(pieces, parts, strict=True):
-        # A piece may shrink with the output, but not vanish, or leave its lines to a `...`.
+        # A piece may get shorter only if it still resembles its part of the output, and no line of
+        # output is left unchecked under a `...`.
         if len(part) < len(piece) and not (checks_every_line and _is_like(piece, part)):
             raise _would_lose(piece)
         rewritten += [*_rewritten(piece, part), ANY_LINES]
