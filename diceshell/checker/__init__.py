@@ -1,18 +1,20 @@
-"""Checks other people's dice programs, and grades a class of them.
+"""Checks students' dice programs, and grades a whole class of them.
 
-A *requirement* is one function that looks at what a program printed, and yields *findings*. A
-*checklist* collects those into a *report*.
+The checker works from a *log*, which is a saved copy of a program's output, or runs the program
+itself. A *requirement* is a function that looks at the output and yields *findings*: a pass, a
+*fault* (a real mistake) or a *note* (a minor one). A *checklist* collects the findings into a
+*report*.
 
 What a program is checked against:
     gutsy/, yahtzee/    the rules of those two games
     any_game/           transcripts of a model solution, for any other dice exercise
-    assignment.py       a teacher's choice among those, and the points
+    assignment.py       the teacher's file, which picks a game or transcripts and sets the points
     exercise.py         what the checker needs to know about a game
     fairness.py         statistical tests of a die
 
-Getting its output:
-    logs.py             from a file
-    programs.py         by building and playing it
+Getting the program's output:
+    logs.py             reads it from a file
+    programs.py         builds and runs the program
     running/            the compilers, the sandbox, the terminal and the rigged dice
     copying.py          makes the scratch copy of a submission
     archives.py         unpacks a zip or a tar safely
@@ -23,9 +25,9 @@ The verdict:
     checklist.py        collects the findings
     cases.py            finds what a requirement's failures have in common
     report.py           the result, as data
-    review.py           says whether its mark is certain
-    report_text.py      writes it as text, JSON and CSV
-    gradescope.py       writes it for Gradescope
+    review.py           decides whether a teacher needs to review the mark
+    report_text.py      formats a report as text, JSON and CSV
+    gradescope.py       formats a report for Gradescope
 
-A whole class, from a course site's download to its upload, is in classroom/.
+classroom/ grades a whole class, from a course site's download to the upload of the marks.
 """

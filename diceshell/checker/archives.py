@@ -1,4 +1,4 @@
-"""Unpacks a zip or a tar, so that no entry can fill the disk or lead outside its folder."""
+"""Unpacks a zip or a tar safely: no entry can fill the disk or be written outside the folder."""
 
 import lzma
 import re
@@ -18,7 +18,7 @@ from diceshell.common.limits import MEBIBYTE
 from diceshell.common.reading import printable
 
 _SUFFIX = re.compile(r"\.(?:zip|tgz|tar(?:\.(?:gz|bz2|xz))?)$", re.IGNORECASE)
-# RuntimeError is how `zipfile` reports a password, or a kind of compression that it does not have.
+# `zipfile` raises RuntimeError for an encrypted entry or an unsupported compression method.
 _UNREADABLE = (
     *(OSError, EOFError, RuntimeError, ValueError),
     *(BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error),
@@ -30,21 +30,33 @@ _LONGEST_TAR = 2_048 * MEBIBYTE
 
 
 class Limits(NamedTuple):
-    """The most that an archive may unpack to."""
+    """The largest number of files, and the largest total size, that an archive may unpack to."""
 
     files: int
     mebibytes: int
 
 
 class BadMember(NamedTuple):
-    """An entry that was not written. `place` is where it belongs, as far as that is inside."""
+    """An archive entry that could not be unpacked.
+
+    Attributes:
+        place: The entry's path, up to any part that leads outside the folder. It shows whose
+            submission the entry belongs to.
+        message: What is wrong with the entry.
+    """
 
     place: Path
     message: str
 
 
 class _Member(NamedTuple):
-    """A file in an archive, or a folder, which cannot be opened. It has `size` bytes at most."""
+    """A file or a folder in an archive, in the same form for zips and tars.
+
+    Attributes:
+        name: The path stored in the archive, which may be unsafe.
+        size: The declared size in bytes. Reading the entry never gives more than this.
+        open: Opens the file for reading. It is None for a folder.
+    """
 
     name: str
     size: int
@@ -52,17 +64,20 @@ class _Member(NamedTuple):
 
 
 def is_archive(path: Path) -> bool:
-    """Whether a path is a file that is named as a zip or a tar."""
+    """Whether a path is a file with a zip or tar suffix."""
     return bool(_SUFFIX.search(path.name)) and path.is_file()
 
 
 def stem_of(name: str) -> str:
-    """Return a file's name without its suffix. That of `amy.tar.gz` is `amy`."""
+    """Return a file name without its suffix, even a double one: `amy.tar.gz` gives `amy`."""
     return _SUFFIX.sub("", name) if _SUFFIX.search(name) else Path(name).stem
 
 
 def _zip_entries(path: Path) -> Generator[_Member, None, None]:
-    """Yield the entries of a zip. A link is a plain file, so no later entry can go through it."""
+    """Yield the entries of a zip.
+
+    A symbolic link is treated as a plain file, so a later entry cannot be written through it.
+    """
     with ZipFile(path) as archive:
         for info in archive.infolist():
             is_folder = info.filename.endswith(("/", "\\"))
@@ -89,14 +104,17 @@ def _tar_entries(path: Path) -> Generator[_Member, None, None]:
 
 
 def _cause(error: Exception) -> str:
-    """Say why an archive or an entry cannot be read."""
+    """Return a short explanation of why an archive or an entry cannot be read."""
     if isinstance(error, tarfile.ReadError):
         return "it is not a tar file, or is damaged"
     return "it has a password" if "password" in str(error) else cause_of(error)
 
 
 def _place_and_fault(name: str) -> tuple[Path, str]:
-    """Return where an entry belongs in its folder, and what is wrong with that, if anything."""
+    """Return a safe relative path for an entry, and what is wrong with its name, or "".
+
+    For "amy/../../x", the result is the path `amy` and the fault "leads outside it".
+    """
     # Some Windows tools write backslashes, and a Windows path takes both kinds of slash.
     path = PureWindowsPath(name)
     if path.anchor or ".." in path.parts:
@@ -110,7 +128,7 @@ def _place_and_fault(name: str) -> tuple[Path, str]:
 
 
 def _write(open_packed: Callable[[], IO[bytes]], path: Path) -> str:
-    """Write an entry. Return what went wrong, if anything did."""
+    """Write an entry to `path`. Return what went wrong, or "" on success."""
     try:
         if path.exists():
             return "is there twice"
@@ -123,7 +141,7 @@ def _write(open_packed: Callable[[], IO[bytes]], path: Path) -> str:
 
 
 def _within(entries: Iterable[_Member], limits: Limits) -> Iterator[_Member]:
-    """Yield the entries, until one passes a limit."""
+    """Yield the entries, and raise FileError as soon as their count or size exceeds a limit."""
     files = size = 0
     for entry in entries:
         files += entry.open is not None
@@ -136,7 +154,10 @@ def _within(entries: Iterable[_Member], limits: Limits) -> Iterator[_Member]:
 
 
 def _unpack(entries: Iterable[_Member], folder: Path, limits: Limits) -> list[BadMember]:
-    """Write the entries, within the limits."""
+    """Write the entries into a folder, and return the ones that could not be written.
+
+    Raise FileError if a limit is exceeded, or if there are files and every one of them fails.
+    """
     bad_members = []
     folders: list[Path] = []
     files = 0
@@ -150,7 +171,8 @@ def _unpack(entries: Iterable[_Member], folder: Path, limits: Limits) -> list[Ba
         if fault := fault or _write(entry.open, folder / place):
             name = printable(entry.name[:_LONGEST_QUOTE])
             bad_members.append(BadMember(place, f"its entry '{name}' {fault}"))
-    # A student's folder may be empty. It is made last, so that it takes no file's place.
+    # An empty folder may be a student's submission, so create folders too. They come last, so that
+    # a folder cannot block a file with the same name.
     for place in folders:
         with suppress(OSError, ValueError):
             (folder / place).mkdir(parents=True, exist_ok=True)
@@ -160,7 +182,7 @@ def _unpack(entries: Iterable[_Member], folder: Path, limits: Limits) -> list[Ba
 
 
 def _wanted(entries: Iterable[_Member], is_wanted: Callable[[Path], bool]) -> Iterator[_Member]:
-    """Yield the files that are wanted, and those with no place, whose fault must be reported."""
+    """Yield the wanted files, and any file with no usable path, so that its fault is reported."""
     for entry in entries:
         place, _ = _place_and_fault(entry.name)
         if entry.open and (not place.parts or is_wanted(place)):
@@ -170,13 +192,17 @@ def _wanted(entries: Iterable[_Member], is_wanted: Callable[[Path], bool]) -> It
 def unpack(
     path: Path, folder: Path, limits: Limits, is_wanted: Callable[[Path], bool] | None = None
 ) -> list[BadMember]:
-    """Write an archive's files into a folder, and return those that could not be written.
+    """Unpack an archive into a folder, and return the entries that could not be written.
 
     Args:
-        path: The archive.
-        folder: Where its files go.
-        limits: The most that they may be.
-        is_wanted: Says which files to write. With None, all are, and empty folders too.
+        path: The zip or tar file.
+        folder: The folder to unpack into.
+        limits: The most files and MiB to unpack.
+        is_wanted: Takes a file's path within the archive, and returns whether to unpack it. With
+            None, everything is unpacked, including empty folders.
+
+    Raises:
+        FileError: The archive is unreadable, exceeds a limit, or has only bad files.
     """
     is_zip = path.suffix.lower() == ".zip"
     read_entries = _zip_entries if is_zip else _tar_entries
@@ -186,7 +212,7 @@ def unpack(
 
     try:
         if is_zip:
-            # Its directory shows whether it passes a limit, before anything is written.
+            # A zip has an index, so the limits can be checked before anything is written.
             with closing(read_entries(path)) as entries:
                 list(_within(chosen(entries), limits))
         with closing(read_entries(path)) as entries:

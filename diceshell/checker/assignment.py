@@ -1,4 +1,8 @@
-"""An assignment: a teacher's TOML file with the game or the transcripts, and the points."""
+"""Reads and validates an assignment: a teacher's TOML file that says what to check.
+
+It names a game that the checker knows, or transcripts, or both, and may set the points for each
+requirement.
+"""
 
 import math
 import shlex
@@ -36,10 +40,12 @@ class Assignment(NamedTuple):
     """What a program is checked against: a game that the checker knows, transcripts, or both.
 
     Attributes:
-        transcripts: Each by the id of its requirement.
-        match: How output is compared with them.
-        arguments: Words for the program's command line.
-        visibility: When Gradescope shows the results; None leaves that to Gradescope.
+        game: "gutsy" or "yahtzee", or None if there are only transcripts.
+        given: The assignment's settings, such as the goal and the points.
+        transcripts: The transcripts, keyed by requirement id.
+        match: How to compare output with the transcripts, such as "words" or "facts".
+        arguments: The command-line arguments to pass to the program.
+        visibility: When Gradescope shows the results, or None for Gradescope's default.
     """
 
     game: str | None = None
@@ -50,20 +56,24 @@ class Assignment(NamedTuple):
     visibility: str | None = None
 
     def requirements(self) -> list[Requirement]:
-        """Return all that can be checked of a program, one requirement for each id."""
+        """Return every requirement that a program can be checked against, without duplicates."""
         listed = []
         if self.game:
             exercise = EXERCISES[self.game]
             listed += [the_program_finishes, *exercise.requirements, *exercise.program_requirements]
         listed += [the_program_builds, *requirements_for(self.transcripts)]
-        # The wording counts only if it is asked for.
+        # The wording is checked only if the assignment lists it under [points].
         if the_wording_is_the_models.id in self.given.points:
             listed.append(the_wording_is_the_models)
         by_id = {each.id: each for each in listed}
         return list(by_id.values())
 
     def marked_ids(self) -> list[str]:
-        """Return the ids that earn points. Beside transcripts alone, `builds` must be asked for."""
+        """Return the ids of the requirements that are worth points.
+
+        Each is worth 1 by default. The exception is `builds` in an assignment with no game, which
+        is worth 0 unless the assignment gives it points.
+        """
         usual = {} if self.game else {the_program_builds.id: 0}
         points = {**usual, **self.given.points}
         return [each.id for each in self.requirements() if points.get(each.id) != 0]
@@ -81,11 +91,15 @@ class Assignment(NamedTuple):
 
     @property
     def worth(self) -> float:
-        """The points for all the requirements."""
+        """The total points available."""
         return sum(self.given.points.get(id, 1) for id in self.marked_ids())
 
     def log_as_submission(self, report: Report) -> Report:
-        """Return a log's report out of all the requirements, those for a program included."""
+        """Extend a log's report so that it is marked out of the same total as a program's.
+
+        The requirements that need a running program are added as "not checked". A report with an
+        error is returned unchanged.
+        """
         own = {row.id: row for row in report.checklist}
         rows = self.unchecked_rows("only a program can show it, and this is a log")
         checklist = tuple(own.get(row.id, row) for row in rows)
@@ -93,7 +107,7 @@ class Assignment(NamedTuple):
 
 
 def _table(value: object, name: str, keys: Collection[str] = ()) -> dict[str, Any]:
-    """Return a TOML table. With `keys`, it may have no others."""
+    """Check that a value is a TOML table, and return it. If given, `keys` are all it may have."""
     if not isinstance(value, dict):
         raise DiceError(f"{name} must be a table, written under the line [{name}]")
     for key in value:
@@ -110,14 +124,14 @@ def _as_list(value: object) -> list[object]:
 
 
 def _text(value: object, what: str) -> str:
-    """Return text that can be typed. A whole number needs no quotes."""
+    """Check that a value is one line of printable text or a whole number, and return a string."""
     if type(value) not in (str, int) or not str(value).isprintable():
         raise DiceError(f"{what} must be text in quotes, on one line")
     return str(value)
 
 
 def _hand_names(table: dict[str, Any]) -> dict[str, Hand]:
-    """Return the hand that each of the assignment's own names means."""
+    """Read the `[hands]` table into a map from the assignment's name for a hand to that hand."""
     names = {}
     for word, value in table.items():
         hand = parse_hand(word.replace("_", "-"))
@@ -129,7 +143,7 @@ def _hand_names(table: dict[str, Any]) -> dict[str, Hand]:
 
 
 def _answers(table: dict[str, Any]) -> dict[str, str]:
-    """Return what to type, by words of the question."""
+    """Read the `[answers]` table, which maps words in a question to the answer to type."""
     for words in table:
         if not any(map(str.isalnum, words)):
             raise DiceError(f"the key {quoted(words)} in answers must be words of a question")
@@ -149,7 +163,7 @@ def _arguments(value: object) -> list[str]:
 
 
 def _points(table: dict[str, Any]) -> dict[str, float]:
-    """Return what the requirements are worth."""
+    """Check the values in the `[points]` table, and return it."""
     for key, points in table.items():
         refuse_quoted_number(points, f"the points for {key}")
         if type(points) not in (int, float) or not 0 <= points <= sys.float_info.max:
@@ -160,7 +174,10 @@ def _points(table: dict[str, Any]) -> dict[str, float]:
 
 
 def _transcripts(paths: Sequence[Path], game: str | None) -> dict[str, Transcript]:
-    """Read the transcripts, and give each its stem as an id."""
+    """Read the transcripts, keyed by id. An id is the file name without its suffix.
+
+    Each id becomes a column of the grade book, so it must not clash with any other column.
+    """
     transcripts = read_transcripts(paths)
     refuse_drafts(transcripts)
     taken = {
@@ -182,7 +199,10 @@ def _transcripts(paths: Sequence[Path], game: str | None) -> dict[str, Transcrip
 
 
 def _game(document: dict[str, Any], game: str | None) -> str | None:
-    """Return the game, if there is one, and refuse the keys that do not go with it."""
+    """Return the assignment's game, or None, and reject any key that does not apply to it.
+
+    `game` is the value of `--game`, if that was given. The file must not contradict it.
+    """
     named = choose("game", document["game"], EXERCISES) if "game" in document else game
     if game not in (None, named):
         raise DiceError(f"it is for {named}, but --game says {game}")
@@ -201,7 +221,7 @@ def _game(document: dict[str, Any], game: str | None) -> str | None:
 
 
 def _given(document: dict[str, Any]) -> Given:
-    """Return the variations of the game."""
+    """Read the assignment's settings: the goal, `stop_at_goal`, hand names and extra answers."""
     stop_at_goal = document.get("stop_at_goal", False)
     if not isinstance(stop_at_goal, bool):
         raise DiceError("stop_at_goal must be true or false, without quotes")
@@ -214,7 +234,10 @@ def _given(document: dict[str, Any]) -> Given:
 
 
 def _read(document: dict[str, Any], game: str | None, locate: Callable[[str], Path]) -> Assignment:
-    """Check a parsed assignment, and return what it says."""
+    """Validate a parsed TOML document, and build the Assignment.
+
+    `game` is the value of `--game`, and `locate` turns a transcript's name into its path.
+    """
     _table(document, "the file", _ALL_KEYS)
     game = _game(document, game)
     names = [
@@ -244,12 +267,13 @@ def _read(document: dict[str, Any], game: str | None, locate: Callable[[str], Pa
 def read_assignment(
     path: Path, game: str | None, allow: Callable[[Path], Path] = Path
 ) -> Assignment:
-    """Read an assignment.
+    """Read an assignment file, or raise DiceError if it is not valid.
 
     Args:
-        path: Its file.
-        game: The game that is given beside it, if any.
-        allow: Is given each path that the assignment names, and returns it or refuses it.
+        path: The TOML file. The paths of its transcripts are relative to its folder.
+        game: The game given with `--game`, or None.
+        allow: Is called with each path that the assignment names. It returns the path to use, or
+            raises DiceError to forbid it.
     """
     text = read_text(path, MEBIBYTE)
     try:
@@ -257,5 +281,5 @@ def read_assignment(
     except RecursionError:
         raise DiceError(f"cannot use the assignment {path}: it is nested too deeply") from None
     except ValueError as error:
-        # That is a DiceError, a mistake in the TOML, or a number too long for Python to read.
+        # ValueError covers DiceError, TOML syntax errors, and numbers too long for Python to read.
         raise DiceError(f"cannot use the assignment {path}: {error}") from None

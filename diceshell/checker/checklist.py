@@ -23,7 +23,10 @@ _LINES_AROUND = 12
 
 
 class _Findings:
-    """The findings that make one entry. It keeps only a few, so that memory stays flat."""
+    """Accumulates the findings that make up one entry of the report.
+
+    It counts them all but stores only a few, so that a huge log does not use much memory.
+    """
 
     def __init__(self) -> None:
         self._times = 0
@@ -33,7 +36,7 @@ class _Findings:
         self._by_topic: dict[str, list[tuple[Finding, Case]]] = {}
 
     def add(self, finding: Finding, case: Case) -> None:
-        """Take in one more finding."""
+        """Record one finding, and where in its game it occurred."""
         self._times += 1
         self._is_proved &= finding.is_proved
         self._common.add(case, finding.right)
@@ -44,13 +47,13 @@ class _Findings:
                 alike.append((finding, case))
 
     def examples(self) -> list[tuple[Finding, Case]]:
-        """Return the first finding of each topic, and then others if there are too few topics."""
+        """Return a few examples, taking one from each topic before a second from any."""
         firsts = [alike[0] for alike in self._by_topic.values()]
         others = [each for alike in self._by_topic.values() for each in alike[1:]]
         return [*firsts, *others][:MOST_EXAMPLES]
 
     def entry(self, requirement: str, text_of: Mapping[int, str]) -> Entry:
-        """Sum the findings up. `text_of` has the text of each quoted line, by its number."""
+        """Summarise the findings as an Entry. `text_of` maps line numbers to their text."""
         examples = self.examples()
         first, _ = examples[0]
         like_it = " like it" if len(self._by_topic) == 1 else ""
@@ -74,7 +77,10 @@ class _Findings:
 
 
 def _excerpt(lines: Iterable[tuple[int, str]], quoted: set[int]) -> dict[int, str]:
-    """Return the lines around the quoted ones by number, or the first few if none is quoted."""
+    """Return the text of the lines near the `quoted` line numbers, keyed by line number.
+
+    If no line is quoted, return the first few lines.
+    """
     wanted: set[int] = set()
     for number in quoted or {1}:
         wanted.update(range(number - _LINES_AROUND, number + _LINES_AROUND))
@@ -89,7 +95,14 @@ def _excerpt(lines: Iterable[tuple[int, str]], quoted: set[int]) -> dict[int, st
 
 
 class Checklist:
-    """Collects findings. All of a requirement's faults make one entry."""
+    """Collects the findings on one log or program, and builds its report.
+
+    Call `check` as often as needed, and then `report`. All the faults of one requirement become a
+    single entry. Its notes become one entry for each topic.
+
+    Attributes:
+        evidence: Extra details for a teacher, which are set when transcripts are checked.
+    """
 
     def __init__(self, requirements: Iterable[Requirement], points: Mapping[str, float]) -> None:
         self.evidence = TranscriptEvidence()
@@ -101,7 +114,7 @@ class Checklist:
         # Each part of the output that could not be checked, and the requirement that said so.
         self._skipped_parts: dict[str, str] = {}
         self._remarks: list[str] = []
-        # By the kind of finding, the requirement, and for a note its topic.
+        # The key is (kind of finding, requirement id, topic). The topic is "" for a fault.
         self._mistakes: defaultdict[tuple[str, str, str], _Findings] = defaultdict(_Findings)
 
     def has(self, id: str) -> bool:
@@ -120,10 +133,11 @@ class Checklist:
                         self._add(requirement.id, finding, piece)
 
     def remark(self, text: str) -> None:
-        """Note something about the whole program that a person should look at."""
+        """Add a remark about the whole program. Any remark makes the mark need a review."""
         self._remarks.append(text)
 
     def _add(self, requirement: str, finding: Finding, piece: object) -> None:
+        """Record a finding other than a pass. `piece` is the evidence in which it was found."""
         if finding.kind == "inconclusive":
             self._why_inconclusive.setdefault(requirement, finding.message)
         elif finding.kind == "skipped part":
@@ -134,7 +148,11 @@ class Checklist:
             self._mistakes[key].add(finding, case)
 
     def _row(self, id: str, usual_reason: str) -> ChecklistRow:
-        """Return how a requirement fared. It is met only if it was put to the test and passed."""
+        """Return a requirement's row of the checklist.
+
+        A requirement is met only if it passed at least once, and had no fault, note or inconclusive
+        finding. If it was not checked and gave no reason, `usual_reason` is used.
+        """
         reason = ""
         if any(requirement == id for _, requirement, _ in self._mistakes):
             state = NOT_MET
@@ -170,7 +188,14 @@ class Checklist:
         lines: Iterable[tuple[int, str]],
         usual_reason: str = NOTHING_SHOWN,
     ) -> Report:
-        """Return the verdict, with its examples quoted from `lines`."""
+        """Build the report from the findings so far.
+
+        Args:
+            path: The name of the log or program.
+            game: The game that it was checked as, or None for transcripts alone.
+            lines: The numbered lines of output, from which the examples are quoted.
+            usual_reason: The reason to show for an unchecked requirement that gave none itself.
+        """
         quoted = {
             each.line for mistake in self._mistakes.values() for each, _ in mistake.examples()
         }

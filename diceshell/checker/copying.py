@@ -1,4 +1,4 @@
-"""Makes the scratch copy of a submission, so that nothing is ever done to the original."""
+"""Copies a submission to a scratch folder, so that checking it never changes the original."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from diceshell.common.errors import FileError
 from diceshell.common.limits import MEBIBYTE
 
 UNPACKED = " (unpacked)"
-"""Ends the name of the folder that takes an archive's place."""
+"""The suffix of the folder that replaces an archive: `hw1.zip` becomes `hw1 (unpacked)`."""
 
 _LIMITS = Limits(files=2_000, mebibytes=64)
 _LARGEST_FILE = 16 * MEBIBYTE
@@ -39,27 +39,30 @@ _DOCUMENTS = (
 )
 
 Files = Mapping[Path, Path]
-"""The files of a submission: for each name in the copy, where the original is."""
+"""The files of a submission, as a map from each relative path in the copy to the original file."""
 
 
 def is_students_work(name: Path) -> bool:
-    """Whether a file matters to a check, unlike a PDF, a README or what an editor leaves behind."""
+    """Whether a file is worth copying, unlike a PDF, a README, a hidden file or build output."""
     is_in_left_out_folder = any(map(_LEFT_OUT_FOLDER.fullmatch, name.parent.parts))
     return not is_in_left_out_folder and not _LEFT_OUT_FILE.fullmatch(name.name)
 
 
 def is_document(path: Path) -> bool:
-    """Whether a file's name says that it is neither a source nor a program."""
+    """Whether a file's suffix shows that it is a document or an archive, rather than code."""
     return path.suffix.lower() in _DOCUMENTS or is_archive(path)
 
 
 def is_log(path: Path) -> bool:
-    """Whether a file's name says that it may contain a program's output."""
+    """Whether a file's suffix suggests that it holds a program's saved output."""
     return path.suffix.lower() in _LOG_SUFFIXES
 
 
 def files_of(source: Path) -> Files:
-    """Return a file alone, or the files under a folder. Links in a folder are left out."""
+    """Return the files of a submission, which is either a single file or a folder.
+
+    In a folder, symbolic links are skipped, and so are hidden and build sub-folders.
+    """
     if not source.is_dir():
         return {Path(source.name): source}
     paths: list[Path] = []
@@ -73,25 +76,25 @@ def files_of(source: Path) -> Files:
 
 
 def _open_archive(path: Path, limits: Limits) -> None:
-    """Unpack an archive beside itself, and refuse it if any of its entries is bad."""
+    """Unpack an archive into a folder next to it. Raise FileError if any entry is bad."""
     folder = path.with_name(f"{stem_of(path.name)}{UNPACKED}")
     if bad_members := unpack(path, folder, limits, is_students_work):
         raise FileError(f"cannot unpack {path.name}: {bad_members[0].message}")
 
 
 def _open_archives(folder: Path) -> None:
-    """Replace each zip or tar with a folder of its files."""
+    """Replace each zip or tar under a folder with a folder of its files, up to two levels deep."""
     for _ in range(_MOST_NESTED_ARCHIVES):
         paths = list(files_of(folder).values())
         has_only_documents = all(map(is_document, paths))
         archives = list(filter(is_archive, paths))
         for path in archives:
-            # They share the limits, so that many small ones can do no more than a large one.
+            # Divide the limits among the archives, so that many small ones cannot fill the disk.
             share = Limits(_LIMITS.files // len(archives), _LIMITS.mebibytes // len(archives))
             try:
                 _open_archive(path, share)
             except FileError:
-                # Beside a program, an archive may be only data, or a backup.
+                # If there is code outside the archive, the archive may be only data or a backup.
                 if has_only_documents:
                     raise
             path.unlink()

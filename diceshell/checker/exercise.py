@@ -11,22 +11,23 @@ if TYPE_CHECKING:
     from diceshell.checker.running.program import Program
 
 Log = Callable[[], Iterator[tuple[int, str]]]
-"""Yields a log's numbered lines from its start, as often as it is called."""
+"""A function that yields a log's (line number, text) pairs. Each call starts from the top."""
 
 
 class Given(NamedTuple):
-    """What is known without reading the output.
+    """What the checker knows in advance, from the assignment, the options or its own input.
 
     Attributes:
-        risks: Risk factors, by the `name_key` of the player.
+        risks: Each player's risk factor, keyed by the `name_key` of the player's name.
         seats: The players in order, if the checker typed them in.
         games: How many games the checker asked for.
         goal: The total that wins, if the assignment sets one.
-        stop_at_goal: Whether a player must bank as soon as that wins.
-        hand_names: The assignment's own names for hands.
-        answers: The assignment's own answers, by words of their questions.
-        points: What each requirement is worth, where that is not 1.
-        is_cut_short: Whether the output stops early for a reason that is already reported.
+        stop_at_goal: Whether a player must bank as soon as banking would win.
+        hand_names: Maps each of the assignment's own names for a hand to that hand.
+        answers: The assignment's extra answers, keyed by words that the question contains.
+        points: The points for each requirement, keyed by id. The default is 1.
+        is_cut_short: Whether the output stops early for a reason that is already reported, such as
+            a crash.
     """
 
     risks: Mapping[str, int] = {}
@@ -41,13 +42,16 @@ class Given(NamedTuple):
 
 
 class Exercise(NamedTuple):
-    """One game as a programming exercise.
+    """Everything that the checker needs in order to check one game.
 
     Attributes:
-        recognises: Says whether a line could belong only to this game.
-        evidence: Reads a log, and yields it in pieces for `requirements`. It raises OtherGame if
-            the log is not of this game.
-        try_out: Plays a program, and checks it against both lists of requirements.
+        name: The game's name, as written in an assignment.
+        recognises: Returns whether a line of output could belong only to this game.
+        evidence: Parses a log, and yields the pieces that `requirements` examine. It raises
+            OtherGame if the log is not of this game.
+        requirements: The requirements that can be checked from a log alone.
+        try_out: Runs a program, and checks it against both lists of requirements.
+        program_requirements: The requirements that can be checked only by running the program.
     """
 
     name: str

@@ -8,22 +8,26 @@ from diceshell.common.intervals import fairness
 
 _UNFAIR = 1e-6
 BEYOND_DOUBT = 1e-9
-"""A fair die fails one exact test with less than this chance. docs/checking.md adds them up."""
+"""The p-value below which an exact test fails. docs/checking.md totals the risk over all tests."""
 FEWEST_DICE = 19
-"""With fewer, `stays_too_often` is false even if no die ever changes."""
+"""With fewer dice than this, `stays_too_often` is false even if no die ever changes."""
 FEWEST_THROWS = 114
-"""With fewer, `is_lopsided` is false even if one of the six counts is 0."""
+"""With fewer throws than this, `is_lopsided` is false even if one of the six counts is 0."""
 
 
 def unfair_die_note(line: int, faces: Sequence[int]) -> Findings:
-    """Note a die that is unfair beyond doubt. With too few throws, yield nothing."""
+    """Yield a note if a chi-squared test finds the die unfair, or else PASSED.
+
+    `faces` holds how often each face from 1 to 6 was thrown, and `line` is the line to report. With
+    too few throws for the test, nothing is yielded.
+    """
     if test := fairness(faces):
         message = f"the die is unfair: 1 to 6 fell {' '.join(map(str, faces))} times (p < 1e-6)"
         yield note(line, message) if test.p < _UNFAIR else PASSED
 
 
 def _tail(hits: int, trials: int, chance: float) -> float:
-    """Return the exact chance of at least so many hits."""
+    """Return the probability of at least `hits` successes in `trials`, each with this `chance`."""
 
     def log_chance_of(count: int) -> float:
         # The binomial formula, in logarithms so that nothing overflows: lgamma(n + 1) is log n!.
@@ -34,7 +38,11 @@ def _tail(hits: int, trials: int, chance: float) -> float:
 
 
 def stays_too_often(unchanged: int, dice: int) -> bool:
-    """Whether more dice repeat a face than even a badly loaded die, at 1 in 3, would explain."""
+    """Whether too many dice showed the same face again, which suggests they were not rerolled.
+
+    `unchanged` out of `dice` dice kept their face. A fair die does that 1 time in 6, but the test
+    allows 1 in 3, so that a die which is merely biased does not fail.
+    """
     return unchanged * 3 > dice and _tail(unchanged, dice, 1 / 3) < BEYOND_DOUBT
 
 

@@ -8,7 +8,7 @@ from diceshell.checker.review import review_text
 
 
 def _explained(report: Report, entries: Sequence[Entry]) -> list[str]:
-    """Write mistakes, each with its examples."""
+    """Return the lines that describe some faults or notes, each followed by its examples."""
     lines = []
     for entry in entries:
         lines.append(f"{entry.source}: {entry.message}" if entry.source else entry.message)
@@ -17,7 +17,7 @@ def _explained(report: Report, entries: Sequence[Entry]) -> list[str]:
 
 
 def _gradescope_test(report: Report, row: ChecklistRow) -> dict[str, object]:
-    """Return one requirement, with what a student should know about it."""
+    """Return one requirement as a Gradescope test, with its score and an explanation."""
     entries = [each for each in (*report.faults, *report.notes) if each.requirement == row.id]
     reason = [f"Not checked: {row.reason}"] if row.reason else []
     return {
@@ -31,7 +31,7 @@ def _gradescope_test(report: Report, row: ChecklistRow) -> dict[str, object]:
 
 
 def _gradescope_output(report: Report) -> str:
-    """Write what stands above the tests."""
+    """Return the text that Gradescope shows above the list of tests."""
     if report.error:
         lines = [
             "A person must mark this. The score of 0 is not a mark, and this is not a fault.",

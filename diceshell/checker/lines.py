@@ -6,17 +6,23 @@ from collections.abc import Iterable, Iterator
 from diceshell.checker.screen import shown_lines
 from diceshell.common.reading import plain_spaces, printable
 
-# The longest real line, a turn of 500 twos, is well within this.
+# Longer lines are truncated. The longest valid line, a Gutsy turn of 500 twos, is much shorter.
 _LONGEST_READ = 2_000
 
 
 def as_shown(line: str) -> str:
-    """Return one line as a person would have seen it. It stays one, so that it keeps its number."""
+    """Apply a line's control codes, and return the text that a person would have seen.
+
+    If the codes spread it over several rows, they are joined, so that line numbers do not shift.
+    """
     return " ".join(shown_lines(line))
 
 
 def cleaned(lines: Iterable[str], first: int = 1) -> Iterator[tuple[int, str]]:
-    """Number the lines, and drop colours, indentation and blank lines."""
+    """Yield (line number, text) for each non-blank line, without control codes or indentation.
+
+    Blank lines still count in the numbering: ["  a", "", "b"] gives (1, "a") and (3, "b").
+    """
     for number, line in enumerate(lines, first):
         if line.isascii() and line.isprintable():
             text = line.strip()[:_LONGEST_READ].rstrip()

@@ -1,4 +1,4 @@
-"""Opens a log, tells which game it shows, and has it judged."""
+"""Checks a log, which is a saved copy of a program's output, after detecting its game."""
 
 import shutil
 import tempfile
@@ -28,7 +28,7 @@ _LINES_TO_TELL_BINARY = 100
 
 
 def _exercise_of(lines: Iterable[tuple[int, str]]) -> Exercise | None:
-    """Return the exercise that the first telling line belongs to."""
+    """Return the exercise of the first line that any game recognises, or None."""
     for _, text in lines:
         for exercise in EXERCISES.values():
             if exercise.recognises(" ".join(text.split())):
@@ -37,20 +37,41 @@ def _exercise_of(lines: Iterable[tuple[int, str]]) -> Exercise | None:
 
 
 def _looks_binary(log: Log) -> bool:
-    """Whether a log starts as pictures and Word files do, with what no program would print."""
+    """Whether a log seems to be a binary file, such as a picture or a Word document.
+
+    It does if over 5% of its start could not be decoded, and no game recognises a line there.
+    """
     lines = list(islice(log(), _LINES_TO_TELL_BINARY))
     start = "".join(text for _, text in lines)
     return start.count("\ufffd") > len(start) / 20 and not _exercise_of(lines)
 
 
 def _judge_as(exercise: Exercise, name: str, log: Log, given: Given) -> Report:
+    """Check a log as one particular game. Raise OtherGame if it is not that game's output.
+
+    Args:
+        exercise: The game's parser and requirements.
+        name: What to call the log in the report.
+        log: Yields the log's numbered lines.
+        given: What is known in advance, such as the goal and the points.
+    """
     checklist = Checklist(exercise.requirements, given.points)
     checklist.check(exercise.requirements, exercise.evidence(log, given))
     return checklist.report(name, exercise.name, log())
 
 
 def judge_log(name: str, log: Log, game: str | None, given: Given) -> Report:
-    """Judge a log as this game, or as the first game that it can be read as."""
+    """Check a log against a game's requirements, and return the report.
+
+    Args:
+        name: What to call the log in the report.
+        log: Yields the log's numbered lines.
+        game: The game to check it as. With None, the first game that can parse it is used.
+        given: What is known in advance, such as the goal and the points.
+
+    Raises:
+        NotUnderstood: The log is not text, or cannot be read as the output of a game.
+    """
     if _looks_binary(log):
         raise NotUnderstood(
             "no game recognised: it is not text; name the source file, or a .txt file of the output"
@@ -68,7 +89,10 @@ def judge_log(name: str, log: Log, game: str | None, given: Given) -> Report:
 
 
 def _copy_to_file(path: Path | None, stack: ExitStack) -> Path:
-    """Copy what can be read only once, such as a pipe, to a file that lasts as long as `stack`."""
+    """Copy a pipe, or standard input if `path` is None, to a temporary file, and return its path.
+
+    A log is read several times, but a pipe can be read only once. Closing `stack` deletes the file.
+    """
     copy = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="diceshell-")), "log")
     stream = standard_input() if path is None else open_bytes(path)
     with stream, as_file_error("read", path or "standard input"), copy.open("wb") as file:
@@ -77,7 +101,10 @@ def _copy_to_file(path: Path | None, stack: ExitStack) -> Path:
 
 
 def check_log(path: Path | None, game: str | None, given: Given) -> Report:
-    """Check a file, or with None standard input."""
+    """Check a log file, or standard input if `path` is None.
+
+    A log that cannot be read or understood gives a report with its `error` set.
+    """
     name = "-" if path is None else printable(shown_path(path))
     try:
         with ExitStack() as stack:

@@ -1,4 +1,8 @@
-"""Checks a program: finds or builds it, has it played and run through transcripts, and reports."""
+"""Checks a student's program: finds it in the submission, builds it, runs it and reports.
+
+A submission may contain several programs, such as a game and its tests. Each one that might be the
+intended program is a *candidate*.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -34,7 +38,7 @@ _MOST_LINES_SHOWN = 60
 def _candidates(
     program: str | Path, assignment: Assignment
 ) -> Iterator[tuple[Sequence[Candidate], Path]]:
-    """Yield the programs that a submission may mean, and a scratch folder to run them in."""
+    """Provide a submission's candidates, likeliest first, and a scratch folder to run them in."""
     if os.name != "posix":
         raise DiceError("running a program needs a POSIX system; on Windows, use WSL")
     with scratch_folder() as scratch:
@@ -44,8 +48,16 @@ def _candidates(
 def _runner(
     built: Built, scratch: Path, timeout: float, seed: int = 0, is_patient: bool = False
 ) -> "Program":
-    """Return what runs a program that was built."""
-    # This needs a POSIX system, and logs can be checked on any.
+    """Return a Program that can run a build.
+
+    Args:
+        built: The built program.
+        scratch: The folder in which its runs take place.
+        timeout: The time limit for one run, in seconds.
+        seed: Seeds the checker's own random choices, so that a check can be repeated.
+        is_patient: Whether to wait longer before treating a silence as a request for input.
+    """
+    # Imported here because it needs POSIX, and checking logs must also work on Windows.
     from diceshell.checker.running.program import Program
 
     return Program(built, scratch, timeout, seed, is_patient)
@@ -53,11 +65,11 @@ def _runner(
 
 @contextmanager
 def model_solution(program: str, timeout: float) -> "Iterator[Program]":
-    """Build the program that fills transcripts in. It lasts as long as the `with` block."""
+    """Build a teacher's model solution, and provide it for the length of a `with` block."""
     try:
         with (
             _candidates(program, Assignment()) as (found, scratch),
-            # What the model prints is written down, so it is never hurried.
+            # The model's output is saved in transcripts, so never risk typing an answer too early.
             _runner(found[0].build(), scratch, timeout, is_patient=True) as model,
         ):
             yield model
@@ -69,7 +81,7 @@ def model_solution(program: str, timeout: float) -> "Iterator[Program]":
 
 
 def _not_understood(name: str, error: Exception, running: "Program | None" = None) -> Report:
-    """Report the cause, with the start of the latest screen."""
+    """Return the report for a program that cannot be judged, with the start of its last run."""
     lines = running.runs[-1].lines() if running and running.runs else iter(())
     cause = cause_of(error) if isinstance(error, OSError) else str(error)
     excerpt = tuple(islice(lines, _MOST_LINES_SHOWN))
@@ -78,7 +90,11 @@ def _not_understood(name: str, error: Exception, running: "Program | None" = Non
 
 
 def _unbuilt(name: str, assignment: Assignment, error: BuildError) -> Report:
-    """Report a source that does not compile."""
+    """Return the report for a program that does not compile.
+
+    That is a fault, which quotes the compiler's messages. But if an assignment for a game sets
+    `builds` to 0 points, the program is reported as not understood.
+    """
     remark = f"it does not build with this machine's {error.version}"
     if assignment.game and assignment.given.points.get(the_program_builds.id) == 0:
         return Report(name, error="it does not compile, so nothing was checked", remarks=(remark,))
@@ -93,7 +109,7 @@ def _unbuilt(name: str, assignment: Assignment, error: BuildError) -> Report:
 
 
 def _judge(name: str, running: "Program", assignment: Assignment) -> Report:
-    """Play a program that was built, and run it through the transcripts."""
+    """Check a built program against the assignment's game and transcripts, and report."""
     checklist = Checklist(assignment.requirements(), assignment.given.points)
     checklist.check([the_program_builds], [""])
     try:
@@ -119,7 +135,12 @@ def _judge(name: str, running: "Program", assignment: Assignment) -> Report:
 
 
 def _as_far_as_repeated(first: Report, second: Report) -> Report:
-    """Return the second of two reports on a program, without the failures that the first lacks."""
+    """Merge two reports on the same program, keeping only the failures that happened both times.
+
+    The result is the second report, except that a requirement counts as met if the first met it. A
+    remark names each requirement on which the two disagree. If either has an error, the second is
+    returned unchanged.
+    """
     if first.error or second.error:
         return second
     rows = []
@@ -140,7 +161,20 @@ def _as_far_as_repeated(first: Report, second: Report) -> Report:
 def _judge_surely(
     name: str, built: Built, assignment: Assignment, scratch: Path, timeout: float, seed: int
 ) -> Report:
-    """Judge a program. If an answer may have come too soon, a failure must repeat to count."""
+    """Judge a program, and confirm any failure that our own timing might have caused.
+
+    Where the system cannot show that a program is waiting for input, we type after a silence, which
+    may have been only a pause. If such a program fails, it is judged again with longer waits, and
+    only the failures that repeat count.
+
+    Args:
+        name: What to call the program in the report.
+        built: The built program.
+        assignment: What to check it against.
+        scratch: The folder in which its runs take place.
+        timeout: The time limit for one run, in seconds.
+        seed: Seeds the checker's own random choices. Both rounds use the same seed.
+    """
     with _runner(built, scratch, timeout, seed) as running:
         report = _judge(name, running, assignment)
     is_flawless = not report.error and all(row.state == MET for row in report.checklist)
@@ -153,15 +187,15 @@ def _judge_surely(
 
 
 def _is_mostly_right(report: Report) -> bool:
-    """Whether a program meets at least half of the requirements, as no skeleton or test would."""
+    """Whether a program meets at least half of the requirements, unlike starter code or tests."""
     met = sum(row.state == MET for row in report.checklist)
     return not report.error and 2 * met >= len(report.checklist)
 
 
 def _best_of(reports: Sequence[Report], candidates: Sequence[Candidate]) -> Report:
-    """Return the likeliest program's report, unless another is mostly right and does better.
+    """Return the likeliest candidate's report, unless another is mostly right and scores higher.
 
-    The report names any other program, since that may be the one that the student meant.
+    A remark names the other complete programs, since the student may have meant one of them.
     """
     places = [at for at, report in enumerate(reports) if at == 0 or _is_mostly_right(report)]
     best = max(places, key=lambda at: reports[at].points)
@@ -175,7 +209,17 @@ def _best_of(reports: Sequence[Report], candidates: Sequence[Candidate]) -> Repo
 def check_program(
     program: str | Path, assignment: Assignment, timeout: float = TIMEOUT, seed: int = 0
 ) -> Report:
-    """Judge a command line, or a submission's path. A submission always runs in a scratch copy."""
+    """Build, run and check a program, and return its report.
+
+    A program that cannot be judged gives a report with its `error` set.
+
+    Args:
+        program: The path of a submission, or a command line. A submission is always copied to a
+            scratch folder and run there.
+        assignment: What to check it against.
+        timeout: The time limit for one run, in seconds.
+        seed: Seeds the checker's own random choices, so that a check can be repeated.
+    """
     name = printable(str(program))
     marked = assignment.marked_ids()
     reports = []

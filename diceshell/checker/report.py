@@ -1,4 +1,7 @@
-"""The verdict on one log or program: its faults, its notes, and how each requirement fared."""
+"""Defines the report on one log or program: its faults, its notes and its checklist.
+
+A report is plain data. `report_text.py` and `gradescope.py` format it.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,12 +12,20 @@ MET = "met"
 NOT_MET = "not met"
 NOT_CHECKED = "not checked"
 RESULTS = ("pass", "fail", "not understood")
-"""The word for each exit status."""
+"""The word for each value of `Report.status`."""
 MOST_EXAMPLES = 3
 
 
 class Example(NamedTuple):
-    """A line that shows a mistake, the right line if that is known, and its place in a game."""
+    """One occurrence of a mistake.
+
+    Attributes:
+        line: The line number in the output.
+        printed: The text of that line, or "" if it is not quoted.
+        right: What should have been printed, or "" if that is not known.
+        message: What is wrong.
+        place: Where in the game it happened, such as "game 2, roll 3".
+    """
 
     line: int
     printed: str
@@ -24,20 +35,21 @@ class Example(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """All the faults of one requirement, or all the notes of one kind.
+    """One item in a report: all the faults of one requirement, or all its notes on one topic.
 
     Attributes:
-        line: The line of the output on which it first shows.
+        line: The line number in the output of the first occurrence.
         message: What is wrong there.
         requirement: The id of the requirement.
-        times: How often it shows in all.
-        lines: The first thousand lines on which it does.
-        examples: A few of those, as different as can be.
-        details: Lines that explain it, in place of the examples.
-        topic: Is the same for the entries that one mistake makes in several transcripts.
-        is_proved: Whether the rules prove it from dice that the program showed.
-        source: The student's own file and line that it points at, as in "hw1.c:38", if any.
-        common: Sentences on what all its cases have in common.
+        times: The total number of occurrences.
+        lines: The line numbers of the first thousand occurrences.
+        examples: A few occurrences, from different topics where possible.
+        details: Lines of explanation. If there are any, they are shown instead of the examples.
+        topic: A key for grouping the entries that one mistake causes in several transcripts.
+        is_proved: Whether the game's rules prove every occurrence from dice that the program
+            printed.
+        source: The related position in the student's code, such as "hw1.c:38", or "".
+        common: Sentences about what all the occurrences have in common.
     """
 
     line: int
@@ -54,7 +66,7 @@ class Entry(NamedTuple):
 
 
 def entry_of(requirement: str, finding: Finding) -> Entry:
-    """Return the entry for a mistake that shows only once, and has its own details."""
+    """Return an entry for a single finding that carries its own details."""
     line, message = finding.line, finding.message
     example = Example(line, "", finding.right, message)
     entry = Entry(
@@ -64,19 +76,25 @@ def entry_of(requirement: str, finding: Finding) -> Entry:
 
 
 PhraseKey = tuple[str, str]
-"""An outcome and a program's words for it, each without case, punctuation or numbers."""
+"""The model's words for an outcome and a program's words for it, each reduced by `phrase_of`.
+
+That ignores case, punctuation and the values of numbers, so one decision covers all the variants.
+"""
 
 
 class Phrase(NamedTuple):
-    """A program's own words for one of the model's outcomes. Only a teacher can judge those.
+    """A program's own words for one of the model's outcomes, which only a teacher can judge.
+
+    For example, the model prints "You win." and the program prints "Well played!".
 
     Attributes:
+        key: Identifies the pair of wordings, for looking up the teacher's decision.
         outcome: The model's words.
-        text: The program's words, or "" if it says nothing.
-        seems_right: The proposal.
-        fault: What the words cost, if they are wrong.
-        difference: Its line among `TranscriptEvidence.differences`, if they are wrong.
-        is_accepted: What the teacher has decided, or None.
+        text: The program's words, or "" if it prints nothing for the outcome.
+        seems_right: The checker's guess, which is used until the teacher decides.
+        fault: The entry to add to the report if the words count as wrong.
+        difference: A line in the form of `TranscriptEvidence.differences`, for the same case.
+        is_accepted: The teacher's decision, or None if there is none yet.
     """
 
     key: PhraseKey
@@ -89,21 +107,23 @@ class Phrase(NamedTuple):
 
     @property
     def counts_as_right(self) -> bool:
-        """The teacher's decision, or else the proposal."""
+        """Whether the words count as right: the teacher's decision, or else the checker's guess."""
         return self.seems_right if self.is_accepted is None else self.is_accepted
 
 
 class TranscriptEvidence(NamedTuple):
-    """What a teacher needs to decide a mark by transcripts, without running the program again.
+    """What a teacher needs to review a transcript-based mark without running the program again.
 
     Attributes:
-        ids: Those of the transcripts.
-        phrases: Its own words for the outcomes.
-        doubts: What costs no points, but may be wrong.
-        examples: One for each kind of difference, the most telling first.
-        differences: Every way in which it differs from the model, apart from its phrases.
-        runs: The text of each run that needs a look, beside its transcript.
-        figure_left_out: A sentence of the model's, with [..] for a figure that it does not show.
+        ids: The requirement ids of the transcripts.
+        phrases: The program's own words for the outcomes.
+        doubts: Possible faults, which cost no points.
+        examples: One entry for each cause of a difference, the most useful first.
+        differences: A line for each way in which the program differs from the model, apart from its
+            phrases. These are used to group programs that fail in the same way.
+        runs: Each run that needs review, as text laid out beside its transcript.
+        figure_left_out: A sentence of the model's with [..] in place of a number that the program
+            usually omits, or "".
     """
 
     ids: tuple[str, ...] = ()
@@ -116,7 +136,15 @@ class TranscriptEvidence(NamedTuple):
 
 
 class ChecklistRow(NamedTuple):
-    """A requirement on the checklist. `reason` says why it was not checked."""
+    """The result for one requirement.
+
+    Attributes:
+        id: The requirement's id.
+        wording: The requirement as the student reads it.
+        state: MET, NOT_MET or NOT_CHECKED.
+        reason: Why it was not checked, or "" if it was.
+        worth: The points available for it.
+    """
 
     id: str
     wording: str
@@ -134,14 +162,20 @@ class Report(NamedTuple):
     """The verdict on one log or program.
 
     Attributes:
-        skipped_parts: Parts of the output that could not be checked.
-        excerpt: The numbered lines around those that are quoted.
-        error: Why it was not understood, if it was not.
-        remarks: What else a person should know, such as which programs were not marked.
-        evidence: More about its runs through transcripts.
-        is_program: Whether it is on a program. Its lines are then not those of the file at `path`.
-        output: All that the program printed.
-        warnings: The compiler's, if it has a fault.
+        path: The name of the log or program.
+        game: The game that it was checked as, if any.
+        faults: The mistakes, which make it fail.
+        notes: The minor problems. They cost points, but make it fail only under `--strict`.
+        checklist: The result for each requirement.
+        skipped_parts: Descriptions of the parts of the output that could not be checked.
+        excerpt: The (line number, text) of the output around the quoted lines.
+        error: Why it could not be judged, or None if it was judged.
+        remarks: Anything else that a teacher should know, such as which programs were not marked.
+        evidence: Details of the runs through transcripts.
+        is_program: Whether a program was run. If so, line numbers refer to the program's output,
+            and not to the file at `path`.
+        output: Everything that the program printed.
+        warnings: The compiler's warnings, which are collected only if there is a fault.
     """
 
     path: str
@@ -180,9 +214,11 @@ class Report(NamedTuple):
         return self._replace(faults=tuple(sorted(self.faults + self.notes)), notes=())
 
     def with_words(self, decided: Mapping[PhraseKey, bool]) -> "Report":
-        """Return the report as it stands once a teacher has accepted or struck out these phrases.
+        """Return the report with a teacher's decisions on the program's own words applied.
 
-        A wrong phrase costs its transcript. For a phrase that is not decided, the proposal counts.
+        `decided` maps a phrase's key to whether the teacher accepts it. For any other phrase, the
+        checker's guess is used. A transcript with a wrong phrase is not met. The faults from any
+        earlier call are removed first, so a decision can be changed.
         """
         phrases = [
             each._replace(is_accepted=decided.get(each.key)) for each in self.evidence.phrases

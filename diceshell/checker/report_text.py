@@ -1,4 +1,4 @@
-"""Writes the report on one log or program: as text, as feedback, as JSON and as a CSV row."""
+"""Formats the report on a log or program as text, student feedback, JSON or CSV."""
 
 import os
 from collections.abc import Sequence
@@ -21,21 +21,27 @@ from diceshell.common.reading import printable, shown_path
 from diceshell.render.layout import columns, display_width
 from diceshell.render.spreadsheet import csv_row
 
-# What is left of a window of 80 by 24, beside the command, its note and the next prompt.
+# A short report fits an 80 by 24 window, leaving room for the command, a note and the next prompt.
 _COLUMNS, _ROWS = 80, 20
 MOST_WARNINGS = 3
 _LONG = 100
 
 
 class _Detail(NamedTuple):
-    """How many examples to quote: of the first fault, of each other fault, and of each note."""
+    """A level of detail: how many examples to show for each entry.
+
+    Attributes:
+        first: For the first fault.
+        others: For each later fault.
+        notes: For each note.
+    """
 
     first: int
     others: int
     notes: int
 
 
-# A report has the first of these with which it fits on the screen.
+# From most to least detailed. A short report uses the first level that fits on the screen.
 _DETAILS = (
     _Detail(MOST_EXAMPLES, MOST_EXAMPLES, 1),
     _Detail(MOST_EXAMPLES, 1, 0),
@@ -45,12 +51,14 @@ _DETAILS = (
 
 
 def example_lines(entry: Entry, most: int = MOST_EXAMPLES, is_program: bool = False) -> list[str]:
-    """Explain an entry under its message.
+    """Return the indented lines that go under an entry's message: hints, then details or examples.
 
     Args:
         entry: A fault or a note.
-        most: How many examples to give. The first is quoted, with the right line under it.
-        is_program: Whether to name each example by its place in a game, and not by its line.
+        most: The most examples to give. The first is quoted, with the correct line under it. With
+            0, the details are left out too.
+        is_program: Whether to label each example with its place in the game, such as "game 2, roll
+            3", instead of its line number.
     """
 
     def label(example: Example) -> str:
@@ -74,8 +82,12 @@ def example_lines(entry: Entry, most: int = MOST_EXAMPLES, is_program: bool = Fa
     return [f"    {line}" for line in lines]
 
 
-def _as_found(report: Report, source: str) -> str:
-    """Return a text that starts with one of the student's files, with that file's whole path."""
+def _with_full_path(report: Report, source: str) -> str:
+    """Expand the file name at the start of a text such as "hw1.c:38" into the file's path.
+
+    The file is looked for inside the submission, and then next to it. If it is in neither place,
+    the text is returned unchanged.
+    """
     name, colon, rest = source.partition(":")
     for folder in (Path(report.path), Path(report.path).parent):
         if os.path.isfile(folder / name):
@@ -84,9 +96,13 @@ def _as_found(report: Report, source: str) -> str:
 
 
 def _where(report: Report, entry: Entry, output_file: str) -> str:
-    """Name the place of an entry. It has the form FILE:LINE only for a line of a real file."""
+    """Return the location to print before an entry's message.
+
+    It has the form FILE:LINE only if that is a line of a real file, which an editor can open. A
+    program's output counts only if it was saved to `output_file`.
+    """
     if entry.source:
-        return _as_found(report, entry.source)
+        return _with_full_path(report, entry.source)
     if not report.is_program:
         return f"{report.path}:{entry.line}"
     return f"{output_file}:{entry.line}" if output_file and report.output else report.path
@@ -103,7 +119,15 @@ def _by_cause(entries: Sequence[Entry]) -> list[list[Entry]]:
 def _cause_lines(
     report: Report, entries: Sequence[Entry], most: int, output_file: str
 ) -> list[str]:
-    """Write one cause with its shortest example, and the transcripts that it shows in."""
+    """Return the lines for one mistake: its message, the transcripts affected and an example.
+
+    Args:
+        report: The report that the entries belong to.
+        entries: The entries that the mistake caused. The one reached with the fewest dice and
+            answers is shown.
+        most: The most examples to give.
+        output_file: The file in which the program's output was saved, or "".
+    """
     shortest = min(entries, key=lambda entry: len(" ".join(entry.details[:2]).split()))
     kind = "note: " if shortest in report.notes else ""
     lines = [f"{_where(report, shortest, output_file)}: {kind}{shortest.message}"]
@@ -114,11 +138,11 @@ def _cause_lines(
 
 
 def _entry_lines(report: Report, detail: _Detail, output_file: str) -> list[str]:
-    """Write the faults, the compiler's warnings and the notes."""
+    """Return the lines for the faults, the compiler's warnings and the notes, in that order."""
     lines = []
     for place, cause in enumerate(_by_cause(report.faults)):
         lines += _cause_lines(report, cause, detail.others if place else detail.first, output_file)
-    lines += [_as_found(report, warning) for warning in report.warnings[:MOST_WARNINGS]]
+    lines += [_with_full_path(report, warning) for warning in report.warnings[:MOST_WARNINGS]]
     for note in report.notes:
         lines += _cause_lines(report, [note], detail.notes, output_file)
     return lines
@@ -140,12 +164,15 @@ def _skipped_lines(report: Report) -> list[str]:
 
 
 def _whole_checklist(report: Report) -> list[str]:
-    """Write how each requirement fared."""
+    """Return the checklist in full, with a line for every requirement."""
     return [_counts_line(report), *map(_row_text, report.checklist), *_skipped_lines(report)]
 
 
 def _short_checklist(report: Report) -> list[str]:
-    """Count the requirements that are met. Those not checked for one reason share a line."""
+    """Return a short checklist: how many requirements are met, and which were not checked.
+
+    Requirements that were not checked for the same reason share a line.
+    """
     met = sum(row.state == MET for row in report.checklist)
     lines = [_counts_line(report), f"  Met: {met} of {len(report.checklist)}; --all lists them."]
     by_reason: dict[str, list[ChecklistRow]] = {}
@@ -163,12 +190,13 @@ def _text(lines: Sequence[str]) -> str:
 
 
 def report_text(report: Report, is_whole: bool = True, output_file: str = "") -> str:
-    """Write the faults, the notes and the checklist.
+    """Format a report's faults, notes and checklist as text.
 
     Args:
-        report: The verdict.
-        is_whole: Whether to give every example and requirement, or what fits on one screen.
-        output_file: The file in which the program's output was saved, if any.
+        report: The report to format.
+        is_whole: Whether to give every example and requirement. If not, the text is shortened to
+            fit on one screen where possible.
+        output_file: The file in which the program's output was saved, or "".
     """
     if report.error:
         return _text([f"{report.path}: {report.error}"])
@@ -182,7 +210,7 @@ def report_text(report: Report, is_whole: bool = True, output_file: str = "") ->
 
 
 def screen_text(report: Report) -> str:
-    """Write the parts of the screen that a report quotes, with their line numbers."""
+    """Format the output around the lines that a report quotes, with line numbers."""
     lines = []
     previous = 0
     for number, text in report.excerpt:
@@ -233,7 +261,7 @@ def reports_json(reports: Sequence[Report]) -> dict[str, object]:
 
 
 def _summary(reports: Sequence[Report]) -> list[Sequence[object]]:
-    """Return a row for each log."""
+    """Return a row for each report: its file, game, result, and counts of faults and notes."""
     return [
         (each.path, each.game or "", RESULTS[each.status], len(each.faults), len(each.notes))
         for each in reports
@@ -241,18 +269,18 @@ def _summary(reports: Sequence[Report]) -> list[Sequence[object]]:
 
 
 def summary_text(reports: Sequence[Report]) -> str:
-    """Write the summary of several logs."""
+    """Format a summary of several reports as a table."""
     return columns([("File", "Game", "Result", "Faults", "Notes"), *_summary(reports)], left=3)
 
 
 def summary_csv(reports: Sequence[Report]) -> bytes:
-    """Write the summary for a grade book."""
+    """Format a summary of several reports as CSV, for a grade book."""
     rows = [("file", "game", "result", "faults", "notes"), *_summary(reports)]
     return b"".join(map(csv_row, rows))
 
 
 def feedback_text(report: Report) -> str:
-    """Write the whole report for a student, with the parts of the screen that it quotes."""
+    """Format the whole report for a student, followed by the output that it quotes."""
     doubts = [f"{report.path}: to be looked at: {each.message}" for each in report.evidence.doubts]
     text = _text(doubts[:1]) + report_text(report)
     # An entry with details quotes its own part of the screen.

@@ -1,7 +1,13 @@
-"""Says why a mark is not certain, and so must wait for a teacher.
+"""Works out whether a teacher needs to review a mark, and lists the reasons.
 
-A mark is certain if every requirement was put to the test, every outcome is in words that are known
-to be right, and any loss is a fault that the rules prove. A reason states only what was seen.
+A mark is certain, and needs no review, if:
+
+- every requirement was checked;
+- a teacher has judged all of the program's own words for the outcomes;
+- the game's rules prove every fault and note;
+- the report has no remarks or doubts.
+
+Each reason states only what was observed, and does not guess at the cause.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,7 +18,7 @@ _MOST_LISTED = 3
 
 
 def shown_phrase(text: str) -> str:
-    """Write a program's words for an outcome in quotes."""
+    """Return a program's words for an outcome in quotes, or "(nothing)" if there are none."""
     return f"'{text}'" if text else "(nothing)"
 
 
@@ -23,7 +29,7 @@ def undecided_phrases(report: Report) -> list[Phrase]:
 
 
 def unproved_losses(report: Report) -> list[Entry]:
-    """Return the faults and notes that neither the rules prove, nor the teacher has decided."""
+    """Return the faults and notes that are not proved by the rules or confirmed by the teacher."""
     phrases = report.evidence.phrases
     struck_out = [each.fault for each in phrases if each.is_accepted is False]
     entries = (*report.faults, *report.notes)
@@ -36,7 +42,10 @@ def _first_few(reasons: Sequence[str]) -> list[str]:
 
 
 def _by_cause(entries: Iterable[Entry], verb: str) -> list[str]:
-    """Write each cause once, after the ids of the requirements in which it shows."""
+    """Return one reason for each cause among the entries, listing only the first few.
+
+    Each has the form "VERB ID, ID: MESSAGE", with the ids of the requirements that it affects.
+    """
     causes: dict[str, list[Entry]] = {}
     for entry in entries:
         causes.setdefault(entry.topic if entry.details else entry.message, []).append(entry)
@@ -49,7 +58,7 @@ def _by_cause(entries: Iterable[Entry], verb: str) -> list[str]:
 
 
 def _not_checked(report: Report) -> list[str]:
-    """Write each reason why something was not checked."""
+    """Return a reason for each group of unchecked requirements, and for each skipped part."""
     ids_by_reason: dict[str, list[str]] = {}
     for row in report.checklist:
         if row.state == NOT_CHECKED:
@@ -62,30 +71,34 @@ def _not_checked(report: Report) -> list[str]:
 
 
 def reasons_in_words(report: Report) -> list[str]:
-    """Return the reason to wait that the teacher's decision on some phrases will settle, if any."""
+    """Return one reason that lists the phrases still to be judged, or [] if there are none."""
     pairs = [
         f"{shown_phrase(each.text)} for '{each.outcome}'" for each in undecided_phrases(report)
     ]
     return [f"it has its own words for the outcomes: {', '.join(pairs)}"] if pairs else []
 
 
-def _reasons_beside_report(report: Report) -> list[str]:
+def _remarks_and_doubts(report: Report) -> list[str]:
+    """Return the remarks and doubts, which `report_text` does not show."""
     return [*report.remarks, *_by_cause(report.evidence.doubts, "passed")]
 
 
 def other_reasons(report: Report) -> list[str]:
-    """Return the reasons to wait that need a decision on this very submission."""
+    """Return the reasons for review other than undecided phrases.
+
+    A decision on a phrase applies to the whole class. These need a decision on this submission.
+    """
     if report.error:
         return [f"not understood: {report.error}", *report.remarks]
     losses = _by_cause(unproved_losses(report), "lost")
-    return [*_reasons_beside_report(report), *losses, *_not_checked(report)]
+    return [*_remarks_and_doubts(report), *losses, *_not_checked(report)]
 
 
 def review_text(report: Report) -> str:
-    """Say why a mark must wait for a teacher. For a certain one, that is ""."""
+    """Return all the reasons why a mark needs review as one line, or "" if the mark is certain."""
     return "; ".join([*other_reasons(report), *reasons_in_words(report)])
 
 
 def doubts_text(report: Report) -> str:
-    """Say those reasons for a review that the report's own text does not show."""
-    return "; ".join([*_reasons_beside_report(report), *reasons_in_words(report)])
+    """Return the reasons for review that `report_text` does not already show, as one line."""
+    return "; ".join([*_remarks_and_doubts(report), *reasons_in_words(report)])

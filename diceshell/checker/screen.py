@@ -1,7 +1,9 @@
-"""Works out what a person would have seen of output that contains control codes.
+"""Works out what a person would have seen of output that contains terminal control codes.
 
-Text that was cleared from the screen was still shown. Text that was overwritten, or erased on its
-line, was not. pyte parses the codes, and calls the methods of `_Scroll` that are named after them.
+Text that was overwritten, or erased within its line, is dropped. Text that disappeared when the
+whole screen was cleared is kept, because the player had the chance to read it.
+
+The pyte library parses the codes, and calls the method of `_Scroll` that is named after each one.
 """
 
 import re
@@ -14,20 +16,26 @@ FULL_SCREEN = "it draws on the whole screen, as curses does, so its output has n
 # Colours are by far the commonest codes. Taking them out first spares most lines the slow parser.
 _COLOUR = re.compile(r"\x1b\[[\d;:]*m")
 _CONTROL = re.compile(r"[\x00\x07\x08\x0b-\x0f\x1b\x7f]")
-# The private modes that switch to a second screen.
+# The terminal modes that switch to the alternate screen, which full-screen programs use.
 _OTHER_SCREENS = {47, 1047, 1049}
-# No move of the cursor goes further, so that a few bytes cannot fill the memory with spaces.
+# Codes cannot move the cursor past this column, or a few bytes could fill the memory with spaces.
 _FURTHEST = 250
 
 
 def _ignore(*numbers: object, private: bool = False) -> None:
-    """Take a code that changes no text."""
+    """Do nothing. This handles every control code that does not affect the text."""
 
 
 class _Scroll:
-    """A terminal that is endlessly wide and long. Clearing it starts a new page further down.
+    """An emulated terminal of unlimited size, on which clearing the screen loses no text.
 
-    Every method takes whatever numbers the code came with, since a program may send any.
+    Clearing starts a new *page* below the existing text instead. The methods for codes with
+    parameters accept extra ones, because a program may send any number of them.
+
+    Attributes:
+        rows: The characters in each row, on all the pages.
+        is_full_screen: Whether the program has jumped around the screen or switched to the
+            alternate screen, as a curses program does.
     """
 
     def __init__(self) -> None:
@@ -48,7 +56,7 @@ class _Scroll:
             self.rows.append([])
 
     def _new_page(self) -> None:
-        """Go on below all that has been shown, and never come back to it."""
+        """Start a new page below the existing text. The cursor cannot move back above it."""
         while len(self.rows) > self._top and not self.rows[-1]:
             self.rows.pop()
         self._top = len(self.rows)
@@ -121,7 +129,7 @@ class _Scroll:
     def cursor_position(
         self, row: int = 0, column: int = 0, *more: int, private: bool = False
     ) -> None:
-        """Start a page at the top left corner. Only a full-screen program jumps anywhere else."""
+        """Start a new page. A jump to anywhere but the top left marks a full-screen program."""
         if max(row, column) > 1:
             self.is_full_screen = True
         self._new_page()
@@ -134,18 +142,18 @@ class _Scroll:
             self.is_full_screen = True
 
 
-def _played(text: str) -> _Scroll:
-    """Return a terminal after it has been sent `text`."""
+def _emulate(text: str) -> _Scroll:
+    """Feed `text` to a new emulated terminal, and return the terminal."""
     import pyte  # It takes longer to import than a small program takes to check.
 
     class Stream(pyte.Stream):
-        # pyte knows only the older codes for these two.
+        # pyte knows ESC 7 and ESC 8 for saving and restoring the cursor, but not these forms.
         csi = {**pyte.Stream.csi, "s": "save_cursor", "u": "restore_cursor"}  # noqa: RUF012
 
     scroll = _Scroll()
     stream = Stream(cast("pyte.Screen", scroll))
     for line in text.splitlines(keepends=True):
-        # pyte cannot read a code with a digit such as ², and that costs the rest of its line.
+        # pyte fails on a code with a digit such as ². Only the rest of that line is then lost.
         with suppress(ValueError):
             stream.feed(line)
     return scroll
@@ -156,10 +164,10 @@ def shown_lines(text: str) -> list[str]:
     text = _COLOUR.sub("", text).replace("\r\n", "\n")
     if not _CONTROL.search(text):
         return text.split("\n")
-    return ["".join(cells) for cells in _played(text).rows]
+    return ["".join(cells) for cells in _emulate(text).rows]
 
 
 def is_full_screen(text: str) -> bool:
-    """Whether output places text all over the screen, so that its order says nothing."""
+    """Whether output draws all over the screen, so that its lines have no meaningful order."""
     text = _COLOUR.sub("", text)
-    return "\x1b" in text and _played(text).is_full_screen
+    return "\x1b" in text and _emulate(text).is_full_screen
