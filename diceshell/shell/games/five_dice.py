@@ -124,7 +124,7 @@ def only_new_faces(dice: Dice, letters: str, line: str) -> str:
     new = list(typed)
     for face in kept:
         new.remove(face)
-    if is_letters(rest.lower().removeprefix("reroll")):
+    if is_letters(rest.lower().removeprefix("reroll").removeprefix("keep")):
         # The letters refer to the order in which the dice were typed, which differs from the
         # shell's order. So name the faces to keep instead.
         rest = f"keep {digits(kept_dice(typed, letters_to_roll(typed, rest))) or 'none'}"

@@ -52,6 +52,7 @@ def moves(shell):
         ("66612 de|66655 fh", "abcde=66612 de=55 full-house"),
         ("66612 de|5 6 4 6 6", "abcde=66612 de=54"),
         ("66612 de|55666 ab|12", "abcde=66612 de=55 de=12"),
+        ("66612 de|55666 keep ab|123", "abcde=66612 de=55 abc=123"),
         ("61234 bcde|6666 5|sixes", "abcde=61234 bcde=6665 sixes"),
         ("yahtzee|ls|44444 fours", "yahtzee:50 large-straight:40 abcde=44444 fours"),
         ("fours 12|fix fours 8|ls|undo|ss", "fours:8 small-straight:30"),
