@@ -16,13 +16,13 @@ from diceshell.transcript.protocol import OUTPUT_STARTS
 from diceshell.transcript.replay import _replay_step
 
 TRANSCRIPTS = transcripts_under(ROOT / "transcripts")
-# What may differ: a progress bar, a person's own files, and a replay's staying in its folder.
+# What may differ: a progress bar, a person's own files, and what a replay may not reach or run.
 PROGRESS_BAR = re.compile(r"\r[^\r\n]*%\|[^\r]*")
 ABOUT_OWN_FILES = re.compile(
     r"Here that file is \S+|A new best for .*?\d\.|\w+ used hint or undo, .*? assisted\."
 )
 READS_OWN_FILES = ("records", "resume")
-ONLY_IN_A_REPLAY = "is outside the transcript's folder"
+ONLY_IN_A_REPLAY = re.compile("is outside the transcript's folder|transcript runs no program")
 
 
 class Person(driver.Driver):
@@ -47,7 +47,7 @@ class BothShells:
     def enter(self, line):
         reply = self.replayed.enter(line)
         text = " ".join(reply.lines)
-        if ONLY_IN_A_REPLAY not in text and not line.startswith(READS_OWN_FILES):
+        if not ONLY_IN_A_REPLAY.search(text) and not line.startswith(READS_OWN_FILES):
             # A person's long lines are wrapped, so only the words are compared.
             assert self.person.words_after(line) == text.split(), line
         return reply
