@@ -29,7 +29,7 @@ SHELL = [sys.executable, "-m", "diceshell"]
 ROOT = Path(__file__).parents[2]
 PROGRAMS = ROOT / "tests" / "data" / "programs"
 # The guard against slowing down. Move it on after each release.
-LAST_RELEASE = "8ff5e4c"
+LAST_RELEASE = "e3fea0a"
 # Timing noise alone can make one of two equal programs seem this much slower.
 NO_SLOWER = 1.25
 REPEATS = 3

@@ -134,16 +134,13 @@ def _example_lines(mark: Mark) -> list[str]:
 def _group_lines(look: GroupLook, marks: Sequence[Mark]) -> list[str]:
     """Format a group's students, proposed mark and example. `marks` has the whole class's marks."""
     first = look.marks[0]
-    lines = [*_wrapped(", ".join(mark.student for mark in look.marks), 2), _proposal(look.marks)]
+    proposal = [_proposal(look.marks)]
     if first.decision.say:
-        lines.append(f"You say: {first.decision.say}")
+        proposal.append(f"You say: {first.decision.say}")
     if look.is_failed_builds:
-        return [
-            _proposal(look.marks),
-            *first.report.remarks[-1:],
-            *_failed_builds_lines(look.marks),
-        ]
-    return [*lines, *_wildcard_hint(first, marks), *_example_lines(first)]
+        return [*proposal, *first.report.remarks[-1:], *_failed_builds_lines(look.marks)]
+    students = _wrapped(", ".join(mark.student for mark in look.marks), 2)
+    return [*students, *proposal, *_wildcard_hint(first, marks), *_example_lines(first)]
 
 
 def look_text(look: Look, marks: Sequence[Mark], looks_left: int) -> str:

@@ -259,6 +259,12 @@ def test_an_upload_has_only_what_is_certain_or_decided(folder, handins):
     assert uploaded() == {"Amy": 10}
 
 
+def test_a_comment_on_the_failed_builds_is_shown_in_a_later_run(folder, handins):
+    run_cli(*GRADE, "--decide", stdin=b"skip\nsay Compile it first.\nskip\n")
+    shown = run_cli(*GRADE, "--decide", stdin=b"skip\nskip\n").stdout
+    assert "You say: Compile it first." in shown.partition("Failed builds")[2]
+
+
 def test_a_link_and_a_log_wait(folder):
     log = (DATA / "examples" / "gutsy-standard.out").read_bytes()
     write_files({"in/amy.txt": log})
