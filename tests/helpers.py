@@ -112,7 +112,7 @@ class Shell:
 def person(seed=0):
     """A shell that takes its user for a person."""
     shell = Shell(seed)
-    shell.out.serve(SimpleNamespace(player_names=list, panel_rows=int))
+    shell.out.attach_person(SimpleNamespace(player_names=list, panel_rows=int))
     return shell
 
 

@@ -110,7 +110,7 @@ class PretendProgram(Program):
         self.built = SimpleNamespace(sources=[], folder=Path())
         self.random = random.Random(0)
 
-    def try_all(self, plans):
+    def run_all(self, plans):
         return list(map(self.pretend, plans))
 
     def pretend(self, plan):

@@ -210,4 +210,4 @@ class Checklist:
             excerpt=tuple(text_of.items()),
             remarks=tuple(self._remarks),
             evidence=self.evidence,
-        ).with_words({})
+        ).with_phrase_decisions({})

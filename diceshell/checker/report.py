@@ -213,7 +213,7 @@ class Report(NamedTuple):
         """Return the report with its notes counted as faults."""
         return self._replace(faults=tuple(sorted(self.faults + self.notes)), notes=())
 
-    def with_words(self, decided: Mapping[PhraseKey, bool]) -> "Report":
+    def with_phrase_decisions(self, decided: Mapping[PhraseKey, bool]) -> "Report":
         """Return the report with a teacher's decisions on the program's own words applied.
 
         `decided` maps a phrase's key to whether the teacher accepts it. For any other phrase, the

@@ -70,7 +70,7 @@ def _not_checked(report: Report) -> list[str]:
     return reasons + [f"not checked: {what}" for what in report.skipped_parts]
 
 
-def reasons_in_words(report: Report) -> list[str]:
+def phrase_reasons(report: Report) -> list[str]:
     """Return one reason that lists the phrases still to be judged, or [] if there are none."""
     pairs = [
         f"{shown_phrase(each.text)} for '{each.outcome}'" for each in undecided_phrases(report)
@@ -96,9 +96,9 @@ def other_reasons(report: Report) -> list[str]:
 
 def review_text(report: Report) -> str:
     """Return all the reasons why a mark needs review as one line, or "" if the mark is certain."""
-    return "; ".join([*other_reasons(report), *reasons_in_words(report)])
+    return "; ".join([*other_reasons(report), *phrase_reasons(report)])
 
 
 def doubts_text(report: Report) -> str:
     """Return the reasons for review that `report_text` does not already show, as one line."""
-    return "; ".join([*_remarks_and_doubts(report), *reasons_in_words(report)])
+    return "; ".join([*_remarks_and_doubts(report), *phrase_reasons(report)])

@@ -20,7 +20,7 @@ COMMAND_ENDS = f"{MARK_OPENS}D;{{}}{MARK_CLOSES}"
 QUESTION = "Q;"
 
 
-def question_mark(question: str) -> str:
+def mark_for_question(question: str) -> str:
     """Return the mark that passes the shell's current question to a replay.
 
     This mark is our own addition to OSC 133, and is printed only during a replay.

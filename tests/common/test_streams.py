@@ -22,7 +22,7 @@ def obeys_escape_codes():
     return bool(mode.value & ESCAPE_CODES_ON)
 
 out = Output(console, console)
-out.serve(types.SimpleNamespace(player_names=list))
+out.attach_person(types.SimpleNamespace(player_names=list))
 for action in (out.clear_screen, lambda: out.write("Game 1"), lambda: out.warn("careful")):
     ctypes.windll.kernel32.SetConsoleMode(handle, 3)  # The mode of a classic console.
     before = obeys_escape_codes()

@@ -49,7 +49,7 @@ class _LinesJudge(NamedTuple):
 def _follows_transcript(attempt: Attempt) -> Findings:
     """Yield a fault for the attempt's earliest difference, or PASSED if it has none.
 
-    Outcomes in the program's own words are not judged here. `Report.with_words` does that.
+    Outcomes in the program's own words are judged later, by `Report.with_phrase_decisions`.
     """
     yield fault_of(attempt, min(attempt.differences)) if attempt.differences else PASSED
 

@@ -105,7 +105,7 @@ def agree(fact: Number, shown: Number) -> bool:
     return decimals > 0 and abs(fact.value - shown.value) * 2 <= Decimal(10) ** -decimals
 
 
-def showing(facts: Sequence[Number], printed: Sequence[Number]) -> Iterator[Number]:
+def match_in_order(facts: Sequence[Number], printed: Sequence[Number]) -> Iterator[Number]:
     """Yield the printed number that matches each fact in order, and stop at the first missing one.
 
     For the facts 4 9 2 and the printed numbers 1 4 2 9, this yields 4 and 9, since no 2 follows.

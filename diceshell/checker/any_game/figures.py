@@ -19,7 +19,7 @@ from itertools import count, takewhile
 from diceshell.checker.any_game.attempt import Attempt, Difference
 from diceshell.checker.any_game.by_lines import quote, step_fits
 from diceshell.checker.any_game.comparing import NUMBER, has_same_words
-from diceshell.checker.any_game.facts import ExpectedStep, agree, showing
+from diceshell.checker.any_game.facts import ExpectedStep, agree, match_in_order
 from diceshell.checker.any_game.sentences import (
     Blank,
     Number,
@@ -73,7 +73,7 @@ class StepComparison:
         Return None if a fact cannot be paired. If `blank` is None, no fact is ignored.
         """
         facts = [fact for fact in self.expected.facts if fact.blank != blank]
-        shown = list(showing(facts, self.numbers))
+        shown = list(match_in_order(facts, self.numbers))
         return dict(zip(facts, shown, strict=True)) if len(shown) == len(facts) else None
 
     @cached_property
@@ -103,7 +103,7 @@ class StepComparison:
         values = {fact.value for fact in self.expected.facts}
         return [number for number in numbers_in(self.sentences) if number.value not in values]
 
-    def beside(self, fact: Number, number: Number) -> Difference:
+    def mismatch(self, fact: Number, number: Number) -> Difference:
         """Return the difference for a program that printed `number` instead of `fact`."""
         expected = self.expected.sentences[fact.sentence]
         printed = self.sentences[number.sentence]
@@ -171,7 +171,7 @@ def _first_missing(step: StepComparison, instead: Sequence[Number]) -> Differenc
     after = max((step.shown[each].sentence for each in earlier if each in step.shown), default=-1)
     in_place = [each for each in instead if each.sentence >= after]
     if in_place and fact.blank != step.left_out:
-        return step.beside(fact, in_place[0])
+        return step.mismatch(fact, in_place[0])
     due = sum(agree(fact, each) for each in step.expected.facts)
     printed = sum(agree(fact, each) for each in step.numbers)
     what = f"the {fact.value} of {quote(sentence.text)}"
@@ -254,7 +254,7 @@ def figures_shown_by_luck(steps: Sequence[StepComparison]) -> Found:
             ]
             foreign = [each for each in in_place if not any(agree(fact, each) for fact in facts)]
             if lacking and foreign and not step.has_same_words:
-                yield step, step.beside(lacking[0], foreign[0])
+                yield step, step.mismatch(lacking[0], foreign[0])
 
 
 def _label(number: Number, sentences: Sequence[Sentence]) -> set[str]:
@@ -301,7 +301,7 @@ def mislabelled_figures(steps: Sequence[StepComparison]) -> Found:
                 continue
             places = [each for each in step.numbers if agree(fact, each)]
             if all(has_other_label(each, fact, step) for each in places):
-                difference = step.beside(fact, number)
+                difference = step.mismatch(fact, number)
                 message = f"{difference.message}; its {fact.value} is beside another figure's label"
                 yield step, difference._replace(message=message)
                 break

@@ -84,12 +84,12 @@ class CachedRunner:
         If the first few runs all time out, the rest get at most half of the usual timeout, and less
         if there are many. One hanging program then cannot hold up a whole class.
         """
-        runs = self._program.try_all(plans[:_FIRST_RUNS])
+        runs = self._program.run_all(plans[:_FIRST_RUNS])
         rest = plans[_FIRST_RUNS:]
         if rest and all(run.is_out_of_time for run in runs):
             share = self._program.timeout / 2 * min(1, _FIRST_RUNS / len(rest))
             rest = [plan._replace(timeout=share) for plan in rest]
-        return runs + self._program.try_all(rest)
+        return runs + self._program.run_all(rest)
 
     def attempts(self, feeds: Sequence[Feed]) -> list[Attempt]:
         """Return an unjudged attempt for each feed, running only the feeds that are not cached."""

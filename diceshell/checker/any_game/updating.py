@@ -117,7 +117,7 @@ def update_all(model: "Program", transcripts: Sequence[Transcript]) -> list[Repl
     plans = [
         RunPlan(partial(type_answers, each), list(draws_for(each.faces))) for each in transcripts
     ]
-    runs = model.try_all(plans)
+    runs = model.run_all(plans)
     should_draw = any(each.faces for each in transcripts)
     if should_draw and not any(run.faces or has_crashed(run) for run in runs):
         raise unreached_error(model)

@@ -77,7 +77,7 @@ class Decisions(NamedTuple):
     students: Mapping[str, Decision] = {}
 
     def by_phrase(self) -> dict[PhraseKey, bool]:
-        """Return `words` keyed as `Report.with_words` needs: no case, punctuation or numbers."""
+        """Return `words` keyed by bare phrases, without case, punctuation or numbers."""
         return {
             (phrase_of(outcome), phrase_of(text)): is_accepted
             for (outcome, text), is_accepted in self.words.items()

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from diceshell.checker.classroom.decisions import RIGHT, STANDS, Decision, Decisions
 from diceshell.checker.report import MET, RESULTS, Report
 from diceshell.checker.report_text import feedback_text
-from diceshell.checker.review import other_reasons, reasons_in_words
+from diceshell.checker.review import other_reasons, phrase_reasons
 from diceshell.common.reading import printable
 
 _NO_MARK = "This is not a fault. A person will have to look at it."
@@ -175,7 +175,7 @@ class Marker(NamedTuple):
         # A decision with a checksum was made at a group's screen, which does not show each
         # student's own phrases. So any phrases that are undecided still keep the mark waiting.
         if decision.mark is None or decision.differences:
-            reasons += reasons_in_words(report)
+            reasons += phrase_reasons(report)
         if report.evidence.phrases and not reasons:
             decided = decided or "words"
         review = "; ".join(reasons)
@@ -187,7 +187,9 @@ class Marker(NamedTuple):
         """Return every student's mark under these decisions."""
         words = decisions.by_phrase()
         return [
-            self._mark(report.with_words(words), decisions.students.get(report.path, Decision()))
+            self._mark(
+                report.with_phrase_decisions(words), decisions.students.get(report.path, Decision())
+            )
             for report in self.reports
         ]
 

@@ -309,7 +309,7 @@ def figures_have_four_decimals(evidence: Evidence) -> Findings:
         # An average of 0 stands for "no turn was banked", and needs no decimals.
         elif value is not None and (value != 0 or isinstance(event, events.Share)):
             yield note(event.line, f"{text} does not have four decimals")
-    for line, habit in evidence.habits:
+    for line, habit in evidence.rounding_habits:
         yield note(line, habit, habit)
 
 

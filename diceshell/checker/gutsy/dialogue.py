@@ -18,7 +18,7 @@ from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run
 from diceshell.checker.running.small_talk import (
     QUESTION_END,
     assigned_answer,
-    is_going_round,
+    is_looping,
     is_worded_question,
     small_talk,
 )
@@ -138,7 +138,7 @@ class Dialogue(NamedTuple):
         by `small_talk`. An unclear question gets the next answer in the usual order, marked as a
         guess. If no answer fits, the reply is PUZZLED.
         """
-        if is_going_round(run):
+        if is_looping(run):
             return PUZZLED
         if assigned := assigned_answer(run, self.answers):
             return assigned

@@ -194,7 +194,8 @@ class Evidence(HasCases):
         missing: The parts of the output that were not printed.
         unusual: The events that are not written as the shell would write them.
         figures: The P and A figures as printed, for checking their number of decimals.
-        habits: The first line and a description of each unusual but consistent way of rounding.
+        rounding_habits: The first line and a description of each unusual but consistent way of
+            rounding.
         uncounted: Descriptions of results that cannot be checked, as no right value is known.
         run_end: The end of a run of the program, if that falls in this piece.
         all_faces: Only in the last piece: the last line's number, and how often each face came up
@@ -218,7 +219,7 @@ class Evidence(HasCases):
     missing: list[Missing] = field(default_factory=list)
     unusual: list[events.Event] = field(default_factory=list)
     figures: list[events.Share | events.Average] = field(default_factory=list)
-    habits: list[tuple[int, str]] = field(default_factory=list)
+    rounding_habits: list[tuple[int, str]] = field(default_factory=list)
     uncounted: set[str] = field(default_factory=set)
     run_end: RunEnd | None = None
     all_faces: tuple[int, list[int]] | None = None

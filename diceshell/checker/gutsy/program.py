@@ -105,15 +105,15 @@ def _play_long_match(program: "Program", given: Given) -> tuple[Match, Match]:
     dialogue, plan = _long_match(given.risks or _PLAYERS, given)
     run = program.run(plan)
     dialogue.refuse_misunderstanding(run)
-    free = _read_match(dialogue, run, given)
+    unrigged = _read_match(dialogue, run, given)
     if run.is_out_of_time:
         # The rig hides how the program seeds its dice, so it is used only as a fallback.
         hurried = _read_match(dialogue, program.run(plan._replace(draws=[])), given)
         if hurried.is_whole:
-            return hurried, free
-    if not free.evidence and not run.trouble:
-        raise OtherGame(free.why_unread)
-    return free, free
+            return hurried, unrigged
+    if not unrigged.evidence and not run.trouble:
+        raise OtherGame(unrigged.why_unread)
+    return unrigged, unrigged
 
 
 def _evidence_of(matches: Sequence[Match]) -> list[Evidence]:
@@ -132,7 +132,7 @@ def _play_on_the_limits(program: "Program", main: Match, given: Given) -> list[M
     if chosen := chosen_games(goal, len(names)):
         risk, games = chosen
         dialogue = Dialogue(dict.fromkeys(names, risk), 1, given.answers)
-        runs = program.try_all([_plan(dialogue.respond, faces) for faces in games])
+        runs = program.run_all([_plan(dialogue.respond, faces) for faces in games])
         matches += [_read_match(dialogue, program.keep(run), given) for run in runs]
     if not all(landings_in(_evidence_of(matches), goal)):
         risks = {name: _SMALL_RISKS[seat % 2 - 1] for seat, name in enumerate(names)}
@@ -155,7 +155,7 @@ def _check_three_seats(program: "Program", given: Given, checklist: Checklist) -
 
 def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
     """Play the program, and check what it printed and how it behaved."""
-    main, free = _play_long_match(program, given)
+    main, unrigged = _play_long_match(program, given)
     checklist.check([the_program_finishes], [[main.run]])
     if not main.evidence:
         return
@@ -185,4 +185,6 @@ def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
             nobody = Dialogue({}, 1, given.answers)
             with_no_players = program.run(_plan(nobody.respond_until_refused))
     landings = landings_in(_evidence_of([main, *on_limits]), given.goal or GOAL)
-    checklist.check(requirements_in(program_checks), [Trial(main, free, landings, with_no_players)])
+    checklist.check(
+        requirements_in(program_checks), [Trial(main, unrigged, landings, with_no_players)]
+    )

@@ -110,13 +110,13 @@ class Trial(NamedTuple):
 
     Attributes:
         main: The long match, on which most requirements are judged.
-        free: The long match on the program's own dice. It is usually the same as `main`.
+        unrigged: The long match on the program's own dice. It is usually the same as `main`.
         landings: Which boundary cases occurred, in `main` or in the games played to reach them.
         with_no_players: The run in which 0 players were entered, or None if it was not tried.
     """
 
     main: Match
-    free: Match
+    unrigged: Match
     landings: Landings
     with_no_players: Run | None
 
@@ -153,7 +153,7 @@ def no_required_part_is_missing(trial: Trial) -> Findings:
 
 @requirement("die", checks.the_die_looks_fair.wording)
 def all_faces_fall_evenly(trial: Trial) -> Findings:
-    evidence = [*trial.free.evidence[-1:], *trial.main.evidence[-1:]]
+    evidence = [*trial.unrigged.evidence[-1:], *trial.main.evidence[-1:]]
     for line, counts in (piece.all_faces for piece in evidence if piece.all_faces):
         if is_lopsided(counts):
             fell = " ".join(map(str, counts))

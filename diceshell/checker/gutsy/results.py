@@ -102,7 +102,7 @@ class Rounding:
         for habit, waiting in self._waiting.items():
             if len(waiting) > 1 and habit not in self._ruled_out:
                 _, first = waiting[0]
-                evidence.habits.append((first.line, _HABITS[habit]))
+                evidence.rounding_habits.append((first.line, _HABITS[habit]))
             else:
                 for kind, ratio in waiting:
                     getattr(evidence, kind).append(ratio)

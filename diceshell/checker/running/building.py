@@ -98,7 +98,7 @@ def _starts(language: Language, copies: Sequence[Path], named: Path | None) -> l
     proper = [path for path in sources if path not in tests]
     programs = [path for path in sources if language.is_program(path)]
     users = [path for path in programs if path in proper and not _TEST_NAME.fullmatch(path.stem)]
-    needs = {user: files_needed(user, language.used_by) for user in users}
+    needs = {user: files_needed(user, language.files_used) for user in users}
 
     def start(path: Path) -> _Start:
         # If two programs use each other, neither counts as just a part of the other.
@@ -148,7 +148,7 @@ def _build(start: _Start, folder: Path, scratch: Path) -> Built:
         return language.build(start.path, start.sources, folder, new_folder(scratch))
     except BuildError as error:
         version = language.version(start.path)
-        if lack := language.lack_in(str(error)):
+        if lack := language.missing_dependency(str(error)):
             raise lacking(lack, version) from None
         raise BuildError(str(error), version) from None
 
@@ -217,7 +217,7 @@ def _by_relative_path(paths: Sequence[Path], folder: Path) -> Files:
 
 def _candidates_of_source(source: Path, language: Language, scratch: Path) -> list[Candidate]:
     """Return the program that a source starts, with the files that it includes or imports."""
-    needed = files_needed(source, language.used_by)
+    needed = files_needed(source, language.files_used)
     files = _by_relative_path(needed, Path(os.path.commonpath([path.parent for path in needed])))
     return _candidates_in(files, "", scratch, named=next(iter(files)))
 

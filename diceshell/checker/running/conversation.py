@@ -34,8 +34,8 @@ class Conversation:
     """Talks to one running program, keeps track of its time, and records the result as a Run.
 
     Attributes:
-        reads_openly: Whether `Process.is_reading` has ever been true for this program, in this run
-            or an earlier one. If so, its questions can be detected, and a mere silence is never
+        was_seen_reading: Whether `Process.is_reading` has ever been true for this program, in this
+            run or an earlier one. If so, its questions can be detected, and a mere silence is never
             treated as one.
     """
 
@@ -44,7 +44,7 @@ class Conversation:
         process: Process,
         rig: Rig | None,
         timeout: float,
-        reads_openly: bool,
+        was_seen_reading: bool,
         is_patient: bool,
     ) -> None:
         """Start timing a run.
@@ -53,13 +53,13 @@ class Conversation:
             process: The program, which has just been started.
             rig: The pipe that feeds it dice, or None if the dice are not rigged.
             timeout: The time limit in seconds.
-            reads_openly: Whether an earlier run of this program was seen reading its terminal.
+            was_seen_reading: Whether an earlier run of this program was seen reading its terminal.
             is_patient: Whether to use _PATIENT_WAIT before offering an answer into a silence.
         """
         self._process = process
         self._rig = rig
         self._timeout = timeout
-        self.reads_openly = reads_openly
+        self.was_seen_reading = was_seen_reading
         self._is_patient = is_patient
         self._run = Run()
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
@@ -144,12 +144,12 @@ class Conversation:
         """Whether the program has been silent for long enough to assume that it wants an answer."""
         usual = _LONG_WAIT if reply.is_guess else _SHORT_WAIT
         patience = max(self._next_offer, _PATIENT_WAIT if self._is_patient else usual)
-        return not self.reads_openly and self._silence >= patience
+        return not self.was_seen_reading and self._silence >= patience
 
     def _answer(self, responder: Responder, before_typing: Callable[[], None]) -> bool:
         """Answer the program if it waits. Return whether the run should go on."""
         is_reading = self._is_reading()
-        self.reads_openly |= is_reading
+        self.was_seen_reading |= is_reading
         if not is_reading and (self._silence < _SHORT_WAIT or self._process.is_busy()):
             return True
         is_waiting = is_reading or self._process.waits_for_terminal()

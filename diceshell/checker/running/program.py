@@ -134,7 +134,7 @@ class Program:
         """Raise NotUnderstood if a run crashed because this machine lacks, say, a library."""
         tail = run.screen[-20_000:]
         for language in LANGUAGES:
-            if language.crash_report.search(tail) and (lack := language.lack_in(tail)):
+            if language.crash_report.search(tail) and (lack := language.missing_dependency(tail)):
                 raise lacking(lack, language.version(Path(*self.built.sources[:1])))
 
     def _run(self, plan: RunPlan, now: int) -> Run:
@@ -156,7 +156,7 @@ class Program:
             )
             run = conversation.run(plan, clock.tick, self._abandoned)
             run.ranges = ranges_in(place / "ranges")
-            self._reads_openly |= conversation.reads_openly
+            self._reads_openly |= conversation.was_seen_reading
             self.lacked_room |= is_full(place)
         self.is_unsure |= run.is_unsure
         if run.screen.startswith(f"{LAUNCHER}: "):
@@ -166,7 +166,7 @@ class Program:
         run.crash_site = crash_site(run, self.built)
         return run
 
-    def try_all(self, plans: Sequence[RunPlan]) -> list[Run]:
+    def run_all(self, plans: Sequence[RunPlan]) -> list[Run]:
         """Run the program once for each plan, in parallel. The runs are not added to `runs`."""
         moments = [self.random.randrange(10**9, 2 * 10**9) for _ in plans]
         pool = ThreadPoolExecutor(_RUNS_AT_ONCE)
@@ -186,7 +186,7 @@ class Program:
 
     def run(self, plan: RunPlan) -> Run:
         """Run the program once, and keep the run."""
-        (run,) = self.try_all([plan])
+        (run,) = self.run_all([plan])
         return self.keep(run)
 
     def lines(self) -> Iterator[tuple[int, str]]:

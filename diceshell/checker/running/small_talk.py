@@ -26,7 +26,7 @@ def is_worded_question(line: str) -> bool:
     return bool(is_question and re.search(r"[^\W\d]{3}", line))
 
 
-def is_going_round(run: Run) -> bool:
+def is_looping(run: Run) -> bool:
     """Whether the run is stuck in a loop: the same answer keeps producing the same output."""
     latest = run.replies[-_MOST_REPEATS:]
     if len(latest) < _MOST_REPEATS:

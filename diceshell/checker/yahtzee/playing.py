@@ -16,7 +16,7 @@ from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run, RunPlan, 
 from diceshell.checker.running.small_talk import (
     agreement,
     assigned_answer,
-    is_going_round,
+    is_looping,
     is_worded_question,
     small_talk,
 )
@@ -110,7 +110,7 @@ class Player:
         games = self._games(run)
         if len(games) > 1 or (games and len(games[0].rolls) > ROLLS + 1):
             return ENOUGH
-        if is_going_round(run) or sum(each.topic == "reroll" for each in run.replies) > 2 * ROLLS:
+        if is_looping(run) or sum(each.topic == "reroll" for each in run.replies) > 2 * ROLLS:
             return PUZZLED
         if assigned := assigned_answer(run, self._given.answers):
             return assigned
@@ -157,7 +157,7 @@ class Player:
             self._plan(script, _PLACES[number % len(_PLACES)])
             for number, script in enumerate(scripts, played)
         ]
-        runs = self._program.try_all(plans)
+        runs = self._program.run_all(plans)
         plays = [self._as_play(script, run) for script, run in zip(scripts, runs, strict=True)]
         for play in plays:
             self.trial.add(play)

@@ -227,9 +227,9 @@ def every_hand_was_seen(trial: Trial) -> Findings:
             f"no hand was recognised for {len(rolls)} of the {len(ALL_ROLLS)} rolls, "
             f"such as {_spaced(rolls[0])}"
         )
-    elif thin := trial.coverage.thin:
+    elif hands := trial.coverage.seen_with_one_face:
         yield inconclusive(
-            f"these came up with only one face: {join_words(map(hand_name, thin), 'and')}"
+            f"these came up with only one face: {join_words(map(hand_name, hands), 'and')}"
         )
 
 

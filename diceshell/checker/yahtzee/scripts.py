@@ -155,7 +155,7 @@ class Coverage:
         return [hand for hand in Hand if not self._faces[hand]]
 
     @property
-    def thin(self) -> list[Hand]:
+    def seen_with_one_face(self) -> list[Hand]:
         """The hands seen with fewer than two different faces, such as a pair only ever of 3s."""
         return [hand for hand in Hand if len(self._faces[hand]) < 2]
 

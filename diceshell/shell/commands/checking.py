@@ -173,7 +173,9 @@ def _reports(
     with confining_programs(context, arguments, programs):
         for program in programs:
             context.out.note(f"Playing {quoted(str(program))}, which can take some seconds.")
-            yield check_program(program, assignment, timeout).with_words(decisions.by_phrase())
+            yield check_program(program, assignment, timeout).with_phrase_decisions(
+                decisions.by_phrase()
+            )
 
 
 def _write_reports(
@@ -259,7 +261,7 @@ def check(context: Context, arguments: Arguments) -> None:
     except DiceError as error:
         # Without the file, Gradescope would tell the student only that the autograder failed.
         if gradescope_file:
-            cause = f"the autograder is not set up rightly: {error}"
+            cause = f"the autograder is not set up correctly: {error}"
             _write_gradescope(gradescope_file, Report("", error=cause), visibility=None)
         raise
     if csv_file:

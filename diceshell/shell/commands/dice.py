@@ -98,7 +98,7 @@ def _settings(context: Context, words: Sequence[str]) -> Choices:
         for name, values in _ALL_SETTINGS.items()
         for value, meaning in values.items()
     )
-    + "\nTo keep a setting, put its command in startup.dice, which your own prompt runs first. "
+    + "\nTo keep a setting, put its command in startup.dice, which the prompt runs first. "
     "That file goes in diceshell's configuration folder: on Linux, ~/.config/diceshell.",
     help_tip=lambda: f"Here that file is {startup_file()}",
     example="set style classic",

@@ -13,7 +13,7 @@ from diceshell.common.errors import DiceError, choose, join_words
 from diceshell.common.names import name_key
 from diceshell.common.reading import printable
 from diceshell.render.layout import shown_names
-from diceshell.shell.commands.records import only_of, recorded_names, recorded_results
+from diceshell.shell.commands.records import recorded_names, recorded_results, results_of
 from diceshell.shell.core.arguments import Arguments, one_of
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
@@ -97,7 +97,7 @@ def _recorded_problems(context: Context, name: str) -> list[_Problem]:
     if not name and len(people) > 1:
         ways = join_words(f"retry {as_typed(printable(person))}" for person in people[:5])
         raise DiceError(f"several people have records; say whose, as in {ways}")
-    latest = with_judgements(context, only_of(name or people[0], results)[-_GAMES_SEARCHED:])
+    latest = with_judgements(context, results_of(name or people[0], results)[-_GAMES_SEARCHED:])
     with_positions = [result for result in latest if result.player.get("positions")]
     by_game = [_problems_in(context, each) for each in with_positions[::-1][:MOST_LESSONS]]
     return list(filter(None, chain(*zip_longest(*by_game))))[:MOST_LESSONS]
@@ -138,7 +138,7 @@ def _pose(context: Context, problem: _Problem, heading: str) -> bool:
             raise DiceError("type a move, as in the game; Ctrl-C leaves")
         return session.read_move(line)
 
-    with context.looking_at(context.state._replace(session=session, side_game=None)):
+    with context.temporary_state(context.state._replace(session=session, side_game=None)):
         context.out.write(f"{heading}, for {name}. {lesson.place}.\n")
         move = ask(context, "Your move: ", read, "a move, as in the game")
     with context.progress() as progress:

@@ -263,7 +263,7 @@ def recorded_results(context: Context) -> list[PlayerResult]:
     return results
 
 
-def only_of(name: str, results: Sequence[PlayerResult]) -> list[PlayerResult]:
+def results_of(name: str, results: Sequence[PlayerResult]) -> list[PlayerResult]:
     """Return the named person's results, or raise DiceError if there are none."""
     own = [result for result in results if name_key(result.name) == name_key(name)]
     if not own:
@@ -302,7 +302,7 @@ def records(context: Context, arguments: Arguments) -> Answer:
     """Report on everyone's games, or on one person's."""
     results = recorded_results(context)
     if arguments.words:
-        results = only_of(" ".join(arguments.words), results)
+        results = results_of(" ".join(arguments.words), results)
     if not results:
         return Answer(_NO_RECORDS, {"players": []})
     results = with_judgements(context, results)

@@ -11,7 +11,7 @@ from diceshell.common.names import name_key
 from diceshell.common.numbers import pluralize
 from diceshell.shell.commands.files import read_save
 from diceshell.shell.core.arguments import Arguments
-from diceshell.shell.core.autosave import LeftGame
+from diceshell.shell.core.autosave import UnfinishedGame
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.questions import confirm
@@ -60,7 +60,7 @@ def _confirm_losing_games(context: Context) -> None:
         confirm(context, f"Discard {join_words(losses, 'and')}? (y/n) ", "save FILE keeps them")
 
 
-def _latest_with(context: Context, name: str, games: Sequence[LeftGame]) -> Path:
+def _latest_with(context: Context, name: str, games: Sequence[UnfinishedGame]) -> Path:
     """Return the save file of the first game in `games` that has a player with this name."""
     for game in games:
         with suppress(DiceError):  # A damaged save is dealt with when it is resumed.
@@ -70,7 +70,7 @@ def _latest_with(context: Context, name: str, games: Sequence[LeftGame]) -> Path
     raise DiceError(f"no waiting game has a player {quoted(name)}; resume alone takes the latest")
 
 
-def _name_other_games(context: Context, games: Sequence[LeftGame]) -> None:
+def _name_other_games(context: Context, games: Sequence[UnfinishedGame]) -> None:
     """List the other games that could be resumed, apart from those that were never played."""
     played = [game for game in games if not game.is_untouched]
     if played:
@@ -107,7 +107,7 @@ def resume(context: Context, arguments: Arguments) -> None:
     _confirm_losing_games(context)
     context.autosave.adopt(path)
     context.state = state._replace(strategies=rules)
-    context.keep_moves()
+    context.checkpoint()
     context.coaching = context.autosave.had_coach() or context.coaching
     context.last_save = None
     for old_name, new_name in renamed.items():

@@ -141,7 +141,7 @@ def addplayer(context: Context, arguments: Arguments) -> None:
     details="Changing the players restarts the statistics.",
     example="removeplayer Amy",
     max_words=None,
-    completer=seating.player_names,
+    completer=seating.complete_player_name,
 )
 def removeplayer(context: Context, arguments: Arguments) -> None:
     """Take a player off the table."""

@@ -27,7 +27,7 @@ _COACH_LINE = b"\ncoach on"
 _UNTOUCHED_LINE = b"\nuntouched"
 
 
-class LeftGame(NamedTuple):
+class UnfinishedGame(NamedTuple):
     """An unfinished game that no shell is playing.
 
     Attributes:
@@ -86,18 +86,18 @@ class Autosave:
     def _new_path(self) -> Path:
         return self._folder / f"{os.urandom(6).hex()}.json"
 
-    def left_games(self) -> list[LeftGame]:
+    def left_games(self) -> list[UnfinishedGame]:
         """Return the games that no shell is using: the newest first, but untouched ones last."""
         games = []
         for save in self._folder.glob("*.json"):
             with suppress(OSError), open_locked(save.with_suffix(".txt"), "r+b") as file:
                 text = file.read()
                 description = printable(text.partition(b"\n")[0].decode(errors="replace"))
-                game = LeftGame(save, description[:500], _UNTOUCHED_LINE in text)
+                game = UnfinishedGame(save, description[:500], _UNTOUCHED_LINE in text)
                 games.append((game.is_untouched, -save.stat().st_mtime_ns, game))
         return [game for *_, game in sorted(games)]
 
-    def games_to_resume(self) -> list[LeftGame]:
+    def games_to_resume(self) -> list[UnfinishedGame]:
         """Return `left_games()`. If it is empty, raise a DiceError that explains why."""
         if left := self.left_games():
             return left

@@ -94,7 +94,7 @@ class Context:
         self.answer_choices: Sequence[str] = ()
         """The words that Tab offers at the latest question."""
         self._set_aside: State | None = None
-        """The real state, while `looking_at` has put a temporary one in `state`."""
+        """The real state, while `temporary_state` has put a temporary one in `state`."""
         self._fallbacks: list[State] = []
         """The state that each running command goes back to if it fails, the innermost last."""
 
@@ -126,7 +126,7 @@ class Context:
         """Restore the state if the block raises an error.
 
         The state goes back to what it was at the start of the block, or at the latest call of
-        `keep_moves`. Ctrl-C restores nothing, so an interrupted run keeps its finished games.
+        `checkpoint`. Ctrl-C restores nothing, so an interrupted run keeps its finished games.
         """
         self._fallbacks.append(self.state)
         try:
@@ -140,7 +140,7 @@ class Context:
         finally:
             self._fallbacks.pop()
 
-    def keep_moves(self) -> None:
+    def checkpoint(self) -> None:
         """Make the current state the one to go back to if the running command fails later.
 
         With real dice, one command asks for turn after turn, and can last for the whole game. An
@@ -149,7 +149,7 @@ class Context:
         self._fallbacks = [self.state for _ in self._fallbacks]
 
     @contextmanager
-    def looking_at(self, state: State) -> Iterator[None]:
+    def temporary_state(self, state: State) -> Iterator[None]:
         """Replace the state for the length of the block, then restore the real one.
 
         `retry` uses this to show an old position on the board. Changes to that state are discarded.
@@ -164,7 +164,7 @@ class Context:
 
     @property
     def real_state(self) -> State:
-        """The shell's own state, even inside a `looking_at` block."""
+        """The shell's own state, even inside a `temporary_state` block."""
         return self._set_aside or self.state
 
     def snapshot(self, state: State) -> tuple[bytes, str]:

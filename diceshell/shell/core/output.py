@@ -111,13 +111,13 @@ class Output:
         self.copy: Callable[[str], None] | None = None
         self._person: Person | None = None
 
-    def serve(self, person: Person) -> None:
+    def attach_person(self, person: Person) -> None:
         """From now on, colour the output, and fit it to a person's window."""
         self._person = person
 
     @property
     def has_person(self) -> bool:
-        """Whether the output goes to a person's own prompt, and not to a script or a replay."""
+        """Whether the output goes to a person at the prompt, and not to a script or a replay."""
         return self._person is not None
 
     @property

@@ -54,7 +54,7 @@ class Throw(NamedTuple):
         rigged: The faces that came from the rigged queue.
         typed: Whether the user typed the faces of real dice.
         follow_ups: Further moves on the same line, such as the `ls` in `26345 ls`.
-        instead: A whole turn without faces, such as `fours 12`, which replaces the move.
+        whole_turn: A whole turn without faces, such as `fours 12`, which replaces the move.
         note: A message that says how the line was understood, if it was ambiguous.
     """
 
@@ -62,7 +62,7 @@ class Throw(NamedTuple):
     rigged: bytes = b""
     typed: bool = False
     follow_ups: Sequence[Move] = ()
-    instead: Move | None = None
+    whole_turn: Move | None = None
     note: str = ""
 
 
@@ -316,7 +316,7 @@ class Session(ABC):
         """
 
     @abstractmethod
-    def throw_for(self, made: str) -> Move:
+    def move_to_throw_again(self, made: str) -> Move:
         """Return a move that throws the same dice as `made`, a move that was already played.
 
         `fix` uses this to redo a throw. For "ace=351", it returns the reroll of a, c and e.
@@ -342,7 +342,7 @@ class Session(ABC):
         return True
 
     @abstractmethod
-    def can_judge_at_once(self) -> bool:
+    def is_solved(self) -> bool:
         """Whether the game is already solved, so that `lessons` will be quick."""
 
     @abstractmethod

@@ -22,7 +22,7 @@ class BackgroundSolver:
         self._title = ""
         self._stop = Event()
 
-    def follow(self, session: Session | None) -> None:
+    def start_for(self, session: Session | None) -> None:
         """Start solving the session's game, if a human is playing it.
 
         Nothing happens if the last solve that was started had the same rules.

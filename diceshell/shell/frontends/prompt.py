@@ -76,7 +76,7 @@ class PromptFrontEnd:
         self._solver = BackgroundSolver()
         self._panel = None if replayed or not self._can_draw else Panel(context)
         if not replayed:
-            self._out.serve(self)
+            self._out.attach_person(self)
             folder = state_folder() / "games"
             context.autosave = Autosave(folder, context.snapshot, self._out.warn)
 
@@ -135,7 +135,7 @@ class PromptFrontEnd:
     def _read(self, prompt: str) -> str:
         """Return the next line of a paste, or else read one."""
         if not self._replayed:
-            self._solver.follow(self._context.state.session)
+            self._solver.start_for(self._context.state.session)
         self._out.results.flush()
         line = self._paste.take(prompt)
         if line is not None:
@@ -150,7 +150,7 @@ class PromptFrontEnd:
     def answer(self, question: str) -> str:
         """Read the answer to a question. Ctrl-C and Ctrl-D both raise KeyboardInterrupt."""
         if self._replayed:
-            self._mark(protocol.question_mark(question))
+            self._mark(protocol.mark_for_question(question))
         try:
             return self._read(question)
         except (EOFError, KeyboardInterrupt):

@@ -24,7 +24,7 @@ def mark_assisted(context: Context, seats: Iterable[int]) -> None:
     context.state = context.state._replace(session=session)
 
 
-def count_hint(context: Context, game_name: str) -> None:
+def mark_hint_used(context: Context, game_name: str) -> None:
     """Mark whoever asked for a hint as assisted, if a game of `game_name` is in progress.
 
     That is the player to move if they are human. Otherwise the shell cannot know who asked, so

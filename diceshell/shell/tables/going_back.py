@@ -102,7 +102,7 @@ def fix_last_line(context: Context, line: str) -> None:
     assert old_game is not None
     before = _before_line(typed, old_game.moves)
     old_moves = old_game.moves[typed.start :]
-    move = before.throw_for(old_moves[0])
+    move = before.move_to_throw_again(old_moves[0])
     try:
         throw = before.read_throw(move, typed.rigged, line)
     except DiceError as error:
@@ -114,7 +114,7 @@ def fix_last_line(context: Context, line: str) -> None:
     context.state = state._replace(session=before, dice=dice)
     if is_latest:
         coaching.mark_assisted(context, state.session.assisted)
-    context.out.note("Corrected the turn." if throw.instead else "Corrected the faces.")
+    context.out.note("Corrected the turn." if throw.whole_turn else "Corrected the faces.")
     stepwise.apply_move(context, move, throw)
     closing = _closing_move(before.latest_game, old_moves)
     game = context.session.latest_game
@@ -189,5 +189,5 @@ def replace_game(context: Context, corrected: Callable[[int], GameInProgress]) -
         stepwise.end_game(context, state, session, "")
     else:
         context.state = state._replace(session=session)
-        context.keep_moves()
+        context.checkpoint()
         stepwise.carry_on(context)

@@ -238,7 +238,7 @@ def _line_for(session: Session, game_id: str) -> str:
     game = session.latest_game
     totals = list(game.totals)
     has_cost = session.can_be_judged and not game.lacks_faces
-    must_wait = has_cost and not session.can_judge_at_once()
+    must_wait = has_cost and not session.is_solved()
     is_judged = has_cost and not must_wait
     lessons = session.lessons(no_progress) if is_judged else {}
     players = [

@@ -72,7 +72,7 @@ def find_seat(session: Session, words: Sequence[str]) -> int:
     return keys.index(name_key(wanted))
 
 
-def player_names(context: Context, words: Sequence[str]) -> Choices:
+def complete_player_name(context: Context, words: Sequence[str]) -> Choices:
     """Return the Tab completions for a player's name, each with that player's strategy."""
     return dict(context.state.session.players) if context.state.session and not words else {}
 

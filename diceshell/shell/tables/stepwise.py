@@ -100,7 +100,7 @@ def apply_move(context: Context, move: Move, throw: Throw) -> None:
     records.give_run_an_id(context)
     state = context.state
     before = context.session.latest_game
-    game = before.after((throw.instead or move).with_faces(throw.faces))
+    game = before.after((throw.whole_turn or move).with_faces(throw.faces))
     session = replace(
         context.session,
         game=game,
@@ -118,7 +118,7 @@ def apply_move(context: Context, move: Move, throw: Throw) -> None:
         end_game(context, state, session, turn)
     else:
         context.state = state
-        context.keep_moves()
+        context.checkpoint()
         context.out.write(turn)
     for follow_up in throw.follow_ups:
         make_move(context, follow_up)
@@ -141,7 +141,7 @@ def end_game(context: Context, state: State, session: Session, last_turn: str) -
     session = replace(session, statistics=statistics, game=None, finished=session.game)
     state = state._replace(session=session)
     context.state = _with_next_game(state, session) if session.pending else state
-    context.keep_moves()
+    context.checkpoint()
     narrator = session.narrator(state.settings.style, session.show)
     screen = context.out.screen
     ending = narrator.ending_for_humans(screen) if session.has_human else narrator.report_ending()
@@ -164,7 +164,7 @@ def _undo_after(context: Context, throw: Throw) -> Undo | None:
     """
     session = context.session
     undo = session.undo
-    if not session.latest_game.awaits_human and not throw.instead:
+    if not session.latest_game.awaits_human and not throw.whole_turn:
         # An automatic move is taken back together with the human's move before it.
         return undo.with_more_rigged(throw.rigged) if undo else None
     number = context.state.dice.games

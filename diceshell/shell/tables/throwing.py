@@ -136,7 +136,7 @@ def throw_dice(
         if context.state.settings.dice != "manual":
             rest = islice(seeded, thrown + len(rigged), thrown + move.dice)
             return Throw((*rigged, *rest), rigged)
-        context.keep_moves()
+        context.checkpoint()
         question = move.question + "".join(f"{face} " for face in rigged)
         expected = pluralize(move.dice - len(rigged), "face")
         if session and not thrown and is_human(session.table, session.latest_game.seat):

@@ -125,7 +125,9 @@ def test_silence_after_an_answer_costs_nothing_but_waits(climb):
 def decided(report, **verdicts):
     """Return a report after a teacher has judged the phrases that start with these words."""
     phrases = report.evidence.phrases
-    return report.with_words({each.key: verdicts[each.text.split()[0]] for each in phrases})
+    return report.with_phrase_decisions(
+        {each.key: verdicts[each.text.split()[0]] for each in phrases}
+    )
 
 
 def test_a_phrase_that_is_struck_out_costs_its_transcripts_and_needs_no_other_look(climb):

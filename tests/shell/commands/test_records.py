@@ -367,7 +367,7 @@ def test_retry_takes_the_latest_games_first():
 
 @pytest.mark.parametrize("is_solved", [True, False])
 def test_a_turn_on_one_line_costs_the_records_what_it_costs_in_review(monkeypatch, is_solved):
-    monkeypatch.setattr(ScorecardSession, "can_judge_at_once", lambda self: is_solved)
+    monkeypatch.setattr(ScorecardSession, "is_solved", lambda self: is_solved)
     shell = person()
     shell("set dice manual; yahtzee full Amy", *(f"11236 {box}" for box in yahtzee.BOXES))
     cost = -shell.json("review")["players"][0]["choices"]
@@ -378,7 +378,7 @@ def test_a_turn_on_one_line_costs_the_records_what_it_costs_in_review(monkeypatc
 @pytest.mark.parametrize("is_solved", [True, False])
 @pytest.mark.parametrize("dice", ["manual", "auto"])
 def test_records_retry_and_review_agree_on_a_loaded_game(folder, monkeypatch, dice, is_solved):
-    monkeypatch.setattr(ScorecardSession, "can_judge_at_once", lambda self: is_solved)
+    monkeypatch.setattr(ScorecardSession, "is_solved", lambda self: is_solved)
     *boxes, last = yahtzee.BOXES
     shell = person()
     shell("yahtzee full Amy; " + "; ".join(f"score {box}" for box in boxes) + "; save a")

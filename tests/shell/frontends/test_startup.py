@@ -86,7 +86,9 @@ def test_a_solve_that_is_stopped_gives_up_at_its_next_step():
             ended.set()
 
     solver = BackgroundSolver()
-    solver.follow(SimpleNamespace(game=1, has_human=True, title="A", prepare_advice=prepare_advice))
+    solver.start_for(
+        SimpleNamespace(game=1, has_human=True, title="A", prepare_advice=prepare_advice)
+    )
     solver.stop()
     stopped.set()
     assert ended.wait(30)

@@ -85,7 +85,7 @@ _CPP_DIALECTS = [
 ]
 
 
-def _used_by(source: Path, start: Path) -> list[Path]:
+def _files_used(source: Path, start: Path) -> list[Path]:
     """Return the files that a source includes, and the sources that go with those headers."""
     paths = []
     for included in _INCLUDE.findall(source_text(source)):
@@ -319,7 +319,7 @@ def _preloading(environment: Mapping[str, str], tools: Path) -> dict[str, str]:
 C = Language(
     suffixes=_SUFFIXES,
     is_program=has_main,
-    used_by=_used_by,
+    files_used=_files_used,
     recode=_recode,
     build=_build,
     rig_for_command=_preloading,

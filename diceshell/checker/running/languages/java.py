@@ -12,9 +12,9 @@ from pathlib import Path
 from diceshell.checker.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.languages.language import Built, Language
 from diceshell.checker.running.languages.tools import (
+    A_DISPLAY,
     NOT_CODE,
     SUPPORT,
-    WINDOWS,
     broken_tool,
     find_tool,
     has_main,
@@ -80,7 +80,7 @@ _CLASS = re.compile(r'Compiled from "(.+)"\n.*?\b(?:class|enum|interface) ([^\s<
 _MAIN_METHOD = re.compile(r"\bvoid main\((?:java\.lang\.String(?:\[\]|\.\.\.))?\)")
 
 
-def _used_by(source: Path, start: Path) -> list[Path]:
+def _files_used(source: Path, start: Path) -> list[Path]:
     """Return the files whose classes a source names: those beside it, and those that it imports."""
     code = NOT_CODE.sub(" ", source_text(source))
     words = set(re.findall(r"\w+", code))
@@ -216,7 +216,7 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
 JAVA = Language(
     suffixes=(".java",),
     is_program=has_main,
-    used_by=_used_by,
+    files_used=_files_used,
     recode=_recode,
     build=_build,
     reads_input=re.compile(r"\bSystem\s*\.\s*(?:in|console)\b"),
@@ -239,6 +239,6 @@ JAVA = Language(
         r"error: (.+) (?:is|are) (?:a preview feature|not supported in -source)": (
             r"a newer Java, for \1"
         ),
-        r"java\.awt\.HeadlessException|UnsatisfiedLinkError: .*awt": WINDOWS,
+        r"java\.awt\.HeadlessException|UnsatisfiedLinkError: .*awt": A_DISPLAY,
     },
 )

@@ -40,8 +40,8 @@ class Language:
     Attributes:
         suffixes: The suffixes of its source files, in lower case. Headers are not included.
         is_program: Returns whether a source does something when it is run, as one with `main` does.
-        used_by: Given a source and the program's start, returns the student's files that the source
-            uses directly.
+        files_used: Given a source and the program's start, returns the student's files that the
+            source uses directly.
         root_of: Returns the folder that a source's imports or includes are relative to.
         recode: Converts a file in the scratch copy to an encoding that the compiler can read.
         build: Builds a program, given its start, all the sources, their folder, and an empty folder
@@ -68,7 +68,7 @@ class Language:
 
     suffixes: Sequence[str]
     is_program: Callable[[Path], bool]
-    used_by: Callable[[Path, Path], list[Path]]
+    files_used: Callable[[Path, Path], list[Path]]
     root_of: Callable[[Path], Path] = lambda source: source.parent
     recode: Callable[[Path], None] | None = None
     build: Callable[[Path, Sequence[Path], Path, Path], Built]
@@ -84,7 +84,7 @@ class Language:
     version: Callable[[Path], str]
     machine_lacks: Mapping[str, str]
 
-    def lack_in(self, messages: str) -> str:
+    def missing_dependency(self, messages: str) -> str:
         """Return what this machine lacks according to some error messages, or "" if nothing.
 
         For Python, "ModuleNotFoundError: No module named 'numpy'" gives "numpy".
@@ -95,10 +95,10 @@ class Language:
         return ""
 
 
-def files_needed(start: Path, used_by: Callable[[Path, Path], list[Path]]) -> list[Path]:
+def files_needed(start: Path, files_used: Callable[[Path, Path], list[Path]]) -> list[Path]:
     """Return a source, the files that it uses, those that they use, and so on."""
     needed = [start]
     # The loop goes on into the files that it appends.
     for source in needed:
-        needed += [path for path in dict.fromkeys(used_by(source, start)) if path not in needed]
+        needed += [path for path in dict.fromkeys(files_used(source, start)) if path not in needed]
     return needed

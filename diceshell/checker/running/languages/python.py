@@ -14,7 +14,12 @@ from pathlib import Path
 
 from diceshell.checker.requirement import BuildError
 from diceshell.checker.running.languages.language import Built, Language, files_needed
-from diceshell.checker.running.languages.tools import SUPPORT, WINDOWS, plain_environment, prepended
+from diceshell.checker.running.languages.tools import (
+    A_DISPLAY,
+    SUPPORT,
+    plain_environment,
+    prepended,
+)
 from diceshell.checker.running.sandbox.access import installed_with, software_in
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
@@ -84,7 +89,7 @@ def _import_root(start: Path) -> Path:
     return min(roots, key=lambda root: len(root.parts))
 
 
-def _used_by(source: Path, start: Path) -> list[Path]:
+def _files_used(source: Path, start: Path) -> list[Path]:
     """Return the student's own modules and packages that a source imports."""
     root = _import_root(start)
     paths = []
@@ -122,7 +127,7 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
         folder: The scratch copy of the submission.
         tools: The folder for the build's output. Python writes nothing there.
     """
-    needed = files_needed(start, _used_by)
+    needed = files_needed(start, _files_used)
     for source in needed:
         _check_syntax(source)
     environment = plain_environment() | _rig_settings({}, tools)
@@ -148,7 +153,7 @@ def _own_python() -> list[Path]:
 PYTHON = Language(
     suffixes=(".py",),
     is_program=_is_program,
-    used_by=_used_by,
+    files_used=_files_used,
     root_of=_import_root,
     build=_build,
     rig_for_command=_rig_settings,
@@ -169,7 +174,7 @@ PYTHON = Language(
     innermost_first=False,
     version=lambda start: f"Python {platform.python_version()}",
     machine_lacks={
-        r"TclError: .*display|No module named '_?tkinter'\s*\Z|ImportError: libtk": WINDOWS,
+        r"TclError: .*display|No module named '_?tkinter'\s*\Z|ImportError: libtk": A_DISPLAY,
         r"ModuleNotFoundError: No module named '([^']+)'.*\s*\Z": r"\1",
         # After a typo, the message continues with "Did you mean", so it does not match this.
         rf"AttributeError: module '({_LIBRARY})' has no attribute '(\w+)'\s*\Z": (

@@ -33,7 +33,7 @@ _SETTINGS = {
     "MallocNanoZone": "0",
     "TERM": "xterm",
 }
-WINDOWS = "windows on a screen"
+A_DISPLAY = "windows on a screen"
 """What the machine is said to lack when a program opens a GUI. This is not Microsoft Windows."""
 # String literals, character literals and comments in C, C++ and Java.
 NOT_CODE = re.compile(

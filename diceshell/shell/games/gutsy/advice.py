@@ -30,8 +30,8 @@ from diceshell.shell.games.gutsy.best_risk import best_in_general
 from diceshell.shell.games.gutsy.commands import GOAL_OPTION
 from diceshell.shell.games.gutsy.lessons import lesson_from
 from diceshell.shell.games.gutsy.session import NAME, TWO_PLAYER_NOTE, GutsySession, current_session
-from diceshell.shell.tables.coaching import count_hint, short_review
-from diceshell.shell.tables.seating import find_seat, player_names
+from diceshell.shell.tables.coaching import mark_hint_used, short_review
+from diceshell.shell.tables.seating import complete_player_name, find_seat
 
 _SEAT_TIP = "Among equal players, an earlier seat wins more; compare evens out the seats."
 _MEAN_TIP = "The most points a turn need not win the most games; best alone compares the two."
@@ -154,13 +154,13 @@ def _present_chance(context: Context, table: gutsy.Table, seat: int) -> float | 
     example="best Amy",
     max_words=None,
     options=[GOAL_OPTION, CSV, *JSON_AND_PLOT, ALL],
-    completer=player_names,
+    completer=complete_player_name,
 )
 @prints_answer
 def best(context: Context, arguments: Arguments) -> Answer:
     """Compute the best risk factor: in general, or for a seat."""
     if not arguments.words:
-        return best_in_general(context, usual_goal(context, arguments))
+        return best_in_general(context, chosen_goal(context, arguments))
     if arguments.has("--goal"):
         raise DiceError("a seat plays to its table's goal; leave out --goal, or the name")
     session = current_session(context, "best")
@@ -198,7 +198,7 @@ def _hint(
         turn: The sum of the turn so far.
         goal: The total that wins.
     """
-    count_hint(context, NAME)
+    mark_hint_used(context, NAME)
     with context.progress() as progress:
         options = gutsy.hint(own, rival, turn, goal=goal, progress=progress)
     if arguments.has("--all"):
@@ -217,7 +217,7 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
     return answer if len(session.players) == 2 else answer._replace(note=TWO_PLAYER_NOTE)
 
 
-def usual_goal(context: Context, arguments: Arguments) -> int:
+def chosen_goal(context: Context, arguments: Arguments) -> int:
     """Return the value of `--goal`, or else the goal of the current Gutsy table, or else 101."""
     session = context.state.session_of(GutsySession)
     default = session.table.goal if session else GOAL
@@ -231,7 +231,7 @@ def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     arguments.require_words(
         3, "give your total, the rival's and the turn so far: hint gutsy 0 0 20"
     )
-    goal = usual_goal(context, arguments)
+    goal = chosen_goal(context, arguments)
     own = parse_count(arguments.words[0], "your total", 0, goal - 1)
     rival = parse_count(arguments.words[1], "the rival's total", 0, goal - 1)
     turn = parse_count(arguments.words[2], "the turn's sum", 0, MAX_RISK)

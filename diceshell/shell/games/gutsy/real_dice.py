@@ -69,7 +69,7 @@ def _banked_total(game: GameInProgress, line: str) -> Throw:
     total = parse_count(number, "a turn's total", 0, MAX_RISK)
     if total == 1:
         raise DiceError("no turn banks just 1; for a turn that a 1 has ended, type bank 0")
-    return Throw(typed=True, instead=Move(f"{BANK}{total}"))
+    return Throw(typed=True, whole_turn=Move(f"{BANK}{total}"))
 
 
 def read_throw(game: GameInProgress, move: Move, rigged: bytes, line: str) -> Throw:

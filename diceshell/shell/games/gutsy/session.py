@@ -157,7 +157,7 @@ class GutsySession(Session):
         """Parse a line of real dice, such as `4`, `4 3 2 hold` or `bank 23`."""
         return real_dice.read_throw(self.latest_game, move, rigged, line)
 
-    def throw_for(self, made: str) -> Move:
+    def move_to_throw_again(self, made: str) -> Move:
         """Return the move that throws the die. All Gutsy throws are alike, so `made` is unused."""
         return self.throw_move()
 
@@ -182,7 +182,7 @@ class GutsySession(Session):
         """Whether the goal is low enough to solve."""
         return self.table.goal <= MAX_SOLVED_GOAL
 
-    def can_judge_at_once(self) -> bool:
+    def is_solved(self) -> bool:
         """Whether this process has already solved the game for this goal."""
         from diceshell.gutsy.strategies.optimal import solution  # NumPy would slow the start.
 

@@ -33,7 +33,7 @@ from diceshell.shell.core.arguments import (
 )
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
-from diceshell.shell.games.gutsy.advice import usual_goal
+from diceshell.shell.games.gutsy.advice import chosen_goal
 from diceshell.shell.games.gutsy.commands import GOAL_OPTION
 from diceshell.shell.games.gutsy.session import GutsySession, find_strategy
 from diceshell.shell.tables import seating
@@ -114,7 +114,7 @@ def strategy(context: Context, arguments: Arguments) -> Answer:
         listed = [{"name": word, "meaning": meaning} for word, meaning in known.items()]
         return Answer(_list_text(known, screen), {"strategies": listed})
     word, *rule = arguments.words
-    goal = usual_goal(context, arguments)
+    goal = chosen_goal(context, arguments)
     chosen = _define(context, word, " ".join(rule), goal) if rule else find_strategy(word, defined)
     if rule and not arguments.has("--json") and not arguments.has("--plot"):
         return Answer("", None)
@@ -153,7 +153,7 @@ def compare(context: Context, arguments: Arguments) -> Answer:
     if not entrants:
         raise DiceError("name the strategies to compare, as in compare 20 25 pace")
     with context.progress() as progress:
-        result = gutsy.compare(entrants, goal=usual_goal(context, arguments), progress=progress)
+        result = gutsy.compare(entrants, goal=chosen_goal(context, arguments), progress=progress)
     document = result._asdict() | {
         "ranking": [ranked._asdict() for ranked in result.ranking],
         "unbeaten": result.unbeaten,

@@ -72,7 +72,7 @@ def _show_roll(context: Context, hand: OneHand) -> None:
     """Make `hand` the current one, count it if it is finished, and print its dice."""
     results = recounted(context.state, hand, +1)
     context.state = context.state._replace(side_game=hand, side_results=results)
-    context.keep_moves()
+    context.checkpoint()
     dice = hand.rolls.dice
     ending = f"{GAME_OVER}\n" if hand.over else ""
     context.out.write(f"{dice_text(dice)}{hand_line(best_hand(dice))}\n{ending}")

@@ -18,7 +18,7 @@ from diceshell.shell.games.five_dice import REROLLS
 from diceshell.shell.games.scorecard import advice_text as text
 from diceshell.shell.games.scorecard.commands import JOKER, joker_rule
 from diceshell.shell.games.scorecard.session import NAME, current_session
-from diceshell.shell.tables.coaching import count_hint, short_review
+from diceshell.shell.tables.coaching import mark_hint_used, short_review
 from diceshell.yahtzee.boxes import BOXES, UPPER, parse_box
 from diceshell.yahtzee.card import HIGHEST_UPPER, Position, checked_position
 from diceshell.yahtzee.exact.chances import standings_of
@@ -163,7 +163,7 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
 
     session = current_session(context, "hint")
     session.check_awaits_human()
-    count_hint(context, NAME)
+    mark_hint_used(context, NAME)
     game = session.latest_game
     dice = game.rolls.dice
     _solve_first(context, game.table.joker)
@@ -208,7 +208,7 @@ def hint_in_play(context: Context, arguments: Arguments) -> Answer:
 @prints_answer
 def hint_anywhere(context: Context, arguments: Arguments) -> Answer:
     """Give a hint for dice and a card that the user describes, as in `hint scorecard 66612`."""
-    count_hint(context, NAME)
+    mark_hint_used(context, NAME)
     dice = check_dice(parse_faces(" ".join(arguments.words)))
     named = arguments.value("--open", ",".join(BOXES)).split(",")
     boxes = {parse_box(box) for box in named if box.strip()}

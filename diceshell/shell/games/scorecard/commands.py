@@ -19,7 +19,7 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.state import State
 from diceshell.shell.games.five_dice import example_rerolls, is_letters, named_letters
 from diceshell.shell.games.scorecard import statistics_text, text
-from diceshell.shell.games.scorecard.real_dice import box_move, call_in, roll_move
+from diceshell.shell.games.scorecard.real_dice import box_move, parse_call, roll_move
 from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
 from diceshell.shell.tables import runs, seating, stepwise
 from diceshell.yahtzee.boxes import SHORT_NAMES, box_named
@@ -73,7 +73,7 @@ def shortcut(context: Context, line: str) -> str:
             f"{line} could be a box or a die; type {box} to fill that box, or to roll again "
             f"something like {join_words(example_rerolls(game.rolls.dice))}"
         )
-    return "score" if box or call_in(line) else ""
+    return "score" if box or parse_call(line) else ""
 
 
 def means_yahtzee_box(context: Context) -> bool:
@@ -106,7 +106,7 @@ def _best_boxes_first(state: State) -> list[Score]:
     game = awaited_game(state)
     if session is None or game is None:
         return []
-    if not session.can_judge_at_once():
+    if not session.is_solved():
         return sorted(game.scores, key=lambda score: -score.gain)
     by_box = {score.box: score for score in game.scores}
     return [by_box[choice.box] for choice, _ in game.ranked_moves() if choice.box]

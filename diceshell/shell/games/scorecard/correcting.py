@@ -15,7 +15,12 @@ from diceshell.shell.core.arguments import Arguments
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.words import as_typed
-from diceshell.shell.games.scorecard.real_dice import Call, call_in, points_called, with_box_marked
+from diceshell.shell.games.scorecard.real_dice import (
+    Call,
+    parse_call,
+    points_called,
+    with_box_marked,
+)
 from diceshell.shell.games.scorecard.session import NAME, ScorecardSession, current_session
 from diceshell.shell.games.scorecard.text import score_text
 from diceshell.shell.tables import going_back
@@ -91,7 +96,7 @@ def _corrected_turn(old: Turn, line: str) -> Turn:
     Points for new dice, and all bonuses, are worked out when the game is replayed.
     """
     box = old.score.box
-    call = Call(box, line) if line.isdigit() and len(line) <= 2 else call_in(line)
+    call = Call(box, line) if line.isdigit() and len(line) <= 2 else parse_call(line)
     if call:
         score = old.score._replace(box=call.box, points=points_called(call))
         return old._replace(rolls=Rolls(), score=score)
@@ -168,7 +173,7 @@ def fix(context: Context, arguments: Arguments) -> None:
     """Correct the turn that is named, or else the line that was typed last."""
     session = current_session(context, "fix")
     line = " ".join(arguments.words)
-    if call := call_in(line):
+    if call := parse_call(line):
         _refuse_earlier_box(session.latest_game, call)
     if call or not line or line[0].isdigit():
         going_back.fix_last_line(context, line)

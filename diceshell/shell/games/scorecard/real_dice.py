@@ -52,7 +52,7 @@ def _name_and_number(line: str) -> tuple[str, str]:
     return parts[1], parts[2] or ""
 
 
-def call_in(line: str) -> Call | None:
+def parse_call(line: str) -> Call | None:
     """Parse a line as a box with an optional number, or return None if it is something else.
 
     `3k 17` gives `Call("three-of-a-kind", "17")`. A line of only digits is never a call, although
@@ -102,7 +102,7 @@ def _without_faces(game: GameInProgress, call: Call) -> Throw:
     """Return the `Throw` for a whole turn that is given only by its box and its points."""
     move = turn_without_faces(call.box, points_called(call))
     game.after(move)  # This refuses a filled box, and points that the box cannot hold.
-    return Throw(typed=True, instead=Move(move))
+    return Throw(typed=True, whole_turn=Move(move))
 
 
 def _call_with_points_first(line: str) -> Call | None:
@@ -139,7 +139,7 @@ def with_box_marked(line: str, missing: int) -> str:
     if len(last) != 1 or count not in (missing, len(LETTERS)):
         return line
     stands_apart = count > len(faces) and count + 1 != len(LETTERS)
-    is_box = call_in(name) is not None if rest else stands_apart
+    is_box = parse_call(name) is not None if rest else stands_apart
     return f"{''.join(faces)} score {name}" if is_box else line
 
 
@@ -183,7 +183,7 @@ def read_throw(game: GameInProgress, move: Move, rigged: bytes, line: str) -> Th
     """
     missing = move.dice - len(rigged)
     may_lack_faces = not game.rolls.made and not rigged and is_human(game.table, game.seat)
-    call = call_in(line) or (_call_with_points_first(line) if may_lack_faces else None)
+    call = parse_call(line) or (_call_with_points_first(line) if may_lack_faces else None)
     if call and sum(map(str.isdigit, call.number)) == len(LETTERS):
         line = f"{call.number} {call.box}"
     elif call and may_lack_faces:

@@ -102,13 +102,13 @@ class ScorecardSession(Session):
 
     def is_turn(self, line: str) -> bool:
         """Whether a line starts with the name of a box."""
-        return real_dice.call_in(line) is not None
+        return real_dice.parse_call(line) is not None
 
     def read_throw(self, move: Move, rigged: bytes, line: str) -> Throw:
         """Parse a line of real dice, such as `26345`, `26345 ls` or `fours 12`."""
         return real_dice.read_throw(self.latest_game, move, rigged, line)
 
-    def throw_for(self, made: str) -> Move:
+    def move_to_throw_again(self, made: str) -> Move:
         """Return the move that asks again for the dice of `made`, so that `fix` can replace them.
 
         For `ace=351` it rolls a, c and e. For a turn that had no faces, it rolls all five.
@@ -166,7 +166,7 @@ class ScorecardSession(Session):
         mistake = judge(game, played, self.real_dice)
         return mistake and lesson_from(mistake)
 
-    def can_judge_at_once(self) -> bool:
+    def is_solved(self) -> bool:
         """Whether the game is solved under this joker rule, in this shell or in the cache."""
         from diceshell.yahtzee.solver.for_mean import is_solved  # NumPy would slow the start.
 
