@@ -51,7 +51,16 @@ def closest_match(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str
 def unknown_word_error(
     what: str, word: str, choices: Collection[str], advice: str = ""
 ) -> DiceError:
-    """Build the error for a word that is none of `choices`."""
+    """Build the error for a word that is not one of `choices`.
+
+    For example: "unknown joker rule 'fre'; did you mean free?"
+
+    Args:
+        what: The kind of word that was expected, with no article, such as "joker rule".
+        word: What the user typed.
+        choices: The words that would have been accepted. One that is close to `word` is suggested.
+        advice: How the message ends if no choice is close. By default it lists all the choices.
+    """
     guess = closest_match(word, choices)
     if guess:
         advice = f"did you mean {guess}?"

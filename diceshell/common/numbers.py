@@ -26,14 +26,29 @@ def _whole_number(text: str) -> int | None:
 
 
 def _out_of_range(what: str, value: object, low: int, high: int) -> DiceError:
-    """Build the error that names the range."""
+    """Build the error for a value that is not a whole number from `low` to `high`.
+
+    Args:
+        what: What the message calls the number, such as "the seed".
+        value: The refused value, which the message quotes.
+        low: The lowest number allowed.
+        high: The highest number allowed.
+    """
     return DiceError(
         f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(str(value))}"
     )
 
 
 def parse_count(text: str, what: str, low: int, high: int) -> int:
-    """Read a typed whole number from `low` to `high`."""
+    """Read a whole number that the user typed, and check that it is in range.
+
+    Args:
+        text: The number, written like `1000`, `1,000`, `1_000` or `1e3`. Spaces around it are
+            ignored.
+        what: What the error message calls the number, such as "the seed".
+        low: The lowest number allowed.
+        high: The highest number allowed.
+    """
     number = _whole_number(text.strip())
     if number is None or not low <= number <= high:
         raise _out_of_range(what, text, low, high)
@@ -41,13 +56,24 @@ def parse_count(text: str, what: str, low: int, high: int) -> int:
 
 
 def refuse_quoted_number(value: object, what: str) -> None:
-    """Explain a number that was given as text, since quoting it back would look right."""
+    """Raise a clear error if a number was given as a string.
+
+    The usual message would be baffling: "must be a whole number from 1 to 6, not '3'".
+    """
     if isinstance(value, str) and re.fullmatch(r"\s*[0-9.]{1,20}\s*", value):
         raise DiceError(f'{what} must be a number, not the text "{value}"; leave out the quotes')
 
 
 def check_count(value: object, what: str, low: int, high: int) -> int:
-    """Return `value` as an int if it is an integer (NumPy's too) from `low` to `high`."""
+    """Return `value` as an int, after checking that it is an integer in range.
+
+    Args:
+        value: The value to check. Python's and NumPy's integers pass, but `3.0`, `"3"` and `True`
+            do not.
+        what: What the error message calls the number, such as "the seed".
+        low: The lowest number allowed.
+        high: The highest number allowed.
+    """
     refuse_quoted_number(value, what)
     try:
         number = operator.index(cast(SupportsIndex, value))

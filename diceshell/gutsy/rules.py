@@ -39,7 +39,17 @@ def rival_total(totals: Sequence[int], seat: int) -> int:
 
 
 def play_turn(table: Table, totals: Sequence[int], seat: int, faces: Iterable[int]) -> Turn:
-    """Play the turn of an automatic player."""
+    """Play the turn of an automatic player.
+
+    A player on 30 with a risk factor of 10, given the faces 4, 6 and 5, throws the first two and
+    banks, for a total of 40.
+
+    Args:
+        table: The players and the goal.
+        totals: Each seat's banked total before the turn. It is not changed.
+        seat: Whose turn it is, counted from 0.
+        faces: The faces that the die will show, in order. Only those needed are used.
+    """
     strategy = table.players[seat].strategy
     rival = 0 if strategy.ignores_rivals else rival_total(totals, seat)
     thrown, points = throw_turn(faces, strategy.stopping_rule(totals[seat], rival, table.goal))

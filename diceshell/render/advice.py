@@ -24,7 +24,7 @@ def typed_move(action: str, dice: Dice) -> str:
 
 
 def one_decimal(value: float) -> str:
-    """Write a figure to one decimal. One that is small is never rounded to nothing."""
+    """Write a figure to one decimal place. A tiny positive one is "under 0.1", never "0.0"."""
     return "under 0.1" if 0 < value < 0.05 else f"{value:.1f}"
 
 
@@ -55,7 +55,17 @@ def likeliest_endings(chances: Mapping[str, float]) -> str:
 def short_hint(
     moves: Sequence[tuple[str, float]], worth: str, cost_text: Callable[[float], str], why: str
 ) -> str:
-    """Write the best of the ranked moves and its `worth`, what a few others cost, and why."""
+    """Write a hint: the best move, what the next few would cost, and a closing sentence.
+
+    Args:
+        moves: Each move as it is typed, with its value, best first. A value may be a chance, mean
+            points or a mean rank. There must be at least one move.
+        worth: Words on the best move's value, to follow its name and a comma. "which wins 60.0%"
+            gives the line "Best: throw, which wins 60.0%".
+        cost_text: Writes how far a move's value falls short of the best, with its unit. With
+            `percent`, a move worth 0.55 against a best of 0.6 "costs 5.0%".
+        why: The closing sentence, which explains the best move.
+    """
     best, best_value = moves[0]
     others = moves[1 : 1 + _MOST_OTHER_MOVES]
     width = max((len(move) for move, _ in others), default=0)

@@ -39,10 +39,12 @@ _NOT_ALLOWED_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
 
 
 class Plot(NamedTuple):
-    """Named series of bars, or of lines. Places that are numbers lie on a scale.
+    """A bar chart or line chart of one or more named series.
 
     Attributes:
-        marks: The places that stand out, by what the legend says of them.
+        places: The positions along the x axis. Strings are spaced evenly, and numbers to scale.
+        series: Each series' name, and its value at each place.
+        marks: The bars to highlight: each label for the legend, with the indices of its bars.
         intervals: An error bar for each place of a single series.
         baseline: A level that gets a line. Bars then go up or down from it, and not from 0, so
             that small differences near it fill the picture.
@@ -76,7 +78,17 @@ class HeatMap(NamedTuple):
 
 
 def shares_plot(what: str, x_label: str, counts: Mapping[str, float], games: int) -> Plot:
-    """Picture counted shares, such as each player's wins, with their 95% intervals."""
+    """Return a bar chart of shares of games, such as each player's wins, with 95% intervals.
+
+    Args:
+        what: What was counted, which begins the title: "Wins" gives "Wins in 100 games, with 95%
+            intervals".
+        x_label: The label of the horizontal axis, such as "Player".
+        counts: Each bar's label and its count of games, from left to right. A count may be
+            fractional, since a tie shares a win.
+        games: How many games were played, at least 1. A count of 60 in 100 games is a bar of height
+            0.6.
+    """
     return Plot(
         f"{what} in {games:,} games, with 95% intervals",
         x_label,

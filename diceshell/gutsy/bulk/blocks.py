@@ -44,7 +44,19 @@ _SMALLEST_BLOCK = 600
 def play_blocks(
     table: Table, seed: int, games: range, write_rows: Callable[[Rows], bytes] | None = None
 ) -> Generator[tuple[Statistics, bytes], None, None]:
-    """Yield the counts of `games` block by block, with the rows as `write_rows` puts them."""
+    """Play games in blocks on several threads, and yield the results in order.
+
+    Args:
+        table: The players, who must all be automatic, and the goal.
+        seed: The seed, which together with a game's number decides its dice.
+        games: The numbers of the games to play: `range(1, 101)` is the first hundred.
+        write_rows: Turns a block's `Rows`, of shape (4 + 2 * seats, games in the block), into CSV
+            text. It runs on a worker thread. With None, no rows are kept.
+
+    Returns:
+        A generator of each block's statistics and CSV text. The text is empty if `write_rows` is
+        None.
+    """
     abandoned = Event()
     with_rows = write_rows is not None
 
@@ -87,6 +99,15 @@ class _Block:
     """Plays a run of games and counts them."""
 
     def __init__(self, table: Table, seed: int, games: range, with_rows: bool) -> None:
+        """Start a game in every lane.
+
+        Args:
+            table: The players, who must all be automatic, and the goal.
+            seed: The seed, which together with a game's number decides its dice.
+            games: The numbers of this block's games. If there are more games than lanes, the rest
+                wait for a lane to come free.
+            with_rows: Whether to record each game's result in `self.rows`, for a CSV file.
+        """
         self._table = table
         self._seed = seed
         self._games = games
@@ -274,7 +295,19 @@ def _leading_rival(tallies: Packed, seat: int) -> Packed:
 
 
 def seat_turns(table: Table, seat: int, states: Words, tallies: Packed) -> Packed:
-    """Play one seat's turn in every lane, given every seat's tallies."""
+    """Play one seat's turn in every lane. Neither array is changed.
+
+    Args:
+        table: The players and the goal.
+        seat: Whose turn it is, counted from 0. The player must be automatic.
+        states: The state of the dice for this turn in each lane, of shape (lanes,). A state is a
+            64-bit number that decides all the turn's faces.
+        tallies: Every seat's tally before the turn, of shape (seats, lanes). Only the points are
+            read, so a total of 30 can be given as `30 << POINTS_SHIFT`.
+
+    Returns:
+        The packed turns, of shape (lanes,), ready to add to `tallies[seat]`.
+    """
     strategy = table.players[seat].strategy
     goal = table.goal
     if strategy.ignores_totals:
@@ -295,7 +328,11 @@ def seat_turns(table: Table, seat: int, states: Words, tallies: Packed) -> Packe
 
 @lru_cache(maxsize=128)
 def _has_gap(strategy: Strategy, goal: int) -> NDArray[np.bool_]:
-    """Return a table: table[own, rival] says if a throw can pass the first stop and not stop."""
+    """Return a table: table[own, rival] is whether a turn can jump over a band of stops.
+
+    That happens if a throw can pass the lowest sum at which the player holds, and land on a sum at
+    which the player throws again.
+    """
     next_stop = strategy.stop_table(goal)
     assert next_stop is not None
     # The throw that reaches the first stop lands on it, or up to five beyond it.
@@ -311,8 +348,17 @@ def _play_past_gaps(
 ) -> None:
     """Correct the `turns` that jumped over a narrow band of stops.
 
-    Say a strategy holds at 20, 21 and from 30 up. A turn that went from 19 to 23 was stopped,
-    since it had passed its target of 20. It is played again, with the same dice, to 30.
+    Say a strategy holds at 20, 21 and from 30 up. A turn that went from 19 to 23 was stopped, since
+    it had passed its target of 20. It is played again, with the same dice, to 30.
+
+    Args:
+        strategy: The player's strategy, which must have a table of stops.
+        goal: The total that wins.
+        states: The state of the dice for this turn in each lane, of shape (lanes,).
+        situations: Each lane's totals before the turn, as the one number `own * goal + rival`, of
+            shape (lanes,).
+        turns: The packed turns as played to their first target, of shape (lanes,). They are
+            corrected in place.
     """
     next_stop = strategy.stop_table(goal)
     assert next_stop is not None

@@ -89,7 +89,15 @@ def _faces_thrown(log: _Log, seed: int, games: range) -> list[tuple[int, ...]]:
 
 
 def traced_games(table: Table, seed: int, games: range, at_once: int) -> Iterator[list[Turn]]:
-    """Yield the turns of each game, exactly as `play_game` would."""
+    """Yield the turns of each game, exactly as `play_game` would.
+
+    Args:
+        table: The players, who must all be automatic, and the goal.
+        seed: The seed, which together with a game's number decides its dice.
+        games: The numbers of the games to play: `range(1, 101)` is the first hundred.
+        at_once: How many games to play side by side. All their turns are held in memory together,
+            so this limits the memory used. It does not change the results.
+    """
     for block in split_range(games, at_once):
         log = _play_and_log(table, seed, block)
         seats = log.turn_numbers % len(table.players)

@@ -66,7 +66,14 @@ def _play_stretch(table: Table, states: Words, totals: Integers) -> Packed:
 
 
 def _first_states(seed: int, number: int, seats: int, rounds: int) -> Words:
-    """Return a table: table[seat, round] is the state of the dice for that turn of a game."""
+    """Return the states of the dice for a game's first rounds, indexed by [seat, round].
+
+    Args:
+        seed: The seed, which together with a game's number decides its dice.
+        number: The game's number, counted from 1.
+        seats: How many players there are.
+        rounds: How many rounds to cover, from the start of the game.
+    """
     # With two seats, the turns' numbers are [[0, 2, 4, ...], [1, 3, 5, ...]].
     turn_numbers = np.arange(rounds * seats, dtype=np.uint64).reshape(rounds, seats).T.copy()
     return game_keys(seed, range(number, number + 1)) + turn_numbers * np.uint64(STEP)

@@ -47,7 +47,11 @@ def _blocks_are_slow(table: Table) -> bool:
 
 
 def games_are_long(table: Table) -> bool:
-    """Whether `long_games` suits a table. Each bank that a rival reacts to costs it a pass."""
+    """Whether the `long_games` engine suits this table.
+
+    It suits games that are too long for `blocks` and have few banked turns. Whenever a player
+    reacts to a rival's banked turn, that engine has to replay the stretch of rounds.
+    """
     watchers = sum(not strategy.ignores_rivals for strategy in table.strategies)
     return _blocks_are_slow(table) and watchers * expected_banks(table) <= _MOST_PASSES
 
@@ -59,7 +63,7 @@ def bulk_is_faster(table: Table, games: int) -> bool:
 
 
 def turns_of_games(table: Table, seed: int, games: range) -> Iterator[Iterable[Turn]]:
-    """Return the turns of each game: as a list if it was played in bulk, or else as they come."""
+    """Return each game's turns: a list if it was played in bulk, and otherwise an iterator."""
     # This many games can be kept turn by turn in little memory.
     at_once = int(_TRACED_TURNS / len(table.players) / expected_rounds(table))
     if bulk_is_faster(table, len(games)) and at_once >= _FEWEST_BULK_GAMES:
@@ -81,7 +85,15 @@ def summaries_of_games(table: Table, seed: int, games: range) -> Iterator[Summar
 def counts_of_games(
     table: Table, seed: int, games: range, write_rows: "Callable[[Rows], bytes] | None" = None
 ) -> Generator[Block | Summary, None, None]:
-    """Yield the games' counts in blocks if that is quicker, and otherwise one by one."""
+    """Yield a `Block` for many games at a time if that is quicker, or else a `Summary` of each.
+
+    Args:
+        table: The players, who must all be automatic, and the goal.
+        seed: The seed, which together with a game's number decides its dice.
+        games: The numbers of the games to play: `range(1, 101)` is the first hundred.
+        write_rows: Turns a block's `Rows` into the CSV text for `Block.rows`, or None if no CSV is
+            wanted. It is never called for a `Summary`, whose row the caller must write.
+    """
     if not bulk_is_faster(table, len(games)):
         yield from summaries_of_games(table, seed, games)
         return

@@ -1,7 +1,8 @@
 """Each seat's chance to win from the middle of a game, at any table.
 
-The turn in hand is always worked out exactly. So is the rest, for two players or for players who
-never look at each other. Any other table has too many positions, and is played out in bulk.
+The current turn is always worked out exactly. So is the rest of the game, if there are two players
+or if every player ignores the others' totals. Any other table has too many positions, so its
+chances are estimated by playing many games.
 """
 
 import math
@@ -49,7 +50,7 @@ class ChancesFromHere(NamedTuple):
 
 
 def _totals_after_turn(game: GameInProgress, mover: Strategy) -> dict[int, float]:
-    """Return the chance of each total after the turn in hand. A win counts as the goal itself."""
+    """Return the chance of each total after the current turn. A win counts as the goal itself."""
     own, rival = game.own_and_rival
     goal = game.table.goal
     stops = mover.stopping_rule(own, rival, goal)
@@ -91,7 +92,17 @@ def _games_to_play(table: Table) -> int:
 
 
 def _played_wins(table: Table, starts: list[Start], games: int, progress: Progress) -> list[float]:
-    """Return each seat's share of the wins in games that are played out on dice of their own."""
+    """Estimate each seat's chance to win by playing the rest of the game many times.
+
+    The dice come from a fixed seed of their own, so the same question always gets the same answer.
+
+    Args:
+        table: The players, all automatic, and the goal. Seat 0 throws next.
+        starts: For each seat, the chance of each total that it may start from.
+            `{40: 0.25, 60: 0.75}` starts about a quarter of the games on 40, and the rest on 60.
+        games: How many games to play.
+        progress: Called with the games finished and the games in all.
+    """
     generator = np.random.default_rng(0)
     totals = [generator.choice(list(start), games, p=list(start.values())) for start in starts]
     tallies = np.array(totals, np.int64) << POINTS_SHIFT

@@ -87,9 +87,18 @@ def _staying(arrivals: Chances, stay: float) -> Chances:
 def solo_curves(
     strategy: Strategy, goal: int, rounds: int, start: Mapping[int, float] = _FROM_ZERO
 ) -> SoloCurves:
-    """Compute the curves of a player who plays alone for so many rounds.
+    """Compute the round-by-round chances of a player who plays alone.
 
-    `start` is the chance of each total that the player may begin with.
+    With a goal of 2 and a risk factor of 2, any face but a 1 wins. So over three rounds, `finishes`
+    is 5/6, 5/36 and 5/216.
+
+    Args:
+        strategy: How the player decides. It must ignore the rivals' totals.
+        goal: The total that wins.
+        rounds: How many rounds to follow. Each array in the result has this length, with the first
+            round at index 0.
+        start: The chance of each total that the player may begin with. The default, `{0: 1.0}`, is
+            the start of a game.
     """
     throws = np.zeros(rounds)
     banks = np.zeros(rounds)
@@ -140,7 +149,7 @@ def check_affordable(plans: Iterable[CurvesWanted], goal: int) -> None:
 
 
 def rounds_alone(strategy: Strategy, goal: int) -> int:
-    """Return a number of rounds after which a lone player has all but surely finished."""
+    """Return a number of rounds after which a lone player has almost certainly finished."""
     target = strategy.target(0, 0, goal)
     banks = math.ceil(goal / target)
     # The far tail of a gamma distribution, which is what waiting for so many banks comes to.
@@ -150,7 +159,7 @@ def rounds_alone(strategy: Strategy, goal: int) -> int:
 def table_curves(
     table: Table, progress: Progress, starts: Sequence[Mapping[int, float]] = ()
 ) -> list[SoloCurves]:
-    """Compute every seat's curves, over enough rounds that the game is all but surely over.
+    """Compute every seat's curves, over enough rounds that the game is almost certainly over.
 
     `starts` has each seat's `start` for `solo_curves`, unless the game is at its beginning.
     """
@@ -199,7 +208,7 @@ def win_chance(curves: SoloCurves, plays: Chances) -> float:
 
 
 def figures(all_curves: Sequence[SoloCurves]) -> Figures:
-    """Combine the seats' curves into the chances to win and the A figures."""
+    """Combine the seats' curves into their chances to win and their mean numbers of throws."""
     wins = []
     throws_to_risk = []
     throws_to_win = 0.0

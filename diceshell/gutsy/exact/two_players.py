@@ -85,7 +85,16 @@ def win_chances(
 ) -> WinChances:
     """Return my chances with `strategy` against each rival, from every pair of totals.
 
-    The rivals are solved side by side, so one that plays by a table of stops must come alone.
+    Args:
+        strategy: How I play.
+        rivals: The strategies to play against, each in a separate two-player game. They are solved
+            side by side, so one that plays by a table of stops must be the only rival.
+        goal: The total that wins.
+        progress: Called now and then with the steps done and the steps in all.
+
+    Returns:
+        Two arrays of shape (rivals, goal + 1, goal + 1). For example, `my_turn[0, 30, 50]` is my
+        chance against the first rival when I have 30, they have 50 and my turn is about to begin.
     """
     me = _turns_of(strategy, goal)
     them = [_turns_of(rival, goal) for rival in rivals]
@@ -144,7 +153,15 @@ def _batches(rivals: Sequence[Strategy], goal: int) -> list[list[Strategy]]:
 def against_each(
     strategy: Strategy, rivals: Sequence[Strategy], goal: int, progress: Progress
 ) -> Iterator[Matchup]:
-    """Yield the strategy's chances against each rival. Rivals with a table of stops come last."""
+    """Yield a strategy's chances to beat each rival from the start of a game.
+
+    Args:
+        strategy: The strategy whose chances are wanted.
+        rivals: The strategies to play against, each in a separate two-player game. The results keep
+            this order, except that rivals with a table of stops come last.
+        goal: The total that wins.
+        progress: Called now and then with the steps done and the steps in all.
+    """
     batches = _batches(rivals, goal)
     # Progress is counted in batches, unless there is only one.
     progress_within = progress if len(batches) == 1 else no_progress

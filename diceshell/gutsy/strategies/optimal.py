@@ -149,7 +149,14 @@ solution = CachedSolver(_solve)
 
 
 def action_chances(solved: Solution, own: int, rival: int, turn: int) -> tuple[float, float]:
-    """Return the chances to win after a throw and after holding."""
+    """Return the chances to win by throwing and by holding, if both players then play best.
+
+    Args:
+        solved: Best play for the goal of this game, from `solution`.
+        own: The player's banked total, which is below the goal.
+        rival: The rival's banked total, also below the goal.
+        turn: The points thrown so far in this turn, and not yet banked.
+    """
     needed = len(solved.win) - own
     after_loss = 1 - solved.win[rival, own]
     # The tables are made for just this pair, so they have one column.

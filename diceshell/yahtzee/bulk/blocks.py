@@ -74,9 +74,10 @@ def _fifteen_dice(keys: Keys) -> Indices:
 
 
 def _distinct(numbers: Indices, limit: int) -> tuple[Indices, Indices]:
-    """Return the different numbers, all below `limit`, and each number's place among them.
+    """Return the distinct numbers in order, and each original number's index among them.
 
-    [7, 2, 7] gives [2, 7] and [1, 0, 1]. `np.unique` does the same more slowly, since it sorts.
+    [7, 2, 7] gives [2, 7] and [1, 0, 1]. Every number must be below `limit`. `np.unique` does the
+    same more slowly, since it sorts.
     """
     is_there = np.zeros(limit, bool)
     is_there[numbers] = True
@@ -113,7 +114,7 @@ def _play_turn(policy: Policy, columns: Indices, dice: Indices) -> tuple[Indices
 
 
 def _lanes_by_batch(columns: Indices) -> list[Indices]:
-    """Return the lanes whose columns are among the first `BATCH`, then the next, and so on."""
+    """Group the lanes by column: the first `BATCH` columns, then the next, and so on."""
     # NumPy's stable sort of 16-bit numbers is a radix sort, which takes only linear time.
     batches = (columns // BATCH).astype(np.uint16)
     ends = np.bincount(batches).cumsum()
@@ -141,10 +142,18 @@ class Lanes(NamedTuple):
 def play_lanes(
     states: Indices, keys: Keys, stride: int, strategy: str, joker: str, abandoned: Event
 ) -> Lanes:
-    """Fill the open boxes, of which each lane must have equally many.
+    """Play many cards to the end, side by side, with one card in each lane.
 
-    `keys` give the dice of each lane's first turn, and its next comes `stride` turns later. Once
-    `abandoned` is set, the result means nothing.
+    Args:
+        states: Each card's position as one number (see `turn_values`), of shape (lanes,). All the
+            cards must have the same number of open boxes.
+        keys: For each lane, the 64-bit number that decides the dice of the first turn to be played,
+            of shape (lanes,).
+        stride: How far apart a card's turns are in its game, which is the number of players. With
+            3, a card whose key is for turn 1 gets the dice of turns 1, 4, 7 and so on.
+        strategy: How every card is played: "optimal", "greedy" or "beginner".
+        joker: The joker rule: "forced" or "free".
+        abandoned: Another thread sets this to stop the work early. The result must then be ignored.
     """
     totals = np.zeros(len(states), np.int64)
     yahtzee_bonuses = np.zeros(len(states), bool)
@@ -170,7 +179,16 @@ def play_lanes(
 
 
 def _play_seats(table: Table, seed: int, games: range, abandoned: Event) -> list[Lanes]:
-    """Return each seat's cards. Seats with the same strategy are played together."""
+    """Return each seat's finished cards, with a lane for each game.
+
+    Seats with the same strategy are played together.
+
+    Args:
+        table: The players, who must all be automatic, and the joker rule.
+        seed: The seed, which together with a game's number decides its dice.
+        games: The numbers of this block's games, such as `range(1, 101)`.
+        abandoned: Another thread sets this to stop the work early. The result must then be ignored.
+    """
     keys = game_keys(seed, games)
     by_seat = {}
     for strategy in dict.fromkeys(table.strategies):
@@ -205,7 +223,14 @@ def _record(lanes: Lanes, winners: Indices) -> Record:
 def _play_block(
     table: Table, seed: int, abandoned: Event, games: range
 ) -> tuple[Statistics, Indices]:
-    """Return the counts of some games, and their totals by game and seat."""
+    """Play some games; return their statistics, and the final scores indexed by [game, seat].
+
+    Args:
+        table: The players, who must all be automatic, and the joker rule.
+        seed: The seed, which together with a game's number decides its dice.
+        abandoned: Another thread sets this to stop the work early. The result must then be ignored.
+        games: The numbers of this block's games, such as `range(1, 101)`.
+    """
     seats = _play_seats(table, seed, games, abandoned)
     totals = np.array([lanes.totals for lanes in seats])
     won_by_seat = totals == totals.max(axis=0)

@@ -3,7 +3,7 @@
 A *spread* is an array of chances: spread[points] is the chance of exactly that many points.
 
 Late in a game, the chances are pushed forward through every position that can follow. Earlier
-there are too many of those, so only the turn in hand is exact, and the rest is played in bulk.
+there are too many of those, so only the current turn is exact, and the rest is played in bulk.
 """
 
 from collections import defaultdict
@@ -29,9 +29,16 @@ _GAIN_LIMIT = 256
 def _final_roll_chances(
     policy: Policy, rolls: Indices, columns: Indices, dice: Dice, rerolls: int
 ) -> Values:
-    """Return the chance that the turn in `columns[i]` ends with `rolls[i]`, for every such pair.
+    """Return the chance that the turn in `columns[i]` ends with `rolls[i]`, for every i.
 
-    `dice` are kept, any others are thrown, and then `rerolls` are left.
+    Args:
+        policy: The player's choices in one or more states, with a column for each state.
+        rolls: Indices into `ALL_ROLLS`, of shape (252 * states,). Each is repeated once for every
+            state: 0, 0, 1, 1, ... for two states.
+        columns: The column of `policy` that goes with each of `rolls`, in the same shape: 0, 1, 0,
+            1, ... for two states.
+        dice: From none to five faces that are kept. The missing dice are thrown first.
+        rerolls: How many rerolls are left after that throw, from 0 to 2.
     """
     whole = len(ALL_ROLLS)
     width = len(columns) // whole
@@ -51,7 +58,14 @@ def _final_roll_chances(
 def score_chances(position: Position, kept: Dice, rerolls: int, joker: str) -> dict[Score, float]:
     """Return the chance of each score with which best play ends a turn.
 
-    The dice that are not `kept` are thrown first, and then `rerolls` are left.
+    With only the yahtzee box open, four sixes kept and no rerolls after this throw, the chances are
+    1/6 for 50 points and 5/6 for none.
+
+    Args:
+        position: The card's open boxes, its upper points, and whether its yahtzee box has 50.
+        kept: From none to five faces that are kept. The missing dice are thrown first.
+        rerolls: How many rerolls are left after that throw, from 0 to 2.
+        joker: The joker rule: "forced" or "free".
     """
     policy = Policy(np.array([turn_values.state_of(position)]), "optimal", joker)
     rolls = np.arange(len(ALL_ROLLS))
@@ -68,7 +82,18 @@ def score_chances(position: Position, kept: Dice, rerolls: int, joker: str) -> d
 def box_chances(
     position: Position, dice: Dice, rerolls: int, joker: str
 ) -> dict[tuple[str, bool], float]:
-    """Return the chance that best play ends the turn in each box, and whether it scores there."""
+    """Return the chance that best play ends the turn in each box, with or without points.
+
+    Args:
+        position: The card's open boxes, its upper points, and whether its yahtzee box has 50.
+        dice: The five faces on the table.
+        rerolls: How many rerolls are left, from 0 to 2.
+        joker: The joker rule: "forced" or "free".
+
+    Returns:
+        The chances, keyed by the box and whether it gets any points. So `("yahtzee", False)` stands
+        for writing a 0 in the yahtzee box.
+    """
     endings: defaultdict[tuple[str, bool], float] = defaultdict(float)
     for score, chance in score_chances(position, dice, rerolls, joker).items():
         endings[score.box, score.points > 0] += chance
@@ -78,9 +103,17 @@ def box_chances(
 def _turn_endings(
     states: Indices, dice: Dice, rerolls: int, strategy: str, joker: str
 ) -> Iterator[tuple[int, int, int, float]]:
-    """Yield a state, a state that one turn leads to, the gain, and the chance of that ending.
+    """Yield each way that one turn can end, as (state before, state after, gain, chance).
 
-    With `dice`, the turn has already rolled them, and has `rerolls` left.
+    The gain is in points, bonuses included. The chances from each starting state add up to 1.
+
+    Args:
+        states: The positions to start from, each as one number (see `turn_values`), in a
+            one-dimensional array.
+        dice: The five faces on the table, or `()` if the turn has not begun.
+        rerolls: How many rerolls those dice have left, from 0 to 2. It is ignored with no dice.
+        strategy: How the player chooses: "optimal", "greedy" or "beginner".
+        joker: The joker rule: "forced" or "free".
     """
     policy = Policy(states, strategy, joker)
     # Every roll is paired with every state: for two states, 0, 0, 1, 1, ... with 0, 1, 0, 1, ...
@@ -101,7 +134,17 @@ def _turn_endings(
 def _after_turn(
     spreads: dict[int, Values], dice: Dice, rerolls: int, strategy: str, joker: str
 ) -> dict[int, Values]:
-    """Play one turn. spreads[state][points] is the chance of being there with that many gained."""
+    """Play one turn from every state in `spreads`, and return the spreads that follow it.
+
+    Args:
+        spreads: Where the player may be before the turn. `spreads[state][points]` is the chance of
+            being in that state with that many points gained so far. All the chances together add up
+            to 1.
+        dice: The five faces on the table, or `()` if the turn has not begun.
+        rerolls: How many rerolls those dice have left, from 0 to 2. It is ignored with no dice.
+        strategy: How the player chooses: "optimal", "greedy" or "beginner".
+        joker: The joker rule: "forced" or "free".
+    """
     width = max(map(len, spreads.values())) + _GAIN_LIMIT
     following: defaultdict[int, Values] = defaultdict(partial(np.zeros, width))
     states = np.array(list(spreads))
@@ -116,7 +159,18 @@ def _after_turn(
 
 @lru_cache(maxsize=256)
 def exact_spread(state: int, dice: Dice, rerolls: int, strategy: str, joker: str) -> Values:
-    """Return the chance of each number of points still to come."""
+    """Return the chance of each number of points still to come, bonuses included.
+
+    With only the yahtzee box open, four sixes and a 1 on the table, and one reroll left, element 50
+    is 1/6 and element 0 is 5/6. The array is cached, so callers must not change it.
+
+    Args:
+        state: The card's position as one number, from `turn_values.state_of`.
+        dice: The five faces on the table, or `()` if the turn has not begun.
+        rerolls: How many rerolls those dice have left, from 0 to 2. It is ignored with no dice.
+        strategy: How the player chooses: "optimal", "greedy" or "beginner".
+        joker: The joker rule: "forced" or "free".
+    """
     spreads = {state: np.ones(1)}
     for turn in range(turn_values.open_count(state)):
         spreads = _after_turn(spreads, dice if turn == 0 else (), rerolls, strategy, joker)
@@ -129,7 +183,17 @@ def exact_spread(state: int, dice: Dice, rerolls: int, strategy: str, joker: str
 def estimated_spread(
     state: int, dice: Dice, rerolls: int, strategy: str, joker: str, games: int, seed: int
 ) -> Values:
-    """Return the share of `games` games with each number of points still to come."""
+    """Estimate `exact_spread` by playing the rest of the game many times.
+
+    Args:
+        state: The card's position as one number, from `turn_values.state_of`.
+        dice: The five faces on the table, or `()` if the turn has not begun.
+        rerolls: How many rerolls those dice have left, from 0 to 2. It is ignored with no dice.
+        strategy: How the player chooses: "optimal", "greedy" or "beginner".
+        joker: The joker rule: "forced" or "free".
+        games: How many games to play. Four times as many halve the typical error.
+        seed: The seed for these games' dice. The same seed gives the same estimate.
+    """
     endings = _turn_endings(np.array([state]), dice, rerolls, strategy, joker)
     _, states, gains, chances = map(np.array, zip(*endings, strict=True))
     # Each game draws an ending of this turn by its exact chance, and is played on from there.
@@ -143,7 +207,10 @@ def estimated_spread(
 
 
 def chances_to_beat(rivals: list[Values]) -> Values:
-    """Return, for each final score, the share of a win against rivals with these spreads."""
+    """Return the chance that each final score wins, given each rival's spread of final scores.
+
+    A tie counts as an equal share of a win.
+    """
     scores = HIGHEST_SCORE + 1
     # tied_with[k, score] is the chance that no rival so far is higher, and that exactly k tie.
     tied_with = np.ones((1, scores))

@@ -46,7 +46,7 @@ def points_to_come(joker: str, position: Position) -> float:
 def _valued_moves(
     scores: Iterable[tuple[Score, float]], dice: Dice, keep_values: Values | None
 ) -> list[tuple[Choice, float]]:
-    """Return the legal moves with their values. With no `keep_values`, no reroll is left."""
+    """Return the legal moves with their values. `keep_values` is None if no reroll is left."""
     moves = [(Choice(score.box), value) for score, value in scores]
     if keep_values is not None:
         keep_all, *others = (
@@ -61,7 +61,20 @@ def _valued_moves(
 def rank_moves(
     strategy: str, joker: str, position: Position, dice: Dice, rerolls: int
 ) -> list[tuple[Choice, float]]:
-    """Return the legal moves, best first. Ties go to scoring now, then to keeping more dice."""
+    """Return the legal moves with their values, best first.
+
+    A value is the mean points still to come, bonuses included. With only chance open, the dice
+    6, 6, 6, 6, 1 and one reroll left, rerolling the 1 is worth 24 + 3.5 = 27.5. Ties go to scoring
+    now, then to keeping more dice.
+
+    Args:
+        strategy: "optimal" counts the points of the whole rest of the game. Any other strategy
+            counts only those of this turn.
+        joker: The joker rule: "forced" or "free".
+        position: The card's open boxes, its upper points, and whether its yahtzee box has 50.
+        dice: The five faces on the table, in the order of their letters, a to e.
+        rerolls: How many rerolls are left, from 0 to 2.
+    """
     future = future_values(strategy, joker)
     legal = position.scores(dice, joker)
     scores = ((score, score.gain + future[state_of(position.after(score))]) for score in legal)
@@ -70,7 +83,7 @@ def rank_moves(
 
 
 class _Goal(NamedTuple):
-    """All that decides a `GoalSolution`, in a form that can be a cache's key."""
+    """The inputs of a `GoalSolution`, in a hashable form that can be a cache's key."""
 
     position: Position
     payoff: tuple[float, ...]
@@ -94,7 +107,16 @@ def rank_for_goal(
 ) -> list[tuple[Choice, float]]:
     """Return the legal moves by their mean payoff, best first. Ties go to the better mean score.
 
-    `payoff[points]` is the reward for that many more points. Its last value applies to any more.
+    Args:
+        payoff: `payoff[points]` is the reward, from 0 to 1, for gaining that many more points by
+            the end of the game. It must never fall as the points rise, and its last value also
+            applies to any higher gain. With `[0, 0, 0, 1]`, a move's mean payoff is its chance of
+            gaining at least 3 points.
+        joker: The joker rule: "forced" or "free".
+        position: The card's open boxes, its upper points, and whether its yahtzee box has 50.
+        dice: The five faces on the table, in the order of their letters, a to e.
+        rerolls: How many rerolls are left, from 0 to 2.
+        progress: Called now and then with the steps done and the steps in all.
     """
     for_mean = [move for move, _ in rank_moves("optimal", joker, position, dice, rerolls)]
     if len(payoff) == 1:

@@ -93,12 +93,21 @@ def _unpacked(bit_sets: list[int], width: int) -> NDArray[np.uint8]:
 class GoalSolution:
     """The best mean payoff from every case that can follow one position.
 
-    It is kept in `_values[_rows[state], gained]`. Gains stop at `_top`, since more either cannot
-    be had or pay no better.
+    It is kept in `_values[_rows[state], gained]`. Gains are capped at `_top`, since a higher gain
+    is either impossible or earns no more.
     """
 
     def __init__(self, position: Position, payoff: Values, joker: str, progress: Progress) -> None:
-        """`payoff` never falls as the points rise, and its last value applies to any more."""
+        """Solve every case that can follow `position`.
+
+        Args:
+            position: The card at the start of the current turn. Gains are counted from here.
+            payoff: A one-dimensional array: `payoff[points]` is the reward for gaining that many
+                more points by the end of the game. It must never fall as the points rise, and its
+                last value also applies to any higher gain.
+            joker: The joker rule: "forced" or "free".
+            progress: Called with the cases solved and the cases in all.
+        """
         self._position = position
         self._joker = joker
         self._levels = _levels(turn_values.state_of(position))
@@ -142,7 +151,7 @@ class GoalSolution:
                 progress(done, total)
 
     def _solve_batch(self, cases: _Cases) -> int:
-        """Fill in the values of some cases, and return how many they are."""
+        """Fill in the values of some cases, and return how many there were."""
         by_roll = keeps.first_roll_values(self._final_values(cases))
         # The first roll keeps nothing, so one weighted sum is quicker than valuing every keep.
         values = np.einsum("r,rc->c", keeps.roll_chances()[keeps.NOTHING_KEPT], by_roll)
