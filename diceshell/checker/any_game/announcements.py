@@ -4,6 +4,8 @@ An *announcement* is whatever a program printed at a point where the model print
 as "You win". We know the meaning only of the model's own sentences, so only they can be marked
 right or wrong for certain. Any other words go to the teacher with a guess: that they mean the
 outcome with which the program prints them most often.
+
+The package's `__init__.py` defines model, step and fact, and `sentences.py` defines phrase.
 """
 
 import re
@@ -48,10 +50,10 @@ class Announcement(NamedTuple):
         return " ".join(sentence.text for sentence in self.expected)
 
     @property
-    def verdict(self) -> str:
+    def result(self) -> str:
         """The phrase of the outcome's last clause.
 
-        "Bust, you lose" and "You lose" have the same verdict, "you lose", so a program may use the
+        "Bust, you lose" and "You lose" have the same result, "you lose", so a program may use the
         same words for both.
         """
         clauses = map(phrase_of, re.split(r"[,:;]| - ", self.expected[-1].text))
@@ -63,7 +65,8 @@ class Announcement(NamedTuple):
         Args:
             at: The printed sentence to point at, or None to point at the end of the step.
             message: What is wrong.
-            meaning: What the program's words seem to mean instead. It goes into the essence.
+            meaning: What the program's words seem to mean instead. It goes into the difference's
+                `essence`, which identifies this mistake in a teacher's saved decisions.
         """
         step = self.step
         line = at.line if at else len(step.attempt.outputs[step.place])
@@ -117,14 +120,15 @@ def _always_printed(announcements: Sequence[Announcement]) -> set[str]:
 
     Announcements are grouped by the model's next question. A phrase counts if it is in every
     announcement of a group that has more than one outcome. It does not count if it is the last
-    sentence printed for exactly one verdict, since then it does identify that verdict.
+    sentence printed for exactly one result, since then it does identify that result.
     """
     alternatives: defaultdict[object, list[Announcement]] = defaultdict(list)
     last_for: defaultdict[str, set[str]] = defaultdict(set)
     for each in announcements:
-        alternatives[each.step.expected.question, each.step.expected.is_play].append(each)
+        alternatives[each.step.expected.question, each.step.expected.has_dice_or_facts].append(each)
         for last in each.after[-1:]:
-            last_for[last.phrase if not last.has_numbers else ""].add(each.verdict)
+            # A sentence with numbers never identifies a result, so all those share the key "".
+            last_for[last.phrase if not last.has_numbers else ""].add(each.result)
     always = set()
     for group in alternatives.values():
         if len({phrase_of(each.outcome) for each in group}) > 1:
@@ -142,7 +146,7 @@ class OutcomeJudge:
         announcements: Sequence[Announcement],
         elsewhere: Iterable[Sentence],
     ) -> None:
-        """Count which of the program's sentences are printed with which verdicts.
+        """Count which of the program's sentences are printed with which results.
 
         Args:
             outcomes: The model's outcomes.
@@ -154,14 +158,14 @@ class OutcomeJudge:
         self._model_words = {tuple(phrase.replace("#", "").split()) for phrase in outcomes}
         routine = {sentence.phrase for sentence in elsewhere} | _always_printed(announcements)
         self._routine = routine - outcomes.keys()
-        self._times = Counter(each.verdict for each in announcements)
-        # How often each of the program's phrases is printed with each verdict. An announcement in
+        self._times = Counter(each.result for each in announcements)
+        # How often each of the program's phrases is printed with each result. An announcement in
         # the model's words is skipped, because any other phrase in it is only a remark.
         self._uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for each in announcements:
             if not self._is_in_models_words(each):
                 for phrase in {sentence.phrase for sentence in (*each.before, *each.after)}:
-                    self._uses[phrase][each.verdict] += 1
+                    self._uses[phrase][each.result] += 1
 
     def _non_routine(self, sentences: Iterable[Sentence]) -> list[Sentence]:
         """Return the sentences that have words and are not routine, so may announce an outcome."""
@@ -178,7 +182,7 @@ class OutcomeJudge:
         return set(map(self._named_by, printed)) >= {each.words for each in announcement.expected}
 
     def _identifies_outcome(self, sentence: Sentence) -> bool:
-        """Whether a sentence contains a model outcome, or is printed with only one verdict."""
+        """Whether a sentence contains a model outcome, or is printed with only one result."""
         return bool(self._named_by(sentence)) or len(self._uses[sentence.phrase]) == 1
 
     def _statement(self, announcement: Announcement) -> list[Sentence]:
@@ -198,17 +202,17 @@ class OutcomeJudge:
         ]
         return without_figures or said
 
-    def _usual_verdicts(self, sentence: Sentence) -> list[str]:
-        """Return the verdicts that a sentence is printed with, the likeliest meaning first.
+    def _usual_results(self, sentence: Sentence) -> list[str]:
+        """Return the results that a sentence is printed with, the likeliest meaning first.
 
-        The verdict that it is printed with most often comes first. A tie goes to the verdict that
-        shares more words with the sentence, and then to the rarer verdict.
+        The result that it is printed with most often comes first. A tie goes to the result that
+        shares more words with the sentence, and then to the rarer result.
         """
         uses = self._uses[sentence.phrase]
 
-        def likelihood(verdict: str) -> tuple[int, int, int]:
-            shared_words = set(verdict.split()) & set(sentence.words)
-            return uses[verdict], len(shared_words), -self._times[verdict]
+        def likelihood(result: str) -> tuple[int, int, int]:
+            shared_words = set(result.split()) & set(sentence.words)
+            return uses[result], len(shared_words), -self._times[result]
 
         return sorted(uses, key=likelihood, reverse=True)
 
@@ -223,9 +227,10 @@ class OutcomeJudge:
         """Judge one announcement.
 
         Returns:
-            None if the program used the model's words, so it is certainly right. A Difference if it
-            is certainly wrong: it printed the model's sentence for another outcome, or nothing for
-            a required one. Otherwise OwnWords, for a teacher to decide.
+            None if it is certainly right: the program used the model's words, and named no other
+            outcome. A Difference if it is certainly wrong: it printed the model's sentence for
+            another outcome, or nothing for a required one. Otherwise OwnWords, for a teacher to
+            decide.
         """
         outcome = announcement.outcome
         statement = self._statement(announcement)
@@ -236,7 +241,9 @@ class OutcomeJudge:
         if not statement:
             message = f"nothing that it prints tells {quote(outcome)} from the other outcomes"
             silence = announcement.difference(None, message, "nothing")._replace(cause="silence")
-            return silence if announcement.is_required else OwnWords(outcome, "", True, silence)
+            if announcement.is_required:
+                return silence
+            return OwnWords(outcome, "", seems_right=True, if_wrong=silence)
 
         # If the program prints several of the model's outcomes, only the last one counts. The
         # earlier ones may be the results of single rounds.
@@ -246,15 +253,17 @@ class OutcomeJudge:
             difference = announcement.difference(wrong[-1], message, meaning)
             if wrong[-1].phrase in self._outcomes:
                 return difference
-            return OwnWords(outcome, wrong[-1].text, False, difference)
+            return OwnWords(outcome, wrong[-1].text, seems_right=False, if_wrong=difference)
 
         text = " ".join(dict.fromkeys(each.text for each in statement[-_MOST_SENTENCES:]))
-        meanings = [verdict for each in statement for verdict in self._usual_verdicts(each)[:1]]
+        meanings = [result for each in statement for result in self._usual_results(each)[:1]]
         others = [
-            each for each in self._usual_verdicts(statement[-1]) if each != announcement.verdict
+            each for each in self._usual_results(statement[-1]) if each != announcement.result
         ]
         message = f"printed {quote(text)} where the model has {quote(outcome)}"
         difference = announcement.difference(statement[-1], message, "".join(others[:1]))
-        seems_right = bool(naming) or announcement.verdict in meanings
+        # The words seem right if they contain a model outcome, or usually go with this result.
+        # Where the outcome is optional, it is enough that they go with no other result.
+        seems_right = bool(naming) or announcement.result in meanings
         seems_right |= not announcement.is_required and not others
         return OwnWords(outcome, text, seems_right, difference)

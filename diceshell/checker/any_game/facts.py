@@ -47,7 +47,7 @@ class ExpectedStep(NamedTuple):
         return self.question is None and not self.is_end
 
     @property
-    def is_play(self) -> bool:
+    def has_dice_or_facts(self) -> bool:
         """Whether the step has dice or facts, unlike a banner or a reply to a mistyped answer."""
         return self.has_dice or bool(self.facts)
 

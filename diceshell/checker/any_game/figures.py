@@ -4,7 +4,8 @@ A program must show the facts of each step in order, but may print any other num
 an unrelated number could match a fact by chance, and hide a mistake. `without_wording` and
 `figures_shown_by_luck` guard against that.
 
-See `facts.py` for what a fact is, and `sentences.py` for shapes and blanks.
+A *fact* is a number of the model's that every program must show. A *blank* is a number's slot in a
+sentence, such as the # of "total #". The package's `__init__.py` defines the other terms.
 """
 
 import re
@@ -18,7 +19,7 @@ from itertools import count, takewhile
 
 from diceshell.checker.any_game.attempt import Attempt, Difference
 from diceshell.checker.any_game.by_lines import quote, step_fits
-from diceshell.checker.any_game.comparing import NUMBER, has_same_words
+from diceshell.checker.any_game.comparing import NUMBER, has_same_words, without_thousands_commas
 from diceshell.checker.any_game.facts import ExpectedStep, agree, match_in_order
 from diceshell.checker.any_game.sentences import (
     Blank,
@@ -143,8 +144,8 @@ def figure_left_out(steps: Sequence[StepComparison]) -> Blank | None:
     """Return the blank of the model's that the program usually omits, or None.
 
     A blank qualifies if it holds the only missing facts in more than half of the steps that have
-    it. One step is not enough to decide: if the model prints "Throw 1: 1 1" and the program prints
-    "1 1", any of the three numbers could be the missing one.
+    it. The steps vote, because one step can be ambiguous: if the model prints "Throw 1: 1 1" and
+    the program prints "1 1", any of the three numbers could be the missing one.
     """
     due: Counter[Blank] = Counter()
     alone_missing: Counter[Blank] = Counter()
@@ -194,13 +195,14 @@ def missing_figures(steps: Sequence[StepComparison]) -> Found:
     distinguished from a total that is not shown. It leaves out harmless numbers: constants, and
     extra figures that the program also prints in steps where nothing is missing.
     """
-    wording = unvarying(numbers_in(step.sentences) for step in steps)
+    constants = unvarying(numbers_in(step.sentences) for step in steps)
     own_figures = {each.blank for step in steps if not step.missing for each in step.unexplained}
     for step in steps:
         if not step.missing:
             continue
         due = {fact.blank for fact in step.missing}
-        harmless = own_figures | (wording - due)
+        # A constant in the missing fact's own blank may be a wrong value, so it is not harmless.
+        harmless = own_figures | (constants - due)
         instead = [each for each in step.unexplained if each.blank not in harmless]
         lacking = [f"the {fact.value} of {fact.blank.shape}" for fact in step.missing]
         essence = (
@@ -258,6 +260,7 @@ def figures_shown_by_luck(steps: Sequence[StepComparison]) -> Found:
 
 
 def _label(number: Number, sentences: Sequence[Sentence]) -> set[str]:
+    """Return the words that label a number, such as {"turn", "total"}."""
     return sentences[number.sentence].label_at(number.blank.place)
 
 
@@ -314,6 +317,9 @@ def with_wildcard(sentence: Sentence, fact: Number) -> str:
     """
     earlier = sum(isinstance(token, Decimal) for token in sentence.tokens[: fact.blank.place])
     places = count()
+    # Find the numbers as `sentences_of` does: 1,000 is one number, and so is the die symbol ⚂.
     return re.sub(
-        NUMBER, lambda found: ANY_TEXT if next(places) == earlier else found[0], sentence.text
+        f"{NUMBER}|[⚀-⚅]",
+        lambda found: ANY_TEXT if next(places) == earlier else found[0],
+        without_thousands_commas(sentence.text),
     )

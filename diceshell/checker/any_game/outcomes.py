@@ -126,7 +126,7 @@ def learn_outcomes(expected: ExpectedSteps) -> OutcomeSentences:
     banner = _phrases_in_all([of_transcript[0] for of_transcript in expected.values()])
     by_question: defaultdict[str | None, list[ExpectedStep]] = defaultdict(list)
     for step in steps:
-        if step.is_play and not step.is_cut_short:
+        if step.has_dice_or_facts and not step.is_cut_short:
             by_question[step.question].append(step)
     known: OutcomeSentences = {}
     for question, group in by_question.items():

@@ -8,6 +8,8 @@ A correct program may still use its input and its dice differently from the mode
 
 A transcript that fails is run again with each of these allowed for, and the best run counts. Wasted
 draws are allowed for with *spare* faces, which are fed only for the program to discard.
+
+The package's `__init__.py` defines model, step and draw, and `attempt.py` defines feed and attempt.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -145,7 +147,8 @@ def _with_wasted_draws(attempt: Attempt) -> Iterator[Feed]:
     be stopped before it read any answer.
     """
     due = len(attempt.transcript.steps[0].faces)
-    opened_rightly = attempt.progress[0] > 0 and attempt.drawn_by(0) == due
+    passed_first_step = attempt.progress[0] > 0
+    opened_rightly = passed_first_step and attempt.drawn_by(0) == due
     never_got_going = attempt.was_stopped and not attempt.answered
     if not opened_rightly and not never_got_going:
         faces = attempt.feed.faces
@@ -166,7 +169,7 @@ def _is_better(runner: CachedRunner, retry: Attempt, best: Attempt) -> bool:
 
 def _best_attempts(
     runner: CachedRunner,
-    judge: Callable[[Attempt], Attempt],
+    judge_alone: Callable[[Attempt], Attempt],
     transcripts: Sequence[Transcript],
     coin: Coin,
 ) -> list[Attempt]:
@@ -174,7 +177,7 @@ def _best_attempts(
 
     Args:
         runner: Runs the program.
-        judge: Fills in the differences of one attempt.
+        judge_alone: Fills in the differences of one attempt.
         transcripts: The transcripts to run.
         coin: Replaces the first face of each transcript.
     """
@@ -182,13 +185,13 @@ def _best_attempts(
         Feed(each, (*(coin[face - 1] for face in each.faces[:1]), *each.faces[1:]))
         for each in transcripts
     ]
-    best = list(map(judge, runner.attempts(feeds)))
+    best = list(map(judge_alone, runner.attempts(feeds)))
     for other_feeds in (_with_pauses_skipped, _with_wasted_draws):
         untried = [list(other_feeds(attempt)) for attempt in best]
         # Each round tries one more feed for every transcript that still fails.
         while places := [at for at, each in enumerate(best) if each.difference and untried[at]]:
             retries = runner.attempts([untried[at].pop(0) for at in places])
-            for at, retry in zip(places, map(judge, retries), strict=True):
+            for at, retry in zip(places, map(judge_alone, retries), strict=True):
                 if retry.was_stopped:
                     untried[at].clear()
                 elif _is_better(runner, retry, best[at]):
@@ -208,8 +211,8 @@ def _only_swaps_names(new: Attempt, old: Attempt) -> bool:
     This looks at the first word that differs between the two attempts. It is a swap if the model
     uses both words, and uses the old one first: "Ann starts" has become "Bob starts".
 
-    If both players play alike, such a swap would let a program pass that names the loser as the
-    winner.
+    Such a coin is refused. Where both players play alike, a program that wrongly names the loser as
+    the winner would pass if the other player started.
     """
     by_model = _words_in(step.expected for step in old.transcript.steps)
     for now, before in zip(_words_in(new.outputs), _words_in(old.outputs), strict=False):

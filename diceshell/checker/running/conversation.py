@@ -3,7 +3,8 @@
 The hard part is knowing when to type. Linux shows whether a program is waiting for input, so there
 the result does not depend on timing. Where the system cannot say, the checker *offers* an answer
 after a silence: it types the line, and takes it back if it is not read. A program that was only
-pausing may wake up just then and read it, so such a run is marked as unsure.
+pausing may wake up just then and read it, so such a run is marked as unsure. A program that
+fails in an unsure run is checked again in a *patient* one, which waits longer before each offer.
 """
 
 import codecs
@@ -28,6 +29,8 @@ _PATIENT_WAIT = 0.67
 # The seconds that a program gets to read an answer, if it is known to be waiting and if it is not.
 _SURE_OFFER = 5.0
 _UNSURE_OFFER = 0.005
+# After an offer that was not read, the silence must grow by this factor before the next one.
+_BACK_OFF = 1.4
 
 
 class Conversation:
@@ -133,7 +136,7 @@ class Conversation:
         if self._rig and reply.draws:
             self._rig.replace(reply.draws)
         if not self._process.offer(reply.text, seconds):
-            self._next_offer = 1.4 * self._silence
+            self._next_offer = _BACK_OFF * self._silence
             return False
         run.add_reply(reply._replace(drawn=drawn))
         self._excused += self._silence
@@ -152,6 +155,7 @@ class Conversation:
         self.was_seen_reading |= is_reading
         if not is_reading and (self._silence < _SHORT_WAIT or self._process.is_busy()):
             return True
+        # This is True, False, or None if the system cannot say.
         is_waiting = is_reading or self._process.waits_for_terminal()
         # Whatever was printed just before the wait belongs before the answer.
         if self._listen(0) or self._process.exit_status() is not None:
@@ -190,7 +194,7 @@ class Conversation:
             if not self._answer(plan.responder, before_typing):
                 break
         if self._rig:
-            # Ignore draws made after our blank test line.
+            # Ignore draws made after PUZZLED, the empty line that we type when we have no answer.
             drawn = self._run.replies[-1].drawn if self._run.ending == "puzzled" else None
             self._run.faces = self._rig.faces[:drawn]
         return self._run

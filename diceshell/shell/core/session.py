@@ -115,7 +115,8 @@ class TypedLine(NamedTuple):
         session: The table during the line's game, so its statistics do not yet include that game.
         number: The number of that game.
         start: How many of the game's moves came before the line.
-        rigged: The faces of its throw that came from the rigged queue.
+        rigged: The faces of its throw that came from the rigged queue. `undo` and `load` forget
+            which those were, so after them `fix` takes all the faces of the throw.
     """
 
     session: "Session"

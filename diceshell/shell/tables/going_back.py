@@ -4,6 +4,9 @@
 immutable, so both work by returning to an earlier game object or by replaying moves from the start.
 `Session.undo` and `Session.typed` hold what they need, and stepwise.py updates those after every
 move.
+
+`fix_last_line` serves `fix 26345`, which corrects the latest line. `replace_game` serves
+`fix Amy sixes 66612`, which corrects an earlier turn.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,7 +26,12 @@ def _take_back_record(context: Context, corrected: Session, number: int) -> None
 
 
 def undo_move(context: Context) -> None:
-    """Go back to just before the latest human move, with the same dice still to come."""
+    """Go back to just before the latest human move, with the same dice still to come.
+
+    Any faces from `rig` that were used since then are queued again. Like `hint`, an undo counts as
+    help, so the records call that player's game assisted. `state.dice.games` is the number of the
+    latest game, and the move may belong to the one before it.
+    """
     state = context.state
     if state.session is None or state.session.undo is None:
         raise DiceError("there is no move to undo; undo takes back a human's last move")
@@ -91,7 +99,8 @@ def fix_last_line(context: Context, line: str) -> None:
 
     If a human had already ended that turn, the same box or hold is played again, provided that it
     is still legal. For example, after `26344 ls`, `fix 26345` scores the corrected dice as a large
-    straight.
+    straight. A box that now scores 0 is still legal. The turn is left open only if the rules forbid
+    the move, as they may when the corrected dice are a joker.
     """
     state = context.state
     if state.session is None or state.session.typed is None:

@@ -10,6 +10,8 @@ from programs import failed, messages, runs_programs, unmet, write_files
 
 from diceshell.checker.any_game.blind_spots import blind_spots
 from diceshell.checker.any_game.facts import learn_facts
+from diceshell.checker.any_game.figures import with_wildcard
+from diceshell.checker.any_game.sentences import numbers_in, sentences_of
 from diceshell.checker.assignment import read_assignment
 from diceshell.checker.report_text import feedback_text
 from diceshell.checker.review import review_text
@@ -388,3 +390,17 @@ def test_a_label_on_the_other_side_of_a_number_is_no_other_figures(tmp_path, by_
     model = f"a, b = randint(1, 6), randint(1, 6); print(f'{by_model}')"
     exercise = Exercise(tmp_path, model, a="25", b="63")
     assert review_text(exercise.marked((by_model, own))) == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "which", "hint"),
+    [
+        ("Throw 1: 3 4", 0, "Throw [..]: 3 4"),
+        ("Bank 1,000 bet 5", 1, "Bank 1000 bet [..]"),
+        ("Die ⚂ total 3", 0, "Die [..] total 3"),
+        ("Die ⚂ total 3", 1, "Die ⚂ total [..]"),
+    ],
+)
+def test_the_suggested_wildcard_stands_for_the_figure_that_is_left_out(line, which, hint):
+    sentences = sentences_of([line])
+    assert with_wildcard(sentences[0], list(numbers_in(sentences))[which]) == hint
