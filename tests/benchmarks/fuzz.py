@@ -30,7 +30,7 @@ from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.frontends.completion import ShellCompleter
 from diceshell.transcript.format import parse
 from diceshell.transcript.matching import hunks, matches
-from diceshell.transcript.updating import updated
+from diceshell.transcript.updating import WouldCheckLess, updated
 
 TRANSCRIPTS = [path.read_bytes() for path in sorted((ROOT / "transcripts").rglob("*.txt"))]
 LOGS = [path.read_bytes() for path in sorted([*DATA.glob("logs/*"), *DATA.glob("examples/*.out")])]
@@ -77,7 +77,10 @@ def command(path):
 def transcript(path):
     steps = parse(read_text(path, 2**24).split("\n"))
     for step, other in pairwise(steps):
-        rewritten = updated(step.body, other.body)
+        try:
+            rewritten = updated(step.body, other.body)
+        except WouldCheckLess:
+            continue
         assert matches(rewritten, other.body)
         list(hunks(step.body, rewritten, 1, 1))
 

@@ -90,8 +90,7 @@ def last_release():
     folder = Path("release").absolute()
     source = f"git+{ROOT.as_uri()}@{LAST_RELEASE}"
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder]
-    # It needs one library that this one does not.
-    subprocess.run([*pip, source, "charset-normalizer"], check=True)
+    subprocess.run([*pip, source], check=True)
     return ["env", f"PYTHONPATH={folder}", f"DICESHELL_CACHE={folder}/cache", *SHELL]
 
 

@@ -14,7 +14,7 @@ from programs import grade_book, runs_programs, write_files
 
 from diceshell import DiceError
 from diceshell.checker.classroom.decisions import Decision, decisions_file, read_decisions
-from diceshell.checker.classroom.marks import Marker
+from diceshell.checker.classroom.marks import Marker, accepted
 from diceshell.checker.review import review_text
 from diceshell.shell.commands.deciding import Decider
 
@@ -66,6 +66,12 @@ def test_only_the_flawless_mark_is_certain(decide):
     assert "provisional" in marks["dan"].feedback()
     assert "provisional" not in marks["amy"].feedback()
     assert not FILE.exists()
+
+
+def test_accepting_the_proposals_leaves_a_mark_without_one_waiting(decide):
+    proposed = decide()["ben"]
+    assert not accepted(proposed).review
+    assert accepted(proposed._replace(points=None)).review == proposed.review != ""
 
 
 def test_a_class_is_decided_once(decide):

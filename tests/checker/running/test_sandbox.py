@@ -67,6 +67,14 @@ def test_nothing_outside_is_read_or_changed(folder, sandbox, statement):
     assert is_stopped(statement.replace("DUMMY", repr(str(folder / "dummy.txt"))))
 
 
+def test_what_may_be_read_may_not_be_changed(folder, sandbox):
+    write_files({"library/a.txt": SECRET})
+    command = ["/bin/sh", "-c", "cat library/a.txt; echo x > library/a.txt; echo x > library/b.txt"]
+    program = starting.start(command, Access([folder / "library"], []), stdout=subprocess.PIPE)
+    assert SECRET in program.communicate()[0].decode()
+    assert [path.read_text().strip() for path in (folder / "library").iterdir()] == [SECRET]
+
+
 def test_the_grader_gets_no_signal(folder, sandbox):
     if "signals" in starting.not_stopped():
         pytest.skip("this kernel cannot stop signals")
@@ -158,6 +166,18 @@ def broken_sandbox(folder, monkeypatch):
     sandbox_works.cache_clear()
     yield
     sandbox_works.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("stopped", "is_trusted"),
+    [("outside", True), ("read secret", False), ("echo changed", False), ("$1", False)],
+)
+def test_the_probe_wants_reading_and_writing_stopped_but_nothing_else(
+    broken_sandbox, monkeypatch, stopped, is_trusted
+):
+    lines = [line for line in starting._PROBE.splitlines() if stopped not in line]
+    monkeypatch.setattr(starting, "_PROBE", "\n".join(lines))
+    assert sandbox_works() == is_trusted
 
 
 def test_grade_refuses_where_the_probe_is_not_stopped(folder, broken_sandbox):
