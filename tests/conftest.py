@@ -45,7 +45,8 @@ def pytest_configure(config):
         # Hundreds of shells would each compile the source, if Python is told to keep no cache.
         compileall.compile_dir(ROOT / "diceshell", quiet=2)
     if not is_worker and config.args_source == pytest.Config.ArgsSource.TESTPATHS:
-        yahtzee.optimal_mean()
+        for joker in ("forced", "free"):
+            yahtzee.optimal_mean(joker=joker)
 
 
 def pytest_xdist_auto_num_workers():

@@ -22,6 +22,13 @@ UPPER_BONUS = 35
 YAHTZEE_BONUS = 100
 
 
+@cache
+def _points_of_every_roll(box: str) -> dict[Dice, int]:
+    """Return what each of the 252 different rolls scores in a box, jokers aside."""
+    rolls = combinations_with_replacement(FACES, len(LETTERS))
+    return {dice: box_points(box, dice) for dice in rolls}
+
+
 class Score(NamedTuple):
     """What taking a box brings: its points, and any bonuses earned with them."""
 
@@ -89,8 +96,7 @@ class Position(NamedTuple):
         if box not in self.open:
             advice = "; give a further one by its faces" if box == "yahtzee" else ""
             raise DiceError(f"{box} is already filled{advice}")
-        rolls = combinations_with_replacement(FACES, len(LETTERS))
-        points_of = {dice: box_points(box, dice) for dice in rolls}
+        points_of = _points_of_every_roll(box)
         fitting = [dice for dice in points_of if points_of[dice] == points]
         if not fitting:
             raise DiceError(f"{box} can hold {_listed(set(points_of.values()))}, but not {points}")
