@@ -7,7 +7,6 @@ real output. Any body that differs from the file's is then shown as a diff, or w
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -183,15 +182,23 @@ def _diff(path: Path, old: list[CommandStep], new: list[CommandStep]) -> list[st
 
 def _dropped_prose_warnings(
     path: Path, old: list[CommandStep], new: list[CommandStep]
-) -> Iterator[str]:
-    """Yield a warning for each comment or sentence that an update drops."""
-    name = shown_path(path)
-    for was, now in zip(old, new, strict=True):
-        for at in dropped_prose(was.body, now.body):
-            yield (
-                f"{name}:{was.number + at + 1}: warning: dropped what may be a comment or prose: "
-                f"{was.body[at].strip()} (keep it as '{PROMPT}# ...', or between Markdown blocks)"
-            )
+) -> list[str]:
+    """Return one warning that lists the dropped lines which may be comments, if there are any.
+
+    Output that has been reworded can look like a comment too, so there may be dozens.
+    """
+    numbers = [
+        str(was.number + at + 1)
+        for was, now in zip(old, new, strict=True)
+        for at in dropped_prose(was.body, now.body)
+    ]
+    if not numbers:
+        return []
+    lines = "line" if len(numbers) == 1 else "lines"
+    return [
+        f"{shown_path(path)}: warning: dropped {lines} {', '.join(numbers)}, as the diff shows. "
+        f"To keep a comment, write it as '{PROMPT}# ...', or between Markdown blocks."
+    ]
 
 
 def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:

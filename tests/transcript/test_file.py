@@ -91,7 +91,8 @@ def test_dropped_comments_and_prose_are_named(folder):
     warnings = [
         line for line in update(folder / "a.txt", text).report.split("\n") if "warn" in line
     ]
-    assert [line.removeprefix(folder.drive).split(":")[1] for line in warnings] == ["3", "5"]
+    assert len(warnings) == 1
+    assert "dropped lines 3, 5, as" in warnings[0]
 
 
 @pytest.mark.parametrize("line", ["...", "a [..] b", "[..]"])
