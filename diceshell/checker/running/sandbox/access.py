@@ -35,13 +35,15 @@ class Access(NamedTuple):
     def with_system(self) -> "Access":
         """Return a copy that also allows the system files and devices that every program needs."""
         devices = filter(Path.exists, map(Path, _DEVICES))
-        return Access([*_system_files(), *self.readable], [*devices, *self.writable])
+        # A toolchain is often among the system's files. Each path costs time in every run.
+        readable = {*_system_files(), *self.readable}
+        return Access(sorted(readable), [*devices, *self.writable])
 
 
 def software_in(prefixes: Iterable[str | Path]) -> list[Path]:
     """Return the folders in which software is installed under these prefixes."""
     paths = (Path(prefix).glob(part) for prefix in set(prefixes) for part in _PARTS_OF_A_PREFIX)
-    return [path for found in paths for path in found if path.exists()]
+    return [path.resolve() for found in paths for path in found if path.exists()]
 
 
 @cache

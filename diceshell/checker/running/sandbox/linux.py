@@ -46,7 +46,9 @@ def _drop_capabilities() -> None:
     With them, a program could read the grader's environment in spite of Landlock. Only
     CAP_DAC_OVERRIDE, which bypasses file permissions, is kept.
     """
-    libc = ctypes.CDLL(None)
+    # Unlike CDLL, PyDLL keeps Python's interpreter lock during a call. Passing the lock to other
+    # threads and back would take longer than these calls do.
+    libc = ctypes.PyDLL(None)
     for capability in range(64):
         if capability != _CAP_DAC_OVERRIDE:
             libc.prctl(_PR_CAPBSET_DROP, ctypes.c_ulong(capability))
