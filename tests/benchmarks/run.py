@@ -153,7 +153,9 @@ def start():
     playing_to_win(second)
     first_game(second)
     write_records(100_000)
-    show_time("records of 100,000 games / C", *in_turn(shell("records"), yardstick()), high=1.5)
+    ours, theirs, old = in_turn(shell("records"), yardstick(), in_release(shell("records")))
+    show_time("records of 100,000 games / C", ours, theirs, high=1.5)
+    show_time("the same / release", ours, old)
     Path(os.environ["DICESHELL_STATE"], "records.jsonl").unlink()
 
 
@@ -328,7 +330,7 @@ def programs():
         source = f"#define BUG {student % 9}\n" + (PROGRAMS / "yahtzee.c").read_text()
         Path("class", f"student{student}.c").write_text(source)
     grade = [*SHELL, "grade", "class", "--game", "yahtzee"]
-    show_time("grade 18 programs in C / release", *beside_release(grade, repeats=1))
+    show_time("grade 18 programs in C / release", *beside_release(grade))
 
 
 def transcripts():
