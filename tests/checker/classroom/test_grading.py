@@ -235,9 +235,11 @@ def test_on_windows_a_program_points_to_wsl_and_gets_no_mark(folder):
     assert book["amy"][:2] == ("not understood", "")
     assert "WSL" in book["amy"][2]
     assert book["ben"][0] == "pass"
-    for command in (["check", "--game", "gutsy"], ["replay", "a.txt"]):
+    playing = "Playing 'in/amy.py', which can take some seconds.\n"
+    for command, note in [(["check", "--game", "gutsy"], playing), (["replay", "a.txt"], "")]:
         done = run_tool(*command, "--program", "in/amy.py")
-        (line,) = (done.stdout + done.stderr).splitlines()
+        assert done.stderr.startswith(note)
+        (line,) = (done.stdout + done.stderr.removeprefix(note)).splitlines()
         assert done.returncode == 2
         assert "WSL" in line
 
