@@ -24,6 +24,17 @@ from diceshell.shell.core.context import Context
 _UPLOAD_FILE = re.compile(r"marks(-unfinished[-\d]*)?\.csv|feedback(-unfinished[-\d]*)?\.zip")
 
 
+def _reports_in(folder: Path | None) -> list[Path]:
+    """Return the students' reports in a folder, or none if there is no folder."""
+    return list(filter(is_feedback, folder.glob("*.txt"))) if folder else []
+
+
+def _uploads_in(folder: Path | None) -> list[Path]:
+    """Return the files for a course site in a folder, or none if there is no folder."""
+    paths = folder.iterdir() if folder else ()
+    return [path for path in paths if _UPLOAD_FILE.fullmatch(path.name)]
+
+
 class GradeFiles:
     """The output files that `--csv`, `--feedback` and `--upload` ask for."""
 
@@ -51,9 +62,12 @@ class GradeFiles:
         self._upload = upload
         self._has_written = False
         self._csv = read_destination(context, arguments, "--csv")
-        self._reports = self._files_in("--feedback", [f"{each}.txt" for each in self._submissions])
+        self._reports_folder = self._make_folder("--feedback")
+        names = [f"{student}.txt" for student in self._submissions]
+        self._reports = self._files_in(self._reports_folder, names)
+        self._site_folder = self._make_folder("--upload")
         names = ["feedback.zip", "marks.csv"] if arguments.has("--gradebook") else ["feedback.zip"]
-        self._for_site = self._files_in("--upload", names)
+        self._for_site = self._files_in(self._site_folder, names)
         older = self._left_by_another_run()
         if older and not arguments.has("--force"):
             raise DiceError(
@@ -61,29 +75,27 @@ class GradeFiles:
                 "--force to move such files aside"
             )
 
-    def _files_in(self, option: str, names: Sequence[str]) -> dict[str, Destination]:
-        """Create the folder that an option names, and return a destination in it for each name.
-
-        The result is empty if the option was not given.
-        """
+    def _make_folder(self, option: str) -> Path | None:
+        """Create and return the folder that an option names, or None if it was not given."""
         if not self._arguments.has(option):
-            return {}
-        files = self._context.files
-        folder = files.locate(self._arguments.value(option))
+            return None
+        folder = self._context.files.locate(self._arguments.value(option))
         with as_file_error("write", folder):
             folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    def _files_in(self, folder: Path | None, names: Sequence[str]) -> dict[str, Destination]:
+        """Return a destination in the folder for each name, or none if there is no folder."""
+        if folder is None:
+            return {}
         force = self._arguments.has("--force")
-        return {name: files.to_write(str(folder / name), force) for name in names}
+        return {name: self._context.files.to_write(str(folder / name), force) for name in names}
 
     def _left_by_another_run(self) -> list[Path]:
         """Return the reports and uploads in the output folders that this run will not replace."""
         own = [each.path for each in (*self._reports.values(), *self._for_site.values())]
         own += [Path(self._arguments.value(option)) for option in ("--csv", "--gradebook")]
-        found: list[Path] = []
-        for folder in {file.path.parent for file in self._reports.values()}:
-            found += filter(is_feedback, folder.glob("*.txt"))
-        for folder in {file.path.parent for file in self._for_site.values()}:
-            found += (path for path in folder.iterdir() if _UPLOAD_FILE.fullmatch(path.name))
+        found = [*_reports_in(self._reports_folder), *_uploads_in(self._site_folder)]
         # Compare inode numbers rather than names, since some file systems ignore letter case.
         kept = {(each.st_dev, each.st_ino) for each in map(os.stat, filter(os.path.exists, own))}
         return sorted(
@@ -117,18 +129,17 @@ class GradeFiles:
         """
         if self._csv:
             self._csv = beside_finished(self._csv)
-        for folder in {file.path.parent for file in self._reports.values()}:
-            if any(map(is_feedback, folder.glob("*.txt"))):
-                beside = spare_path(folder.resolve(), "unfinished")
-                with as_file_error("write", beside):
-                    beside.mkdir()
-                self._reports = {name: Destination(beside / name) for name in self._reports}
-        for folder in {file.path.parent for file in self._for_site.values()}:
-            if any(_UPLOAD_FILE.fullmatch(path.name) for path in folder.iterdir()):
-                self._for_site = {
-                    name: Destination(spare_path(folder / name, "unfinished"))
-                    for name in self._for_site
-                }
+        if self._reports_folder and _reports_in(self._reports_folder):
+            beside = spare_path(self._reports_folder.resolve(), "unfinished")
+            with as_file_error("write", beside):
+                beside.mkdir()
+            self._reports_folder = beside
+            self._reports = {name: Destination(beside / name) for name in self._reports}
+        if self._site_folder and _uploads_in(self._site_folder):
+            self._for_site = {
+                name: Destination(spare_path(self._site_folder / name, "unfinished"))
+                for name in self._for_site
+            }
 
     def _write(self, file: Destination, data: bytes) -> str:
         """Write a file, and return a note that says so.
@@ -152,9 +163,8 @@ class GradeFiles:
             notes.append(self._write(self._csv, class_csv(marks, self._ids, self._submissions)))
         if self._reports:
             for mark in marks:
-                file = self._reports[f"{mark.student}.txt"]
-                self._write(file, mark.feedback().encode())
-            notes.append(f"Wrote {pluralize(len(marks), 'report')} in {file.path.parent}.")
+                self._write(self._reports[f"{mark.student}.txt"], mark.feedback().encode())
+            notes.append(f"Wrote {pluralize(len(marks), 'report')} in {self._reports_folder}.")
         if self._upload and "marks.csv" in self._for_site:
             notes.append(self._write(self._for_site["marks.csv"], self._upload.marks_csv(marks)))
         if self._upload:

@@ -95,16 +95,17 @@ def _locked_rows(
     # "Grade can be changed" comes just before the dates. It follows "Maximum grade", unless
     # Moodle's marking workflow has added a column between them.
     columns = [at for at in (grade + 2, grade + 3) if at < min(dates, default=len(heading))]
-    for column in columns[-1:]:
-        answers = {at: row[column].casefold() for at, row in students.items()}
-        different = set(answers.values())
-        if len(different) == 2 and different.isdisjoint(_NO) and all(different):
-            raise DiceError(
-                f"only some of its marks can be changed, and {quoted(heading[column])} says "
-                "which in an unknown language; download the worksheet in English"
-            )
-        return [at for at, answer in answers.items() if answer in _NO]
-    return []
+    if not columns:
+        return []
+    column = columns[-1]
+    answers = {at: row[column].casefold() for at, row in students.items()}
+    different = set(answers.values())
+    if len(different) == 2 and different.isdisjoint(_NO) and all(different):
+        raise DiceError(
+            f"only some of its marks can be changed, and {quoted(heading[column])} says "
+            "which in an unknown language; download the worksheet in English"
+        )
+    return [at for at, answer in answers.items() if answer in _NO]
 
 
 def _words(name: str) -> set[str]:
