@@ -41,3 +41,8 @@ def contains_words(line: str, words: str) -> bool:
         return " {} ".format(" ".join(re.findall(r"\w+", text.casefold())))
 
     return spaced(words) in spaced(line)
+
+
+def without_numbers(text: str) -> str:
+    """Replace each number in a message with "#", since numbers vary with the program's dice."""
+    return re.sub(r"\d+", "#", text)

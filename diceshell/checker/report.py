@@ -209,6 +209,14 @@ class Report(NamedTuple):
         """The points that could have been earned."""
         return sum(row.worth for row in self.checklist)
 
+    def unchecked_by_reason(self) -> dict[str, list[ChecklistRow]]:
+        """Return the requirements that were not checked, grouped by the reason."""
+        groups: dict[str, list[ChecklistRow]] = {}
+        for row in self.checklist:
+            if row.state == NOT_CHECKED:
+                groups.setdefault(row.reason, []).append(row)
+        return groups
+
     def strict(self) -> "Report":
         """Return the report with its notes counted as faults."""
         return self._replace(faults=tuple(sorted(self.faults + self.notes)), notes=())

@@ -175,11 +175,7 @@ def _short_checklist(report: Report) -> list[str]:
     """
     met = sum(row.state == MET for row in report.checklist)
     lines = [_counts_line(report), f"  Met: {met} of {len(report.checklist)}; --all lists them."]
-    by_reason: dict[str, list[ChecklistRow]] = {}
-    for row in report.checklist:
-        if row.state == NOT_CHECKED:
-            by_reason.setdefault(row.reason, []).append(row)
-    for first, *others in by_reason.values():
+    for first, *others in report.unchecked_by_reason().values():
         wording = f"{1 + len(others)} requirements" if others else first.wording
         lines.append(_row_text(first._replace(wording=wording)))
     return lines + _skipped_lines(report)

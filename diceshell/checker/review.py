@@ -12,7 +12,7 @@ Each reason states only what was observed, and does not guess at the cause.
 
 from collections.abc import Iterable, Sequence
 
-from diceshell.checker.report import NOT_CHECKED, Entry, Phrase, Report
+from diceshell.checker.report import Entry, Phrase, Report
 
 _MOST_LISTED = 3
 
@@ -59,12 +59,9 @@ def _by_cause(entries: Iterable[Entry], verb: str) -> list[str]:
 
 def _not_checked(report: Report) -> list[str]:
     """Return a reason for each group of unchecked requirements, and for each skipped part."""
-    ids_by_reason: dict[str, list[str]] = {}
-    for row in report.checklist:
-        if row.state == NOT_CHECKED:
-            ids_by_reason.setdefault(row.reason, []).append(row.id)
     reasons = []
-    for reason, ids in ids_by_reason.items():
+    for reason, rows in report.unchecked_by_reason().items():
+        ids = [row.id for row in rows]
         which = ", ".join(ids) if len(ids) <= 2 * _MOST_LISTED else f"{len(ids)} requirements"
         reasons.append(f"{which} not checked: {reason}")
     return reasons + [f"not checked: {what}" for what in report.skipped_parts]

@@ -4,7 +4,6 @@
 without running the program again.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +17,7 @@ from diceshell.checker.any_game.playing import CachedRunner, play
 from diceshell.checker.any_game.reach import is_beyond_the_rig, unreached_error
 from diceshell.checker.any_game.sentences import phrase_of
 from diceshell.checker.checklist import Checklist
+from diceshell.checker.lines import without_numbers
 from diceshell.checker.report import Entry, Phrase, TranscriptEvidence, entry_of
 from diceshell.checker.requirement import (
     PASSED,
@@ -102,7 +102,7 @@ def _odd_endings(attempt: Attempt) -> Iterator[str]:
     if attempt.was_stopped:
         yield run.ending
     if has_crashed(run):
-        yield re.sub(r"\d+", "#", run.trouble)
+        yield without_numbers(run.trouble)
         # If our answer crashed the program before any throw, nothing shows whether it plays
         # correctly. Include its opening output, so that it is not grouped with unrelated programs.
         if run.replies and not run.faces:

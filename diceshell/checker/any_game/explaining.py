@@ -4,7 +4,6 @@ An explanation has a message, the dice and answers that led to the difference, a
 output beside the program's.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -21,6 +20,7 @@ from diceshell.checker.any_game.attempt import (
 from diceshell.checker.any_game.by_lines import quote
 from diceshell.checker.any_game.format import Transcript
 from diceshell.checker.any_game.sentences import numbers_in, sentences_of
+from diceshell.checker.lines import without_numbers
 from diceshell.checker.requirement import Finding, unproved_fault
 from diceshell.checker.running.crashes import at_crash_site, last_listed
 from diceshell.checker.running.run import NOTED_DRAWS, Reply
@@ -51,8 +51,7 @@ def _inputs_so_far(attempt: Attempt, step: int) -> Iterator[str]:
     transcript = attempt.transcript
     due = sum(len(each.faces) for each in transcript.steps[: step + 1])
     surplus = attempt.surplus_by(step)
-    # A transcript with all its dice at the top does not say when the model drew them.
-    says_when = len(transcript.steps[0].faces) < len(transcript.faces)
+    says_when = transcript.says_when_dice_fall
     faces = transcript.faces[: due if says_when or surplus > 0 else max(0, due + surplus)]
     answers = [answer or "(empty)" for answer in transcript.answers[:step]]
     yield f"Dice so far: {last_listed(faces, ' ')}"
@@ -179,9 +178,8 @@ def _course_message(attempt: Attempt, difference: Difference) -> str:
         return f"the program ends where the model {by_model}"
     if difference.essence == THROWS_ON:
         return f"the program throws on where the model {by_model}"
-    # The program may have asked before throwing this step's dice. We can detect that only if the
-    # transcript has each `rig>` where the model drew it, rather than all of them at the top.
-    says_when = place > 0 or len(step.faces) < len(attempt.transcript.faces)
+    # The program may have asked before throwing this step's dice.
+    says_when = attempt.transcript.says_when_dice_fall
     missing = "".join(step.expected[difference.line : difference.line + 1])
     thrown_later = attempt.drawn_by(place) - reply.drawn if reply else 0
     if step.faces and says_when and attempt.surplus_by(place) < thrown_later and missing:
@@ -197,7 +195,7 @@ def fault_of(attempt: Attempt, difference: Difference) -> Finding:
     """
     trouble = trouble_at(attempt, difference)
     message = trouble or _course_message(attempt, difference) or difference.message
-    cause = re.sub(r"\d+", "#", trouble) or difference.cause
+    cause = without_numbers(trouble) or difference.cause
     if wrong_range := _wrong_range(attempt, difference.step):
         message, cause = f"{wrong_range}: {message}", wrong_range
     expected = attempt.transcript.steps[difference.step].expected

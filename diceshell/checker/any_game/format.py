@@ -85,6 +85,11 @@ class Transcript(NamedTuple):
         return [face for step in self.steps for face in step.faces]
 
     @property
+    def says_when_dice_fall(self) -> bool:
+        """Whether its `rig>` lines stand where the model drew them, and not all at the top."""
+        return len(self.steps[0].faces) < len(self.faces)
+
+    @property
     def answers(self) -> list[str]:
         """The answers of all the steps, in order."""
         return [step.answer for step in self.steps if step.answer is not None]

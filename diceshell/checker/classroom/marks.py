@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.checker.classroom.decisions import RIGHT, STANDS, Decision, Decisions
+from diceshell.checker.lines import without_numbers
 from diceshell.checker.report import MET, RESULTS, Report
 from diceshell.checker.report_text import feedback_text
 from diceshell.checker.review import other_reasons, phrase_reasons
@@ -91,27 +92,22 @@ def checksum(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(digests).hexdigest()[:16]
 
 
-def _without_numbers(text: str) -> str:
-    """Replace each number in a message with "#", since numbers vary with the program's dice."""
-    return re.sub(r"\d+", "#", text)
-
-
 def _differences(report: Report) -> Iterator[str]:
     """Yield every way in which a submission differs from a flawless one."""
     evidence = report.evidence
     yield from evidence.differences
     yield from (each.difference for each in evidence.phrases if not each.counts_as_right)
-    yield from map(_without_numbers, [*report.remarks, *report.skipped_parts, report.error or ""])
+    yield from map(without_numbers, [*report.remarks, *report.skipped_parts, report.error or ""])
     for row in report.checklist:
         if row.state != MET:
-            yield f"{row.id}: {row.state} {_without_numbers(row.reason)}"
+            yield f"{row.id}: {row.state} {without_numbers(row.reason)}"
     for entry in report.faults:
         # A proved fault turns up in different games on each check, so its message is not stable.
         # The checklist row above already records that its requirement was not met.
         if not entry.is_proved and entry.requirement not in evidence.ids:
             # An entry with details and a source line is a crash, whose message names the cause.
             cause = entry.examples[0].message if entry.details and entry.source else entry.topic
-            yield f"{entry.requirement}: {_without_numbers(cause)}"
+            yield f"{entry.requirement}: {without_numbers(cause)}"
 
 
 def differences_checksum(report: Report) -> str:

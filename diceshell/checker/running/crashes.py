@@ -33,8 +33,10 @@ def _own_source(name: str, built: Built) -> Path | None:
 
 def crash_site(run: Run, built: Built) -> CrashSite | None:
     """Return the innermost line of the student's code in a run's stack trace, or None."""
+    if run.status == 0:
+        return None
     screen = run.screen[-_LONGEST_REPORT:]
-    for language in LANGUAGES if run.status else ():
+    for language in LANGUAGES:
         report = language.crash_report.search(screen)
         if not report:
             continue
