@@ -98,7 +98,7 @@ class Program:
         self.lacked_room = False
         self._scratch = scratch
         self._stand_ins = _stand_ins(scratch)
-        self._reads_openly = False
+        self._was_seen_reading = False
         self._abandoned = Event()
         self.random = random.Random(seed)
         self.runs: list[Run] = []
@@ -152,11 +152,11 @@ class Program:
                 settings[PIPE_VARIABLE] = str(place / "dice")
             process = stack.enter_context(Process(self._launch(place, settings)))
             conversation = Conversation(
-                process, rig, plan.timeout or self.timeout, self._reads_openly, self.is_patient
+                process, rig, plan.timeout or self.timeout, self._was_seen_reading, self.is_patient
             )
             run = conversation.run(plan, clock.tick, self._abandoned)
             run.ranges = ranges_in(place / "ranges")
-            self._reads_openly |= conversation.was_seen_reading
+            self._was_seen_reading |= conversation.was_seen_reading
             self.lacked_room |= is_full(place)
         self.is_unsure |= run.is_unsure
         if run.screen.startswith(f"{LAUNCHER}: "):

@@ -2,44 +2,18 @@
 
 from diceshell import yahtzee
 from diceshell.dice import parse_faces
-from diceshell.render.advice import (
-    in_ranks,
-    likeliest_endings,
-    percent,
-    short_hint,
-    typed_move,
-)
-from diceshell.render.games import (
-    hand_name,
-    kept_faces,
-)
+from diceshell.render.advice import in_ranks, likeliest_endings, percent, short_hint, typed_move
+from diceshell.render.games import hand_name, kept_faces
 from diceshell.render.layout import Screen, chart, columns, decimals
 from diceshell.render.plots import Plot
-from diceshell.shell.core.answers import (
-    Answer,
-    options_document,
-    prints_answer,
-    sheet_of,
-)
-from diceshell.shell.core.arguments import (
-    Arguments,
-    CommandOption,
-    one_of,
-)
+from diceshell.shell.core.answers import Answer, options_document, prints_answer, sheet_of
+from diceshell.shell.core.arguments import Arguments, CommandOption, one_of
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
-from diceshell.shell.games.five_dice import (
-    REROLLS,
-)
+from diceshell.shell.games.five_dice import REROLLS
 from diceshell.shell.games.one_hand.hand import NAME, is_open, latest_hand
 from diceshell.yahtzee.exact.answers import HandHint, HandOdds
-from diceshell.yahtzee.hands import (
-    HANDS,
-    Dice,
-    Hand,
-    check_dice,
-    parse_hand,
-)
+from diceshell.yahtzee.hands import HANDS, Dice, Hand, check_dice, parse_hand
 
 _RANKS = {word: f"rank {hand.value}" for word, hand in HANDS.items()}
 _AIM = CommandOption(

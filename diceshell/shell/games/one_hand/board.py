@@ -1,20 +1,13 @@
 """What the toolbar and the board show of a hand."""
 
 from diceshell.common.numbers import pluralize
-from diceshell.render.games import (
-    drawn_dice,
-    hand_name,
-)
+from diceshell.render.games import drawn_dice, hand_name
 from diceshell.render.layout import Screen, digits
 from diceshell.shell.core.catalog import Status
 from diceshell.shell.core.state import State
-from diceshell.shell.games.five_dice import (
-    example_rerolls,
-)
+from diceshell.shell.games.five_dice import example_rerolls
 from diceshell.shell.games.one_hand.hand import latest_hand
-from diceshell.yahtzee.hands import (
-    best_hand,
-)
+from diceshell.yahtzee.hands import best_hand
 
 
 def status(state: State) -> Status:

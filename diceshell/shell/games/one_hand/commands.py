@@ -5,22 +5,9 @@ from functools import partial
 from diceshell import yahtzee
 from diceshell.common.errors import DiceError, join_words
 from diceshell.dice import seeded_hand
-from diceshell.render.advice import (
-    coach_line,
-    in_ranks,
-    typed_move,
-)
-from diceshell.render.games import (
-    GAME_OVER,
-    REROLL_QUESTION,
-    WELCOME,
-    dice_text,
-    hand_line,
-)
-from diceshell.shell.core.arguments import (
-    Arguments,
-    Choices,
-)
+from diceshell.render.advice import coach_line, in_ranks, typed_move
+from diceshell.render.games import GAME_OVER, REROLL_QUESTION, WELCOME, dice_text, hand_line
+from diceshell.shell.core.arguments import Arguments, Choices
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.questions import ask
@@ -43,10 +30,7 @@ from diceshell.shell.games.one_hand.hand import (
     was_dealt,
 )
 from diceshell.shell.tables.throwing import read_faces, throw_dice
-from diceshell.yahtzee.hands import (
-    LETTERS,
-    best_hand,
-)
+from diceshell.yahtzee.hands import LETTERS, best_hand
 from diceshell.yahtzee.rolls import Choice, Rolls
 
 

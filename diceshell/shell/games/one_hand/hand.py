@@ -7,10 +7,7 @@ The shell keeps the latest hand in `State.side_game`, and the counts of final ha
 from typing import NamedTuple
 
 from diceshell.shell.core.state import State
-from diceshell.yahtzee.hands import (
-    Hand,
-    best_hand,
-)
+from diceshell.yahtzee.hands import Hand, best_hand
 from diceshell.yahtzee.rolls import Rolls
 
 NAME = "yahtzee"

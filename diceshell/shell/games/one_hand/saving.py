@@ -6,10 +6,7 @@ from diceshell.render.layout import digits
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.state import State
 from diceshell.shell.games.one_hand.hand import OneHand, final_hands, latest_hand, was_dealt
-from diceshell.yahtzee.hands import (
-    Hand,
-    best_hand,
-)
+from diceshell.yahtzee.hands import Hand, best_hand
 from diceshell.yahtzee.rolls import Rolls
 
 

@@ -3,28 +3,15 @@
 from collections.abc import Sequence
 
 from diceshell.common.numbers import pluralize
-from diceshell.render.games import (
-    hand_name,
-)
+from diceshell.render.games import hand_name
 from diceshell.render.layout import Screen, chart, decimals
 from diceshell.render.plots import shares_plot
-from diceshell.shell.core.answers import (
-    JSON_AND_PLOT,
-    Answer,
-    prints_answer,
-)
-from diceshell.shell.core.arguments import (
-    Arguments,
-)
+from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
+from diceshell.shell.core.arguments import Arguments
 from diceshell.shell.core.command import form
 from diceshell.shell.core.context import Context
-from diceshell.shell.games.one_hand.hand import (
-    NAME,
-    final_hands,
-)
-from diceshell.yahtzee.hands import (
-    HANDS,
-)
+from diceshell.shell.games.one_hand.hand import NAME, final_hands
+from diceshell.yahtzee.hands import HANDS
 
 
 def _statistics_text(counts: Sequence[int], screen: Screen) -> str:
