@@ -27,6 +27,8 @@ _TOOLCHAIN_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "DEVELOPER_DIR",
 _SETTINGS = {
     "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0:handle_abort=1:color=never",
     "UBSAN_OPTIONS": "color=never",
+    # From 3.13 on, Python colours a traceback on a terminal, which hides the line of the crash.
+    "PYTHON_COLORS": "0",
     # Otherwise each of Java's threads reserves 64 MiB, which a `ulimit -v` counts.
     "MALLOC_ARENA_MAX": "2",
     # Otherwise macOS prints a warning of its own into every program with the address sanitizer.
