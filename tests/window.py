@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import time
+from pathlib import Path
 
 import pexpect
 import pyte
@@ -11,6 +12,15 @@ from helpers import DICESHELL
 
 TAB, ENTER, UP, RIGHT = "\t", "\r", "\x1b[A", "\x1b[C"
 CTRL_C, CTRL_D, CTRL_R = "\x03", "\x04", "\x12"
+
+
+def on_terminal(command, environment=os.environ, size=(24, 80)):
+    """Start a new process on a pseudo-terminal. Windows cannot even import what that needs."""
+    from diceshell.transcript.terminal_process import TerminalProcess
+
+    child = TerminalProcess(command, environment, Path.cwd(), size)
+    child.timeout = 60
+    return child
 
 
 class Window:
@@ -27,12 +37,11 @@ class Window:
         command = [*DICESHELL, "--seed", "7"]
         size = (rows, columns)
         if fresh or sys.platform != "linux":
-            self.child = pexpect.spawn(command[0], command[1:], env=environment, dimensions=size)
+            self.child = on_terminal(command, environment, size)
         else:
             from warm import WarmShell
 
             self.child = WarmShell(command, environment, os.getcwd(), size)
-        self.child.delaybeforesend = None
         self.screen = pyte.Screen(columns, rows)
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""
@@ -61,7 +70,7 @@ class Window:
         """Send keys that end a fresh shell, and return its exit status."""
         self.child.send(keys)
         self.child.expect(pexpect.EOF)
-        return self.child.wait()
+        return self.child.process.wait()
 
     def colour_of(self, pattern):
         """Return the colour in which the first match of `pattern` starts."""

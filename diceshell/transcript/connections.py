@@ -4,8 +4,6 @@ On POSIX the shell runs on a pseudo-terminal (`Terminal`). Windows has none that
 there it runs behind `Pipes`. pexpect is imported inside the methods to keep start-up fast.
 """
 
-import os
-import signal
 import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -53,26 +51,12 @@ class Terminal(Connection):
     listening_mark = "\x1b[?2004h"
 
     def __init__(self, command: list[str], environment: dict[str, str], folder: Path) -> None:
-        import pexpect
+        from diceshell.transcript.terminal_process import TerminalProcess
 
-        program, *arguments = command
         try:
-            child = pexpect.spawn(
-                program,
-                arguments,
-                cwd=str(folder),
-                env=environment,
-                dimensions=(_ROWS, _COLUMNS),
-                use_poll=True,
-            )
-        except (pexpect.ExceptionPexpect, OSError) as error:
-            cause = getattr(error, "strerror", None) or "it was not found, or is not executable"
-            raise DiceError(f"cannot run {program}: {cause.lower()}") from error
-        # Typed loosely, because the stubs leave out ptyproc.
-        self._child = cast(Any, child)
-        # pexpect would otherwise sleep before each send, and after closing.
-        self._child.delaybeforesend = None
-        self._child.ptyproc.delayafterclose = 0
+            self._child = TerminalProcess(command, environment, folder, (_ROWS, _COLUMNS))
+        except OSError as error:
+            raise DiceError(f"cannot run {command[0]}: {cause_of(error)}") from error
 
     def read(self, seconds: float) -> bytes:
         """Return new output as soon as there is any, or b"" after `seconds`."""
@@ -93,9 +77,6 @@ class Terminal(Connection):
 
     def close(self) -> None:
         """Kill the shell and every process in its process group."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._child.pid, signal.SIGKILL)
-        self._child.wait()
         self._child.close()
 
 

@@ -39,7 +39,7 @@ def main():
         window.press(f"coach on; clear{ENTER}", r"\Adice>$")
         window.press(f"chance{ENTER}", r"(?s)Coach: .*AMY, round 2")
         window.press(f"hint{ENTER}", r"Ends most(?s:.*)next: keep.*card")
-        window.child.close(force=True)
+        window.child.close()
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '

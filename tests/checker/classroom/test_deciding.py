@@ -11,6 +11,7 @@ from helpers import DATA, DICESHELL, Shell, make_link, needs_terminal, run_cli, 
 from models import CLIMB
 from pretend import Exercise, played
 from programs import grade_book, runs_programs, write_files
+from window import CTRL_C, on_terminal
 
 from diceshell import DiceError
 from diceshell.checker.classroom.decisions import Decision, decisions_file, read_decisions
@@ -293,7 +294,7 @@ def test_a_transcript_may_still_be_called_decided(folder, handins):
 @needs_terminal
 def test_at_a_terminal_deciding_is_offered_and_tab_completes(folder, handins, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
-    with pexpect.spawn(DICESHELL[0], [*DICESHELL[1:], *GRADE], timeout=60) as child:
+    with on_terminal([*DICESHELL, *GRADE]) as child:
         child.expect("Decide now")
         assert Path("m.csv").exists()
         child.send("y\r")
@@ -302,7 +303,7 @@ def test_at_a_terminal_deciding_is_offered_and_tab_completes(folder, handins, mo
         child.expect("ght")
         child.send("\r")
         child.expect("(?s)Failed builds.*decide>")
-        child.sendintr()
+        child.send(CTRL_C)
         child.expect(pexpect.EOF)
     assert tomllib.loads(FILE.read_text())["students"]["ben"]["mark"] == "right"
     assert grade_book(folder / "m.csv")["ben"]["decided"] == "right"

@@ -17,7 +17,7 @@ def test_resume_carries_on_exactly(open_window, ending):
     first = open_window(fresh=True)
     first.enter("yahtzee full; reroll ab; chance", "Round 2")
     if ending.startswith("SIG"):
-        first.child.kill(signal.Signals[ending])
+        first.child.process.send_signal(signal.Signals[ending])
         first.leave("")
     else:
         assert first.leave(ending) == 0

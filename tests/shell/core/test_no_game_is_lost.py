@@ -159,13 +159,13 @@ def test_a_real_terminal_that_ends_at_a_question(open_window, ending):
     first.press(f"11123 ones{ENTER}", "for Bob:$")
     first.press(f"22213 twos{ENTER}", r"Total 6\n.*for Ann:$")
     if ending == "closed window":
-        first.child.ptyproc.fileobj.close()
+        first.child.hang_up()
     elif ending == "Ctrl-D":
         first.press(CTRL_D, r"\ndice>$")
         first.leave(CTRL_D)
     else:
-        first.child.kill(signal.Signals[ending])
-    first.child.wait()
+        first.child.process.send_signal(signal.Signals[ending])
+    first.child.process.wait()
     second = open_window(start=r"type resume .*\n.* round 2, ANN \| ANN 3, BOB 6\ndice>$")
     second.press(f"resume{ENTER}", r"The coach is on.\nFaces of .* for Ann:$")
     second.press(f"66666 twos{ENTER}", "Coach: that cost")

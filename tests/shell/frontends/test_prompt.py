@@ -7,10 +7,9 @@ import signal
 import subprocess
 import time
 
-import pexpect
 import pytest
 from helpers import DICESHELL, needs_terminal, posix_only
-from window import CTRL_C, CTRL_D, CTRL_R, ENTER, RIGHT, TAB, UP
+from window import CTRL_C, CTRL_D, CTRL_R, ENTER, RIGHT, TAB, UP, on_terminal
 
 pytestmark = pytest.mark.slow
 
@@ -146,7 +145,7 @@ def test_ctrl_d_leaves_a_question_quietly(open_window):
 @needs_terminal
 def test_ctrl_z_suspends_and_fg_comes_back(folder):
     environment = os.environ | {"TERM": "xterm", "PS1": "ready$ "}
-    with pexpect.spawn("bash", ["--norc"], env=environment, timeout=60) as bash:
+    with on_terminal(["bash", "--norc"], environment) as bash:
         for keys, expected in [
             (shlex.join([*DICESHELL, "--seed", "424242"]) + ENTER, "No table"),
             ("\x1a", "Stopped"),
