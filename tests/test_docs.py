@@ -10,6 +10,7 @@ from diceshell import dice, gutsy, yahtzee
 from diceshell.checker.assignment import Assignment
 from diceshell.checker.logs import EXERCISES
 from diceshell.shell.catalog import load_catalog
+from diceshell.shell.core.arguments import no_completions
 from diceshell.transcript.replay import replay_file
 
 PAGES = {
@@ -59,6 +60,13 @@ def test_every_command_is_documented_and_has_a_transcript():
         assert all(
             option.name in "".join(PAGES.values()) for option in command.all_options.values()
         )
+
+
+def test_a_transcript_presses_tab_after_every_command_that_completes_something():
+    transcripts = "".join(path.read_text("utf-8") for path in ROOT.glob("transcripts/tab/*.txt"))
+    for command in load_catalog().commands.values():
+        if command.completer is not no_completions or command.form_words:
+            assert re.search(rf"(?m)^dice> {command.name} .*<Tab>$", transcripts), command.name
 
 
 @pytest.mark.parametrize("module", [dice, gutsy, yahtzee])

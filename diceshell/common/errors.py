@@ -20,9 +20,9 @@ class FileError(DiceError):
     """A file that could not be read or written."""
 
 
-def quoted(text: str) -> str:
+def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:
     """Quote a user's text for a message, cutting it short if it is long."""
-    return f"'{text}'" if len(text) <= _LONGEST_QUOTE else f"'{text[:_LONGEST_QUOTE]}...'"
+    return f"'{text}'" if len(text) <= longest else f"'{text[:longest]}...'"
 
 
 def cause_of(error: Exception) -> str:

@@ -28,7 +28,7 @@ from diceshell.shell.core.state import fresh_state, parse_seed
 from diceshell.shell.core.words import Word
 from diceshell.shell.frontends.script import ScriptFrontEnd
 from diceshell.shell.frontends.tool import ToolFrontEnd
-from diceshell.transcript.protocol import REPLAY_FLAG
+from diceshell.transcript.protocol import REPLAY_FLAG, SHELL_ENDS
 
 DONE, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 _TOOLS = ("replay", "check", "grade")
@@ -143,6 +143,8 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
         pass
     finally:
         context.stop_recording()
+    if options.replayed:
+        out.results.write(SHELL_ENDS)
 
 
 def _prepare_process() -> None:

@@ -7,11 +7,16 @@ separate format, in `diceshell.checker.any_game`.
 
     format.py           parses a transcript into steps
     file.py             reads and rewrites the file, keeping its encoding
-    matching.py         compares expected lines with output, and makes diffs
+    finding.py          finds the transcripts under a folder
+    matching.py         compares expected lines with output
+    diffs.py            shows how they differ
+    answers.py          finds the line that answers a question
     updating.py         rewrites expected lines to match new output
     protocol.py         the marks that the shell prints for a replay to find
     connections.py      reaches the shell through a pseudo-terminal or pipes
+    terminal_process.py starts a program on a pseudo-terminal
     driver.py           types a line and collects its output
+    steps.py            replays one command, with its answers
     pictures.py         keeps the pictures that a transcript draws
     replay.py           replays a whole file, using all of the above
     results.py          the result of a replay

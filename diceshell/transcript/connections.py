@@ -40,6 +40,10 @@ class Connection(ABC):
         """Type a line and press Enter. If the shell has just exited, the line is dropped."""
 
     @abstractmethod
+    def send_tab(self, text: str) -> None:
+        """Type some text and press Tab. The shell prints what Tab did, and starts a new line."""
+
+    @abstractmethod
     def close(self) -> None:
         """End the shell, whatever it is doing."""
 
@@ -74,6 +78,11 @@ class Terminal(Connection):
         """Paste the line, so that the prompt does not redraw itself for each key."""
         with suppress(OSError):
             self._child.send(f"{_PASTE.format(line)}\r".encode())
+
+    def send_tab(self, text: str) -> None:
+        """Paste the text, and press the real key."""
+        with suppress(OSError):
+            self._child.send(f"{_PASTE.format(text)}\t".encode())
 
     def close(self) -> None:
         """Kill the shell and every process in its process group."""
@@ -113,6 +122,10 @@ class Pipes(Connection):
         """Write the line into the shell's standard input."""
         with suppress(OSError):
             self._child.send(f"{line}\n".encode())
+
+    def send_tab(self, text: str) -> None:
+        """Write a line that ends in a tab, since a pipe has no keys."""
+        self.send_line(f"{text}\t")
 
     def close(self) -> None:
         """End the shell, and close the pipes."""

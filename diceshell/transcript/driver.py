@@ -16,6 +16,7 @@ from diceshell.common.folders import cache_folder
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
 from diceshell.common.reading import printable
 from diceshell.transcript.connections import Connection, Pipes, Terminal
+from diceshell.transcript.format import NO_LINE_END, TAB, ends_in_tab
 from diceshell.transcript.protocol import (
     DRAWINGS_VARIABLE,
     MARK_CLOSES,
@@ -23,12 +24,16 @@ from diceshell.transcript.protocol import (
     OUTPUT_STARTS,
     QUESTION,
     REPLAY_FLAG,
+    SHELL_ENDS,
 )
 
 CONNECTION = Terminal if os.name == "posix" else Pipes
 """The kind of connection that replays use on this operating system."""
 
 _START_SECONDS = 60
+_TRACEBACK = "Traceback (most recent call last):"
+_MOST_LAST_WORDS = 10_000
+_LAST_LINES = 5
 
 
 def start_shell(folder: Path, drawings: Path) -> AbstractContextManager[Connection]:
@@ -46,6 +51,7 @@ def start_shell(folder: Path, drawings: Path) -> AbstractContextManager[Connecti
     environment = inherited | {
         "TERM": "xterm",
         "NO_COLOR": "1",
+        "PYTHON_COLORS": "0",
         "PROMPT_TOOLKIT_NO_CPR": "1",
         "PYTHONUTF8": "1",
         "PYTHONIOENCODING": "utf-8",
@@ -70,6 +76,20 @@ class ShellOutput(NamedTuple):
     question: str | None
 
 
+def _ended_early(last_words: str) -> DiceError:
+    """Build the error for a shell that ended in the middle of its work, given its last output.
+
+    A replayed shell does that after an internal fault, so no wildcard can match the fault, and no
+    update can save it.
+    """
+    _, heading, frames = last_words[-_MOST_LAST_WORDS:].partition(_TRACEBACK)
+    if heading:
+        lines = ["a fault in diceshell stopped this command", *(heading + frames).splitlines()]
+    else:
+        lines = ["the shell died", *last_words[-_MOST_LAST_WORDS:].splitlines()[-_LAST_LINES:]]
+    return DiceError("\n".join(lines))
+
+
 class Driver:
     """Types lines into one shell, and collects the output of each.
 
@@ -80,12 +100,13 @@ class Driver:
         self._connection = connection
         self._timeout = timeout
         self._unread = bytearray()
+        self._has_quit = False
 
     def _until(self, mark: str, deadline: float) -> str:
         """Read up to the next `mark`, and return the text before it.
 
-        If the shell exits first, return the rest of its output. Raise DiceError if there is too
-        much output, or if `deadline`, a `time.monotonic()` value, passes.
+        Raise DiceError if the shell exits first, if there is too much output, or if `deadline`, a
+        `time.monotonic()` value, passes.
         """
         wanted = mark.encode()
         at = self._unread.find(wanted)
@@ -99,21 +120,31 @@ class Driver:
             self._unread += self._connection.read(deadline - time.monotonic())
             at = self._unread.find(wanted, searched)
         if at < 0:
-            at = len(self._unread)
+            raise _ended_early(self._unread.decode(errors="replace"))
         text = self._unread[:at].decode(errors="replace")
         del self._unread[: at + len(wanted)]
         return text
 
+    def _type(self, line: str) -> None:
+        """Type a line and press Enter, or press Tab if the line ends in `<Tab>`."""
+        if not ends_in_tab(line):
+            self._connection.send_line(printable(line))
+        elif ends_in_tab(text := line[: -len(TAB)]):
+            raise DiceError(f"a line presses {TAB} only once, at its end")
+        else:
+            self._connection.send_tab(printable(text))
+
     def enter(self, line: str) -> ShellOutput:
         """Type a line, and return the output once the command finishes or asks a question."""
-        last_words = self._until(self._connection.listening_mark, time.monotonic() + _START_SECONDS)
-        if self._connection.ended:
-            raise DiceError(f"the shell had already ended {printable(last_words[-300:])}".strip())
+        if self._has_quit:
+            raise DiceError("the shell had already ended")
+        self._until(self._connection.listening_mark, time.monotonic() + _START_SECONDS)
         deadline = time.monotonic() + self._timeout
-        self._connection.send_line(printable(line))
+        self._type(line)
         self._until(OUTPUT_STARTS, deadline)
         output = self._until(MARK_OPENS, deadline).replace("\r\n", "\n")
         mark = self._until(MARK_CLOSES, deadline)
+        self._has_quit = MARK_OPENS + mark + MARK_CLOSES == SHELL_ENDS
         question = mark.removeprefix(QUESTION) if mark.startswith(QUESTION) else None
-        lines = output.removesuffix("\n").split("\n") if output else []
-        return ShellOutput(lines, question)
+        *lines, unfinished = output.split("\n")
+        return ShellOutput([*lines, unfinished + NO_LINE_END] if unfinished else lines, question)

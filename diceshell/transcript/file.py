@@ -19,7 +19,7 @@ from diceshell.common.reading import (
     read_bytes,
 )
 from diceshell.common.writing import Destination, write_file
-from diceshell.transcript.format import CommandStep, is_markdown, parse, unrun_commands
+from diceshell.transcript.format import CommandStep, is_fixed, is_markdown, parse, unrun_commands
 
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -96,12 +96,14 @@ class TranscriptFile(SavedText):
         steps: The commands, each with the lines that follow it.
         unrun: The line numbers of any commands in a Markdown file that are outside the transcript's
             blocks, and so are not run.
+        is_fixed: Whether it is marked `update: never`.
     """
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.steps = parse(self.plain, is_markdown(path))
         self.unrun = unrun_commands(self.plain, self.steps) if is_markdown(path) else []
+        self.is_fixed = is_fixed(self.plain)
 
     def update(self, steps: Sequence[CommandStep]) -> str:
         """Replace each step's body with the body of the matching step in `steps`, and save.

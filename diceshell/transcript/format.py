@@ -2,27 +2,35 @@
 
 A `.txt` file is one transcript. In a Markdown file, the transcript is made of the fenced blocks
 that start with the prompt. Expected output may use two wildcards: `[..]` for any text within a
-line, and a line of `...` for any number of lines.
+line, and a line of `...` for any number of lines. A line that ends in ` (re)` is a regular
+expression, and a typed line that ends in `<Tab>` presses that key in place of Enter.
 """
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
+from diceshell.common.reading import printable
 from diceshell.transcript.protocol import PROMPT
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 ANY_TEXT = "[..]"
 ANY_LINES = "..."
 LITERAL = " (literal)"
-"""A suffix that turns off the wildcards in an expected line."""
+"""A suffix that turns off the wildcards in an expected line, and keeps the spaces at its end."""
+REGEX = " (re)"
+"""A suffix that makes an expected line a regular expression for the whole line."""
+NO_LINE_END = " (no-eol)"
+"""What a replay adds to a line of output that the shell left without a line end."""
+TAB = "<Tab>"
 NEARLY_A_PROMPT = re.compile(r"\s*dice\s*>", re.IGNORECASE)
 # In Markdown, a prompt may follow quotation or list markers, or HTML tags such as <pre>.
 _PROMPT_IN_MARKDOWN = re.compile(r"(?:[\s>*+-]|\d+[.)]|<[^<>]*>)*+dice\s*(?:>|&gt;)", re.IGNORECASE)
 _FENCE = re.compile(r"\s*(```|~~~)")
+# Matches "update: never", also in a comment: "# update: never" or "<!-- update: never -->".
+_NEVER_UPDATE = re.compile(r"\s*(#|<!--)?\s*update\s*:\s*never\.?\s*(-->)?\s*", re.IGNORECASE)
 
 
 class CommandStep(NamedTuple):
@@ -46,6 +54,26 @@ class CommandStep(NamedTuple):
         return self.line.removeprefix(PROMPT.rstrip()).strip()
 
 
+def ends_in_tab(typed: str) -> bool:
+    """Whether a typed line ends in `<Tab>`, in any letter case."""
+    return typed.lower().endswith(TAB.lower())
+
+
+def is_fixed(lines: Sequence[str]) -> bool:
+    """Whether a transcript is marked as a fixed format, which no update may rewrite."""
+    return any(map(_NEVER_UPDATE.fullmatch, lines))
+
+
+def refuse_bad_regex(line: str, number: int) -> None:
+    """Raise DiceError if the expected line with this number is an invalid regular expression."""
+    if not line.rstrip().endswith(REGEX):
+        return
+    try:
+        re.compile(line.rstrip().removesuffix(REGEX))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise DiceError(f"line {number} is not a regular expression: {error}") from None
+
+
 def _is_typed(line: str) -> bool:
     """Whether a line starts with the prompt. A bare "dice>" counts, as editors trim spaces."""
     return f"{line} ".startswith(PROMPT)
@@ -63,6 +91,7 @@ def _steps(lines: Sequence[str], first_number: int = 1) -> list[CommandStep]:
         if _is_typed(line):
             steps.append(CommandStep(number, line, []))
         elif steps:
+            refuse_bad_regex(line, number)
             steps[-1].body.append(line)
         elif NEARLY_A_PROMPT.match(line):
             raise misprinted_prompt(number)
@@ -113,19 +142,35 @@ def parse(lines: Sequence[str], markdown: bool = False) -> list[CommandStep]:
     return list(_markdown_steps(lines)) if markdown else _steps(lines)
 
 
+def _is_safe_in_file(text: str) -> bool:
+    """Whether text has no character, such as a carriage return, that reading a file would alter."""
+    without_tabs = text.replace("\t", "")
+    return printable(without_tabs) == without_tabs
+
+
+def _as_regex(line: str) -> str:
+    """Return an expected line that matches just this line, whatever characters it has."""
+    escaped = re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", line)
+    codes = (char if _is_safe_in_file(char) else f"\\u{ord(char):04x}" for char in escaped)
+    # The ^ keeps it from starting as a command or a Markdown fence does.
+    return f"^{''.join(codes)}{REGEX}"
+
+
 def as_expected(line: str) -> str:
     """Escape a line of output so that it can be stored as an expected line.
 
-    Otherwise it could be read back as a command, a Markdown fence or a wildcard. For example, the
-    output "..." is stored as "... (literal)".
+    Otherwise it could be read back as a command, a Markdown fence or a wildcard, or lose the spaces
+    at its end. For example, the output "..." is stored as "... (literal)".
     """
-    line = line.rstrip()
-    if _is_typed(line) or _FENCE.match(line):
+    has_wildcard = line == ANY_LINES or ANY_TEXT in line
+    needs_suffix = has_wildcard or line.endswith((LITERAL, REGEX)) or line != line.rstrip()
+    starts_like_markup = _is_typed(line) or _FENCE.match(line) is not None
+    if not _is_safe_in_file(line) or (needs_suffix and starts_like_markup):
+        return _as_regex(line)
+    if starts_like_markup:
         # A wildcard hides the first character: "dice> x" becomes "[..]ice> x".
         return ANY_TEXT + line.lstrip()[1:]
-    if line == ANY_LINES or ANY_TEXT in line:
-        return line + LITERAL
-    return line
+    return line + LITERAL if needs_suffix else line
 
 
 def is_markdown(path: Path) -> bool:
@@ -136,15 +181,3 @@ def is_markdown(path: Path) -> bool:
 def files_folder(path: Path) -> Path:
     """Return the folder that holds a transcript's input files: `lesson.files` for `lesson.txt`."""
     return path.parent / f"{path.stem}.files"
-
-
-def transcripts_under(path: Path, suffixes: tuple[str, ...] = (".txt",)) -> list[Path]:
-    """Return the transcripts under a folder, sorted, skipping hidden and `.files` folders."""
-    found = []
-    for folder, folders, files in os.walk(path):
-        # os.walk enters only the folders that are left in this list.
-        folders[:] = [
-            name for name in folders if not name.endswith(".files") and not name.startswith(".")
-        ]
-        found += [Path(folder, name) for name in files if name.endswith(suffixes)]
-    return sorted(found)

@@ -1,46 +1,67 @@
-"""Compares expected lines, which may contain wildcards, with actual output, and makes diffs.
+"""Compares expected lines, which may contain wildcards, with actual output.
 
 A *pattern* is one expected line, and a *piece* is the fixed part between two wildcards. Each piece
 is matched at the earliest position where it fits. That leaves the most room for the later pieces,
 so there is never any need to backtrack.
+
+Every space in the output counts. Spaces at the end of a pattern do not, because nobody can see them
+in a file, and editors remove them.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher, get_close_matches
-from itertools import islice
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
 
-from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL
+from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL, REGEX
 
-# difflib takes quadratic time, so this limits the number of lines that it is asked to align.
+Comparison = Callable[[Sequence[str], Sequence[str]], bool]
+"""A function `fits(expected, printed)` that returns whether the printed lines match."""
+
 MOST_ALIGNED = 2_000
-_MOST_DIFF_LINES = 200
-_CONTEXT_LINES = 3
-# Two words in a row, each of at least two letters, make a line look like a sentence.
-_TWO_WORDS = re.compile(r"[^\W\d]{2,}\W? [^\W\d]{2,}")
+"""The most lines that difflib is asked to align, since it takes quadratic time."""
+ALIKE = 0.6
+"""Two lines are alike if their `likeness` is at least this."""
+# Fuzzy comparison is slow, so only the start of a long line is compared.
+_CHARACTERS_COMPARED = 120
 
 
-def trimmed(lines: Sequence[str]) -> list[str]:
-    """Drop trailing spaces and trailing blank lines, which never count in a comparison."""
-    kept = [line.rstrip() for line in lines]
+def without_last_blanks(lines: Sequence[str]) -> list[str]:
+    """Drop the empty lines at the end. A line of spaces is not empty."""
+    kept = list(lines)
     while kept and not kept[-1]:
         kept.pop()
     return kept
 
 
+def trimmed(expected: Sequence[str]) -> list[str]:
+    """Return expected lines as patterns: without spaces at their ends, or last blank lines."""
+    return without_last_blanks([line.rstrip() for line in expected])
+
+
+def is_plain(pattern: str) -> bool:
+    """Whether a pattern stands only for its own text."""
+    return ANY_TEXT not in pattern and not pattern.endswith((LITERAL, REGEX))
+
+
 def line_matches(pattern: str, line: str) -> bool:
-    """Whether `line` is `pattern`, with `[..]` standing for any text."""
+    """Whether `line` is `pattern`, with `[..]` standing for any text, or fits its ` (re)`."""
     # An editor may store "é" as one character or as "e" plus an accent. Both must match.
     pattern = unicodedata.normalize("NFC", pattern)
     line = unicodedata.normalize("NFC", line)
+    if pattern == line:
+        return True
     if pattern.endswith(LITERAL):
-        return line in (pattern, pattern.removesuffix(LITERAL))
+        return line == pattern.removesuffix(LITERAL)
+    if pattern.endswith(REGEX):
+        return re.fullmatch(pattern.removesuffix(REGEX), line) is not None
     if ANY_TEXT not in pattern:
-        return pattern == line
+        return False
     first, *middle, last = pattern.split(ANY_TEXT)
     if not last:
-        # "a [..]" must match "a", whose trailing space was trimmed, so pad the line with spaces.
+        # "a [..]" also matches just "a", so pad the line with spaces.
         line += " " * len(pattern)
     at = len(first)
     for piece in middle:
@@ -73,9 +94,13 @@ def pieces_of(patterns: Sequence[str]) -> list[list[str]]:
 
 
 def matches(expected: Sequence[str], actual: Sequence[str]) -> bool:
-    """Whether the output is as expected, with `...` standing for any number of lines."""
-    lines = trimmed(actual)
-    pieces = pieces_of(trimmed(expected))
+    """Whether the output is as expected. Blank lines at the end of either do not count."""
+    return matches_with_blanks(trimmed(expected), without_last_blanks(actual))
+
+
+def matches_with_blanks(expected: Sequence[str], lines: Sequence[str]) -> bool:
+    """Whether every line is as expected, with `...` standing for any number of lines."""
+    pieces = pieces_of([line.rstrip() for line in expected])
     if len(pieces) == 1:
         return len(pieces[0]) == len(lines) and fits(pieces[0], lines, 0)
     first, *middle, last = pieces
@@ -88,73 +113,33 @@ def matches(expected: Sequence[str], actual: Sequence[str]) -> bool:
     return at <= end and fits(first, lines, 0) and fits(last, lines, end)
 
 
-def _first_difference(old: list[str], new: list[str]) -> int:
-    """Return the index of the first line that differs, or the shorter length if none does."""
-    for at, (old_line, new_line) in enumerate(zip(old, new, strict=False)):
-        if old_line != new_line:
-            return at
-    return min(len(old), len(new))
+def lines_found(fits: Comparison, expected: Sequence[str], printed: Sequence[str]) -> int:
+    """Return how many of the expected lines match the start of the output.
 
-
-def _unified_diff(old: list[str], new: list[str], old_line: int, new_line: int) -> list[str]:
-    """Return a unified diff of two excerpts of a file.
-
-    `difflib.unified_diff` is not used, because it would number both excerpts from line 1.
-
-    Args:
-        old: The expected lines.
-        new: The lines that would replace them.
-        old_line: The line number of `old[0]` in the file.
-        new_line: The line number that `new[0]` would have in the updated file.
+    For the expected lines a, b, c and the printed lines a, b, x, the result is 2.
     """
-    diff = []
-    matcher = SequenceMatcher(None, old, new, autojunk=False)
-    for group in matcher.get_grouped_opcodes(_CONTEXT_LINES):
-        _, old_start, _, new_start, _ = group[0]
-        _, _, old_end, _, new_end = group[-1]
-        old_range = f"{old_line + old_start},{old_end - old_start}"
-        new_range = f"{new_line + new_start},{new_end - new_start}"
-        diff.append(f"@@ -{old_range} +{new_range} @@")
-        for tag, old_start, old_end, new_start, new_end in group:
-            if tag == "equal":
-                diff += [f" {line}" for line in old[old_start:old_end]]
-            else:
-                diff += [f"-{line}" for line in old[old_start:old_end]]
-                diff += [f"+{line}" for line in new[new_start:new_end]]
-    return diff
+
+    def is_too_many(count: int) -> bool:
+        return not fits([*expected[:count], ANY_LINES], printed)
+
+    return bisect_left(range(1, len(expected) + 1), True, key=is_too_many)
 
 
-def hunks(old: Sequence[str], new: Sequence[str], old_line: int, new_line: int) -> Iterator[str]:
-    """Yield the lines of a unified diff for one step, shortened if it is very long.
+def _similarity(one: str, other: str) -> float:
+    return SequenceMatcher(None, one, other, autojunk=False).ratio()
 
-    Args:
-        old: The step's lines as they are in the file.
-        new: The step's lines as they would be after an update.
-        old_line: The line number of `old[0]` in the file.
-        new_line: The line number that `new[0]` would have in the updated file.
+
+@lru_cache(maxsize=2**16)
+def likeness(pattern: str, line: str) -> float:
+    """Return how much a line resembles an expected one, from 0 up to 1 for a match.
+
+    Case and spacing do not count, and a difference in the numbers counts only half.
     """
-    old = [line.rstrip() for line in old]
-    new = [line.rstrip() for line in new]
-    start = max(0, _first_difference(old, new) - _CONTEXT_LINES)
-    compared = slice(start, start + MOST_ALIGNED)
-    diff = _unified_diff(old[compared], new[compared], old_line + start, new_line + start)
-    yield from diff[:_MOST_DIFF_LINES]
-    if len(diff) > _MOST_DIFF_LINES:
-        yield "(the rest of this command's differences are left out)"
-
-
-def dropped_prose(old: Sequence[str], new: Sequence[str]) -> Iterator[int]:
-    """Yield the index of each line of `old` that is not in `new` and looks like a comment or prose.
-
-    Text between two commands counts as expected output, so an update deletes any comment that the
-    author wrote there. The caller warns about these lines.
-    """
-    kept = set(new)
-    known = set(old)
-    added = [line for line in new if line not in known][:_MOST_DIFF_LINES]
-    gone = ((at, line) for at, line in enumerate(old) if line not in kept)
-    for at, line in islice(gone, _MOST_DIFF_LINES):
-        is_comment = line.lstrip().startswith(("#", "//"))
-        # A sentence that is much like an added line is only output that has been reworded.
-        if is_comment or (_TWO_WORDS.search(line) and not get_close_matches(line, added, n=1)):
-            yield at
+    if line_matches(pattern, line):
+        return 1
+    texts = [
+        " ".join(text.replace(ANY_TEXT, "").lower().split())[:_CHARACTERS_COMPARED]
+        for text in (pattern, line)
+    ]
+    without_numbers = [re.sub(r"\d+", "0", text) for text in texts]
+    return (_similarity(*texts) + _similarity(*without_numbers)) / 2

@@ -17,7 +17,7 @@ def pytest_addoption(parser: "pytest.Parser") -> None:
         action="append",
         default=[],
         metavar="PATH",
-        help="replay this diceshell transcript, or each one (*.txt) under this folder, as a test",
+        help="replay this diceshell transcript, or each one under this folder, as a test",
     )
 
 

@@ -17,6 +17,8 @@ TYPING_STARTS = f"{MARK_OPENS}B{MARK_CLOSES}"
 OUTPUT_STARTS = f"{MARK_OPENS}C{MARK_CLOSES}"
 COMMAND_ENDS = f"{MARK_OPENS}D;{{}}{MARK_CLOSES}"
 """A template: fill in the command's exit status with `format`."""
+SHELL_ENDS = f"{MARK_OPENS}X{MARK_CLOSES}"
+"""Our own mark, by which a replay tells a shell that has quit from one that has died."""
 QUESTION = "Q;"
 
 

@@ -7,117 +7,36 @@ real output. Any body that differs from the file's is then shown as a diff, or w
 import os
 import shutil
 import tempfile
-from contextlib import suppress
-from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, join_words
 from diceshell.common.reading import as_file_error, printable, shown_path
-from diceshell.transcript.driver import Driver, ShellOutput, start_shell
+from diceshell.transcript.diffs import LEGEND, dropped_prose, hunks, needs_legend
+from diceshell.transcript.driver import Driver, start_shell
 from diceshell.transcript.file import TranscriptFile
-from diceshell.transcript.format import (
-    MARKDOWN_SUFFIXES,
-    NEARLY_A_PROMPT,
-    CommandStep,
-    as_expected,
-    files_folder,
-    misprinted_prompt,
-    transcripts_under,
-)
-from diceshell.transcript.matching import dropped_prose, hunks, line_matches, matches
+from diceshell.transcript.format import CommandStep, files_folder, is_markdown
 from diceshell.transcript.pictures import keep_pictures, remove_kept_pictures
 from diceshell.transcript.protocol import PROMPT
 from diceshell.transcript.results import ReplayResult, result_of
-from diceshell.transcript.updating import WouldCheckLess, updated
+from diceshell.transcript.steps import MissingLine, replay_step
 
 TIMEOUT = 60
 """The default time limit for one command, in seconds."""
 
 
-def find_transcripts(path: Path) -> list[Path]:
-    """Return the transcripts to replay for a file or a folder.
+class _Replayed(NamedTuple):
+    """What the replay of a file's steps found.
 
-    A folder with no transcripts is returned itself, so that `replay_file` reports it as a failure.
+    Attributes:
+        steps: The steps that finished, with bodies that match the real output.
+        missing: The lines beside a `...` that were not found.
+        obstacle: The lines of the error that stopped the replay, or none if every step finished.
     """
-    with as_file_error("read", path):
-        path.stat()
-    return transcripts_under(path) or [path]
 
-
-def markdown_transcripts_under(folder: Path) -> list[Path]:
-    """Return the Markdown transcripts under a folder, which a replay of the folder would skip."""
-    found = []
-    for path in transcripts_under(folder, MARKDOWN_SUFFIXES):
-        with suppress(DiceError):
-            if path.is_file() and TranscriptFile(path).steps:
-                found.append(path)
-    return found
-
-
-def _answer_at(body: list[str], start: int, reply: ShellOutput, question: str) -> int | None:
-    """Return the index of the line in `body` that answers the shell's question, or None.
-
-    That line starts with the question, but a line of ordinary output may do so too. So this prefers
-    the first candidate whose preceding lines match the output. Failing that, it skips as many
-    candidates as the output has such lines.
-
-    Args:
-        body: The lines that follow the command in the transcript.
-        start: The index in `body` at which the output in `reply` should begin.
-        reply: What the shell printed before it asked.
-        question: The text of the question.
-    """
-    asked = (at for at in range(start, len(body)) if body[at].startswith(question))
-    lookalikes = sum(line.startswith(question) for line in reply.lines)
-    candidates = list(islice(asked, lookalikes + 1))
-    for at in candidates:
-        if matches(body[start:at], reply.lines):
-            return at
-    return candidates[-1] if candidates else None
-
-
-def _refuse_misprinted_prompts(step: CommandStep, printed: list[str]) -> None:
-    """Raise DiceError if an expected line looks like a command and the shell did not print it."""
-    for number, expected in enumerate(step.body, step.number + 1):
-        if not NEARLY_A_PROMPT.match(expected):
-            continue
-        if not any(line_matches(expected.rstrip(), line.rstrip()) for line in printed):
-            raise misprinted_prompt(number)
-
-
-def _as_printed(expected: list[str], printed: list[str], update: bool) -> list[str]:
-    """Return the expected lines, rewritten to match the printed lines.
-
-    If that would lose a check, an update raises WouldCheckLess. A plain replay needs the result
-    only for its diff, so it gets the whole output instead.
-    """
-    try:
-        return updated(expected, printed)
-    except WouldCheckLess:
-        if update:
-            raise
-        return list(map(as_expected, printed))
-
-
-def _replay_step(driver: Driver, step: CommandStep, update: bool) -> list[str]:
-    """Type a step's command and answers, and return the body that would match the output."""
-    body: list[str] = []
-    start = 0  # Where the latest reply should begin in the step's body.
-    reply = driver.enter(step.command)
-    printed = list(reply.lines)
-    while reply.question is not None:
-        question = reply.question.rstrip()
-        at = _answer_at(step.body, start, reply, question)
-        if at is None:
-            said = f"after '{reply.lines[-1]}' " if reply.lines else ""
-            raise DiceError(f"{said}the shell asks '{question}', but no line answers that")
-        body += [*_as_printed(step.body[start:at], reply.lines, update), step.body[at]]
-        answer = step.body[at].removeprefix(question).strip()
-        reply = driver.enter(answer)
-        printed += reply.lines
-        start = at + 1
-    _refuse_misprinted_prompts(step, printed)
-    return body + _as_printed(step.body[start:], reply.lines, update)
+    steps: list[CommandStep]
+    missing: list[MissingLine]
+    obstacle: list[str]
 
 
 def _copy_files(source: Path, scratch: Path) -> None:
@@ -134,23 +53,23 @@ def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="diceshell-", ignore_cleanup_errors=True)
 
 
-def _replay_steps(
-    path: Path, steps: list[CommandStep], timeout: float, update: bool, drawings: Path
-) -> tuple[list[CommandStep], str]:
-    """Replay the steps in a fresh shell, which works in a scratch folder.
+def _has_only_spare_blanks(old: list[str], new: list[str]) -> bool:
+    """Whether `old` is `new` followed by nothing but blank lines."""
+    old = [line.rstrip() for line in old]
+    return old[: len(new)] == [line.rstrip() for line in new] and not any(old[len(new) :])
+
+
+def _replay_steps(path: Path, file: TranscriptFile, timeout: float, drawings: Path) -> _Replayed:
+    """Replay a file's steps in a fresh shell, which works in a scratch folder.
 
     Args:
         path: The transcript's file, used to find its input files and to name it in errors.
-        steps: The steps to replay.
+        file: Its parsed contents.
         timeout: The time limit for each command, in seconds.
-        update: Whether the result will be saved, in which case it must not lose any check.
         drawings: The folder that receives a copy of each picture drawn.
-
-    Returns:
-        The steps that finished, with bodies that match the real output, and the error message that
-        stopped the replay, or "" if every step finished.
     """
-    replayed: list[CommandStep] = []
+    steps: list[CommandStep] = []
+    missing: list[MissingLine] = []
     with _temporary_folder() as scratch:
         if files_folder(path).is_dir():
             with as_file_error("copy", files_folder(path)):
@@ -158,12 +77,18 @@ def _replay_steps(
                 remove_kept_pictures(files_folder(path), Path(scratch))
         with start_shell(Path(scratch), drawings) as connection:
             driver = Driver(connection, timeout)
-            for step in steps:
+            for step in file.steps:
                 try:
-                    replayed.append(step._replace(body=_replay_step(driver, step, update)))
+                    replayed = replay_step(driver, step, file.is_fixed)
                 except DiceError as error:
-                    return replayed, f"{shown_path(path)}:{step.number}: {step.line[:80]}: {error}"
-    return replayed, ""
+                    obstacle = f"{shown_path(path)}:{step.number}: {step.line[:80]}: {error}"
+                    return _Replayed(steps, missing, obstacle.split("\n"))
+                steps.append(step._replace(body=replayed.body))
+                missing += replayed.missing
+    # Editors add blank lines to the end of a file, so even a fixed format may have spare ones.
+    if not is_markdown(path) and _has_only_spare_blanks(file.steps[-1].body, steps[-1].body):
+        steps[-1] = file.steps[-1]
+    return _Replayed(steps, missing, [])
 
 
 def _diff(path: Path, old: list[CommandStep], new: list[CommandStep]) -> list[str]:
@@ -178,6 +103,13 @@ def _diff(path: Path, old: list[CommandStep], new: list[CommandStep]) -> list[st
             drift += len(now.body) - len(was.body)
     name = shown_path(path)
     return [f"--- {name} (expected)", f"+++ {name} (actual)", *lines] if lines else []
+
+
+def _failure(path: Path, diff: list[str], replayed: _Replayed, *remarks: str) -> ReplayResult:
+    """Build the result of a transcript that differs, or that could not be replayed to its end."""
+    missing = [f"{shown_path(path)}:{line.number}: {line.message}" for line in replayed.missing]
+    legend = [LEGEND] if needs_legend([*diff, *missing]) else []
+    return result_of("failed", path, *diff, *missing, *legend, *replayed.obstacle, *remarks)
 
 
 def _dropped_prose_warnings(
@@ -210,6 +142,31 @@ def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
     )
 
 
+def _update(
+    path: Path, file: TranscriptFile, steps: list[CommandStep], drawings: Path
+) -> ReplayResult:
+    """Rewrite a transcript if any step has changed, and keep the pictures that it drew.
+
+    Args:
+        path: The transcript's path.
+        file: Its contents before the update.
+        steps: Its steps, with bodies that match the real output.
+        drawings: The folder with a copy of each picture drawn.
+    """
+    name = shown_path(path)
+    diff = _diff(path, file.steps, steps)
+    remarks: list[str] = []
+    if diff:
+        remarks += _dropped_prose_warnings(path, file.steps, steps)
+        if note := file.update(steps):
+            remarks.append(f"{name}: note: {note}")
+    # Keep the pictures last, so that none is saved if the transcript cannot be rewritten.
+    remarks += [f"{name}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
+    legend = [LEGEND] if needs_legend(diff) else []
+    result = result_of("updated" if diff else "passed", path, *diff, *legend, *remarks)
+    return result._replace(warnings=tuple(map(printable, remarks)))
+
+
 def _replay(
     path: Path, file: TranscriptFile, timeout: float, update: bool, drawings: Path
 ) -> ReplayResult:
@@ -226,27 +183,26 @@ def _replay(
         if any(line.startswith(("rig>", "type>")) for line in file.plain):
             return result_of("failed", path, "it is another program's transcript; add --program")
         return result_of("failed", path, f"no command: no line has one after '{PROMPT}'")
-    steps, obstacle = _replay_steps(path, file.steps, timeout, update, drawings)
-    diff = _diff(path, file.steps, steps)
-    if obstacle:
-        return result_of("failed", path, *diff, obstacle)
+    replayed = _replay_steps(path, file, timeout, drawings)
+    diff = _diff(path, file.steps, replayed.steps)
+    differs = bool(diff or replayed.missing)
+    if replayed.obstacle or (differs and not update):
+        return _failure(path, diff, replayed)
     if not update:
-        return result_of("failed" if diff else "passed", path, *diff)
-    name = shown_path(path)
-    remarks: list[str] = []
-    if diff:
-        remarks += _dropped_prose_warnings(path, file.steps, steps)
-        if note := file.update(steps):
-            remarks.append(f"{name}: note: {note}")
-    # Keep the pictures last, so that none is saved if the transcript cannot be rewritten.
-    remarks += [f"{name}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
-    return result_of("updated" if diff else "passed", path, *diff, *remarks)
+        return result_of("passed", path)
+    if differs and file.is_fixed:
+        return _failure(path, diff, replayed, "It says update: never, so it was left alone.")
+    if lost := [str(line.number) for line in replayed.missing if not line.can_be_mended]:
+        advice = f"Correct or delete line {join_words(lost, 'and')} yourself."
+        refusal = "An update never checks less, so the file was left alone."
+        return _failure(path, diff, replayed, f"{refusal} {advice}")
+    return _update(path, file, replayed.steps, drawings)
 
 
 def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> ReplayResult:
     """Replay one transcript in a fresh shell. With `update`, rewrite it and keep its pictures."""
     if path.is_dir():
-        return result_of("failed", path, "no transcript (*.txt) is under this folder")
+        return result_of("failed", path, "no transcript is under this folder")
     try:
         file = TranscriptFile(path)
         with _temporary_folder() as drawings:
@@ -258,4 +214,4 @@ def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> R
         return result_of("failed", path, str(error))
     warnings = tuple(map(printable, _unrun_warnings(path, file)))
     report = result.report + "".join(f"{warning}\n" for warning in warnings)
-    return ReplayResult(result.outcome, report, warnings)
+    return result._replace(report=report, warnings=result.warnings + warnings)

@@ -14,11 +14,14 @@ class ReplayResult(NamedTuple):
 
     Attributes:
         outcome: Whether it passed, failed or was updated.
+        path: The transcript's file.
         report: The text to print: a heading, followed by any diff, notes and warnings.
-        warnings: The lines of the report that should be shown even if the transcript passed.
+        warnings: The lines of the report that are shown even if the rest is not, as when the
+            transcript passed.
     """
 
     outcome: Outcome
+    path: Path
     report: str
     warnings: tuple[str, ...] = ()
 
@@ -26,4 +29,5 @@ class ReplayResult(NamedTuple):
 def result_of(outcome: Outcome, path: Path, *lines: str) -> ReplayResult:
     """Build a result whose report is a heading, such as "ok lesson.txt", followed by `lines`."""
     heading = f"{_LABELS[outcome]} {shown_path(path)}"
-    return ReplayResult(outcome, "".join(f"{printable(line)}\n" for line in (heading, *lines)))
+    report = "".join(f"{printable(line)}\n" for line in (heading, *lines))
+    return ReplayResult(outcome, path, report)

@@ -10,55 +10,34 @@ being deleted and left for the neighbouring `...` to match:
     ...           BEN 25 5      ...
 """
 
-import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
 from itertools import product
 
 from diceshell.common.errors import DiceError, quoted
-from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL, as_expected
+from diceshell.transcript.format import ANY_LINES, as_expected
 from diceshell.transcript.matching import (
+    ALIKE,
     MOST_ALIGNED,
     fits,
+    is_plain,
+    likeness,
     line_matches,
     matches,
     pieces_of,
     trimmed,
+    without_last_blanks,
 )
 
-# Two lines are alike if their `_likeness` is at least this.
-_ALIKE = 0.6
 # The output may have gained up to this many new lines before each line of a piece.
 _MOST_NEW_LINES = 10
-# Fuzzy comparison is slow, so only the start of a long line or a long piece is compared.
-_CHARACTERS_COMPARED = 120
+# Fuzzy comparison is slow, so only the start of a long piece is compared.
 _LINES_COMPARED = 5
 _MOST_WILD_PATTERNS = 50
 
 
 class WouldCheckLess(DiceError):
     """The expected lines cannot be made to match without losing a check."""
-
-
-def _similarity(one: str, other: str) -> float:
-    return SequenceMatcher(None, one, other, autojunk=False).ratio()
-
-
-@lru_cache(maxsize=2**16)
-def _likeness(pattern: str, line: str) -> float:
-    """Return how much a line resembles an expected one, from 0 up to 1 for a match.
-
-    Case and spacing do not count, and a difference in the numbers counts only half.
-    """
-    if line_matches(pattern, line):
-        return 1
-    texts = [
-        " ".join(text.replace(ANY_TEXT, "").lower().split())[:_CHARACTERS_COMPARED]
-        for text in (pattern, line)
-    ]
-    without_numbers = [re.sub(r"\d+", "0", text) for text in texts]
-    return (_similarity(*texts) + _similarity(*without_numbers)) / 2
 
 
 def _length_in_output(piece: Sequence[str], lines: Sequence[str]) -> int:
@@ -71,7 +50,7 @@ def _length_in_output(piece: Sequence[str], lines: Sequence[str]) -> int:
     for pattern in piece:
         nearby = range(covered, min(len(lines), covered + 1 + _MOST_NEW_LINES))
         same = [at for at in nearby if line_matches(pattern, lines[at])]
-        found = same or [at for at in nearby if _likeness(pattern, lines[at]) >= _ALIKE]
+        found = same or [at for at in nearby if likeness(pattern, lines[at]) >= ALIKE]
         if found:
             covered = found[0] + 1
     return min(len(lines), max(covered, len(piece)))
@@ -91,10 +70,10 @@ def _start_in_output(piece: Sequence[str], lines: Sequence[str]) -> int:
     def likenesses(start: int) -> list[float]:
         # Blank lines are everywhere, so they say nothing of where a piece is.
         pairs = zip(piece, lines[start : start + _LINES_COMPARED], strict=False)
-        return [_likeness(pattern, line) for pattern, line in pairs if pattern]
+        return [likeness(pattern, line) for pattern, line in pairs if pattern]
 
     best = max(starts, key=lambda start: sum(likenesses(start)))
-    if max(likenesses(best), default=0) < _ALIKE:
+    if max(likenesses(best), default=0) < ALIKE:
         raise _would_lose(piece)
     return best
 
@@ -135,9 +114,9 @@ def _as_patterns(lines: list[str], patterns: list[str]) -> list[str]:
     the line is unchanged.
     """
     known = set(patterns)
-    wild = [
-        pattern for pattern in dict.fromkeys(patterns) if ANY_TEXT in pattern or LITERAL in pattern
-    ][:_MOST_WILD_PATTERNS]
+    wild = [pattern for pattern in dict.fromkeys(patterns) if not is_plain(pattern)][
+        :_MOST_WILD_PATTERNS
+    ]
 
     def disguise(line: str) -> str:
         if line in known:
@@ -171,7 +150,7 @@ def _rewritten(piece: list[str], lines: list[str]) -> list[str]:
 def _is_like(piece: Sequence[str], lines: Sequence[str]) -> bool:
     """Whether any of the first few lines resembles a line of the piece."""
     pairs = product(filter(None, piece), lines[:_LINES_COMPARED])
-    return any(_likeness(pattern, line) >= _ALIKE for pattern, line in pairs)
+    return any(likeness(pattern, line) >= ALIKE for pattern, line in pairs)
 
 
 def _would_lose(piece: Sequence[str]) -> WouldCheckLess:
@@ -188,7 +167,7 @@ def updated(expected: list[str], actual: Sequence[str]) -> list[str]:
     if matches(expected, actual):
         return expected
     patterns = trimmed(expected)
-    lines = trimmed(actual)
+    lines = without_last_blanks(actual)
     pieces = pieces_of(patterns)
     if len(pieces) == 1:
         return _rewritten(patterns, lines) + expected[len(patterns) :]

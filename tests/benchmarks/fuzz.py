@@ -28,8 +28,9 @@ from diceshell.checker.logs import check_log
 from diceshell.common.reading import read_text
 from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.frontends.completion import ShellCompleter
+from diceshell.transcript.diffs import hunks
 from diceshell.transcript.format import parse
-from diceshell.transcript.matching import hunks, matches
+from diceshell.transcript.matching import matches
 from diceshell.transcript.updating import WouldCheckLess, updated
 
 TRANSCRIPTS = [path.read_bytes() for path in sorted((ROOT / "transcripts").rglob("*.txt"))]

@@ -9,11 +9,13 @@ from contextlib import closing
 import pytest
 from helpers import DICESHELL, ROOT, needs_terminal
 
+from diceshell import DiceError
 from diceshell.transcript import connections, driver
 from diceshell.transcript.file import TranscriptFile
-from diceshell.transcript.format import files_folder, transcripts_under
+from diceshell.transcript.finding import transcripts_under
+from diceshell.transcript.format import ends_in_tab, files_folder
 from diceshell.transcript.protocol import OUTPUT_STARTS
-from diceshell.transcript.replay import _replay_step
+from diceshell.transcript.steps import replay_step
 
 TRANSCRIPTS = transcripts_under(ROOT / "transcripts")
 # What may differ: a progress bar, a person's own files, and what a replay may not reach or run.
@@ -32,7 +34,12 @@ class Person(driver.Driver):
         self._until(self._connection.listening_mark, deadline)
         self._connection.send_line(line)
         self._until(OUTPUT_STARTS, deadline)
-        words = " ".join(PROGRESS_BAR.sub("", self._until("\x1b", deadline)).split())
+        try:
+            text = self._until("\x1b", deadline)
+        except DiceError:
+            assert line in ("quit", "exit") and self._connection.ended
+            text = self._unread.decode()
+        words = " ".join(PROGRESS_BAR.sub("", text).split())
         self._unread[:0] = b"\x1b"
         return ABOUT_OWN_FILES.sub("", words).split()
 
@@ -47,7 +54,8 @@ class BothShells:
     def enter(self, line):
         reply = self.replayed.enter(line)
         text = " ".join(reply.lines)
-        if not ONLY_IN_A_REPLAY.search(text) and not line.startswith(READS_OWN_FILES):
+        differs = ONLY_IN_A_REPLAY.search(text) or line.startswith(READS_OWN_FILES)
+        if not differs and not ends_in_tab(line):
             # A person's long lines are wrapped, so only the words are compared.
             assert self.person.words_after(line) == text.split(), line
         return reply
@@ -73,4 +81,4 @@ def test_a_transcript_typed_in_a_tall_window_prints_the_same(folder, monkeypatch
     with closing(person), driver.start_shell(folder / "replay", folder / "drawings") as replayed:
         both = BothShells(driver.Driver(replayed, 60), Person(person, 60))
         for step in TranscriptFile(path).steps:
-            assert _replay_step(both, step, update=False) == step.body
+            assert replay_step(both, step) == (step.body, [])

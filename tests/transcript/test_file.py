@@ -181,4 +181,5 @@ def test_a_command_that_markdown_does_not_run_gets_a_warning(folder, text, numbe
 )
 def test_indented_output_passes_after_an_update_in_any_margin(folder, block):
     assert update(folder / "a.md", block).outcome == "updated"
-    assert replay_file(folder / "a.md") == ("passed", f"ok {folder.as_posix()}/a.md\n", ())
+    result = replay_file(folder / "a.md")
+    assert (result.report, result.warnings) == (f"ok {folder.as_posix()}/a.md\n", ())

@@ -5,7 +5,8 @@ from helpers import ROOT, posix_only
 
 from diceshell.transcript import driver
 from diceshell.transcript.connections import Pipes, Terminal
-from diceshell.transcript.replay import replay_file, transcripts_under
+from diceshell.transcript.finding import transcripts_under
+from diceshell.transcript.replay import replay_file
 
 pytestmark = posix_only("on Windows, every other replay already goes through pipes")
 
@@ -13,6 +14,7 @@ pytestmark = posix_only("on Windows, every other replay already goes through pip
 TRANSCRIPTS = [
     *transcripts_under(ROOT / "transcripts" / "examples"),
     *transcripts_under(ROOT / "transcripts" / "shell"),
+    *transcripts_under(ROOT / "transcripts" / "tab"),
     *sorted(ROOT.glob("transcripts/*/manual-dice.txt")),
 ]
 

@@ -29,10 +29,29 @@ def test_the_plug_in_is_inert_without_its_option_and_reports_with_it(pytester):
 def test_it_collects_what_replay_does(pytester, place):
     names = ["a.txt", "build/b.txt", "dist/c.txt", ".git/d.txt", "a.files/e.txt", "f.md"]
     write(pytester, **{f"{place}/{name}": GOOD for name in names}, **{"g.md": GOOD})
+    write(pytester, **{f"{place}/h.md": f"```\n{GOOD}```\n"})
     options = f"--dice-transcripts={place}", "--dice-transcripts=g.md"
     lines = pytester.runpytest_subprocess("--collect-only", "-q", *options).outlines
     found = sorted(line for line in lines if "::" in line)
-    assert found == sorted([*(f"{place}/{name}::replay" for name in names[:3]), "g.md::replay"])
+    in_folder = [f"{place}/{name}::replay" for name in [*names[:3], "h.md"]]
+    assert found == sorted([*in_folder, "g.md::replay"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("option", [["--dice-transcripts", "a.txt"], ["--dice-transcripts=a.txt"]])
+def test_every_path_after_the_option_runs(pytester, option):
+    write(pytester, **{"a.txt": GOOD, "b.txt": BAD, "empty.txt": "", "more/c.txt": BAD})
+    write(pytester, **{"more/notes.txt": "No transcript.", "more/test_own.py": "def test(): pass"})
+    (pytester.path / "wide.txt").write_text(GOOD, "utf-16")
+    result = pytester.runpytest_subprocess(*option, "b.txt", "empty.txt", "wide.txt", "more")
+    result.assert_outcomes(passed=3, failed=3)
+
+
+@pytest.mark.slow
+def test_a_named_transcript_runs_when_the_option_is_in_the_settings(pytester):
+    pytester.makeini("[pytest]\naddopts = --dice-transcripts=lessons")
+    write(pytester, **{"lessons/a.txt": GOOD, "b.txt": BAD, "doctest.txt": ">>> 1 + 1\n2\n"})
+    pytester.runpytest_subprocess("b.txt", "doctest.txt").assert_outcomes(passed=1, failed=1)
 
 
 def test_what_every_project_loads_uses_only_the_oldest_hooks():

@@ -138,4 +138,4 @@ def test_an_update_that_would_lose_a_check_leaves_the_file_alone(folder):
     result = replayed(folder, text, update=True)
     assert (result.outcome, (folder / "t.txt").read_text()) == ("failed", text)
     assert "'Zzz 12'" in result.report
-    assert "\n-Zzz 12\n" in replayed(folder, text).report
+    assert "t.txt:3: 'Zzz 12' is not found" in replayed(folder, text).report

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from diceshell.checker.any_game.attempt import LAST_ENTER, TYPED, Feed
 from diceshell.checker.any_game.by_lines import expected_and_printed
-from diceshell.checker.any_game.comparing import Comparison, printed_lines
+from diceshell.checker.any_game.comparing import printed_lines
 from diceshell.checker.any_game.format import Step, Transcript
 from diceshell.checker.lines import contains_words
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run
 from diceshell.checker.running.small_talk import assigned_words, is_pause, question_in
+from diceshell.transcript.matching import Comparison
 
 # A program is assumed to be in a loop once it has read this many answers more than the transcript
 # has dice and answers together.

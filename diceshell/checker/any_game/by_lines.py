@@ -9,14 +9,12 @@ from diceshell.checker.any_game.attempt import (
     Difference,
     has_crashed,
 )
-from diceshell.checker.any_game.comparing import (
-    Comparison,
-    lines_found,
-    lines_used,
-)
+from diceshell.checker.any_game.comparing import lines_used
 from diceshell.checker.any_game.format import Transcript
 from diceshell.checker.any_game.sentences import sentences_of
+from diceshell.transcript.diffs import LEGEND, spelt_out
 from diceshell.transcript.format import ANY_LINES
+from diceshell.transcript.matching import Comparison, lines_found
 
 LONGEST_QUOTE = 160
 
@@ -81,6 +79,18 @@ def _first_mismatch(fits: Comparison, attempt: Attempt, step: int) -> tuple[int,
     return min(missing, default=len(lines)), min(instead, default=len(output))
 
 
+def _printed_instead(printed: str, expected: str) -> str:
+    """Say that one line was printed in place of another. If they look alike, show their spaces."""
+
+    def seen(line: str) -> str:
+        return "".join(char for char in line if char.isprintable() and not char.isspace())
+
+    if seen(printed) != seen(expected):
+        return f"printed {quote(printed)}; expected {quote(expected)}"
+    printed, expected = spelt_out(printed), spelt_out(expected.rstrip())
+    return f"printed {quote(printed)}; expected {quote(expected)} {LEGEND}"
+
+
 def _difference_in(fits: Comparison, attempt: Attempt, step: int) -> Difference:
     """Return the difference for a step whose output does not match, with a suitable message."""
     line, at = _first_mismatch(fits, attempt, step)
@@ -92,7 +102,7 @@ def _difference_in(fits: Comparison, attempt: Attempt, step: int) -> Difference:
     if missing and instead and is_question and goes_on:
         message = f"the program asks {quote(instead[0])} where the model prints {quote(missing[0])}"
     elif missing and instead:
-        message = f"printed {quote(instead[0])}; expected {quote(missing[0])}"
+        message = _printed_instead(instead[0], missing[0])
     elif missing:
         verb = "ends" if is_last and attempt.run.ending == "ended" else "waits"
         message = f"the program {verb} without printing {quote(missing[0])}"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from diceshell.checker.any_game.attempt import Attempt, Difference, OwnWords, has_crashed
 from diceshell.checker.any_game.by_facts import FactsJudge
 from diceshell.checker.any_game.by_lines import judge_by_lines
-from diceshell.checker.any_game.comparing import COMPARISONS, FACTS, Comparison, has_same_words
+from diceshell.checker.any_game.comparing import COMPARISONS, FACTS, has_same_words
 from diceshell.checker.any_game.explaining import fault_of, whole_run
 from diceshell.checker.any_game.format import Transcript
 from diceshell.checker.any_game.playing import CachedRunner, play
@@ -27,6 +27,7 @@ from diceshell.checker.requirement import (
     requirement,
 )
 from diceshell.transcript.format import ANY_TEXT
+from diceshell.transcript.matching import Comparison
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program

@@ -1,7 +1,8 @@
 """Compares output with expected lines, in one of three ways.
 
 - `words`: the letters and numbers must be the same. Case, spacing and punctuation are ignored.
-- `exact`: the lines must be the same, apart from spaces at their ends.
+- `exact`: the lines must look the same. So spaces at their ends are ignored, and a tab equals the
+  spaces that fill the same columns.
 - `numbers`: the expected numbers must appear in order, among any other text.
 
 Expected lines may contain the wildcards `[..]`, for any text, and `...`, for any number of lines.
@@ -10,16 +11,14 @@ Expected lines may contain the wildcards `[..]`, for any text, and `...`, for an
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from diceshell.checker.screen import shown_lines
 from diceshell.common.reading import plain_spaces, printable
+from diceshell.render.layout import display_width
 from diceshell.transcript.format import ANY_LINES, ANY_TEXT, LITERAL
-from diceshell.transcript.matching import line_matches, matches
-
-Comparison = Callable[[Sequence[str], Sequence[str]], bool]
-"""A function `fits(expected, printed)` that returns whether the printed lines match."""
+from diceshell.transcript.matching import Comparison, line_matches, matches
 
 # A dash is a minus sign unless it follows a word, a number or another dash, as in 1-6 or ---5---.
 NUMBER = r"(?:(?<![\w-])-)?(?:\d+(?:\.\d+)?|(?<!\S)\.\d+)"
@@ -27,6 +26,7 @@ NUMBER = r"(?:(?<![\w-])-)?(?:\d+(?:\.\d+)?|(?<!\S)\.\d+)"
 _NUMBER_OR_LETTERS = re.compile(rf"({NUMBER})|([^\W\d_]+|[⚀-⚅])")
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _AROUND_WILDCARD = re.compile(rf"[-\d.]*{re.escape(ANY_TEXT)}[\d.]*")
+_TAB_COLUMNS = 8
 
 
 def tidied(lines: Iterable[str]) -> list[str]:
@@ -122,28 +122,34 @@ def _leniently(comparison: Comparison) -> Comparison:
     return fits
 
 
+def _tabs_as_spaces(line: str) -> str:
+    """Replace each tab with the spaces that reach the same column of a terminal."""
+    text, *cells = line.split("\t")
+    for cell in cells:
+        text += " " * (_TAB_COLUMNS - display_width(text) % _TAB_COLUMNS) + cell
+    return text
+
+
+def _looks_the_same(expected: Sequence[str], printed: Sequence[str]) -> bool:
+    """Whether the lines are the same, or would be with spaces in place of their tabs.
+
+    Both are tried, because the column of a tab is not known if a wildcard comes before it.
+    """
+    return matches(expected, printed) or matches(
+        list(map(_tabs_as_spaces, expected)), list(map(_tabs_as_spaces, printed))
+    )
+
+
 has_same_words = _leniently(_same_words)
 
 COMPARISONS: dict[str, Comparison] = {
     "words": has_same_words,
-    "exact": matches,
+    "exact": _looks_the_same,
     "numbers": _leniently(_numbers_appear),
 }
 FACTS = "facts"
 """The fourth way to match. It needs all the transcripts at once, so it is not a `Comparison`."""
 MATCHES = (*COMPARISONS, FACTS)
-
-
-def lines_found(fits: Comparison, expected: Sequence[str], printed: Sequence[str]) -> int:
-    """Return how many of the expected lines match the start of the output.
-
-    For the expected lines a, b, c and the printed lines a, b, x, the result is 2.
-    """
-
-    def is_too_many(count: int) -> bool:
-        return not fits([*expected[:count], ANY_LINES], printed)
-
-    return bisect_left(range(1, len(expected) + 1), True, key=is_too_many)
 
 
 def lines_used(fits: Comparison, found: Sequence[str], printed: Sequence[str]) -> int:

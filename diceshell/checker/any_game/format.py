@@ -26,7 +26,8 @@ from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MAX_RIGGED, MAX_TRANSCRIPT
 from diceshell.common.reading import as_file_error, read_text
 from diceshell.render.layout import digits
-from diceshell.transcript.format import ANY_TEXT, NEARLY_A_PROMPT, as_expected, transcripts_under
+from diceshell.transcript.finding import TEXT_SUFFIXES, files_under
+from diceshell.transcript.format import ANY_TEXT, NEARLY_A_PROMPT, as_expected, refuse_bad_regex
 
 # Spacing and case are flexible, because a line such as "Rig > 6" is surely meant as a marker.
 _MARKER = re.compile(r"\s*(rig|type|exit) ?> ?(.*)", re.IGNORECASE)
@@ -162,6 +163,7 @@ def _parse(path: Path, lines: Sequence[str]) -> Transcript:
             if line.strip():
                 raise DiceError(f"line {number}: nothing can come after exit>")
         elif not marker:
+            refuse_bad_regex(line, number)
             step.expected.append(line)
             step.numbers.append(number)
         elif marker[1].lower() == "type":
@@ -199,7 +201,7 @@ def read_transcripts(paths: Sequence[Path]) -> list[Transcript]:
     files: dict[Path, Path] = {}
     for path in paths:
         with as_file_error("read", path):
-            found = transcripts_under(path) if path.is_dir() else [path]
+            found = files_under(path, TEXT_SUFFIXES) if path.is_dir() else [path]
         if not found:
             raise DiceError(f"no transcript (*.txt) is under {path}")
         for file in found:

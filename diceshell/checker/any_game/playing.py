@@ -20,13 +20,13 @@ from typing import TYPE_CHECKING, Protocol
 
 from diceshell.checker.any_game.answering import next_reply, outputs_of
 from diceshell.checker.any_game.attempt import Attempt, Feed
-from diceshell.checker.any_game.comparing import Comparison
 from diceshell.checker.any_game.format import Transcript
 from diceshell.checker.any_game.sentences import numbers_in, sentences_of
 from diceshell.checker.running.draws import draws_for
 from diceshell.checker.running.run import Run, RunPlan
 from diceshell.checker.running.small_talk import is_pause
 from diceshell.checker.running.wasted_draws import SPARE, other_openings, with_spares_as
+from diceshell.transcript.matching import Comparison
 
 if TYPE_CHECKING:
     from diceshell.checker.running.program import Program

@@ -18,8 +18,10 @@ from diceshell.checker.running.draws import draws_for
 from diceshell.checker.running.run import Run, RunPlan
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
+from diceshell.transcript.diffs import dropped_prose
 from diceshell.transcript.file import SavedText
-from diceshell.transcript.matching import dropped_prose, matches
+from diceshell.transcript.format import is_fixed
+from diceshell.transcript.matching import matches
 from diceshell.transcript.results import ReplayResult, result_of
 from diceshell.transcript.updating import updated
 
@@ -100,6 +102,8 @@ def _update(transcript: Transcript, run: Run) -> ReplayResult:
             raise DiceError("the program printed nothing")
         if list(new.lines()) == list(transcript.lines()):
             return result_of("passed", transcript.path)
+        if is_fixed(transcript.heading):
+            raise DiceError("the model's run differs, and the heading says update: never")
         file = SavedText(transcript.path)
         if read_transcript(transcript.path) != transcript:
             raise DiceError("it was edited during the replay; try again")
@@ -112,8 +116,8 @@ def _update(transcript: Transcript, run: Run) -> ReplayResult:
     return result_of("updated", transcript.path, *(f"  {remark}" for remark in remarks))
 
 
-def update_all(model: "Program", transcripts: Sequence[Transcript]) -> list[ReplayResult]:
-    """Run the model through the transcripts, and rewrite each file with the model's output."""
+def update_all(model: "Program", transcripts: Sequence[Transcript]) -> Iterator[ReplayResult]:
+    """Run the model through the transcripts, and rewrite each file as its result is taken."""
     plans = [
         RunPlan(partial(type_answers, each), list(draws_for(each.faces))) for each in transcripts
     ]
@@ -121,4 +125,5 @@ def update_all(model: "Program", transcripts: Sequence[Transcript]) -> list[Repl
     should_draw = any(each.faces for each in transcripts)
     if should_draw and not any(run.faces or has_crashed(run) for run in runs):
         raise unreached_error(model)
-    return [_update(each, run) for each, run in zip(transcripts, runs, strict=True)]
+    for transcript, run in zip(transcripts, runs, strict=True):
+        yield _update(transcript, run)

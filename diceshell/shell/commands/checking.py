@@ -222,6 +222,7 @@ def _write_gradescope(file: Destination, report: "Report", visibility: str | Non
     details="A source file, a folder or an archive is built and played, and needs --game. Any "
     "other file is a log of a program's output. On the command line, - is standard input.",
     example="check hw1.c --game gutsy",
+    must_finish=True,
     max_words=None,
     options=[
         CommandOption(

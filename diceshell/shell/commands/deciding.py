@@ -26,7 +26,7 @@ from diceshell.checker.classroom.marks import Mark, Marker
 from diceshell.checker.classroom.submission import Submission
 from diceshell.common.errors import DiceError, join_words, quoted
 from diceshell.common.numbers import parse_count
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.core.questions import ask
 
@@ -202,7 +202,8 @@ class Decider:
         is_words = isinstance(look, WordsLook)
         self._context.out.write((_WORDS_HELP if is_words else _GROUP_HELP).lstrip())
         choices = _FOR_WORDS if is_words else _FOR_GROUP
-        while not ask(self._context, _QUESTION, partial(self._take_answer, look), "", choices):
+        question = Question(_QUESTION, choices=dict.fromkeys(choices, ""))
+        while not ask(self._context, question, partial(self._take_answer, look)):
             pass
 
     def run(self) -> None:

@@ -42,7 +42,7 @@ def _refuse_changed_file(context: Context, last_save: LastSave) -> None:
     details="Alone, it saves again to the file that you last saved or loaded, unless that has "
     "changed since.",
     example="save evening.json",
-    writes=True,
+    must_finish=True,
     max_words=1,
     options=[FORCE],
     completer=file_names,
@@ -129,7 +129,7 @@ def start_recording(context: Context, name: str, force: bool) -> None:
     details="It starts from a fresh state with the current seed, and ends at record off or "
     "when you leave. Files that you read are copied to NAME.files beside the transcript.",
     example="record lesson.txt",
-    writes=True,
+    must_finish=True,
     max_words=1,
     options=[CommandOption("--force", "replace the file, and discard the table and games")],
     completer=file_names,

@@ -27,7 +27,7 @@ from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.core.files import is_inside
-from diceshell.shell.core.questions import ask, yes_or_no
+from diceshell.shell.core.questions import ask, y_or_n, yes_or_no
 
 if TYPE_CHECKING:
     from diceshell.checker.classroom.download import Download
@@ -150,7 +150,7 @@ def _wants_to_decide(context: Context, arguments: Arguments, marks: "Sequence[Ma
         return True
     if context.front_end.interactive:
         with suppress(DiceError, Quit, KeyboardInterrupt):
-            return ask(context, f"{_waiting(marks)} Decide now? (y/n) ", yes_or_no, "y or n")
+            return ask(context, y_or_n(f"{_waiting(marks)} Decide now? (y/n) "), yes_or_no)
     return False
 
 

@@ -34,10 +34,7 @@ def _definitions(terms: Iterable[tuple[str, str]], width: int, screen: Screen) -
 
 def command_help(subject: Command, screen: Screen) -> str:
     """Return a command's help text: its usage, description, options and example."""
-    options = [
-        (f"{option.name} {option.placeholder}".strip(), option.summary)
-        for option in subject.all_options.values()
-    ]
+    options = [(option.usage, option.summary) for option in subject.all_options.values()]
     summary = f"{subject.summary[0].upper()}{subject.summary[1:]}."
     parts = [
         f"Usage: {subject.usage}{' [OPTIONS]' if options else ''}\n",

@@ -16,7 +16,7 @@ from diceshell.render.layout import shown_names
 from diceshell.shell.commands.records import recorded_names, recorded_results, results_of
 from diceshell.shell.core.arguments import Arguments, one_of
 from diceshell.shell.core.command import command
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.lessons import MOST_LESSONS, Lesson, mistakes_among
 from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Move, Session
@@ -25,6 +25,7 @@ from diceshell.shell.tables.recorded_games import positions_in, with_judgements
 from diceshell.shell.tables.records import PlayerResult
 
 _SWITCH = {"on": "comment on each move that costs something", "off": "stay silent"}
+_NO_MOVES = ("undo", "hint", "card")
 _GAMES_SEARCHED = 10
 
 
@@ -140,7 +141,9 @@ def _pose(context: Context, problem: _Problem, heading: str) -> bool:
 
     with context.temporary_state(context.state._replace(session=session, side_game=None)):
         context.out.write(f"{heading}, for {name}. {lesson.place}.\n")
-        move = ask(context, "Your move: ", read, "a move, as in the game")
+        words = context.catalog.moves(context.state)
+        choices = {word: meaning for word, meaning in words.items() if word not in _NO_MOVES}
+        move = ask(context, Question("Your move: ", "a move, as in the game", choices), read)
     with context.progress() as progress:
         tried = session.lesson_of(move, progress)
     context.out.write("".join(f"{line}\n" for line in _verdict(problem, tried)) + "\n")

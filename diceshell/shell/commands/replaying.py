@@ -5,25 +5,27 @@ commands.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
-from diceshell.common.reading import printable, shown_path
+from diceshell.common.reading import as_file_error, printable, shown_path
 from diceshell.shell.commands.checking import PROGRAM_TIMEOUT, read_timeout
 from diceshell.shell.commands.confining import NO_SANDBOX, confining_programs
 from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, one_of
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
-from diceshell.shell.core.words import as_typed
 from diceshell.transcript.format import files_folder
-from diceshell.transcript.results import ReplayResult, result_of
+from diceshell.transcript.results import Outcome, ReplayResult, result_of
 
 if TYPE_CHECKING:
     from diceshell.checker.any_game.format import Transcript
+
+Results = Generator[ReplayResult, None, None]
 
 _MATCHES = {
     "words": "ignore case, spacing and punctuation",
@@ -33,25 +35,23 @@ _MATCHES = {
 }
 
 
-def _mention_markdown(context: Context, named: list[Path], replayed: list[Path]) -> None:
-    """Point out Markdown transcripts in the `named` folders that were not replayed.
+def _find_transcripts(context: Context, path: Path) -> list[Path]:
+    """Return the transcripts to replay for a file or a folder.
 
-    Naming a folder replays only its `.txt` files, so these are easy to miss.
+    A folder with no transcripts is returned itself, so that its replay reports a failure.
     """
-    from diceshell.transcript.replay import markdown_transcripts_under
+    from diceshell.transcript.finding import transcripts_under
 
-    found = {path for folder in named for path in markdown_transcripts_under(folder)}
-    left_out = sorted(path for path in found if not any(map(path.samefile, replayed)))
-    if left_out:
-        context.out.remark(
-            f"Left out: {pluralize(len(left_out), 'Markdown file')} with transcripts. "
-            f"To include one, name it: replay {as_typed(shown_path(left_out[0]))}"
-        )
+    with as_file_error("read", path):
+        path.stat()
+    # `locate` refuses a path that lies outside the folder to which a shell is confined.
+    found = transcripts_under(path, allow=context.files.locate) if path.is_dir() else []
+    return found or [path]
 
 
-def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[ReplayResult]:
+def _replay_in_shells(context: Context, arguments: Arguments) -> Results:
     """Replay the shell's own transcripts."""
-    from diceshell.transcript.replay import TIMEOUT, find_transcripts, replay_file
+    from diceshell.transcript.replay import TIMEOUT, replay_file
 
     for option in filter(arguments.has, ("--match", "--no-sandbox")):
         raise DiceError(f"{option} goes only with --program; leave it out")
@@ -59,13 +59,10 @@ def _replay_in_shells(context: Context, arguments: Arguments) -> Iterator[Replay
     if context.recorder:
         context.recorder.cannot_replay("it replays other transcripts")
     named = [context.files.locate(name) for name in arguments.words]
-    found = [path for each in named for path in find_transcripts(each)]
+    found = [path for place in named for path in _find_transcripts(context, place)]
     for path in found:
-        # `locate` refuses a path that lies outside the folder to which a shell is confined.
-        context.files.locate(path)
         context.files.locate(files_folder(path))
         yield replay_file(path, timeout, arguments.has("--update"))
-    _mention_markdown(context, named, found)
 
 
 def _check_program(
@@ -133,14 +130,16 @@ def _fill_in(
     from diceshell.checker.programs import model_solution
 
     with model_solution(program, timeout) as model:
-        results = update_all(model, transcripts)
-    yield from results
-    if all(each.outcome != "failed" for each in results):
+        outcomes = set()
+        for result in update_all(model, transcripts):
+            outcomes.add(result.outcome)
+            yield result
+    if "failed" not in outcomes:
         for line in blind_spots(read_transcripts([each.path for each in transcripts])):
             context.out.note(line)
 
 
-def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[ReplayResult]:
+def _replay_in_program(context: Context, arguments: Arguments) -> Results:
     """Replay another program's transcripts."""
     from diceshell.checker.any_game.format import read_transcripts
 
@@ -158,17 +157,37 @@ def _replay_in_program(context: Context, arguments: Arguments) -> Iterator[Repla
             yield from _check_program(context, program, transcripts, match, timeout)
 
 
-def _report(context: Context, results: Iterable[ReplayResult], is_update: bool) -> None:
-    """Print each result as it arrives, then the totals. Raise CommandFailed if any failed."""
-    counts: Counter[str] = Counter()
-    for result in results:
-        counts[result.outcome] += 1
-        context.out.write(result.report)
-        context.out.results.flush()
-    outcomes = ["passed", "failed", "updated"] if is_update else ["passed", "failed"]
+def _print_results(context: Context, arguments: Arguments, results: Results) -> list[ReplayResult]:
+    """Print each result as it arrives, as `--quiet` and `--fail-fast` allow, and return them."""
+    printed = []
+    with closing(results):
+        for result in results:
+            printed.append(result)
+            has_failed = result.outcome == "failed"
+            if has_failed or not arguments.has("--quiet"):
+                context.out.write_report(result.report)
+            else:
+                for warning in result.warnings:
+                    context.out.remark(warning)
+            context.out.results.flush()
+            if has_failed and arguments.has("--fail-fast"):
+                context.out.note("Stopped at the first failure.")
+                break
+    return printed
+
+
+def _print_totals(context: Context, results: list[ReplayResult], is_update: bool) -> None:
+    """List the files that failed, and print the totals. Raise CommandFailed if any failed."""
+    failed = [
+        printable(shown_path(result.path)) for result in results if result.outcome == "failed"
+    ]
+    if failed and len(results) > 1:
+        context.out.write("\nFailed:\n" + "".join(f"  {name}\n" for name in failed))
+    counts = Counter(result.outcome for result in results)
+    outcomes: list[Outcome] = ["passed", "failed", "updated"] if is_update else ["passed", "failed"]
     context.out.write(", ".join(f"{counts[outcome]} {outcome}" for outcome in outcomes) + "\n")
-    if counts["failed"]:
-        raise CommandFailed(f"{pluralize(counts['failed'], 'transcript')} failed")
+    if failed:
+        raise CommandFailed(f"{pluralize(len(failed), 'transcript')} failed")
 
 
 @command(
@@ -176,17 +195,19 @@ def _report(context: Context, results: Iterable[ReplayResult], is_update: bool) 
     group="First steps",
     syntax="PATH...",
     summary="replay transcripts in a fresh shell and compare",
-    details="A folder stands for every .txt file under it. In a .md file, the fenced blocks "
+    details="A folder stands for every transcript under it. In a .md file, the fenced blocks "
     "that start with the prompt are replayed. With --program, the transcripts are another "
     "program's: rig> gives it dice, type> answers it, and exit> says that it must end.",
     example="replay transcripts",
+    must_finish=True,
     max_words=None,
     options=[
         CommandOption(
             "--update",
             "rewrite the expected output, keeping wildcards that match, and keep pictures",
-            writes=True,
         ),
+        CommandOption("--quiet", "print only the failures and the totals", short="-q"),
+        CommandOption("--fail-fast", "stop at the first failure", short="-x"),
         CommandOption(
             "--program", "command line only: a command, source file or folder to run", "PROGRAM"
         ),
@@ -210,4 +231,5 @@ def replay(context: Context, arguments: Arguments) -> None:
     if not arguments.words:
         raise DiceError("name a transcript or a folder of them: replay PATH")
     replay_all = _replay_in_program if arguments.has("--program") else _replay_in_shells
-    _report(context, replay_all(context, arguments), arguments.has("--update"))
+    results = _print_results(context, arguments, replay_all(context, arguments))
+    _print_totals(context, results, arguments.has("--update"))

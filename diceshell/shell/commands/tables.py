@@ -9,7 +9,7 @@ from diceshell.common.names import check_room
 from diceshell.render.layout import columns, shown_names
 from diceshell.shell.core.arguments import FORCE, Arguments, Choices, CommandOption, file_names
 from diceshell.shell.core.command import command
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.engine import HUMAN
 from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Session
@@ -126,7 +126,9 @@ def addplayer(context: Context, arguments: Arguments) -> None:
     if strategy or not session.strategy_question:
         joined = seat_with(strategy or HUMAN)
     else:
-        joined = ask(context, session.strategy_question, seat_with, "a strategy, such as 20")
+        choices = session.opponent_choices(defined)
+        question = Question(session.strategy_question, "a strategy, such as 20", choices)
+        joined = ask(context, question, seat_with)
     _, word = joined.players[-1]
     seating.replace_session(context, joined, f"Added {name} ({word}) in seat {len(taken) + 1}.")
     if joined.seating_note:

@@ -50,6 +50,7 @@ class CommandOption(NamedTuple):
         writes: Whether it makes its command write a file.
         names: Hyphenated names that its value may contain, such as `full-house`. They let
             `refuse_split_name` spot one that was typed with a space.
+        short: Its one-letter form, such as `-q`, if it has one.
     """
 
     name: str
@@ -59,6 +60,13 @@ class CommandOption(NamedTuple):
     repeats: bool = False
     writes: bool = False
     names: Collection[str] = ()
+    short: str = ""
+
+    @property
+    def usage(self) -> str:
+        """The option as `help` lists it, such as `--csv FILE` or `--quiet, -q`."""
+        names = f"{self.name}, {self.short}" if self.short else self.name
+        return f"{names} {self.placeholder}".strip()
 
     def take_value(self, following: Iterator[Word]) -> str:
         """Consume and return the next word as this option's value, or "" if it takes none."""

@@ -57,7 +57,7 @@ class Command:
     max_words: int | None
     options: Sequence[CommandOption]
     completer: Completer
-    writes: bool
+    must_finish: bool
     is_move: bool
     at_any_question: bool
     forms: Sequence[Form]
@@ -84,16 +84,23 @@ class Command:
         """Whether the command takes any number of paths. Wildcards are expanded only if so."""
         return self.completer is file_names and self.max_words is None
 
-    def writes_file(self, options: Iterable[str]) -> bool:
-        """Whether the command writes a file when it is given these options."""
+    def must_finish_with(self, options: Iterable[str]) -> bool:
+        """Whether the command, given these options, runs on if the output pipe closes."""
         known = self.all_options
-        return self.writes or any(known[name].writes for name in options if name in known)
+        return self.must_finish or any(known[name].writes for name in options if name in known)
+
+    def _spelt_in_full(self, word: Word) -> Word:
+        """Return the long form of a one-letter option such as `-q`, and any other word as it is."""
+        for option in self.all_options.values():
+            if option.short and option.short == word.text.lower() and not word.quoted:
+                return word._replace(text=option.name)
+        return word
 
     def parse(self, words: Iterable[Word]) -> Arguments:
         """Split the words after the command's name into plain words and options."""
         arguments = Arguments([], {})
         options = self.all_options
-        rest = iter(words)
+        rest = map(self._spelt_in_full, words)
         for word in rest:
             if word.is_option:
                 option = options.get(word.text.lower())
@@ -134,6 +141,13 @@ class Command:
         arguments.allow_only(allowed, form.title or f"{self.name} {form.word}".strip())
         form.handler(context, arguments)
 
+    def options_after(self, words: Sequence[str]) -> dict[str, CommandOption]:
+        """Return the options that Tab offers after these plain words, which may select a form."""
+        form = self.form_words.get(words[0].lower()) if words else None
+        if form is None:
+            return self.all_options
+        return {option.name: option for option in (*self.options, *form.options)}
+
     def completions(self, context: Context, words: Sequence[str]) -> Choices:
         """Return what Tab offers after these plain words."""
         if self.form_words and not words:
@@ -154,7 +168,7 @@ def command(
     max_words: int | None = 0,
     options: Sequence[CommandOption] = (),
     completer: Completer = no_completions,
-    writes: bool = False,
+    must_finish: bool = False,
     is_move: bool = False,
     at_any_question: bool = False,
     forms: Sequence[Form] = (),
@@ -176,7 +190,8 @@ def command(
         max_words: The most plain words that it takes, or None for any number.
         options: The options that it takes, whichever form runs.
         completer: Supplies the Tab completions for its plain words.
-        writes: Whether it always writes a file.
+        must_finish: Whether it runs to its end even if the output pipe closes, because it always
+            writes a file, or because its exit status is a verdict.
         is_move: Whether it is a move, and so makes sense only in the games that list it in
             `Game.commands`.
         at_any_question: Whether it may be typed instead of an answer to a question. It must then
@@ -199,7 +214,7 @@ def command(
             max_words=max_words,
             options=options,
             completer=completer,
-            writes=writes,
+            must_finish=must_finish,
             is_move=is_move,
             at_any_question=at_any_question,
             forms=forms,

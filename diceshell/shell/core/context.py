@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -54,6 +54,23 @@ class LastSave(NamedTuple):
     state: State
 
 
+class Question(NamedTuple):
+    """A question that a command asks, and what helps the user to answer it.
+
+    Attributes:
+        text: What is printed before the answer, on the same line.
+        expected: A few words for the toolbar that say what to type, such as "y or n".
+        choices: The answers that Tab offers, each with a short description.
+        takes_any_command: Whether every command may be typed in place of an answer, and not only
+            those such as `help` and `quit`.
+    """
+
+    text: str
+    expected: str = ""
+    choices: Mapping[str, str] = {}
+    takes_any_command: bool = False
+
+
 class Context:
     """One running shell. A handler reads `state`, and replaces it to change anything."""
 
@@ -89,10 +106,8 @@ class Context:
         """The prompt's editing keys. This is a personal preference, so `save` omits it."""
         self.autosave: Autosave | None = None
         self.last_save: LastSave | None = None
-        self.expected_answer = ""
-        """The toolbar's hint about what to type at the current question, such as "y or n"."""
-        self.answer_choices: Sequence[str] = ()
-        """The words that Tab offers at the latest question."""
+        self.question = Question("")
+        """The latest question, for the toolbar and for Tab."""
         self._set_aside: State | None = None
         """The real state, while `temporary_state` has put a temporary one in `state`."""
         self._fallbacks: list[State] = []

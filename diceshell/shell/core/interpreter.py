@@ -67,13 +67,13 @@ def run_command(context: Context, command: Command, arguments: Arguments) -> Non
     """Run a command whose arguments are already parsed, expanding any wildcards first.
 
     A command that writes a file runs to its end even if the output pipe closes, so that the file is
-    complete.
+    complete. So does a check, or it could exit with status 0 in spite of a failure.
     """
     if command.takes_many_files:
         names = [name for word in arguments.words for name in context.files.expand(word)]
         arguments = arguments._replace(words=names)
-    writes_file = command.writes_file(arguments.options)
-    with context.out.ignoring_closed_pipe() if writes_file else nullcontext():
+    must_finish = command.must_finish_with(arguments.options)
+    with context.out.ignoring_closed_pipe() if must_finish else nullcontext():
         command.run(context, arguments)
 
 

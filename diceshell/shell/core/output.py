@@ -155,6 +155,12 @@ class Output:
                 text = highlight(text, self._person.player_names())
         self.results.write(text)
 
+    def write_report(self, text: str) -> None:
+        """Print a result as `write` does, but in colour on any terminal, also for a tool."""
+        if self._person is None and self.copy is None and _takes_colour(self.results):
+            text = highlight(text, [])
+        self.write(text)
+
     def clear_screen(self) -> None:
         """Clear a person's window."""
         if self.has_person and _takes_escape_codes(self.results):
@@ -180,7 +186,10 @@ class Output:
 
     def write_json(self, document: object) -> None:
         """Print one JSON document."""
-        text = json.dumps(document, indent=2) + "\n"
+        self.write_data(json.dumps(document, indent=2) + "\n")
+
+    def write_data(self, text: str) -> None:
+        """Print a result for another program to read, which is never wrapped or coloured."""
         self.results.write(text)
         if self.copy is not None:
             self.copy(text)

@@ -1,26 +1,20 @@
 """Asks the user questions: for input that a command needs, and to confirm discarding a game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.exceptions import Declined
 from diceshell.shell.core.interpreter import run_line
 
 Parsed = TypeVar("Parsed")
 
 
-def ask(
-    context: Context,
-    question: str,
-    parse: Callable[[str], Parsed],
-    expected: str,
-    choices: Sequence[str] = (),
-) -> Parsed:
+def ask(context: Context, question: Question, parse: Callable[[str], Parsed]) -> Parsed:
     """Ask a question until `parse` accepts the answer, and return the parsed value.
 
     Commands such as `help` and `quit` can be typed instead of an answer. Raises DiceError if the
@@ -28,19 +22,21 @@ def ask(
 
     Args:
         context: The shell. If it is running a script, the script's next line is the answer.
-        question: The text to print before the answer, on the same line.
+        question: What to ask.
         parse: Converts an answer to a value, or raises DiceError to reject it.
-        expected: A few words for the toolbar that say what to type.
-        choices: The words that Tab offers.
     """
-    context.answer_choices = choices
-    return _ask(context, question, parse, expected, partial(_read_answer, context))
+    return _ask(context, question, parse, partial(_read_answer, context))
 
 
 def _read_answer(context: Context, question: str) -> str | None:
     """Take the answer from the running script, or else from the front end."""
     if not context.scripts:
         return context.front_end.answer(question)
+    if context.files.confined:
+        # In a transcript an empty answer needs no space before it, also if a script gives it.
+        line = next(context.scripts[-1], None)
+        context.out.results.write(f"{question}{printable(line or '').strip()}".rstrip() + "\n")
+        return line
     # The script may come through a pipe, from a program that waits to see the question.
     context.out.results.write(question)
     context.out.results.flush()
@@ -60,32 +56,30 @@ def _works_at_any_question(context: Context, answer: str) -> bool:
 
 def _ask(
     context: Context,
-    question: str,
+    question: Question,
     parse: Callable[[str], Parsed],
-    expected: str,
     read: Callable[[str], str | None],
 ) -> Parsed:
     """Run the question loop that `ask` and `confirm` share.
 
     Args:
         context: The shell.
-        question: The text to print before the answer.
+        question: What to ask.
         parse: Converts an answer to a value, or raises DiceError to reject it.
-        expected: A few words for the toolbar that say what to type.
         read: Shows the question and returns one line, or None if the input has ended.
     """
     while True:
-        context.expected_answer = expected
+        context.question = question
         context.save_progress()
         context.out.results.flush()
-        line = read(question)
+        line = read(question.text)
         if line is None:
             raise DiceError(
-                f"the input ended at '{question.strip()}'; give an answer on the next line"
+                f"the input ended at '{question.text.strip()}'; give an answer on the next line"
             ) from EOFError()
         answer = printable(line).strip()
-        if context.out.copy is not None:
-            context.out.copy(f"{question}{answer}\n")
+        if context.recorder:
+            context.recorder.answered(question.text, answer)
         try:
             if not _works_at_any_question(context, answer):
                 return parse(answer)
@@ -93,6 +87,11 @@ def _ask(
                 run_line(context, answer)
         except DiceError as error:
             context.out.error(error)
+
+
+def y_or_n(text: str) -> Question:
+    """Return a question that is answered with yes or no."""
+    return Question(text, "y or n", {"yes": "go ahead", "no": "leave things as they are"})
 
 
 def yes_or_no(answer: str) -> bool:
@@ -108,12 +107,12 @@ def confirm(context: Context, question: str, after_no: str) -> None:
     A script is not asked, since nobody is there to answer. It carries on as if after a yes.
     """
     if context.front_end.interactive:
-        if not _ask(context, question, yes_or_no, "y or n", context.front_end.answer):
+        if not _ask(context, y_or_n(question), yes_or_no, context.front_end.answer):
             context.out.note(f"Nothing was changed; {after_no}.")
             raise Declined
-    elif context.out.copy is not None:
+    elif context.recorder:
         # A replay does ask this question, so the recording needs an answer to it.
-        context.out.copy(f"{question}y\n")
+        context.recorder.answered(question, "y")
 
 
 def confirm_discard(context: Context) -> None:

@@ -24,7 +24,14 @@ from diceshell.shell.core.files import Files, Fingerprint, fingerprint, is_insid
 from diceshell.shell.core.output import Output, error_line
 from diceshell.shell.core.state import State
 from diceshell.shell.core.words import as_typed, with_word_replaced, words_of
-from diceshell.transcript.format import ANY_LINES, as_expected, files_folder, is_markdown
+from diceshell.transcript.format import (
+    ANY_LINES,
+    TAB,
+    as_expected,
+    ends_in_tab,
+    files_folder,
+    is_markdown,
+)
 from diceshell.transcript.protocol import PROMPT
 
 _ROOM = MAX_TRANSCRIPT - 2 * MEBIBYTE
@@ -54,6 +61,7 @@ class _RecordedCommand:
         typed: The command as it was typed.
         line: The command as it will be written in the transcript.
         output: The pieces of text that it has printed.
+        answer_lines: Those of its lines that are a question with its answer.
         size: The size of `output` in bytes.
         written: The files that it wrote.
         obstacle: The reason why it cannot be replayed, or "" if it can.
@@ -67,6 +75,7 @@ class _RecordedCommand:
         self.typed = line
         self.line = line
         self.output: list[str] = []
+        self.answer_lines: set[str] = set()
         self.size = 0
         self.written: list[Path] = []
         self.obstacle = ""
@@ -77,6 +86,16 @@ class _RecordedCommand:
         """Return the shell's state, if the command has changed it."""
         state = self._current_state()
         return None if state is self._state_before else state
+
+    def body(self) -> list[str]:
+        """Return the lines that follow the command in the transcript."""
+        if self.varies:
+            return [ANY_LINES]
+        printed = "".join(self.output).split("\n")[:-1]
+        # A replay types an answer just as it stands, so it must not be escaped.
+        return [
+            line.rstrip() if line in self.answer_lines else as_expected(line) for line in printed
+        ]
 
 
 class Recorder:
@@ -153,6 +172,18 @@ class Recorder:
         if self._entry and not self._entry.output:
             self._entry.line = line
 
+    def answered(self, question: str, answer: str) -> None:
+        """Record a question of the current command, with the answer that it was given."""
+        if self._entry:
+            self._entry.answer_lines.add(question + answer)
+        self._note_typed(answer)
+        self._copy(f"{question}{answer}\n")
+
+    def _note_typed(self, text: str) -> None:
+        """Call `cannot_replay` if a replay would not type this text as it stands."""
+        if ends_in_tab(text):
+            self.cannot_replay(f"a replay would press a key for its {TAB}")
+
     def cannot_replay(self, reason: str) -> None:
         """Mark the current command to be written as a comment that gives this reason."""
         if self._entry:
@@ -173,6 +204,7 @@ class Recorder:
             yield
             return
         entry = self._entry = _RecordedCommand(line.strip(), current_state)
+        self._note_typed(entry.line)
         began = time.process_time()
         try:
             yield
@@ -186,8 +218,11 @@ class Recorder:
         except Quit:
             self.leave_out()
             raise
-        except BaseException:
+        except (KeyboardInterrupt, SystemExit, OSError):
             self.cannot_replay("it was interrupted")
+            raise
+        except Exception:
+            self.cannot_replay("a fault in diceshell stopped it")
             raise
         finally:
             self._entry = None
@@ -210,9 +245,7 @@ class Recorder:
             elif changed:
                 self._out.note("The last command was not finished, so only its result is recorded.")
         elif line or entry.output:
-            printed = "".join(entry.output).split("\n")[:-1]
-            lines = [ANY_LINES] if entry.varies else map(as_expected, printed)
-            expected = "".join(f"{text}\n" for text in lines)
+            expected = "".join(f"{text}\n" for text in entry.body())
             self._write(f"{PROMPT}{line}".rstrip() + f"\n{expected}")
             self._known |= {path: fingerprint(path) for path in entry.written}
 

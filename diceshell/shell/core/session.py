@@ -301,6 +301,11 @@ class Session(ABC):
         This is the first throw of anyone's turn, or an automatic player's decision.
         """
 
+    @property
+    def turn_words(self) -> Mapping[str, str]:
+        """The words that Tab offers when a human is asked for a turn's first real dice."""
+        return {}
+
     @abstractmethod
     def is_turn(self, line: str) -> bool:
         """Whether a line typed at the question for faces is a turn rather than a command.

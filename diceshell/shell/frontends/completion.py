@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.enums import DEFAULT_BUFFER
@@ -102,7 +103,7 @@ class ShellCompleter(Completer):
         given = {word.text.lower() for word in words}
         options = {
             name: option.summary
-            for name, option in command.all_options.items()
+            for name, option in command.options_after(plain).items()
             if option.repeats or name not in given
         }
         return choices, options if start.startswith("-") or not choices else {}
@@ -127,11 +128,55 @@ class ShellCompleter(Completer):
                 yield Completion(typed, current.start - len(line), choice, meaning)
 
 
-def tab_binding() -> KeyBindings:
+class AnswerCompleter(ShellCompleter):
+    """Completes the answer to a question, and the commands that may be typed in its place."""
+
+    def _choices(self, words: Sequence[Word], start: str) -> tuple[Choices, Choices]:
+        """Return the question's own choices, or go on with a command such as `help`."""
+        question = self._context.question
+        catalog = self._context.catalog
+        commands = {
+            name: summary
+            for name, summary in catalog.summaries.items()
+            if question.takes_any_command or catalog.commands[name].at_any_question
+        }
+        if words:
+            is_command = words[0].text.lower() in commands
+            return super()._choices(words, start) if is_command else ({}, {})
+        choices = dict(question.choices)
+        # Commands would crowd out the answers, so they are offered only if no answer fits.
+        has_answer = any(choice.lower().startswith(start.lower()) for choice in choices)
+        return choices if has_answer or not start else commands, {}
+
+
+def complete_word(buffer: Buffer) -> list[str]:
+    """Complete the word at the cursor if there is only one way. Return all the choices."""
+    asked = CompleteEvent(completion_requested=True)
+    found = list(buffer.completer.get_completions(buffer.document, asked))
+    if len(found) == 1:
+        buffer.apply_completion(found[0])
+        buffer.insert_text("" if found[0].display_text.endswith("/") else " ")
+    return [completion.display_text for completion in found]
+
+
+class TabPressed(Exception):
+    """A replay has pressed Tab. That ends the line, and nothing is run.
+
+    Attributes:
+        lines: What the transcript shows: the completed line if there was one choice, and otherwise
+            the choices.
+    """
+
+    def __init__(self, buffer: Buffer, choices: list[str]) -> None:
+        super().__init__()
+        self.lines = [buffer.text.rstrip()] if len(choices) == 1 else choices
+
+
+def tab_binding(replayed: bool) -> KeyBindings:
     """Return a key binding that makes Tab insert the completion at once if there is only one.
 
     By default prompt_toolkit completes in the background, so keys typed right after Tab could be
-    inserted before the completion.
+    inserted before the completion. If the shell is `replayed`, the prompt then raises TabPressed.
     """
     bindings = KeyBindings()
 
@@ -139,12 +184,10 @@ def tab_binding() -> KeyBindings:
     def complete(event: KeyPressEvent) -> None:
         """Insert the only completion, or open the menu."""
         buffer = event.current_buffer
-        asked = CompleteEvent(completion_requested=True)
-        found = list(buffer.completer.get_completions(buffer.document, asked))
-        if len(found) == 1:
-            buffer.apply_completion(found[0])
-            buffer.insert_text("" if found[0].display_text.endswith("/") else " ")
-        else:
+        choices = complete_word(buffer)
+        if replayed:
+            event.app.exit(exception=TabPressed(buffer, choices))
+        elif len(choices) > 1:
             buffer.start_completion(insert_common_part=True)
 
     return bindings

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -32,6 +33,7 @@ from diceshell.common.streams import is_terminal
 from diceshell.shell.frontends.completion import tab_binding
 from diceshell.shell.frontends.panel import Panel
 from diceshell.shell.frontends.stray_keys import ESCAPE_SECONDS, stray_key_bindings
+from diceshell.transcript.format import ends_in_tab
 from diceshell.transcript.protocol import PROMPT
 
 # A terminal's own line editing silently drops whatever is typed beyond this many bytes.
@@ -91,7 +93,19 @@ def _terminal_output() -> Output | None:
 class Editor:
     """A line editor, with the panel directly under the line."""
 
-    def __init__(self, history: History, completer: Completer | None, panel: Panel | None) -> None:
+    def __init__(
+        self, history: History, completer: Completer, panel: Panel | None, replayed: bool = False
+    ) -> None:
+        """Set up the editor.
+
+        Args:
+            history: The lines that Up and Ctrl-R recall.
+            completer: Supplies Tab's choices.
+            panel: The board and the toolbar, or None for neither.
+            replayed: Whether a replay is typing. Then Tab, or a fault in any key's handler, ends
+                `read` with an exception.
+        """
+        self._replayed = replayed
         # Stop prompt_toolkit from asking the terminal for the cursor position (CPR). Only a toolbar
         # at the bottom of the window needs it, and a terminal that never replies delays every line.
         os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"
@@ -101,7 +115,7 @@ class Editor:
             history=history,
             completer=completer,
             complete_while_typing=False,
-            key_bindings=merge_key_bindings([tab_binding(), stray_key_bindings()]),
+            key_bindings=merge_key_bindings([tab_binding(replayed), stray_key_bindings()]),
             auto_suggest=AutoSuggestFromHistory(),
             enable_suspend=True,
             output=_terminal_output(),
@@ -150,13 +164,26 @@ class Editor:
         with ending_put_off(self._wake):
             return self._session.prompt(
                 prompt,
-                pre_run=self._leave_if_ending,
+                pre_run=self._before_keys,
                 # Here Ctrl-C arrives as a key press. If prompt_toolkit handled SIGINT too, it would
                 # replace the shell's signal handler with Python's default one.
                 handle_sigint=False,
                 # prompt_toolkit's exception handler waits for Enter, even if the window has closed.
                 set_exception_handler=False,
             )
+
+    def _before_keys(self) -> None:
+        """Finish setting up a prompt, now that its event loop is running."""
+        loop = self._session.app.loop
+        if self._replayed and loop is not None:
+            loop.set_exception_handler(self._leave_with_fault)
+        self._leave_if_ending()
+
+    def _leave_with_fault(self, loop: object, details: dict[str, Any]) -> None:
+        """Make `read` raise an exception that the event loop would only have printed."""
+        app = self._session.app
+        if "exception" in details and app.future is not None and not app.future.done():
+            app.exit(exception=details["exception"])
 
     def _wake(self) -> None:
         """Make the event loop call `_leave_if_ending`. This is called from a signal handler."""
@@ -212,7 +239,8 @@ class Paste:
     """The lines of pasted text that have not been run yet.
 
     If `may_be_transcript` is true and any line starts with `dice> `, the text is treated as a
-    transcript. Then only its commands and answers are used, and its output is skipped.
+    transcript. Then only its commands and answers are used. Its output is skipped, and so are the
+    lines that press Tab, since they run nothing.
     """
 
     def __init__(self, text: str = "", may_be_transcript: bool = False) -> None:
@@ -228,6 +256,6 @@ class Paste:
             if prompt != PROMPT and self._lines[0].lstrip().startswith(PROMPT):
                 break  # Do not use the next command as the answer to this question.
             line = self._lines.popleft().lstrip()
-            if line.startswith(prompt.rstrip()):
+            if line.startswith(prompt.rstrip()) and not ends_in_tab(line.rstrip()):
                 return line.removeprefix(prompt.rstrip()).strip()
         return None

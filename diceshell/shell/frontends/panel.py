@@ -191,7 +191,7 @@ def toolbar_rows(
     """
     position, moves = _position_and_moves(context)
     if at_question:
-        moves = [context.expected_answer, "help", "quit"]
+        moves = [context.question.expected, "help", "quit"]
     # The vi mode changes what every key does, so it is shown however narrow the window is.
     start = f"{vi_mode} | " if vi_mode else ""
     row = start + _fitted_row(_modes(context), moves, width - len(start))

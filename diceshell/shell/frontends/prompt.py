@@ -6,10 +6,13 @@ uses them to capture each command's output.
 """
 
 import os
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
 from prompt_toolkit.history import DummyHistory, InMemoryHistory
 
 from diceshell import __version__
@@ -25,7 +28,12 @@ from diceshell.shell.core.interpreter import run_file, run_line
 from diceshell.shell.core.output import error_line, is_capable_terminal
 from diceshell.shell.core.questions import confirm_leaving
 from diceshell.shell.frontends.background import BackgroundSolver
-from diceshell.shell.frontends.completion import ShellCompleter
+from diceshell.shell.frontends.completion import (
+    AnswerCompleter,
+    ShellCompleter,
+    TabPressed,
+    complete_word,
+)
 from diceshell.shell.frontends.editor import Editor, Paste, SavedHistory, read_plainly
 from diceshell.shell.frontends.panel import Panel
 from diceshell.transcript import protocol
@@ -94,11 +102,11 @@ class PromptFrontEnd:
 
     @cached_property
     def _command_editor(self) -> Editor:
-        return Editor(self._history, ShellCompleter(self._context), self._panel)
+        return Editor(self._history, ShellCompleter(self._context), self._panel, self._replayed)
 
     @cached_property
     def _answer_editor(self) -> Editor:
-        return Editor(DummyHistory(), None, self._panel)
+        return Editor(DummyHistory(), AnswerCompleter(self._context), self._panel, self._replayed)
 
     def _mark(self, mark: str) -> None:
         """Print a mark, if a replay is reading or the terminal understands marks, and flush."""
@@ -115,11 +123,24 @@ class PromptFrontEnd:
         if line.strip() and line not in self.history()[-1:]:
             self._history.append_string(line)
 
+    def _tab_without_keys(self, text: str, is_command: bool) -> TabPressed:
+        """Do what Tab does after `text`, for a replay through pipes."""
+        completer = (ShellCompleter if is_command else AnswerCompleter)(self._context)
+        buffer = Buffer(completer=completer, document=Document(text))
+        return TabPressed(buffer, complete_word(buffer))
+
+    def _show_completions(self, tab: TabPressed) -> None:
+        """Print what a replay's Tab did, as the output of its line."""
+        self._mark(protocol.OUTPUT_STARTS)
+        self._out.results.write("".join(f"{line}\n" for line in tab.lines))
+
     def _read_from_terminal(self, prompt: str) -> str:
         """Read what is typed or pasted. Answers stay out of the history."""
         is_command = prompt == protocol.PROMPT
         if not self._can_draw:
             line = read_plainly(prompt, self._mark_typing)
+            if self._replayed and line.endswith("\t"):
+                raise self._tab_without_keys(line.removesuffix("\t"), is_command)
             if is_command:
                 self._remember(line)
             return line
@@ -147,12 +168,20 @@ class PromptFrontEnd:
         )
         return self._paste.take(prompt) or ""
 
+    def _read_answer(self, question: str) -> str:
+        """Read an answer. After a replay's Tab, the question is still open."""
+        while True:
+            if self._replayed:
+                self._mark(protocol.mark_for_question(question))
+            try:
+                return self._read(question)
+            except TabPressed as tab:
+                self._show_completions(tab)
+
     def answer(self, question: str) -> str:
         """Read the answer to a question. Ctrl-C and Ctrl-D both raise KeyboardInterrupt."""
-        if self._replayed:
-            self._mark(protocol.mark_for_question(question))
         try:
-            return self._read(question)
+            return self._read_answer(question)
         except (EOFError, KeyboardInterrupt):
             raise KeyboardInterrupt("Left the dialogue.") from None
         finally:
@@ -171,6 +200,8 @@ class PromptFrontEnd:
             self._out.interrupted(interrupt)
             return 130
         except Exception as error:
+            if self._replayed and not isinstance(error, DiceError):
+                raise
             self._out.error(error)
             return 1
         return 0
@@ -211,11 +242,20 @@ class PromptFrontEnd:
         return False
 
     def run(self) -> None:
-        """Print the banner, run the start-up file, then run commands until the user quits."""
+        """Print the banner, run the start-up file, then run commands until the user quits.
+
+        A replayed shell dies of an internal fault, with its traceback, so that the replay fails.
+        """
         self._greet()
         try:
             self._run_startup_file()
             self._run_commands()
+        except Exception as error:
+            if not self._replayed or isinstance(error, Quit):
+                raise
+            self._out.results.flush()
+            traceback.print_exc()
+            raise SystemExit(1) from None
         finally:
             self._solver.stop()
 
@@ -230,6 +270,9 @@ class PromptFrontEnd:
                 self._mark(protocol.OUTPUT_STARTS)
                 status = self._run_line(line)
                 self._mark(protocol.COMMAND_ENDS.format(status))
+            except TabPressed as tab:
+                self._show_completions(tab)
+                self._mark(protocol.COMMAND_ENDS.format(0))
             except KeyboardInterrupt:
                 pass
             except DiceError as error:

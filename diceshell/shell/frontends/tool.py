@@ -27,7 +27,7 @@ class ToolFrontEnd:
 
         from diceshell.shell.frontends.editor import Editor
 
-        completer = WordCompleter(lambda: list(self._context.answer_choices), sentence=True)
+        completer = WordCompleter(lambda: list(self._context.question.choices), sentence=True)
         return Editor(InMemoryHistory(), completer, None)
 
     def history(self) -> Sequence[str]:

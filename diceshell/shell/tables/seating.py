@@ -6,7 +6,7 @@ from itertools import chain, count
 from diceshell.common.errors import DiceError, choose, closest_match, join_words, unknown_word_error
 from diceshell.common.names import check_seating, clean_name, name_key
 from diceshell.shell.core.arguments import Choices, CommandOption
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.engine import HUMAN
 from diceshell.shell.core.questions import ask, confirm_discard
 from diceshell.shell.core.session import Session
@@ -56,7 +56,7 @@ def unused_name(text: str, taken: Sequence[str]) -> str:
 
 def ask_name(context: Context, taken: Sequence[str]) -> str:
     """Ask for a name that is not at the table yet."""
-    return ask(context, "Name: ", lambda answer: unused_name(answer, taken), "a name")
+    return ask(context, Question("Name: ", "a name"), lambda answer: unused_name(answer, taken))
 
 
 def find_seat(session: Session, words: Sequence[str]) -> int:

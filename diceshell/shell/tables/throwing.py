@@ -5,14 +5,14 @@ after `set dice manual`, from the user, who is asked what the real dice show.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.dice import Faces, parse_faces
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.engine import is_human
 from diceshell.shell.core.exceptions import Declined, MoveAbandoned
 from diceshell.shell.core.interpreter import run_line
@@ -137,11 +137,14 @@ def throw_dice(
             rest = islice(seeded, thrown + len(rigged), thrown + move.dice)
             return Throw((*rigged, *rest), rigged)
         context.checkpoint()
-        question = move.question + "".join(f"{face} " for face in rigged)
+        text = move.question + "".join(f"{face} " for face in rigged)
         expected = pluralize(move.dice - len(rigged), "face")
+        choices: Mapping[str, str] = {}
         if session and not thrown and is_human(session.table, session.latest_game.seat):
             expected = f"{session.turn_examples}; fix, undo"
-        answer = ask(context, question, faces_or_command, expected)
+            choices = session.turn_words
+        question = Question(text, expected, choices, takes_any_command=True)
+        answer = ask(context, question, faces_or_command)
         if isinstance(answer, Throw):
             return answer
         _run_at_question(context, answer, by_choice)

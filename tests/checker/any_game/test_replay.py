@@ -50,6 +50,28 @@ def test_a_right_program_passes(replay):
     assert (done.returncode, done.stdout) == (0, "ok a.txt\n1 passed, 0 failed\n")
 
 
+@pytest.mark.parametrize(
+    ("printed", "shown"), [(r'"First:\t" + str(', "First:→4"), ('" First:", (', "·First:·4")]
+)
+def test_a_difference_that_cannot_be_seen_is_made_visible(replay, printed, shown):
+    program = MODEL.replace('"First:", random.randint(1, 6)', f"{printed}random.randint(1, 6))")
+    done = replay("--match", "exact", program=program)
+    assert f"printed '{shown}'; expected 'First:·4'" in done.stdout
+
+
+def test_a_regular_expression_works_under_exact(replay):
+    for line, status in [(r"Pair: \d \d (re)", 0), (r"Pair: \d (re)", 1), ("Pair: ( (re)", 2)]:
+        transcript = TRANSCRIPT.replace("Pair: 6 2", line)
+        assert replay("--match", "exact", transcript=transcript).returncode == status
+
+
+def test_a_fixed_transcript_is_not_updated(replay):
+    fixed = f"# update: never\n{TRANSCRIPT}"
+    assert replay("--update", transcript=fixed).returncode == 0
+    done = replay("--update", transcript=fixed, program=MODEL.replace("Bye", "Goodbye"))
+    assert (done.returncode, written()) == (1, fixed)
+
+
 def test_a_failure_shows_the_way_there(replay):
     done = replay(program=MODEL.replace(PAIR, f"*sorted([{PAIR}])"))
     assert done.returncode == 1

@@ -129,6 +129,7 @@ def test_charts_fit_a_narrow_window(open_window):
 def test_a_pasted_transcript_runs_its_commands_and_answers(open_window):
     window = open_window()
     lesson = (
+        "dice> new gu<Tab>\nnew gutsy\n"
         "dice> addplayer Amy\nMinimum number to stop in a turn: 20\nAdded.\ndice> players\nSeat"
     )
     window.enter(f"\x1b[200~{lesson}\x1b[201~", "1 +AMY +20")

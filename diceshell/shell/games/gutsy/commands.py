@@ -14,7 +14,7 @@ from diceshell.render.layout import wrap_paragraphs
 from diceshell.shell.core.answers import JSON_AND_PLOT, Answer, prints_answer
 from diceshell.shell.core.arguments import Arguments, Choices, CommandOption
 from diceshell.shell.core.command import command, form
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.questions import ask, confirm_discard
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
@@ -161,16 +161,17 @@ def play(context: Context, arguments: Arguments) -> None:
     context.out.write(wrap_paragraphs(text.RULES, context.out.screen) + "\n")
     seats = ask(
         context,
-        "Please type in the number of players: ",
+        Question("Please type in the number of players: ", "a number"),
         lambda answer: parse_count(answer, "the number of players", 1, MAX_PLAYERS),
-        expected="a number",
     )
-    games = ask(context, "Please type in the number of games: ", runs.parse_games, "a number")
+    how_many_games = Question("Please type in the number of games: ", "a number")
+    games = ask(context, how_many_games, runs.parse_games)
+    which_risk = Question(GutsySession.strategy_question, "a number, such as 20")
     players: dict[str, str] = {}
     for seat in range(1, seats + 1):
         context.out.write(f"Player {seat}:\n")
         name = seating.ask_name(context, list(players))
-        risk = ask(context, GutsySession.strategy_question, parse_risk, "a number, such as 20")
+        risk = ask(context, which_risk, parse_risk)
         players[name] = str(risk)
     context.state = context.state._replace(session=GutsySession.open(players=players.items()))
     runs.run_games(context, games, show)

@@ -149,6 +149,11 @@ class GutsySession(Session):
         game = self.latest_game
         return Move(HOLD) if game.faces and game.would_hold else self.throw_move()
 
+    @property
+    def turn_words(self) -> Mapping[str, str]:
+        """The word that starts a turn without faces."""
+        return {"bank": "a whole turn's total, as in bank 23"}
+
     def is_turn(self, line: str) -> bool:
         """Whether a line starts with a word for throwing or holding."""
         return real_dice.is_turn(line)

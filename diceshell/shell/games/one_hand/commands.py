@@ -9,7 +9,7 @@ from diceshell.render.advice import coach_line, in_ranks, typed_move
 from diceshell.render.games import GAME_OVER, REROLL_QUESTION, WELCOME, dice_text, hand_line
 from diceshell.shell.core.arguments import Arguments, Choices
 from diceshell.shell.core.command import form
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Move, Throw
 from diceshell.shell.core.state import State
@@ -32,6 +32,12 @@ from diceshell.shell.games.one_hand.hand import (
 from diceshell.shell.tables.throwing import read_faces, throw_dice
 from diceshell.yahtzee.hands import LETTERS, best_hand
 from diceshell.yahtzee.rolls import Choice, Rolls
+
+_REROLL_WORDS = {
+    "keep": "keep the faces that follow",
+    "all": "roll all five again",
+    "none": "keep all five",
+}
 
 
 def _move(letters: str) -> Move:
@@ -155,9 +161,9 @@ def play(context: Context, arguments: Arguments) -> None:
     _first_roll(context)
     while is_open(context.state):
         dice = latest_hand(context.state).rolls.dice
-        question = f"{REROLL_QUESTION} "
         expected = join_words([*example_rerolls(dice), "none"])
-        letters = ask(context, question, partial(letters_to_roll, dice), expected)
+        question = Question(f"{REROLL_QUESTION} ", expected, _REROLL_WORDS)
+        letters = ask(context, question, partial(letters_to_roll, dice))
         _next_roll(context, letters)
 
 

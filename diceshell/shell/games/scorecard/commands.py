@@ -96,20 +96,10 @@ def means_yahtzee_box(context: Context) -> bool:
     return "yahtzee" in offers or game.cards[game.seat].position.is_joker(game.rolls.dice)
 
 
-def _best_boxes_first(state: State) -> list[Score]:
-    """Return the score of each legal box, best first.
-
-    The order is the coach's if the game is already solved. Otherwise it is by points, so that Tab
-    completion never waits for the solver.
-    """
-    session = state.session_of(ScorecardSession)
+def _boxes_by_points(state: State) -> list[Score]:
+    """Return the score of each legal box, the most points first."""
     game = awaited_game(state)
-    if session is None or game is None:
-        return []
-    if not session.is_solved():
-        return sorted(game.scores, key=lambda score: -score.gain)
-    by_box = {score.box: score for score in game.scores}
-    return [by_box[choice.box] for choice, _ in game.ranked_moves() if choice.box]
+    return sorted(game.scores, key=lambda score: -score.gain) if game else []
 
 
 def moves(state: State) -> Choices:
@@ -117,7 +107,7 @@ def moves(state: State) -> Choices:
     game = awaited_game(state)
     if game is None:
         return {}
-    scores = _best_boxes_first(state)
+    scores = _boxes_by_points(state)
     choices = {score.box: f"scores {text.score_text(score)}" for score in scores}
     rerolls = ("keep", "reroll", "roll") if game.rolls.left else ()
     choices |= dict.fromkeys((*rerolls, "score", "hint", "card", "undo"), "")
@@ -162,7 +152,7 @@ def roll(context: Context, arguments: Arguments) -> None:
 
 def _legal_boxes(context: Context, words: Sequence[str]) -> Choices:
     """Return the Tab completions for `score`: each legal box, with its points."""
-    scores = [] if words else _best_boxes_first(context.state)
+    scores = [] if words else _boxes_by_points(context.state)
     return {score.box: f"scores {text.score_text(score)}" for score in scores}
 
 

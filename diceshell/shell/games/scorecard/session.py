@@ -100,6 +100,12 @@ class ScorecardSession(Session):
         box, letters = self.latest_game.automatic_move()
         return Move(box) if box else real_dice.roll_move(self.latest_game, letters)
 
+    @property
+    def turn_words(self) -> Mapping[str, str]:
+        """The open boxes of the player whose turn it is."""
+        game = self.latest_game
+        return dict.fromkeys(game.cards[game.seat].position.open, "a box, then its points")
+
     def is_turn(self, line: str) -> bool:
         """Whether a line starts with the name of a box."""
         return real_dice.parse_call(line) is not None
