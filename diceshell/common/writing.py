@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import IO, NamedTuple
 
 from diceshell.common.errors import DiceError, FileError
 from diceshell.common.interrupts import uninterrupted
+from diceshell.common.limits import MEBIBYTE
 from diceshell.common.reading import as_file_error, shown_path
 
 # Names made from the destination's use only so much of it, to stay within the system's limit.
@@ -39,11 +40,13 @@ class Destination(NamedTuple):
     Attributes:
         force: Whether an existing file may be replaced.
         keeps_spare: Whether finished data that cannot have this name is kept under another.
+        printer: For the name `-`, which means standard output: the function that prints text.
     """
 
     path: Path
     force: bool = True
     keeps_spare: bool = True
+    printer: Callable[[str], None] | None = None
 
     def __str__(self) -> str:
         return shown_path(self.path)
@@ -51,7 +54,7 @@ class Destination(NamedTuple):
     @property
     def is_open_output(self) -> bool:
         """Whether it is an output such as `/dev/stdout`, which is added to and never replaced."""
-        return _output_descriptor(self.path) is not None
+        return self.printer is not None or _output_descriptor(self.path) is not None
 
     def check(self) -> None:
         """Refuse now, before any slow work, what could not be written later."""
@@ -95,8 +98,9 @@ class Draft:
         self._target = Path(os.path.realpath(self._path))
         self._tag = os.urandom(4).hex()
         self._descriptor = _output_descriptor(self._path)
+        self._is_open_output = destination.is_open_output
         # A rename is all or nothing only within one file system, so the draft is kept close by.
-        folder = self._target.parent if self._descriptor is None else Path(tempfile.gettempdir())
+        folder = Path(tempfile.gettempdir()) if self._is_open_output else self._target.parent
         self._draft = folder / f".{self._target.name[:_LONGEST_STEM]}.{self._tag}.part"
         with as_file_error("write", self._path):
             self.file: IO[bytes] = self._draft.open("x+b")
@@ -109,7 +113,7 @@ class Draft:
         # Behind a link, the spare name must be in the folder where the draft is.
         real = Destination(self._target) if self._path.is_symlink() else self._destination
         place = beside_finished(real)
-        if self._descriptor is None and place is not real:
+        if not self._is_open_output and place is not real:
             self._destination = place
             self._path = self._target = place.path
         return self._destination
@@ -119,14 +123,22 @@ class Draft:
         try:
             with uninterrupted(), as_file_error("write", self._path):
                 self.file.flush()
-                if self._descriptor is None:
+                if self._destination.printer is not None:
+                    self._print_with(self._destination.printer)
+                elif self._descriptor is not None:
+                    self._append_to(self._descriptor)
+                else:
                     os.fsync(self.file.fileno())
                     self.file.close()
                     self._rename()
-                else:
-                    self._append_to(self._descriptor)
         finally:
             self.discard()
+
+    def _print_with(self, printer: Callable[[str], None]) -> None:
+        """Print the draft as text, a part at a time."""
+        with self._draft.open(encoding="utf-8", newline="") as text:
+            while part := text.read(MEBIBYTE):
+                printer(part)
 
     def _append_to(self, descriptor: int) -> None:
         """Add the draft to an open output, after what has been printed there."""

@@ -186,13 +186,14 @@ def _write_reports(
     from diceshell.checker.review import doubts_text
 
     output = read_destination(context, arguments, "--output")
+    prints_text = not arguments.has("--json") and not arguments.prints_csv
     reports: list[Report] = []
     for report in _reports(context, arguments, assignment):
         reports.append(report.strict() if arguments.has("--strict") else report)
         if output:
             write_file(output, report.output.encode())
             context.out.note(f"Wrote {output}.")
-        if not arguments.has("--json"):
+        if prints_text:
             gap = "\n" if len(reports) > 1 else ""
             text = report_text.report_text(reports[-1], arguments.has("--all"), str(output or ""))
             context.out.write(gap + text)
@@ -203,7 +204,7 @@ def _write_reports(
             context.out.remark(f"To review: {doubts}")
     if arguments.has("--json"):
         context.out.write_json(report_text.reports_json(reports))
-    elif len(reports) > 1:
+    if prints_text and len(reports) > 1:
         context.out.write(f"\n{report_text.summary_text(reports)}")
     return reports
 
@@ -267,6 +268,7 @@ def check(context: Context, arguments: Arguments) -> None:
         raise
     if csv_file:
         write_file(csv_file, summary_csv(reports))
+    if csv_file and not arguments.prints_csv:
         context.out.note(f"Wrote {csv_file}.")
     if gradescope_file:
         _write_gradescope(gradescope_file, reports[0], assignment.visibility)

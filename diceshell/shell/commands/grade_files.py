@@ -160,7 +160,8 @@ class GradeFiles:
         else:
             notes += self._move_older_aside()
         if self._csv:
-            notes.append(self._write(self._csv, class_csv(marks, self._ids, self._submissions)))
+            note = self._write(self._csv, class_csv(marks, self._ids, self._submissions))
+            notes += [] if self._arguments.prints_csv else [note]
         if self._reports:
             for mark in marks:
                 self._write(self._reports[f"{mark.student}.txt"], mark.feedback().encode())

@@ -50,10 +50,14 @@ def _check_options(context: Context, arguments: Arguments, download: Path) -> No
             raise DiceError(f"{option} goes with {needed}; add that, or leave it out")
     if arguments.has("--accept") and arguments.has("--decide"):
         raise DiceError("--accept leaves nothing to decide; give only one of it and --decide")
+    if arguments.prints_csv and arguments.has("--decide"):
+        raise DiceError("--decide and --csv - would share standard output; name a file instead")
     paths = {
         option: context.files.locate(arguments.value(option))
         for option in filter(arguments.has, ("--csv", "--feedback", "--upload", "--gradebook"))
     }
+    if arguments.prints_csv:
+        del paths["--csv"]
     for option, path in paths.items():
         if option != "--gradebook" and is_inside(path, download):
             raise DiceError(f"grade never changes {download}; give {option} a place outside it")
@@ -117,7 +121,7 @@ def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "li
     return [done[student] for student in jobs if student in done]
 
 
-def _print_marks(context: Context, marks: "Sequence[Mark]") -> None:
+def _print_marks(context: Context, arguments: Arguments, marks: "Sequence[Mark]") -> None:
     """Print each student's mark and the commonest mistakes, and warn of lapsed decisions.
 
     A saved decision lapses when it stops applying, for example because the student's files changed.
@@ -125,8 +129,9 @@ def _print_marks(context: Context, marks: "Sequence[Mark]") -> None:
     from diceshell.checker.classroom import overview
 
     width = context.out.screen.width
-    context.out.write(overview.class_text(marks, width))
-    context.out.write(overview.commonest_mistakes([mark.report for mark in marks], width))
+    if not arguments.prints_csv:
+        context.out.write(overview.class_text(marks, width))
+        context.out.write(overview.commonest_mistakes([mark.report for mark in marks], width))
     for mark in marks:
         if mark.lapsed:
             context.out.warn(f"your decision on {mark.student} has lapsed, since {mark.lapsed}")
@@ -144,7 +149,7 @@ def _wants_to_decide(context: Context, arguments: Arguments, marks: "Sequence[Ma
 
     It starts with `--decide`. Without that option, a teacher at a terminal is asked.
     """
-    if not _waiting(marks) or arguments.has("--accept"):
+    if not _waiting(marks) or arguments.has("--accept") or arguments.prints_csv:
         return False
     if arguments.has("--decide"):
         return True
@@ -189,10 +194,16 @@ def _decide(
     return marks
 
 
-def _say_what_is_left(context: Context, upload: "Upload | None", marks: "Sequence[Mark]") -> None:
+def _say_what_is_left(
+    context: Context, arguments: Arguments, upload: "Upload | None", marks: "Sequence[Mark]"
+) -> None:
     """Print what the teacher still has to do: problems with the upload, and marks to decide."""
-    if upload:
-        context.out.write("".join(upload.loose_ends(marks)))
+    loose_ends = "".join(upload.loose_ends(marks)) if upload else ""
+    if arguments.prints_csv:
+        for line in loose_ends.splitlines():
+            context.out.note(line)
+    else:
+        context.out.write(loose_ends)
     if waiting := _waiting(marks):
         left_out = " The upload leaves those out." if upload else ""
         context.out.remark(f"{waiting}{left_out} To decide, run this again with --decide.")
@@ -288,11 +299,11 @@ def grade(context: Context, arguments: Arguments) -> None:
                 marks = list(map(accepted, marks))
             # The files come before any printing or question, so that a closed window loses nothing.
             notes = files.write(marks)
-            _print_marks(context, marks)
+            _print_marks(context, arguments, marks)
             for note in notes:
                 context.out.note(note)
         if len(reports) == len(jobs) and _wants_to_decide(context, arguments, marks):
             marks = _decide(context, decider, files, marks)
-    _say_what_is_left(context, upload, marks)
+    _say_what_is_left(context, arguments, upload, marks)
     if len(reports) < len(jobs):
         raise KeyboardInterrupt(f"Stopped after {len(reports)} of {len(jobs)} submissions.")

@@ -7,7 +7,14 @@ from dataclasses import replace
 from diceshell.common.errors import DiceError, closest_match, join_words, quoted
 from diceshell.common.names import check_room
 from diceshell.render.layout import columns, shown_names
-from diceshell.shell.core.arguments import FORCE, Arguments, Choices, CommandOption, file_names
+from diceshell.shell.core.arguments import (
+    FORCE,
+    Arguments,
+    Choices,
+    CommandOption,
+    file_names,
+    read_destination,
+)
 from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.engine import HUMAN
@@ -205,14 +212,12 @@ def run(context: Context, arguments: Arguments) -> None:
         _continue_game(context, arguments)
         return
     too_many = games > _MOST_GAMES_SHOWN and not runs.needs_a_person(context)
-    show = runs.show_level(arguments, "final" if too_many else "turns")
-    csv_path = None
-    if arguments.has("--csv"):
-        if runs.needs_a_person(context):
-            raise DiceError("--csv needs automatic players and automatic dice; leave it out")
-        csv_path = context.files.to_write(arguments.value("--csv"), arguments.has("--force"))
-    runs.run_games(context, games, show, csv_path)
-    if too_many and not arguments.has("--show"):
+    usual_show = "final" if too_many else "turns"
+    show = runs.show_level(arguments, "none" if arguments.prints_csv else usual_show)
+    if arguments.has("--csv") and runs.needs_a_person(context):
+        raise DiceError("--csv needs automatic players and automatic dice; leave it out")
+    runs.run_games(context, games, show, read_destination(context, arguments, "--csv"))
+    if show == "final" and not arguments.has("--show"):
         context.out.note("Only the final results are shown; --show turns prints every turn.")
 
 

@@ -117,7 +117,7 @@ def _print(context: Context, arguments: Arguments, answer: Answer) -> None:
     """Print an answer, with its tip and its note."""
     if arguments.has("--json"):
         context.out.write_json(answer.document)
-    else:
+    elif not arguments.prints_csv:
         context.out.write(answer.text)
         for tip in answer.tip.splitlines():
             context.out.note(tip)
@@ -139,7 +139,7 @@ def prints_answer(compute: Callable[[Context, Arguments], Answer]) -> Handler:
         if picture_file:
             _draw(context, answer, picture_file)
         _print(context, arguments, answer)
-        if csv_file and answer.sheet:
+        if csv_file and answer.sheet and not arguments.prints_csv:
             contents = answer.sheet.contents or pluralize(len(answer.sheet.rows), "row")
             context.out.note(f"Wrote {contents} to {csv_file}.")
         if picture_file:

@@ -5,6 +5,7 @@ A plain word is an argument that is neither an option nor an option's value. In
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, choose
@@ -92,6 +93,7 @@ class CommandOption(NamedTuple):
                 raise DiceError(f"a space ends the value of {self.name}; write {name}")
 
 
+STANDARD_OUTPUT = "-"
 JSON = CommandOption("--json", "print one JSON document instead of text")
 ALL = CommandOption("--all", "show the whole answer, however long")
 FORCE = CommandOption("--force", "replace a file that exists")
@@ -116,6 +118,11 @@ class Arguments(NamedTuple):
     def has(self, option: str) -> bool:
         """Whether the option was given."""
         return option in self.options
+
+    @property
+    def prints_csv(self) -> bool:
+        """Whether `--csv -` was given. The CSV then takes the place of the command's text."""
+        return self.value("--csv") == STANDARD_OUTPUT
 
     def value(self, option: str, default: str = "") -> str:
         """Return the option's value (the last, if repeated), or `default` if it was not given."""
@@ -162,12 +169,17 @@ class Arguments(NamedTuple):
 def read_destination(context: Context, arguments: Arguments, option: str) -> Destination | None:
     """Return the output file that an option names, or None if the option was not given.
 
-    Raises DiceError if the file may not be written, for example if it exists and `--force` is
-    missing.
+    The name `-` means standard output. Raises DiceError if the file may not be written, for example
+    if it exists and `--force` is missing.
     """
     if not arguments.has(option):
         return None
-    return context.files.to_write(arguments.value(option), arguments.has("--force"))
+    name = arguments.value(option)
+    if name != STANDARD_OUTPUT:
+        return context.files.to_write(name, arguments.has("--force"))
+    if arguments.has("--json"):
+        raise DiceError(f"--json and {option} - would share standard output; name a file instead")
+    return Destination(Path(name), printer=context.out.write_data)
 
 
 def screen_for(context: Context, arguments: Arguments) -> Screen:

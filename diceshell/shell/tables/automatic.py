@@ -122,7 +122,7 @@ def run_automatic(context: Context, games: int, show: str, csv_file: Destination
                 csv.truncate(checkpoint.csv_size)
             place = draft.mark_unfinished() if draft and interrupted else csv_file
             stack.close()
-    if csv_file:
+    if csv_file and not csv_file.printer:
         spared = "" if place == csv_file else f", and left {csv_file} alone"
         out.note(f"Wrote {pluralize(kept, 'game')} to {place}{spared}.")
     if interrupted:
