@@ -12,6 +12,7 @@ from diceshell.transcript.matching import (
     likeness,
     line_matches,
     lines_found,
+    lines_used,
     matches_with_blanks,
     trimmed,
 )
@@ -66,7 +67,8 @@ def first_missing(expected: Sequence[str], printed: Sequence[str]) -> tuple[int,
         return at, f"{shown(pattern)} is not found; nothing was printed"
     if any(line_matches(pattern, line) for line in printed):
         return at, f"{shown(pattern)} is in the output, but not in this place"
-    closest = max(dict.fromkeys(printed), key=lambda line: likeness(pattern, line))
+    rest = printed[lines_used(matches_with_blanks, patterns[:at], printed) :] or printed
+    closest = max(dict.fromkeys(rest), key=lambda line: likeness(pattern, line))
     return at, f"{shown(pattern)} is not found; the closest real line is {shown(closest)}"
 
 

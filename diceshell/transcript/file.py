@@ -16,10 +16,13 @@ from diceshell.common.reading import (
     as_file_error,
     encoding_of,
     plain_spaces,
+    printable,
     read_bytes,
+    shown_path,
 )
 from diceshell.common.writing import Destination, write_file
 from diceshell.transcript.format import CommandStep, is_fixed, is_markdown, parse, unrun_commands
+from diceshell.transcript.protocol import PROMPT
 
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -104,6 +107,14 @@ class TranscriptFile(SavedText):
         self.steps = parse(self.plain, is_markdown(path))
         self.unrun = unrun_commands(self.plain, self.steps) if is_markdown(path) else []
         self.is_fixed = is_fixed(self.plain)
+
+    def unrun_warnings(self) -> tuple[str, ...]:
+        """Return a warning for each command in a Markdown file that is outside its blocks."""
+        return tuple(
+            f"{printable(shown_path(self._path))}:{number}: warning: this command is not run; "
+            f"put it in a plain fenced block that starts with '{PROMPT}'"
+            for number in self.unrun
+        )
 
     def update(self, steps: Sequence[CommandStep]) -> str:
         """Replace each step's body with the body of the matching step in `steps`, and save.

@@ -16,11 +16,11 @@ Allow = Callable[[Path], object]
 """Is called with each path before it is used, and may refuse it by raising DiceError."""
 
 
-def _allow_any(path: Path) -> None:
+def _ignore(value: object) -> None:
     pass
 
 
-def files_under(folder: Path, suffixes: tuple[str, ...], allow: Allow = _allow_any) -> list[Path]:
+def files_under(folder: Path, suffixes: tuple[str, ...], allow: Allow = _ignore) -> list[Path]:
     """Return the files under a folder that end in one of `suffixes`, in any letter case.
 
     Hidden folders and `.files` folders are skipped. Links are followed, but no folder is entered
@@ -56,7 +56,19 @@ def has_commands(path: Path) -> bool:
         return True
 
 
-def transcripts_under(folder: Path, allow: Allow = _allow_any) -> list[Path]:
-    """Return every `.txt` file under a folder, and every Markdown file that has commands."""
-    files = files_under(folder, SUFFIXES, allow)
-    return [path for path in files if not is_markdown(path) or has_commands(path)]
+def transcripts_under(
+    folder: Path, allow: Allow = _ignore, warn: Callable[[str], object] = _ignore
+) -> list[Path]:
+    """Return every `.txt` file under a folder, and every Markdown file that has commands.
+
+    Other Markdown files are no transcripts, but `warn` is called for any line of theirs that looks
+    like a command.
+    """
+    found = []
+    for path in files_under(folder, SUFFIXES, allow):
+        if not is_markdown(path) or has_commands(path):
+            found.append(path)
+        else:
+            for warning in TranscriptFile(path).unrun_warnings():
+                warn(warning)
+    return found

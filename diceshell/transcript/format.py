@@ -28,9 +28,9 @@ TAB = "<Tab>"
 NEARLY_A_PROMPT = re.compile(r"\s*dice\s*>", re.IGNORECASE)
 # In Markdown, a prompt may follow quotation or list markers, or HTML tags such as <pre>.
 _PROMPT_IN_MARKDOWN = re.compile(r"(?:[\s>*+-]|\d+[.)]|<[^<>]*>)*+dice\s*(?:>|&gt;)", re.IGNORECASE)
-_FENCE = re.compile(r"\s*(```|~~~)")
-# Matches "update: never", also in a comment: "# update: never" or "<!-- update: never -->".
-_NEVER_UPDATE = re.compile(r"\s*(#|<!--)?\s*update\s*:\s*never\.?\s*(-->)?\s*", re.IGNORECASE)
+FENCE = re.compile(r"\s*(```|~~~)")
+# Matches "update: never" and "<!-- Update: Never -->", but not the mark quoted in `backticks`.
+_NEVER_UPDATE = re.compile(r"(?<![\w`])update\s*:\s*never\b", re.IGNORECASE)
 
 
 class CommandStep(NamedTuple):
@@ -61,7 +61,7 @@ def ends_in_tab(typed: str) -> bool:
 
 def is_fixed(lines: Sequence[str]) -> bool:
     """Whether a transcript is marked as a fixed format, which no update may rewrite."""
-    return any(map(_NEVER_UPDATE.fullmatch, lines))
+    return any(map(_NEVER_UPDATE.search, lines))
 
 
 def refuse_bad_regex(line: str, number: int) -> None:
@@ -164,7 +164,7 @@ def as_expected(line: str) -> str:
     """
     has_wildcard = line == ANY_LINES or ANY_TEXT in line
     needs_suffix = has_wildcard or line.endswith((LITERAL, REGEX)) or line != line.rstrip()
-    starts_like_markup = _is_typed(line) or _FENCE.match(line) is not None
+    starts_like_markup = _is_typed(line) or FENCE.match(line) is not None
     if not _is_safe_in_file(line) or (needs_suffix and starts_like_markup):
         return _as_regex(line)
     if starts_like_markup:

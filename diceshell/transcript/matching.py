@@ -125,6 +125,19 @@ def lines_found(fits: Comparison, expected: Sequence[str], printed: Sequence[str
     return bisect_left(range(1, len(expected) + 1), True, key=is_too_many)
 
 
+def lines_used(fits: Comparison, found: Sequence[str], printed: Sequence[str]) -> int:
+    """Return how many printed lines it takes to match the expected lines in `found`.
+
+    The counts can differ. Under `words`, the one expected line "a b" matches the two printed lines
+    "a" and "b".
+    """
+
+    def is_enough(count: int) -> bool:
+        return fits([*found, ANY_LINES], printed[:count])
+
+    return bisect_left(range(len(printed)), True, key=is_enough)
+
+
 def _similarity(one: str, other: str) -> float:
     return SequenceMatcher(None, one, other, autojunk=False).ratio()
 

@@ -59,13 +59,14 @@ def _words_after(option: str, command_line: Sequence[str]) -> set[str]:
 def _transcripts_among(path: Path, follows_option: bool) -> list[Path]:
     """Return the transcripts that one of pytest's own paths stands for.
 
-    Such a path may be meant for other tests, such as doctests. So a file counts only if it follows
-    the option or has commands, and a folder's files only if both are true.
+    Such a path may be meant for other tests, such as doctests. So a `.txt` or `.md` file counts
+    only if it follows the option or has commands, and any other file only if both are true.
     """
-    if path.is_dir():
-        return list(filter(has_commands, transcripts_under(path))) if follows_option else []
-    has_suffix = path.is_file() and path.suffix.lower() in SUFFIXES
-    return [path] if has_suffix and (follows_option or has_commands(path)) else []
+    if path.is_file() and path.suffix.lower() in SUFFIXES:
+        return [path] if follows_option or has_commands(path) else []
+    if not follows_option or not path.exists() or path.suffix == ".py":
+        return []
+    return list(filter(has_commands, transcripts_under(path) if path.is_dir() else [path]))
 
 
 def _transcripts_to_run(config: pytest.Config, option: str) -> list[Path]:
@@ -85,10 +86,13 @@ def _transcripts_to_run(config: pytest.Config, option: str) -> list[Path]:
     def is_asked_for(path: Path) -> bool:
         return any(path.is_relative_to(place) for place in asked_for.values())
 
+    def warn(text: str) -> None:
+        config.issue_config_time_warning(pytest.PytestWarning(text), stacklevel=2)
+
     transcripts = []
     for name in config.getoption(option):
         given = _in_real_folder((here if is_typed else config.rootpath) / name)
-        found = [given] if given.is_file() else transcripts_under(given)
+        found = [given] if given.is_file() else transcripts_under(given, warn=warn)
         if not found:
             raise DiceError(f"no transcript is under {name}")
         if wants_all and not is_asked_for(given):

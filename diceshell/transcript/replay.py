@@ -31,11 +31,13 @@ class _Replayed(NamedTuple):
     Attributes:
         steps: The steps that finished, with bodies that match the real output.
         missing: The lines beside a `...` that were not found.
+        answer_numbers: The line numbers of the answers.
         obstacle: The lines of the error that stopped the replay, or none if every step finished.
     """
 
     steps: list[CommandStep]
     missing: list[MissingLine]
+    answer_numbers: set[int]
     obstacle: list[str]
 
 
@@ -70,6 +72,7 @@ def _replay_steps(path: Path, file: TranscriptFile, timeout: float, drawings: Pa
     """
     steps: list[CommandStep] = []
     missing: list[MissingLine] = []
+    answer_numbers: set[int] = set()
     with _temporary_folder() as scratch:
         if files_folder(path).is_dir():
             with as_file_error("copy", files_folder(path)):
@@ -82,13 +85,14 @@ def _replay_steps(path: Path, file: TranscriptFile, timeout: float, drawings: Pa
                     replayed = replay_step(driver, step, file.is_fixed)
                 except DiceError as error:
                     obstacle = f"{shown_path(path)}:{step.number}: {step.line[:80]}: {error}"
-                    return _Replayed(steps, missing, obstacle.split("\n"))
+                    return _Replayed(steps, missing, answer_numbers, obstacle.split("\n"))
                 steps.append(step._replace(body=replayed.body))
                 missing += replayed.missing
+                answer_numbers.update(replayed.answer_numbers)
     # Editors add blank lines to the end of a file, so even a fixed format may have spare ones.
     if not is_markdown(path) and _has_only_spare_blanks(file.steps[-1].body, steps[-1].body):
         steps[-1] = file.steps[-1]
-    return _Replayed(steps, missing, [])
+    return _Replayed(steps, missing, answer_numbers, [])
 
 
 def _diff(path: Path, old: list[CommandStep], new: list[CommandStep]) -> list[str]:
@@ -112,18 +116,17 @@ def _failure(path: Path, diff: list[str], replayed: _Replayed, *remarks: str) ->
     return result_of("failed", path, *diff, *missing, *legend, *replayed.obstacle, *remarks)
 
 
-def _dropped_prose_warnings(
-    path: Path, old: list[CommandStep], new: list[CommandStep]
-) -> list[str]:
+def _dropped_prose_warnings(path: Path, old: list[CommandStep], new: _Replayed) -> list[str]:
     """Return one warning that lists the dropped lines which may be comments, if there are any.
 
     Output that has been reworded can look like a comment too, so there may be dozens.
     """
-    numbers = [
-        str(was.number + at + 1)
-        for was, now in zip(old, new, strict=True)
+    dropped = [
+        was.number + at + 1
+        for was, now in zip(old, new.steps, strict=True)
         for at in dropped_prose(was.body, now.body)
     ]
+    numbers = [str(number) for number in dropped if number not in new.answer_numbers]
     if not numbers:
         return []
     lines = "line" if len(numbers) == 1 else "lines"
@@ -133,32 +136,21 @@ def _dropped_prose_warnings(
     ]
 
 
-def _unrun_warnings(path: Path, file: TranscriptFile) -> tuple[str, ...]:
-    """Return a warning for each command in a Markdown file that is outside the replayed blocks."""
-    return tuple(
-        f"{shown_path(path)}:{number}: warning: this command is not run; "
-        f"put it in a plain fenced block that starts with '{PROMPT}'"
-        for number in file.unrun
-    )
-
-
-def _update(
-    path: Path, file: TranscriptFile, steps: list[CommandStep], drawings: Path
-) -> ReplayResult:
+def _update(path: Path, file: TranscriptFile, replayed: _Replayed, drawings: Path) -> ReplayResult:
     """Rewrite a transcript if any step has changed, and keep the pictures that it drew.
 
     Args:
         path: The transcript's path.
         file: Its contents before the update.
-        steps: Its steps, with bodies that match the real output.
+        replayed: What its replay found.
         drawings: The folder with a copy of each picture drawn.
     """
     name = shown_path(path)
-    diff = _diff(path, file.steps, steps)
+    diff = _diff(path, file.steps, replayed.steps)
     remarks: list[str] = []
     if diff:
-        remarks += _dropped_prose_warnings(path, file.steps, steps)
-        if note := file.update(steps):
+        remarks += _dropped_prose_warnings(path, file.steps, replayed)
+        if note := file.update(replayed.steps):
             remarks.append(f"{name}: note: {note}")
     # Keep the pictures last, so that none is saved if the transcript cannot be rewritten.
     remarks += [f"{name}: {remark}" for remark in keep_pictures(drawings, files_folder(path))]
@@ -196,7 +188,7 @@ def _replay(
         advice = f"Correct or delete line {join_words(lost, 'and')} yourself."
         refusal = "An update never checks less, so the file was left alone."
         return _failure(path, diff, replayed, f"{refusal} {advice}")
-    return _update(path, file, replayed.steps, drawings)
+    return _update(path, file, replayed, drawings)
 
 
 def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> ReplayResult:
@@ -212,6 +204,6 @@ def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> R
             file = TranscriptFile(path)
     except DiceError as error:
         return result_of("failed", path, str(error))
-    warnings = tuple(map(printable, _unrun_warnings(path, file)))
+    warnings = file.unrun_warnings()
     report = result.report + "".join(f"{warning}\n" for warning in warnings)
     return result._replace(report=report, warnings=result.warnings + warnings)

@@ -7,7 +7,13 @@ from diceshell.common.errors import DiceError
 from diceshell.transcript.answers import FoundAnswer, find_answer
 from diceshell.transcript.diffs import first_missing
 from diceshell.transcript.driver import Driver, ShellOutput
-from diceshell.transcript.format import ANY_LINES, NEARLY_A_PROMPT, CommandStep, misprinted_prompt
+from diceshell.transcript.format import (
+    ANY_LINES,
+    FENCE,
+    NEARLY_A_PROMPT,
+    CommandStep,
+    misprinted_prompt,
+)
 from diceshell.transcript.matching import (
     line_matches,
     matches,
@@ -41,14 +47,18 @@ class ReplayedStep(NamedTuple):
         body: The step's body as it would have to be to match. It is unchanged wherever it does
             match, and also wherever it cannot be mended.
         missing: The lines beside a `...` that were not found.
+        answer_numbers: The line numbers of its answers.
     """
 
     body: list[str]
     missing: list[MissingLine]
+    answer_numbers: list[int]
 
 
-def _compare(expected: list[str], number: int, printed: list[str], is_fixed: bool) -> ReplayedStep:
-    """Compare the output of one typed line with its expected lines.
+def _compare(
+    expected: list[str], number: int, printed: list[str], is_fixed: bool
+) -> tuple[list[str], list[MissingLine]]:
+    """Return the expected lines of one typed line as they should be, and any that is not found.
 
     Args:
         expected: The transcript's lines up to the next answer or command.
@@ -62,13 +72,13 @@ def _compare(expected: list[str], number: int, printed: list[str], is_fixed: boo
         try:
             lines = updated(expected, printed)
         except WouldCheckLess:
-            return ReplayedStep(expected, [_missing_line(expected, number, printed, False)])
+            return expected, [_missing_line(expected, number, printed, can_be_mended=False)]
         if ANY_LINES in trimmed(expected):
-            missing.append(_missing_line(expected, number, printed, True))
+            missing.append(_missing_line(expected, number, printed, can_be_mended=True))
     if is_fixed and not matches_with_blanks(lines, printed):
         last_blanks = printed[len(without_last_blanks(printed)) :]
         lines = trimmed(lines) + last_blanks
-    return ReplayedStep(lines, missing)
+    return lines, missing
 
 
 def _missing_line(
@@ -79,13 +89,17 @@ def _missing_line(
     return MissingLine(number + at, message, can_be_mended)
 
 
-def _refuse_misprinted_prompts(step: CommandStep, printed: list[str]) -> None:
-    """Raise DiceError if an expected line looks like a command and the shell did not print it."""
+def _refuse_stray_markup(step: CommandStep, printed: list[str]) -> None:
+    """Raise DiceError if an expected line looks like a command or a fence, and was not printed."""
     for number, expected in enumerate(step.body, step.number + 1):
-        if not NEARLY_A_PROMPT.match(expected):
+        is_prompt = NEARLY_A_PROMPT.match(expected)
+        if not is_prompt and not FENCE.match(expected):
             continue
-        if not any(line_matches(expected.rstrip(), line) for line in printed):
+        if any(line_matches(expected.rstrip(), line) for line in printed):
+            continue
+        if is_prompt:
             raise misprinted_prompt(number)
+        raise DiceError(f"line {number} is a Markdown fence; close the block before it")
 
 
 def _unanswered(reply: ShellOutput) -> DiceError:
@@ -114,12 +128,14 @@ class _Exchange(NamedTuple):
 
 def _type_step(driver: Driver, step: CommandStep) -> list[_Exchange]:
     """Type a step's command, and then an answer to each question, until the command finishes."""
-    exchanges = []
+    exchanges: list[_Exchange] = []
     rest = step.body
     reply = driver.enter(step.command)
     while reply.question is not None:
         answer = find_answer(rest, reply.lines, reply.question)
         if answer is None:
+            # The real trouble may be an earlier line that was taken for an answer.
+            _refuse_wrong_answers([*exchanges, _Exchange(reply, rest, None)])
             raise _unanswered(reply)
         exchanges.append(_Exchange(reply, rest[: answer.at], answer))
         rest = rest[answer.at + 1 :]
@@ -152,15 +168,16 @@ def replay_step(driver: Driver, step: CommandStep, is_fixed: bool = False) -> Re
     exchanges = _type_step(driver, step)
     _refuse_wrong_answers(exchanges)
     printed = [line for exchange in exchanges for line in exchange.reply.lines]
-    _refuse_misprinted_prompts(step, printed)
-    body: list[str] = []
-    missing: list[MissingLine] = []
+    _refuse_stray_markup(step, printed)
+    replayed = ReplayedStep([], [], [])
     number = step.number + 1
     for reply, expected, answer in exchanges:
-        compared = _compare(expected, number, reply.lines, is_fixed)
-        body += compared.body
-        missing += compared.missing
+        lines, missing = _compare(expected, number, reply.lines, is_fixed)
+        replayed.body.extend(lines)
+        replayed.missing.extend(missing)
+        number += len(expected)
         if answer:
-            body.append(answer.as_asked)
-        number += len(expected) + 1
-    return ReplayedStep(body, missing)
+            replayed.body.append(answer.as_asked)
+            replayed.answer_numbers.append(number)
+            number += 1
+    return replayed

@@ -81,4 +81,5 @@ def test_a_transcript_typed_in_a_tall_window_prints_the_same(folder, monkeypatch
     with closing(person), driver.start_shell(folder / "replay", folder / "drawings") as replayed:
         both = BothShells(driver.Driver(replayed, 60), Person(person, 60))
         for step in TranscriptFile(path).steps:
-            assert replay_step(both, step) == (step.body, [])
+            replayed_step = replay_step(both, step)
+            assert (replayed_step.body, replayed_step.missing) == (step.body, [])

@@ -33,6 +33,11 @@ def test_a_folder_stands_for_all_its_transcripts(folder):
     assert done.stderr == ""
 
 
+def test_markdown_whose_commands_are_all_misplaced_is_pointed_out(folder):
+    write(folder, {"a.txt": GOOD, "b.md": f"```\n$ diceshell\n{BAD}```\n"})
+    assert "b.md:3: warning: this command is not run" in run_tool("replay", ".").stderr
+
+
 def test_a_linked_folder_is_entered_once(folder):
     write(folder, {"elsewhere/a.txt": BAD, "suite/b.txt": GOOD})
     make_link(folder / "suite" / "link", folder / "elsewhere")

@@ -126,6 +126,7 @@ def test_the_spaces_after_a_question_count(replayed, line, question, outcome):
     [
         ("t.txt", "About.\nupdate: never\n\ndice> x\nold\n"),
         ("t.txt", "# Update: Never\ndice> x\nold\n"),
+        ("t.txt", "Homework. update: never (it is fixed)\ndice> x\nold\n"),
         ("t.txt", "dice> x\nupdate: never\nold\n"),
         ("t.md", "<!-- update: never -->\n```\ndice> x\nold\n```\n"),
         ("t.md", "```\ndice> x\nold\n```\n\nupdate: never\n"),
@@ -160,6 +161,16 @@ def test_blank_lines_count_only_in_a_fixed_format(replayed, text, replies, outco
 def test_a_last_blank_line_counts_in_a_fixed_markdown_block(replayed):
     text = "update: never\n```\ndice> x\na\n\n```\n"
     assert replayed(text, "a\n", name="t.md").outcome == "failed"
+
+
+def test_a_lesson_may_quote_the_mark(replayed):
+    assert replayed("Write `update: never`.\ndice> x\n", "a\n", update=True).outcome == "updated"
+
+
+def test_a_forgotten_fence_loses_no_prose(replayed):
+    text = "```text\ndice> x\n\nMy prose.\n\n```text\ndice> y\n```\n"
+    result = replayed(text, "", "", update=True, name="t.md")
+    assert "line 6 is a Markdown fence" in result.report and replayed.file == text
 
 
 def test_the_examples_are_fixed():
@@ -201,6 +212,7 @@ OUTPUT = "".join(f"Turn {number}\n" for number in range(300)) + "AMY 20 5\nThe e
     [
         ("AMY 20 6", "t.txt:3: 'AMY 20 6' is not found; the closest real line is 'AMY 20 5'"),
         ("Turn 7\n...\nAMY won", "t.txt:5: 'AMY won' is not found; the closest real line is 'AMY"),
+        ("Turn 298\n...\nTurn 1000", "the closest real line is 'Turn 299'"),
         ("Turn 299\nAMY 20 6", "t.txt:4: 'AMY 20 6' is not found"),
         ("The end\n...\nAMY 20 5", "t.txt:5: 'AMY 20 5' is in the output, but not in this place"),
     ],
@@ -242,7 +254,8 @@ def test_a_reworded_question_gives_a_diff_and_an_update_keeps_the_answers(replay
     text = DIALOGUE.replace("Dr: Who", "Ben")
     replies = dialogue(**changes)
     assert re.search(r"(?m)^\+\+\+(?s:.*)^-(Risk|Name|Sure)", replayed(text, *replies).report)
-    assert replayed(text, *replies, update=True).outcome == "updated"
+    result = replayed(text, *replies, update=True)
+    assert (result.outcome, result.warnings) == ("updated", ())
     assert replayed(None, *replies).outcome == "passed"
     assert replayed.shell.typed == ["x", "Amy", "20", "Ben", ""]
 

@@ -42,9 +42,10 @@ def test_it_collects_what_replay_does(pytester, place):
 def test_every_path_after_the_option_runs(pytester, option):
     write(pytester, **{"a.txt": GOOD, "b.txt": BAD, "empty.txt": "", "more/c.txt": BAD})
     write(pytester, **{"more/notes.txt": "No transcript.", "more/test_own.py": "def test(): pass"})
+    write(pytester, **{"d.t": BAD})
     (pytester.path / "wide.txt").write_text(GOOD, "utf-16")
-    result = pytester.runpytest_subprocess(*option, "b.txt", "empty.txt", "wide.txt", "more")
-    result.assert_outcomes(passed=3, failed=3)
+    result = pytester.runpytest_subprocess(*option, "b.txt", "empty.txt", "wide.txt", "d.t", "more")
+    result.assert_outcomes(passed=3, failed=4)
 
 
 @pytest.mark.slow

@@ -9,12 +9,11 @@ from diceshell.checker.any_game.attempt import (
     Difference,
     has_crashed,
 )
-from diceshell.checker.any_game.comparing import lines_used
 from diceshell.checker.any_game.format import Transcript
 from diceshell.checker.any_game.sentences import sentences_of
 from diceshell.transcript.diffs import LEGEND, spelt_out
 from diceshell.transcript.format import ANY_LINES
-from diceshell.transcript.matching import Comparison, lines_found
+from diceshell.transcript.matching import Comparison, lines_found, lines_used
 
 LONGEST_QUOTE = 160
 

@@ -10,7 +10,6 @@ Expected lines may contain the wildcards `[..]`, for any text, and `...`, for an
 
 import re
 import unicodedata
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
@@ -150,16 +149,3 @@ COMPARISONS: dict[str, Comparison] = {
 FACTS = "facts"
 """The fourth way to match. It needs all the transcripts at once, so it is not a `Comparison`."""
 MATCHES = (*COMPARISONS, FACTS)
-
-
-def lines_used(fits: Comparison, found: Sequence[str], printed: Sequence[str]) -> int:
-    """Return how many printed lines it takes to match the expected lines in `found`.
-
-    The counts can differ. Under `words`, the one expected line "a b" matches the two printed lines
-    "a" and "b".
-    """
-
-    def is_enough(count: int) -> bool:
-        return fits([*found, ANY_LINES], printed[:count])
-
-    return bisect_left(range(len(printed)), True, key=is_enough)

@@ -44,9 +44,10 @@ def _find_transcripts(context: Context, path: Path) -> list[Path]:
 
     with as_file_error("read", path):
         path.stat()
+    if not path.is_dir():
+        return [path]
     # `locate` refuses a path that lies outside the folder to which a shell is confined.
-    found = transcripts_under(path, allow=context.files.locate) if path.is_dir() else []
-    return found or [path]
+    return transcripts_under(path, context.files.locate, context.out.remark) or [path]
 
 
 def _replay_in_shells(context: Context, arguments: Arguments) -> Results:

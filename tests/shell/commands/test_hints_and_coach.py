@@ -107,12 +107,13 @@ def test_a_joining_word_as_a_name_gets_a_tip(line, meant):
     assert f"You may have meant: {meant}\n" in someone.messages
 
 
-def test_tab_and_a_typo_offer_the_best_box_first():
+def test_tab_and_a_typo_offer_the_richest_box_first():
+    """The order must not depend on whether the game is solved, or a transcript's would vary."""
     yahtzee.optimal_mean()
     someone = person()
     someone("rig 66612; yahtzee full; keep all; keep all")
     found = ShellCompleter(someone.context).get_completions(Document(""), CompleteEvent())
-    assert f"score {next(found).text}" == someone.json("hint")["options"][0]["action"]
+    assert [box.text for box in found][:3] == ["three-of-a-kind", "chance", "sixes"]
     someone("rig 12346; chance")
     someone.refuses("straight", "did you mean small-straight")
     someone.refuses("stright", "did you mean small-straight")

@@ -81,15 +81,3 @@ def test_the_a_figures_are_explained_but_not_after_json(shell):
     assert "equal players, an earlier seat" in shell.messages
     shell("odds --json")
     assert shell.messages == ""
-
-
-@pytest.mark.slow
-def test_a_folders_replay_names_the_markdown_that_it_leaves_out(shell, folder):
-    (folder / "a.txt").write_text("dice> seed\n0\n")
-    (folder / "lesson.md").write_text("```\ndice> seed\n0\n```\n")
-    (folder / "notes.md").write_text("No transcript here.\n")
-    assert shell("replay .").endswith("1 passed, 0 failed\n")
-    assert shell.messages.startswith("Left out: 1 Markdown file with transcripts.")
-    assert shell.messages.endswith("replay lesson.md\n")
-    shell("replay . lesson.md")
-    assert shell.messages == ""
