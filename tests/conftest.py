@@ -8,7 +8,8 @@ from contextlib import ExitStack
 
 import pytest
 from helpers import ON_WINDOWS, ROOT, Shell
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from window import Window
 
 from diceshell import yahtzee
@@ -55,6 +56,8 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_finish():
+    # On its first run, Hypothesis looks for the owner of its generator, which freezing would hide.
+    given(st.none())(lambda _: None)()
     # Otherwise every garbage collection would go through all the tests and modules again.
     gc.freeze()
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 _PARTS_OF_A_PREFIX = (
     *("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "etc"),
     *("conf", "pyvenv.cfg", "*-linux-gnu", "Cellar", "Python", "Resources/Python.app"),
+    "share/terminfo",
 )
 _SYSTEM_PREFIXES = ("/", "/usr", "/usr/local")
 _SYSTEM_FOLDERS = (
