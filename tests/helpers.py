@@ -74,6 +74,9 @@ class Shell:
             raise answer
         return answer
 
+    def start_over(self):
+        return True
+
     def history(self):
         return []
 

@@ -16,6 +16,8 @@ from types import FrameType
 
 _RETRY_SECONDS = 0.02
 _is_allowed = False
+_is_waiting = False
+"""Whether Ctrl-C has been pressed since it was last allowed."""
 
 
 def _set_allowed(allowed: bool) -> None:
@@ -40,7 +42,9 @@ def _is_importing(frame: FrameType | None) -> bool:
 
 def _on_ctrl_c(signal_number: int, frame: FrameType | None) -> None:
     """Raise KeyboardInterrupt if it is allowed, after any import that is under way."""
+    global _is_waiting
     if not _is_allowed:
+        _is_waiting = True
         return
     # This comes first, because the next press of a repeating key can interrupt this very function.
     _set_allowed(False)
@@ -82,6 +86,17 @@ def interruptible() -> AbstractContextManager[None]:
     return _allowing(True)
 
 
-def uninterrupted() -> AbstractContextManager[None]:
-    """Return a `with` block in which Ctrl-C is ignored, for short steps that must finish."""
-    return _allowing(False)
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Put Ctrl-C off until the block is over, for short steps that must finish.
+
+    Where Ctrl-C is not allowed anyway, as while an earlier one is being cleaned up, it is dropped.
+    """
+    global _is_waiting
+    if _is_allowed:
+        _is_waiting = False
+    with _allowing(False):
+        yield
+    if _is_waiting and _is_allowed:
+        _set_allowed(False)
+        raise KeyboardInterrupt

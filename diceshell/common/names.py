@@ -83,3 +83,18 @@ def name_pairs(
     if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
         raise DiceError("give each player a name and a strategy, as in {'Amy': 'optimal'}")
     return [(clean_name(name), strategy) for name, strategy in pairs]
+
+
+def split_off_name(names: Sequence[str], words: Sequence[str]) -> tuple[int | None, list[str]]:
+    """Return the seat of the player whom the first words name, or None, and the other words.
+
+    A name can have several words, so the longest match is used. A colon or a comma may follow it.
+    """
+    keys = [name_key(name) for name in names]
+    # No name has more words than it has characters.
+    for length in range(min(len(words), MAX_NAME), 0, -1):
+        typed = name_key(" ".join(words[:length]))
+        for key in (typed, typed.rstrip(":,")):
+            if key in keys:
+                return keys.index(key), list(words[length:])
+    return None, list(words)

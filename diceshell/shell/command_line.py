@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from diceshell import __version__
 from diceshell.common.ending import handle_ending_signals
@@ -22,7 +22,12 @@ from diceshell.shell.catalog import load_catalog
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed, Quit, ScriptError
 from diceshell.shell.core.files import Files
-from diceshell.shell.core.interpreter import run_command, run_lines, run_script
+from diceshell.shell.core.interpreter import (
+    run_command,
+    run_lines,
+    run_script,
+    warning_if_cut_short,
+)
 from diceshell.shell.core.output import Output, is_capable_terminal
 from diceshell.shell.core.state import fresh_state, parse_seed
 from diceshell.shell.core.words import Word
@@ -42,11 +47,38 @@ class _Parser(argparse.ArgumentParser):
         raise CommandFailed(f"{message}; see diceshell --help", UNUSABLE)
 
 
+class _Once(argparse.Action):
+    """Stores an option's value, and refuses a second one, where argparse would drop the first."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if getattr(namespace, self.dest) is not None:
+            parser.error(f"{option_string} is given twice")
+        setattr(namespace, self.dest, values)
+
+
+class _Commands(NamedTuple):
+    """The value of `-c`."""
+
+    text: str
+
+
+class _Script(NamedTuple):
+    """The value of `-f`. The name `-` means standard input."""
+
+    name: str
+
+
 def _parser() -> _Parser:
     """Build the parser for the shell's own options. The tools parse theirs separately."""
     parser = _Parser(
         prog="diceshell",
-        usage="%(prog)s [-c COMMANDS | -f FILE] [--seed N] [--record FILE [--force]]\n"
+        usage="%(prog)s [-c COMMANDS | -f FILE]... [--seed N] [--record FILE [--force]]\n"
         "       %(prog)s replay PATH... [--program PROGRAM]\n"
         "       %(prog)s check FILE...\n"
         "       %(prog)s grade FOLDER --game GAME",
@@ -55,11 +87,25 @@ def _parser() -> _Parser:
         epilog="replay, check and grade each have a --help of their own.",
         allow_abbrev=False,
     )
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("-c", metavar="COMMANDS", help="run these commands, separated by ;")
-    source.add_argument("-f", metavar="FILE", help="run a script")
-    parser.add_argument("--seed", metavar="N", help="start the dice from this seed")
-    parser.add_argument("--record", metavar="FILE", help="write a transcript")
+    # -c and -f share one list, so that they run in the order given.
+    parser.add_argument(
+        "-c",
+        dest="sources",
+        action="append",
+        type=_Commands,
+        metavar="COMMANDS",
+        help="run these commands, separated by ;",
+    )
+    parser.add_argument(
+        "-f",
+        dest="sources",
+        action="append",
+        type=_Script,
+        metavar="FILE",
+        help="run a script; several -c and -f run in turn",
+    )
+    parser.add_argument("--seed", action=_Once, metavar="N", help="start the dice from this seed")
+    parser.add_argument("--record", action=_Once, metavar="FILE", help="write a transcript")
     parser.add_argument("--force", action="store_true", help="let --record replace a file")
     parser.add_argument("--version", action="version", version=f"diceshell {__version__}")
     parser.add_argument(REPLAY_FLAG, dest="replayed", action="store_true", help=argparse.SUPPRESS)
@@ -95,13 +141,13 @@ def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
     return DONE
 
 
-def _run_script(context: Context, front: ScriptFrontEnd, options: argparse.Namespace) -> None:
-    """Run the commands from `-c`, from the file named by `-f`, or from standard input."""
-    if options.c is not None:
-        run_lines(context, front.keeping_history(iter(options.c.split("\n"))))
+def _run_source(context: Context, front: ScriptFrontEnd, source: _Commands | _Script) -> None:
+    """Run the commands of one `-c` or `-f`."""
+    if isinstance(source, _Commands):
+        run_lines(context, front.keeping_history(iter(source.text.split("\n"))))
         return
-    piped = options.f in (None, "-")
-    name = "standard input" if piped else options.f
+    piped = source.name == "-"
+    name = "standard input" if piped else source.name
     try:
         stream = standard_input() if piped else open_bytes(context.files.locate(Path(name)))
         with stream, closing(stream_lines(stream, name)) as lines:
@@ -127,9 +173,8 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
             start_recording(context, options.record, options.force)
     except DiceError as error:
         raise CommandFailed(str(error), UNUSABLE) from error
-    has_script = options.c is not None or options.f is not None
     try:
-        if not has_script and (options.replayed or is_terminal(sys.stdin)):
+        if not options.sources and (options.replayed or is_terminal(sys.stdin)):
             # prompt_toolkit is slow to import, and scripts do not need it.
             from diceshell.shell.frontends.prompt import PromptFrontEnd
 
@@ -137,8 +182,10 @@ def _run_shell(options: argparse.Namespace, out: Output) -> None:
             context.front_end = prompt
             prompt.run()
         else:
-            with interruptible():
-                _run_script(context, script, options)
+            sources = iter(options.sources or [_Script("-")])
+            with interruptible(), warning_if_cut_short(context, sources):
+                for source in sources:
+                    _run_source(context, script, source)
     except Quit:
         pass
     finally:

@@ -1,5 +1,6 @@
 """Each thing that the handler does is shown to be needed by a test that fails without it."""
 
+import os
 import signal
 import sys
 import time
@@ -44,15 +45,36 @@ def test_ctrl_c_is_not_lost_in_a_finaliser():
         wait()
 
 
-def test_only_the_first_press_counts_and_none_in_an_uninterrupted_step():
+def test_only_the_first_press_counts():
     steps = []
     with pytest.raises(KeyboardInterrupt), interruptible():
-        with uninterrupted():
-            signal.raise_signal(signal.SIGINT)
-            steps.append("wrote")
         try:
             signal.raise_signal(signal.SIGINT)
         finally:
             signal.raise_signal(signal.SIGINT)
+            with uninterrupted():
+                signal.raise_signal(signal.SIGINT)
             steps.append("cleaned up")
-    assert steps == ["wrote", "cleaned up"]
+    with interruptible(), uninterrupted():
+        steps.append("ran the next command")
+    assert steps == ["cleaned up", "ran the next command"]
+
+
+def test_ctrl_c_waits_for_the_end_of_the_outermost_uninterrupted_step():
+    steps = []
+    with pytest.raises(KeyboardInterrupt), interruptible():
+        with uninterrupted():
+            signal.raise_signal(signal.SIGINT)
+            with uninterrupted():
+                steps.append("wrote")
+            steps.append("noted")
+        steps.append("ran on")
+    assert steps == ["wrote", "noted"]
+
+
+def test_ctrl_c_while_a_save_is_put_in_place_stops_the_script_after_it(folder, shell, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt), interruptible():
+        shell("seed 5; save a.json; seed 6")
+    assert (shell.state.dice.seed, shell.messages) == (5, "Seed 5.\nSaved a.json.\n")
+    assert shell("seed 7; load a.json; seed") == "5\n"

@@ -76,6 +76,8 @@ def _player_risks(arguments: Arguments) -> dict[str, int]:
         name, _, risk = text.rpartition("=")
         if not name.strip():
             raise DiceError(f"--player takes NAME=RISK, such as Amy=20, not {quoted(text)}")
+        if name_key(name) in risks:
+            raise DiceError(f"--player names {quoted(name)} twice; give each player once")
         risks[name_key(name)] = parse_risk(risk)
     return risks
 

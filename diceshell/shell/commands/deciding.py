@@ -202,7 +202,7 @@ class Decider:
         is_words = isinstance(look, WordsLook)
         self._context.out.write((_WORDS_HELP if is_words else _GROUP_HELP).lstrip())
         choices = _FOR_WORDS if is_words else _FOR_GROUP
-        question = Question(_QUESTION, choices=dict.fromkeys(choices, ""))
+        question = Question(_QUESTION, "one of the answers listed", dict.fromkeys(choices, ""))
         while not ask(self._context, question, partial(self._take_answer, look)):
             pass
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from diceshell.common.errors import DiceError
+from diceshell.common.interrupts import uninterrupted
 from diceshell.common.limits import MAX_SAVE
 from diceshell.common.reading import read_text, shown_path
 from diceshell.common.writing import write_file
@@ -61,9 +62,12 @@ def save(context: Context, arguments: Arguments) -> None:
         destination = context.files.to_write(shown_path(context.last_save.path), force=True)
         if context.recorder:
             context.recorder.record_as(f"save {as_typed(str(destination))} --force")
-    write_file(destination, context.catalog.encode(context.state))
-    context.last_save = LastSave(destination.path, fingerprint(destination.path), context.state)
-    context.out.note(f"Saved {destination}.")
+    data = context.catalog.encode(context.state)
+    # Otherwise Ctrl-C could leave the file saved, and the shell taking it for someone else's.
+    with uninterrupted():
+        write_file(destination, data)
+        context.last_save = LastSave(destination.path, fingerprint(destination.path), context.state)
+        context.out.note(f"Saved {destination}.")
 
 
 def read_save(context: Context, path: Path) -> State:

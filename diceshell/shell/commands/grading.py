@@ -163,7 +163,7 @@ def _wants_to_decide(context: Context, arguments: Arguments, marks: "Sequence[Ma
 def _undisturbed() -> Iterator[None]:
     """Let the block finish in spite of Ctrl-C, a closed window or SIGTERM.
 
-    After a closed window or SIGTERM, the program exits as soon as the block is done.
+    Each of them takes effect as soon as the block is done.
     """
     with uninterrupted(), ending_put_off(lambda: None):
         yield

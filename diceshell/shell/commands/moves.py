@@ -122,7 +122,7 @@ def _keep_choices(context: Context, words: Sequence[str]) -> Choices:
     group="Playing the computer",
     syntax="FACES",
     summary="keep these faces, and roll the other dice again",
-    details="Letters work too, and so do all and none.",
+    details="Letters work too, and so do all and none. keep fives, or keep 5s, keeps every 5.",
     example="keep 666",
     max_words=None,
     completer=_keep_choices,
@@ -169,7 +169,7 @@ def roll(context: Context, arguments: Arguments) -> None:
     "another box, type fix Amy sixes 66612 chance, or fix Amy sixes chance 21.",
     example="fix 26345",
     max_words=None,
-    forms=[one_hand.fix, correcting.fix],
+    forms=[one_hand.fix, correcting.fix, gutsy.fix],
 )
 def fix(context: Context, arguments: Arguments) -> None:
     """Correct the line of real dice that was typed last at the table."""

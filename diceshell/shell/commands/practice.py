@@ -136,7 +136,7 @@ def _pose(context: Context, problem: _Problem, heading: str) -> bool:
 
     def read(line: str) -> Move:
         if not line:
-            raise DiceError("type a move, as in the game; Ctrl-C leaves")
+            raise DiceError("no move was typed")
         return session.read_move(line)
 
     with context.temporary_state(context.state._replace(session=session, side_game=None)):

@@ -1,10 +1,9 @@
 """The commands that set up a table, play its games and report on them."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from diceshell.common.errors import DiceError, closest_match, join_words, quoted
+from diceshell.common.errors import DiceError, join_words, quoted
 from diceshell.common.names import check_room
 from diceshell.render.layout import columns, shown_names
 from diceshell.shell.core.arguments import (
@@ -20,17 +19,16 @@ from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.engine import HUMAN
 from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Session
-from diceshell.shell.core.words import as_typed
 from diceshell.shell.games import GAMES
 from diceshell.shell.games.gutsy import commands as gutsy
 from diceshell.shell.games.one_hand import commands as one_hand
 from diceshell.shell.games.one_hand import statistics as one_hand_statistics
 from diceshell.shell.games.scorecard import commands as scorecard
 from diceshell.shell.tables import runs, seating, stepwise
+from diceshell.shell.tables.new_players import PlayerReader
 
 _EMPTY_TABLES = [game.empty_table for game in GAMES if game.empty_table]
 _MOST_GAMES_SHOWN = 100
-_NUMBER = r"[-+.]?\d.*"
 
 
 @command(
@@ -49,50 +47,6 @@ def new(context: Context, arguments: Arguments) -> None:
     raise DiceError(f"too few words; type {ways}")
 
 
-def _name_and_strategy(
-    words: list[str], examples: Collection[str], defined: Collection[str], levels: Collection[str]
-) -> tuple[str, str]:
-    """Split the words of `addplayer` into a name and a strategy, which is "" if none is given.
-
-    A name may have several words, so the last word is a strategy only if it looks like one:
-
-        Mary Ann 20    gives ("Mary Ann", "20")
-        Mary Ann       gives ("Mary Ann", "")
-        Amy hold 20    gives ("Amy", "hold20")
-        Amy optimul    raises DiceError, which suggests optimal
-        Amy Hard       raises DiceError, since Hard could be a surname or a level
-
-    Args:
-        words: The plain words after `addplayer`.
-        examples: An example of each built-in strategy, such as `20`, `hold20` and `optimal`.
-        defined: The names of the user's own strategies.
-        levels: The difficulty levels, such as `easy`.
-    """
-    if len(words) < 2:
-        return " ".join(words), ""
-    *name, last = words
-    # The example hold20 has the stem hold, and the example 20 has an empty one.
-    by_stem = {example.rstrip("0123456789"): example for example in examples}
-    numbered = [stem for stem, example in by_stem.items() if stem != example]
-    if len(name) > 1 and name[-1].lower() in numbered and re.fullmatch(_NUMBER, last):
-        return " ".join(name[:-1]), name[-1] + last
-    if last.istitle() and last.lower() in levels:
-        raise DiceError(
-            f"{last} could be a level or part of the name; type addplayer {' '.join(name)} "
-            f"{last.lower()} for a computer, or else addplayer {as_typed(' '.join(words))}"
-        )
-    is_numbered = re.fullmatch(f"(?i)({'|'.join(numbered)}){_NUMBER}", last)
-    if is_numbered or last.lower() in (*examples, *defined, *levels):
-        return " ".join(name), last
-    by_stem |= {word: word for word in defined}
-    if guess := closest_match(last.rstrip("0123456789"), by_stem, cutoff=0.75):
-        raise DiceError(
-            f"{quoted(last)} is not a strategy; did you mean {by_stem[guess]}? "
-            "If it is part of the name, put the whole name in quotes"
-        )
-    return " ".join(words), ""
-
-
 def _strategies(context: Context, words: Sequence[str]) -> Choices:
     """Complete the table's strategies, once a name has been typed."""
     session = context.state.session or _EMPTY_TABLES[0]
@@ -104,6 +58,33 @@ def _strategy_help(table: Session) -> str:
     """Return the list of one game's strategies for `help addplayer`."""
     rows = (f"\n    {word:9}{meaning}" for word, meaning in table.strategies.items())
     return f"\n\n  {table.name.capitalize()}{''.join(rows)}"
+
+
+def _ask_name(context: Context, session: Session) -> str:
+    """Ask for a new player's name. A command, such as `run 10`, is not taken for one."""
+
+    def read(answer: str) -> str:
+        command = context.catalog.commands.get(answer.partition(" ")[0])
+        if command and answer.startswith(command.name):
+            raise DiceError(f"{command.name} is a command; if it is a name, give it a capital")
+        return seating.unused_name(answer, session.table.names)
+
+    return ask(context, seating.NAME_QUESTION, read)
+
+
+def _with_player(context: Context, session: Session, name: str, strategy: str) -> Session:
+    """Return `session` with one more player. If `strategy` is empty, the game may ask for one."""
+    defined = context.state.strategies
+    name = seating.unused_name(name, session.table.names)
+
+    def seat_with(word: str) -> Session:
+        return session.with_players([*session.players, (name, word)], defined)
+
+    if strategy or not session.strategy_question:
+        return seat_with(strategy or HUMAN)
+    choices = session.opponent_choices(defined)
+    question = Question(session.strategy_question, "a strategy, such as 20", choices)
+    return ask(context, question, seat_with)
 
 
 @command(
@@ -118,28 +99,28 @@ def _strategy_help(table: Session) -> str:
     completer=_strategies,
 )
 def addplayer(context: Context, arguments: Arguments) -> None:
-    """Seat a player, asking for what is missing."""
+    """Seat one or more players, asking for what is missing. If any is refused, none is seated."""
     session = context.state.session or _EMPTY_TABLES[0]
-    taken = session.table.names
-    check_room(len(taken) + 1)
     defined = context.state.strategies
+    check_room(len(session.players) + 1)
     examples = [word for table in _EMPTY_TABLES for word in table.strategies]
-    name, strategy = _name_and_strategy(arguments.words, examples, defined, session.levels)
-    name = seating.unused_name(name, taken) if arguments.words else seating.ask_name(context, taken)
-
-    def seat_with(word: str) -> Session:
-        return session.with_players([*session.players, (name, word)], defined)
-
-    if strategy or not session.strategy_question:
-        joined = seat_with(strategy or HUMAN)
-    else:
-        choices = session.opponent_choices(defined)
-        question = Question(session.strategy_question, "a strategy, such as 20", choices)
-        joined = ask(context, question, seat_with)
-    _, word = joined.players[-1]
-    seating.replace_session(context, joined, f"Added {name} ({word}) in seat {len(taken) + 1}.")
-    if joined.seating_note:
-        context.out.note(joined.seating_note)
+    reader = PlayerReader(examples, defined, session.levels)
+    newcomers = reader.players(arguments) or [(_ask_name(context, session), "")]
+    confirmations = []
+    notes = []
+    for name, strategy in newcomers:
+        if len(newcomers) > 1 and not strategy and session.strategy_question:
+            raise DiceError(
+                f"{quoted(name)} has no strategy; give each player one, as in addplayer Amy 20 "
+                "Ben 25, or put one whole name in quotes"
+            )
+        session = _with_player(context, session, name, strategy)
+        name, strategy = session.players[-1]
+        confirmations.append(f"Added {name} ({strategy}) in seat {len(session.players)}.")
+        notes.append(session.seating_note)
+    seating.replace_session(context, session, *confirmations)
+    for note in dict.fromkeys(filter(None, notes)):
+        context.out.note(note)
 
 
 @command(

@@ -109,11 +109,13 @@ class Arguments(NamedTuple):
         words: The plain words, in order.
         options: The values of each option that was given. Only a repeated option has several.
         on_command_line: Whether the command was run as a tool, as in `diceshell check ...`.
+        quoted: Those of the plain words that were typed in quotes.
     """
 
     words: list[str]
     options: dict[str, list[str]]
     on_command_line: bool = False
+    quoted: frozenset[str] = frozenset()
 
     def has(self, option: str) -> bool:
         """Whether the option was given."""

@@ -19,8 +19,10 @@ class Status(NamedTuple):
         position: How the game stands. The toolbar shows this when there is no board.
         moves: The names of the commands that a human can use now, such as "throw, hold, hint".
         announcement: What `load` prints about the game.
-        legal_moves: A few complete moves that can be typed now, such as `keep 666`.
-        other_tips: What the toolbar suggests after the legal moves, the most useful first.
+        legal_moves: A few complete moves that can be typed now, such as `keep 666`, as the
+            examples in an error message.
+        tips: What the toolbar offers, the most useful first. It teaches the syntax, as in
+            `keep FACES`. It names no dice or box, since a player would take that for advice.
         reminder: What an empty line prints. If empty, the legal moves are listed instead.
     """
 
@@ -28,7 +30,7 @@ class Status(NamedTuple):
     moves: str
     announcement: str
     legal_moves: Sequence[str]
-    other_tips: Sequence[str] = ()
+    tips: Sequence[str]
     reminder: str = ""
 
 

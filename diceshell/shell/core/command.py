@@ -99,6 +99,7 @@ class Command:
     def parse(self, words: Iterable[Word]) -> Arguments:
         """Split the words after the command's name into plain words and options."""
         arguments = Arguments([], {})
+        quoted_words = set()
         options = self.all_options
         rest = map(self._spelt_in_full, words)
         for word in rest:
@@ -113,9 +114,11 @@ class Command:
                 raise DiceError(f"unexpected {quoted(word.text)}; usage: {self.usage}")
             else:
                 arguments.words.append(word.text)
+                if word.quoted:
+                    quoted_words.add(word.text)
         for name in arguments.options:
             options[name].refuse_split_name(arguments.value(name), arguments.words)
-        return arguments
+        return arguments._replace(quoted=frozenset(quoted_words))
 
     def _form_for(self, state: State) -> Form | None:
         """Return the first form whose `when` is true of the state, or None."""

@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from diceshell.shell.core.session import Session
 
 
+GOING_BACK = "Ctrl-C goes back"
+"""How to leave any question."""
+
+
 class FrontEnd(Protocol):
     """The source of a shell's input, such as the prompt or a script."""
 
@@ -36,6 +40,13 @@ class FrontEnd(Protocol):
 
     def answer(self, question: str) -> str | None:
         """Show a question and return its answer, or None if the input has ended."""
+
+    def start_over(self) -> bool:
+        """Prepare to ask again after a refused answer, and return whether that is possible.
+
+        It is only if someone sees the error before they answer. Lines that were written in advance
+        were meant for the later questions.
+        """
 
     def history(self) -> Sequence[str]:
         """Return the lines entered so far, oldest first."""
@@ -63,12 +74,15 @@ class Question(NamedTuple):
         choices: The answers that Tab offers, each with a short description.
         takes_any_command: Whether every command may be typed in place of an answer, and not only
             those such as `help` and `quit`.
+        is_in_dialogue: Whether it belongs to `play`, whose dialogues ask again after a refused
+            answer even in a script.
     """
 
     text: str
     expected: str = ""
     choices: Mapping[str, str] = {}
     takes_any_command: bool = False
+    is_in_dialogue: bool = False
 
 
 class Context:

@@ -15,6 +15,10 @@ class ScriptError(CommandFailed):
     """An error raised by a command in a script. Its message includes the line number."""
 
 
+class RefusedAnswer(DiceError):
+    """A script's answer to a question was refused, which fails the command that asked."""
+
+
 class Declined(Exception):
     """The user answered no to a confirmation, so the rest of the line is skipped."""
 

@@ -12,9 +12,20 @@ from diceshell.common.errors import DiceError
 from diceshell.common.limits import MAX_LINE, MAX_SOURCE_DEPTH
 from diceshell.common.reading import open_bytes, printable, shown_path, stream_lines
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.exceptions import CommandFailed, MoveAbandoned, Quit, ScriptError
+from diceshell.shell.core.exceptions import (
+    CommandFailed,
+    MoveAbandoned,
+    Quit,
+    RefusedAnswer,
+    ScriptError,
+)
 from diceshell.shell.core.words import Word, split_line
-from diceshell.shell.core.wrong_moves import refuse_wrong_move, remind_of_moves
+from diceshell.shell.core.wrong_moves import (
+    refuse_other_games_move,
+    remind_of_moves,
+    unknown_command_error,
+    without_movers_name,
+)
 
 # Only annotations need these, and importing them would delay the first prompt.
 if TYPE_CHECKING:
@@ -40,14 +51,14 @@ def run_line(context: Context, line: str) -> None:
         # A command that has its line to itself is recorded with its comment.
         typed = line if len(commands) == 1 else line[words[0].start : words[-1].end]
         with (
-            _warning_if_cut_short(context, islice(commands, place + 1, None)),
+            warning_if_cut_short(context, islice(commands, place + 1, None)),
             _recorded(context, typed),
         ):
             _run_words(context, words)
 
 
 @contextmanager
-def _warning_if_cut_short(context: Context, rest: Iterable[object]) -> Iterator[None]:
+def warning_if_cut_short(context: Context, rest: Iterable[object]) -> Iterator[None]:
     """Warn and quit if the output pipe closes while there are still commands to run.
 
     That happens in `diceshell -f script | head`, for example. `rest` holds the remaining commands
@@ -89,9 +100,11 @@ def _run_words(context: Context, words: list[Word]) -> None:
     try:
         with suppress(MoveAbandoned), context.undoing_on_error():
             name, rest = _name_and_rest(context, words)
-            if context.state.games_in_play:
-                refuse_wrong_move(context, name, stands_alone=not rest)
-            command = context.catalog.find_command(name)
+            texts = [word.text for word in rest]
+            command = context.catalog.commands.get(name.lower())
+            if command is None:
+                raise unknown_command_error(context, [name, *texts])
+            refuse_other_games_move(context, command, texts)
             run_command(context, command, command.parse(rest))
     finally:
         context.out.results.flush()
@@ -101,22 +114,28 @@ def _name_and_rest(context: Context, words: list[Word]) -> tuple[str, list[Word]
     """Return the name of the command to run, and the words to pass to it.
 
     The name is usually the first word. But `run --help` becomes `help run`, and the game in play
-    may supply the name: in Yahtzee, `ace` becomes `reroll ace`.
+    may supply the name: in Yahtzee, `ace` becomes `reroll ace`. A move may follow its player's
+    name, so `Amy hold` becomes `hold`.
     """
     first, *rest = words
-    if any(word.is_option and word.text.lower() == "--help" for word in rest):
+    if any(word.is_option and word.text.lower() in ("--help", "-h") for word in rest):
         return "help", [first]
     playing = context.state.games_in_play
-    if playing and first.text.lower() not in context.catalog.commands:
-        line = " ".join(word.text for word in words)
-        if name := context.catalog.games[playing[0]].shortcut(context, line):
-            return name, words
+    if not playing or first.text.lower() in context.catalog.commands:
+        return first.text, rest
+    texts = [word.text for word in words]
+    if name := context.catalog.games[playing[0]].shortcut(context, " ".join(texts)):
+        return name, words
+    if context.state.table_plays(playing[0]):
+        move = without_movers_name(context.session, texts)
+        if move != texts:
+            return _name_and_rest(context, words[-len(move) :])
     return first.text, rest
 
 
 def run_lines(context: Context, lines: Iterator[str]) -> None:
     """Run lines up to the first that fails."""
-    with _warning_if_cut_short(context, map(str.strip, lines)):
+    with warning_if_cut_short(context, map(str.strip, lines)):
         for line in lines:
             run_line(context, line)
 
@@ -127,33 +146,30 @@ def run_script(context: Context, lines: Iterator[str], name: str) -> None:
     An error message includes the line number and the script's `name`. If a command asks a question,
     the script's next line is taken as the answer.
     """
-    number = 0
+    lines_read = 0
 
     def counting() -> Iterator[str]:
-        nonlocal number
+        nonlocal lines_read
         for line in lines:
-            number += 1
+            lines_read += 1
             yield line
 
     script = counting()
     context.scripts.append(script)
     try:
-        with _warning_if_cut_short(context, map(str.strip, script)):
+        with warning_if_cut_short(context, map(str.strip, script)):
             for line in script:
-                _run_script_line(context, line, f"line {number} of {name}")
+                command_number = lines_read
+                try:
+                    run_line(context, line)
+                except ScriptError:
+                    raise
+                except DiceError as error:
+                    number = lines_read if isinstance(error, RefusedAnswer) else command_number
+                    status = error.status if isinstance(error, CommandFailed) else 1
+                    raise ScriptError(f"line {number} of {name}: {error}", status) from error
     finally:
         context.scripts.pop()
-
-
-def _run_script_line(context: Context, line: str, place: str) -> None:
-    """Run one line of a script, prefixing any error with `place`, such as "line 3 of a.dice"."""
-    try:
-        run_line(context, line)
-    except ScriptError:
-        raise
-    except DiceError as error:
-        status = error.status if isinstance(error, CommandFailed) else 1
-        raise ScriptError(f"{place}: {error}", status) from error
 
 
 def run_file(context: Context, path: Path) -> None:

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable
-from diceshell.shell.core.context import Context, Question
-from diceshell.shell.core.exceptions import Declined
+from diceshell.shell.core.context import GOING_BACK, Context, Question
+from diceshell.shell.core.exceptions import Declined, RefusedAnswer
 from diceshell.shell.core.interpreter import run_line
 
 Parsed = TypeVar("Parsed")
@@ -18,7 +18,7 @@ def ask(context: Context, question: Question, parse: Callable[[str], Parsed]) ->
     """Ask a question until `parse` accepts the answer, and return the parsed value.
 
     Commands such as `help` and `quit` can be typed instead of an answer. Raises DiceError if the
-    input ends first.
+    input ends first, or if a script's answer is refused.
 
     Args:
         context: The shell. If it is running a script, the script's next line is the answer.
@@ -54,6 +54,37 @@ def _works_at_any_question(context: Context, answer: str) -> bool:
     return command is not None and command.at_any_question
 
 
+def _parsed(
+    context: Context, question: Question, parse: Callable[[str], Parsed], answer: str
+) -> Parsed:
+    """Parse an answer. If it is refused, and the user may not know of the question, say so."""
+    try:
+        return parse(answer)
+    except DiceError as error:
+        word = answer.partition(" ")[0].lower()
+        command = context.catalog.commands.get(word)
+        if not answer:
+            message = f"this question wants {question.expected}"
+        elif command is None or word in question.choices or question.takes_any_command:
+            raise
+        elif command.is_move:
+            message = str(error)
+        else:
+            message = f"{word} is a command, and this question wants {question.expected}"
+        raise DiceError(f"{message}; {GOING_BACK}") from None
+
+
+def refuse_answer(context: Context, question: Question, error: DiceError) -> None:
+    """Print why an answer was refused, so that the question can be asked again.
+
+    In a script this raises RefusedAnswer instead. Asking again there would take the line that was
+    meant for the next question, and every later answer would go to the wrong one.
+    """
+    if not question.is_in_dialogue and (context.scripts or not context.front_end.start_over()):
+        raise RefusedAnswer(str(error)) from error
+    context.out.error(error)
+
+
 def _ask(
     context: Context,
     question: Question,
@@ -82,11 +113,11 @@ def _ask(
             context.recorder.answered(question.text, answer)
         try:
             if not _works_at_any_question(context, answer):
-                return parse(answer)
+                return _parsed(context, question, parse, answer)
             with suppress(Declined):
                 run_line(context, answer)
         except DiceError as error:
-            context.out.error(error)
+            refuse_answer(context, question, error)
 
 
 def y_or_n(text: str) -> Question:

@@ -19,7 +19,7 @@ from diceshell.common.errors import DiceError, FileError
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
 from diceshell.common.reading import as_file_error, open_bytes, shown_path
 from diceshell.common.writing import Destination, Draft, atomic_write, write_file
-from diceshell.shell.core.exceptions import Declined, Quit
+from diceshell.shell.core.exceptions import Declined, Quit, RefusedAnswer
 from diceshell.shell.core.files import Files, Fingerprint, fingerprint, is_inside
 from diceshell.shell.core.output import Output, error_line
 from diceshell.shell.core.state import State
@@ -210,7 +210,8 @@ class Recorder:
             yield
         except DiceError as error:
             self._copy(f"{error_line(error)}\n")
-            if _depends_on_machine(error):
+            # A replay would ask again after a refused answer, as the prompt does.
+            if _depends_on_machine(error) or isinstance(error, RefusedAnswer):
                 self.cannot_replay("its error would not repeat")
             raise
         except Declined:

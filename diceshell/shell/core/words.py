@@ -22,6 +22,8 @@ _TOKEN = re.compile(
     | (?P<plain>[^\s;]+)""",
     re.VERBOSE | re.DOTALL,
 )
+# A dash before anything but letters, as in -5, starts no option.
+_OPTION = re.compile(r"--.*|-[a-zA-Z]+")
 
 
 class Word(NamedTuple):
@@ -41,8 +43,8 @@ class Word(NamedTuple):
 
     @property
     def is_option(self) -> bool:
-        """Whether it starts with `--` and is not in quotes."""
-        return self.text.startswith("--") and not self.quoted
+        """Whether it is like `--show` or `-q`, and is not in quotes."""
+        return _OPTION.fullmatch(self.text) is not None and not self.quoted
 
 
 def split_line(line: str, half_typed: bool = False) -> list[list[Word]]:
@@ -85,6 +87,7 @@ def as_typed(text: str) -> str:
 
     `Amy` and `O'Brien` are unchanged, but `Mary Ann` becomes `"Mary Ann"`.
     """
-    if text and not re.search(rf"[\s;]|^[#{_DOUBLE}{_SINGLE}]|^--", text):
+    needs_quotes = re.search(rf"[\s;]|^[#{_DOUBLE}{_SINGLE}]", text) or _OPTION.fullmatch(text)
+    if text and not needs_quotes:
         return text
     return f"'{text}'" if re.search(rf"[{_DOUBLE}][\s;]", text) else f'"{text}"'

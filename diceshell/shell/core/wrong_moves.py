@@ -1,10 +1,23 @@
-"""Suggests what to type when a player enters something that is not a move in the current game."""
+"""Suggests what to type when a line is no command, or no move in the current game."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 from diceshell.common.errors import DiceError, closest_match, join_words, quoted
+from diceshell.common.names import split_off_name
 from diceshell.shell.core.context import Context
+from diceshell.shell.core.words import as_typed
+
+# Only annotations need these, and importing them would delay the first prompt.
+if TYPE_CHECKING:
+    from diceshell.shell.core.command import Command
+    from diceshell.shell.core.session import Session
 
 # Players often answer "Throw or hold?" with these. They are not typos, so suggest no correction.
 _YES_AND_NO = ("y", "yes", "n", "no")
+_LONGEST_SUGGESTION = 100
 
 
 def _nearest_word(context: Context, word: str) -> str | None:
@@ -23,29 +36,92 @@ def _nearest_word(context: Context, word: str) -> str | None:
     return meanings.get(guess, guess) if guess else None
 
 
-def refuse_wrong_move(context: Context, word: str, stands_alone: bool) -> None:
-    """Raise DiceError, suggesting legal moves, for an unknown command or another game's move.
+def _respaced(context: Context, words: Sequence[str]) -> list[str]:
+    """Return the command that these words would be with one space less or one more, or [].
 
-    Args:
-        context: The shell, which must have a game in play.
-        word: The command name that was typed.
-        stands_alone: Whether it was typed without arguments. Another game's move that has arguments
-            is left for its own handler to deal with.
+    `add player Amy` gives `addplayer Amy`, `newgutsy` gives `new gutsy`, and `run10` `run 10`.
     """
-    catalog = context.catalog
-    advice = f"type {join_words(context.statuses[0].legal_moves)}"
-    command = catalog.commands.get(word.lower())
-    if command is None:
-        guess = _nearest_word(context, word)
-        if guess in catalog.moves(context.state):
-            advice = f"did you mean {guess}?"
-        elif guess:
-            advice = f"did you mean {guess}? To move, {advice}"
-        raise DiceError(f"unknown command {quoted(word)}; {advice}")
-    games = (catalog.games[name] for name in context.state.games_in_play)
-    is_of_this_game = any(command.name in game.commands for game in games)
-    if command.is_move and stands_alone and not is_of_this_game:
-        raise DiceError(f"this game has no {command.name}; {advice}")
+    first, *rest = words
+    commands = context.catalog.commands
+    if rest and (first + rest[0]).lower() in commands:
+        return [(first + rest[0]).lower(), *rest[1:]]
+    for name, command in commands.items():
+        ending = first.lower().removeprefix(name)
+        if ending == first.lower() or command.max_words == 0:
+            continue
+        if ending.isdigit() or ending in command.completions(context, []):
+            return [name, ending, *rest]
+    return []
+
+
+def _only_completion(word: str, names: Collection[str]) -> list[str]:
+    """Return the one name that starts with `word`, as a list, or [] if there is not just one."""
+    found = [name for name in names if name.startswith(word.lower())]
+    return found if len(found) == 1 and word.lower() not in _YES_AND_NO else []
+
+
+def _meant_line(context: Context, words: Sequence[str]) -> str:
+    """Return the line that is meant by a command with a wrong space or a missing end, or ""."""
+    first, *rest = words
+    names = {command.name for command in context.catalog.commands.values()}
+    names.update(context.catalog.moves(context.state))
+    meant = _respaced(context, words)
+    if not meant and (completed := _only_completion(first, names)):
+        meant = [*completed, *rest]
+    return " ".join(word if word.startswith("--") else as_typed(word) for word in meant)
+
+
+def _how_to_move(context: Context) -> str:
+    return f"type {join_words(context.statuses[0].legal_moves)}"
+
+
+def unknown_command_error(context: Context, words: Sequence[str]) -> DiceError:
+    """Build the error for a line whose first word is no command, with the likeliest correction."""
+    unknown = f"unknown command {quoted(words[0])}"
+    if meant := _meant_line(context, words):
+        return DiceError(f"{unknown}; did you mean {meant[:_LONGEST_SUGGESTION]}?")
+    guess = _nearest_word(context, words[0])
+    if not context.state.games_in_play:
+        advice = f"did you mean {guess}?" if guess else "type help to list the commands"
+    elif guess in context.catalog.moves(context.state):
+        advice = f"did you mean {guess}?"
+    elif guess:
+        advice = f"did you mean {guess}? To move, {_how_to_move(context)}"
+    else:
+        advice = _how_to_move(context)
+    return DiceError(f"{unknown}; {advice}")
+
+
+def refuse_other_games_move(context: Context, command: Command, rest: Sequence[str]) -> None:
+    """Raise DiceError, saying how to move, if a command is a move that no game in play has.
+
+    A move that takes arguments, and has some in `rest`, is left for its own handler to refuse.
+    """
+    games = [context.catalog.games[name] for name in context.state.games_in_play]
+    if not games or not command.is_move or any(command.name in game.commands for game in games):
+        return
+    if rest and command.max_words != 0:
+        return
+    # In Yahtzee, `r ace` means `reroll ace`, although r is Gutsy's throw.
+    line = " ".join(rest)
+    meant = games[0].shortcut(context, line) if rest else ""
+    advice = f"did you mean {meant} {line}?" if meant else _how_to_move(context)
+    raise DiceError(f"this game has no {command.name}; {advice}")
+
+
+def without_movers_name(session: Session, words: Sequence[str]) -> list[str]:
+    """Return a move without any player's name before it: `Cy 55512 fives` gives `55512 fives`.
+
+    Raises DiceError if it is not that player's turn.
+    """
+    names = session.table.names
+    seat, rest = split_off_name(names, words)
+    if seat is None or not rest:
+        return list(words)
+    mover = session.latest_game.seat
+    if seat != mover:
+        raise DiceError(f"it is {names[mover]}'s turn, and not {names[seat]}'s")
+    return rest
 
 
 def remind_of_moves(context: Context) -> None:

@@ -149,13 +149,26 @@ class AnswerCompleter(ShellCompleter):
         return choices if has_answer or not start else commands, {}
 
 
+def _move_to_end_of_word(buffer: Buffer) -> None:
+    """If the cursor is inside a word, or just before its closing quote, move it past the word."""
+    column = buffer.document.cursor_position_col
+    for words in split_line(buffer.document.current_line, half_typed=True):
+        for word in words:
+            if word.start < column < word.end:
+                buffer.cursor_position += word.end - column
+
+
 def complete_word(buffer: Buffer) -> list[str]:
-    """Complete the word at the cursor if there is only one way. Return all the choices."""
+    """Complete the whole word at the cursor if there is only one way. Return all the choices."""
+    _move_to_end_of_word(buffer)
     asked = CompleteEvent(completion_requested=True)
     found = list(buffer.completer.get_completions(buffer.document, asked))
     if len(found) == 1:
         buffer.apply_completion(found[0])
-        buffer.insert_text("" if found[0].display_text.endswith("/") else " ")
+        is_folder = found[0].display_text.endswith("/")
+        if not is_folder:
+            # A space that is already there is typed over.
+            buffer.insert_text(" ", overwrite=buffer.document.current_char == " ")
     return [completion.display_text for completion in found]
 
 

@@ -11,7 +11,7 @@ from diceshell.common.numbers import pluralize
 from diceshell.render.colour import highlight
 from diceshell.render.fitting import flow
 from diceshell.render.layout import Screen, display_width, shorten, shown_names
-from diceshell.shell.core.context import Context
+from diceshell.shell.core.context import GOING_BACK, Context
 
 # The board is shown only if this many rows remain for the prompt and the latest output.
 _ROWS_FOR_OUTPUT = 8
@@ -116,7 +116,7 @@ def _ranked_rows(
 
 
 def _game_over_board(context: Context, screen: Screen) -> list[str]:
-    """Return the board for after a run: the winner or the wins, the scores, and what to type."""
+    """Return the board for after a run: the winner or the wins, and the scores."""
     session = context.session
     games = session.statistics.games
     last_game = session.finished
@@ -131,14 +131,14 @@ def _game_over_board(context: Context, screen: Screen) -> list[str]:
     elif last_game is not None:
         rows.append(context.narrator(session.show).winner())
         rows += _ranked_rows("Scores:", names, last_game.totals, screen)
-    return [*rows, "Next: run to play again, stats"] if rows else []
+    return rows
 
 
 def _position_and_moves(context: Context) -> tuple[str, list[str]]:
     """Describe what is being played, and suggest what to type, the most useful first."""
     session = context.state.session
     if statuses := context.statuses:
-        return statuses[0].position, [*statuses[0].legal_moves, *statuses[0].other_tips]
+        return statuses[0].position, list(statuses[0].tips)
     if session is None:
         return "No table", ["new gutsy", "yahtzee", "gutsy easy", "help"]
     if not session.players:
@@ -179,23 +179,27 @@ def _fitted_row(modes: list[str], moves: list[str], width: int) -> str:
 def toolbar_rows(
     context: Context, width: int, at_question: bool, beside_board: bool, vi_mode: str = ""
 ) -> list[str]:
-    """Return the toolbar's one or two rows.
+    """Return the toolbar's rows.
 
     Args:
         context: The shell whose state is shown.
         width: The width of the window, in columns.
-        at_question: Whether a question is open. If so, it suggests answers instead of moves.
+        at_question: Whether a question is open. If so, it suggests answers instead of moves, and
+            says how to leave.
         beside_board: Whether the board is shown too. If the board shows a game in play, the toolbar
             does not repeat how that game stands.
         vi_mode: The name of the vi mode, or "" if the vi keys are off.
     """
     position, moves = _position_and_moves(context)
-    if at_question:
-        moves = [context.question.expected, "help", "quit"]
     # The vi mode changes what every key does, so it is shown however narrow the window is.
     start = f"{vi_mode} | " if vi_mode else ""
+    if at_question:
+        moves = [context.question.expected, "help", "quit"]
+        position = f"{GOING_BACK} | {position}"
     row = start + _fitted_row(_modes(context), moves, width - len(start))
     if beside_board and context.state.games_in_play:
+        position = GOING_BACK if at_question else ""
+    if not position:
         return [row]
     if display_width(f"{position} | {row}") < width:
         return [f"{position} | {row}"]

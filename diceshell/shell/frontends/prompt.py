@@ -38,11 +38,12 @@ from diceshell.shell.frontends.editor import Editor, Paste, SavedHistory, read_p
 from diceshell.shell.frontends.panel import Panel
 from diceshell.transcript import protocol
 
+# Every line fits a window of 60 columns.
 _BANNER = f"""
-diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee. Try these in turn:
+diceshell {__version__}: Gutsy and Yahtzee. Try these in turn:
 
   new gutsy                open a table for a race to 101
-  addplayer Amy 20         seat a player who stops a turn at 20 points
+  addplayer Amy 20         seat a player who stops at 20
   run 10                   play ten games
   stats                    see the results
   yahtzee                  roll five dice
@@ -50,7 +51,7 @@ diceshell {__version__}: play, simulate and solve Gutsy and Yahtzee. Try these i
 
 Or play the computer:
 
-  gutsy easy               race it to 101; or normal, or hard
+  gutsy easy               race it; or normal, or hard
   yahtzee full --vs easy   play a whole game of Yahtzee
   coach on                 hear of a better move
   set dice manual          keep score for real dice
@@ -167,6 +168,11 @@ class PromptFrontEnd:
             text, may_be_transcript=prompt == protocol.PROMPT and not self._replayed
         )
         return self._paste.take(prompt) or ""
+
+    def start_over(self) -> bool:
+        """Drop the rest of any paste, so that the next answer is typed."""
+        self._paste = Paste()
+        return True
 
     def _read_answer(self, question: str) -> str:
         """Read an answer. After a replay's Tab, the question is still open."""

@@ -46,6 +46,10 @@ class ScriptFrontEnd:
         """Return the latest lines of the script."""
         return self._history
 
+    def start_over(self) -> bool:
+        """Return whether the answers are being typed, and not read from a file or a pipe."""
+        return is_terminal(sys.stdin)
+
     def answer(self, question: str) -> str | None:
         """Print a question, and read its answer from standard input, or None at the end.
 

@@ -4,10 +4,14 @@ For example, by default prompt_toolkit reads Esc followed by 3 as "repeat the ne
 so a stray Esc would corrupt the faces of real dice.
 """
 
+import re
+
 from prompt_toolkit.filters import emacs_mode
 from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
+
+from diceshell.common.reading import printable
 
 ESCAPE_SECONDS = 0.05
 """How long to wait after Esc for the rest of an escape sequence.
@@ -37,6 +41,12 @@ def stray_key_bindings() -> KeyBindings:
     @bindings.add(Keys.Ignore)
     def insert_character(event: KeyPressEvent) -> None:
         event.current_buffer.insert_text(_CHARACTERS.get(event.data, ""))
+
+    @bindings.add(Keys.BracketedPaste)
+    def paste(event: KeyPressEvent) -> None:
+        """Insert pasted text as the shell will read it, so that a tab is not drawn as ^I."""
+        lines = re.split(r"\r\n|\r|\n", event.data)
+        event.current_buffer.insert_text("\n".join(map(printable, lines)))
 
     @bindings.add("c-space", eager=True)
     @bindings.add("c-]", eager=True)

@@ -34,6 +34,11 @@ class ToolFrontEnd:
         """Return no lines, since no command is ever typed."""
         return []
 
+    def start_over(self) -> bool:
+        """Drop the rest of any paste, so that the next answer is typed."""
+        self._pasted = []
+        return True
+
     def answer(self, question: str) -> str | None:
         """Read an answer, or take the next pasted line. Return None after Ctrl-D."""
         if self._pasted:

@@ -5,6 +5,7 @@ The five dice are lettered a to e, from the left. A player can name the dice to 
 again: with the dice 66612, both give "de".
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -13,9 +14,13 @@ from diceshell.dice import parse_faces
 from diceshell.render.layout import digits
 from diceshell.shell.core.arguments import CommandOption
 from diceshell.shell.tables.throwing import split_faces
+from diceshell.yahtzee.boxes import UPPER, box_named
 from diceshell.yahtzee.hands import LETTERS, Dice, kept_dice, parse_letters
 
 REROLLS = CommandOption("--rerolls", "how many are left (default 2)", "N")
+REROLL_FORMS = ("keep FACES", "reroll LETTERS")
+# Words that add nothing to "keep all the fives and sixes".
+_FILLERS = ("all", "the", "my", "and")
 
 
 def is_letters(line: str) -> bool:
@@ -23,11 +28,29 @@ def is_letters(line: str) -> bool:
     return bool(line.strip()) and set(line.lower()) <= set(f"{LETTERS}, ")
 
 
+def _faces_to_keep(dice: Dice, text: str) -> tuple[int, ...]:
+    """Parse faces such as `55`, or plurals such as `5s` and `fives`, which mean all such dice."""
+    if not any(map(str.isalpha, text)):
+        return parse_faces(text)
+    words = re.sub("['’]", "", text).replace(",", " ").split()
+    plurals = [word for word in words if word not in _FILLERS]
+    boxes = [box_named(word) if word.endswith("s") else None for word in plurals]
+    if not boxes or not all(box in UPPER for box in boxes):
+        raise DiceError(
+            f"{quoted(text)} names no dice; type their faces, as in keep 55, or all of one face, "
+            "as in keep fives"
+        )
+    faces = {face for face, box in enumerate(UPPER, 1) if box in boxes}
+    if not faces <= set(dice):
+        raise DiceError(f"the dice are {digits(dice)}, so you cannot keep {text[:20]}")
+    return tuple(die for die in dice if die in faces)
+
+
 def letters_not_kept(dice: Dice, text: str) -> str:
     """Return the letters of the dice to roll again, given the text after `keep`.
 
-    The text is faces, letters, `all` or `none`. With the dice 66612, `66` gives "cde", `abc` gives
-    "de", and `all` gives "".
+    The text is faces, letters, `all` or `none`. With the dice 66612, `66` gives "cde", `sixes` and
+    `abc` give "de", and `all` gives "".
     """
     if not text:
         raise DiceError("name the faces to keep, as in keep 66; roll throws all five again")
@@ -35,7 +58,7 @@ def letters_not_kept(dice: Dice, text: str) -> str:
         return LETTERS if text == "none" else ""
     if is_letters(text):
         return "".join(letter for letter in LETTERS if letter not in parse_letters(text))
-    still_to_keep = Counter(parse_faces(text))
+    still_to_keep = Counter(_faces_to_keep(dice, text))
     if not still_to_keep <= Counter(dice):
         raise DiceError(f"the dice are {digits(dice)}, so you cannot keep {text[:20]}")
     rolled = ""
@@ -48,7 +71,7 @@ def letters_not_kept(dice: Dice, text: str) -> str:
 
 
 def example_rerolls(dice: Dice) -> list[str]:
-    """Return one legal reroll written in both ways, for use in hints and error messages.
+    """Return one legal reroll written in both ways, as an example in error messages.
 
     It keeps the commonest face, so 11666 gives `keep 666` and `reroll ab`.
     """

@@ -94,21 +94,40 @@ def _closing_move(game: GameInProgress, moves: Sequence[str]) -> Move | None:
     return None
 
 
-def fix_last_line(context: Context, line: str) -> None:
+def _last_line_and_its_game(context: Context) -> tuple[TypedLine, GameInProgress]:
+    """Return the latest line of real dice, and its game as that stands now."""
+    state = context.state
+    if state.session is None or state.session.typed is None:
+        raise DiceError("no faces have just been typed; fix corrects those of real dice")
+    typed = state.session.typed
+    game = state.session.latest_game if typed.number == state.dice.games else state.session.finished
+    assert game is not None
+    return typed, game
+
+
+def game_before_last_line(context: Context) -> GameInProgress:
+    """Return the game as it was just before the latest line of real dice was typed."""
+    typed, game = _last_line_and_its_game(context)
+    return _before_line(typed, game.moves).latest_game
+
+
+def fix_last_line(context: Context, line: str, earlier_moves: int = 0) -> None:
     """Replace the most recent line of real dice with `line`, and play on.
 
     If a human had already ended that turn, the same box or hold is played again, provided that it
     is still legal. For example, after `26344 ls`, `fix 26345` scores the corrected dice as a large
     straight. A box that now scores 0 is still legal. The turn is left open only if the rules forbid
     the move, as they may when the corrected dice are a joker.
+
+    If `line` gives a whole turn that was begun on earlier lines, `earlier_moves` is how many of
+    their moves it replaces too.
     """
     state = context.state
-    if state.session is None or state.session.typed is None:
-        raise DiceError("no faces have just been typed; fix corrects those of real dice")
-    typed = state.session.typed
+    typed, old_game = _last_line_and_its_game(context)
+    assisted = context.session.assisted
+    if earlier_moves:
+        typed = TypedLine(typed.session, typed.number, typed.start - earlier_moves)
     is_latest = typed.number == state.dice.games
-    old_game = state.session.latest_game if is_latest else state.session.finished
-    assert old_game is not None
     before = _before_line(typed, old_game.moves)
     old_moves = old_game.moves[typed.start :]
     move = before.move_to_throw_again(old_moves[0])
@@ -122,7 +141,7 @@ def fix_last_line(context: Context, line: str) -> None:
     dice = state.dice._replace(games=typed.number, rigged=typed.rigged + state.dice.rigged)
     context.state = state._replace(session=before, dice=dice)
     if is_latest:
-        coaching.mark_assisted(context, state.session.assisted)
+        coaching.mark_assisted(context, assisted)
     context.out.note("Corrected the turn." if throw.whole_turn else "Corrected the faces.")
     stepwise.apply_move(context, move, throw)
     closing = _closing_move(before.latest_game, old_moves)

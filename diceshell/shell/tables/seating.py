@@ -8,24 +8,28 @@ from diceshell.common.names import check_seating, clean_name, name_key
 from diceshell.shell.core.arguments import Choices, CommandOption
 from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.engine import HUMAN
-from diceshell.shell.core.questions import ask, confirm_discard
+from diceshell.shell.core.questions import confirm_discard
 from diceshell.shell.core.session import Session
 from diceshell.shell.core.state import SomeSession
 from diceshell.shell.core.words import as_typed
 
+NAME_QUESTION = Question("Name: ", "a name")
 
-def replace_session(context: Context, session: Session, confirmation: str) -> None:
-    """Make `session` the current table, and print `confirmation`.
+
+def replace_session(context: Context, session: Session, *confirmations: str) -> None:
+    """Make `session` the current table, and print the `confirmations`, one to a line.
 
     The user is asked first if this would discard an unfinished game, and is told if the statistics
     are reset.
     """
     confirm_discard(context)
+    *earlier, last = confirmations
     old = context.state.session
     if old is not None and (old.statistics.games or old.game is not None):
-        confirmation += " The statistics start again."
+        last += " The statistics start again."
     context.state = context.state._replace(session=session)
-    context.out.note(confirmation)
+    for confirmation in (*earlier, last):
+        context.out.note(confirmation)
 
 
 def open_table(context: Context, session: Session) -> None:
@@ -52,11 +56,6 @@ def unused_name(text: str, taken: Sequence[str]) -> str:
     name = clean_name(text)
     check_seating([*taken, name])
     return name
-
-
-def ask_name(context: Context, taken: Sequence[str]) -> str:
-    """Ask for a name that is not at the table yet."""
-    return ask(context, Question("Name: ", "a name"), lambda answer: unused_name(answer, taken))
 
 
 def find_seat(session: Session, words: Sequence[str]) -> int:

@@ -7,17 +7,19 @@ after `set dice manual`, from the user, who is asked what the real dice show.
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, closest_match, quoted
 from diceshell.common.numbers import pluralize
 from diceshell.dice import Faces, parse_faces
 from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.engine import is_human
 from diceshell.shell.core.exceptions import Declined, MoveAbandoned
 from diceshell.shell.core.interpreter import run_line
-from diceshell.shell.core.questions import ask
+from diceshell.shell.core.questions import ask, refuse_answer
 from diceshell.shell.core.session import Move, Session, Throw
+from diceshell.shell.core.wrong_moves import without_movers_name
 
 FollowUps = Callable[[Sequence[int], Sequence[int], str], list[Move]]
 """Parses the rest of a line of real dice, such as the `3 2 hold` of `4 3 2 hold`.
@@ -69,11 +71,11 @@ def read_faces(
     return Throw(faces, rigged, typed=True, follow_ups=moves)
 
 
-def _run_at_question(context: Context, line: str, by_choice: bool) -> None:
+def _run_at_question(context: Context, question: Question, line: str, by_choice: bool) -> None:
     """Run a command that the user typed when asked for the faces of real dice.
 
-    If the command fails, its error is printed and the caller can ask again. `by_choice` says that a
-    human chose the waiting move, in which case `undo` simply cancels that move.
+    If the command fails, it counts as a refused answer to `question`. `by_choice` says that a human
+    chose the waiting move, in which case `undo` simply cancels that move.
 
     Raises:
         MoveAbandoned: If the move was cancelled, or the command changed the game, so that the faces
@@ -87,12 +89,35 @@ def _run_at_question(context: Context, line: str, by_choice: bool) -> None:
         with suppress(Declined):
             run_line(context, line)
     except DiceError as error:
-        context.out.error(error)
+        refuse_answer(context, question, error)
     if (
         context.state.session is not before.session
         or context.state.side_game is not before.side_game
     ):
         raise MoveAbandoned
+
+
+def _read_or_suggest(
+    read: Callable[[str], Throw | str], known_words: Sequence[str], answer: str
+) -> Throw | str:
+    """Read an answer with `read`, which must change nothing.
+
+    If the answer is refused, but would be right with its first word corrected to one of
+    `known_words`, the error suggests that line: `chance 22` for `chnace 22`.
+    """
+    try:
+        return read(answer)
+    except DiceError as error:
+        word, _, rest = answer.partition(" ")
+        guess = closest_match(word, known_words, cutoff=0.7)
+        if guess is None:
+            raise
+        meant = f"{guess} {rest}".strip()
+        try:
+            read(meant)
+        except DiceError:
+            raise error from None
+        raise DiceError(f"unknown word {quoted(word)}; did you mean {meant}?") from None
 
 
 def throw_dice(
@@ -127,7 +152,13 @@ def throw_dice(
         is_command = answer.partition(" ")[0].lower() in context.catalog.commands
         # Before a turn's first throw, `yahtzee` and `bank 23` are turns, and not commands.
         is_turn = session is not None and not by_choice and session.is_turn(answer)
-        return answer if is_command and not is_turn else read(move, rigged, answer)
+        if is_command and not is_turn:
+            return answer
+        if session and not is_turn and not split_faces(answer)[0]:
+            words = answer.split()
+            if (move_words := without_movers_name(session, words)) != words:
+                return faces_or_command(" ".join(move_words))
+        return read(move, rigged, answer)
 
     while True:
         rigged = context.state.dice.rigged[: move.dice]
@@ -144,7 +175,9 @@ def throw_dice(
             expected = f"{session.turn_examples}; fix, undo"
             choices = session.turn_words
         question = Question(text, expected, choices, takes_any_command=True)
-        answer = ask(context, question, faces_or_command)
+        names = [word for name in context.player_names() for word in name.split()]
+        words = [*choices, *context.catalog.commands, *names]
+        answer = ask(context, question, partial(_read_or_suggest, faces_or_command, words))
         if isinstance(answer, Throw):
             return answer
-        _run_at_question(context, answer, by_choice)
+        _run_at_question(context, question, answer, by_choice)

@@ -95,16 +95,23 @@ def test_a_digit_is_a_box_once_no_roll_is_left(someone):
     assert "sixes 18" in someone("rig 66612; yahtzee full; keep all; keep all; 6")
 
 
-@pytest.mark.parametrize("dice", ["11666", "12345", "66666", "13356"])
-@pytest.mark.parametrize("start", ["yahtzee", "yahtzee full", "yahtzee full; keep all; keep all"])
-def test_every_move_on_the_toolbar_is_legal(dice, start):
+@pytest.mark.parametrize(
+    ("start", "tips"),
+    [
+        ("yahtzee", "keep FACES, reroll LETTERS, keep all, hint"),
+        ("yahtzee full", "keep FACES, reroll LETTERS, score BOX, hint, card"),
+        ("yahtzee full; keep all; keep all", "score BOX, hint, card"),
+    ],
+)
+def test_the_toolbar_teaches_the_legal_moves_and_advises_none(start, tips):
     shell = person()
-    shell(f"rig {dice}; {start}")
+    shell(f"rig 33245; {start}")
     before = shell.state
     (row,) = toolbar_rows(shell.context, 80, at_question=False, beside_board=True)
-    for move in row.split("next: ")[1].split(", "):
+    assert row.split("next: ")[1] == tips
+    for move in tips.replace("FACES", "33").replace("LETTERS", "ace").split(", "):
         shell.context.state = before
-        assert shell(move)
+        assert shell(move.replace("BOX", "chance"))
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def test_a_new_question_must_be_added_above():
     calls = re.findall(r"\b(?:ask|confirm)\(\s*(?:self\._)?context,", "".join(sources))
     # The question of `resume` has its own test below. Two are asked by `grade`, which runs only
     # on the command line, where there is no game to lose.
-    assert len(calls) == 12
+    assert len(calls) == 13
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

@@ -99,7 +99,7 @@ def test_after_several_games_the_board_shows_the_wins(open_window, setup, board)
 def test_beside_the_board_a_roll_is_one_line(open_window):
     window = open_window(rows=24)
     window.press(f"rig 11666; yahtzee full{ENTER}", r"PLAYER: 11666. Reroll or score\?\ndice>\n┌")
-    window.press("", "next: keep 666, reroll ab, score fh")
+    window.press("", "next: keep FACES, reroll LETTERS, score BOX")
     assert window.text.count("11666") == 2  # The other is in the command.
 
 

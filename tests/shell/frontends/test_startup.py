@@ -125,7 +125,7 @@ def test_at_60_columns_the_round_and_the_bonus_stay_and_the_seed_goes(open_windo
     )
     assert "Round 1: PLAYER" in window.text
     assert "Bonus: 63 to go" in window.text
-    assert "\nnext: keep 666, reroll ab, score fh, hint, card" in window.text
+    assert "\nnext: keep FACES, reroll LETTERS, score BOX, hint, card" in window.text
     assert "..." not in window.text
 
 

@@ -27,9 +27,9 @@ def status(state: State) -> Status:
     position = f"{narrator.names[game.seat]} has {game.points} this turn | {narrator.totals()}"
     announcement = f"A game is in progress: {position}."
     if game.awaits_human:
-        tips = ["hint", "t or h for short"]
+        tips = ["throw", "hold", "hint", "t or h for short"]
         return Status(position, "throw, hold, hint", announcement, ["throw", "hold"], tips)
-    return Status(position, "run", announcement, ["run"])
+    return Status(position, "run", announcement, ["run"], ["run"])
 
 
 def _tracks(game: GameInProgress, names: list[str], screen: Screen) -> list[str]:

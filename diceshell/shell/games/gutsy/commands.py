@@ -6,6 +6,7 @@ from contextlib import suppress
 from diceshell import gutsy
 from diceshell.common.errors import DiceError, closest_match
 from diceshell.common.limits import MAX_GOAL, MAX_PLAYERS
+from diceshell.common.names import split_off_name
 from diceshell.common.numbers import parse_count, pluralize
 from diceshell.gutsy.game import HOLD
 from diceshell.gutsy.strategies.kinds import OPTIMAL, parse_risk
@@ -19,15 +20,22 @@ from diceshell.shell.core.questions import ask, confirm_discard
 from diceshell.shell.core.session import Move
 from diceshell.shell.core.state import State
 from diceshell.shell.games.gutsy import advice_text, text
-from diceshell.shell.games.gutsy.real_dice import HOLD_WORDS, THROW_WORDS
+from diceshell.shell.games.gutsy.real_dice import HOLD_WORDS, THROW_WORDS, is_turn
 from diceshell.shell.games.gutsy.session import (
     NAME,
     GutsySession,
     current_session,
 )
-from diceshell.shell.tables import runs, seating, stepwise
+from diceshell.shell.tables import going_back, runs, seating, stepwise
 
 GOAL_OPTION = CommandOption("--goal", "Gutsy: the total that wins (default 101)", "N")
+# The questions of `play gutsy`.
+_HOW_MANY_PLAYERS = Question(
+    "Please type in the number of players: ", "a number", is_in_dialogue=True
+)
+_HOW_MANY_GAMES = Question("Please type in the number of games: ", "a number", is_in_dialogue=True)
+_WHICH_NAME = seating.NAME_QUESTION._replace(is_in_dialogue=True)
+_WHICH_RISK = Question(GutsySession.strategy_question, "a number, such as 20", is_in_dialogue=True)
 
 
 @form(word=NAME, summary=text.SUMMARY, options=[GOAL_OPTION])
@@ -153,6 +161,24 @@ def hold(context: Context, arguments: Arguments) -> None:
     stepwise.human_move(context, Move(HOLD))
 
 
+@form(when=lambda state: state.table_plays(NAME))
+def fix(context: Context, arguments: Arguments) -> None:
+    """Correct the line that was typed last, which may have its player's name before it."""
+    names = context.session.table.names
+    game = going_back.game_before_last_line(context)
+    words = arguments.words
+    if words and not words[0][:1].isdigit() and not is_turn(words[0]):
+        seat, words = split_off_name(names, words)
+        if seat != game.seat:
+            raise DiceError(
+                f"in Gutsy, fix corrects only the latest turn, which is {names[game.seat]}'s, "
+                "as in fix bank 23 or fix 4 3 hold; undo takes back earlier moves"
+            )
+    line = " ".join(words)
+    # A total stands for the whole turn, so it also replaces the turn's earlier throws.
+    going_back.fix_last_line(context, line, earlier_moves=game.thrown if is_turn(line) else 0)
+
+
 @form(word=NAME, summary=text.SUMMARY, options=[runs.SHOW])
 def play(context: Context, arguments: Arguments) -> None:
     """Print the rules, ask for the players and the number of games, and play those games."""
@@ -161,18 +187,15 @@ def play(context: Context, arguments: Arguments) -> None:
     context.out.write(wrap_paragraphs(text.RULES, context.out.screen) + "\n")
     seats = ask(
         context,
-        Question("Please type in the number of players: ", "a number"),
+        _HOW_MANY_PLAYERS,
         lambda answer: parse_count(answer, "the number of players", 1, MAX_PLAYERS),
     )
-    how_many_games = Question("Please type in the number of games: ", "a number")
-    games = ask(context, how_many_games, runs.parse_games)
-    which_risk = Question(GutsySession.strategy_question, "a number, such as 20")
+    games = ask(context, _HOW_MANY_GAMES, runs.parse_games)
     players: dict[str, str] = {}
     for seat in range(1, seats + 1):
         context.out.write(f"Player {seat}:\n")
-        name = seating.ask_name(context, list(players))
-        risk = ask(context, which_risk, parse_risk)
-        players[name] = str(risk)
+        name = ask(context, _WHICH_NAME, lambda answer: seating.unused_name(answer, list(players)))
+        players[name] = str(ask(context, _WHICH_RISK, parse_risk))
     context.state = context.state._replace(session=GutsySession.open(players=players.items()))
     runs.run_games(context, games, show)
 

@@ -5,7 +5,7 @@ from diceshell.render.games import drawn_dice, hand_name
 from diceshell.render.layout import Screen, digits
 from diceshell.shell.core.catalog import Status
 from diceshell.shell.core.state import State
-from diceshell.shell.games.five_dice import example_rerolls
+from diceshell.shell.games.five_dice import REROLL_FORMS, example_rerolls
 from diceshell.shell.games.one_hand.hand import latest_hand
 from diceshell.yahtzee.hands import best_hand
 
@@ -18,7 +18,7 @@ def status(state: State) -> Status:
         moves="reroll, hint",
         announcement=f"A hand is open: {digits(rolls.dice)}.",
         legal_moves=[*example_rerolls(rolls.dice), "keep all"],
-        other_tips=["hint"],
+        tips=[*REROLL_FORMS, "keep all", "hint"],
         reminder="Type reroll to keep all five dice, or letters such as ace.",
     )
 

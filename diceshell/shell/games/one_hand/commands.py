@@ -3,7 +3,7 @@
 from functools import partial
 
 from diceshell import yahtzee
-from diceshell.common.errors import DiceError, join_words
+from diceshell.common.errors import DiceError
 from diceshell.dice import seeded_hand
 from diceshell.render.advice import coach_line, in_ranks, typed_move
 from diceshell.render.games import GAME_OVER, REROLL_QUESTION, WELCOME, dice_text, hand_line
@@ -14,7 +14,6 @@ from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Move, Throw
 from diceshell.shell.core.state import State
 from diceshell.shell.games.five_dice import (
-    example_rerolls,
     is_letters,
     letters_to_roll,
     named_letters,
@@ -33,11 +32,12 @@ from diceshell.shell.tables.throwing import read_faces, throw_dice
 from diceshell.yahtzee.hands import LETTERS, best_hand
 from diceshell.yahtzee.rolls import Choice, Rolls
 
-_REROLL_WORDS = {
-    "keep": "keep the faces that follow",
-    "all": "roll all five again",
-    "none": "keep all five",
-}
+_WHICH_DICE = Question(
+    f"{REROLL_QUESTION} ",
+    "LETTERS, keep FACES or none",
+    {"keep": "keep the faces that follow", "all": "roll all five again", "none": "keep all five"},
+    is_in_dialogue=True,
+)
 
 
 def _move(letters: str) -> Move:
@@ -161,9 +161,7 @@ def play(context: Context, arguments: Arguments) -> None:
     _first_roll(context)
     while is_open(context.state):
         dice = latest_hand(context.state).rolls.dice
-        expected = join_words([*example_rerolls(dice), "none"])
-        question = Question(f"{REROLL_QUESTION} ", expected, _REROLL_WORDS)
-        letters = ask(context, question, partial(letters_to_roll, dice))
+        letters = ask(context, _WHICH_DICE, partial(letters_to_roll, dice))
         _next_roll(context, letters)
 
 

@@ -6,7 +6,7 @@ from diceshell.render.games import DICE_WIDTH, drawn_dice
 from diceshell.render.layout import Screen, digits, shorten
 from diceshell.shell.core.catalog import Status
 from diceshell.shell.core.state import State
-from diceshell.shell.games.five_dice import example_rerolls
+from diceshell.shell.games.five_dice import REROLL_FORMS, example_rerolls
 from diceshell.shell.games.scorecard.session import ScorecardSession
 from diceshell.shell.games.scorecard.text import ScorecardNarrator
 from diceshell.yahtzee.boxes import BOXES, SHORT_NAMES, UPPER
@@ -32,12 +32,13 @@ def status(state: State) -> Status:
     position = f"round {game.round}, {narrator.names[game.seat]}{dice} | {narrator.totals()}"
     announcement = f"A game is in progress: {position}."
     if not game.awaits_human:
-        return Status(position, "run", announcement, ["run"])
+        return Status(position, "run", announcement, ["run"], ["run"])
     richest = max(game.scores, key=lambda score: score.gain)
     moves = "reroll, score, hint, card" if game.rolls.left else "score, hint, card"
     rerolls = example_rerolls(game.rolls.dice) if game.rolls.left else []
     legal_moves = [*rerolls, f"score {SHORT_NAMES.get(richest.box, richest.box)}"]
-    return Status(position, moves, announcement, legal_moves, ["hint", "card"])
+    tips = [*(REROLL_FORMS if game.rolls.left else ()), "score BOX", "hint", "card"]
+    return Status(position, moves, announcement, legal_moves, tips)
 
 
 def _way_to_bonus(card: Card) -> list[str]:

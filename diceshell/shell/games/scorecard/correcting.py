@@ -5,10 +5,10 @@ correct the earlier turn in which Amy filled that box. The whole game is then re
 bonuses and totals are recalculated and every later turn is checked again.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from diceshell.common.errors import DiceError, quoted
-from diceshell.common.names import name_key
+from diceshell.common.names import split_off_name
 from diceshell.dice import parse_faces
 from diceshell.render.layout import digits
 from diceshell.shell.core.arguments import Arguments
@@ -30,22 +30,6 @@ from diceshell.yahtzee.game import GameInProgress, Turn
 from diceshell.yahtzee.hands import LETTERS, check_dice
 from diceshell.yahtzee.rolls import Rolls
 from diceshell.yahtzee.table import Table
-
-
-def _seat_and_rest(names: Sequence[str], words: list[str]) -> tuple[int, list[str]]:
-    """Split a player's name off the start of `words`, and return their seat and the other words.
-
-    A name can have several words, so the longest match is used.
-    """
-    keys = [name_key(name) for name in names]
-    for length in range(len(words), 0, -1):
-        key = name_key(" ".join(words[:length]))
-        if key in keys:
-            return keys.index(key), words[length:]
-    raise DiceError(
-        f"{quoted(words[0])} is no player; type a name, a box and the faces, "
-        f"as in fix {as_typed(names[0])} sixes 66612"
-    )
 
 
 def _box_and_rest(name: str, words: list[str]) -> tuple[str, list[str]]:
@@ -121,7 +105,12 @@ def _fix_named_turn(context: Context, session: ScorecardSession, words: list[str
     if not session.game and not session.undo:
         raise DiceError("there is no game to correct that is in progress, or that a human played")
     game = session.latest_game
-    seat, words = _seat_and_rest(game.table.names, words)
+    seat, words = split_off_name(game.table.names, words)
+    if seat is None:
+        raise DiceError(
+            f"{quoted(words[0])} is no player; type a name, a box and the faces, "
+            f"as in fix {as_typed(game.table.names[0])} sixes 66612"
+        )
     name = game.table.names[seat]
     box, words = _box_and_rest(name, words)
     turns = list(game.turns)
