@@ -111,6 +111,10 @@ def set_setting(context: Context, arguments: Arguments) -> None:
     if not arguments.words:
         context.out.write("".join(f"{name} {settings[name]}\n" for name in _ALL_SETTINGS))
         return
+    first = arguments.words[0].lower()
+    for name, values in _ALL_SETTINGS.items():
+        if first in values:
+            raise DiceError(f"{first} is a value, and no setting; did you mean set {name} {first}?")
     name = choose("setting", arguments.words[0], _ALL_SETTINGS)
     if len(arguments.words) == 1:
         context.out.write(f"{name} {settings[name]}\n")

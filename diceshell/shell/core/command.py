@@ -12,7 +12,7 @@ is true is run. If none applies, the command's own handler runs.
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from diceshell.common.errors import DiceError, choose, quoted, unknown_word_error
+from diceshell.common.errors import DiceError, join_words, quoted, unknown_word_error
 from diceshell.shell.core.arguments import (
     Arguments,
     Choices,
@@ -127,9 +127,14 @@ class Command:
     def _form_named(self, word: str) -> Form:
         """Return the form that a word selects, or raise DiceError."""
         option = f"--{word.lower()}"
-        if word.lower() not in self.form_words and option in self.all_options:
+        if word.lower() in self.form_words:
+            return self.form_words[word.lower()]
+        if option in self.all_options:
             raise DiceError(f"unknown {self.form_noun} {quoted(word)}; did you mean {option}?")
-        return self.form_words[choose(self.form_noun, word, self.form_words)]
+        advice = f"use {join_words(self.form_words)}"
+        if len(self.form_words) == 1:
+            advice += f", as in {self.example}"
+        raise unknown_word_error(self.form_noun, word, self.form_words, advice)
 
     def run(self, context: Context, arguments: Arguments) -> None:
         """Run the form that applies, or else the command's own handler."""

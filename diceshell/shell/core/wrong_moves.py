@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from diceshell.common.errors import DiceError, closest_match, join_words, quoted
 from diceshell.common.names import split_off_name
 from diceshell.shell.core.context import Context
-from diceshell.shell.core.words import as_typed
+from diceshell.shell.core.words import Word, as_typed
 
 # Only annotations need these, and importing them would delay the first prompt.
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # Players often answer "Throw or hold?" with these. They are not typos, so suggest no correction.
 _YES_AND_NO = ("y", "yes", "n", "no")
 _LONGEST_SUGGESTION = 100
+_MOST_WORDS_SEARCHED = 20
 
 
 def _nearest_word(context: Context, word: str) -> str | None:
@@ -32,7 +33,7 @@ def _nearest_word(context: Context, word: str) -> str | None:
                 meanings.setdefault(part, move)
     # Prefer a move to an equally close command: `hlod` means hold, and not load.
     guess = closest_match(word, meanings, cutoff=0.75)
-    guess = guess or closest_match(word, [*meanings, *context.catalog.commands])
+    guess = guess or closest_match(word, [*meanings, *context.catalog.commands], cutoff=0.65)
     return meanings.get(guess, guess) if guess else None
 
 
@@ -54,57 +55,90 @@ def _respaced(context: Context, words: Sequence[str]) -> list[str]:
     return []
 
 
-def _only_completion(word: str, names: Collection[str]) -> list[str]:
-    """Return the one name that starts with `word`, as a list, or [] if there is not just one."""
-    found = [name for name in names if name.startswith(word.lower())]
-    return found if len(found) == 1 and word.lower() not in _YES_AND_NO else []
-
-
-def _meant_line(context: Context, words: Sequence[str]) -> str:
-    """Return the line that is meant by a command with a wrong space or a missing end, or ""."""
+def _could_run(context: Context, words: Sequence[str]) -> bool:
+    """Whether some words are a move, or a command with no more words than it takes."""
     first, *rest = words
+    command = context.catalog.commands.get(first)
+    if command is None:
+        return not rest and first in context.catalog.moves(context.state)
+    try:
+        command.parse(map(Word, rest))
+    except DiceError:
+        return False
+    return True
+
+
+def _possible_meanings(context: Context, words: Sequence[str]) -> Iterator[list[str]]:
+    """Yield the lines that may be meant by one that starts with no command, the likeliest first."""
+    first, *rest = words
+    if respaced := _respaced(context, words):
+        yield respaced
     names = {command.name for command in context.catalog.commands.values()}
-    names.update(context.catalog.moves(context.state))
-    meant = _respaced(context, words)
-    if not meant and (completed := _only_completion(first, names)):
-        meant = [*completed, *rest]
-    return " ".join(word if word.startswith("--") else as_typed(word) for word in meant)
+    # The start of just one name, as in `q` or `add Amy 20`.
+    known = [*names, *context.catalog.moves(context.state)]
+    longer = {name for name in known if name.startswith(first.lower())}
+    if len(longer) == 1 and first.lower() not in _YES_AND_NO:
+        yield [*longer, *rest]
+    # A command after other words, as in `oops undo` or `i want to play yahtzee`.
+    plain = [word.lower().rstrip("?!.,") for word in rest[:_MOST_WORDS_SEARCHED]]
+    for at, word in enumerate(plain):
+        if word in names:
+            yield plain[at:]
+
+
+def next_steps(context: Context) -> list[str]:
+    """Return what is most likely to be typed next when no game is in progress."""
+    session = context.state.session
+    if session is None:
+        return ["new gutsy", "yahtzee", "gutsy easy", "help"]
+    if not session.players:
+        return ["addplayer"]
+    return ["run", "stats" if session.statistics.games else "addplayer"]
 
 
 def _how_to_move(context: Context) -> str:
     return f"type {join_words(context.statuses[0].legal_moves)}"
 
 
+def _advice_on_unknown(context: Context, words: Sequence[str]) -> str:
+    """Say what to type in place of a line whose first word is no command."""
+    for meant in _possible_meanings(context, words):
+        if _could_run(context, meant):
+            line = " ".join(word if word.startswith("--") else as_typed(word) for word in meant)
+            return f"did you mean {line[:_LONGEST_SUGGESTION]}?"
+    guess = _nearest_word(context, words[0])
+    if guess in context.catalog.moves(context.state):
+        return f"did you mean {guess}?"
+    # In a sentence such as `how do i play`, the first word is no typo for `throw`.
+    is_typo = guess is not None and _could_run(context, [guess, *words[1:]])
+    if context.state.games_in_play:
+        how = _how_to_move(context)
+        return f"did you mean {guess}? To move, {how}" if is_typo else how
+    if is_typo:
+        return f"did you mean {guess}?"
+    steps = [step for step in next_steps(context) if step != "help"]
+    return f"try {join_words(steps)}; help lists the commands"
+
+
 def unknown_command_error(context: Context, words: Sequence[str]) -> DiceError:
     """Build the error for a line whose first word is no command, with the likeliest correction."""
-    unknown = f"unknown command {quoted(words[0])}"
-    if meant := _meant_line(context, words):
-        return DiceError(f"{unknown}; did you mean {meant[:_LONGEST_SUGGESTION]}?")
-    guess = _nearest_word(context, words[0])
-    if not context.state.games_in_play:
-        advice = f"did you mean {guess}?" if guess else "type help to list the commands"
-    elif guess in context.catalog.moves(context.state):
-        advice = f"did you mean {guess}?"
-    elif guess:
-        advice = f"did you mean {guess}? To move, {_how_to_move(context)}"
-    else:
-        advice = _how_to_move(context)
-    return DiceError(f"{unknown}; {advice}")
+    return DiceError(f"unknown command {quoted(words[0])}; {_advice_on_unknown(context, words)}")
 
 
 def refuse_other_games_move(context: Context, command: Command, rest: Sequence[str]) -> None:
     """Raise DiceError, saying how to move, if a command is a move that no game in play has.
 
-    A move that takes arguments, and has some in `rest`, is left for its own handler to refuse.
+    `rest` has the words after the command. If they are faces, as in `hold 666`, the command's own
+    handler has a better message.
     """
     games = [context.catalog.games[name] for name in context.state.games_in_play]
     if not games or not command.is_move or any(command.name in game.commands for game in games):
         return
-    if rest and command.max_words != 0:
+    if "".join(rest).isdigit() and command.max_words != 0:
         return
     # In Yahtzee, `r ace` means `reroll ace`, although r is Gutsy's throw.
     line = " ".join(rest)
-    meant = games[0].shortcut(context, line) if rest else ""
+    meant = games[0].shortcut(context, line) if rest and command.max_words == 0 else ""
     advice = f"did you mean {meant} {line}?" if meant else _how_to_move(context)
     raise DiceError(f"this game has no {command.name}; {advice}")
 

@@ -12,6 +12,7 @@ from diceshell.render.colour import highlight
 from diceshell.render.fitting import flow
 from diceshell.render.layout import Screen, display_width, shorten, shown_names
 from diceshell.shell.core.context import GOING_BACK, Context
+from diceshell.shell.core.wrong_moves import next_steps
 
 # The board is shown only if this many rows remain for the prompt and the latest output.
 _ROWS_FOR_OUTPUT = 8
@@ -140,14 +141,14 @@ def _position_and_moves(context: Context) -> tuple[str, list[str]]:
     if statuses := context.statuses:
         return statuses[0].position, list(statuses[0].tips)
     if session is None:
-        return "No table", ["new gutsy", "yahtzee", "gutsy easy", "help"]
+        return "No table", next_steps(context)
     if not session.players:
-        return f"{session.title}: no players", ["addplayer"]
+        return f"{session.title}: no players", next_steps(context)
     names = shown_names(session.table.names, context.state.settings.style)
     seats = (f"{name} {word}" for name, word in zip(names, session.table.strategies, strict=True))
     games = session.statistics.games
     position = f"{session.name.capitalize()}, {pluralize(games, 'game')}: {', '.join(seats)}"
-    return position, ["run", "stats" if games else "addplayer"]
+    return position, next_steps(context)
 
 
 def _modes(context: Context) -> list[str]:

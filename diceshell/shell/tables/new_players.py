@@ -109,7 +109,7 @@ class PlayerReader:
                 f"{_name_of(name)} {last.strategy.lower()} for a computer, "
                 f"or else addplayer {whole}"
             )
-        return _name_of(name), last.strategy
+        return _name_of(name).removesuffix(","), last.strategy
 
     def players(self, arguments: Arguments) -> list[tuple[str, str]]:
         """Return each player's name and strategy. Only the last can have "" for a strategy."""

@@ -69,6 +69,7 @@ def start_quick_game(
             a corrected command if a name looks like a mistake.
     """
     session = seating.quick_table(context, empty, names, opponents)
+    seating.refuse_mistaken_names(context, session, command)
     confirm_discard(context)
     old = context.state.session
     if old is not None and old.table == session.table:
@@ -76,7 +77,6 @@ def start_quick_game(
     elif old is not None and old.players:
         context.out.note("This replaces the earlier table and its statistics.")
     seating.introduce_players(context, session)
-    seating.warn_of_mistaken_names(context, session, command)
     context.state = context.state._replace(session=session)
     run_games(context, 1, "turns")
 

@@ -3,7 +3,14 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain, count
 
-from diceshell.common.errors import DiceError, choose, closest_match, join_words, unknown_word_error
+from diceshell.common.errors import (
+    DiceError,
+    choose,
+    closest_match,
+    join_words,
+    quoted,
+    unknown_word_error,
+)
 from diceshell.common.names import check_seating, clean_name, name_key
 from diceshell.shell.core.arguments import Choices, CommandOption
 from diceshell.shell.core.context import Context, Question
@@ -141,18 +148,22 @@ def _is_joining_word(name: str) -> bool:
     return name.lower().strip("-–—.") in ("and", "&", "vs", "versus")
 
 
-def warn_of_mistaken_names(context: Context, table: Session, start: str) -> None:
-    """Suggest a corrected command if a strategy or a word such as "and" was seated as a human.
+def refuse_mistaken_names(context: Context, table: Session, start: str) -> None:
+    """Raise DiceError if a strategy or a word such as "and" would be seated as a human.
 
-    For example, `gutsy Amy vs optimal` seats three humans, and this suggests
-    `gutsy Amy --vs optimal`. `start` is the part of the command before the names.
+    For `gutsy Amy vs optimal`, the error suggests `gutsy Amy --vs optimal`. A word with a capital,
+    such as `Pace`, is a name. `start` is the part of the command before the names.
     """
-    people = [name for name, strategy in table.players if strategy == HUMAN]
-    strategies = [name for name in people if _is_computer_strategy(context, table, name)]
-    mistaken = strategies + list(filter(_is_joining_word, people))
-    if mistaken:
-        words = [as_typed(name) for name in people if name not in mistaken]
-        words += [f"--vs {name.lower()}" for name in strategies]
-        context.out.note(
-            f"{mistaken[0]} is seated as a human. You may have meant: {' '.join([start, *words])}"
+    people = [name for name in table.humans if not _is_joining_word(name)]
+    strategies = [
+        name
+        for name in people
+        if not name[0].isupper() and _is_computer_strategy(context, table, name)
+    ]
+    if mistaken := [name for name in table.humans if name in strategies or name not in people]:
+        words = [as_typed(name) for name in people if name not in strategies]
+        words += [f"--vs {name}" for name in strategies]
+        raise DiceError(
+            f"{quoted(mistaken[0])} would be a person's name; "
+            f"did you mean {' '.join([start, *words])}?"
         )

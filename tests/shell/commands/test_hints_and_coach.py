@@ -101,10 +101,9 @@ def test_a_near_miss_names_what_was_meant(start, line, message):
     ("line", "meant"),
     [("gutsy Mum and Dad", "gutsy Mum Dad"), ("gutsy Amy –vs pace", "gutsy Amy --vs pace")],
 )
-def test_a_joining_word_as_a_name_gets_a_tip(line, meant):
+def test_a_joining_word_as_a_name_is_refused(line, meant):
     someone = person()
-    someone(line)
-    assert f"You may have meant: {meant}\n" in someone.messages
+    someone.refuses(line, f"did you mean {meant}\\?$")
 
 
 def test_tab_and_a_typo_offer_the_richest_box_first():
@@ -197,9 +196,8 @@ def test_one_line_starts_a_game(shell, line, players):
         ("gutsy Amy vs 25", "gutsy Amy --vs 25"),
     ],
 )
-def test_a_strategy_typed_as_a_name_gets_a_tip(shell, line, meant):
-    shell(line)
-    assert shell.messages.endswith(f"You may have meant: {meant}\n")
+def test_a_strategy_typed_as_a_name_is_refused(shell, line, meant):
+    shell.refuses(line, rf"did you mean {meant}\?$")
 
 
 @pytest.mark.slow
