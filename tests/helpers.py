@@ -13,9 +13,9 @@ import pytest
 from hypothesis import strategies as st
 
 from diceshell import DiceError, gutsy
-from diceshell.checker.exercise import Given
-from diceshell.checker.logs import cleaned, judge_log
-from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.judging.exercise import Given
+from diceshell.checker.judging.logs import cleaned, judge_log
+from diceshell.checker.reporting.requirement import NotUnderstood
 from diceshell.shell import command_line
 from diceshell.shell.catalog import load_catalog
 from diceshell.shell.core.context import Context

@@ -15,11 +15,11 @@ from unittest.mock import patch
 import pytest
 from programs import PROGRAMS, edited
 
-from diceshell.checker.any_game.format import read_transcripts
-from diceshell.checker.any_game.updating import update_all
-from diceshell.checker.assignment import Assignment
-from diceshell.checker.exercise import Given
-from diceshell.checker.programs import _judge
+from diceshell.checker.judging.assignment import Assignment
+from diceshell.checker.judging.by_transcript.format import read_transcripts
+from diceshell.checker.judging.by_transcript.updating import update_all
+from diceshell.checker.judging.exercise import Given
+from diceshell.checker.judging.programs import _judge
 from diceshell.checker.running.draws import RANGE, draws_for, face_of
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Run
 from diceshell.dice import seeded_hand
@@ -152,7 +152,7 @@ class PretendProgram(Program):
 
 def judged(program, game, **given):
     """Return the report on a pretend program. Its clock is pretend too, so nothing waits for it."""
-    with patch("diceshell.checker.yahtzee.program.time"):
+    with patch("diceshell.checker.judging.yahtzee.program.time"):
         return _judge("amy", program, Assignment(game, Given(**given)))
 
 

@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 from helpers import DATA, posix_only
 
-from diceshell.checker.any_game.format import read_transcript
-from diceshell.checker.assignment import Assignment
-from diceshell.checker.exercise import Given
-from diceshell.checker.programs import check_program
+from diceshell.checker.judging.assignment import Assignment
+from diceshell.checker.judging.by_transcript.format import read_transcript
+from diceshell.checker.judging.exercise import Given
+from diceshell.checker.judging.programs import check_program
 
 PROGRAMS = DATA / "programs"
 TRANSCRIPT = "rig> 4\nDie 4\nexit>\n"

@@ -7,8 +7,8 @@ import pytest
 from helpers import ROOT
 
 from diceshell import dice, gutsy, yahtzee
-from diceshell.checker.assignment import Assignment
-from diceshell.checker.logs import EXERCISES
+from diceshell.checker.judging.assignment import Assignment
+from diceshell.checker.judging.logs import EXERCISES
 from diceshell.shell.catalog import load_catalog
 from diceshell.shell.core.arguments import no_completions
 from diceshell.transcript.replay import replay_file

@@ -3,31 +3,23 @@
 The checker works from a *log*, which is a saved copy of a program's output, or runs the program
 itself. A *requirement* is a function that looks at the output and yields *findings*: a pass, a
 *fault* (a real mistake) or a *note* (a minor one). A *checklist* collects the findings into a
-*report*.
+*report*. A check goes through the folders in this order:
 
-What a program is checked against:
-    gutsy/, yahtzee/    the rules of those two games
-    any_game/           transcripts of a model solution, for any other dice exercise
-    assignment.py       the teacher's file, which picks a game or transcripts and sets the points
-    exercise.py         what the checker needs to know about a game
-    fairness.py         statistical tests of a die
-
-Getting the program's output:
-    logs.py             reads it from a file
-    programs.py         builds and runs the program
-    running/            the compilers, the sandbox, the terminal and the rigged dice
-    copying.py          makes the scratch copy of a submission
-    archives.py         unpacks a zip or a tar safely
-    screen.py, lines.py turn raw output into the lines that a person saw
-
-The verdict:
-    requirement.py      requirements and findings
-    checklist.py        collects the findings
-    cases.py            finds what a requirement's failures have in common
-    report.py           the result, as data
-    review.py           decides whether a teacher needs to review the mark
-    report_text.py      formats a report as text, JSON and CSV
-    gradescope.py       formats a report for Gradescope
-
-classroom/ grades a whole class, from a course site's download to the upload of the marks.
+    commands/       `check`, `grade` and `replay --program`, which `cli.py` adds to the shell
+    running/        builds a program, confines it, rigs its dice and talks to it
+    judging/        reads its output by a game's rules, or compares it with a model solution's
+    reporting/      collects the findings, and formats the report
+    classroom/      marks a whole class, from a course site's download to its upload
 """
+
+GAMES = {"gutsy": "a race to 101 with one die", "yahtzee": "one hand: five dice, three rolls"}
+"""The games whose rules the checker knows, each with a short description."""
+MATCHES = {
+    "words": "ignore case, spacing and punctuation",
+    "facts": "only what the dice change counts, in any words",
+    "exact": "every character counts",
+    "numbers": "only the numbers must appear, in order",
+}
+"""The ways to compare a program's output with a transcript, each with a short description."""
+TIMEOUT = 10
+"""The default time limit for one run of a program, in seconds."""

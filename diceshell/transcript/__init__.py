@@ -3,7 +3,7 @@
 A *transcript* is a file that reads like the screen: `dice> ` commands, each followed by its
 expected output. A *replay* types the commands into a real shell and compares what is printed. An
 *update* is a replay that rewrites the expected output. Transcripts for students' programs are a
-separate format, in `diceshell.checker.any_game`.
+separate format, in `diceshell.checker.judging.by_transcript`.
 
     format.py           parses a transcript into steps
     file.py             reads and rewrites the file, keeping its encoding

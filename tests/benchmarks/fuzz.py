@@ -22,9 +22,9 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 from diceshell import DiceError
-from diceshell.checker import report_text
-from diceshell.checker.exercise import Given
-from diceshell.checker.logs import check_log
+from diceshell.checker.judging.exercise import Given
+from diceshell.checker.judging.logs import check_log
+from diceshell.checker.reporting import report_text
 from diceshell.common.reading import read_text
 from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.frontends.completion import ShellCompleter

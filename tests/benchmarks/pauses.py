@@ -10,9 +10,9 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from diceshell.checker.any_game.format import read_transcript
-from diceshell.checker.assignment import Assignment
-from diceshell.checker.programs import _judge_surely
+from diceshell.checker.judging.assignment import Assignment
+from diceshell.checker.judging.by_transcript.format import read_transcript
+from diceshell.checker.judging.programs import _judge_surely
 from diceshell.checker.running.building import candidates
 from diceshell.checker.running.process import Process
 

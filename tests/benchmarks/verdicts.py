@@ -11,8 +11,8 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from diceshell.checker.assignment import Assignment
-from diceshell.checker.programs import check_program
+from diceshell.checker.judging.assignment import Assignment
+from diceshell.checker.judging.programs import check_program
 
 SOURCE = Path(__file__).parents[1] / "data" / "programs" / "yahtzee.c"
 # The requirement that each value of BUG breaks, from 0 up.

@@ -12,11 +12,11 @@ from functools import partial
 from pathlib import Path
 from statistics import mean
 
-from diceshell.checker.any_game.format import read_transcripts
-from diceshell.checker.assignment import Assignment
 from diceshell.checker.classroom.marks import differences_checksum
-from diceshell.checker.programs import check_program
-from diceshell.checker.review import review_text
+from diceshell.checker.judging.assignment import Assignment
+from diceshell.checker.judging.by_transcript.format import read_transcripts
+from diceshell.checker.judging.programs import check_program
+from diceshell.checker.reporting.review import review_text
 
 EXERCISES = Path(__file__).parents[1] / "data" / "exercises"
 

@@ -9,8 +9,8 @@ from helpers import DATA, DICESHELL, Shell, run_cli
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from diceshell.checker.assignment import read_assignment
 from diceshell.checker.classroom.gradebook import read_rows
+from diceshell.checker.judging.assignment import read_assignment
 from diceshell.common.reading import stream_lines
 
 pytestmark = pytest.mark.usefixtures("warm_replays")

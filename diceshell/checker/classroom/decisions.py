@@ -26,8 +26,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from diceshell.checker.any_game.sentences import phrase_of
-from diceshell.checker.report import PhraseKey
+from diceshell.checker.judging.by_transcript.sentences import phrase_of
+from diceshell.checker.reporting.report import PhraseKey
 from diceshell.common.errors import DiceError, choose, quoted, unknown_word_error
 from diceshell.common.limits import MEBIBYTE
 from diceshell.common.reading import read_text, shown_path

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.archives import BadMember, Limits, is_archive, stem_of, unpack
 from diceshell.checker.classroom.entries import FileOrFolder
 from diceshell.checker.classroom.layout import Layout, find_layout, site_files
 from diceshell.checker.classroom.sites import SITES
 from diceshell.checker.classroom.sites.site import Site, SiteFile, UnclearLayout, by_student
 from diceshell.checker.classroom.submission import Submission
-from diceshell.checker.copying import is_log
+from diceshell.checker.running.archives import BadMember, Limits, is_archive, stem_of, unpack
+from diceshell.checker.running.copying import is_log
 from diceshell.checker.running.languages import language_of
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable, shown_path

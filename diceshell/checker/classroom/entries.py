@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.archives import BadMember, is_archive, stem_of
-from diceshell.checker.copying import is_document, is_log
+from diceshell.checker.running.archives import BadMember, is_archive, stem_of
+from diceshell.checker.running.copying import is_document, is_log
 from diceshell.common.reading import as_file_error
 
 _CLUTTER = re.compile(

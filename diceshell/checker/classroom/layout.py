@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.archives import BadMember
 from diceshell.checker.classroom.entries import FileOrFolder, entries_in, parts_and_wholes
 from diceshell.checker.classroom.sites import SITES
 from diceshell.checker.classroom.sites.site import Site, SiteFile, UnclearLayout
-from diceshell.checker.copying import is_log
+from diceshell.checker.running.archives import BadMember
+from diceshell.checker.running.copying import is_log
 from diceshell.common.errors import DiceError
 
 FILES = "files"

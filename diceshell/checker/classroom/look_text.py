@@ -12,10 +12,10 @@ from pathlib import Path
 from diceshell.checker.classroom.looks import GroupLook, Look, WordsLook
 from diceshell.checker.classroom.marks import Mark
 from diceshell.checker.classroom.submission import Submission
-from diceshell.checker.copying import copy_submission, is_log
-from diceshell.checker.report import MET, Entry, Report
-from diceshell.checker.report_text import example_lines, report_text, screen_text
-from diceshell.checker.review import other_reasons, shown_phrase, unproved_losses
+from diceshell.checker.reporting.report import MET, Entry, Report
+from diceshell.checker.reporting.report_text import example_lines, report_text, screen_text
+from diceshell.checker.reporting.review import other_reasons, shown_phrase, unproved_losses
+from diceshell.checker.running.copying import copy_submission, is_log
 from diceshell.checker.running.languages import language_of
 from diceshell.checker.running.languages.tools import source_text
 from diceshell.common.numbers import pluralize

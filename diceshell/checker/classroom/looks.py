@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from diceshell.checker.classroom.marks import Mark, Marker, differences_checksum
-from diceshell.checker.report import Phrase, PhraseKey
-from diceshell.checker.review import other_reasons, undecided_phrases
+from diceshell.checker.reporting.report import Phrase, PhraseKey
+from diceshell.checker.reporting.review import other_reasons, undecided_phrases
 from diceshell.checker.running.checks import the_program_builds
 
 _PHRASES_A_SCREEN = 16

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.checker.classroom.decisions import RIGHT, STANDS, Decision, Decisions
-from diceshell.checker.lines import without_numbers
-from diceshell.checker.report import MET, RESULTS, Report
-from diceshell.checker.report_text import feedback_text
-from diceshell.checker.review import other_reasons, phrase_reasons
+from diceshell.checker.reporting.report import MET, RESULTS, Report
+from diceshell.checker.reporting.report_text import feedback_text
+from diceshell.checker.reporting.review import other_reasons, phrase_reasons
+from diceshell.checker.running.lines import without_numbers
 from diceshell.common.reading import printable
 
 _NO_MARK = "This is not a fault. A person will have to look at it."

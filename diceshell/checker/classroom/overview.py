@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from diceshell.checker.assignment import MARK_COLUMNS, STUDENT_COLUMNS
 from diceshell.checker.classroom.download import Download
 from diceshell.checker.classroom.marks import Mark
 from diceshell.checker.classroom.submission import Submission
-from diceshell.checker.report import NOT_CHECKED, NOT_MET, Report
+from diceshell.checker.judging.assignment import MARK_COLUMNS, STUDENT_COLUMNS
+from diceshell.checker.reporting.report import NOT_CHECKED, NOT_MET, Report
 from diceshell.common.errors import FileError
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.checker.classroom.entries import FileOrFolder
-from diceshell.checker.copying import Files, files_of, is_log, is_students_work
+from diceshell.checker.running.copying import Files, files_of, is_log, is_students_work
 from diceshell.common.errors import FileError
 from diceshell.common.reading import printable
 

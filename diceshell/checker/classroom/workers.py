@@ -18,12 +18,12 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from diceshell.checker.assignment import Assignment
 from diceshell.checker.classroom.submission import Submission
-from diceshell.checker.copying import copy_submission, is_document, is_log
-from diceshell.checker.logs import check_log
-from diceshell.checker.programs import check_program
-from diceshell.checker.report import Report
+from diceshell.checker.judging.assignment import Assignment
+from diceshell.checker.judging.logs import check_log
+from diceshell.checker.judging.programs import check_program
+from diceshell.checker.reporting.report import Report
+from diceshell.checker.running.copying import copy_submission, is_document, is_log
 from diceshell.checker.running.leftovers import end_leftover_processes
 from diceshell.checker.running.sandbox.starting import Confinement, confining
 from diceshell.common.errors import DiceError, cause_of

@@ -5,6 +5,8 @@ A *run* is one execution of a program, and its *screen* is everything printed an
 number generator, so that the checker chooses the draws, and therefore the dice.
 
 Building:
+    copying.py          makes the scratch copy of a submission
+    archives.py         unpacks a zip or a tar safely
     building.py         finds the programs in a submission
     languages/          compiles each language
     file_names.py       lets a program refer to its own files as it could on Windows
@@ -27,6 +29,7 @@ The dice:
 
 The result:
     run.py              holds the record of one run
+    screen.py, lines.py turn raw output into the lines that a person saw
     crashes.py          finds the line of source on which a run crashed
     checks.py           has the requirements that every program must meet
 """

@@ -13,9 +13,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.archives import is_archive
-from diceshell.checker.copying import UNPACKED, Files, copy_submission, files_of, is_document
-from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.reporting.requirement import BuildError, NotUnderstood
+from diceshell.checker.running.archives import is_archive
+from diceshell.checker.running.copying import (
+    UNPACKED,
+    Files,
+    copy_submission,
+    files_of,
+    is_document,
+)
 from diceshell.checker.running.file_names import add_other_spellings
 from diceshell.checker.running.languages import LANGUAGES, language_of
 from diceshell.checker.running.languages.language import Built, Language, files_needed

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from diceshell.checker.requirement import (
+from diceshell.checker.reporting.requirement import (
     PASSED,
     Findings,
     inconclusive,

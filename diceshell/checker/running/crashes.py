@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from diceshell.checker.lines import cleaned
-from diceshell.checker.requirement import Finding
+from diceshell.checker.reporting.requirement import Finding
 from diceshell.checker.running.languages import LANGUAGES
 from diceshell.checker.running.languages.language import Built
 from diceshell.checker.running.languages.tools import source_text
+from diceshell.checker.running.lines import cleaned
 from diceshell.checker.running.run import CrashSite, Run
 
 _LONGEST_REPORT = 200_000

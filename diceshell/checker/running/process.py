@@ -20,7 +20,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.reporting.requirement import NotUnderstood
 from diceshell.checker.running.limits import in_limits
 from diceshell.checker.running.sandbox.access import Access
 from diceshell.checker.running.sandbox.starting import start

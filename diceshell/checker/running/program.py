@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Event
 from typing import Self
 
-from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.reporting.requirement import NotUnderstood
 from diceshell.checker.running.conversation import Conversation
 from diceshell.checker.running.crashes import crash_site
 from diceshell.checker.running.languages import LANGUAGES

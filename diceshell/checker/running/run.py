@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from diceshell.checker.lines import cleaned
 from diceshell.checker.running.languages import LANGUAGES
+from diceshell.checker.running.lines import cleaned
 from diceshell.common.limits import MEBIBYTE
 
 MOST_OUTPUT = 4 * MEBIBYTE

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from diceshell.checker.requirement import NotUnderstood
+from diceshell.checker.reporting.requirement import NotUnderstood
 from diceshell.checker.running.sandbox.starting import current_confinement
 from diceshell.common.limits import MEBIBYTE
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from diceshell.checker.lines import cleaned, contains_words
+from diceshell.checker.running.lines import cleaned, contains_words
 from diceshell.checker.running.run import ENOUGH, Reply, Run
 
 QUESTION_END = re.compile(r"[:?>]\W{0,3}$")

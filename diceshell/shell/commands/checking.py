@@ -32,8 +32,8 @@ from diceshell.shell.core.exceptions import CommandFailed
 from diceshell.shell.core.words import as_typed
 
 if TYPE_CHECKING:
-    from diceshell.checker.assignment import Assignment
-    from diceshell.checker.report import Report
+    from diceshell.checker.judging.assignment import Assignment
+    from diceshell.checker.reporting.report import Report
 
 PROGRAM_TIMEOUT = 10
 _EXERCISES = {"gutsy": "a race to 101 with one die", "yahtzee": "one hand: five dice, three rolls"}
@@ -84,7 +84,7 @@ def _player_risks(arguments: Arguments) -> dict[str, int]:
 
 def read_assignment_options(context: Context, arguments: Arguments) -> "Assignment":
     """Build the Assignment that `--game`, `--assignment` and `--player` describe."""
-    from diceshell.checker.assignment import Assignment, read_assignment
+    from diceshell.checker.judging.assignment import Assignment, read_assignment
 
     game = arguments.choice("--game", "game", _EXERCISES, "") if arguments.has("--game") else None
     assignment = Assignment(game)
@@ -158,8 +158,8 @@ def _reports(
 ) -> "Iterator[Report]":
     """Validate the arguments, then yield a report for each log and then for each program."""
     from diceshell.checker.classroom.decisions import Decisions, decisions_file, read_decisions
-    from diceshell.checker.logs import check_log
-    from diceshell.checker.programs import check_program
+    from diceshell.checker.judging.logs import check_log
+    from diceshell.checker.judging.programs import check_program
 
     timeout = read_timeout(arguments, PROGRAM_TIMEOUT)
     logs, programs = _logs_and_programs(context, arguments)
@@ -184,8 +184,8 @@ def _write_reports(
     context: Context, arguments: Arguments, assignment: "Assignment"
 ) -> "list[Report]":
     """Print each report as soon as it is ready (or all as JSON at the end), and return them."""
-    from diceshell.checker import report_text
-    from diceshell.checker.review import doubts_text
+    from diceshell.checker.reporting import report_text
+    from diceshell.checker.reporting.review import doubts_text
 
     output = read_destination(context, arguments, "--output")
     prints_text = not arguments.has("--json") and not arguments.prints_csv
@@ -212,7 +212,7 @@ def _write_reports(
 
 
 def _write_gradescope(file: Destination, report: "Report", visibility: str | None) -> None:
-    from diceshell.checker.gradescope import gradescope_json
+    from diceshell.checker.reporting.gradescope import gradescope_json
 
     write_file(file, json.dumps(gradescope_json(report, visibility), indent=2).encode())
 
@@ -249,8 +249,8 @@ def _write_gradescope(file: Destination, report: "Report", visibility: str | Non
 )
 def check(context: Context, arguments: Arguments) -> None:
     """Check programs or logs, print the reports, and write any files that were asked for."""
-    from diceshell.checker.report import Report
-    from diceshell.checker.report_text import summary_csv
+    from diceshell.checker.reporting.report import Report
+    from diceshell.checker.reporting.report_text import summary_csv
 
     gradescope_file = read_destination(context, arguments, "--gradescope")
     if gradescope_file and not gradescope_file.is_open_output:

@@ -9,11 +9,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from diceshell.checker.assignment import Assignment
 from diceshell.checker.classroom.download import Download
 from diceshell.checker.classroom.marks import Mark, is_feedback
 from diceshell.checker.classroom.overview import class_csv
 from diceshell.checker.classroom.upload import Upload
+from diceshell.checker.judging.assignment import Assignment
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import as_file_error, shown_path

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from diceshell.checker.classroom.marks import Mark
     from diceshell.checker.classroom.upload import Upload
     from diceshell.checker.classroom.workers import Job
-    from diceshell.checker.report import Report
+    from diceshell.checker.reporting.report import Report
     from diceshell.shell.commands.deciding import Decider
     from diceshell.shell.commands.grade_files import GradeFiles
 

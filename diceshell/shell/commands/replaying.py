@@ -23,7 +23,7 @@ from diceshell.transcript.format import files_folder
 from diceshell.transcript.results import Outcome, ReplayResult, result_of
 
 if TYPE_CHECKING:
-    from diceshell.checker.any_game.format import Transcript
+    from diceshell.checker.judging.by_transcript.format import Transcript
 
 Results = Generator[ReplayResult, None, None]
 
@@ -80,11 +80,11 @@ def _check_program(
         match: How closely the output must match, as a key of `_MATCHES`.
         timeout: The most seconds that one run of the program may take.
     """
-    from diceshell.checker.any_game.format import refuse_drafts
-    from diceshell.checker.assignment import Assignment
-    from diceshell.checker.programs import check_program
-    from diceshell.checker.report_text import MOST_WARNINGS, example_lines, screen_text
-    from diceshell.checker.review import doubts_text
+    from diceshell.checker.judging.assignment import Assignment
+    from diceshell.checker.judging.by_transcript.format import refuse_drafts
+    from diceshell.checker.judging.programs import check_program
+    from diceshell.checker.reporting.report_text import MOST_WARNINGS, example_lines, screen_text
+    from diceshell.checker.reporting.review import doubts_text
 
     refuse_drafts(transcripts)
     # The slash keeps a transcript that is called "builds" apart from the requirement of that name.
@@ -125,10 +125,10 @@ def _fill_in(
         transcripts: The transcripts to update.
         timeout: The most seconds that one run of the program may take.
     """
-    from diceshell.checker.any_game.blind_spots import blind_spots
-    from diceshell.checker.any_game.format import read_transcripts
-    from diceshell.checker.any_game.updating import update_all
-    from diceshell.checker.programs import model_solution
+    from diceshell.checker.judging.by_transcript.blind_spots import blind_spots
+    from diceshell.checker.judging.by_transcript.format import read_transcripts
+    from diceshell.checker.judging.by_transcript.updating import update_all
+    from diceshell.checker.judging.programs import model_solution
 
     with model_solution(program, timeout) as model:
         outcomes = set()
@@ -142,7 +142,7 @@ def _fill_in(
 
 def _replay_in_program(context: Context, arguments: Arguments) -> Results:
     """Replay another program's transcripts."""
-    from diceshell.checker.any_game.format import read_transcripts
+    from diceshell.checker.judging.by_transcript.format import read_transcripts
 
     if not arguments.on_command_line:
         raise DiceError("--program works only on the command line: diceshell replay ...")

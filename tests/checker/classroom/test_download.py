@@ -16,7 +16,7 @@ from programs import write_files
 from diceshell import DiceError
 from diceshell.checker.classroom.download import open_download
 from diceshell.checker.classroom.layout import LAYOUTS
-from diceshell.checker.copying import copy_submission
+from diceshell.checker.running.copying import copy_submission
 
 GAME = "print('A whole game')"
 USES_CUP = "import cup\ncup.play()"

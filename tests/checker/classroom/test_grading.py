@@ -11,7 +11,7 @@ from helpers import DATA, DICESHELL, run_cli, run_tool, windows_only
 from programs import PROGRAMS, edited, grade_book, runs_programs, write_files
 
 from diceshell import DiceError
-from diceshell.checker.archives import Limits, unpack
+from diceshell.checker.running.archives import Limits, unpack
 
 RIGHT = edited(PROGRAMS / "exercise.py", ('(*sys.argv[1:], "")[:2]', '"gutsy", ""'))
 RIGHT_LOG = (DATA / "examples" / "gutsy-standard.out").read_bytes()

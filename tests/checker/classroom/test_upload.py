@@ -19,7 +19,7 @@ from diceshell.checker.classroom.decisions import Decisions
 from diceshell.checker.classroom.download import open_download
 from diceshell.checker.classroom.marks import Marker
 from diceshell.checker.classroom.upload import Upload
-from diceshell.checker.report import ChecklistRow, Report
+from diceshell.checker.reporting.report import ChecklistRow, Report
 
 CANVAS_FILES = ["leeamy_101_91_a.log", "kimben_LATE_102_92_a.log", "oakcat_103_93_a.pdf"]
 CANVAS = """\

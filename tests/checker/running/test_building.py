@@ -21,10 +21,10 @@ from programs import (
     write_files,
 )
 
-from diceshell.checker.any_game.format import read_transcripts
-from diceshell.checker.assignment import Assignment
-from diceshell.checker.programs import check_program
-from diceshell.checker.review import review_text
+from diceshell.checker.judging.assignment import Assignment
+from diceshell.checker.judging.by_transcript.format import read_transcripts
+from diceshell.checker.judging.programs import check_program
+from diceshell.checker.reporting.review import review_text
 
 pytestmark = [runs_programs, pytest.mark.slow]
 

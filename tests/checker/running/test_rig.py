@@ -7,7 +7,7 @@ import sys
 import pytest
 from programs import checked_by_transcript, needs, runs_programs, write_files
 
-from diceshell.checker.programs import model_solution
+from diceshell.checker.judging.programs import model_solution
 from diceshell.checker.running.draws import draws_for
 from diceshell.checker.running.run import PUZZLED, RunPlan
 from diceshell.dice import seeded_hand

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from programs import runs_programs, states, write_files
 
-from diceshell.checker import programs
-from diceshell.checker.any_game.format import read_transcript
-from diceshell.checker.assignment import Assignment
-from diceshell.checker.report import ChecklistRow, Entry, Report
-from diceshell.checker.review import review_text
+from diceshell.checker.judging import programs
+from diceshell.checker.judging.assignment import Assignment
+from diceshell.checker.judging.by_transcript.format import read_transcript
+from diceshell.checker.reporting.report import ChecklistRow, Entry, Report
+from diceshell.checker.reporting.review import review_text
 from diceshell.checker.running.run import PUZZLED, Reply, RunPlan
 from diceshell.checker.running.sandbox.starting import Confinement, confining
 

@@ -6,7 +6,6 @@ Each file is called `lastfirst_[LATE_]USERID_FILEID_name.ext`, as in `leeamy_123
 import re
 from collections.abc import Mapping, Sequence
 
-from diceshell.checker.archives import stem_of
 from diceshell.checker.classroom.entries import FileOrFolder, names_used, parts_and_wholes
 from diceshell.checker.classroom.gradebook import Gradebook, Rows, number_in, pick_column, points_in
 from diceshell.checker.classroom.sites.site import (
@@ -17,6 +16,7 @@ from diceshell.checker.classroom.sites.site import (
     as_named,
     by_student,
 )
+from diceshell.checker.running.archives import stem_of
 from diceshell.common.errors import DiceError, quoted
 
 _LATE = r"(?P<is_late>(?i:late)_)?"

@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path, PureWindowsPath
 
-from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.reporting.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.file_names import found_as_on_windows
 from diceshell.checker.running.languages.language import Built, Language
 from diceshell.checker.running.languages.tools import (
@@ -31,7 +31,7 @@ from diceshell.checker.running.languages.tools import (
 )
 from diceshell.checker.running.sandbox.access import installed_with
 from diceshell.checker.running.scratch import scratch_folder
-from diceshell.checker.screen import FULL_SCREEN
+from diceshell.checker.running.screen import FULL_SCREEN
 
 _SUFFIXES = (".c", ".cpp", ".cc", ".cxx")
 _HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")

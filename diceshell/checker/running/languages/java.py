@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.reporting.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.languages.language import Built, Language
 from diceshell.checker.running.languages.tools import (
     A_DISPLAY,

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from diceshell.checker.requirement import BuildError
+from diceshell.checker.reporting.requirement import BuildError
 from diceshell.checker.running.languages.language import Built, Language, files_needed
 from diceshell.checker.running.languages.tools import (
     A_DISPLAY,

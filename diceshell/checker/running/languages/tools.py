@@ -9,7 +9,7 @@ import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from diceshell.checker.requirement import BuildError, NotUnderstood
+from diceshell.checker.reporting.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.limits import in_limits
 from diceshell.checker.running.sandbox.access import Access, installed_with
 from diceshell.checker.running.sandbox.starting import start

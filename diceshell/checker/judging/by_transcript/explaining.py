@@ -1,0 +1,210 @@
+"""Explains a difference to a student.
+
+An explanation has a message, the dice and answers that led to the difference, and the model's
+output beside the program's.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from diceshell.checker.judging.by_transcript.attempt import (
+    ENDS_EARLY,
+    STILL_WAITS,
+    THROWS_ON,
+    Attempt,
+    Difference,
+    has_crashed,
+    trouble_at,
+)
+from diceshell.checker.judging.by_transcript.by_lines import quote
+from diceshell.checker.judging.by_transcript.format import Transcript
+from diceshell.checker.judging.by_transcript.sentences import numbers_in, sentences_of
+from diceshell.checker.reporting.requirement import Finding, unproved_fault
+from diceshell.checker.running.crashes import at_crash_site, last_listed
+from diceshell.checker.running.lines import without_numbers
+from diceshell.checker.running.run import NOTED_DRAWS, Reply
+from diceshell.checker.running.small_talk import is_worded_question, question_in
+from diceshell.common.numbers import pluralize
+from diceshell.render.layout import side_by_side
+from diceshell.transcript.format import ANY_LINES
+
+_WIDTH = 75
+_LINES_BEFORE = 3
+_LINES_AFTER = 2
+_MOST_LINES_OF_A_STEP = 60
+
+
+def ellipsis_hints(transcript: Transcript) -> Iterator[str]:
+    """Yield a hint for each `...` line that a word processor has turned into the character "…"."""
+    for step in transcript.steps:
+        for number, line in zip(step.numbers, step.expected, strict=True):
+            if line.strip() == "…":
+                yield (
+                    f"Line {number} of {transcript.path.name} is the one character '…'. "
+                    f"For any lines, write three dots: {ANY_LINES}"
+                )
+
+
+def _inputs_so_far(attempt: Attempt, step: int) -> Iterator[str]:
+    """Yield lines that list the dice and answers up to a step, and any mismatch in the draws."""
+    transcript = attempt.transcript
+    due = sum(len(each.faces) for each in transcript.steps[: step + 1])
+    surplus = attempt.surplus_by(step)
+    says_when = transcript.says_when_dice_fall
+    faces = transcript.faces[: due if says_when or surplus > 0 else max(0, due + surplus)]
+    answers = [answer or "(empty)" for answer in transcript.answers[:step]]
+    yield f"Dice so far: {last_listed(faces, ' ')}"
+    yield f"Answers so far: {last_listed(answers, ', ')}"
+    if surplus > 0 or (says_when and surplus < 0):
+        drawn = pluralize(max(0, due + surplus), "draw")
+        yield f"It had made {drawn} where the model had made {due}."
+
+
+def _model_side(transcript: Transcript, place: int) -> list[str]:
+    """Return the model's lines for a step, followed by its next action, such as "[ends]"."""
+    step = transcript.steps[place]
+    if step.answer is not None:
+        return [*step.expected, f"[reads '{step.answer}']"]
+    return [*step.expected, "[ends]" if transcript.must_exit else "[and so on]"]
+
+
+def _program_side(attempt: Attempt, place: int) -> list[str]:
+    """Return the program's lines for a step, followed by its next action, such as "[crashes]"."""
+    run = attempt.run
+    if place < len(attempt.answered):
+        then = f"reads '{attempt.answered[place].text}'"
+    elif attempt.was_stopped:
+        then = "is stopped"
+    elif has_crashed(run):
+        then = "crashes"
+    elif run.ending != "ended":
+        then = "waits for an answer"
+    else:
+        then = "ends, once it gets Enter" if attempt.last_question else "ends"
+    return [*attempt.outputs[place], f"[{then}]"]
+
+
+def _around(lines: Sequence[str], marked: int) -> list[str]:
+    """Return a few lines around the one at index `marked`, which gets a ">" in front.
+
+    Blank lines are dropped. If the marked line is blank, the next line with text is marked.
+    """
+    before = [f"  {line}" for line in lines[:marked] if line.strip()]
+    first, *after = [line for line in lines[marked:] if line.strip()]
+    earlier = ["  ..."] if len(before) > _LINES_BEFORE else []
+    # The last line says what happened next, so it is always shown.
+    later = (
+        after if len(after) <= _LINES_AFTER + 1 else [*after[: _LINES_AFTER - 1], "...", after[-1]]
+    )
+    return [*earlier, *before[-_LINES_BEFORE:], f"> {first}", *(f"  {line}" for line in later)]
+
+
+def _compared(attempt: Attempt, difference: Difference) -> list[str]:
+    """Return the lines around a difference in two columns: the model's, then the program's."""
+    transcript = attempt.transcript
+    model = _around(_model_side(transcript, difference.step), difference.line)
+    program = _around(_program_side(attempt, difference.step), difference.at)
+    numbers = transcript.steps[difference.step].numbers
+    line = numbers[min(difference.line, len(numbers) - 1)] if numbers else None
+    source = f"{transcript.path.name}:{line}" if line else transcript.path.name
+    return side_by_side([f"  The model ({source})", *model], ["  The program", *program], _WIDTH)
+
+
+def whole_run(attempt: Attempt) -> list[str]:
+    """Return a whole run beside its transcript, step by step."""
+    transcript = attempt.transcript
+    lines = side_by_side([f"The model ({transcript.path.name})"], ["The program"], _WIDTH)
+    for place, step in enumerate(transcript.steps):
+        printed = _program_side(attempt, place) if place < len(attempt.outputs) else []
+        if len(printed) > _MOST_LINES_OF_A_STEP + len(step.expected):
+            printed = [*printed[: _MOST_LINES_OF_A_STEP + len(step.expected)], "...", printed[-1]]
+        dice = [f"[dice {last_listed(step.faces, ' ')}]"] if step.faces else []
+        sides = [[*dice, *_model_side(transcript, place)], printed]
+        left, right = ([line for line in side if line.strip()] for side in sides)
+        lines += side_by_side(left, right, _WIDTH)
+    return lines
+
+
+def _screen_line(attempt: Attempt, difference: Difference) -> int:
+    """Return the line number of a difference in the program's whole output."""
+    run = attempt.run
+    first = attempt.answered[difference.step - 1].line + 1 if difference.step else run.first_line
+    last_place = len(attempt.outputs[difference.step]) - 1
+    return min(first + min(difference.at, last_place), run.last_line_number)
+
+
+def _wrong_range(attempt: Attempt, place: int) -> str:
+    """Return a message if the program draws its dice from a wrong range, or else "".
+
+    For example, `randint(0, 6)` has seven values. Most of the draws must use that range. The model
+    must also print the rigged faces in this step, which shows that its dice have six sides.
+    """
+    step = attempt.transcript.steps[place]
+    shown = {number.value for number in numbers_in(sentences_of(step.expected))}
+    if not step.faces or not shown >= set(map(Decimal, step.faces)):
+        return ""
+    for (low, high), times in Counter(attempt.run.ranges).most_common(1):
+        values = high - low + 1
+        # Report only near misses. A small range may be a coin, and a large one may be reduced to
+        # six values afterwards.
+        if values in (4, 5, 7, 8) and 2 * times > min(len(attempt.run.faces), NOTED_DRAWS):
+            return f"it draws its dice from {low} to {high}, which is {values} values and not 6"
+    return ""
+
+
+def _asking(attempt: Attempt, reply: Reply) -> str:
+    """Describe a program's wait for input, as "asks '...'" or "waits for an answer".
+
+    The last line is quoted only if it looks like a question, or the cursor is still on it.
+    """
+    is_unfinished = not attempt.run.screen[: reply.place].endswith("\n")
+    is_question = reply.question and (is_unfinished or is_worded_question(reply.question))
+    return f"asks {quote(reply.question)}" if is_question else "waits for an answer"
+
+
+def _course_message(attempt: Attempt, difference: Difference) -> str:
+    """Return a message if the program asked, ended or threw where the model did not, or else ""."""
+    place = difference.step
+    step = attempt.transcript.steps[place]
+    has_answered = place < len(attempt.answered)
+    reply = attempt.answered[place] if has_answered else attempt.last_question
+    asks = _asking(attempt, reply) if reply else "ends"
+    model_asks = step.answer is not None or not attempt.transcript.must_exit
+    by_model = f"asks {quote(question_in(step.expected))}" if model_asks else "ends"
+    if difference.essence == STILL_WAITS:
+        return f"the program {asks if reply else 'goes on'} where the model ends"
+    if difference.essence == ENDS_EARLY:
+        return f"the program ends where the model {by_model}"
+    if difference.essence == THROWS_ON:
+        return f"the program throws on where the model {by_model}"
+    # The program may have asked before throwing this step's dice.
+    says_when = attempt.transcript.says_when_dice_fall
+    missing = "".join(step.expected[difference.line : difference.line + 1])
+    thrown_later = attempt.drawn_by(place) - reply.drawn if reply else 0
+    if step.faces and says_when and attempt.surplus_by(place) < thrown_later and missing:
+        return f"the program {asks} where the model throws and prints {quote(missing)}"
+    return ""
+
+
+def fault_of(attempt: Attempt, difference: Difference) -> Finding:
+    """Turn a difference into a fault, with a message and the details that explain it.
+
+    A crash or a hang is the most useful message, then a wrong course of the game, and then the
+    difference's own message. A wrong range for the dice is mentioned in front of any of these.
+    """
+    trouble = trouble_at(attempt, difference)
+    message = trouble or _course_message(attempt, difference) or difference.message
+    cause = without_numbers(trouble) or difference.cause
+    if wrong_range := _wrong_range(attempt, difference.step):
+        message, cause = f"{wrong_range}: {message}", wrong_range
+    expected = attempt.transcript.steps[difference.step].expected
+    missing = "".join(expected[difference.line : difference.line + 1]).strip()
+    details = (
+        *_inputs_so_far(attempt, difference.step),
+        *_compared(attempt, difference),
+        *ellipsis_hints(attempt.transcript),
+    )
+    finding = unproved_fault(_screen_line(attempt, difference), message, cause, missing)
+    finding = finding._replace(details=details)
+    return at_crash_site(finding, attempt.run) if trouble else finding
