@@ -16,8 +16,8 @@ from diceshell import DiceError, gutsy
 from diceshell.checker.judging.exercise import Given
 from diceshell.checker.judging.logs import cleaned, judge_log
 from diceshell.checker.reporting.requirement import NotUnderstood
+from diceshell.cli import TOOLS, load_catalog
 from diceshell.shell import command_line
-from diceshell.shell.catalog import load_catalog
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.files import Files
 from diceshell.shell.core.interpreter import run_line
@@ -136,7 +136,8 @@ def run_cli(*arguments, stdin=b"", **environment):
 def run_tool(*arguments):
     """Run `check`, `replay` or `grade` as `run_cli` would, but without a new process."""
     out = Output(io.StringIO(), io.StringIO())
-    status = command_line._run(list(map(str, arguments)), out)
+    product = command_line.Product(load_catalog, TOOLS)
+    status = command_line.run(product, list(map(str, arguments)), out)
     return subprocess.CompletedProcess(
         arguments, status, out.results.getvalue(), out.messages.getvalue()
     )

@@ -9,7 +9,7 @@ from helpers import ROOT
 from diceshell import dice, gutsy, yahtzee
 from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.judging.logs import EXERCISES
-from diceshell.shell.catalog import load_catalog
+from diceshell.cli import load_catalog
 from diceshell.shell.core.arguments import no_completions
 from diceshell.transcript.replay import replay_file
 

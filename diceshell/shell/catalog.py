@@ -1,22 +1,29 @@
-"""Builds the catalog of every command and game. A new command must be added to the list here."""
+"""Builds the catalog of the shell's commands and games. A new command must be listed here."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from diceshell.shell.core.catalog import Catalog
+    from diceshell.shell.core.command import Command, Form
 
 
-def load_catalog() -> "Catalog":
-    """Import every command and game, and return them as a Catalog."""
+def load_catalog(
+    more_commands: "Sequence[Command]" = (), more_forms: "Mapping[str, Form] | None" = None
+) -> "Catalog":
+    """Import every command and game, and return them as a Catalog.
+
+    Args:
+        more_commands: Commands from outside the shell, which come after its own.
+        more_forms: A further form for some of the shell's own commands, by the command's name.
+    """
     # These imports are slow (a third of prompt_toolkit's time). Doing them here, on first use,
     # lets the first prompt appear sooner.
     from diceshell.shell.commands import (
         advice,
-        checking,
         dice,
         files,
-        grading,
         help,
         moves,
         practice,
@@ -76,9 +83,12 @@ def load_catalog() -> "Catalog":
         help.history,
         help.clear,
         help.leave,
-        checking.check,
-        grading.grade,
+        *more_commands,
     ]
-    by_name = {name: each for each in commands for name in (each.name, *each.aliases)}
+    by_name: dict[str, Command] = {}
+    for command in commands:
+        if more_forms and command.name in more_forms:
+            command = command.with_form(more_forms[command.name])
+        by_name |= dict.fromkeys((command.name, *command.aliases), command)
     games = {game.name: game for game in GAMES}
     return catalog.Catalog(games, by_name, partial(saves.encode, games=games))

@@ -1,20 +1,19 @@
 """Parses the command line, starts the shell or a tool, and chooses the exit status.
 
-A tool is a command that can be named directly on the command line, as in `diceshell check hw1.c`.
-The tools are `replay`, `check` and `grade`.
+A tool is a command that can be named directly on the command line, as in `diceshell replay tests`.
 """
 
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from diceshell import __version__
 from diceshell.common.ending import handle_ending_signals
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, join_words
 from diceshell.common.interrupts import install_handler, interruptible
 from diceshell.common.reading import open_bytes, standard_input, stream_lines
 from diceshell.common.streams import is_terminal, prepared_output
@@ -35,8 +34,23 @@ from diceshell.shell.frontends.script import ScriptFrontEnd
 from diceshell.shell.frontends.tool import ToolFrontEnd
 from diceshell.transcript.protocol import REPLAY_FLAG, SHELL_ENDS
 
+# Only an annotation needs this, and importing it would delay the first prompt.
+if TYPE_CHECKING:
+    from diceshell.shell.core.catalog import Catalog
+
 DONE, FAILED, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
-_TOOLS = ("replay", "check", "grade")
+
+
+class Product(NamedTuple):
+    """What the program offers. The defaults are the shell alone.
+
+    Attributes:
+        load_catalog: Imports the commands and games. It is called when they are first needed.
+        tools: The commands that are tools, each with the words after it in the usage message.
+    """
+
+    load_catalog: "Callable[[], Catalog]" = load_catalog
+    tools: Mapping[str, str] = {"replay": "PATH..."}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -74,17 +88,15 @@ class _Script(NamedTuple):
     name: str
 
 
-def _parser() -> _Parser:
+def _parser(tools: Mapping[str, str]) -> _Parser:
     """Build the parser for the shell's own options. The tools parse theirs separately."""
     parser = _Parser(
         prog="diceshell",
-        usage="%(prog)s [-c COMMANDS | -f FILE]... [--seed N] [--record FILE [--force]]\n"
-        "       %(prog)s replay PATH... [--program PROGRAM]\n"
-        "       %(prog)s check FILE...\n"
-        "       %(prog)s grade FOLDER --game GAME",
+        usage="%(prog)s [-c COMMANDS | -f FILE]... [--seed N] [--record FILE [--force]]"
+        + "".join(f"\n       %(prog)s {name} {words}" for name, words in tools.items()),
         description="Play, simulate, solve and check Gutsy and Yahtzee. On a terminal it opens the "
         "dice> prompt; otherwise it runs standard input as a script.",
-        epilog="replay, check and grade each have a --help of their own.",
+        epilog=f"For more, type --help after {join_words(tools)}.",
         allow_abbrev=False,
     )
     # -c and -f share one list, so that they run in the order given.
@@ -112,15 +124,16 @@ def _parser() -> _Parser:
     return parser
 
 
-def _run_tool(name: str, arguments: Sequence[str], out: Output) -> int:
-    """Run `replay`, `check` or `grade`, and return the exit status.
+def _run_tool(product: Product, arguments: Sequence[str], out: Output) -> int:
+    """Run the tool that the first argument names, and return the exit status.
 
     A tool that raises CommandFailed has already printed its report, so no error line is added.
     """
     # Importing the commands at the top would delay the first prompt.
     from diceshell.shell.commands.help import command_help
 
-    context = Context(fresh_state(), load_catalog, ScriptFrontEnd(out), out, Files())
+    name, *arguments = arguments
+    context = Context(fresh_state(), product.load_catalog, ScriptFrontEnd(out), out, Files())
     if is_terminal(sys.stdin) and is_capable_terminal(out.results):
         context.front_end = ToolFrontEnd(context)
     command = context.catalog.find_command(name)
@@ -158,11 +171,11 @@ def _run_source(context: Context, front: ScriptFrontEnd, source: _Commands | _Sc
         raise CommandFailed(str(error), UNUSABLE) from error
 
 
-def _run_shell(options: argparse.Namespace, out: Output) -> None:
+def _run_shell(product: Product, options: argparse.Namespace, out: Output) -> None:
     """Start the shell: the prompt for a terminal or a replay, and otherwise a script."""
     script = ScriptFrontEnd(out)
     files = Files(Path.cwd().resolve() if options.replayed else None)
-    context = Context(fresh_state(), load_catalog, script, out, files)
+    context = Context(fresh_state(), product.load_catalog, script, out, files)
     try:
         if options.seed is not None:
             context.state = fresh_state(parse_seed(options.seed))
@@ -207,13 +220,13 @@ def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-def _run(arguments: Sequence[str], out: Output) -> int:
+def run(product: Product, arguments: Sequence[str], out: Output) -> int:
     """Run the tool or the shell, print any error, and return the exit status."""
     try:
-        if arguments and arguments[0].lower() in _TOOLS:
+        if arguments and arguments[0].lower() in product.tools:
             with interruptible():
-                return _run_tool(arguments[0], arguments[1:], out)
-        _run_shell(_parser().parse_args(arguments), out)
+                return _run_tool(product, arguments, out)
+        _run_shell(product, _parser(product.tools).parse_args(arguments), out)
     except KeyboardInterrupt as interrupt:
         out.interrupted(interrupt)
         return INTERRUPTED
@@ -227,13 +240,13 @@ def _run(arguments: Sequence[str], out: Output) -> int:
     return DONE
 
 
-def run_program() -> int:
+def run_program(product: Product) -> int:
     """Run diceshell with the arguments in `sys.argv`, and return the exit status."""
     _prepare_process()
     install_handler()
     out = Output(sys.stdout, sys.stderr)
     try:
-        return _run(sys.argv[1:], out)
+        return run(product, sys.argv[1:], out)
     except BrokenPipeError:
         out.drop_results()
         return DONE

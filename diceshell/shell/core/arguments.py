@@ -4,11 +4,13 @@ A plain word is an argument that is neither an option nor an option's value. In
 `run 10 --show final`, the only plain word is `10`.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError, choose
+from diceshell.common.limits import MAX_TIMEOUT
 from diceshell.common.numbers import parse_count
 from diceshell.common.writing import Destination
 from diceshell.render.layout import Screen
@@ -188,3 +190,11 @@ def screen_for(context: Context, arguments: Arguments) -> Screen:
     """Return the space available for a command's output. `--all` removes the height limit."""
     screen = context.out.screen
     return screen._replace(height=None) if arguments.has("--all") else screen
+
+
+def read_timeout(arguments: Arguments, default: float) -> float:
+    """Return the seconds that `--timeout` allows."""
+    text = arguments.value("--timeout", str(default))
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0 < float(text) <= MAX_TIMEOUT:
+        raise DiceError(f"--timeout takes seconds, above 0 and up to {MAX_TIMEOUT:,}")
+    return float(text)

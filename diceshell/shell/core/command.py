@@ -3,14 +3,15 @@
 A handler is the function that carries out a command, and the `@command` decorator turns it into a
 `Command`.
 
-A form is one game's version of a command that several games share, such as `hint`. Each is declared
-with `@form`, and listed in the command's `forms`. The word after the command picks a form, as in
-`hint gutsy`. Without that word, the forms are tried in the order listed, and the first whose `when`
-is true is run. If none applies, the command's own handler runs.
+A form is one version of a command that has several, such as Gutsy's `hint`. Each is declared with
+`@form`, and listed in the command's `forms`. The word after the command picks a form, as in
+`hint gutsy`, and so may an option, as in `replay --program`. Otherwise the forms are tried in the
+order listed, and the first whose `when` is true is run. If none applies, the command's own handler
+runs.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from diceshell.common.errors import DiceError, join_words, quoted, unknown_word_error
 from diceshell.shell.core.arguments import (
@@ -35,8 +36,10 @@ class Form:
 
     handler: Handler
     word: str
+    option: str
     when: Callable[[State], bool] | None
     summary: str
+    details: str
     title: str
     options: Sequence[CommandOption]
 
@@ -84,6 +87,11 @@ class Command:
         """Whether the command takes any number of paths. Wildcards are expanded only if so."""
         return self.completer is file_names and self.max_words is None
 
+    def with_form(self, form: Form) -> "Command":
+        """Return a copy of the command that has one more form."""
+        details = f"{self.details} {form.details}".strip()
+        return replace(self, details=details, forms=[*self.forms, form])
+
     def must_finish_with(self, options: Iterable[str]) -> bool:
         """Whether the command, given these options, runs on if the output pipe closes."""
         known = self.all_options
@@ -120,9 +128,19 @@ class Command:
             options[name].refuse_split_name(arguments.value(name), arguments.words)
         return arguments._replace(quoted=frozenset(quoted_words))
 
-    def _form_for(self, state: State) -> Form | None:
-        """Return the first form whose `when` is true of the state, or None."""
-        return next((form for form in self.forms if form.when and form.when(state)), None)
+    def _form_for(self, state: State, arguments: Arguments) -> Form | None:
+        """Return the first form that an option selects, or whose `when` is true, or else None.
+
+        Raises DiceError if a form's other options are given without the one that selects it.
+        """
+        own = {option.name for option in self.options}
+        for form in self.forms:
+            if arguments.has(form.option) or (form.when and form.when(state)):
+                return form
+            for name in (option.name for option in form.options if form.option):
+                if arguments.has(name) and name not in own:
+                    raise DiceError(f"{name} goes only with {form.option}; leave it out")
+        return None
 
     def _form_named(self, word: str) -> Form:
         """Return the form that a word selects, or raise DiceError."""
@@ -138,7 +156,7 @@ class Command:
 
     def run(self, context: Context, arguments: Arguments) -> None:
         """Run the form that applies, or else the command's own handler."""
-        form = self._form_for(context.state)
+        form = self._form_for(context.state, arguments)
         if arguments.words and self.form_words:
             form = self._form_named(arguments.words[0])
             arguments = arguments._replace(words=arguments.words[1:])
@@ -235,8 +253,10 @@ def command(
 def form(
     *,
     word: str = "",
+    option: str = "",
     when: Callable[[State], bool] | None = None,
     summary: str = "",
+    details: str = "",
     title: str = "",
     options: Sequence[CommandOption] = (),
 ) -> Callable[[Handler], Form]:
@@ -245,15 +265,24 @@ def form(
     Args:
         word: The word after the command's name that selects this form. It is removed from the
             arguments before the handler is called.
-        when: If no word selects a form, this one is chosen when `when(state)` is true.
+        option: One of its `options`, which selects this form.
+        when: If nothing else selects a form, this one is chosen when `when(state)` is true.
         summary: The description of `word` in the Tab menu.
+        details: What it adds to the command's explanation in `help NAME`.
         title: What errors call this form. The default is the command's name followed by `word`.
         options: The options that it takes in addition to the command's own.
     """
 
     def declare(handler: Handler) -> Form:
         return Form(
-            handler=handler, word=word, when=when, summary=summary, title=title, options=options
+            handler=handler,
+            word=word,
+            option=option,
+            when=when,
+            summary=summary,
+            details=details,
+            title=title,
+            options=options,
         )
 
     return declare

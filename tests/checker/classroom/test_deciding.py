@@ -16,8 +16,8 @@ from window import CTRL_C, on_terminal
 from diceshell import DiceError
 from diceshell.checker.classroom.decisions import Decision, decisions_file, read_decisions
 from diceshell.checker.classroom.marks import Marker, accepted
+from diceshell.checker.commands.deciding import Decider
 from diceshell.checker.reporting.review import review_text
-from diceshell.shell.commands.deciding import Decider
 
 pytestmark = runs_programs
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from helpers import DATA, Shell, run_cli, run_tool
 
-from diceshell.shell.catalog import load_catalog
+from diceshell.cli import load_catalog
 
 TABLE = "addplayer Zoë 20; addplayer Ben 25"
 LINES = ["run 3", "run 300", "odds", "best", "compare 20 25", "check in/amy.log"]

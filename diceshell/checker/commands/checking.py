@@ -1,72 +1,38 @@
-"""The command `check`, and the options that it shares with `grade` and `replay`.
+"""Carries out `check`, and reads the options that it shares with `grade`.
 
 `check` takes programs, which it builds and runs, and logs, which are text files of a program's
-output. The checker is imported inside the functions, so that it does not slow other commands.
+output.
 """
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from diceshell.checker import GAMES, TIMEOUT
+from diceshell.checker.classroom.decisions import Decisions, decisions_file, read_decisions
+from diceshell.checker.commands.confining import confining_programs
+from diceshell.checker.judging.assignment import Assignment, read_assignment
+from diceshell.checker.judging.logs import check_log
+from diceshell.checker.judging.programs import check_program
+from diceshell.checker.reporting import report_text
+from diceshell.checker.reporting.gradescope import gradescope_json
+from diceshell.checker.reporting.report import Report
+from diceshell.checker.reporting.report_text import summary_csv
+from diceshell.checker.reporting.review import doubts_text
+from diceshell.checker.running.building import is_submission
 from diceshell.common.errors import DiceError, quoted
-from diceshell.common.limits import MAX_TIMEOUT
 from diceshell.common.names import name_key
 from diceshell.common.reading import shown_path
 from diceshell.common.writing import Destination, write_file
 from diceshell.gutsy.strategies.kinds import parse_risk
-from diceshell.shell.commands.confining import NO_SANDBOX, RUN_AS, confining_programs
 from diceshell.shell.core.arguments import (
-    FORCE,
-    JSON,
     Arguments,
-    CommandOption,
-    file_names,
-    one_of,
     read_destination,
+    read_timeout,
 )
-from diceshell.shell.core.command import command
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
 from diceshell.shell.core.words import as_typed
-
-if TYPE_CHECKING:
-    from diceshell.checker.judging.assignment import Assignment
-    from diceshell.checker.reporting.report import Report
-
-PROGRAM_TIMEOUT = 10
-_EXERCISES = {"gutsy": "a race to 101 with one die", "yahtzee": "one hand: five dice, three rolls"}
-CHECKING_OPTIONS = [
-    CommandOption("--game", "gutsy or yahtzee", "GAME", one_of(_EXERCISES)),
-    CommandOption(
-        "--assignment",
-        "a .toml file with the game or the transcripts, and the points",
-        "FILE",
-        file_names,
-    ),
-    CommandOption(
-        "--player",
-        "a risk factor that a log does not show, or a player to enter",
-        "NAME=RISK",
-        repeats=True,
-    ),
-    CommandOption("--strict", "count notes on spelling and layout as faults"),
-    CommandOption(
-        "--timeout", f"the most that one run may take (default {PROGRAM_TIMEOUT})", "SECONDS"
-    ),
-    CommandOption("--csv", "save the results for a grade book", "FILE", file_names, writes=True),
-    NO_SANDBOX,
-    FORCE,
-]
-
-
-def read_timeout(arguments: Arguments, default: float) -> float:
-    """Return the seconds that `--timeout` allows."""
-    text = arguments.value("--timeout", str(default))
-    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0 < float(text) <= MAX_TIMEOUT:
-        raise DiceError(f"--timeout takes seconds, above 0 and up to {MAX_TIMEOUT:,}")
-    return float(text)
 
 
 def _player_risks(arguments: Arguments) -> dict[str, int]:
@@ -82,11 +48,9 @@ def _player_risks(arguments: Arguments) -> dict[str, int]:
     return risks
 
 
-def read_assignment_options(context: Context, arguments: Arguments) -> "Assignment":
+def read_assignment_options(context: Context, arguments: Arguments) -> Assignment:
     """Build the Assignment that `--game`, `--assignment` and `--player` describe."""
-    from diceshell.checker.judging.assignment import Assignment, read_assignment
-
-    game = arguments.choice("--game", "game", _EXERCISES, "") if arguments.has("--game") else None
+    game = arguments.choice("--game", "game", GAMES, "") if arguments.has("--game") else None
     assignment = Assignment(game)
     if arguments.has("--assignment"):
         path = context.files.to_read(arguments.value("--assignment"))
@@ -107,8 +71,6 @@ def _logs_and_programs(
     A program named by a plain word is returned as a Path. One given with `--program` stays a
     string, since it may be a whole command such as `java Main`.
     """
-    from diceshell.checker.running.building import is_submission
-
     programs: list[str | Path] = list(arguments.options.get("--program", []))
     if not arguments.on_command_line and (programs or "-" in arguments.words):
         raise DiceError("--program and - work only on the command line: diceshell check ...")
@@ -128,7 +90,7 @@ def _logs_and_programs(
 
 
 def _refuse_mismatch(
-    arguments: Arguments, assignment: "Assignment", logs: list[str], programs: list[str | Path]
+    arguments: Arguments, assignment: Assignment, logs: list[str], programs: list[str | Path]
 ) -> None:
     """Raise DiceError if the options do not suit the logs and programs to be checked.
 
@@ -153,15 +115,9 @@ def _refuse_mismatch(
         raise DiceError("--output saves what one program prints; name only that program")
 
 
-def _reports(
-    context: Context, arguments: Arguments, assignment: "Assignment"
-) -> "Iterator[Report]":
+def _reports(context: Context, arguments: Arguments, assignment: Assignment) -> Iterator[Report]:
     """Validate the arguments, then yield a report for each log and then for each program."""
-    from diceshell.checker.classroom.decisions import Decisions, decisions_file, read_decisions
-    from diceshell.checker.judging.logs import check_log
-    from diceshell.checker.judging.programs import check_program
-
-    timeout = read_timeout(arguments, PROGRAM_TIMEOUT)
+    timeout = read_timeout(arguments, TIMEOUT)
     logs, programs = _logs_and_programs(context, arguments)
     _refuse_mismatch(arguments, assignment, logs, programs)
     for path in [None if name == "-" else context.files.to_read(name) for name in logs]:
@@ -180,13 +136,8 @@ def _reports(
             )
 
 
-def _write_reports(
-    context: Context, arguments: Arguments, assignment: "Assignment"
-) -> "list[Report]":
+def _write_reports(context: Context, arguments: Arguments, assignment: Assignment) -> list[Report]:
     """Print each report as soon as it is ready (or all as JSON at the end), and return them."""
-    from diceshell.checker.reporting import report_text
-    from diceshell.checker.reporting.review import doubts_text
-
     output = read_destination(context, arguments, "--output")
     prints_text = not arguments.has("--json") and not arguments.prints_csv
     reports: list[Report] = []
@@ -211,47 +162,13 @@ def _write_reports(
     return reports
 
 
-def _write_gradescope(file: Destination, report: "Report", visibility: str | None) -> None:
-    from diceshell.checker.reporting.gradescope import gradescope_json
+def _write_gradescope(file: Destination, report: Report, visibility: str | None) -> None:
 
     write_file(file, json.dumps(gradescope_json(report, visibility), indent=2).encode())
 
 
-@command(
-    name="check",
-    group="Checking",
-    syntax="FILE...",
-    summary="find the faults in another program's Gutsy or Yahtzee",
-    details="A source file, a folder or an archive is built and played, and needs --game. Any "
-    "other file is a log of a program's output. On the command line, - is standard input.",
-    example="check hw1.c --game gutsy",
-    must_finish=True,
-    max_words=None,
-    options=[
-        CommandOption(
-            "--program",
-            "command line only: a command, source file or folder to play",
-            "PROGRAM",
-            repeats=True,
-        ),
-        *CHECKING_OPTIONS,
-        CommandOption("--all", "list every requirement and example, and not just one screen"),
-        CommandOption(
-            "--output", "save all that the program printed", "FILE", file_names, writes=True
-        ),
-        CommandOption(
-            "--gradescope", "write Gradescope's results.json", "FILE", file_names, writes=True
-        ),
-        RUN_AS,
-        JSON,
-    ],
-    completer=file_names,
-)
 def check(context: Context, arguments: Arguments) -> None:
     """Check programs or logs, print the reports, and write any files that were asked for."""
-    from diceshell.checker.reporting.report import Report
-    from diceshell.checker.reporting.report_text import summary_csv
-
     gradescope_file = read_destination(context, arguments, "--gradescope")
     if gradescope_file and not gradescope_file.is_open_output:
         # Write a fallback result first, in case Gradescope's container runs out of memory or time.

@@ -9,24 +9,24 @@ import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from diceshell.checker.running.building import is_finished_command
+from diceshell.checker.running.sandbox.starting import (
+    Confinement,
+    User,
+    confining,
+    not_stopped,
+    sandbox_works,
+)
 from diceshell.common.errors import DiceError, join_words, quoted
-from diceshell.shell.core.arguments import Arguments, CommandOption
+from diceshell.shell.core.arguments import Arguments
 from diceshell.shell.core.context import Context
 
-if TYPE_CHECKING:
-    from diceshell.checker.running.sandbox.starting import Confinement, User
-
-NO_SANDBOX = CommandOption("--no-sandbox", "let the programs run with all your rights")
-RUN_AS = CommandOption("--run-as", "for root: build and run the program as this user", "USER")
 _NO_SANDBOX_HERE = "this system cannot confine a program, as a probe has just shown"
 
 
-def _user(arguments: Arguments) -> "User | None":
+def _user(arguments: Arguments) -> User | None:
     """Return the account that `--run-as` names, if it is given."""
-    from diceshell.checker.running.sandbox.starting import User
-
     if not arguments.has("--run-as"):
         return None
     if sys.platform == "win32" or os.geteuid() != 0:
@@ -51,9 +51,6 @@ def confining_programs(
     If the sandbox does not work on this system, it warns and lets them run without one. A
     ready-made command, such as `--program "java Main"`, is not sandboxed.
     """
-    from diceshell.checker.running.building import is_finished_command
-    from diceshell.checker.running.sandbox.starting import Confinement, confining, sandbox_works
-
     user = _user(arguments)
     if user and any(map(is_finished_command, programs)):
         raise DiceError("--run-as needs a source file, a folder or an archive, and not a command")
@@ -66,14 +63,12 @@ def confining_programs(
 
 def confinement_for_class(
     context: Context, arguments: Arguments, has_programs: bool
-) -> "Confinement":
+) -> Confinement:
     """Return the confinement for the student programs that `grade` runs.
 
     This is stricter than `confining_programs`: if the sandbox does not work on this system, it
     raises DiceError, unless `--no-sandbox` was given.
     """
-    from diceshell.checker.running.sandbox.starting import Confinement, not_stopped, sandbox_works
-
     if arguments.has("--no-sandbox"):
         return Confinement(uses_sandbox=False)
     # On Windows no program is run at all.

@@ -1,42 +1,37 @@
-"""The command `grade`, which checks and marks a whole class's submissions.
+"""Carries out `grade`, which checks and marks a whole class's submissions.
 
-A mark "waits" if the checker is not certain of it, so that the teacher must decide. The checker is
-imported inside the functions, so that it does not slow other commands.
+A mark "waits" if the checker is not certain of it, so that the teacher must decide.
 """
 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from diceshell.checker import TIMEOUT
+from diceshell.checker.classroom import overview, workers
+from diceshell.checker.classroom.decisions import decisions_file, read_decisions
+from diceshell.checker.classroom.download import Download, open_download
+from diceshell.checker.classroom.layout import LAYOUTS
+from diceshell.checker.classroom.marks import Mark, Marker, accepted, checksum
+from diceshell.checker.classroom.overview import download_lines
+from diceshell.checker.classroom.upload import Upload
+from diceshell.checker.classroom.workers import Job
+from diceshell.checker.commands.checking import read_assignment_options
+from diceshell.checker.commands.confining import confinement_for_class
+from diceshell.checker.commands.deciding import Decider
+from diceshell.checker.commands.grade_files import GradeFiles
+from diceshell.checker.reporting.report import Report
 from diceshell.common.ending import ending_put_off, is_ending
 from diceshell.common.errors import DiceError
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import shown_path
-from diceshell.shell.commands.checking import (
-    CHECKING_OPTIONS,
-    PROGRAM_TIMEOUT,
-    read_assignment_options,
-    read_timeout,
-)
-from diceshell.shell.commands.confining import confinement_for_class
-from diceshell.shell.core.arguments import Arguments, CommandOption, file_names
-from diceshell.shell.core.command import command
+from diceshell.shell.core.arguments import Arguments, read_timeout
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.core.files import is_inside
 from diceshell.shell.core.questions import ask, y_or_n, yes_or_no
-
-if TYPE_CHECKING:
-    from diceshell.checker.classroom.download import Download
-    from diceshell.checker.classroom.marks import Mark
-    from diceshell.checker.classroom.upload import Upload
-    from diceshell.checker.classroom.workers import Job
-    from diceshell.checker.reporting.report import Report
-    from diceshell.shell.commands.deciding import Decider
-    from diceshell.shell.commands.grade_files import GradeFiles
 
 
 def _check_options(context: Context, arguments: Arguments, download: Path) -> None:
@@ -71,12 +66,8 @@ def _check_options(context: Context, arguments: Arguments, download: Path) -> No
         )
 
 
-def _prepare_upload(
-    context: Context, arguments: Arguments, download: "Download"
-) -> "Upload | None":
+def _prepare_upload(context: Context, arguments: Arguments, download: Download) -> Upload | None:
     """Return the Upload that builds the course site's files, or None without `--upload`."""
-    from diceshell.checker.classroom.upload import Upload
-
     if not arguments.has("--upload"):
         return None
     has_export = arguments.has("--gradebook")
@@ -87,28 +78,24 @@ def _prepare_upload(
     return upload
 
 
-def _say_what_was_found(context: Context, download: "Download") -> None:
+def _say_what_was_found(context: Context, download: Download) -> None:
     """Print the layout of the download, and warn about any parts that were left out."""
-    from diceshell.checker.classroom.overview import download_lines
-
     for line in download_lines(download):
         context.out.note(line)
     for warning in download.warnings:
         context.out.warn(f"part of the download was left out: {warning}")
 
 
-def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "list[Report]":
+def _grade_all(context: Context, jobs: dict[str, Job], is_strict: bool) -> list[Report]:
     """Run all the jobs with a progress bar, and return the reports in the students' order.
 
     If Ctrl-C or a signal stops the work after some reports are finished, those are returned.
     """
-    from diceshell.checker.classroom import workers
-
     done: dict[str, Report] = {}
     try:
         with context.progress("Grading", "students") as progress:
 
-            def keep(student: str, report: "Report") -> None:
+            def keep(student: str, report: Report) -> None:
                 done[student] = report.strict() if is_strict else report
                 progress(len(done), len(jobs))
 
@@ -121,13 +108,11 @@ def _grade_all(context: Context, jobs: "dict[str, Job]", is_strict: bool) -> "li
     return [done[student] for student in jobs if student in done]
 
 
-def _print_marks(context: Context, arguments: Arguments, marks: "Sequence[Mark]") -> None:
+def _print_marks(context: Context, arguments: Arguments, marks: Sequence[Mark]) -> None:
     """Print each student's mark and the commonest mistakes, and warn of lapsed decisions.
 
     A saved decision lapses when it stops applying, for example because the student's files changed.
     """
-    from diceshell.checker.classroom import overview
-
     width = context.out.screen.width
     if not arguments.prints_csv:
         context.out.write(overview.class_text(marks, width))
@@ -137,14 +122,14 @@ def _print_marks(context: Context, arguments: Arguments, marks: "Sequence[Mark]"
             context.out.warn(f"your decision on {mark.student} has lapsed, since {mark.lapsed}")
 
 
-def _waiting(marks: "Sequence[Mark]") -> str:
+def _waiting(marks: Sequence[Mark]) -> str:
     """Return a sentence such as "2 of 30 marks wait for you.", or "" if none waits."""
     count = sum(bool(mark.review) for mark in marks)
     verb = "waits" if count == 1 else "wait"
     return f"{count} of {pluralize(len(marks), 'mark')} {verb} for you." if count else ""
 
 
-def _wants_to_decide(context: Context, arguments: Arguments, marks: "Sequence[Mark]") -> bool:
+def _wants_to_decide(context: Context, arguments: Arguments, marks: Sequence[Mark]) -> bool:
     """Whether to start the dialogue about uncertain marks.
 
     It starts with `--decide`. Without that option, a teacher at a terminal is asked.
@@ -170,8 +155,8 @@ def _undisturbed() -> Iterator[None]:
 
 
 def _decide(
-    context: Context, decider: "Decider", files: "GradeFiles", earlier: "list[Mark]"
-) -> "list[Mark]":
+    context: Context, decider: Decider, files: GradeFiles, earlier: list[Mark]
+) -> list[Mark]:
     """Run the teacher's dialogue, and return the new marks.
 
     If any mark changed, the files are written again, even if the dialogue ended with an error.
@@ -195,7 +180,7 @@ def _decide(
 
 
 def _say_what_is_left(
-    context: Context, arguments: Arguments, upload: "Upload | None", marks: "Sequence[Mark]"
+    context: Context, arguments: Arguments, upload: Upload | None, marks: Sequence[Mark]
 ) -> None:
     """Print what the teacher still has to do: problems with the upload, and marks to decide."""
     loose_ends = "".join(upload.loose_ends(marks)) if upload else ""
@@ -209,56 +194,8 @@ def _say_what_is_left(
         context.out.remark(f"{waiting}{left_out} To decide, run this again with --decide.")
 
 
-@command(
-    name="grade",
-    group="Checking",
-    syntax="FOLDER",
-    summary="command line only: check and mark a whole class",
-    details="Each file or subfolder is one submission, and FOLDER may be a zip from Canvas, Moodle "
-    "or Blackboard. Each program runs in a sandbox, with nothing but its own copy.",
-    example="diceshell grade handins --game yahtzee --csv marks.csv --feedback reports",
-    max_words=1,
-    options=[
-        *CHECKING_OPTIONS,
-        CommandOption("--decide", "go through the marks that wait for you", writes=True),
-        CommandOption("--accept", "let every proposal stand in this run, unseen"),
-        CommandOption(
-            "--feedback",
-            "write each student's report into this folder",
-            "DIR",
-            file_names,
-            writes=True,
-        ),
-        CommandOption(
-            "--layout", "if it is unclear: files, folders, canvas, moodle or blackboard", "KIND"
-        ),
-        CommandOption(
-            "--upload",
-            "write what Canvas or Moodle takes back into this folder",
-            "DIR",
-            file_names,
-            writes=True,
-        ),
-        CommandOption(
-            "--gradebook",
-            "the site's export of its marks, for --upload to fill in",
-            "FILE",
-            file_names,
-        ),
-        CommandOption("--column", "the assignment, if that export has several", "TEXT"),
-    ],
-    completer=file_names,
-)
 def grade(context: Context, arguments: Arguments) -> None:
     """Check every submission in a folder. Ctrl-C keeps those that are finished."""
-    from diceshell.checker.classroom.decisions import decisions_file, read_decisions
-    from diceshell.checker.classroom.download import open_download
-    from diceshell.checker.classroom.layout import LAYOUTS
-    from diceshell.checker.classroom.marks import Marker, accepted, checksum
-    from diceshell.checker.classroom.workers import Job
-    from diceshell.shell.commands.deciding import Decider
-    from diceshell.shell.commands.grade_files import GradeFiles
-
     if not arguments.on_command_line:
         raise DiceError("grade works only on the command line: diceshell grade FOLDER --game GAME")
     arguments.require_words(1, "name the folder of submissions: grade FOLDER --game GAME")
@@ -267,7 +204,7 @@ def grade(context: Context, arguments: Arguments) -> None:
     if not assignment.game and not assignment.transcripts:
         raise DiceError("grade needs --game gutsy, --game yahtzee or --assignment FILE")
     _check_options(context, arguments, folder)
-    timeout = read_timeout(arguments, PROGRAM_TIMEOUT)
+    timeout = read_timeout(arguments, TIMEOUT)
     layout = (
         arguments.choice("--layout", "layout", LAYOUTS, "") if arguments.has("--layout") else ""
     )
