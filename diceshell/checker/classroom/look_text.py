@@ -12,8 +12,9 @@ from pathlib import Path
 from diceshell.checker.classroom.looks import GroupLook, Look, WordsLook
 from diceshell.checker.classroom.marks import Mark
 from diceshell.checker.classroom.submission import Submission
-from diceshell.checker.reporting.report import MET, Entry, Report
-from diceshell.checker.reporting.report_text import example_lines, report_text, screen_text
+from diceshell.checker.reporting.report import MET, Report
+from diceshell.checker.reporting.report_text import finding_lines, report_text, screen_text
+from diceshell.checker.reporting.requirement import Finding
 from diceshell.checker.reporting.review import other_reasons, shown_phrase, unproved_losses
 from diceshell.checker.running.copying import copy_submission, is_log
 from diceshell.checker.running.languages import language_of
@@ -98,11 +99,11 @@ def _wildcard_hint(mark: Mark, marks: Sequence[Mark]) -> list[str]:
     return [*hint, caveat]
 
 
-def _kinds_of_difference(report: Report) -> list[Entry]:
+def _kinds_of_difference(report: Report) -> list[Finding]:
     """Return one example of each way in which a submission differs, the most informative first."""
     wrong_words = [each.fault for each in report.evidence.phrases if not each.counts_as_right]
     entries = [*wrong_words, *report.evidence.examples, *unproved_losses(report), *report.faults]
-    kinds: dict[str, Entry] = {}
+    kinds: dict[str, Finding] = {}
     for entry in entries:
         kinds.setdefault(entry.topic if entry.details else entry.message, entry)
     return list(kinds.values())
@@ -127,7 +128,7 @@ def _example_lines(mark: Mark) -> list[str]:
     return [
         *heading,
         *lines,
-        *(line.removeprefix("  ") for line in example_lines(first, is_program=report.is_program)),
+        *(line.removeprefix("  ") for line in finding_lines(report, first)[1:]),
     ]
 
 
@@ -177,7 +178,7 @@ def whole_text(look: Look) -> str:
             report = mark.report
             if look.is_failed_builds:
                 fault = report.faults[0]
-                lines += ["", f"{mark.student}: {fault.message}", *example_lines(fault)]
+                lines += ["", f"{mark.student}: {fault.message}", *finding_lines(report, fault)[1:]]
             else:
                 text = "\n\n".join(report.evidence.runs) or report_text(report) + screen_text(
                     report

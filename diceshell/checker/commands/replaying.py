@@ -13,7 +13,7 @@ from diceshell.checker.judging.by_transcript.format import (
 )
 from diceshell.checker.judging.by_transcript.updating import update_all
 from diceshell.checker.judging.programs import check_program, model_solution
-from diceshell.checker.reporting.report_text import MOST_WARNINGS, example_lines, screen_text
+from diceshell.checker.reporting.report_text import MOST_WARNINGS, finding_lines, screen_text
 from diceshell.checker.reporting.review import doubts_text
 from diceshell.common.errors import DiceError
 from diceshell.common.reading import printable
@@ -47,14 +47,14 @@ def _check_program(
         raise CommandFailed("the program was not understood", 2)
     faults = {fault.requirement: fault for fault in report.faults}
     if "builds" in faults:
-        lines = [f"{report.path}: {faults['builds'].message}", *example_lines(faults["builds"])]
+        _, *details = finding_lines(report, faults["builds"])
+        lines = [f"{report.path}: {faults['builds'].message}", *details]
         context.out.write("".join(f"{printable(line)}\n" for line in lines))
         raise CommandFailed("the program does not build")
     for id, transcript in by_id.items():
         if fault := faults.get(id):
-            where = f"{fault.source}: " if fault.source else ""
-            lines = [f"  {where}{fault.message}", *example_lines(fault)]
-            yield result_of("failed", transcript.path, *lines)
+            message, *details = finding_lines(report, fault)
+            yield result_of("failed", transcript.path, f"  {message}", *details)
         else:
             yield result_of("passed", transcript.path)
     for warning in report.warnings[:MOST_WARNINGS]:

@@ -10,10 +10,9 @@ from diceshell.checker.reporting.report import (
     NOT_CHECKED,
     NOT_MET,
     ChecklistRow,
-    Entry,
-    Example,
     Report,
     TranscriptEvidence,
+    in_order,
 )
 from diceshell.checker.reporting.requirement import Finding, Requirement
 
@@ -33,7 +32,7 @@ class _Findings:
         self._lines: list[int] = []
         self._is_proved = True
         self._common = CommonGround()
-        self._by_topic: dict[str, list[tuple[Finding, Case]]] = {}
+        self._by_topic: dict[str, list[Finding]] = {}
 
     def add(self, finding: Finding, case: Case) -> None:
         """Record one finding, and where in its game it occurred."""
@@ -44,34 +43,30 @@ class _Findings:
             self._lines.append(finding.line)
             alike = self._by_topic.setdefault(finding.topic, [])
             if len(alike) < MOST_EXAMPLES:
-                alike.append((finding, case))
+                alike.append(finding._replace(place=case.place))
 
-    def examples(self) -> list[tuple[Finding, Case]]:
+    def examples(self) -> list[Finding]:
         """Return a few examples, taking one from each topic before a second from any."""
         firsts = [alike[0] for alike in self._by_topic.values()]
         others = [each for alike in self._by_topic.values() for each in alike[1:]]
         return [*firsts, *others][:MOST_EXAMPLES]
 
-    def entry(self, requirement: str, text_of: Mapping[int, str]) -> Entry:
-        """Summarise the findings as an Entry. `text_of` maps line numbers to their text."""
-        examples = self.examples()
-        first, _ = examples[0]
+    def entry(self, requirement: str, text_of: Mapping[int, str]) -> Finding:
+        """Sum the findings up as one. `text_of` maps line numbers to their text."""
+        examples = [
+            example._replace(printed=text_of.get(example.line, "")) for example in self.examples()
+        ]
+        first = examples[0]
         like_it = " like it" if len(self._by_topic) == 1 else ""
         more = f" (and {self._times - 1:,} more{like_it})" if self._times > 1 else ""
-        return Entry(
-            line=first.line,
+        return first._replace(
             message=first.message + more,
+            topic="; ".join(sorted(self._by_topic)),
+            is_proved=self._is_proved,
             requirement=requirement,
             times=self._times,
             lines=tuple(self._lines),
-            examples=tuple(
-                Example(each.line, text_of.get(each.line, ""), each.right, each.message, case.place)
-                for each, case in examples
-            ),
-            details=first.details,
-            topic="; ".join(sorted(self._by_topic)),
-            is_proved=self._is_proved,
-            source=first.source,
+            examples=tuple(examples),
             common=self._common.sentences() if first.kind == "fault" else (),
         )
 
@@ -172,14 +167,14 @@ class Checklist:
                 return f"could not check {part}"
         return None
 
-    def _entries(self, kind: str, text_of: Mapping[int, str]) -> tuple[Entry, ...]:
+    def _entries(self, kind: str, text_of: Mapping[int, str]) -> tuple[Finding, ...]:
         """Return the faults or the notes, in the order of their first lines."""
         entries = (
             mistake.entry(requirement, text_of)
             for (of_kind, requirement, _), mistake in self._mistakes.items()
             if of_kind == kind
         )
-        return tuple(sorted(entries))
+        return in_order(entries)
 
     def report(
         self,
@@ -196,9 +191,7 @@ class Checklist:
             lines: The numbered lines of output, from which the examples are quoted.
             usual_reason: The reason to show for an unchecked requirement that gave none itself.
         """
-        quoted = {
-            each.line for mistake in self._mistakes.values() for each, _ in mistake.examples()
-        }
+        quoted = {each.line for mistake in self._mistakes.values() for each in mistake.examples()}
         text_of = _excerpt(lines, quoted)
         return Report(
             path,

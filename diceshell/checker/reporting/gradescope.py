@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 
-from diceshell.checker.reporting.report import MET, ChecklistRow, Entry, Report
-from diceshell.checker.reporting.report_text import MOST_WARNINGS, example_lines, screen_text
+from diceshell.checker.reporting.report import MET, ChecklistRow, Report
+from diceshell.checker.reporting.report_text import MOST_WARNINGS, finding_lines, screen_text
+from diceshell.checker.reporting.requirement import Finding
 from diceshell.checker.reporting.review import review_text
 
 
-def _explained(report: Report, entries: Sequence[Entry]) -> list[str]:
+def _explained(report: Report, entries: Sequence[Finding]) -> list[str]:
     """Return the lines that describe some faults or notes, each followed by its examples."""
-    lines = []
-    for entry in entries:
-        lines.append(f"{entry.source}: {entry.message}" if entry.source else entry.message)
-        lines += example_lines(entry, is_program=report.is_program)
-    return lines
+    return [line for entry in entries for line in finding_lines(report, entry)]
 
 
 def _gradescope_test(report: Report, row: ChecklistRow) -> dict[str, object]:

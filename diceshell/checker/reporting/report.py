@@ -3,7 +3,8 @@
 A report is plain data. `report_text.py` and `gradescope.py` format it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 from diceshell.checker.reporting.requirement import Finding
@@ -16,63 +17,14 @@ RESULTS = ("pass", "fail", "not understood")
 MOST_EXAMPLES = 3
 
 
-class Example(NamedTuple):
-    """One occurrence of a mistake.
-
-    Attributes:
-        line: The line number in the output.
-        printed: The text of that line, or "" if it is not quoted.
-        right: What should have been printed, or "" if that is not known.
-        message: What is wrong.
-        place: Where in the game it happened, such as "game 2, roll 3".
-    """
-
-    line: int
-    printed: str
-    right: str
-    message: str
-    place: str = ""
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Sort findings by where they come in the output."""
+    return tuple(sorted(findings, key=attrgetter("line", "message", "requirement")))
 
 
-class Entry(NamedTuple):
-    """One item in a report: all the faults of one requirement, or all its notes on one topic.
-
-    Attributes:
-        line: The line number in the output of the first occurrence.
-        message: What is wrong there.
-        requirement: The id of the requirement.
-        times: The total number of occurrences.
-        lines: The line numbers of the first thousand occurrences.
-        examples: A few occurrences, from different topics where possible.
-        details: Lines of explanation. If there are any, they are shown instead of the examples.
-        topic: A key for grouping the entries that one mistake causes in several transcripts.
-        is_proved: Whether the game's rules prove every occurrence from dice that the program
-            printed.
-        source: The related position in the student's code, such as "hw1.c:38", or "".
-        common: Sentences about what all the occurrences have in common.
-    """
-
-    line: int
-    message: str
-    requirement: str
-    times: int
-    lines: tuple[int, ...]
-    examples: tuple[Example, ...]
-    details: tuple[str, ...] = ()
-    topic: str = ""
-    is_proved: bool = False
-    source: str = ""
-    common: tuple[str, ...] = ()
-
-
-def entry_of(requirement: str, finding: Finding) -> Entry:
-    """Return an entry for a single finding that carries its own details."""
-    line, message = finding.line, finding.message
-    example = Example(line, "", finding.right, message)
-    entry = Entry(
-        line, message, requirement, 1, (line,), (example,), finding.details, finding.topic
-    )
-    return entry._replace(source=finding.source)
+def entry_of(requirement: str, finding: Finding) -> Finding:
+    """Return a single finding as a report has it."""
+    return finding._replace(requirement=requirement, lines=(finding.line,), examples=(finding,))
 
 
 PhraseKey = tuple[str, str]
@@ -101,7 +53,7 @@ class Phrase(NamedTuple):
     outcome: str
     text: str
     seems_right: bool
-    fault: Entry
+    fault: Finding
     difference: str
     is_accepted: bool | None = None
 
@@ -128,8 +80,8 @@ class TranscriptEvidence(NamedTuple):
 
     ids: tuple[str, ...] = ()
     phrases: tuple[Phrase, ...] = ()
-    doubts: tuple[Entry, ...] = ()
-    examples: tuple[Entry, ...] = ()
+    doubts: tuple[Finding, ...] = ()
+    examples: tuple[Finding, ...] = ()
     differences: tuple[str, ...] = ()
     runs: tuple[str, ...] = ()
     figure_left_out: str = ""
@@ -180,8 +132,8 @@ class Report(NamedTuple):
 
     path: str
     game: str | None = None
-    faults: tuple[Entry, ...] = ()
-    notes: tuple[Entry, ...] = ()
+    faults: tuple[Finding, ...] = ()
+    notes: tuple[Finding, ...] = ()
     checklist: tuple[ChecklistRow, ...] = ()
     skipped_parts: tuple[str, ...] = ()
     excerpt: tuple[tuple[int, str], ...] = ()
@@ -219,7 +171,7 @@ class Report(NamedTuple):
 
     def strict(self) -> "Report":
         """Return the report with its notes counted as faults."""
-        return self._replace(faults=tuple(sorted(self.faults + self.notes)), notes=())
+        return self._replace(faults=in_order(self.faults + self.notes), notes=())
 
     def with_phrase_decisions(self, decided: Mapping[PhraseKey, bool]) -> "Report":
         """Return the report with a teacher's decisions on the program's own words applied.
@@ -245,4 +197,4 @@ class Report(NamedTuple):
             for row in self.checklist
         )
         evidence = self.evidence._replace(phrases=tuple(phrases))
-        return self._replace(faults=tuple(sorted(faults)), checklist=tuple(rows), evidence=evidence)
+        return self._replace(faults=in_order(faults), checklist=tuple(rows), evidence=evidence)

@@ -11,10 +11,9 @@ from diceshell.checker.reporting.report import (
     NOT_CHECKED,
     RESULTS,
     ChecklistRow,
-    Entry,
-    Example,
     Report,
 )
+from diceshell.checker.reporting.requirement import Finding
 from diceshell.checker.reporting.review import review_text
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable, shown_path
@@ -50,7 +49,7 @@ _DETAILS = (
 )
 
 
-def example_lines(entry: Entry, most: int = MOST_EXAMPLES, is_program: bool = False) -> list[str]:
+def _example_lines(entry: Finding, most: int, is_program: bool) -> list[str]:
     """Return the indented lines that go under an entry's message: hints, then details or examples.
 
     Args:
@@ -61,7 +60,7 @@ def example_lines(entry: Entry, most: int = MOST_EXAMPLES, is_program: bool = Fa
             3", instead of its line number.
     """
 
-    def label(example: Example) -> str:
+    def label(example: Finding) -> str:
         return f"{example.place or 'the output'}:" if is_program else f"line {example.line}:"
 
     lines = list(entry.common)
@@ -82,6 +81,12 @@ def example_lines(entry: Entry, most: int = MOST_EXAMPLES, is_program: bool = Fa
     return [f"    {line}" for line in lines]
 
 
+def finding_lines(report: Report, finding: Finding) -> list[str]:
+    """Return one fault or note by itself: its message, and under that its details or examples."""
+    message = f"{finding.source}: {finding.message}" if finding.source else finding.message
+    return [message, *_example_lines(finding, MOST_EXAMPLES, report.is_program)]
+
+
 def _with_full_path(report: Report, source: str) -> str:
     """Expand the file name at the start of a text such as "hw1.c:38" into the file's path.
 
@@ -95,7 +100,7 @@ def _with_full_path(report: Report, source: str) -> str:
     return source
 
 
-def _where(report: Report, entry: Entry, output_file: str) -> str:
+def _where(report: Report, entry: Finding, output_file: str) -> str:
     """Return the location to print before an entry's message.
 
     It has the form FILE:LINE only if that is a line of a real file, which an editor can open. A
@@ -108,16 +113,16 @@ def _where(report: Report, entry: Entry, output_file: str) -> str:
     return f"{output_file}:{entry.line}" if output_file and report.output else report.path
 
 
-def _by_cause(entries: Sequence[Entry]) -> list[list[Entry]]:
+def _by_cause(entries: Sequence[Finding]) -> list[list[Finding]]:
     """Group the entries that one mistake caused in several transcripts."""
-    groups: dict[object, list[Entry]] = {}
+    groups: dict[object, list[Finding]] = {}
     for entry in entries:
         groups.setdefault(entry.topic if entry.details else entry, []).append(entry)
     return list(groups.values())
 
 
 def _cause_lines(
-    report: Report, entries: Sequence[Entry], most: int, output_file: str
+    report: Report, entries: Sequence[Finding], most: int, output_file: str
 ) -> list[str]:
     """Return the lines for one mistake: its message, the transcripts affected and an example.
 
@@ -134,7 +139,7 @@ def _cause_lines(
     transcripts = [each.requirement for each in entries if each.requirement in report.evidence.ids]
     if transcripts:
         lines.append(f"    In the transcripts: {', '.join(transcripts)}")
-    return lines + example_lines(shortest, most, report.is_program)
+    return lines + _example_lines(shortest, most, report.is_program)
 
 
 def _entry_lines(report: Report, detail: _Detail, output_file: str) -> list[str]:
@@ -218,14 +223,17 @@ def screen_text(report: Report) -> str:
     return "".join(f"{line}\n" for line in ["The screen:", *lines]) if lines else ""
 
 
-def _entry_json(entry: Entry) -> dict[str, object]:
+def _entry_json(entry: Finding) -> dict[str, object]:
     return {
         "line": entry.line,
         "message": entry.message,
         "id": entry.requirement,
         "count": entry.times,
         "lines": entry.lines,
-        "examples": [example._asdict() for example in entry.examples],
+        "examples": [
+            {key: getattr(example, key) for key in ("line", "printed", "right", "message", "place")}
+            for example in entry.examples
+        ],
         "details": entry.details,
         "source": entry.source,
         "common": entry.common,

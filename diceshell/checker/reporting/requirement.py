@@ -12,7 +12,9 @@ from typing import Any, Literal, NamedTuple
 
 
 class Finding(NamedTuple):
-    """One observation about a requirement.
+    """One observation about a requirement, or in a report the first of several like it.
+
+    A requirement's function gives the fields up to `is_proved`. The checklist fills in the rest.
 
     Attributes:
         kind: What was observed. `PASSED` and the functions below describe each kind.
@@ -25,6 +27,14 @@ class Finding(NamedTuple):
         source: The related position in the student's code, such as "hw1.c:38", or "".
         is_proved: Whether the game's rules prove the fault from dice that the program printed. Any
             other loss of points needs a teacher's review.
+        requirement: The id of the requirement.
+        printed: The text of the line, or "" if it is not quoted.
+        place: Where in the game it happened, such as "game 2, roll 3".
+        times: How many findings it stands for: all of a requirement's faults, or all its notes on
+            one topic.
+        lines: The line numbers of the first thousand of those.
+        examples: A few of those, from different topics where possible.
+        common: Sentences about what they all have in common.
     """
 
     kind: Literal["passed", "fault", "note", "inconclusive", "skipped part"]
@@ -35,6 +45,13 @@ class Finding(NamedTuple):
     details: tuple[str, ...] = ()
     source: str = ""
     is_proved: bool = False
+    requirement: str = ""
+    printed: str = ""
+    place: str = ""
+    times: int = 1
+    lines: tuple[int, ...] = ()
+    examples: "tuple[Finding, ...]" = ()
+    common: tuple[str, ...] = ()
 
 
 Findings = Iterator[Finding]

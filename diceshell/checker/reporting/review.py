@@ -12,7 +12,8 @@ Each reason states only what was observed, and does not guess at the cause.
 
 from collections.abc import Iterable, Sequence
 
-from diceshell.checker.reporting.report import Entry, Phrase, Report
+from diceshell.checker.reporting.report import Phrase, Report
+from diceshell.checker.reporting.requirement import Finding
 
 _MOST_LISTED = 3
 
@@ -28,7 +29,7 @@ def undecided_phrases(report: Report) -> list[Phrase]:
     return list({each.key: each for each in phrases if each.is_accepted is None}.values())
 
 
-def unproved_losses(report: Report) -> list[Entry]:
+def unproved_losses(report: Report) -> list[Finding]:
     """Return the faults and notes that are not proved by the rules or confirmed by the teacher."""
     phrases = report.evidence.phrases
     struck_out = [each.fault for each in phrases if each.is_accepted is False]
@@ -41,12 +42,12 @@ def _first_few(reasons: Sequence[str]) -> list[str]:
     return [*reasons[:_MOST_LISTED], f"and {more} more"] if more > 0 else list(reasons)
 
 
-def _by_cause(entries: Iterable[Entry], verb: str) -> list[str]:
+def _by_cause(entries: Iterable[Finding], verb: str) -> list[str]:
     """Return one reason for each cause among the entries, listing only the first few.
 
     Each has the form "VERB ID, ID: MESSAGE", with the ids of the requirements that it affects.
     """
-    causes: dict[str, list[Entry]] = {}
+    causes: dict[str, list[Finding]] = {}
     for entry in entries:
         causes.setdefault(entry.topic if entry.details else entry.message, []).append(entry)
     return _first_few(

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from threading import Event
 
+from diceshell.checker.running.lines import quote
 from diceshell.checker.running.process import Process
 from diceshell.checker.running.rig import Rig
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Responder, Run, RunPlan
@@ -115,7 +116,7 @@ class Conversation:
                 # The time is up, but the program is still printing at its own pace.
                 run.ending = "slow"
                 return True
-            last = f"after '{run.last_line[-60:]}'" if run.last_line else "without printing"
+            last = f"after {quote(run.last_line[-60:])}" if run.last_line else "without printing"
             why = f"hangs {last}; it was ended after {self._timeout:g} seconds"
         run.ending = "stopped"
         run.why_stopped = f"the program {why}"

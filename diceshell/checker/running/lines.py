@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from diceshell.checker.running.screen import shown_lines
+from diceshell.common.errors import quoted
 from diceshell.common.reading import plain_spaces, printable
 
 # Longer lines are truncated. The longest valid line, a Gutsy turn of 500 twos, is much shorter.
 _LONGEST_READ = 2_000
+_LONGEST_QUOTE = 160
 
 
 def as_shown(line: str) -> str:
@@ -46,3 +48,8 @@ def contains_words(line: str, words: str) -> bool:
 def without_numbers(text: str) -> str:
     """Replace each number in a message with "#", since numbers vary with the program's dice."""
     return re.sub(r"\d+", "#", text)
+
+
+def quote(line: str) -> str:
+    """Put a line of output in quotes for a message, shortening it if it is long."""
+    return quoted(line.strip(), _LONGEST_QUOTE)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from diceshell.checker.running.languages import LANGUAGES
-from diceshell.checker.running.lines import cleaned
+from diceshell.checker.running.lines import cleaned, quote
 from diceshell.common.limits import MEBIBYTE
 
 MOST_OUTPUT = 4 * MEBIBYTE
@@ -201,10 +201,10 @@ class Run:
         report = _CRASH_REPORT.search(self.screen[-20_000:])
         last = (_cause_in(self.screen[-20_000:]) or self.last_line)[:120]
         if self.status < 0:
-            return f"the program crashed ({signal.strsignal(-self.status)}), after '{last}'"
+            return f"the program crashed ({signal.strsignal(-self.status)}), after {quote(last)}"
         is_whole = self.has_results or re.search(self.signs_of_end.outcome, self.screen[-500:])
         if report or not is_whole:
-            return f"the program crashed with exit status {self.status}, after '{last}'"
+            return f"the program crashed with exit status {self.status}, after {quote(last)}"
         return ""
 
     @property

@@ -83,6 +83,6 @@ def test_a_check_that_never_ends_has_left_results(folder, monkeypatch):
         raise KeyboardInterrupt
 
     left = []
-    monkeypatch.setattr("diceshell.checker.judging.logs.check_log", run_out_of_memory)
+    monkeypatch.setattr("diceshell.checker.commands.checking.check_log", run_out_of_memory)
     run_tool("check", LOG, "--gradescope", "results.json")
     assert left[0]["output"].startswith("A person must mark this")

@@ -9,11 +9,12 @@ from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.judging.exercise import Given
 from diceshell.checker.reporting.checklist import Checklist
 from diceshell.checker.reporting.gradescope import gradescope_json
-from diceshell.checker.reporting.report import ChecklistRow, Entry, Example, Report
+from diceshell.checker.reporting.report import ChecklistRow, Report, entry_of
 from diceshell.checker.reporting.report_text import reports_json
 from diceshell.checker.reporting.requirement import (
     PASSED,
     BuildError,
+    Finding,
     Requirement,
     fault,
     inconclusive,
@@ -23,9 +24,9 @@ from diceshell.checker.running.checks import the_program_builds
 
 
 def entry(line, requirement):
-    example = Example(line, f"printed on {line}", "", "")
     message = f"{requirement} is wrong"
-    return Entry(line, message, requirement, 1, (line,), (example,), is_proved=line == 1)
+    finding = Finding("fault", line, message, is_proved=line == 1, printed=f"printed on {line}")
+    return entry_of(requirement, finding)
 
 
 def feedback(report):

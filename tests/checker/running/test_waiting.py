@@ -11,7 +11,8 @@ from programs import runs_programs, states, write_files
 from diceshell.checker.judging import programs
 from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.judging.by_transcript.format import read_transcript
-from diceshell.checker.reporting.report import ChecklistRow, Entry, Report
+from diceshell.checker.reporting.report import ChecklistRow, Report
+from diceshell.checker.reporting.requirement import Finding
 from diceshell.checker.reporting.review import review_text
 from diceshell.checker.running.run import PUZZLED, Reply, RunPlan
 from diceshell.checker.running.sandbox.starting import Confinement, confining
@@ -113,7 +114,7 @@ def test_a_failure_that_does_not_repeat_costs_nothing_and_goes_to_review(check_b
 def test_two_runs_that_fail_in_different_places_fail_in_neither():
     def failing(id):
         rows = (ChecklistRow(each, "", "not met" if each == id else "met", "", 1) for each in "ab")
-        return Report("", faults=(Entry(1, "", id, 1, (), ()),), checklist=tuple(rows))
+        return Report("", faults=(Finding("fault", requirement=id),), checklist=tuple(rows))
 
     report = programs._as_far_as_repeated(failing("a"), failing("b"))
     assert (report.status, report.points, len(report.remarks)) == (0, 2, 2)

@@ -15,10 +15,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from diceshell.checker.judging.by_transcript.attempt import Difference, OwnWords
-from diceshell.checker.judging.by_transcript.by_lines import quote
 from diceshell.checker.judging.by_transcript.figures import StepComparison
 from diceshell.checker.judging.by_transcript.outcomes import OutcomeSentences
 from diceshell.checker.judging.by_transcript.sentences import Sentence, phrase_of
+from diceshell.checker.running.lines import quote
 
 # At most this many sentences are quoted as a program's own words for one outcome.
 _MOST_SENTENCES = 3

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from diceshell.checker.judging.by_transcript.by_lines import quote
 from diceshell.checker.judging.by_transcript.facts import ExpectedSteps, learn_facts
 from diceshell.checker.judging.by_transcript.format import Transcript
 from diceshell.checker.judging.by_transcript.outcomes import learn_outcomes
 from diceshell.checker.judging.by_transcript.sentences import numbers_in
+from diceshell.checker.running.lines import quote
 
 _MOST_LISTED = 12
 

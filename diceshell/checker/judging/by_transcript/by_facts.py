@@ -21,7 +21,7 @@ from diceshell.checker.judging.by_transcript.attempt import (
     OwnWords,
     trouble_in,
 )
-from diceshell.checker.judging.by_transcript.by_lines import judge_by_lines, quote
+from diceshell.checker.judging.by_transcript.by_lines import judge_by_lines
 from diceshell.checker.judging.by_transcript.comparing import has_same_words, printed_lines
 from diceshell.checker.judging.by_transcript.facts import learn_facts
 from diceshell.checker.judging.by_transcript.figures import Found, StepComparison
@@ -34,6 +34,7 @@ from diceshell.checker.judging.by_transcript.sentences import (
     numbers_in,
     sentences_of,
 )
+from diceshell.checker.running.lines import quote
 
 
 def _wrong_ending(last: StepComparison) -> str:

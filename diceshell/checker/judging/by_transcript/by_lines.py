@@ -11,16 +11,10 @@ from diceshell.checker.judging.by_transcript.attempt import (
 )
 from diceshell.checker.judging.by_transcript.format import Transcript
 from diceshell.checker.judging.by_transcript.sentences import sentences_of
+from diceshell.checker.running.lines import quote
 from diceshell.transcript.diffs import LEGEND, spelt_out
 from diceshell.transcript.format import ANY_LINES
 from diceshell.transcript.matching import Comparison, lines_found, lines_used
-
-LONGEST_QUOTE = 160
-
-
-def quote(text: str) -> str:
-    """Put a line in quotes for a message, shortening it if it is long."""
-    return f"'{text.strip()[:LONGEST_QUOTE]}'"
 
 
 def _without_blank_start(lines: Sequence[str]) -> list[str]:

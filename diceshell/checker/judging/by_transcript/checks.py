@@ -22,9 +22,10 @@ from diceshell.checker.judging.by_transcript.playing import CachedRunner, play
 from diceshell.checker.judging.by_transcript.reach import is_beyond_the_rig, unreached_error
 from diceshell.checker.judging.by_transcript.sentences import phrase_of
 from diceshell.checker.reporting.checklist import Checklist
-from diceshell.checker.reporting.report import Entry, Phrase, TranscriptEvidence, entry_of
+from diceshell.checker.reporting.report import Phrase, TranscriptEvidence, entry_of
 from diceshell.checker.reporting.requirement import (
     PASSED,
+    Finding,
     Findings,
     Requirement,
     inconclusive,
@@ -135,7 +136,7 @@ def _phrase(id: str, attempt: Attempt, words: OwnWords) -> Phrase:
     )
 
 
-def _examples(attempts: Mapping[str, Attempt], figure_left_out: str) -> tuple[Entry, ...]:
+def _examples(attempts: Mapping[str, Attempt], figure_left_out: str) -> tuple[Finding, ...]:
     """Return one example for each cause of a difference, including later differences in a run.
 
     An example from an early step is preferred, and then one from a transcript with few dice. A

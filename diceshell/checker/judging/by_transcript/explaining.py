@@ -17,12 +17,11 @@ from diceshell.checker.judging.by_transcript.attempt import (
     has_crashed,
     trouble_at,
 )
-from diceshell.checker.judging.by_transcript.by_lines import quote
 from diceshell.checker.judging.by_transcript.format import Transcript
 from diceshell.checker.judging.by_transcript.sentences import numbers_in, sentences_of
 from diceshell.checker.reporting.requirement import Finding, unproved_fault
 from diceshell.checker.running.crashes import at_crash_site, last_listed
-from diceshell.checker.running.lines import without_numbers
+from diceshell.checker.running.lines import quote, without_numbers
 from diceshell.checker.running.run import NOTED_DRAWS, Reply
 from diceshell.checker.running.small_talk import is_worded_question, question_in
 from diceshell.common.numbers import pluralize

@@ -18,7 +18,7 @@ from functools import cached_property
 from itertools import count, takewhile
 
 from diceshell.checker.judging.by_transcript.attempt import Attempt, Difference
-from diceshell.checker.judging.by_transcript.by_lines import quote, step_fits
+from diceshell.checker.judging.by_transcript.by_lines import step_fits
 from diceshell.checker.judging.by_transcript.comparing import (
     NUMBER,
     has_same_words,
@@ -33,6 +33,7 @@ from diceshell.checker.judging.by_transcript.sentences import (
     unvarying,
     values_by_blank,
 )
+from diceshell.checker.running.lines import quote
 from diceshell.transcript.format import ANY_TEXT
 
 # A blank is a fact's usual position if it shows the fact in at least this share of the steps.

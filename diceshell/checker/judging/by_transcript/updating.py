@@ -20,6 +20,7 @@ from diceshell.checker.judging.by_transcript.format import (
 )
 from diceshell.checker.judging.by_transcript.reach import unreached_error
 from diceshell.checker.running.draws import draws_for
+from diceshell.checker.running.lines import quote
 from diceshell.checker.running.run import Run, RunPlan
 from diceshell.common.errors import DiceError
 from diceshell.common.numbers import pluralize
@@ -44,12 +45,12 @@ def _refuse_broken_run(transcript: Transcript, run: Run) -> None:
     if unused > 0:
         line = transcript.steps[len(run.replies)].answer_number
         raise DiceError(
-            f"the program ended after '{run.last_line[:80]}', with {pluralize(unused, 'answer')} "
+            f"the program ended after {quote(run.last_line)}, with {pluralize(unused, 'answer')} "
             f"left over, from line {line} on"
         )
     if transcript.must_exit and run.ending == "puzzled":
         raise DiceError(
-            f"the program still waits for an answer after '{run.replies[-1].question[:80]}'; "
+            f"the program still waits for an answer after {quote(run.replies[-1].question)}; "
             "add a type> line, or take exit> out"
         )
 

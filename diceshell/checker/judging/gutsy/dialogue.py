@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from diceshell.checker.judging.gutsy import patterns
 from diceshell.checker.reporting.requirement import NotUnderstood
-from diceshell.checker.running.lines import cleaned
+from diceshell.checker.running.lines import cleaned, quote
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run
 from diceshell.checker.running.small_talk import (
     QUESTION_END,
@@ -178,6 +178,6 @@ class Dialogue(NamedTuple):
         if run.ending == "puzzled" or (guessed_at and (self.untyped(run) or run.trouble)):
             question = guessed_at[0] if guessed_at else run.replies[-1].question
             raise NotUnderstood(
-                f"the checker cannot answer the question '{question[-120:]}'; "
+                f"the checker cannot answer the question {quote(question[-120:])}; "
                 "an assignment's [answers] can"
             )

@@ -17,6 +17,7 @@ from diceshell.checker.reporting.requirement import (
     unproved_fault,
     unusual,
 )
+from diceshell.checker.running.lines import quote
 from diceshell.common.numbers import pluralize
 from diceshell.render.games import GAME_OVER, REROLL_QUESTION, WELCOME, hand_line
 from diceshell.yahtzee.hands import ROLLS, Hand, best_hand
@@ -94,11 +95,13 @@ def hands_are_named_rightly(game: LoggedGame) -> Findings:
         elif _has_wrong_hand(game, index):
             dice = list(roll.faces.values())
             right = hand_line(_hand_of(*dice))
-            message = f"printed '{roll.hand.text}'; {' '.join(map(str, dice))} is '{right}'"
+            message = (
+                f"printed {quote(roll.hand.text)}; {' '.join(map(str, dice))} is {quote(right)}"
+            )
             yield fault(roll.hand.number, message, topic=right, right=right)
         elif roll.second_hand:
             message = (
-                f"printed '{roll.second_hand.text}' after '{roll.hand.text}'; "
+                f"printed {quote(roll.second_hand.text)} after {quote(roll.hand.text)}; "
                 "only the best hand is named"
             )
             yield fault(roll.second_hand.number, message, topic="second")

@@ -16,6 +16,7 @@ from diceshell.checker.judging.yahtzee.scripts import Script
 from diceshell.checker.judging.yahtzee.trial import Play, Trial
 from diceshell.checker.reporting.requirement import NotUnderstood
 from diceshell.checker.running.draws import RANGE, draws_for
+from diceshell.checker.running.lines import quote
 from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Run, RunPlan, SignsOfEnd
 from diceshell.checker.running.small_talk import (
     agreement,
@@ -169,10 +170,10 @@ def cannot_answer(reply: Reply, has_dice: bool) -> NotUnderstood:
     question = reply.question[-120:]
     if not has_dice and patterns.asks_for_letters(question):
         return NotUnderstood(
-            f"no dice were recognised before the question '{question}'; dice look like (a) 4"
+            f"no dice were recognised before the question {quote(question)}; dice look like (a) 4"
         )
     if not question:
         return NotUnderstood("the program waits for an answer without asking anything")
     return NotUnderstood(
-        f"the checker cannot answer the question '{question}'; an assignment's [answers] can"
+        f"the checker cannot answer the question {quote(question)}; an assignment's [answers] can"
     )

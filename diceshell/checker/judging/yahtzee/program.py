@@ -25,6 +25,7 @@ from diceshell.checker.judging.yahtzee.trial import Play, Trial, distinct
 from diceshell.checker.reporting.checklist import Checklist
 from diceshell.checker.reporting.requirement import NotUnderstood, requirements_in
 from diceshell.checker.running.checks import the_program_finishes
+from diceshell.checker.running.lines import quote
 from diceshell.checker.running.wasted_draws import other_openings, with_spares_as
 from diceshell.yahtzee.hands import LETTERS
 
@@ -169,7 +170,7 @@ def _refuse_without_letters(trial: Trial) -> None:
     took_letters = any(reroll.changed for play in trial.plays for reroll in play.rerolls)
     if questions and not mentions_letters and not took_letters:
         question = questions[0][-120:]
-        raise NotUnderstood(f"the dice have no letters, and '{question}' does not take any")
+        raise NotUnderstood(f"the dice have no letters, and {quote(question)} does not take any")
 
 
 def _refuse_second_question(trial: Trial) -> None:

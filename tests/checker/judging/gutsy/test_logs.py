@@ -117,7 +117,7 @@ def test_changing_any_one_number_is_caught_once_at_that_line(risks, style, seed,
     ],
 )
 def test_faults_of_one_line(old, new, message):
-    ((line, text, *_),) = report(GOOD.replace(old, new, 1)).faults
+    ((_, line, text, *_),) = report(GOOD.replace(old, new, 1)).faults
     assert line == line_of(GOOD, old)
     assert message in text
 
@@ -253,7 +253,7 @@ def test_a_late_winner_is_one_fault():
     late = f"ZOE's turn: 1 =0. Accumulated total={total}. Throws=1\n***** Winner"
     text = GOOD.replace("***** Winner", late, 1)
     (fault,) = report(text).faults
-    assert fault[:2] == (
+    assert (fault.line, fault.message) == (
         line_of(text, late),
         "play goes on; AMY had already won, with 107",
     )
@@ -275,7 +275,7 @@ def test_a_log_cut_short_is_not_passed():
 
 def test_final_results_must_be_alphabetical():
     text = re.sub(r"(AMY  .*\n)(ZOE  .*\n)(\nFinal Stat)", r"\2\1\3", GOOD)
-    ((line, message, *_),) = report(text).faults
+    ((_, line, message, *_),) = report(text).faults
     assert line == line_of(text, "\nFinal Stat") - 1
     assert "A to Z" in message
 
@@ -443,7 +443,7 @@ def test_a_total_of_exactly_the_goal_wins():
     winner = "***** Winner: AMY *****"
     assert report("\n".join([opening, turns[0], winner])).faults == ()
     (fault,) = report("\n".join([opening, *turns, winner])).faults
-    assert fault[:2] == (5, "play goes on; AMY had already won, with 101")
+    assert (fault.line, fault.message) == (5, "play goes on; AMY had already won, with 101")
 
 
 def test_a_turn_may_be_a_sentence():

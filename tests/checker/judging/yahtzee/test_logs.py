@@ -32,7 +32,7 @@ def test_the_shells_own_output_passes(seed, answers):
     ],
 )
 def test_one_mistake_is_one_fault_at_its_line(old, new, message):
-    ((line, text, *_),) = report(GOOD.replace(old, new, 1)).faults
+    ((_, line, text, *_),) = report(GOOD.replace(old, new, 1)).faults
     assert line == line_of(GOOD, old)
     assert message in text
 
@@ -70,10 +70,10 @@ def test_a_blemish_is_one_note(old, new, requirement):
 
 def test_a_wrong_number_of_rolls():
     last_roll = GOOD[GOOD.rindex("Which") : GOOD.index("GAME OVER")]
-    assert [text for _, text, *_ in report(GOOD.replace(last_roll, "")).faults] == [
+    assert [text for _, _, text, *_ in report(GOOD.replace(last_roll, "")).faults] == [
         "this game has 2 rolls; it must have 3"
     ]
-    assert [line for line, *_ in report(GOOD.replace(last_roll, last_roll * 2)).faults] == [27]
+    assert [line for _, line, *_ in report(GOOD.replace(last_roll, last_roll * 2)).faults] == [27]
 
 
 @pytest.mark.parametrize(
