@@ -20,6 +20,8 @@ from diceshell.shell.core.session import Session
 from diceshell.shell.core.state import SomeSession
 from diceshell.shell.core.words import as_typed
 
+MEDIUM = "medium"
+"""The word that many people expect between easy and hard. It stands for normal."""
 NAME_QUESTION = Question("Name: ", "a name")
 
 
@@ -85,6 +87,8 @@ def complete_player_name(context: Context, words: Sequence[str]) -> Choices:
 
 def strategy_of_level(word: str, levels: Mapping[str, str]) -> str:
     """Return the strategy for a level such as `easy`. Return any other word unchanged."""
+    if word.lower() == MEDIUM:
+        return levels["normal"]
     if closest_match(word, levels, cutoff=0.75):
         # This refuses a near miss such as esay, and suggests the right word.
         return levels[choose("opponent", word, levels)]
@@ -154,6 +158,8 @@ def refuse_mistaken_names(context: Context, table: Session, start: str) -> None:
     For `gutsy Amy vs optimal`, the error suggests `gutsy Amy --vs optimal`. A word with a capital,
     such as `Pace`, is a name. `start` is the part of the command before the names.
     """
+    if "players" in table.humans:
+        raise DiceError(f"give the players' names, and not their number, as in {start} Amy Ben")
     people = [name for name in table.humans if not _is_joining_word(name)]
     strategies = [
         name

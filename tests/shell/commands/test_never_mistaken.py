@@ -97,6 +97,12 @@ def test_addplayer_seats_nobody_if_anyone_is_refused(shell, words, message):
     shell.refuses(f"addplayer {words}", message)
 
 
+def test_medium_is_a_level_and_a_count_of_players_is_no_name(shell):
+    shell.refuses("yahtzee full 2 players", "as in yahtzee full Amy Ben")
+    shell("gutsy medium")
+    assert shell.state.session.players == [("Player", "human"), ("Computer", "20")]
+
+
 def test_commands_and_scripts_run_in_the_order_given(folder):
     (folder / "a.dice").write_text("rig 2\n")
     done = run_tool("-c", "rig 1", "-f", "a.dice", "-c", "rig 3", "-f", "a.dice", "-c", "rig")

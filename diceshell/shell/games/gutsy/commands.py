@@ -66,7 +66,7 @@ def _is_persons_name(context: Context, word: str) -> bool:
     """
     tables = context.catalog.empty_tables.values()
     strategies = [each for table in tables for each in (*table.strategies, *table.levels)]
-    if closest_match(word, [*strategies, *context.state.strategies], cutoff=0.75):
+    if closest_match(word, [*strategies, seating.MEDIUM, *context.state.strategies], cutoff=0.75):
         return False
     has_digit = any(character.isdigit() for character in word)
     return not has_digit and word.lower() not in context.catalog.commands
