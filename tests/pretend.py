@@ -99,7 +99,7 @@ def compiled(source):
 
 
 class PretendProgram(Program):
-    """The source has `randint` and C's `rand` without an import. What it imports is pretend too."""
+    """The source has `randint`, C's `rand` and `fraction` built in. Its imports are pretend too."""
 
     def __init__(self, source, arguments=(), is_rigged=True):
         self.source = source
@@ -133,6 +133,7 @@ class PretendProgram(Program):
         }
         names = {
             "rand": console.rand,
+            "fraction": lambda: console.rand() / RANGE,
             "randint": console.randint,
             "run_out_of_time": console.run_out_of_time,
             "__name__": "__main__",
@@ -152,7 +153,10 @@ class PretendProgram(Program):
 
 def judged(program, game, **given):
     """Return the report on a pretend program. Its clock is pretend too, so nothing waits for it."""
-    with patch("diceshell.checker.judging.yahtzee.program.time"):
+    with (
+        patch("diceshell.checker.judging.yahtzee.program.time"),
+        patch("diceshell.checker.judging.gutsy.program.time"),
+    ):
         return _judge("amy", program, Assignment(game, Given(**given)))
 
 
@@ -178,19 +182,19 @@ class Exercise:
             faces, *answers = draft.split()
             typed = "".join(f"type> {answer}\n" for answer in answers)
             (folder / f"{name}.txt").write_text(f"rig> {faces}\n{typed}")
-        results = update_all(PretendProgram(model), read_transcripts([folder]))
+        results = list(update_all(PretendProgram(model), read_transcripts([folder])))
         assert {result.outcome for result in results} == {"updated"}, results
 
     @property
     def transcripts(self):
         return {each.path.stem: each for each in read_transcripts([self.folder])}
 
-    def marked(self, *replacements, match="facts", points=None, answers=None):
+    def marked(self, *replacements, match="facts", points=None, answers=None, words=None):
         """Return the report on the model with each (old, new) replaced."""
         source = self.model
         for old, new in replacements:
             assert old in source, old
             source = source.replace(old, new)
-        assignment = Assignment(transcripts=self.transcripts, match=match)
+        assignment = Assignment(transcripts=self.transcripts, match=match, words=words or {})
         assignment = assignment._replace(given=Given(points=points or {}, answers=answers or {}))
         return _judge("amy", PretendProgram(source), assignment)

@@ -370,9 +370,10 @@ def deciding():
     write_class(Path("big"))
     grade = [*SHELL, "grade", "big/class", "--assignment", "big/hw.toml", "--decide"]
     shown = subprocess.run(grade, input="skip\n" * 300, capture_output=True, text=True, check=True)
-    words = shown.stdout.count("\n--- Words")
-    groups = shown.stdout.count("\n--- ") - words
-    show("groups in a class of 300", groups, "", low=1, high=10, detail=f"{words} looks at words")
+    screens = shown.stdout.split("\n--- ")[1:]
+    tallest = max(len(screen.splitlines()) for screen in screens)
+    detail = f"{len(screens)} looks"
+    show("rows of the tallest look in a class of 300", tallest, "", high=24, detail=detail)
     for name, body in [("fast", "pass"), ("slow", "time.sleep(3.1)")]:
         loop = f"import random, time\nrandom.random()\nwhile True:\n    print('On'); {body}\n"
         Path("endless.py").write_text(loop)

@@ -2,17 +2,15 @@
 
 Each exercise in tests/data/exercises has a handout, a model, its transcripts, and programs that a
 language model wrote from the handout and labelled right or wrong. The exit status is 1 if a wrong
-one has a certain full mark, a right one loses a mark without waiting, or a group mixes the two.
+one has a certain full mark, or a right one loses a mark without waiting.
 """
 
 import sys
-from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import mean
 
-from diceshell.checker.classroom.marks import differences_checksum
 from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.judging.by_transcript.format import read_transcripts
 from diceshell.checker.judging.programs import check_program
@@ -33,32 +31,24 @@ def main():
     with ProcessPoolExecutor(2) as pool:
         for match in ("words", "facts"):
             reports = {"right": [], "wrong": []}
-            groups = defaultdict(set)
             for program, report in zip(
                 programs, pool.map(partial(report_on, match), programs), strict=True
             ):
                 reports[program.parent.name].append(report)
-                if report.status:
-                    groups[program.parents[1], differences_checksum(report)].add(
-                        program.parent.name
-                    )
             right, wrong = reports.values()
             unseen = sum(each.status != 0 and not review_text(each) for each in right)
             certain = sum(each.status == 0 and not review_text(each) for each in wrong)
-            mixed = sum(len(kinds) > 1 for kinds in groups.values())
             figures = {
                 "right, proposed full marks": sum(each.status == 0 for each in right),
                 "their mean proposal": f"{mean(each.points / each.worth for each in right):.0%}",
                 "right, losing a mark without waiting": unseen,
                 "wrong, proposed full marks": sum(each.status == 0 for each in wrong),
                 "wrong, with a certain full mark": certain,
-                "groups": len(groups),
-                "groups that mix right and wrong": mixed,
             }
             print(f"{match}: {len(right)} right programs and {len(wrong)} wrong ones")
             for label, figure in figures.items():
                 print(f"  {label:40}{figure}")
-            faults += unseen + certain + mixed
+            faults += unseen + certain
     sys.exit(bool(faults))
 
 

@@ -12,7 +12,7 @@ submission.py   holds everything that one student handed in
 workers.py      checks the submissions in parallel
 decisions.py    reads and writes the file of the teacher's decisions
 marks.py        combines the checker's reports with those decisions to give marks
-looks.py        groups the waiting marks into "looks", each needing one decision
+looks.py        puts the waiting marks in order as "looks", each needing one decision
 look_text.py    formats each look to fit one screen
 overview.py     formats the class's marks for the teacher
 gradebook.py    reads and fills in the grade book that a site exports

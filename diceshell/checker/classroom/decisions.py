@@ -27,7 +27,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from diceshell.checker.judging.by_transcript.sentences import phrase_of
-from diceshell.checker.reporting.report import PhraseKey
 from diceshell.common.errors import DiceError, choose, quoted, unknown_word_error
 from diceshell.common.limits import MEBIBYTE
 from diceshell.common.reading import read_text, shown_path
@@ -75,13 +74,6 @@ class Decisions(NamedTuple):
 
     words: Mapping[tuple[str, str], bool] = {}
     students: Mapping[str, Decision] = {}
-
-    def by_phrase(self) -> dict[PhraseKey, bool]:
-        """Return `words` keyed by bare phrases, without case, punctuation or numbers."""
-        return {
-            (phrase_of(outcome), phrase_of(text)): is_accepted
-            for (outcome, text), is_accepted in self.words.items()
-        }
 
 
 def decisions_file(beside: Path) -> Path:
@@ -135,7 +127,10 @@ def _read(document: dict[str, Any]) -> Decisions:
             for student, table in _table(document.get("students", {}), "students").items()
         },
     )
-    by_phrase = decisions.by_phrase()
+    by_phrase = {
+        (phrase_of(outcome), phrase_of(text)): is_accepted
+        for (outcome, text), is_accepted in words.items()
+    }
     for (outcome, text), is_accepted in words.items():
         if by_phrase[phrase_of(outcome), phrase_of(text)] != is_accepted:
             raise DiceError(f"it calls {quoted(text)} both right and wrong for {quoted(outcome)}")
@@ -165,15 +160,6 @@ def save_change(path: Path, old: Decisions, new: Decisions) -> None:
 
     read_decisions(path)  # This refuses a file that has been spoilt meanwhile.
     document: Any = tomlkit.parse(_text_of(path))
-    for outcome, text in {**old.words, **new.words}:
-        is_accepted = new.words.get((outcome, text))
-        if is_accepted != old.words.get((outcome, text)):
-            words = document.setdefault("words", tomlkit.table(is_super_table=True))
-            phrases = words.setdefault(outcome, tomlkit.table())
-            if is_accepted is None:
-                phrases.pop(text, None)
-            else:
-                phrases[text] = RIGHT if is_accepted else _WRONG
     for student in {**old.students, **new.students}:
         decision = new.students.get(student)
         if decision != old.students.get(student):

@@ -9,26 +9,26 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from diceshell.checker.classroom.looks import GroupLook, Look, WordsLook
+from diceshell.checker.classroom.looks import Look
 from diceshell.checker.classroom.marks import Mark
 from diceshell.checker.classroom.submission import Submission
-from diceshell.checker.reporting.report import MET, Report
+from diceshell.checker.reporting.report import MET, Ending, Report, RunsSeen, ShownRun
 from diceshell.checker.reporting.report_text import finding_lines, report_text, screen_text
-from diceshell.checker.reporting.requirement import Finding
-from diceshell.checker.reporting.review import other_reasons, shown_phrase, unproved_losses
+from diceshell.checker.reporting.review import doubts, review_reasons, unproved_losses
 from diceshell.checker.running.copying import copy_submission, is_log
 from diceshell.checker.running.languages import language_of
 from diceshell.checker.running.languages.tools import source_text
+from diceshell.checker.running.lines import quote
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable
-from diceshell.render.layout import shorten
+from diceshell.render.layout import display_width, shorten
 
 _WIDTH = 79
 # The rest of the 24 rows go to the heading, the list of possible answers and the prompt.
-_ROWS = 19
-_MOST_OTHER_KINDS = 3
+_ROWS = 20
+_FEWEST_ROWS_OF_A_RUN = 7
+_LONGEST_ID = 12
 _MOST_LINES_OF_A_SOURCE = 2_000
-_MUCH_OF_THE_CLASS = 0.2
 
 
 def _wrapped(text: str, most_rows: int) -> list[str]:
@@ -42,29 +42,14 @@ def _wrapped(text: str, most_rows: int) -> list[str]:
     )
 
 
-def _words_lines(look: WordsLook) -> list[str]:
-    """Format a table of the phrases, numbered so that the teacher can answer `strike 2`."""
-    lines = [f"Where the model prints '{look.uses[0].phrase.outcome}'", "     Students  Printed"]
-    for number, use in enumerate(look.uses, 1):
-        start = f"{number:3}. {len(use.students):8}  "
-        proposal = "" if use.seems_right else "  (proposed: wrong)"
-        if use.seems_right and use.elsewhere:
-            proposal = f"  (more print it for '{shorten(use.elsewhere, 18)}')"
-        # Who won usually comes at the end of a phrase, so shorten a long one from the front.
-        room = _WIDTH - len(start) - len(proposal)
-        text = shorten(shown_phrase(use.phrase.text)[::-1], room)[::-1]
-        lines.append(start + text + proposal)
-    return lines
-
-
-def _proposal(marks: Sequence[Mark]) -> str:
-    """Describe the mark that is proposed for a group, and the requirements that were not met."""
-    first = marks[0]
-    if first.points is None:
-        return f"No mark is proposed. The assignment is out of {first.out_of:g}."
-    lost = [row.id for row in first.report.checklist if row.state != MET]
+def _proposal(mark: Mark) -> str:
+    """Describe the mark that is proposed, and the requirements that were not met."""
+    if mark.points is None:
+        return f"No mark is proposed. The assignment is out of {mark.out_of:g}."
+    lost = [row.id for row in mark.report.checklist if row.state != MET]
     without = f", without {', '.join(lost)}" if lost else ""
-    return f"Proposed: {' of '.join(first.points_text)}{without}"
+    proviso = ", if its own words are right" if mark.report.evidence.own_words else ""
+    return f"Proposed: {' of '.join(mark.points_text)}{without}{proviso}"
 
 
 def _failed_builds_lines(marks: Sequence[Mark]) -> list[str]:
@@ -76,114 +61,148 @@ def _failed_builds_lines(marks: Sequence[Mark]) -> list[str]:
     return [f"  {shorten(', '.join(names), 24):24}  {error}" for error, names in students.items()]
 
 
-def _wildcard_hint(mark: Mark, marks: Sequence[Mark]) -> list[str]:
-    """Return a warning if a student's program omits a number that the model prints.
+def _fitted_run(run: ShownRun, room: int) -> list[str]:
+    """Return a run's rows. If `room` is short, keep where it starts to differ, and its end."""
+    heading, *rows = run.rows
+    if len(run.rows) <= room:
+        return list(run.rows)
+    end = rows[-2:]
+    # One row goes to the heading, and one to each "...".
+    length = room - 3 - len(end)
+    start = max(0, min(run.focus - 2, len(rows) - len(end) - length))
+    if start <= 1:
+        start, length = 0, length + 1
+    if start + length + 1 >= len(rows) - len(end):
+        return [heading, "...", *rows[-(room - 2) :]]
+    before = ["..."] if start else []
+    return [heading, *before, *rows[start : start + length], "... more shows the rest", *end]
 
-    If much of the class omits the same number, the transcripts are probably too strict, so this
-    also explains how to make the number optional with the wildcard `[..]`. `marks` has the whole
-    class's marks.
+
+def _last_words(lines: Sequence[str], width: int) -> str:
+    """Return as many of the last lines as fit in a column, padded to its width.
+
+    Who won usually comes at the end of a line, so one that is too long loses its start.
     """
-    sentence = mark.report.evidence.figure_left_out
-    shapes = [each.report.evidence.figure_left_out for each in marks]
-    count = shapes.count(sentence)
-    if not sentence:
+    text = "(nothing)"
+    for count in range(1, len(lines) + 1):
+        longer = " / ".join(lines[-count:])
+        if count == 1 or display_width(longer) <= width:
+            text = longer
+    text = shorten(text[::-1], width)[::-1]
+    return text + " " * (width - display_width(text))
+
+
+def _ending_rows(endings: Sequence[Ending], most: int) -> list[str]:
+    """Return a table of how some runs ended, in at most `most` rows. Failures come first."""
+    if not endings:
         return []
-    caveat = "A mistake in the figure that they leave out cannot show; source has the code."
-    if count < max(2, _MUCH_OF_THE_CLASS * len(marks)):
-        return [caveat]
-    hint = _wrapped(
-        f"{count} of {len(marks)} students lack the same figure. To make it optional, write [..] "
-        f"for it in the transcripts: {sentence}",
-        2,
-    )
-    return [*hint, caveat]
+    id_width = min(_LONGEST_ID, max(len(ending.id) for ending in endings))
+    width = (_WIDTH - id_width - len("  passed   | ")) // 2
+    heading = f"{'':{id_width}}          {'The model ends':{width}} | The program ends"
+    ordered = sorted(endings, key=lambda ending: ending.has_passed)
+    shown = ordered if len(ordered) < most else ordered[: max(0, most - 2)]
+    rows = []
+    for ending in shown:
+        id = shorten(ending.id, id_width).ljust(id_width)
+        result = "passed" if ending.has_passed else "FAILED"
+        ends = f"{_last_words(ending.by_model, width)} | {_last_words(ending.printed, width)}"
+        rows.append(f"{id}  {result}  {ends}".rstrip())
+    if rest := ordered[len(shown) :]:
+        passed = sum(ending.has_passed for ending in rest)
+        rows.append(f"And {len(rest)} more, of which {passed} passed; more shows them.")
+    return [heading, *rows]
 
 
-def _kinds_of_difference(report: Report) -> list[Finding]:
-    """Return one example of each way in which a submission differs, the most informative first."""
-    wrong_words = [each.fault for each in report.evidence.phrases if not each.counts_as_right]
-    entries = [*wrong_words, *report.evidence.examples, *unproved_losses(report), *report.faults]
-    kinds: dict[str, Finding] = {}
-    for entry in entries:
-        kinds.setdefault(entry.topic if entry.details else entry.message, entry)
-    return list(kinds.values())
+def _summary_lines(seen: RunsSeen) -> list[str]:
+    """Return the lines on what all the runs have in common."""
+    lines = []
+    if seen.closing:
+        lines.append(f"Every run then closes with {quote(' / '.join(seen.closing))}")
+    for label, examples in (
+        ("Always right: lines such as", seen.same_words),
+        ("Always right, in other words: the numbers of", seen.same_numbers),
+    ):
+        lines += _wrapped(f"{label} {', '.join(map(quote, examples))}", 2) if examples else []
+    return lines
 
 
-def _example_lines(mark: Mark) -> list[str]:
-    """Format the main example of why a mark waits, with a summary of any other differences."""
-    report = mark.report
-    lines = [line for reason in report.remarks for line in _wrapped(reason, 2)]
-    if mark.lapsed:
-        lines.insert(0, f"Your decision has lapsed, since {mark.lapsed}.")
-    entries = _kinds_of_difference(report)
-    if not entries:
-        reasons = [each for each in other_reasons(report) if each not in report.remarks]
-        lines += [line for reason in reasons for line in _wrapped(reason, 3)]
-        return lines + (screen_text(report).splitlines() if report.error else [])
-    first, *others = entries
-    lines += [f"Also in {each.requirement}: {each.message}" for each in others[:_MOST_OTHER_KINDS]]
-    if len(others) > _MOST_OTHER_KINDS:
-        lines.append(f"And {len(others) - _MOST_OTHER_KINDS} more kinds of difference.")
-    heading = _wrapped(f"{mark.student}, in {first.requirement}: {first.message}", 2)
+def _run_lines(report: Report, seen: RunsSeen, room: int) -> list[str]:
+    """Format the most telling run, how the others ended, and what was always right."""
+    run = seen.runs[0]
+    faults = [fault for fault in report.faults if fault.requirement == run.id]
+    why = _wrapped(f"In {run.id}: {faults[0].message}", 2) if faults else []
+    summary = _summary_lines(seen)
+    room -= len(why) + len(summary)
+    others = [ending for ending in seen.endings if ending.id != run.id]
+    table = _ending_rows(others, max(2, room - min(len(run.rows), _FEWEST_ROWS_OF_A_RUN)))
     return [
-        *heading,
-        *lines,
-        *(line.removeprefix("  ") for line in finding_lines(report, first)[1:]),
+        *why,
+        *_fitted_run(run, max(_FEWEST_ROWS_OF_A_RUN, room - len(table))),
+        *table,
+        *summary,
     ]
 
 
-def _group_lines(look: GroupLook, marks: Sequence[Mark]) -> list[str]:
-    """Format a group's students, proposed mark and example. `marks` has the whole class's marks."""
+def _report_lines(report: Report) -> list[str]:
+    """Format why a mark waits that has no runs to show, as under a game, with one example."""
+    if report.error:
+        return [*_wrapped(f"Not understood: {report.error}", 3), *screen_text(report).splitlines()]
+    reasons = [reason for reason in review_reasons(report) if reason not in doubts(report)]
+    lines = [line for reason in reasons for line in _wrapped(reason, 2)]
+    for loss in unproved_losses(report)[:1]:
+        lines += finding_lines(report, loss)[1:]
+    return lines
+
+
+def _look_lines(look: Look) -> list[str]:
+    """Format everything that comes under a look's heading."""
     first = look.marks[0]
-    proposal = [_proposal(look.marks)]
+    report = first.report
+    lines = [_proposal(first)]
+    if first.lapsed:
+        lines += _wrapped(f"Your decision has lapsed, since {first.lapsed}.", 2)
     if first.decision.say:
-        proposal.append(f"You say: {first.decision.say}")
+        lines.append(f"You say: {first.decision.say}")
     if look.is_failed_builds:
-        return [*proposal, *first.report.remarks[-1:], *_failed_builds_lines(look.marks)]
-    students = _wrapped(", ".join(mark.student for mark in look.marks), 2)
-    return [*students, *proposal, *_wildcard_hint(first, marks), *_example_lines(first)]
+        return [*lines, *report.remarks[-1:], *_failed_builds_lines(look.marks)]
+    for doubt in (*report.evidence.doubts, *report.remarks):
+        lines += _wrapped(f"Note: {doubt}", 2)
+    seen = report.evidence.seen
+    other_losses = [
+        loss for loss in unproved_losses(report) if loss.requirement not in report.evidence.ids
+    ]
+    if seen is None:
+        return lines + _report_lines(report)
+    lines += [f"Lost {loss.requirement}: {loss.message}" for loss in other_losses[:2]]
+    return lines + _run_lines(report, seen, _ROWS - len(lines))
 
 
-def look_text(look: Look, marks: Sequence[Mark], looks_left: int) -> str:
-    """Format a look so that it fits on one screen.
-
-    Args:
-        look: The look to decide.
-        marks: The marks of the whole class.
-        looks_left: How many looks remain, including this one.
-    """
-    if isinstance(look, WordsLook):
-        title = "Words"
-        lines = _words_lines(look)
-    else:
-        kind = "Failed builds" if look.is_failed_builds else "Group"
-        title = f"{kind}: {pluralize(len(look.marks), 'student')}"
-        lines = _group_lines(look, marks)
+def look_text(look: Look, looks_left: int) -> str:
+    """Format a look so that it fits on one screen. `looks_left` includes this one."""
+    lines = _look_lines(look)
     if len(lines) > _ROWS:
         lines = [*lines[: _ROWS - 1], "... more shows the rest."]
-    heading = f"--- {title} ({pluralize(looks_left, 'look')} left) ".ljust(_WIDTH, "-")
+    students = [mark.student for mark in look.marks]
+    if look.is_failed_builds:
+        title = f"Failed builds: {pluralize(len(students), 'student')}"
+    elif len(students) > 1:
+        title = f"{len(students)} that print the same: {', '.join(students)}"
+    else:
+        title = students[0]
+    heading = f"--- {shorten(title, 52)} ({pluralize(looks_left, 'look')} left) ".ljust(_WIDTH, "-")
     return "".join(f"{shorten(printable(line), _WIDTH)}\n" for line in ["", heading, *lines])
 
 
 def whole_text(look: Look) -> str:
-    """Format a look in full, for the answer `more`: every student's name, and whole runs."""
-    if isinstance(look, WordsLook):
-        lines = [
-            f"{number}. {shown_phrase(use.phrase.text)}: {', '.join(use.students)}"
-            for number, use in enumerate(look.uses, 1)
-        ]
-    else:
-        lines = [", ".join(mark.student for mark in look.marks)]
-        for mark in look.marks if look.is_failed_builds else look.marks[:1]:
-            report = mark.report
-            if look.is_failed_builds:
-                fault = report.faults[0]
-                lines += ["", f"{mark.student}: {fault.message}", *finding_lines(report, fault)[1:]]
-            else:
-                text = "\n\n".join(report.evidence.runs) or report_text(report) + screen_text(
-                    report
-                )
-                lines += ["", f"The runs of {mark.student}:", *text.splitlines()]
+    """Format a look in full, for the answer `more`: every student's name, and the whole runs."""
+    lines = [", ".join(mark.student for mark in look.marks)]
+    for mark in look.marks if look.is_failed_builds else look.marks[:1]:
+        report = mark.report
+        lines += ["", *report_text(report).splitlines()]
+        if report.evidence.seen:
+            lines += [row for run in report.evidence.seen.runs for row in ("", *run.rows)]
+        elif not look.is_failed_builds:
+            lines += screen_text(report).splitlines()
     return "".join(f"{printable(line)}\n" for line in lines)
 
 

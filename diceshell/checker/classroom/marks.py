@@ -6,16 +6,15 @@ saved decision *lapses*, and is ignored, once the work that it was made about ha
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from diceshell.checker.classroom.decisions import RIGHT, STANDS, Decision, Decisions
-from diceshell.checker.reporting.report import MET, RESULTS, Report
+from diceshell.checker.reporting.report import RESULTS, Report
 from diceshell.checker.reporting.report_text import feedback_text
-from diceshell.checker.reporting.review import other_reasons, phrase_reasons
-from diceshell.checker.running.lines import without_numbers
+from diceshell.checker.reporting.review import review_reasons
 from diceshell.common.reading import printable
 
 _NO_MARK = "This is not a fault. A person will have to look at it."
@@ -26,7 +25,7 @@ class Mark(NamedTuple):
     """One student's mark.
 
     Attributes:
-        report: The checker's report, with the teacher's decisions on words applied.
+        report: The checker's report.
         points: The points that the teacher gave, or else the proposal. None if there is neither.
         out_of: The total points for all the requirements.
         review: Why the mark waits for the teacher, or "" if it is final.
@@ -92,33 +91,6 @@ def checksum(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(digests).hexdigest()[:16]
 
 
-def _differences(report: Report) -> Iterator[str]:
-    """Yield every way in which a submission differs from a flawless one."""
-    evidence = report.evidence
-    yield from evidence.differences
-    yield from (each.difference for each in evidence.phrases if not each.counts_as_right)
-    yield from map(without_numbers, [*report.remarks, *report.skipped_parts, report.error or ""])
-    for row in report.checklist:
-        if row.state != MET:
-            yield f"{row.id}: {row.state} {without_numbers(row.reason)}"
-    for entry in report.faults:
-        # A proved fault turns up in different games on each check, so its message is not stable.
-        # The checklist row above already records that its requirement was not met.
-        if not entry.is_proved and entry.requirement not in evidence.ids:
-            # An entry with details and a source line is a crash, whose message names the cause.
-            cause = entry.examples[0].message if entry.details and entry.source else entry.topic
-            yield f"{entry.requirement}: {without_numbers(cause)}"
-
-
-def differences_checksum(report: Report) -> str:
-    """Return a checksum of all the ways in which a submission differs from a flawless one.
-
-    Students with the same checksum are shown to the teacher as one group. The checksum is also
-    saved with a decision, so changing the text of any difference makes saved decisions lapse.
-    """
-    return checksum(line.encode(errors="replace") for line in sorted(set(_differences(report))))
-
-
 class Marker(NamedTuple):
     """Turns a class's reports into marks, under any given set of decisions.
 
@@ -134,15 +106,12 @@ class Marker(NamedTuple):
 
     def tied_to(self, mark: Mark, decision: Decision) -> Decision:
         """Add the student's checksums to a decision, so that it lapses if their work changes."""
-        differences = differences_checksum(mark.report)
-        return decision._replace(files=self.files[mark.student], differences=differences)
+        return decision._replace(files=self.files[mark.student])
 
     def _why_lapsed(self, decision: Decision, report: Report) -> str:
         """Return why a decision does not apply to this report, or "" if it does apply."""
         if decision.files not in ("", self.files[report.path]):
             return "the files have changed"
-        if decision.differences and decision.differences != differences_checksum(report):
-            return "the differences have changed"
         if decision.mark == STANDS and report.error:
             return "there is no proposal to let stand"
         if isinstance(decision.mark, int | float) and (
@@ -152,14 +121,14 @@ class Marker(NamedTuple):
         return ""
 
     def _mark(self, report: Report, decision: Decision) -> Mark:
-        """Return one student's mark, from a report with the decisions on words already applied."""
+        """Return one student's mark."""
         lapsed = self._why_lapsed(decision, report)
         decision = Decision() if lapsed else decision
         points = None if report.error else report.points
         reasons = []
         decided = ""
         if decision.mark is None:
-            reasons = other_reasons(report)
+            reasons = review_reasons(report)
             if lapsed and reasons:
                 reasons.insert(0, f"your decision has lapsed, since {lapsed}")
         elif isinstance(decision.mark, str):
@@ -168,11 +137,7 @@ class Marker(NamedTuple):
         else:
             points = decision.mark
             decided = "points"
-        # A decision with a checksum was made at a group's screen, which does not show each
-        # student's own phrases. So any phrases that are undecided still keep the mark waiting.
-        if decision.mark is None or decision.differences:
-            reasons += phrase_reasons(report)
-        if report.evidence.phrases and not reasons:
+        if report.evidence.uses_words:
             decided = decided or "words"
         review = "; ".join(reasons)
         return Mark(
@@ -181,11 +146,8 @@ class Marker(NamedTuple):
 
     def marks(self, decisions: Decisions) -> list[Mark]:
         """Return every student's mark under these decisions."""
-        words = decisions.by_phrase()
         return [
-            self._mark(
-                report.with_phrase_decisions(words), decisions.students.get(report.path, Decision())
-            )
+            self._mark(report, decisions.students.get(report.path, Decision()))
             for report in self.reports
         ]
 

@@ -18,6 +18,7 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
+from diceshell.checker.classroom.marks import checksum
 from diceshell.checker.classroom.submission import Submission
 from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.judging.logs import check_log
@@ -158,7 +159,9 @@ def _work() -> None:
         report = Report("", error=str(error))
     except OSError as error:
         report = Report("", error=f"cannot copy it: {cause_of(error)}")
-    pickle.dump(report._replace(output=""), sys.stdout.buffer)
+    # A class's outputs could fill the memory, and only whether two are the same is needed.
+    output = checksum([report.output.encode(errors="replace")]) if report.output else ""
+    pickle.dump(report._replace(output=output), sys.stdout.buffer)
 
 
 if __name__ == "__main__":

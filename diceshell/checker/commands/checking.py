@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from diceshell.checker import GAMES, TIMEOUT
-from diceshell.checker.classroom.decisions import Decisions, decisions_file, read_decisions
+from diceshell.checker.classroom.decisions import decisions_file, read_decisions
 from diceshell.checker.commands.confining import confining_programs
 from diceshell.checker.judging.assignment import Assignment, read_assignment
 from diceshell.checker.judging.logs import check_log
@@ -55,6 +55,8 @@ def read_assignment_options(context: Context, arguments: Arguments) -> Assignmen
     if arguments.has("--assignment"):
         path = context.files.to_read(arguments.value("--assignment"))
         assignment = read_assignment(path, game, allow=context.files.locate)
+        if assignment.transcripts:
+            assignment = assignment._replace(words=read_decisions(decisions_file(path)).words)
     if assignment.transcripts and context.recorder:
         context.recorder.cannot_replay("its assignment has transcripts")
     risks = _player_risks(arguments)
@@ -123,17 +125,10 @@ def _reports(context: Context, arguments: Arguments, assignment: Assignment) -> 
     for path in [None if name == "-" else context.files.to_read(name) for name in logs]:
         report = check_log(path, assignment.game, assignment.given)
         yield assignment.log_as_submission(report) if arguments.has("--gradescope") else report
-    decisions = Decisions()
-    if programs and arguments.has("--assignment"):
-        decisions = read_decisions(
-            decisions_file(context.files.locate(arguments.value("--assignment")))
-        )
     with confining_programs(context, arguments, programs):
         for program in programs:
             context.out.note(f"Playing {quoted(str(program))}, which can take some seconds.")
-            yield check_program(program, assignment, timeout).with_phrase_decisions(
-                decisions.by_phrase()
-            )
+            yield check_program(program, assignment, timeout)
 
 
 def _write_reports(context: Context, arguments: Arguments, assignment: Assignment) -> list[Report]:

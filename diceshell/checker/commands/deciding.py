@@ -1,13 +1,10 @@
 """The dialogue of `grade --decide`, in which the teacher settles the marks that are uncertain.
 
-The dialogue shows one look at a time. A look is one screen that needs one decision, and there are
-two kinds. A `WordsLook` lists the phrases that students printed for one outcome, for the teacher to
-accept or reject. A `GroupLook` shows students whose programs differ from what is expected in the
-same way, for the teacher to mark together.
+The dialogue shows one look at a time. A look is one screen that needs one decision.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -21,25 +18,20 @@ from diceshell.checker.classroom.decisions import (
     save_change,
 )
 from diceshell.checker.classroom.look_text import look_text, sources_text, whole_text
-from diceshell.checker.classroom.looks import GroupLook, Look, PutAside, WordsLook, looks_at
+from diceshell.checker.classroom.looks import Look, PutAside, looks_at
 from diceshell.checker.classroom.marks import Mark, Marker
 from diceshell.checker.classroom.submission import Submission
 from diceshell.common.errors import DiceError, join_words, quoted
-from diceshell.common.numbers import parse_count
 from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.exceptions import Quit
 from diceshell.shell.core.questions import ask
 
 _QUESTION = "decide> "
-_FOR_WORDS = (RIGHT, "strike", STANDS, "skip", "more", "undo", "quit")
-_FOR_GROUP = (STANDS, RIGHT, "skip", "each", "more", "source", "say", "undo", "quit")
-_WORDS_HELP = """
-right: accept all   strike 2 5: those are wrong, and the others right
-stands: as proposed   skip   more: who printed them   undo   quit
-"""
-_GROUP_HELP = """
-stands: as proposed   right: full marks   a number: those points   skip   undo
-each: one by one   more: whole runs   source: the code   say TEXT   quit
+_YES = "y"
+_ANSWERS = (_YES, STANDS, "all", RIGHT, "skip", "each", "more", "source", "say", "undo", "quit")
+_HELP = """\
+y: as proposed   all: so do all full proposals   right: full marks   or points
+skip   more: whole runs   source: the code   say TEXT   each   undo   quit
 """
 _POINTS = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,2})?")
 
@@ -111,26 +103,6 @@ class Decider:
             save_change(self.path, self.decisions, earlier)
         self._snapshots.pop()
 
-    def _answer_words(self, look: WordsLook, word: str, rest: str) -> None:
-        """Apply an answer to a look at phrases: accept them, reject some, or skip them.
-
-        `word` is the answer's first word, and `rest` is what follows. `strike 2 5` rejects the
-        second and fifth phrases, and accepts the others.
-        """
-        if word == "skip":
-            keys = {use.phrase.key for use in look.uses}
-            self._put_aside(self._aside._replace(phrases=self._aside.phrases | keys))
-            return
-        numbers = rest.replace(",", " ").split()
-        if word == "strike" and not numbers:
-            raise DiceError("give the numbers of the wrong phrases, as in strike 1")
-        struck = {parse_count(each, "a phrase's number", 1, len(look.uses)) for each in numbers}
-        words = dict(self.decisions.words)
-        for number, use in enumerate(look.uses, 1):
-            is_accepted = use.seems_right if word == STANDS else number not in struck
-            words[use.phrase.outcome, use.phrase.text] = is_accepted
-        self._save(self.decisions._replace(words=words))
-
     def _points(self, text: str) -> float:
         """Parse the points that a teacher typed. A decimal comma, as in `3,5`, is accepted."""
         points = float(text.replace(",", "."))
@@ -150,25 +122,27 @@ class Decider:
             return mark.decision._replace(mark=word)
         return mark.decision._replace(mark=self._points(word), out_of=mark.out_of)
 
-    def _answer_group(self, look: GroupLook, word: str, rest: str) -> None:
-        """Apply an answer to a group of students: skip it, split it up, or save a decision."""
-        students = {mark.student for mark in look.marks}
-        aside = self._aside
-        if word == "skip":
-            self._put_aside(aside._replace(students=aside.students | students))
-        elif word == "each":
-            self._put_aside(aside._replace(one_by_one=aside.one_by_one | students))
-        else:
-            new = {
-                mark.student: self._marker.tied_to(mark, self._decision(mark, word, rest))
-                for mark in look.marks
-            }
-            self._save(self.decisions._replace(students={**self.decisions.students, **new}))
+    def _decide(self, marks: Sequence[Mark], word: str, rest: str) -> None:
+        """Save the same answer, such as `right`, `3` or `say TEXT`, for some students."""
+        new = {
+            mark.student: self._marker.tied_to(mark, self._decision(mark, word, rest))
+            for mark in marks
+        }
+        self._save(self.decisions._replace(students={**self.decisions.students, **new}))
 
-    def _show_source(self, look: GroupLook, student: str) -> None:
+    def _let_full_proposals_stand(self, look: Look) -> None:
+        """Let every full proposal stand that is neither decided nor skipped."""
+        if not look.is_full_proposal:
+            raise DiceError("all is for full proposals, and this is none; y lets it stand")
+        looks = looks_at(self._marker, self.marks(), self._aside)
+        marks = [mark for full in looks if full.is_full_proposal for mark in full.marks]
+        self._decide(marks, STANDS, "")
+        self._context.out.note(f"Full marks for {', '.join(mark.student for mark in marks)}.")
+
+    def _show_source(self, look: Look, student: str) -> None:
         """Show the code of one of a look's students, by default the first."""
         if student and all(student != mark.student for mark in look.marks):
-            raise DiceError(f"{quoted(student)} is not in this group; more lists those who are")
+            raise DiceError(f"{quoted(student)} is not in this look; more lists those who are")
         self._context.out.write(sources_text(self._submissions[student or look.marks[0].student]))
 
     def _take_answer(self, look: Look, answer: str) -> bool:
@@ -178,31 +152,32 @@ class Decider:
         """
         word, _, rest = answer.partition(" ")
         word, rest = word.lower(), rest.strip()
-        choices = _FOR_WORDS if isinstance(look, WordsLook) else _FOR_GROUP
-        is_points = isinstance(look, GroupLook) and _POINTS.fullmatch(answer)
-        if word not in choices and not is_points:
-            number = [] if isinstance(look, WordsLook) else ["the points"]
-            raise DiceError(f"type {join_words([*number, *choices])}")
-        if rest and word not in ("strike", "source", "say"):
+        if word not in _ANSWERS and not _POINTS.fullmatch(answer):
+            raise DiceError(f"type {join_words(['the points', *_ANSWERS])}")
+        if rest and word not in ("source", "say"):
             raise DiceError(f"{word} stands alone on its line")
+        students = {mark.student for mark in look.marks}
+        aside = self._aside
         if word == "more":
             self._context.out.write(whole_text(look))
-        elif word == "undo":
-            self._undo()
-        elif isinstance(look, WordsLook):
-            self._answer_words(look, word, rest)
         elif word == "source":
             self._show_source(look, rest)
+        elif word == "undo":
+            self._undo()
+        elif word == "skip":
+            self._put_aside(aside._replace(students=aside.students | students))
+        elif word == "each":
+            self._put_aside(aside._replace(one_by_one=aside.one_by_one | students))
+        elif word == "all":
+            self._let_full_proposals_stand(look)
         else:
-            self._answer_group(look, word, rest)
+            self._decide(look.marks, STANDS if word == _YES else word, rest)
         return word not in ("more", "source")
 
     def _ask_about(self, look: Look) -> None:
         """List the possible answers to a look, and ask until it is time for the next look."""
-        is_words = isinstance(look, WordsLook)
-        self._context.out.write((_WORDS_HELP if is_words else _GROUP_HELP).lstrip())
-        choices = _FOR_WORDS if is_words else _FOR_GROUP
-        question = Question(_QUESTION, "one of the answers listed", dict.fromkeys(choices, ""))
+        self._context.out.write(_HELP)
+        question = Question(_QUESTION, "one of the answers above", dict.fromkeys(_ANSWERS, ""))
         while not ask(self._context, question, partial(self._take_answer, look)):
             pass
 
@@ -213,11 +188,10 @@ class Decider:
         """
         try:
             while True:
-                marks = self.marks()
-                looks = looks_at(self._marker, marks, self._aside)
+                looks = looks_at(self._marker, self.marks(), self._aside)
                 if not looks:
                     return
-                self._context.out.write(look_text(looks[0], marks, len(looks)))
+                self._context.out.write(look_text(looks[0], len(looks)))
                 self._ask_about(looks[0])
         except (Quit, KeyboardInterrupt):
             pass

@@ -54,6 +54,7 @@ class Assignment(NamedTuple):
         match: How to compare output with the transcripts, such as "words" or "facts".
         arguments: The command-line arguments to pass to the program.
         visibility: When Gradescope shows the results, or None for Gradescope's default.
+        words: The phrases that the teacher's decisions list as right or wrong.
     """
 
     game: str | None = None
@@ -62,6 +63,7 @@ class Assignment(NamedTuple):
     match: str = "words"
     arguments: Sequence[str] = ()
     visibility: str | None = None
+    words: Mapping[tuple[str, str], bool] = {}
 
     def requirements(self) -> list[Requirement]:
         """Return every requirement that a program can be checked against, without duplicates."""

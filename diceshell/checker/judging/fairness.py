@@ -23,7 +23,9 @@ def unfair_die_note(line: int, faces: Sequence[int]) -> Findings:
     """
     if test := fairness(faces):
         message = f"the die is unfair: 1 to 6 fell {' '.join(map(str, faces))} times (p < 1e-6)"
-        yield note(line, message) if test.p < _UNFAIR else PASSED
+        # No one line is at fault, so the details take the place of a quoted one.
+        details = (f"Of {sum(faces):,} throws, about {sum(faces) // 6:,} should show each face.",)
+        yield note(line, message, "die")._replace(details=details) if test.p < _UNFAIR else PASSED
 
 
 def _tail(hits: int, trials: int, chance: float) -> float:

@@ -116,13 +116,10 @@ def _judge(name: str, running: "Program", assignment: Assignment) -> Report:
         if assignment.game:
             EXERCISES[assignment.game].try_out(running, assignment.given, checklist)
         if assignment.transcripts:
-            transcript_checks.try_out(
-                running,
-                assignment.transcripts,
-                assignment.match,
-                assignment.given.answers,
-                checklist,
+            rules = transcript_checks.Rules(
+                assignment.transcripts, assignment.match, assignment.given.answers, assignment.words
             )
+            transcript_checks.try_out(running, rules, checklist)
     except (NotUnderstood, DiceError, OSError) as error:
         is_hidden = any(is_full_screen(run.screen) for run in running.runs[-1:])
         return _not_understood(name, NotUnderstood(FULL_SCREEN) if is_hidden else error, running)

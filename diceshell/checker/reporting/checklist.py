@@ -17,6 +17,9 @@ from diceshell.checker.reporting.report import (
 from diceshell.checker.reporting.requirement import Finding, Requirement
 
 NOTHING_SHOWN = "the output shows nothing that puts it to the test"
+# The id of each game's requirement that the lines have the shape which the handout gives them.
+_WORDING = "wording"
+_OTHER_SHAPE = "some of its lines do not have the handout's shape, and may have been misread"
 _MOST_LINES = 1_000
 _LINES_AROUND = 12
 
@@ -97,10 +100,13 @@ class Checklist:
 
     Attributes:
         evidence: Extra details for a teacher, which are set when transcripts are checked.
+        has_usual_lines: Whether all the lines so far had the handout's shape. Any other line may
+            have been misread, so that no fault is proved.
     """
 
     def __init__(self, requirements: Iterable[Requirement], points: Mapping[str, float]) -> None:
         self.evidence = TranscriptEvidence()
+        self.has_usual_lines = True
         self._points = points
         # A requirement that is worth 0 points is left off the list.
         self._wording = {each.id: each.wording for each in requirements if points.get(each.id, 1)}
@@ -118,7 +124,8 @@ class Checklist:
 
     def check(self, requirements: Sequence[Requirement], evidence: Iterable[object]) -> None:
         """Check every piece of evidence against every one of these requirements."""
-        wanted = [each for each in requirements if each.id in self._wording]
+        # The wording is checked even if it is worth nothing, for `has_usual_lines`.
+        wanted = [each for each in requirements if self.has(each.id) or each.id == _WORDING]
         for piece in evidence:
             for requirement in wanted:
                 for finding in requirement.check(piece):
@@ -133,6 +140,10 @@ class Checklist:
 
     def _add(self, requirement: str, finding: Finding, piece: object) -> None:
         """Record a finding other than a pass. `piece` is the evidence in which it was found."""
+        if requirement == _WORDING:
+            self.has_usual_lines = False
+        if not self.has(requirement):
+            return
         if finding.kind == "inconclusive":
             self._why_inconclusive.setdefault(requirement, finding.message)
         elif finding.kind == "skipped part":
@@ -174,6 +185,8 @@ class Checklist:
             for (of_kind, requirement, _), mistake in self._mistakes.items()
             if of_kind == kind
         )
+        if not self.has_usual_lines:
+            return in_order(entry._replace(is_proved=False) for entry in entries)
         return in_order(entries)
 
     def report(
@@ -193,14 +206,16 @@ class Checklist:
         """
         quoted = {each.line for mistake in self._mistakes.values() for each in mistake.examples()}
         text_of = _excerpt(lines, quoted)
+        faults = self._entries("fault", text_of)
+        may_be_misread = [_OTHER_SHAPE] if faults and not self.has_usual_lines else []
         return Report(
             path,
             game,
-            faults=self._entries("fault", text_of),
+            faults=faults,
             notes=self._entries("note", text_of),
             checklist=tuple(self._row(id, usual_reason) for id in self._wording),
             skipped_parts=tuple(self._skipped_parts),
             excerpt=tuple(text_of.items()),
-            remarks=tuple(self._remarks),
+            remarks=(*self._remarks, *may_be_misread),
             evidence=self.evidence,
-        ).with_phrase_decisions({})
+        )

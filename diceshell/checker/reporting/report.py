@@ -3,7 +3,7 @@
 A report is plain data. `report_text.py` and `gradescope.py` format it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -22,69 +22,70 @@ def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(findings, key=attrgetter("line", "message", "requirement")))
 
 
-def entry_of(requirement: str, finding: Finding) -> Finding:
-    """Return a single finding as a report has it."""
-    return finding._replace(requirement=requirement, lines=(finding.line,), examples=(finding,))
-
-
-PhraseKey = tuple[str, str]
-"""The model's words for an outcome and a program's words for it, each reduced by `phrase_of`.
-
-That ignores case, punctuation and the values of numbers, so one decision covers all the variants.
-"""
-
-
-class Phrase(NamedTuple):
-    """A program's own words for one of the model's outcomes, which only a teacher can judge.
-
-    For example, the model prints "You win." and the program prints "Well played!".
+class ShownRun(NamedTuple):
+    """One run of a program, laid out beside its transcript.
 
     Attributes:
-        key: Identifies the pair of wordings, for looking up the teacher's decision.
-        outcome: The model's words.
-        text: The program's words, or "" if it prints nothing for the outcome.
-        seems_right: The checker's guess, which is used until the teacher decides.
-        fault: The entry to add to the report if the words count as wrong.
-        difference: A line in the form of `TranscriptEvidence.differences`, for the same case.
-        is_accepted: The teacher's decision, or None if there is none yet.
+        id: The transcript's requirement id.
+        rows: The rows of text, the first of which is a heading.
+        focus: The index of the row at which the two start to differ.
     """
 
-    key: PhraseKey
-    outcome: str
-    text: str
-    seems_right: bool
-    fault: Finding
-    difference: str
-    is_accepted: bool | None = None
+    id: str
+    rows: Sequence[str]
+    focus: int
 
-    @property
-    def counts_as_right(self) -> bool:
-        """Whether the words count as right: the teacher's decision, or else the checker's guess."""
-        return self.seems_right if self.is_accepted is None else self.is_accepted
+
+class Ending(NamedTuple):
+    """How one run ended.
+
+    Attributes:
+        id: The transcript's requirement id.
+        has_passed: Whether the run passed.
+        by_model: The model's last lines.
+        printed: The program's last lines, and then what it did if it did not simply end.
+    """
+
+    id: str
+    has_passed: bool
+    by_model: Sequence[str]
+    printed: Sequence[str]
+
+
+class RunsSeen(NamedTuple):
+    """What a teacher needs to see of a program's runs.
+
+    Attributes:
+        runs: Every run, the most telling first.
+        endings: How each ended.
+        closing: The lines with which every run of the program closes. `endings` leave them out.
+        same_words: An example of each kind of the model's lines that was always printed alike.
+        same_numbers: The same for those whose numbers were always printed, in other words.
+    """
+
+    runs: Sequence[ShownRun]
+    endings: Sequence[Ending]
+    closing: Sequence[str]
+    same_words: Sequence[str]
+    same_numbers: Sequence[str]
 
 
 class TranscriptEvidence(NamedTuple):
-    """What a teacher needs to review a transcript-based mark without running the program again.
+    """What a check against transcripts found, besides its faults.
 
     Attributes:
         ids: The requirement ids of the transcripts.
-        phrases: The program's own words for the outcomes.
-        doubts: Possible faults, which cost no points.
-        examples: One entry for each cause of a difference, the most useful first.
-        differences: A line for each way in which the program differs from the model, apart from its
-            phrases. These are used to group programs that fail in the same way.
-        runs: Each run that needs review, as text laid out beside its transcript.
-        figure_left_out: A sentence of the model's with [..] in place of a number that the program
-            usually omits, or "".
+        doubts: What was seen of the program's dice that keeps its mark from being certain.
+        own_words: If every transcript passes, the first line that lacks the model's words, or "".
+        uses_words: Whether the pass is certain only because of phrases that the teacher accepted.
+        seen: The runs, or None if the pass is certain.
     """
 
     ids: tuple[str, ...] = ()
-    phrases: tuple[Phrase, ...] = ()
-    doubts: tuple[Finding, ...] = ()
-    examples: tuple[Finding, ...] = ()
-    differences: tuple[str, ...] = ()
-    runs: tuple[str, ...] = ()
-    figure_left_out: str = ""
+    doubts: tuple[str, ...] = ()
+    own_words: str = ""
+    uses_words: bool = False
+    seen: RunsSeen | None = None
 
 
 class ChecklistRow(NamedTuple):
@@ -126,7 +127,7 @@ class Report(NamedTuple):
         evidence: Details of the runs through transcripts.
         is_program: Whether a program was run. If so, line numbers refer to the program's output,
             and not to the file at `path`.
-        output: Everything that the program printed.
+        output: Everything that the program printed. For a class, only its checksum is kept.
         warnings: The compiler's warnings, which are collected only if there is a fault.
     """
 
@@ -172,29 +173,3 @@ class Report(NamedTuple):
     def strict(self) -> "Report":
         """Return the report with its notes counted as faults."""
         return self._replace(faults=in_order(self.faults + self.notes), notes=())
-
-    def with_phrase_decisions(self, decided: Mapping[PhraseKey, bool]) -> "Report":
-        """Return the report with a teacher's decisions on the program's own words applied.
-
-        `decided` maps a phrase's key to whether the teacher accepts it. For any other phrase, the
-        checker's guess is used. A transcript with a wrong phrase is not met. The faults from any
-        earlier call are removed first, so a decision can be changed.
-        """
-        phrases = [
-            each._replace(is_accepted=decided.get(each.key)) for each in self.evidence.phrases
-        ]
-        faults = [each for each in self.faults if all(each != one.fault for one in phrases)]
-        lost = {each.requirement for each in faults}
-        for phrase in phrases:
-            if not phrase.counts_as_right and phrase.fault.requirement not in lost:
-                faults.append(phrase.fault)
-                lost.add(phrase.fault.requirement)
-        with_phrases = {phrase.fault.requirement for phrase in phrases}
-        rows = (
-            row._replace(state=NOT_MET if row.id in lost else MET)
-            if row.id in with_phrases
-            else row
-            for row in self.checklist
-        )
-        evidence = self.evidence._replace(phrases=tuple(phrases))
-        return self._replace(faults=in_order(faults), checklist=tuple(rows), evidence=evidence)

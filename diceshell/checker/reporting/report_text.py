@@ -285,8 +285,8 @@ def summary_csv(reports: Sequence[Report]) -> bytes:
 
 def feedback_text(report: Report) -> str:
     """Format the whole report for a student, followed by the output that it quotes."""
-    doubts = [f"{report.path}: to be looked at: {each.message}" for each in report.evidence.doubts]
-    text = _text(doubts[:1]) + report_text(report)
+    doubts = [f"{report.path}: to be looked at: {doubt}" for doubt in report.evidence.doubts]
+    text = _text(doubts) + report_text(report)
     # An entry with details quotes its own part of the screen.
     quotes_screen = report.error or any(
         not each.details for each in (*report.faults, *report.notes)

@@ -3,38 +3,24 @@
 A mark is certain, and needs no review, if:
 
 - every requirement was checked;
-- a teacher has judged all of the program's own words for the outcomes;
+- every transcript is passed in the model's words, and with the model's dice;
 - the game's rules prove every fault and note;
-- the report has no remarks or doubts.
+- the report has no remarks.
 
 Each reason states only what was observed, and does not guess at the cause.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from diceshell.checker.reporting.report import Phrase, Report
+from diceshell.checker.reporting.report import Report
 from diceshell.checker.reporting.requirement import Finding
 
 _MOST_LISTED = 3
 
 
-def shown_phrase(text: str) -> str:
-    """Return a program's words for an outcome in quotes, or "(nothing)" if there are none."""
-    return f"'{text}'" if text else "(nothing)"
-
-
-def undecided_phrases(report: Report) -> list[Phrase]:
-    """Return the program's own words that the teacher has yet to judge, each once."""
-    phrases = report.evidence.phrases
-    return list({each.key: each for each in phrases if each.is_accepted is None}.values())
-
-
 def unproved_losses(report: Report) -> list[Finding]:
-    """Return the faults and notes that are not proved by the rules or confirmed by the teacher."""
-    phrases = report.evidence.phrases
-    struck_out = [each.fault for each in phrases if each.is_accepted is False]
-    entries = (*report.faults, *report.notes)
-    return [each for each in entries if not each.is_proved and each not in struck_out]
+    """Return the faults and notes that the game's rules do not prove."""
+    return [loss for loss in (*report.faults, *report.notes) if not loss.is_proved]
 
 
 def _first_few(reasons: Sequence[str]) -> list[str]:
@@ -42,17 +28,17 @@ def _first_few(reasons: Sequence[str]) -> list[str]:
     return [*reasons[:_MOST_LISTED], f"and {more} more"] if more > 0 else list(reasons)
 
 
-def _by_cause(entries: Iterable[Finding], verb: str) -> list[str]:
-    """Return one reason for each cause among the entries, listing only the first few.
+def _losses(report: Report) -> list[str]:
+    """Return one reason for each cause of an unproved loss, listing only the first few.
 
-    Each has the form "VERB ID, ID: MESSAGE", with the ids of the requirements that it affects.
+    Each has the form "lost ID, ID: MESSAGE", with the ids of the requirements that it affects.
     """
     causes: dict[str, list[Finding]] = {}
-    for entry in entries:
-        causes.setdefault(entry.topic if entry.details else entry.message, []).append(entry)
+    for loss in unproved_losses(report):
+        causes.setdefault(loss.topic if loss.details else loss.message, []).append(loss)
     return _first_few(
         [
-            f"{verb} {', '.join(each.requirement for each in alike)}: {alike[0].message}"
+            f"lost {', '.join(loss.requirement for loss in alike)}: {alike[0].message}"
             for alike in causes.values()
         ]
     )
@@ -68,35 +54,27 @@ def _not_checked(report: Report) -> list[str]:
     return reasons + [f"not checked: {what}" for what in report.skipped_parts]
 
 
-def phrase_reasons(report: Report) -> list[str]:
-    """Return one reason that lists the phrases still to be judged, or [] if there are none."""
-    pairs = [
-        f"{shown_phrase(each.text)} for '{each.outcome}'" for each in undecided_phrases(report)
-    ]
-    return [f"it has its own words for the outcomes: {', '.join(pairs)}"] if pairs else []
+def doubts(report: Report) -> list[str]:
+    """Return the reasons for review that are neither a loss nor an unchecked requirement."""
+    evidence = report.evidence
+    own_words = (
+        [f"it passes in words of its own: {evidence.own_words}"] if evidence.own_words else []
+    )
+    return [*evidence.doubts, *report.remarks, *own_words]
 
 
-def _remarks_and_doubts(report: Report) -> list[str]:
-    """Return the remarks and doubts, which `report_text` does not show."""
-    return [*report.remarks, *_by_cause(report.evidence.doubts, "passed")]
-
-
-def other_reasons(report: Report) -> list[str]:
-    """Return the reasons for review other than undecided phrases.
-
-    A decision on a phrase applies to the whole class. These need a decision on this submission.
-    """
+def review_reasons(report: Report) -> list[str]:
+    """Return all the reasons why a mark needs review. There are none if it is certain."""
     if report.error:
         return [f"not understood: {report.error}", *report.remarks]
-    losses = _by_cause(unproved_losses(report), "lost")
-    return [*_remarks_and_doubts(report), *losses, *_not_checked(report)]
+    return [*doubts(report), *_losses(report), *_not_checked(report)]
 
 
 def review_text(report: Report) -> str:
-    """Return all the reasons why a mark needs review as one line, or "" if the mark is certain."""
-    return "; ".join([*other_reasons(report), *phrase_reasons(report)])
+    """Return the reasons for review as one line, or "" if the mark is certain."""
+    return "; ".join(review_reasons(report))
 
 
 def doubts_text(report: Report) -> str:
     """Return the reasons for review that `report_text` does not already show, as one line."""
-    return "; ".join([*_remarks_and_doubts(report), *phrase_reasons(report)])
+    return "; ".join(doubts(report))

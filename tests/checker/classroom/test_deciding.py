@@ -18,6 +18,7 @@ from diceshell.checker.classroom.decisions import Decision, decisions_file, read
 from diceshell.checker.classroom.marks import Marker, accepted
 from diceshell.checker.commands.deciding import Decider
 from diceshell.checker.reporting.review import review_text
+from diceshell.render.layout import display_width
 
 pytestmark = runs_programs
 
@@ -26,7 +27,7 @@ NO_HEIGHT = ('print("Height", height)', "pass")
 CLASS = {
     "amy": [],
     "ben": [OFF_BY_ONE],
-    "cat": [OFF_BY_ONE, ("Rolled", "The die shows"), ("More?", "On?")],
+    "cat": [OFF_BY_ONE],
     "dan": [("You win", "The top!")],
     "eve": [("You win", "A fall.")],
     "fay": [NO_HEIGHT],
@@ -44,7 +45,11 @@ def climb(tmp_path_factory):
 def decide(climb, folder):
     def decided(*answers, students=CLASS, files=None):
         """Answer the looks, and return the marks by student. `decide.shown` has the screens."""
-        reports = [climb.marked(*each)._replace(path=name) for name, each in students.items()]
+        words = read_decisions(FILE).words
+        reports = [
+            climb.marked(*changes, words=words)._replace(path=name)
+            for name, changes in students.items()
+        ]
         marker = Marker(reports, dict.fromkeys(students, "1") | (files or {}), 6)
         shell = Shell()
         shell.answers = list(answers)
@@ -75,88 +80,115 @@ def test_accepting_the_proposals_leaves_a_mark_without_one_waiting(decide):
     assert accepted(proposed._replace(points=None)).review == proposed.review != ""
 
 
+def headings(screens):
+    return [screen.partition(" (")[0] for screen in screens]
+
+
 def test_a_class_is_decided_once(decide):
-    marks = decide("strike 2", "stands", "say Show the height.", "4.5")
+    marks = decide("y", "4", "stands", "say Show the height.", "4.5")
     assert summary(marks) == {
         "amy": (6, "", False),
         "ben": (5, "stands", False),
         "cat": (5, "stands", False),
-        "dan": (6, "words", False),
-        "eve": (4, "words", False),
+        "dan": (6, "stands", False),
+        "eve": (4, "points", False),
         "fay": (4.5, "points", False),
     }
     assert "Your teacher says: Show the height." in marks["fay"].feedback()
-    assert all(len(screen.splitlines()) <= 22 for screen in decide.shown)
-    assert all(len(line) < 80 for screen in decide.shown for line in screen.splitlines())
     assert summary(decide()) == summary(marks)
     assert decide.shown == []
 
 
-def test_a_late_hand_in_costs_only_its_own_look(decide):
-    decide("right", "right", "right")
-    marks = decide("stands", students={**CLASS, "gus": [OFF_BY_ONE, ("You win", "THE TOP")]})
-    assert len(decide.shown) == 1
-    assert (marks["ben"].points, marks["gus"].points) == (6, 5)
+def test_full_proposals_come_first_and_only_the_same_output_shares_a_look(decide):
+    students = {**CLASS, "gus": [OFF_BY_ONE, ("Rolled", "The die shows")]}
+    decide(*["skip"] * 5, students=students)
+    shared = "2 that print the same: ben, cat"
+    assert headings(decide.shown) == ["dan", "eve", shared, "fay", "gus"]
+
+
+def test_a_doubt_about_the_dice_is_shown_before_all_can_cover_it(decide):
+    students = {"dan": CLASS["dan"], "zed": [("\npass", "\nrandint(1, 7)")]}
+    decide("skip", "skip", students=students)
+    assert headings(decide.shown) == ["zed", "dan"]
+    assert "it draws from 1 to 7" in decide.shown[0]
+
+
+def test_all_lets_only_the_remaining_full_proposals_stand(decide):
+    students = {**CLASS, "gus": [("You win", "Well done.")]}
+    marks = decide("skip", "all", "all", students=students)
+    assert [name for name, mark in marks.items() if mark.decided] == ["eve", "gus"]
+    assert set(read_decisions(FILE).students) == {"eve", "gus"}
+    assert "error: all is for full proposals" in decide.messages
+
+
+def test_a_look_shows_a_run_the_other_endings_and_what_was_right(decide):
+    decide(students={"amy": [('"Height", height', '"Height", height + (height == 11)')]})
+    (screen,) = decide.shown
+    lines = [" ".join(line.split()) for line in screen.splitlines()]
+    assert "Proposed: 5 of 6, without short" in lines
+    assert "Height «11» | Height «12»" in lines
+    for id, ending in (("fall", "You lose"), ("exact", "You win"), ("rest", "You rest")):
+        (row,) = [line for line in lines if line.startswith(f"{id} passed")]
+        assert [side.endswith(ending) for side in row.split(" | ")] == [True, True]
+    (right,) = [line for line in lines if line.startswith("Always right")]
+    assert "Rolled" in right and "Height" not in right
+
+
+def test_a_look_shows_an_early_end_behind_a_missing_figure(decide):
+    decide(students={"amy": [NO_HEIGHT, ('!= "y"', '!= "Y"')]})
+    (row,) = [line for line in decide.shown[0].splitlines() if line.startswith("short ")]
+    assert row.endswith("[ends early]")
 
 
 @pytest.mark.parametrize(
-    "other",
+    "change",
     [
-        [NO_HEIGHT, OFF_BY_ONE],
-        [NO_HEIGHT, ("You lose", "You win")],
-        [NO_HEIGHT, ("\npass", "\n1 / 0")],
-        [('"Height", height', '"Level", height + 100')],
+        ("Rolled", "The die, " + "oh " * 60 + "shows"),
+        ('print("Height", height)', 'print("Height\\n" * 50, height + 1)'),
+        ("\npass", "\n1 / 0"),
+        ("You win", "勝" * 90),
     ],
-    ids=["ends later", "wrong outcome", "crashes", "wrong figure"],
+    ids=["wide", "long", "a crash", "wide characters"],
 )
-def test_a_fault_behind_a_missing_figure_makes_another_group(decide, other):
-    students = {"amy": [NO_HEIGHT], "ben": [NO_HEIGHT, ("Rolled", "Die:")], "cat": other}
-    decide("skip", "skip", students=students)
-    assert [screen.splitlines()[1] for screen in decide.shown] == ["amy, ben", "cat"]
-    assert "Height [..]" in decide.shown[0]
-    assert decide.shown[1].partition("cat, in")[2] != decide.shown[0].partition("amy, in")[2]
+def test_a_look_fits_the_screen_with_its_answers_and_its_prompt(decide, change):
+    decide(students={"amy": [change]})
+    lines = f"--- {decide.shown[0]}decide> ".splitlines()
+    assert len(lines) <= 24
+    assert max(map(display_width, lines)) < 80
 
 
-def test_a_group_decision_does_not_accept_words_unseen(decide):
-    students = {"amy": [NO_HEIGHT, ("You win", "A fall.")]}
-    assert "own words" in decide("skip", "right", students=students)["amy"].review
-    assert "lapsed" in decide("strike 1", students=students)["amy"].review
+def test_a_late_hand_in_costs_only_its_own_look(decide):
+    decide("all", "right", "right")
+    marks = decide("y", students={**CLASS, "gus": [OFF_BY_ONE]})
+    assert headings(decide.shown) == ["gus"]
+    assert (marks["ben"].points, marks["gus"].points) == (6, 5)
 
 
 def test_each_takes_the_students_one_by_one(decide):
-    marks = decide("skip", "each", "right", "0")
+    marks = decide("all", "each", "right", "0")
     assert (marks["ben"].points, marks["cat"].points) == (6, 0)
     assert (marks["ben"].result, marks["cat"].result) == ("pass", "fail")
 
 
 def test_undo_takes_a_decision_out_of_the_file(decide):
-    marks = decide("right", "right", "undo", "undo", "undo")
+    marks = decide("all", "right", "undo", "undo", "undo")
     assert "nothing to undo" in decide.messages
     assert marks["ben"].review and marks["dan"].review
     assert read_decisions(FILE) == ({}, {})
 
 
-@pytest.mark.parametrize(
-    "answers", [["2"], ["strike"], ["strike 9"], ["right now"], ["skip", "7"], ["skip", "-1"]]
-)
-def test_a_doubtful_answer_decides_nothing(decide, answers):
-    decide(*answers)
+@pytest.mark.parametrize("answer", ["strike 1", "right now", "7", "-1", "say", ""])
+def test_a_doubtful_answer_decides_nothing(decide, answer):
+    decide(answer)
     assert decide.messages.startswith("error: ")
     assert not FILE.exists()
 
 
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"files": {"ben": "2"}}, "the files have changed"),
-        ({"students": {"ben": [NO_HEIGHT]}}, "the differences have changed"),
-    ],
-)
-def test_a_decision_lapses_and_says_so(decide, change, cause):
-    decide("skip", "right")
-    mark = decide(**change)["ben"]
-    assert (mark.decided, mark.points < 6) == ("", True)
-    assert mark.review.startswith(f"your decision has lapsed, since {cause}")
+def test_a_decision_lapses_and_says_so(decide):
+    decide("all", "right")
+    mark = decide(files={"ben": "2"})["ben"]
+    assert (mark.decided, mark.points) == ("", 5)
+    assert mark.review.startswith("your decision has lapsed, since the files have changed")
 
 
 def test_a_teachers_own_edits_count_and_are_kept(decide):
@@ -165,9 +197,16 @@ def test_a_teachers_own_edits_count_and_are_kept(decide):
     assert FILE.read_text().startswith("# Late, by agreement.\n[students.amy]\nmark = 3  # Half.\n")
 
 
+def test_a_teachers_table_of_words_settles_marks_without_a_look(decide):
+    FILE.write_text('[words."You win"]\n"the top" = "right"\n"A fall." = "wrong"\n')
+    marks = summary(decide())
+    assert marks["dan"] == (6, "words", False)
+    assert marks["eve"] == (4, "", True)
+
+
 def test_any_text_is_stored_as_text(decide):
     students = {'a."b]\\': [OFF_BY_ONE, ("You lose", "[x] = 'é' # \\\\ no")]}
-    (mark,) = decide("right", 'say "a" = \\n', "1", students=students).values()
+    (mark,) = decide('say "a" = \\n', "1", students=students).values()
     assert (mark.points, mark.review, mark.decision.say) == (1, "", '"a" = \\n')
 
 
@@ -190,13 +229,13 @@ def test_a_mistake_in_the_file_is_refused(folder, text, message):
 
 def test_the_first_format_still_opens():
     decisions = read_decisions(DATA / "decisions" / "format-1.toml")
-    assert decisions.by_phrase() == {("you win", "the top"): True, ("you win", "a fall"): False}
+    assert decisions.words == {("You win", "The top!"): True, ("You win", "A fall."): False}
     assert decisions.students["fay"][:3] == Decision(4.5, 6, "Show the height.")[:3]
 
 
 def test_the_checksums_of_the_first_format_still_fit(decide):
     FILE.write_bytes((DATA / "decisions" / "format-1.toml").read_bytes())
-    assert not any(mark.review for mark in decide().values())
+    assert [name for name, mark in decide().items() if mark.review] == ["eve"]
 
 
 def test_the_file_lies_beside_the_assignment_or_else_the_class(folder):
@@ -278,7 +317,7 @@ def test_a_link_and_a_log_wait(folder):
     make_link(folder / "in" / "ben.txt", "amy.txt")
     run_tool("grade", "in", "--game", "gutsy", "--csv", "m.csv")
     amy, ben = grade_book(folder / "m.csv").values()
-    assert (amy["finishes"], amy["out_of"]) == ("not checked", "23")
+    assert (amy["finishes"], amy["out_of"]) == ("not checked", "24")
     assert "this is a log" in amy["review"]
     assert ben["review"].startswith("ben.txt is a link to amy.txt")
 

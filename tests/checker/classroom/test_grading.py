@@ -39,9 +39,9 @@ def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
     assert (done.returncode, sorted(handins.rglob("*"))) == (0, before)
     book = grade_book(folder / "m.csv")
     assert {name: (row["result"], row["points"], row["out_of"]) for name, row in book.items()} == {
-        "amy": ("pass", "23.5", "23.5"),
-        "ben": ("fail", "21", "23.5"),
-        "'=cat": ("fail", "0", "23.5"),
+        "amy": ("pass", "24.5", "24.5"),
+        "ben": ("fail", "22", "24.5"),
+        "'=cat": ("fail", "0", "24.5"),
         "dan": ("not understood", "", ""),
     }
     assert book["amy"]["review"] == ""

@@ -24,7 +24,7 @@ def test_each_requirement_is_a_test(results):
     assert failed["name"] == "Each count of throws is right"
     assert (failed["score"], failed["max_score"]) == (0, 1)
     assert "right: KIM's turn" in failed["output"]
-    assert (found["score"], len(found["tests"])) == (18, 23)  # A log cannot show four of them.
+    assert (found["score"], len(found["tests"])) == (18, 24)  # A log cannot show five of them.
     assert "provisional" in found["output"]
     assert "visibility" not in found
 

@@ -9,7 +9,7 @@ from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.judging.exercise import Given
 from diceshell.checker.reporting.checklist import Checklist
 from diceshell.checker.reporting.gradescope import gradescope_json
-from diceshell.checker.reporting.report import ChecklistRow, Report, entry_of
+from diceshell.checker.reporting.report import ChecklistRow, Report
 from diceshell.checker.reporting.report_text import reports_json
 from diceshell.checker.reporting.requirement import (
     PASSED,
@@ -26,7 +26,7 @@ from diceshell.checker.running.checks import the_program_builds
 def entry(line, requirement):
     message = f"{requirement} is wrong"
     finding = Finding("fault", line, message, is_proved=line == 1, printed=f"printed on {line}")
-    return entry_of(requirement, finding)
+    return finding._replace(requirement=requirement, lines=(line,), examples=(finding,))
 
 
 def feedback(report):

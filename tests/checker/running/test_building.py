@@ -316,3 +316,22 @@ def test_a_compile_error_is_the_students_and_a_missing_compiler_is_ours(folder):
     done = run_cli("check", "--game", "gutsy", "--program", "bad.c", PATH=str(folder))
     assert done.returncode == 2
     assert "no C compiler" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("files", "hidden"),
+    [
+        ({"random.py": PYTHON}, "random"),
+        ({"game.py": PYTHON, "random.py": ""}, "random"),
+        ({"game.py": PYTHON, "bisect.py": ""}, "bisect"),
+        ({"game.py": f"import statistics\n{PYTHON}", "statistics.py": ""}, "statistics"),
+    ],
+)
+def test_a_file_that_hides_a_standard_module_is_named(folder, files, hidden):
+    report = checked_by_transcript(str(write_files(files, folder / "amy")))
+    assert (report.status, report.points) == (1, 0)
+    assert f"{hidden}.py hides Python's own module {hidden}" in report.faults[0].message
+
+
+def test_a_file_may_have_the_name_of_a_standard_module_that_is_not_used(folder):
+    assert checked_by_transcript(str(write_files({"code.py": PYTHON}) / "code.py")).status == 0

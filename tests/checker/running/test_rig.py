@@ -8,6 +8,7 @@ import pytest
 from programs import checked_by_transcript, needs, runs_programs, write_files
 
 from diceshell.checker.judging.programs import model_solution
+from diceshell.checker.reporting.review import review_text
 from diceshell.checker.running.draws import draws_for
 from diceshell.checker.running.run import PUZZLED, RunPlan
 from diceshell.dice import seeded_hand
@@ -29,17 +30,23 @@ class A { public static void main(String[] words) {
 """
 
 
-def output(program, faces):
-    with model_solution(program, timeout=10) as built:
-        run = built.run(RunPlan(lambda run: PUZZLED, list(draws_for(faces))))
+def output_of(built, draws):
+    run = built.run(RunPlan(lambda run: PUZZLED, list(draws)))
     return [line.strip() for line in run.screen.splitlines()]
 
 
+def output(program, faces):
+    with model_solution(program, timeout=10) as built:
+        return output_of(built, draws_for(faces))
+
+
 def assert_all_show_the_faces(name, frame, line, ways):
-    """Run a program that has a `line` to throw six dice in each way."""
+    """Run a program that has a `line` to throw six dice in each way, also on off-centre draws."""
     write_files({name: frame.replace("LINES", "\n".join(line.replace("DIE", way) for way in ways))})
-    shown = output(name, FACES * len(ways))
-    assert dict(zip(ways, shown, strict=True)) == dict.fromkeys(ways, LINE)
+    with model_solution(name, timeout=10) as built:
+        for place in (0.05, 0.5, 0.95):
+            shown = output_of(built, draws_for(FACES * len(ways), place))
+            assert dict(zip(ways, shown, strict=True)) == dict.fromkeys(ways, LINE), place
 
 
 def test_python(folder):
@@ -218,5 +225,10 @@ def test_the_faces_of_seed_0_follow_without_end():
 )
 def test_the_rig_sees_the_range_that_is_asked_for(folder, name, source):
     write_files({name: source})
-    (fault,) = checked_by_transcript(name, "rig> 1\nDie 1\nexit>").faults
-    assert fault.message.startswith("it draws its dice from 0 to 6, which is 7 values")
+    report = checked_by_transcript(name, "rig> 1\nDie 1\nexit>")
+    assert report.evidence.doubts == ("it draws from 0 to 6, which is 7 values and not 6",)
+
+
+def test_a_wide_draw_that_is_reduced_to_a_die_is_certain(folder):
+    write_files({"a.py": "import random; print('Die', random.randint(0, 9999) % 6 + 1)"})
+    assert review_text(checked_by_transcript("a.py")) == ""

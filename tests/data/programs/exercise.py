@@ -123,6 +123,8 @@ def gutsy():
         games = int(ask("How many times do you want to play? "))
     else:
         games = int(ask("Please type in the number of games: "))
+    while games < 1 and flaw != "accepts-no-games":
+        games = int(input("Please type in the number of games: "))
     while flaw == "few-games" and games > 10:
         games = int(input("At most 10 games, please: "))
     players = [ask_for_player() for _ in range(count)]

@@ -1,5 +1,8 @@
 """Checks any dice program against transcripts of a model solution, by feeding both the same dice.
 
+Nothing here knows what a word means. A mark is certain only if the program prints the model's own
+words. Any other verdict is a proposal, which a teacher decides by looking at the runs.
+
 Terms used throughout this package:
     model       The teacher's solution. A transcript records what the model printed.
     program     The student's solution, which is compared with the model step by step.
@@ -29,16 +32,19 @@ Running a program through them:
 Judging under `words`, `exact` and `numbers`:
     comparing.py        decides whether output matches the expected lines
     by_lines.py         finds the first line that differs in each step
+    phrases.py          applies a teacher's list of right and wrong phrases
 
 Judging under `facts`:
     sentences.py        splits output into sentences and numbers
     facts.py            learns which of the model's numbers are facts
     outcomes.py         learns which of the model's sentences are outcomes
-    figures.py          compares a program's numbers with the facts
-    announcements.py    compares a program's words for the outcomes with the model's
+    figures.py          lines a program's numbers up with the model's
+    announcements.py    compares what a program prints at the outcomes
     by_facts.py         combines those checks, and checks where the program asks and ends
 
 The verdict:
     checks.py           turns each transcript into a requirement
-    explaining.py       shows a difference, with the model's output beside the program's
+    certainty.py        decides whether a pass is certain
+    explaining.py       shows a difference to the student
+    showing.py          shows the runs to the teacher
 """

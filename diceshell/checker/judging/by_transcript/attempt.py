@@ -1,9 +1,11 @@
 """Records one run of a program through a transcript, and how it differs from the model."""
 
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from diceshell.checker.judging.by_transcript.format import Transcript
+from diceshell.checker.reporting.requirement import Finding, unproved_fault
 from diceshell.checker.running.run import Reply, Run
 
 STILL_WAITS = "the program waits for an answer where it should end"
@@ -17,47 +19,25 @@ LAST_ENTER = "last enter"
 
 
 class Difference(NamedTuple):
-    """One way in which a program differs from a transcript.
-
-    Differences sort by their position, so `min` gives the earliest.
+    """A place where a run departs from its transcript, with the fault that was found there.
 
     Attributes:
         step: The index of the step.
         line: The index, within the step, of the expected line that was not matched. If the
             difference comes after all the expected lines, this is their count.
         at: The index, within the step, of the line that the program printed instead.
-        message: What is wrong, in one line.
-        cause: A key for grouping. One mistake gives the same cause in every transcript.
-        essence: A description that leaves out the program's own wording, where wording does not
-            count. Two students' programs differ from the model in the same way only if this is
-            equal. It is hashed into a teacher's saved decisions, so it must not be reworded.
+        fault: What is wrong. One mistake has the same topic in every transcript.
     """
 
     step: int
     line: int
     at: int
-    message: str
-    cause: str
-    essence: str
+    fault: Finding
 
 
-class OwnWords(NamedTuple):
-    """An outcome that a program announces in its own words, which a teacher must judge.
-
-    For example, the model prints "You win." and the program prints "Well played!".
-
-    Attributes:
-        outcome: The model's words.
-        text: The program's words, or "" if it prints nothing for the outcome.
-        seems_right: Our guess, based mainly on which outcome the program usually prints these words
-            with.
-        if_wrong: The difference to report if the words count as wrong.
-    """
-
-    outcome: str
-    text: str
-    seems_right: bool
-    if_wrong: Difference
+def mismatch(message: str, topic: str) -> Finding:
+    """Return the fault for a Difference. Its line and its details are added when it is reported."""
+    return unproved_fault(0, message, topic)
 
 
 class Feed(NamedTuple):
@@ -69,31 +49,30 @@ class Feed(NamedTuple):
             drop wasted ones or replace the coin toss.
         skips_pauses: Whether to answer a "Press Enter" during the game with an empty line, instead
             of with the transcript's next answer.
+        is_off_centre: Whether each draw comes from near one end of its face's sixth of the random
+            numbers, and not from the middle. A fair die shows the same face either way.
     """
 
     transcript: Transcript
     faces: tuple[int, ...]
     skips_pauses: bool = False
+    is_off_centre: bool = False
 
 
 class Attempt(NamedTuple):
-    """One run through a transcript. A judge fills in the last three fields.
+    """One run through a transcript. A judge fills in its differences.
 
     Attributes:
         feed: The input that the program was given.
         run: The raw record of the run.
         outputs: The lines printed in each step that the program reached.
-        differences: The definite differences. Doubtful wording is in `own_words` instead.
-        own_words: The outcomes that the program announces in its own words.
-        doubts: Possible faults, which cost no points but which a teacher should look at.
+        differences: Where it departs from the transcript.
     """
 
     feed: Feed
     run: Run
     outputs: list[list[str]]
     differences: tuple[Difference, ...] = ()
-    own_words: tuple[OwnWords, ...] = ()
-    doubts: tuple[Difference, ...] = ()
 
     @property
     def transcript(self) -> Transcript:
@@ -102,9 +81,8 @@ class Attempt(NamedTuple):
 
     @property
     def difference(self) -> Difference | None:
-        """The earliest difference, counting own words that seem wrong. None means a pass."""
-        in_words = [each.if_wrong for each in self.own_words if not each.seems_right]
-        return min([*self.differences, *in_words], default=None)
+        """The earliest difference. None means a pass."""
+        return min(self.differences, key=attrgetter("step", "line"), default=None)
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -154,7 +132,7 @@ class Attempt(NamedTuple):
         asked = self.last_question.question if self.last_question else None
         at = printed.index(asked) if message == STILL_WAITS and asked in printed else len(printed)
         lines = len(self.transcript.steps[step].expected)
-        return Difference(step, lines, at, message, message, message)
+        return Difference(step, lines, at, mismatch(message, topic=message))
 
 
 def has_crashed(run: Run) -> bool:

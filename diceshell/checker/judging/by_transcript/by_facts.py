@@ -6,10 +6,12 @@ that has the same words as the model always passes.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from diceshell.checker.judging.by_transcript import figures
-from diceshell.checker.judging.by_transcript.announcements import OutcomeJudge, announcements_in
+from diceshell.checker.judging.by_transcript.announcements import (
+    Found,
+    another_outcome,
+    one_text_for_two,
+)
 from diceshell.checker.judging.by_transcript.attempt import (
     ENDS_EARLY,
     LAST_ENTER,
@@ -18,23 +20,17 @@ from diceshell.checker.judging.by_transcript.attempt import (
     TYPED,
     Attempt,
     Difference,
-    OwnWords,
     trouble_in,
 )
-from diceshell.checker.judging.by_transcript.by_lines import judge_by_lines
+from diceshell.checker.judging.by_transcript.by_lines import judge_by_lines, step_fits
 from diceshell.checker.judging.by_transcript.comparing import has_same_words, printed_lines
-from diceshell.checker.judging.by_transcript.facts import learn_facts
-from diceshell.checker.judging.by_transcript.figures import Found, StepComparison
+from diceshell.checker.judging.by_transcript.facts import ExpectedStep, learn_facts
+from diceshell.checker.judging.by_transcript.figures import StepComparison, wrong_figure
 from diceshell.checker.judging.by_transcript.format import Transcript
 from diceshell.checker.judging.by_transcript.outcomes import learn_outcomes
+from diceshell.checker.judging.by_transcript.phrases import Words, with_right_phrases
 from diceshell.checker.judging.by_transcript.playing import CachedRunner
-from diceshell.checker.judging.by_transcript.sentences import (
-    Sentence,
-    last_shape,
-    numbers_in,
-    sentences_of,
-)
-from diceshell.checker.running.lines import quote
+from diceshell.checker.judging.by_transcript.sentences import last_shape, sentences_of
 
 
 def _wrong_ending(last: StepComparison) -> str:
@@ -86,138 +82,75 @@ def _misplaced_questions(last_steps: Sequence[StepComparison]) -> Found:
 
 
 class FactsJudge:
-    """Judges one program by the facts of an exercise's transcripts."""
+    """Judges one program by the facts of an exercise's transcripts.
 
-    def __init__(self, runner: CachedRunner, transcripts: Sequence[Transcript]) -> None:
+    Attributes:
+        outcomes: The phrases with which the model announces its outcomes.
+    """
+
+    def __init__(
+        self, runner: CachedRunner, transcripts: Sequence[Transcript], words: Words
+    ) -> None:
+        """Learn the facts and the outcomes. `words` has the teacher's right and wrong phrases."""
         self._runner = runner
+        self._words = words
+        self._has_same_words = with_right_phrases(has_same_words, words)
         self._expected = learn_facts(transcripts)
-        self._outcomes = learn_outcomes(self._expected)
+        self.outcomes = learn_outcomes(self._expected)
 
-    def _steps(self, attempt: Attempt) -> Iterator[StepComparison]:
-        """Yield a comparison with the model for each step that an attempt reached."""
-        for place, output in enumerate(attempt.outputs):
-            sentences = sentences_of(output)
-            numbers = list(numbers_in(sentences, also_spelled=True))
-            expected = self._expected[attempt.transcript.path][place]
-            yield StepComparison(attempt, place, expected, sentences, numbers)
+    def expected_steps(self, transcript: Transcript) -> list[ExpectedStep]:
+        """Return what the model printed and did in each step of a transcript."""
+        return self._expected[transcript.path]
 
-    def _wrong_course(self, steps: Sequence[StepComparison]) -> Found:
+    def steps(self, attempt: Attempt) -> list[StepComparison]:
+        """Return a comparison with the model for each step that an attempt reached."""
+        expected = self.expected_steps(attempt.transcript)
+        return [
+            StepComparison(
+                attempt, place, expected[place], step_fits(self._has_same_words, attempt, place)
+            )
+            for place in range(len(attempt.outputs))
+        ]
+
+    def _wrong_course(self, steps: Sequence[StepComparison]) -> Iterator[Difference]:
         """Yield a difference if one attempt ends at the wrong point, or plays with extra dice."""
         last = steps[-1]
         attempt = last.attempt
         message = _wrong_ending(last)
-        if message and judge_by_lines(has_same_words, attempt).differences:
-            yield last, attempt.differs_at_end(last.place, message)
+        if message and judge_by_lines(self._has_same_words, attempt).differences:
+            yield attempt.differs_at_end(last.place, message)
         elif not any(step.missing for step in steps):
             also_later = not last.expected.is_cut_short and not last.has_same_words
             is_models = all(step.has_same_words for step in steps)
             if not is_models and self._runner.shows_other_dice(attempt, also_later):
-                yield last, attempt.differs_at_end(last.place, THROWS_ON)
+                yield attempt.differs_at_end(last.place, THROWS_ON)
 
     def alone(self, attempt: Attempt) -> Attempt:
-        """Return the attempt with its missing facts and any wrong course as its differences."""
-        steps = list(self._steps(attempt))
-        found = [*figures.missing_figures(steps), *self._wrong_course(steps)]
-        return attempt._replace(differences=tuple(difference for _, difference in found))
-
-    def _after_banner(self, step: StepComparison) -> list[Sentence]:
-        """Return a step's sentences, without those before the transcript's first figure."""
-        earlier = self._expected[step.attempt.transcript.path][: step.place]
-        if any(each.facts for each in earlier):
-            return step.sentences
-        return step.sentences[next(iter(step.shown.values())).sentence :] if step.shown else []
-
-    def _judge_outcomes(
-        self, steps: Sequence[StepComparison]
-    ) -> Iterator[tuple[StepComparison, Difference | OwnWords]]:
-        """Yield each outcome that is not announced in the model's words, or is announced early."""
-        announcements = {step: list(announcements_in(step, self._outcomes)) for step in steps}
-        quiet = [
-            each for each in steps if not announcements[each] and not each.expected.is_cut_short
-        ]
-        judge = OutcomeJudge(
-            self._outcomes,
-            [each for of_step in announcements.values() for each in of_step],
-            [sentence for step in quiet for sentence in self._after_banner(step)],
-        )
-        for step, of_step in announcements.items():
-            if of_step and not step.has_same_words:
-                yield from ((step, verdict) for verdict in map(judge.judge, of_step) if verdict)
-        for step in quiet:
-            for sentence in self._after_banner(step) if step.expected.facts else ():
-                if self._outcomes.get(sentence.phrase) and not step.has_same_words:
-                    message = f"printed {quote(sentence.text)} where nothing is decided yet"
-                    early = step.attempt.differs_at_end(step.place, message)
-                    yield step, early._replace(at=sentence.line, essence="an early outcome")
-
-    def _all_steps(self, attempts: Sequence[Attempt]) -> list[StepComparison]:
-        """Return the steps of all the attempts, adjusted for what they show when taken together.
-
-        Numbers that are only wording are dropped, and `left_out` is filled in.
-        """
-        steps = figures.without_wording([step for each in attempts for step in self._steps(each)])
-        left_out = figures.figure_left_out(steps)
-        return [replace(step, left_out=left_out) for step in steps]
-
-    def figure_left_out(self, attempts: Sequence[Attempt]) -> str:
-        """Return a model sentence with [..] for the figure that the program usually omits.
-
-        A teacher can put this in the transcripts to make the figure optional. The result is "" if
-        there is no such figure.
-        """
-        steps = self._all_steps(attempts)
-        for step in steps:
-            for fact in step.missing:
-                if fact.blank == step.left_out:
-                    return figures.with_wildcard(step.expected.sentences[fact.sentence], fact)
-        return ""
+        """Return the attempt with its wrong figures and any wrong course as its differences."""
+        steps = self.steps(attempt)
+        figures = filter(None, map(wrong_figure, steps))
+        return attempt._replace(differences=(*figures, *self._wrong_course(steps)))
 
     def together(self, attempts: Sequence[Attempt]) -> list[Attempt]:
-        """Judge the attempts afresh, with the checks that need every transcript."""
-        steps = self._all_steps(attempts)
-        by_attempt = [[step for step in steps if step.attempt is each] for each in attempts]
-        off_course = dict(_misplaced_questions([each[-1] for each in by_attempt]))
-        for of_attempt in by_attempt:
-            off_course |= self._wrong_course(of_attempt)
-        found: list[tuple[StepComparison, Difference | OwnWords]] = [*off_course.items()]
-        found += figures.missing_figures(steps)
+        """Add the differences that only all the transcripts together can show.
 
-        in_step = [step for each in by_attempt for step in _steps_in_sync(each, off_course)]
-        complete = [step for step in in_step if not step.missing]
-        found += figures.figures_shown_by_luck(complete)
-        found += self._judge_outcomes(in_step)
-        doubts = list(figures.mislabelled_figures(complete))
+        The attempts must have been judged by `alone`.
+        """
+        by_attempt = list(map(self.steps, attempts))
+        found = list(_misplaced_questions([steps[-1] for steps in by_attempt]))
+        # After a difference the two may be playing different games, with different outcomes.
+        misplaced = {step for step, _ in found}
+        in_step = [
+            step
+            for steps in by_attempt
+            for step in steps
+            if step.place < step.attempt.progress[0] and step not in misplaced
+        ]
+        found += another_outcome(in_step, self.outcomes)
+        found += one_text_for_two(in_step, self.outcomes, self._words)
 
         def judged(attempt: Attempt) -> Attempt:
-            own = [each for step, each in found if step.attempt is attempt]
-            return attempt._replace(
-                differences=tuple(each for each in own if isinstance(each, Difference)),
-                own_words=tuple(each for each in own if isinstance(each, OwnWords)),
-                doubts=tuple(each for step, each in doubts if step.attempt is attempt),
-            )
+            more = [difference for step, difference in found if step.attempt is attempt]
+            return attempt._replace(differences=(*attempt.differences, *more))
 
         return list(map(judged, attempts))
-
-
-def _steps_in_sync(
-    steps: Sequence[StepComparison], off_course: dict[StepComparison, Difference]
-) -> Iterator[StepComparison]:
-    """Yield the steps of one attempt in which the program's game is in sync with the model's.
-
-    A step is in sync if no fact has been missed so far, or if the program has made as many draws as
-    the model. Otherwise the two may be playing different games, and comparing their outcomes would
-    be meaningless. `off_course` holds the steps that asked, threw or ended wrongly.
-    """
-    is_right_so_far = True
-    for step in steps:
-        attempt = step.attempt
-        is_right_so_far &= not step.missing
-        has_same_dice = attempt.surplus_by(step.place) == 0
-        if step in off_course:
-            # The program may have asked an extra question, and then played the whole step once we
-            # pressed Enter. In that case the step can still be compared.
-            question = attempt.last_question
-            if has_same_dice and question and question.drawn < len(attempt.run.faces):
-                yield step
-        elif is_right_so_far or has_same_dice:
-            yield step

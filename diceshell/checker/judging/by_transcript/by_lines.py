@@ -8,6 +8,7 @@ from diceshell.checker.judging.by_transcript.attempt import (
     Attempt,
     Difference,
     has_crashed,
+    mismatch,
 )
 from diceshell.checker.judging.by_transcript.format import Transcript
 from diceshell.checker.judging.by_transcript.sentences import sentences_of
@@ -102,8 +103,7 @@ def _difference_in(fits: Comparison, attempt: Attempt, step: int) -> Difference:
     else:
         message = f"printed {quote(''.join(instead))}, where nothing more was expected"
     cause = " ".join(sentence.shape for sentence in sentences_of(missing or instead))
-    # Wording counts in these comparisons, so the essence is the step's whole output.
-    return Difference(step, line, at, message, cause, "\n".join(attempt.outputs[step]))
+    return Difference(step, line, at, mismatch(message, cause))
 
 
 def _differences(fits: Comparison, attempt: Attempt) -> Iterator[Difference]:

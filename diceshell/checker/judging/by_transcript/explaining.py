@@ -4,9 +4,7 @@ An explanation has a message, the dice and answers that led to the difference, a
 output beside the program's.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from diceshell.checker.judging.by_transcript.attempt import (
     ENDS_EARLY,
@@ -18,20 +16,20 @@ from diceshell.checker.judging.by_transcript.attempt import (
     trouble_at,
 )
 from diceshell.checker.judging.by_transcript.format import Transcript
-from diceshell.checker.judging.by_transcript.sentences import numbers_in, sentences_of
 from diceshell.checker.reporting.requirement import Finding, unproved_fault
 from diceshell.checker.running.crashes import at_crash_site, last_listed
 from diceshell.checker.running.lines import quote, without_numbers
-from diceshell.checker.running.run import NOTED_DRAWS, Reply
+from diceshell.checker.running.run import Reply
 from diceshell.checker.running.small_talk import is_worded_question, question_in
 from diceshell.common.numbers import pluralize
 from diceshell.render.layout import side_by_side
 from diceshell.transcript.format import ANY_LINES
 
-_WIDTH = 75
+WIDTH = 75
+"""The columns for two runs side by side."""
+ENDS = "[ends]"
 _LINES_BEFORE = 3
 _LINES_AFTER = 2
-_MOST_LINES_OF_A_STEP = 60
 
 
 def ellipsis_hints(transcript: Transcript) -> Iterator[str]:
@@ -60,28 +58,26 @@ def _inputs_so_far(attempt: Attempt, step: int) -> Iterator[str]:
         yield f"It had made {drawn} where the model had made {due}."
 
 
-def _model_side(transcript: Transcript, place: int) -> list[str]:
-    """Return the model's lines for a step, followed by its next action, such as "[ends]"."""
+def models_next_action(transcript: Transcript, place: int) -> str:
+    """Return what the model does after the output of a step, such as "[ends]"."""
     step = transcript.steps[place]
     if step.answer is not None:
-        return [*step.expected, f"[reads '{step.answer}']"]
-    return [*step.expected, "[ends]" if transcript.must_exit else "[and so on]"]
+        return f"[reads '{step.answer}']"
+    return ENDS if transcript.must_exit else "[and so on]"
 
 
-def _program_side(attempt: Attempt, place: int) -> list[str]:
-    """Return the program's lines for a step, followed by its next action, such as "[crashes]"."""
+def programs_next_action(attempt: Attempt, place: int) -> str:
+    """Return what the program does after the output of a step, such as "[crashes]"."""
     run = attempt.run
     if place < len(attempt.answered):
-        then = f"reads '{attempt.answered[place].text}'"
-    elif attempt.was_stopped:
-        then = "is stopped"
-    elif has_crashed(run):
-        then = "crashes"
-    elif run.ending != "ended":
-        then = "waits for an answer"
-    else:
-        then = "ends, once it gets Enter" if attempt.last_question else "ends"
-    return [*attempt.outputs[place], f"[{then}]"]
+        return f"[reads '{attempt.answered[place].text}']"
+    if attempt.was_stopped:
+        return "[is stopped]"
+    if has_crashed(run):
+        return "[crashes]"
+    if run.ending != "ended":
+        return "[waits for an answer]"
+    return "[ends, once it gets Enter]" if attempt.last_question else ENDS
 
 
 def _around(lines: Sequence[str], marked: int) -> list[str]:
@@ -102,27 +98,15 @@ def _around(lines: Sequence[str], marked: int) -> list[str]:
 def _compared(attempt: Attempt, difference: Difference) -> list[str]:
     """Return the lines around a difference in two columns: the model's, then the program's."""
     transcript = attempt.transcript
-    model = _around(_model_side(transcript, difference.step), difference.line)
-    program = _around(_program_side(attempt, difference.step), difference.at)
+    place = difference.step
+    by_model = [*transcript.steps[place].expected, models_next_action(transcript, place)]
+    printed = [*attempt.outputs[place], programs_next_action(attempt, place)]
+    model = _around(by_model, difference.line)
+    program = _around(printed, difference.at)
     numbers = transcript.steps[difference.step].numbers
     line = numbers[min(difference.line, len(numbers) - 1)] if numbers else None
     source = f"{transcript.path.name}:{line}" if line else transcript.path.name
-    return side_by_side([f"  The model ({source})", *model], ["  The program", *program], _WIDTH)
-
-
-def whole_run(attempt: Attempt) -> list[str]:
-    """Return a whole run beside its transcript, step by step."""
-    transcript = attempt.transcript
-    lines = side_by_side([f"The model ({transcript.path.name})"], ["The program"], _WIDTH)
-    for place, step in enumerate(transcript.steps):
-        printed = _program_side(attempt, place) if place < len(attempt.outputs) else []
-        if len(printed) > _MOST_LINES_OF_A_STEP + len(step.expected):
-            printed = [*printed[: _MOST_LINES_OF_A_STEP + len(step.expected)], "...", printed[-1]]
-        dice = [f"[dice {last_listed(step.faces, ' ')}]"] if step.faces else []
-        sides = [[*dice, *_model_side(transcript, place)], printed]
-        left, right = ([line for line in side if line.strip()] for side in sides)
-        lines += side_by_side(left, right, _WIDTH)
-    return lines
+    return side_by_side([f"  The model ({source})", *model], ["  The program", *program], WIDTH)
 
 
 def _screen_line(attempt: Attempt, difference: Difference) -> int:
@@ -131,25 +115,6 @@ def _screen_line(attempt: Attempt, difference: Difference) -> int:
     first = attempt.answered[difference.step - 1].line + 1 if difference.step else run.first_line
     last_place = len(attempt.outputs[difference.step]) - 1
     return min(first + min(difference.at, last_place), run.last_line_number)
-
-
-def _wrong_range(attempt: Attempt, place: int) -> str:
-    """Return a message if the program draws its dice from a wrong range, or else "".
-
-    For example, `randint(0, 6)` has seven values. Most of the draws must use that range. The model
-    must also print the rigged faces in this step, which shows that its dice have six sides.
-    """
-    step = attempt.transcript.steps[place]
-    shown = {number.value for number in numbers_in(sentences_of(step.expected))}
-    if not step.faces or not shown >= set(map(Decimal, step.faces)):
-        return ""
-    for (low, high), times in Counter(attempt.run.ranges).most_common(1):
-        values = high - low + 1
-        # Report only near misses. A small range may be a coin, and a large one may be reduced to
-        # six values afterwards.
-        if values in (4, 5, 7, 8) and 2 * times > min(len(attempt.run.faces), NOTED_DRAWS):
-            return f"it draws its dice from {low} to {high}, which is {values} values and not 6"
-    return ""
 
 
 def _asking(attempt: Attempt, reply: Reply) -> str:
@@ -171,11 +136,11 @@ def _course_message(attempt: Attempt, difference: Difference) -> str:
     asks = _asking(attempt, reply) if reply else "ends"
     model_asks = step.answer is not None or not attempt.transcript.must_exit
     by_model = f"asks {quote(question_in(step.expected))}" if model_asks else "ends"
-    if difference.essence == STILL_WAITS:
+    if difference.fault.topic == STILL_WAITS:
         return f"the program {asks if reply else 'goes on'} where the model ends"
-    if difference.essence == ENDS_EARLY:
+    if difference.fault.topic == ENDS_EARLY:
         return f"the program ends where the model {by_model}"
-    if difference.essence == THROWS_ON:
+    if difference.fault.topic == THROWS_ON:
         return f"the program throws on where the model {by_model}"
     # The program may have asked before throwing this step's dice.
     says_when = attempt.transcript.says_when_dice_fall
@@ -190,13 +155,11 @@ def fault_of(attempt: Attempt, difference: Difference) -> Finding:
     """Turn a difference into a fault, with a message and the details that explain it.
 
     A crash or a hang is the most useful message, then a wrong course of the game, and then the
-    difference's own message. A wrong range for the dice is mentioned in front of any of these.
+    difference's own message.
     """
     trouble = trouble_at(attempt, difference)
-    message = trouble or _course_message(attempt, difference) or difference.message
-    cause = without_numbers(trouble) or difference.cause
-    if wrong_range := _wrong_range(attempt, difference.step):
-        message, cause = f"{wrong_range}: {message}", wrong_range
+    message = trouble or _course_message(attempt, difference) or difference.fault.message
+    cause = without_numbers(trouble) or difference.fault.topic
     expected = attempt.transcript.steps[difference.step].expected
     missing = "".join(expected[difference.line : difference.line + 1]).strip()
     details = (

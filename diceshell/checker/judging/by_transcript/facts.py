@@ -7,7 +7,7 @@ Every number counts as a fact, with two exceptions: a number that never varies i
 and a number in an opening that is the same in all of them and comes before any throw.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -94,26 +94,12 @@ def learn_facts(transcripts: Sequence[Transcript]) -> ExpectedSteps:
     return expected
 
 
-def agree(fact: Number, shown: Number) -> bool:
+def agree(fact: Decimal, shown: Decimal) -> bool:
     """Whether two numbers are equal, allowing for rounding if both have decimals.
 
     0.167 agrees with 0.17, but 3.2 does not agree with 3.
     """
-    if fact.value == shown.value:
+    if fact == shown:
         return True
-    decimals = min(len(str(each.value).partition(".")[2]) for each in (fact, shown))
-    return decimals > 0 and abs(fact.value - shown.value) * 2 <= Decimal(10) ** -decimals
-
-
-def match_in_order(facts: Sequence[Number], printed: Sequence[Number]) -> Iterator[Number]:
-    """Yield the printed number that matches each fact in order, and stop at the first missing one.
-
-    For the facts 4 9 2 and the printed numbers 1 4 2 9, this yields 4 and 9, since no 2 follows.
-    """
-    rest = iter(printed)
-    for fact in facts:
-        # Each search goes on from where the last one stopped.
-        found = next((number for number in rest if agree(fact, number)), None)
-        if found is None:
-            return
-        yield found
+    decimals = min(len(str(value).partition(".")[2]) for value in (fact, shown))
+    return decimals > 0 and abs(fact - shown) * 2 <= Decimal(10) ** -decimals

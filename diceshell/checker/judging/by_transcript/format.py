@@ -16,7 +16,7 @@ The transcripts of diceshell's own shell have a different format; see `diceshell
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -27,10 +27,21 @@ from diceshell.common.limits import MAX_RIGGED, MAX_TRANSCRIPT
 from diceshell.common.reading import as_file_error, read_text
 from diceshell.render.layout import digits
 from diceshell.transcript.finding import TEXT_SUFFIXES, files_under
-from diceshell.transcript.format import ANY_TEXT, NEARLY_A_PROMPT, as_expected, refuse_bad_regex
+from diceshell.transcript.format import (
+    ANY_TEXT,
+    NEARLY_A_PROMPT,
+    as_expected,
+    is_fixed,
+    refuse_bad_regex,
+)
+from diceshell.transcript.matching import trimmed
 
 # Spacing and case are flexible, because a line such as "Rig > 6" is surely meant as a marker.
 _MARKER = re.compile(r"\s*(rig|type|exit) ?> ?(.*)", re.IGNORECASE)
+# Matches the line of a heading that says what the model draws, as in "# draws: 1 to 6, 1 to 20".
+_DRAWS = re.compile(r"\s*#\s*draws:((?:\s*-?\d{1,20} to -?\d{1,20},?)+)\s*", re.IGNORECASE)
+USUAL_SIZES = frozenset({6, 2})
+"""How many values the model's draws have if its transcript does not say: a die's, or a coin's."""
 # In bytes. A terminal limits the length of a line of input.
 _LONGEST_ANSWER = 1_000
 
@@ -77,8 +88,28 @@ class Transcript(NamedTuple):
 
     @property
     def description(self) -> str:
-        """The words of the heading, on one line."""
-        return " ".join(word for line in self.heading for word in line.strip().lstrip("#").split())
+        """The words of the heading on one line, without the lines that are meant for diceshell."""
+        lines = [
+            line for line in self.heading if not _DRAWS.fullmatch(line) and not is_fixed([line])
+        ]
+        return " ".join(word for line in lines for word in line.strip().lstrip("#").split())
+
+    @property
+    def sizes(self) -> Set[int]:
+        """How many values the model's draws may have: 20 for a die from 1 to 20."""
+        for found in filter(None, map(_DRAWS.fullmatch, self.heading)):
+            ranges = re.findall(r"(-?\d+) to (-?\d+)", found[1])
+            return {int(high) - int(low) + 1 for low, high in ranges}
+        return USUAL_SIZES
+
+    def with_ranges(self, ranges: Iterable[tuple[int, int]]) -> "Transcript":
+        """Return a copy whose heading lists the model's ranges, if any is no die and no coin."""
+        listed = sorted(set(ranges))
+        heading = [line for line in self.heading if not _DRAWS.fullmatch(line)]
+        if any(high - low + 1 not in USUAL_SIZES for low, high in listed):
+            text = ", ".join(f"{low} to {high}" for low, high in listed)
+            heading.insert(len(trimmed(heading)), f"# draws: {text}")
+        return self._replace(heading=heading) if listed else self
 
     @property
     def faces(self) -> list[int]:

@@ -18,12 +18,6 @@ from collections.abc import Sequence, Set
 from diceshell.checker.judging.by_transcript.facts import ExpectedStep, ExpectedSteps
 from diceshell.checker.judging.by_transcript.sentences import Sentence
 
-OutcomeSentences = dict[str, bool]
-"""Maps the phrase of each outcome to whether it is required.
-
-A program that prints nothing for a required outcome is wrong. For any other, a teacher decides.
-"""
-
 
 def _phrases_in_all(steps: Sequence[ExpectedStep]) -> set[str]:
     """Return the phrases that the model prints in every one of these steps."""
@@ -87,40 +81,25 @@ def _lines_of_play(steps: Sequence[ExpectedStep]) -> set[str]:
     return phrases
 
 
-def _alternatives(endings: Sequence[Sequence[Sentence]]) -> OutcomeSentences:
-    """Return the outcomes in the closing sentences of one group of steps.
-
-    An outcome is required if it has no numbers, every step of the group closes with a sentence
-    without numbers, and those sentences are not the same in all the steps.
-    """
-    in_words = {tuple(each.phrase for each in ending if not each.has_numbers) for ending in endings}
-    is_always_told = len(in_words) > 1 and all(in_words)
-    return {
-        each.phrase: is_always_told and not each.has_numbers
-        for ending in endings
-        for each in ending
-    }
-
-
-def _lone_endings(steps: Sequence[ExpectedStep], known: OutcomeSentences) -> OutcomeSentences:
+def _lone_endings(steps: Sequence[ExpectedStep], known: Set[str]) -> set[str]:
     """Return the last sentence of each game that ends without a known outcome, as an outcome.
 
     If the transcripts show only wins, "You win" never varies and is not found in the usual way. A
     sentence that ends every game is skipped as a goodbye, but only if some outcomes are known.
-    Otherwise it may be that "You win". None of these outcomes is required.
+    Otherwise it may be that "You win".
     """
     ends = [step for step in steps if step.is_end]
     goodbyes = _phrases_in_all(ends) if ends and known else set()
-    found: OutcomeSentences = {}
+    found: set[str] = set()
     for step in ends:
         if not any(each.phrase in known for each in step.sentences):
             after_facts = step.sentences[step.facts[-1].sentence + 1 if step.facts else 0 :]
             phrases = [each.phrase for each in after_facts if each.words]
-            found |= dict.fromkeys([each for each in phrases if each not in goodbyes][-1:], False)
+            found.update([phrase for phrase in phrases if phrase not in goodbyes][-1:])
     return found
 
 
-def learn_outcomes(expected: ExpectedSteps) -> OutcomeSentences:
+def learn_outcomes(expected: ExpectedSteps) -> set[str]:
     """Return the phrases with which the model announces its outcomes."""
     steps = [step for of_transcript in expected.values() for step in of_transcript]
     banner = _phrases_in_all([of_transcript[0] for of_transcript in expected.values()])
@@ -128,13 +107,12 @@ def learn_outcomes(expected: ExpectedSteps) -> OutcomeSentences:
     for step in steps:
         if step.has_dice_or_facts and not step.is_cut_short:
             by_question[step.question].append(step)
-    known: OutcomeSentences = {}
+    known: set[str] = set()
     for question, group in by_question.items():
         usual = _phrases_in_all(group) | banner
         figure_lines = _lines_of_play(steps) if question is None else _figure_lines(group, usual)
         endings = [_closing_sentences(step, usual, figure_lines) for step in group]
         different = {tuple(each.phrase for each in ending) for ending in endings if ending}
         if len(different) > 1 or question is None:
-            for phrase, is_required in _alternatives(endings).items():
-                known[phrase] = known.get(phrase, False) or is_required
+            known.update(phrase for ending in different for phrase in ending)
     return known | _lone_endings(steps, known)

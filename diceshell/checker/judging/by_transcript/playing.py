@@ -15,7 +15,7 @@ The package's `__init__.py` defines model, step and draw, and `attempt.py` defin
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
-from pathlib import Path
+from itertools import cycle
 from typing import TYPE_CHECKING, Protocol
 
 from diceshell.checker.judging.by_transcript.answering import next_reply, outputs_of
@@ -37,6 +37,8 @@ _MOST_OUTPUT = 2**19
 _TIMES_THE_MODELS = 20
 # This many runs are made first, in parallel, to find out quickly whether the program always hangs.
 _FIRST_RUNS = 4
+# Near the top of a face's sixth of the random numbers, and near the bottom.
+_OFF_CENTRE = (0.95, 0.05)
 
 Coin = tuple[int, ...]
 """A replacement for a transcript's first face, which may be a coin toss.
@@ -60,6 +62,15 @@ def _numbers_shown(attempt: Attempt) -> list[Decimal]:
     return [number.value for number in numbers_in(sentences_of(lines))]
 
 
+def _draws(feed: Feed) -> list[int]:
+    """Return the random numbers that give a feed's faces."""
+    faces = with_spares_as(1, feed.faces)
+    if not feed.is_off_centre:
+        return list(draws_for(faces))
+    places = cycle(_OFF_CENTRE)
+    return [draw for face in faces for draw in draws_for([face], next(places))]
+
+
 class CachedRunner:
     """Runs one program through transcripts, and caches the runs so that none is made twice."""
 
@@ -68,14 +79,14 @@ class CachedRunner:
         self._program = program
         self._answers = answers
         self._fits = fits
-        self._attempts: dict[tuple[Path, tuple[int, ...], bool], Attempt] = {}
+        self._attempts: dict[tuple[object, ...], Attempt] = {}
 
     def _plan(self, feed: Feed) -> RunPlan:
         """Return the plan for one run: how to answer, which dice to feed, and the output limit."""
         expected = sum(len(line) for step in feed.transcript.steps for line in step.expected)
         return RunPlan(
             partial(next_reply, feed, self._answers, self._fits),
-            list(draws_for(with_spares_as(1, feed.faces))),
+            _draws(feed),
             most_output=max(_MOST_OUTPUT, _TIMES_THE_MODELS * expected),
             notes_ranges=True,
         )
@@ -95,7 +106,10 @@ class CachedRunner:
 
     def attempts(self, feeds: Sequence[Feed]) -> list[Attempt]:
         """Return an unjudged attempt for each feed, running only the feeds that are not cached."""
-        keys = [(feed.transcript.path, feed.faces, feed.skips_pauses) for feed in feeds]
+        keys = [
+            (feed.transcript.path, feed.faces, feed.skips_pauses, feed.is_off_centre)
+            for feed in feeds
+        ]
         new = {
             key: feed for key, feed in zip(keys, feeds, strict=True) if key not in self._attempts
         }

@@ -11,9 +11,9 @@ Three terms make it possible to recognise the same sentence when its numbers cha
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from decimal import Decimal
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from diceshell.checker.judging.by_transcript.comparing import (
@@ -76,6 +76,11 @@ class Sentence(NamedTuple):
         return " ".join(token if isinstance(token, str) else "#" for token in self.tokens)
 
     @property
+    def kind(self) -> str:
+        """The shape with one # for a row of numbers, so that rows of any length are alike."""
+        return re.sub("#(?: #)+", "#", self.shape)
+
+    @property
     def phrase(self) -> str:
         """The shape, but with a player's number kept as part of the name: "player 2 rolled #"."""
         parts = []
@@ -93,24 +98,6 @@ class Sentence(NamedTuple):
     def has_numbers(self) -> bool:
         """Whether the sentence contains a number other than a player's number."""
         return "#" in self.phrase
-
-    def label_at(self, place: int) -> set[str]:
-        """Return the words that label the number whose token index is `place`.
-
-        Only the number's own clause is used. The label is normally the words since the previous
-        number, so "Turn total: 5" gives {"turn", "total"}. If the clause starts with a number, the
-        label is the words that follow, each marked with a #: "5 wins" gives {"# wins"}.
-        """
-        for clause in sentences_of(re.split(r"[;|]|,\s", self.text)):
-            words = clause.shape.split()
-            if place >= len(words):
-                place -= len(words)
-            elif words[0] == "#":
-                after = " ".join(words[place + 1 :]).partition("#")[0]
-                return {f"# {word}" for word in after.split()}
-            else:
-                return set(" ".join(words[:place]).rpartition("#")[2].split())
-        return set()
 
 
 def sentences_of(lines: Sequence[str]) -> list[Sentence]:
@@ -149,7 +136,23 @@ def numbers_in(sentences: Sequence[Sentence], also_spelled: bool = False) -> Ite
                 yield Number(Decimal(_SPELLED.index(token)), Blank(shape, place), at)
 
 
-def values_by_blank(numbers: Iterable[Number]) -> dict[Blank, list[Decimal]]:
+def with_numbers_marked(line: str, places: Set[int], also_spelled: bool = False) -> str:
+    """Put «» round some of a line's numbers, counted as `numbers_in` counts them.
+
+    "Face 1: 41" with the place 1 gives "Face 1: «41»".
+    """
+    if not places:
+        return line
+    spelled = rf"|(?<![^\W\d_])(?:{'|'.join(_SPELLED)})(?![^\W\d_])" if also_spelled else ""
+    counter = count()
+    return re.sub(
+        f"(?i){NUMBER}|[⚀-⚅]{spelled}",
+        lambda found: f"«{found[0]}»" if next(counter) in places else found[0],
+        without_thousands_commas(line),
+    )
+
+
+def _values_by_blank(numbers: Iterable[Number]) -> dict[Blank, list[Decimal]]:
     """Return the different values of each blank, in the order in which they first appear."""
     values: defaultdict[Blank, list[Decimal]] = defaultdict(list)
     for number in numbers:
@@ -165,7 +168,7 @@ def unvarying(steps: Iterable[Iterable[Number]]) -> set[Blank]:
     """
     seen: defaultdict[Blank, list[list[Decimal]]] = defaultdict(list)
     for numbers in steps:
-        for blank, values in values_by_blank(numbers).items():
+        for blank, values in _values_by_blank(numbers).items():
             seen[blank].append(values)
     return {
         blank

@@ -78,7 +78,7 @@ def _filled_in(transcript: Transcript, run: Run) -> Transcript:
         steps.append(Step(faces, lines, answer=old.answer))
     # Faces that the model never drew are kept, for answers that may be added later.
     steps[-1].faces += transcript.faces[len(run.faces) :]
-    return transcript._replace(steps=steps, must_exit=must_exit)
+    return transcript._replace(steps=steps, must_exit=must_exit).with_ranges(run.ranges)
 
 
 def _remarks(old: Transcript, new: Transcript, run: Run) -> Iterator[str]:
@@ -125,7 +125,8 @@ def _update(transcript: Transcript, run: Run) -> ReplayResult:
 def update_all(model: "Program", transcripts: Sequence[Transcript]) -> Iterator[ReplayResult]:
     """Run the model through the transcripts, and rewrite each file as its result is taken."""
     plans = [
-        RunPlan(partial(type_answers, each), list(draws_for(each.faces))) for each in transcripts
+        RunPlan(partial(type_answers, each), list(draws_for(each.faces)), notes_ranges=True)
+        for each in transcripts
     ]
     runs = model.run_all(plans)
     should_draw = any(each.faces for each in transcripts)

@@ -160,14 +160,15 @@ class Dialogue(NamedTuple):
             return (on_topic or left)[0]._replace(is_guess=True)
         return PUZZLED if is_question or not line else Reply("", "pause", is_guess=True)
 
-    def respond_until_refused(self, run: Run) -> Reply:
-        """Reply as `respond` does, but end the run if the program rejects the number of players.
+    def respond_until_refused(self, topic: str, run: Run) -> Reply:
+        """Reply as `respond` does, but end the run if the program rejects its answer on a topic.
 
-        This is for the run that enters 0 players.
+        This is for the runs that enter 0 players or 0 games.
         """
         line = run.question
-        asks_again = _topic(line) == "players" or re.search("again|invalid", line, re.IGNORECASE)
-        return ENOUGH if asks_again and _has_answered_setup(run) else self.respond(run)
+        asks_again = _topic(line) == topic or re.search("again|invalid", line, re.IGNORECASE)
+        has_answered = any(reply.topic == topic for reply in run.replies)
+        return ENOUGH if asks_again and has_answered else self.respond(run)
 
     def refuse_misunderstanding(self, run: Run) -> None:
         """Raise NotUnderstood if the run may have failed because of the checker's own answers.

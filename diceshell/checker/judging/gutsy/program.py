@@ -6,13 +6,16 @@ plays, in order:
 - a long match on the program's own dice, which tests most requirements;
 - games on rigged dice that land on the goal and the risk factor (see landings.py);
 - a match for three players, which tests the order of turns and of results;
-- a run with 0 players, which the program should refuse.
+- a run with 0 players and one with 0 games, which the program should refuse;
+- a short match on its own dice again, which should differ from the long one.
 
 The *rig* replaces the program's random number generator, so the checker can choose the dice.
 """
 
 import math
+import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from diceshell.checker.judging.exercise import Given
@@ -47,6 +50,9 @@ _MOST_OUTPUT_A_TURN = 1_000
 # Risk factors for when the dice cannot be chosen. Small turn scores soon land on every total, and
 # a single 2 or 3 lands one short of the risk factor 3, or exactly on it.
 _SMALL_RISKS = (2, 3)
+# To see whether the dice vary: this many games in each try, and at most this many tries.
+_GAMES_AGAIN = 5
+_MOST_TRIES = 3
 _SIGNS_OF_END = SignsOfEnd(r"(?i)final stat|for \d+ games|game over", r"(?i)\bwinner\b|\bwins\b")
 
 
@@ -153,6 +159,37 @@ def _check_three_seats(program: "Program", given: Given, checklist: Checklist) -
         checklist.check([the_program_finishes], [[run] if run.trouble else []])
 
 
+def _play_with_nothing(program: "Program", main: Match, given: Given) -> dict[str, Run]:
+    """Enter 0 players in one run, and 0 games in another. Return each run under its topic."""
+    dialogues = {
+        "players": Dialogue({}, 1, given.answers),
+        "games": Dialogue(main.dialogue.players, 0, given.answers),
+    }
+    untyped = main.dialogue.untyped(main.run)
+    return {
+        topic: program.run(_plan(partial(dialogue.respond_until_refused, topic)))
+        for topic, dialogue in dialogues.items()
+        if topic not in untyped
+    }
+
+
+def _play_again(program: "Program", unrigged: Match, given: Given) -> list[Match]:
+    """Start the program anew on its own dice, until they differ from those of its first match.
+
+    A program may be seeded by a clock that the checker cannot set, so later tries wait a second.
+    """
+    dialogue = unrigged.dialogue._replace(games=min(unrigged.dialogue.games, _GAMES_AGAIN))
+    plan = RunPlan(dialogue.respond, signs_of_end=_SIGNS_OF_END)
+    if unrigged.run.is_out_of_time:
+        plan = plan._replace(timeout=program.timeout / 4)
+    matches: list[Match] = []
+    while len(matches) < _MOST_TRIES and all(map(unrigged.has_same_dice, matches)):
+        if matches:
+            time.sleep(1.05)
+        matches.append(_read_match(dialogue, program.run(plan), given))
+    return matches
+
+
 def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
     """Play the program, and check what it printed and how it behaved."""
     main, unrigged = _play_long_match(program, given)
@@ -172,9 +209,12 @@ def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
         if each.id not in ("risk", "winner", "blocks", "die")
     ]
     checklist.check([*others, *limits], main.evidence)
+    if main.unread_lines():
+        checklist.has_usual_lines = False
 
     on_limits: list[Match] = []
-    with_no_players = None
+    with_nothing: dict[str, Run] = {}
+    again: list[Match] = []
     if not main.run.trouble:
         on_limits = _play_on_the_limits(program, main, given)
         crashed = [match.run for match in on_limits if match.run.trouble]
@@ -182,9 +222,9 @@ def try_out(program: "Program", given: Given, checklist: Checklist) -> None:
         checklist.check(limits, _evidence_of(on_limits))
         if "players" not in main.dialogue.untyped(main.run):
             _check_three_seats(program, given, checklist)
-            nobody = Dialogue({}, 1, given.answers)
-            with_no_players = program.run(_plan(nobody.respond_until_refused))
+        with_nothing = _play_with_nothing(program, main, given)
+        again = _play_again(program, unrigged, given)
     landings = landings_in(_evidence_of([main, *on_limits]), given.goal or GOAL)
     checklist.check(
-        requirements_in(program_checks), [Trial(main, unrigged, landings, with_no_players)]
+        requirements_in(program_checks), [Trial(main, unrigged, landings, with_nothing, again)]
     )

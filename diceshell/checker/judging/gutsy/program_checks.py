@@ -5,9 +5,11 @@ example to mark it "not checked" if play never reached a boundary case.
 """
 
 import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from diceshell.checker.judging.fairness import FEWEST_THROWS, is_lopsided
+from diceshell.checker.judging.fairness import FEWEST_THROWS, is_lopsided, stays_too_often
 from diceshell.checker.judging.gutsy import checks, events
 from diceshell.checker.judging.gutsy.dialogue import Dialogue
 from diceshell.checker.judging.gutsy.evidence import Evidence
@@ -27,6 +29,7 @@ from diceshell.checker.running.crashes import with_crash
 from diceshell.checker.running.lines import contains_words
 from diceshell.checker.running.run import Run
 from diceshell.common.errors import join_words
+from diceshell.render.layout import digits
 
 _ASKED_FOR = {
     "players": "the number of players",
@@ -34,6 +37,7 @@ _ASKED_FOR = {
     "name": "a name",
     "risk": "a risk factor",
 }
+_THROWS_QUOTED = 24
 _FIGURES = r"\d[.,]\d|\d ?%"
 _WINS = r"(?i)\bw(?:ins?|on|inner)\b|victor|champion"
 _SIGNS_OF_PART = {
@@ -74,6 +78,17 @@ class Match(NamedTuple):
         games = max((piece.run_end.games for piece in self.evidence if piece.run_end), default=0)
         return self.dialogue.unasked(self.run, games)
 
+    @property
+    def throws(self) -> list[int]:
+        """The faces of all its turns, in order."""
+        turns = (turn for piece in self.evidence for turn in piece.turns)
+        return [face for turn in turns for face in turn.printed.faces]
+
+    def has_same_dice(self, other: "Match") -> bool:
+        """Whether two matches show dice, and the same ones for as long as both go on."""
+        pairs = list(zip(self.throws, other.throws, strict=False))
+        return bool(pairs) and all(ours == theirs for ours, theirs in pairs)
+
     def blocks(self) -> list[Finding]:
         """Return the findings on missing parts, as they would be for a log."""
         return [each for piece in self.evidence for each in checks.nothing_is_missing.check(piece)]
@@ -112,13 +127,15 @@ class Trial(NamedTuple):
         main: The long match, on which most requirements are judged.
         unrigged: The long match on the program's own dice. It is usually the same as `main`.
         landings: Which boundary cases occurred, in `main` or in the games played to reach them.
-        with_no_players: The run in which 0 players were entered, or None if it was not tried.
+        with_nothing: The runs in which 0 was entered, under the topics "players" and "games".
+        again: Further short matches on the program's own dice, up to the first that differed.
     """
 
     main: Match
     unrigged: Match
     landings: Landings
-    with_no_players: Run | None
+    with_nothing: Mapping[str, Run]
+    again: Sequence[Match]
 
 
 @requirement("risk", checks.players_stop_at_their_risk.wording)
@@ -151,31 +168,61 @@ def no_required_part_is_missing(trial: Trial) -> Findings:
         yield finding._replace(kind="fault") if finding.topic in lacking else finding
 
 
+def _repeats(throws: Sequence[int]) -> bool:
+    """Whether a face is far too often the same as the one before, or the first throws recur."""
+    unchanged = sum(face == before for before, face in pairwise(throws))
+    text = digits(throws)
+    is_looping = len(text) > _THROWS_QUOTED and text[:_THROWS_QUOTED] in text[1:]
+    return is_looping or stays_too_often(unchanged, len(throws) - 1)
+
+
+def _first_throws(throws: Sequence[int]) -> str:
+    return f"Its first throws: {' '.join(digits(throws[:_THROWS_QUOTED]))}"
+
+
 @requirement("die", checks.the_die_looks_fair.wording)
 def all_faces_fall_evenly(trial: Trial) -> Findings:
-    evidence = [*trial.unrigged.evidence[-1:], *trial.main.evidence[-1:]]
-    for line, counts in (piece.all_faces for piece in evidence if piece.all_faces):
+    for match in (trial.unrigged, trial.main):
+        if not match.evidence or not match.evidence[-1].all_faces:
+            continue
+        line, counts = match.evidence[-1].all_faces
         if is_lopsided(counts):
             fell = " ".join(map(str, counts))
-            yield unproved_fault(line, f"the faces do not fall evenly: 1 to 6 fell {fell} times")
+            message = f"the faces do not fall evenly: 1 to 6 fell {fell} times"
+            if _repeats(match.throws):
+                message += "; they repeat, so seed the generator only once, at the start"
+            finding = unproved_fault(line, message, "die")
+            yield finding._replace(details=(_first_throws(match.throws),))
             return
         if sum(counts) >= FEWEST_THROWS:
             yield PASSED
 
 
-@requirement("no_players", "A table of 0 players is refused")
-def an_empty_table_is_refused(trial: Trial) -> Findings:
-    run = trial.with_no_players
-    typed = [reply.line for reply in run.replies if reply.topic == "players"] if run else []
-    if run is None or not typed:
-        return
-    after = " ".join(text for number, text in run.lines() if number > typed[0])
-    if re.search(r"game starting|statistics|'s turn|winner", after, re.IGNORECASE):
-        yield note(typed[0], "0 players are not refused: the program starts to play")
-    elif run.trouble and (run.has_crash_report or run.ending == "stopped"):
-        yield with_crash(note(typed[0], f"0 players are not refused: {run.trouble}"), run)
-    elif run.ending in ("ended", "enough"):
+@requirement("varies", "Games differ each time that the program is started")
+def games_differ(trial: Trial) -> Findings:
+    first = trial.unrigged
+    if trial.again and all(map(first.has_same_dice, trial.again)):
+        message = "it throws the same dice each time that it is started; seed the generator"
+        finding = unproved_fault(first.run.first_line, message, "varies")
+        yield finding._replace(details=(_first_throws(first.throws),))
+    elif first.throws and any(match.throws for match in trial.again[-1:]):
         yield PASSED
+
+
+@requirement("no_players", "0 players, and 0 games, are refused")
+def nothing_to_play_is_refused(trial: Trial) -> Findings:
+    for topic, run in trial.with_nothing.items():
+        typed = [reply.line for reply in run.replies if reply.topic == topic]
+        if not typed:
+            continue
+        after = " ".join(text for number, text in run.lines() if number > typed[0])
+        not_refused = f"0 {topic} are not refused"
+        if re.search(r"game starting|statistics|'s turn|winner", after, re.IGNORECASE):
+            yield note(typed[0], f"{not_refused}: the program starts to play", topic)
+        elif run.trouble and (run.has_crash_report or run.ending == "stopped"):
+            yield with_crash(note(typed[0], f"{not_refused}: {run.trouble}", topic), run)
+        elif run.ending in ("ended", "enough"):
+            yield PASSED
 
 
 @requirement("asks", "It asks for the players, the games, the names and the risk factors")

@@ -272,7 +272,9 @@ def all_faces_fall_evenly(trial: Trial) -> Findings:
         never = [str(face) for face, count in zip(FACES, counts, strict=True) if not count]
         what = f"a {join_words(never)} never falls" if never else "the faces do not fall evenly"
         message = f"{what}: in {where}, 1 to 6 fell {_spaced(counts)} times"
-        yield unproved_fault(_first_line(trial.samples), message)
+        rolls = ", ".join(_spaced(play.opening) for play in trial.samples[:5])
+        finding = unproved_fault(_first_line(trial.samples), message, "die")
+        yield finding._replace(details=(f"Its first rolls: {rolls}",))
     elif trial.is_rigged:
         shown = {face for play in trial.samples for face in play.opening}
         yield PASSED if shown == set(FACES) else inconclusive(_FEW_GAMES)

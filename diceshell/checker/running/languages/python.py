@@ -27,6 +27,7 @@ _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 # Matches the text before an imported module's name, even the second in `import random, numpy`.
 _IMPORT = r"\b(?:from\s|import\s(?:[\w. ]+,)*)\s*"
 _LIBRARY = "|".join(sorted(sys.stdlib_module_names))
+_NEEDED_BY_RANDOM = ("bisect", "hashlib", "math", "operator", "warnings")
 # Python 3.12 allows anything inside the braces of an f-string, even the string's own quotes.
 _NEWER_SYNTAX = (
     {r"SyntaxError: f-string": "Python 3.12 to tell whether an f-string is right"}
@@ -109,6 +110,19 @@ def _check_syntax(source: Path) -> None:
         raise BuildError("".join(traceback.format_exception_only(error))) from None
 
 
+def _refuse_hiding(root: Path, needed: Sequence[Path]) -> None:
+    """Raise BuildError if a student's file hides a standard module that the program needs.
+
+    The rig imports the real `random` first, so that here such a program might even seem to work.
+    """
+    imported = {names[0] for source in needed for dots, names in _imports(source) if not dots}
+    if "random" in imported:
+        imported.update(_NEEDED_BY_RANDOM)
+    for name in sorted(imported & sys.stdlib_module_names - set(sys.builtin_module_names)):
+        if (root / f"{name}.py").is_file():
+            raise BuildError(f"error: {name}.py hides Python's own module {name}; rename that file")
+
+
 def _rig_settings(environment: Mapping[str, str], tools: Path) -> dict[str, str]:
     """Return the environment variables that make Python load the rig and behave repeatably."""
     return {
@@ -134,6 +148,7 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
     # Libraries that were installed with `pip --user` are found from there, and not from HOME.
     environment |= {"PYTHONWARNINGS": "ignore", "PYTHONUSERBASE": site.getuserbase()}
     root = _import_root(start)
+    _refuse_hiding(root, needed)
     if root == start.parent:
         arguments = [f"./{start.relative_to(folder)}"]
     else:

@@ -10,7 +10,6 @@ from programs import failed, messages, runs_programs
 from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.judging.by_transcript.comparing import COMPARISONS, tidied
 from diceshell.checker.judging.by_transcript.facts import agree
-from diceshell.checker.judging.by_transcript.sentences import Number
 from diceshell.checker.judging.programs import _judge
 from diceshell.checker.reporting.review import review_text
 from diceshell.checker.running.wasted_draws import SPARE, other_openings
@@ -125,7 +124,7 @@ def test_a_crash_is_blamed_only_where_it_happens(climb):
     ],
 )
 def test_a_fraction_may_be_rounded_but_not_to_a_whole_number(fact, shown, is_same):
-    assert agree(*(Number(Decimal(each), None, 0) for each in (fact, shown))) == is_same
+    assert agree(Decimal(fact), Decimal(shown)) == is_same
 
 
 def test_what_is_printed_before_anything_happens_is_no_fact(tmp_path):
@@ -157,6 +156,15 @@ def test_silence_does_not_tell_the_outcome_of_a_throw_that_is_not_shown(tmp_path
     assert failed(exercise.marked(("Tails", ""))) == "low"
 
 
+def test_a_remark_on_a_round_may_also_serve_for_the_match(tmp_path):
+    model = (
+        "a, b = randint(1, 6), randint(1, 6); print('Dice', a, b); print('Round over')\n"
+        "print('It is a tie' if a == b else 'You win')"
+    )
+    exercise = Exercise(tmp_path, model, level="33", win="52")
+    assert failed(exercise.marked(("Round over", "Level"), ("It is a tie", "Level"))) == ""
+
+
 def test_a_reminder_that_is_always_printed_is_no_outcome(hands):
     assert (
         failed(hands.marked(("    if input(", "    print('Two pair is best.')\n    if input(")))
@@ -169,7 +177,7 @@ def test_own_words_for_one_outcome_may_not_serve_for_another(tmp_path):
     own = ('["Nothing", "Pair", "Two pair"]', '["Bust", "Twins", "Double"]')
     assert failed(exercise.marked(own)) == ""
     report = exercise.marked(own, ("[pairs]", "[pairs + (dice[0] == 4)]"))
-    assert messages(report) == {"printed 'Double' where the model has 'Pair'"}
+    assert messages(report) == {"nothing in its words tells 'Two pair' from 'Pair'"}
 
 
 def test_the_last_verdict_counts_and_a_banners_does_not(tmp_path):
@@ -188,8 +196,8 @@ def test_a_reminder_before_the_outcome_is_no_outcome_either(hands):
 
 
 def test_a_win_that_is_said_too_often_costs_only_where_it_is_wrong(craps):
-    wins = [("A natural. You win!", "You have won"), ("Point made, you win!", "You have won")]
-    assert failed(craps.marked(*wins, ("Craps. You lose.", "You have won"))) == "twelve two"
+    wins = ("A natural. You win!", "You have won")
+    assert failed(craps.marked(wins, ("Craps. You lose.", "You have won"))) == "twelve two"
 
 
 def test_an_outcome_may_come_before_the_last_figure(climb):
@@ -203,12 +211,13 @@ def test_an_outcome_may_come_before_the_last_figure(climb):
 def test_a_win_on_the_very_first_throw_is_too_early(climb):
     early = ('"Height", height)', '"Height", height); height == 6 and print("You win")')
     report = climb.marked(early)
-    assert messages(report) == {"printed 'You win' where nothing is decided yet"}
+    assert messages(report) == {"printed 'You win' where the model does not"}
     assert {"exact", "short"} <= set(failed(report).split())
 
 
 def test_one_word_of_the_models_must_be_the_whole_sentence(hands):
-    assert "'No pair' for 'Pair'" in review_text(hands.marked(('"Pair"', '"No pair"')))
+    report = hands.marked(('"Pair"', '"No pair"'))
+    assert "printed 'No pair'; expected 'Pair'" in review_text(report)
 
 
 def test_of_two_verdicts_in_the_model_the_last_counts(tmp_path):
@@ -311,8 +320,7 @@ def test_another_coin_is_never_shown_as_the_students_throw(tmp_path):
     model = "for count in range(1, 3): print('Throw', count); print(randint(1, 6)); input('On? ')"
     exercise = Exercise(tmp_path, model, a="25 y y", b="43 y y")
     report = exercise.marked(("print('Throw', count); ", ""))
-    assert messages(report) == {"it does not show the 1 of 'Throw 1'"}
-    assert report.evidence.figure_left_out == "Throw [..]"
+    assert messages(report) == {"the model has 1 where it has no number, at 'Throw 1'"}
 
 
 # Time

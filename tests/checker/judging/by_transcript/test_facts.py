@@ -11,8 +11,6 @@ from programs import failed, messages, runs_programs, unmet, write_files
 from diceshell.checker.judging.assignment import read_assignment
 from diceshell.checker.judging.by_transcript.blind_spots import blind_spots
 from diceshell.checker.judging.by_transcript.facts import learn_facts
-from diceshell.checker.judging.by_transcript.figures import with_wildcard
-from diceshell.checker.judging.by_transcript.sentences import numbers_in, sentences_of
 from diceshell.checker.reporting.report_text import feedback_text
 from diceshell.checker.reporting.review import review_text
 from diceshell.common.errors import DiceError
@@ -20,31 +18,29 @@ from diceshell.common.errors import DiceError
 pytestmark = runs_programs
 
 BANNER = ("height = 0", "height = 0; print('Week 3. You win at 12. You lose on a 1.')")
+OWN_WORDS = "it passes in words of its own: "
 OWN_ENDINGS = [("You win", "The top!"), ("You lose", "A fall."), ("You rest", "Farewell.")]
 
 
 @pytest.mark.parametrize(
     "changes",
     [
-        [],
-        [BANNER],
         [('"Height", height', '"You are at", height, "of 12"'), ("More? ", "On (y/n)? ")],
         [("\npass", "\ninput('Press Enter')")],
         [("\npass", "\nprint('Thanks for playing, and try to win again!')")],
         [("You win", "Hooray, YOU WIN at last")],
-        [("height = 0", "height = 0; input('Press Enter')")],
         [("    die =", "    input('Hit any key to throw')\n    die =")],
         [('"Rolled", die', '"Rolled", "⚀⚁⚂⚃⚄⚅"[die - 1]')],
         [('print("Rolled", die)', 'print(f"Rolled {die}" if die > 1 else "Oh, a one")')],
         [('"You win"', '"You win"); print("Final height:", height')],
         [("height = 0", "height = 0; randint(1, 6)"), ("Rolled", "Die:")],
     ],
-    ids=lambda changes: changes[0][1] if changes else "model",
+    ids=lambda changes: changes[0][1],
 )
-def test_wording_is_free_and_needs_no_review(climb, changes):
+def test_wording_is_free_and_waits(climb, changes):
     report = climb.marked(*changes)
     assert failed(report) == ""
-    assert review_text(report) == ""
+    assert review_text(report).startswith(OWN_WORDS)
 
 
 @pytest.mark.parametrize(
@@ -62,10 +58,10 @@ def test_wording_is_free_and_needs_no_review(climb, changes):
             "exact fall slip short",
         ),
         ([BANNER, ('print("You lose")', 'print("You win")')], "fall slip"),
-        ([("You win", "The end"), ("You lose", "The end")], "exact fall slip short"),
+        ([("You win", "The end"), ("You lose", "The end")], "fall slip"),
         ([('print("You lose")', "pass")], "fall slip"),
         ([('"Height", height)', '"Height", height); height == 11 and print("You win")')], "short"),
-        ([("You rest", "You lose, for resting")], "rest"),
+        ([("You rest", "You lose")], "rest"),
         ([('"You win"', '"You win"); print("You lose"')], "exact short"),
     ],
     ids=lambda each: each[0][1] if isinstance(each, list) else each,
@@ -86,57 +82,44 @@ def test_a_last_question_of_the_games_own_is_no_press_enter(climb):
     assert messages(report) == {"the program asks 'More?' where the model ends"}
 
 
-def test_own_words_for_the_outcomes_pass_and_are_shown_once(climb):
+def test_own_words_for_the_outcomes_pass_and_the_first_are_quoted(climb):
     report = climb.marked(*OWN_ENDINGS)
     assert failed(report) == ""
-    assert review_text(report) == (
-        "it has its own words for the outcomes: 'The top!' for 'You win', "
-        "'A fall.' for 'You lose', 'Farewell.' for 'You rest'"
-    )
+    assert review_text(report) == f"{OWN_WORDS}in exact, printed 'The top!'; expected 'You win'"
 
 
 @pytest.mark.parametrize(
     "endings",
-    [("HAL loses", "HAL wins"), ("🎉", "😢"), ("Not bad, you won!", "Not bad, I won!")],
+    [
+        ("HAL loses", "HAL wins"),
+        ("🎉", "😢"),
+        ("Not bad, you won!", "Not bad, I won!"),
+        ("You lose, and how", "You win, well done"),
+    ],
 )
 def test_any_other_words_go_to_review(climb, endings):
     report = climb.marked(*zip(("You win", "You lose"), endings, strict=True))
     assert failed(report) == ""
-    assert "its own words" in review_text(report)
+    assert review_text(report).startswith(OWN_WORDS)
 
 
 def test_own_words_must_keep_their_meaning(craps):
-    own = [("A natural. You win!", "Yay"), ("Point made, you win!", "Yay")]
-    own += [("Craps. You lose.", "Boo"), ("Seven out, you lose.", "Boo")]
+    own = [("A natural. You win!", "Yay"), ("Point made, you win!", "Hooray")]
+    own += [("Craps. You lose.", "Boo"), ("Seven out, you lose.", "Alas")]
     assert failed(craps.marked(*own)) == ""
     assert failed(craps.marked(*own, ("(7, 11)", "(7, 11, 12)"))) == "twelve"
 
 
-def test_one_phrase_may_serve_for_outcomes_that_end_alike(craps):
-    report = craps.marked(("A natural. ", ""), ("Point made, you", "You"), ("Craps. ", ""))
-    assert failed(report) == ""
-    assert "'You win!' for 'Point made, you win!'" in review_text(report)
+def test_one_text_does_not_serve_for_two_of_the_models(craps):
+    report = craps.marked(("Point made, you", "You"))
+    assert failed(report) == "made"
+    assert messages(report) == {"printed 'You win!' where the model has 'Point made, you win!'"}
 
 
-def test_silence_after_an_answer_costs_nothing_but_waits(climb):
+def test_silence_is_no_outcome(climb):
     report = climb.marked(('print("You rest")', "pass"))
-    assert failed(report) == ""
-    assert review_text(report).endswith("(nothing) for 'You rest'")
-
-
-def decided(report, **verdicts):
-    """Return a report after a teacher has judged the phrases that start with these words."""
-    phrases = report.evidence.phrases
-    return report.with_phrase_decisions(
-        {each.key: verdicts[each.text.split()[0]] for each in phrases}
-    )
-
-
-def test_a_phrase_that_is_struck_out_costs_its_transcripts_and_needs_no_other_look(climb):
-    report = climb.marked(("You win", "Boo"), ("You lose", "Yay"))
-    assert failed(decided(report, Boo=False, Yay=True)) == "exact short"
-    assert review_text(decided(report, Boo=False, Yay=True)) == ""
-    assert failed(decided(decided(report, Boo=False, Yay=False), Boo=True, Yay=True)) == ""
+    assert failed(report) == "rest"
+    assert messages(report) == {"nothing in its words tells 'You rest' from the rest of the game"}
 
 
 def test_an_outcome_may_have_a_figure_in_it(tmp_path):
@@ -146,9 +129,9 @@ def test_an_outcome_may_have_a_figure_in_it(tmp_path):
         "    if input('Again? ') != 'y': break"
     )
     exercise = Exercise(tmp_path, model, a="52 y n", b="16 y n")
-    assert review_text(exercise.marked(("Chips", "Left"))) == ""
+    assert failed(exercise.marked(("Chips", "Left"))) == ""
     assert failed(exercise.marked(("die > 3", "die < 3"))) == "a b"
-    assert "own words" in review_text(exercise.marked(("You win", "Gone"), ("You lose", "Gained")))
+    assert OWN_WORDS in review_text(exercise.marked(("You win", "Gone"), ("You lose", "Gained")))
 
 
 def test_a_figure_beside_another_figures_label_waits(tmp_path):
@@ -156,14 +139,13 @@ def test_a_figure_beside_another_figures_label_waits(tmp_path):
     exercise = Exercise(tmp_path, model, a="25", b="61")
     report = exercise.marked(("'Your die:'", "'The robot has'"), ("'Robot die:'", "'Yours is'"))
     assert failed(report) == ""
-    assert "printed 'The robot has 2' where the model has 'Your die: 2'" in review_text(report)
-    assert review_text(exercise.marked(("Your die:", "You"), ("Robot die:", "The robot"))) == ""
+    assert "printed 'The robot has 2'; expected 'Your die: 2'" in review_text(report)
 
 
-def test_a_pass_under_numbers_waits_if_its_outcomes_are_not_the_models(climb):
-    assert review_text(climb.marked(("Rolled", "Die"), match="numbers")) == ""
-    for words in ("You lose", "The top"):
-        report = climb.marked(("You win", words), match="numbers")
+def test_a_pass_under_numbers_waits_unless_it_has_the_models_words(climb):
+    assert review_text(climb.marked(match="numbers")) == ""
+    for old, words in (("You win", "You lose"), ("You win", "The top"), ("Rolled", "Die")):
+        report = climb.marked((old, words), match="numbers")
         assert failed(report) == ""
         assert words in review_text(report)
 
@@ -191,7 +173,7 @@ def test_the_winners_name_is_an_outcome(duel):
     assert failed(duel.marked((last, 'print("Player", turn + 1, "wins")'))) == ""
     assert failed(duel.marked((last, 'print(names[1 - turn], "wins")'))) == "ann bob slip"
     loser_named = duel.marked((last, 'print(names[1 - turn], "has won")'))
-    assert "'Bob has won' for 'Ann wins'" in review_text(loser_named)
+    assert "printed 'Bob has won'; expected 'Ann wins'" in review_text(loser_named)
 
 
 def test_another_coin_does_not_hide_the_wrong_winner(tmp_path):
@@ -201,17 +183,16 @@ def test_another_coin_does_not_hide_the_wrong_winner(tmp_path):
     assert failed(race.marked(('names[turn], "wins"', 'names[1 - turn], "wins"'))) == "ann bob slip"
 
 
-def test_a_row_of_numbers_stands_in_for_no_fact(climb):
+def test_a_fact_in_a_row_of_other_numbers_is_never_certain(climb):
     report = climb.marked(('print("Height", height)', "print('Height', 0, *range(20))"))
-    assert failed(report) == "exact open rest short slip"
+    assert "printed 'Height 0 0 1 2 3" in review_text(report)
 
 
-def test_a_number_in_another_place_stands_in_for_no_fact(duel):
+def test_a_fact_that_stands_in_another_place_is_never_certain(duel):
     keeps_score = ("0 if die == 1 else scores[turn] + die", "scores[turn] + die * (die > 1)")
     says_gain = ('"rolls", die)', '"rolls", die, "and gains", die * (die > 1))')
     assert failed(duel.marked(says_gain)) == ""
-    report = duel.marked(keeps_score, says_gain)
-    assert messages(report) == {"printed 'Scores 4 2' where the model has 'Scores 0 2'"}
+    assert review_text(duel.marked(keeps_score, says_gain))
 
 
 @pytest.mark.parametrize("match", ["facts", "words", "exact", "numbers"])
@@ -247,11 +228,6 @@ def test_a_difference_in_wording_alone_is_flagged(climb, change, match):
     assert review_text(report).startswith('it passes under match = "facts"; lost')
 
 
-def test_own_words_for_an_outcome_are_not_called_mere_wording(hands):
-    report = hands.marked(('"Two pair"', '"Full house"'), match="words")
-    assert "if its own words for the outcomes are right" in review_text(report)
-
-
 def test_one_word_too_many_is_quoted(climb):
     report = climb.marked(("More? ", "More now? "), match="words")
     assert messages(report) == {"printed 'More now?'; expected 'More?'"}
@@ -273,7 +249,7 @@ def test_another_order_of_the_dice_waits_without_a_theory(craps, change):
 def test_the_assignment_answers_a_question_that_the_model_does_not_ask(climb):
     asks_name = ("height = 0", "height = 0; print('Hello', input('Your name? '))")
     assert failed(climb.marked(asks_name)) != ""
-    assert review_text(climb.marked(asks_name, answers={"name": "Amy"})) == ""
+    assert failed(climb.marked(asks_name, answers={"name": "Amy"})) == ""
 
 
 def test_an_answer_of_the_transcripts_is_typed_where_the_model_asks_the_same(tmp_path):
@@ -287,8 +263,8 @@ def test_an_answer_of_the_transcripts_is_typed_where_the_model_asks_the_same(tmp
 @pytest.mark.parametrize(("die", "named"), [("0, 6", "0 to 6"), ("1, 5", "1 to 5")])
 def test_a_wrong_range_is_named_if_the_rig_saw_it(climb, die, named):
     report = climb.marked(("randint(1, 6)", f"randint({die})"))
-    assert feedback_text(report).count(f"it draws its dice from {named}") == 1
-    assert "draws its dice" not in feedback_text(climb.marked(("randint(1, 6)", "rand() % 7")))
+    assert feedback_text(report).count(f"it draws from {named}") == 1
+    assert "draws from" not in feedback_text(climb.marked(("randint(1, 6)", "rand() % 7")))
 
 
 def test_feedback_has_each_cause_once_beside_the_model(climb):
@@ -348,7 +324,8 @@ def test_a_rounded_fraction_is_the_same_fact(tmp_path):
 
 def test_even_a_lone_ending_is_not_turned_round_in_silence(tmp_path):
     exercise = Exercise(tmp_path, CLIMB, exact="66 y", open="23 y")
-    assert "'You lose' for 'You win'" in review_text(exercise.marked(("You win", "You lose")))
+    report = exercise.marked(("You win", "You lose"))
+    assert "printed 'You lose'; expected 'You win'" in review_text(report)
 
 
 def test_a_teacher_hears_what_is_untested(climb):
@@ -367,7 +344,7 @@ def test_replay_by_facts_shows_own_words_and_hints_at_an_ellipsis(climb, folder)
     write_files({"game.py": source, "dots.txt": "rig> 1\n…\nRolled 1\n"})
     done = run_tool("replay", str(climb.folder), "--program", "game.py", "--match", "facts")
     assert done.stdout.endswith("6 passed, 0 failed\n")
-    assert done.stderr.startswith("To review: it has its own words")
+    assert done.stderr.startswith(f"To review: {OWN_WORDS}")
     done = run_tool("replay", "dots.txt", "--program", "game.py")
     assert "Line 2 of dots.txt is the one character '…'" in done.stdout
     assert 'To review: it passes under match = "facts"' in done.stderr
@@ -377,30 +354,3 @@ def test_no_transcript_may_be_called_same_words(folder):
     write_files({"same_words.txt": "Hi\nexit>\n", "a.toml": "transcripts = 'same_words.txt'"})
     with pytest.raises(DiceError, match="needs another name"):
         read_assignment(Path("a.toml"), None)
-
-
-@pytest.mark.parametrize(
-    ("by_model", "own"),
-    [
-        ("Rolled {a} and {b}. Sum: {a + b}", "{a} and {b} make {a + b}"),
-        ("Hops: {a}. Sixes: {b}. Sum: {a + b}", "It took {a} hops with {b} sixes, in all {a + b}"),
-    ],
-)
-def test_a_label_on_the_other_side_of_a_number_is_no_other_figures(tmp_path, by_model, own):
-    model = f"a, b = randint(1, 6), randint(1, 6); print(f'{by_model}')"
-    exercise = Exercise(tmp_path, model, a="25", b="63")
-    assert review_text(exercise.marked((by_model, own))) == ""
-
-
-@pytest.mark.parametrize(
-    ("line", "which", "hint"),
-    [
-        ("Throw 1: 3 4", 0, "Throw [..]: 3 4"),
-        ("Bank 1,000 bet 5", 1, "Bank 1000 bet [..]"),
-        ("Die ⚂ total 3", 0, "Die [..] total 3"),
-        ("Die ⚂ total 3", 1, "Die ⚂ total [..]"),
-    ],
-)
-def test_the_suggested_wildcard_stands_for_the_figure_that_is_left_out(line, which, hint):
-    sentences = sentences_of([line])
-    assert with_wildcard(sentences[0], list(numbers_in(sentences))[which]) == hint

@@ -21,7 +21,7 @@ def failed(name, program):
     """Return the transcripts that a program fails."""
     assignment = read_assignment(ASSIGNMENTS / name / f"{name}.toml", None)
     report = check_program(program, assignment)
-    assert len(report.checklist) == 4
+    assert len(report.checklist) == len(assignment.transcripts)
     return set(unmet(report))
 
 
@@ -53,8 +53,13 @@ def test_a_right_program_passes(name, program):
         ("turn < COMPUTER", "turn <= COMPUTER", {"hold"}),
         ("HOLDS_AT = 20", "HOLDS_AT = 19", {"hold"}),
         ("return 0", "return turn", {"lost-turn"}),
-        ("[player] +=", "[player] =", {"lost-turn", "hold"}),
-        ("randint(1, 6)", "randrange(1, 6)", {"lost-turn", "hold", "one-short", "exact-goal"}),
+        ("[player] +=", "[player] =", {"lost-turn", "hold", "computer-wins"}),
+        (
+            "randint(1, 6)",
+            "randrange(1, 6)",
+            {"lost-turn", "hold", "one-short", "exact-goal", "computer-wins"},
+        ),
+        ('print(f"{player} won!")', 'print("You won!")', {"computer-wins"}),
     ],
 )
 def test_a_planted_mistake_in_pig_fails_just_its_transcripts(right, wrong, transcripts):
@@ -76,7 +81,7 @@ def test_a_planted_mistake_in_yahtzee_fails_just_its_games(folder, bug, games):
 def test_the_transcripts_are_just_what_the_model_writes(folder):
     shutil.copytree(ASSIGNMENTS / "pig" / "transcripts", "copy")
     done = run_tool("replay", "copy", "--update", "--program", MODEL)
-    assert done.stdout.endswith("4 passed, 0 failed, 0 updated\n")
+    assert done.stdout.endswith("5 passed, 0 failed, 0 updated\n")
 
 
 @pytest.mark.parametrize("number", "1234")

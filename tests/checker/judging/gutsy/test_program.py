@@ -1,3 +1,4 @@
+import re
 from types import SimpleNamespace
 
 import pretend
@@ -9,6 +10,7 @@ from diceshell.checker.judging.gutsy.program_checks import (
     sums_landed_on_the_risk_factor,
     totals_landed_on_the_goal,
 )
+from diceshell.checker.reporting.review import review_text
 
 pytestmark = runs_programs
 
@@ -104,10 +106,14 @@ def test_a_missing_question_is_not_blamed_on_every_turn():
     assert {fault.requirement for fault in report.faults} == {"asks", "blocks"}
 
 
-def test_accepting_no_players_is_a_note():
-    report = played("accepts-nobody")
-    assert report.status == 0
-    assert "0 players are not refused" in report.notes[0].message
+@pytest.mark.parametrize(
+    ("flaw", "message"),
+    [("accepts-nobody", "0 players are not refused"), ("accepts-no-games", "0 games are not")],
+)
+def test_accepting_nothing_to_play_is_a_note(flaw, message):
+    report = played(flaw)
+    assert (report.status, unmet(report)) == (0, {"no_players": "not met"})
+    assert message in report.notes[0].message
 
 
 def changed(*replacements, is_rigged=True):
@@ -126,6 +132,34 @@ def changed(*replacements, is_rigged=True):
 def test_a_table_of_nobody_may_end_the_program_but_not_crash_it(refusal, state):
     asks_again = 'count = int(input("Please type in the number of players: "))'
     assert states(changed((asks_again, refusal)))["no_players"] == state
+
+
+def test_the_same_game_every_time_is_a_fault():
+    report = changed(("random.seed(clock.read())", "random.seed(1)"))
+    assert unmet(report) == {"varies": "not met"}
+    assert report.faults[0].details[0].startswith("Its first throws: ")
+
+
+def test_seeding_at_every_turn_is_shown_by_its_throws():
+    first_throw = "turn = [random.randint(1, 6)]"
+    seeds = (first_throw, f"random.seed(len(faces) // 1000 + 5); {first_throw}")
+    (fault,) = [each for each in changed(seeds).faults if each.requirement == "die"]
+    assert "seed the generator only once" in fault.message
+    assert re.fullmatch("Its first throws:( [1-6]){24}", fault.details[0])
+
+
+@pytest.mark.parametrize(
+    "total",
+    [
+        "{totals[name] - points}+{points}={totals[name]}",
+        "{totals[name]}/101",
+        "{totals[name] - points}. New total={totals[name]}",
+    ],
+)
+def test_a_loss_on_lines_of_another_shape_is_never_certain(total):
+    change = ("total={totals[name]}", f"total={total}")
+    report = played(changes=[change], points={"wording": 0})
+    assert report.points == report.worth or "may have been misread" in review_text(report)
 
 
 def test_the_question_that_is_missing_is_named():
