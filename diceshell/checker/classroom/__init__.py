@@ -11,6 +11,7 @@ download.py     sorts the download into one submission for each student
 submission.py   holds everything that one student handed in
 workers.py      checks the submissions in parallel
 decisions.py    reads and writes the file of the teacher's decisions
+rulings.py      works out which decision is about each student, and whether it still holds
 marks.py        combines the checker's reports with those decisions to give marks
 looks.py        puts the waiting marks in order as "looks", each needing one decision
 look_text.py    formats each look to fit one screen

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from diceshell.checker.classroom.looks import Look
 from diceshell.checker.classroom.marks import Mark
+from diceshell.checker.classroom.rulings import Ruling
 from diceshell.checker.classroom.submission import Submission
 from diceshell.checker.reporting.report import MET, Ending, Report, RunsSeen, ShownRun
 from diceshell.checker.reporting.report_text import finding_lines, report_text, screen_text
@@ -154,15 +155,27 @@ def _report_lines(report: Report) -> list[str]:
     return lines
 
 
+def _earlier_lines(ruling: Ruling) -> list[str]:
+    """Format what the teacher has already said of a student, even if it has lapsed."""
+    lines = []
+    earlier = ruling.earlier
+    if ruling.lapsed:
+        mark = earlier.mark if earlier.given is None else f"{earlier.given:g} points"
+        was = f" It was: {mark}." if mark is not None else ""
+        lines += _wrapped(f"Note: {ruling.lapsed}.{was}", 2)
+    if earlier.say and earlier.say != ruling.decision.say:
+        lines.append(f"You said: {earlier.say}")
+    if ruling.decision.say:
+        lines.append(f"You say: {ruling.decision.say}")
+    return lines
+
+
 def _look_lines(look: Look) -> list[str]:
     """Format everything that comes under a look's heading."""
     first = look.marks[0]
     report = first.report
     lines = [_proposal(first)]
-    if first.lapsed:
-        lines += _wrapped(f"Your decision has lapsed, since {first.lapsed}.", 2)
-    if first.decision.say:
-        lines.append(f"You say: {first.decision.say}")
+    lines += _earlier_lines(first.ruling)
     if look.is_failed_builds:
         return [*lines, *report.remarks[-1:], *_failed_builds_lines(look.marks)]
     for doubt in (*report.evidence.doubts, *report.remarks):

@@ -8,7 +8,9 @@ from collections import defaultdict
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from diceshell.checker.classroom.marks import Mark, Marker
+from diceshell.checker.classroom.decisions import RIGHT, STANDS
+from diceshell.checker.classroom.marks import Mark
+from diceshell.checker.classroom.rulings import ClassWork
 from diceshell.checker.running.checks import the_program_builds
 
 
@@ -25,9 +27,10 @@ class Look(NamedTuple):
 
     @property
     def is_full_proposal(self) -> bool:
-        """Whether full marks are proposed."""
+        """Whether full marks are proposed, and no earlier decision may say otherwise."""
         first = self.marks[0]
-        return first.points is not None and first.report.points == first.report.worth
+        is_full = first.points is not None and first.report.points == first.report.worth
+        return is_full and first.ruling.earlier.mark in (None, STANDS, RIGHT)
 
 
 class PutAside(NamedTuple):
@@ -45,19 +48,19 @@ class PutAside(NamedTuple):
 _FAILED_BUILDS = "failed builds"
 
 
-def _sharing_key(marker: Marker, mark: Mark, aside: PutAside) -> object:
+def _sharing_key(work: ClassWork, mark: Mark, aside: PutAside) -> object:
     """Return a value that is equal for students who share a look."""
     report = mark.report
-    if mark.student in aside.one_by_one:
+    if mark.student in aside.one_by_one or mark.ruling.lapsed:
         return "alone", mark.student
     if any(fault.requirement == the_program_builds.id for fault in report.faults):
         return _FAILED_BUILDS
     # What a program that was not understood has printed says nothing of whether it is right.
-    printed = marker.files[mark.student] if report.error or not report.output else report.output
+    printed = work.files[mark.student] if report.error or not report.output else report.output
     return printed, mark.points, mark.review
 
 
-def looks_at(marker: Marker, marks: Sequence[Mark], aside: PutAside) -> list[Look]:
+def looks_at(work: ClassWork, marks: Sequence[Mark], aside: PutAside) -> list[Look]:
     """Return the remaining looks: the full proposals first, and the failed builds last.
 
     Among the full proposals, those with a doubt about their dice come first, so that the teacher
@@ -66,7 +69,7 @@ def looks_at(marker: Marker, marks: Sequence[Mark], aside: PutAside) -> list[Loo
     groups: defaultdict[object, list[Mark]] = defaultdict(list)
     for mark in marks:
         if mark.review and mark.student not in aside.students:
-            groups[_sharing_key(marker, mark, aside)].append(mark)
+            groups[_sharing_key(work, mark, aside)].append(mark)
     looks = [Look(group, key == _FAILED_BUILDS) for key, group in groups.items()]
 
     def order(look: Look) -> tuple[bool, ...]:

@@ -1,17 +1,17 @@
 """Works out each student's mark from the checker's report and the teacher's decisions.
 
-The checker's points are a *proposal*. If they are not certain, the mark *waits* for the teacher. A
-saved decision *lapses*, and is ignored, once the work that it was made about has changed.
+The checker's points are a *proposal*. If they are not certain, the mark *waits* for the teacher.
 """
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.classroom.decisions import RIGHT, STANDS, Decision, Decisions
+from diceshell.checker.classroom.decisions import RIGHT, STANDS, Decisions
+from diceshell.checker.classroom.rulings import ClassWork, Ruling, rulings
 from diceshell.checker.reporting.report import RESULTS, Report
 from diceshell.checker.reporting.report_text import feedback_text
 from diceshell.checker.reporting.review import review_reasons
@@ -27,12 +27,10 @@ class Mark(NamedTuple):
     Attributes:
         report: The checker's report.
         points: The points that the teacher gave, or else the proposal. None if there is neither.
-        out_of: The total points for all the requirements.
+        out_of: The total points for all the requirements, when the points were given.
         review: Why the mark waits for the teacher, or "" if it is final.
         decided: How the teacher decided it, such as "stands", "points" or "words"; otherwise "".
-        decision: The teacher's decision on this student. It is empty if there is none, or if it has
-            lapsed.
-        lapsed: Why an earlier decision has lapsed, or "".
+        ruling: What the teacher's decisions say of this student.
     """
 
     report: Report
@@ -40,8 +38,14 @@ class Mark(NamedTuple):
     out_of: float
     review: str
     decided: str = ""
-    decision: Decision = Decision()
-    lapsed: str = ""
+    ruling: Ruling = Ruling()
+
+    @property
+    def is_overruled(self) -> bool:
+        """Whether the teacher's decision gives something else than the checker now proposes."""
+        decision = self.ruling.decision
+        is_proposal = decision.mark == STANDS and decision.points == self.report.points
+        return decision.mark is not None and not (is_proposal and not self.report.error)
 
     @property
     def student(self) -> str:
@@ -54,7 +58,7 @@ class Mark(NamedTuple):
 
         If the teacher replaced the proposal, it is a pass only with full marks.
         """
-        if self.decision.mark in (None, STANDS):
+        if not self.is_overruled:
             return RESULTS[self.report.status]
         return RESULTS[0 if self.points == self.out_of else 1]
 
@@ -69,9 +73,9 @@ class Mark(NamedTuple):
         lines = [f"Points: {points} of {out_of}" if points else _NO_MARK]
         if self.review and self.points is not None:
             lines.append("This mark is provisional, until your teacher has looked at it.")
-        if self.decision.say:
-            lines.append(f"Your teacher says: {printable(self.decision.say)}")
-        if self.decision.mark not in (None, STANDS):
+        if self.ruling.decision.say:
+            lines.append(f"Your teacher says: {printable(self.ruling.decision.say)}")
+        if self.is_overruled:
             lines.append("Your teacher gave this mark. Below is only what the checker saw.")
         return "\n".join([*lines, "", feedback_text(self.report)])
 
@@ -91,65 +95,26 @@ def checksum(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(digests).hexdigest()[:16]
 
 
-class Marker(NamedTuple):
-    """Turns a class's reports into marks, under any given set of decisions.
+def _mark(report: Report, out_of: float, ruling: Ruling) -> Mark:
+    """Return one student's mark."""
+    decision = ruling.decision
+    if decision.mark == RIGHT:
+        return Mark(report, out_of, out_of, "", RIGHT, ruling)
+    if decision.mark is not None:
+        how = STANDS if decision.mark == STANDS else "points"
+        return Mark(report, decision.given, decision.out_of or out_of, "", how, ruling)
+    reasons = review_reasons(report)
+    if ruling.lapsed and (reasons or ruling.must_ask):
+        reasons.insert(0, ruling.lapsed)
+    how = "words" if report.evidence.uses_words and not reasons else ""
+    points = None if report.error else report.points
+    return Mark(report, points, out_of, "; ".join(reasons), how, ruling)
 
-    Attributes:
-        reports: The checker's report for each student.
-        files: The checksum of each student's files, keyed by their label.
-        out_of: The total points for all the requirements.
-    """
 
-    reports: Sequence[Report]
-    files: Mapping[str, str]
-    out_of: float
-
-    def tied_to(self, mark: Mark, decision: Decision) -> Decision:
-        """Add the student's checksums to a decision, so that it lapses if their work changes."""
-        return decision._replace(files=self.files[mark.student])
-
-    def _why_lapsed(self, decision: Decision, report: Report) -> str:
-        """Return why a decision does not apply to this report, or "" if it does apply."""
-        if decision.files not in ("", self.files[report.path]):
-            return "the files have changed"
-        if decision.mark == STANDS and report.error:
-            return "there is no proposal to let stand"
-        if isinstance(decision.mark, int | float) and (
-            decision.out_of not in (None, self.out_of) or decision.mark > self.out_of
-        ):
-            return f"the assignment is out of {self.out_of:g}"
-        return ""
-
-    def _mark(self, report: Report, decision: Decision) -> Mark:
-        """Return one student's mark."""
-        lapsed = self._why_lapsed(decision, report)
-        decision = Decision() if lapsed else decision
-        points = None if report.error else report.points
-        reasons = []
-        decided = ""
-        if decision.mark is None:
-            reasons = review_reasons(report)
-            if lapsed and reasons:
-                reasons.insert(0, f"your decision has lapsed, since {lapsed}")
-        elif isinstance(decision.mark, str):
-            points = self.out_of if decision.mark == RIGHT else points
-            decided = decision.mark
-        else:
-            points = decision.mark
-            decided = "points"
-        if report.evidence.uses_words:
-            decided = decided or "words"
-        review = "; ".join(reasons)
-        return Mark(
-            report, points, self.out_of, review, "" if review else decided, decision, lapsed
-        )
-
-    def marks(self, decisions: Decisions) -> list[Mark]:
-        """Return every student's mark under these decisions."""
-        return [
-            self._mark(report, decisions.students.get(report.path, Decision()))
-            for report in self.reports
-        ]
+def marks_of(reports: Sequence[Report], work: ClassWork, decisions: Decisions) -> list[Mark]:
+    """Return the mark for each of a class's reports, under the teacher's decisions."""
+    by_label = rulings(work, decisions)
+    return [_mark(report, work.out_of, by_label[report.path]) for report in reports]
 
 
 def accepted(mark: Mark) -> Mark:

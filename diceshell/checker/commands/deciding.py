@@ -19,8 +19,10 @@ from diceshell.checker.classroom.decisions import (
 )
 from diceshell.checker.classroom.look_text import look_text, sources_text, whole_text
 from diceshell.checker.classroom.looks import Look, PutAside, looks_at
-from diceshell.checker.classroom.marks import Mark, Marker
+from diceshell.checker.classroom.marks import Mark, marks_of
+from diceshell.checker.classroom.rulings import ClassWork
 from diceshell.checker.classroom.submission import Submission
+from diceshell.checker.reporting.report import Report
 from diceshell.common.errors import DiceError, join_words, quoted
 from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.exceptions import Quit
@@ -54,7 +56,8 @@ class Decider:
     def __init__(
         self,
         context: Context,
-        marker: Marker,
+        reports: Sequence[Report],
+        work: ClassWork,
         submissions: Mapping[str, Submission],
         path: Path,
     ) -> None:
@@ -62,12 +65,14 @@ class Decider:
 
         Args:
             context: The shell, which asks the questions and prints the looks.
-            marker: Works out the class's marks from its reports and the decisions.
+            reports: The checker's report for each student.
+            work: What is being marked, which each decision records.
             submissions: Each student's files, by student, for the answer `source`.
             path: The file in which the decisions are kept. It need not exist yet.
         """
         self._context = context
-        self._marker = marker
+        self._reports = reports
+        self._work = work
         self._submissions = submissions
         self.path = path
         self._snapshots = [_Snapshot(read_decisions(path))]
@@ -79,7 +84,7 @@ class Decider:
 
     def marks(self) -> list[Mark]:
         """Return the marks under the decisions so far."""
-        return self._marker.marks(self.decisions)
+        return marks_of(self._reports, self._work, self.decisions)
 
     @property
     def _aside(self) -> PutAside:
@@ -106,35 +111,41 @@ class Decider:
     def _points(self, text: str) -> float:
         """Parse the points that a teacher typed. A decimal comma, as in `3,5`, is accepted."""
         points = float(text.replace(",", "."))
-        if points > self._marker.out_of:
-            raise DiceError(f"the assignment is out of {self._marker.out_of:g}; give up to that")
+        if points > self._work.out_of:
+            raise DiceError(f"the assignment is out of {self._work.out_of:g}; give up to that")
         return int(points) if points.is_integer() else points
 
     def _decision(self, mark: Mark, word: str, rest: str) -> Decision:
-        """Return a student's decision, updated by an answer such as `right`, `3` or `say TEXT`."""
+        """Return the decision on a student for an answer such as `right`, `3` or `say TEXT`."""
         if word == "say" and not rest:
             raise DiceError("give the comment, as in say Show the total after each throw.")
         if word == STANDS and mark.points is None:
             raise DiceError(f"no mark is proposed; type {RIGHT}, the points, or skip")
+        decision = Decision(
+            mark.student,
+            say=rest or mark.ruling.decision.say,
+            class_name=self._work.class_name,
+            files=self._work.files[mark.student],
+            assignment=self._work.assignment,
+        )
         if word == "say":
-            return mark.decision._replace(say=rest)
-        if word in (STANDS, RIGHT):
-            return mark.decision._replace(mark=word)
-        return mark.decision._replace(mark=self._points(word), out_of=mark.out_of)
+            return decision
+        if word == RIGHT:
+            return decision._replace(mark=RIGHT)
+        if word == STANDS:
+            return decision._replace(mark=STANDS, points=mark.points, out_of=mark.out_of)
+        return decision._replace(mark=self._points(word), out_of=mark.out_of)
 
     def _decide(self, marks: Sequence[Mark], word: str, rest: str) -> None:
         """Save the same answer, such as `right`, `3` or `say TEXT`, for some students."""
-        new = {
-            mark.student: self._marker.tied_to(mark, self._decision(mark, word, rest))
-            for mark in marks
-        }
-        self._save(self.decisions._replace(students={**self.decisions.students, **new}))
+        new = [self._decision(mark, word, rest) for mark in marks]
+        self._save(self.decisions.with_decided(new))
 
     def _let_full_proposals_stand(self, look: Look) -> None:
         """Let every full proposal stand that is neither decided nor skipped."""
         if not look.is_full_proposal:
-            raise DiceError("all is for full proposals, and this is none; y lets it stand")
-        looks = looks_at(self._marker, self.marks(), self._aside)
+            raise DiceError("all is for plain proposals of full marks; y lets this one stand")
+        looks = looks_at(self._work, self.marks(), self._aside)
         marks = [mark for full in looks if full.is_full_proposal for mark in full.marks]
         self._decide(marks, STANDS, "")
         self._context.out.note(f"Full marks for {', '.join(mark.student for mark in marks)}.")
@@ -188,7 +199,7 @@ class Decider:
         """
         try:
             while True:
-                looks = looks_at(self._marker, self.marks(), self._aside)
+                looks = looks_at(self._work, self.marks(), self._aside)
                 if not looks:
                     return
                 self._context.out.write(look_text(looks[0], len(looks)))

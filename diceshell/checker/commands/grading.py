@@ -10,23 +10,36 @@ from pathlib import Path
 
 from diceshell.checker import TIMEOUT
 from diceshell.checker.classroom import overview, workers
-from diceshell.checker.classroom.decisions import decisions_file, read_decisions
+from diceshell.checker.classroom.decisions import (
+    Decisions,
+    decisions_file,
+    read_decisions,
+    save_change,
+    unusable,
+)
 from diceshell.checker.classroom.download import Download, open_download
 from diceshell.checker.classroom.layout import LAYOUTS
-from diceshell.checker.classroom.marks import Mark, Marker, accepted, checksum
+from diceshell.checker.classroom.marks import Mark, accepted, checksum
 from diceshell.checker.classroom.overview import download_lines
+from diceshell.checker.classroom.rulings import (
+    ClassWork,
+    for_nobody,
+    refuse_unclear,
+    with_classes_named,
+)
 from diceshell.checker.classroom.upload import Upload
 from diceshell.checker.classroom.workers import Job
 from diceshell.checker.commands.checking import read_assignment_options
 from diceshell.checker.commands.confining import confinement_for_class
 from diceshell.checker.commands.deciding import Decider
 from diceshell.checker.commands.grade_files import GradeFiles
+from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.reporting.report import Report
 from diceshell.common.ending import ending_put_off, is_ending
-from diceshell.common.errors import DiceError
+from diceshell.common.errors import DiceError, FileError
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
-from diceshell.common.reading import shown_path
+from diceshell.common.reading import printable, shown_path
 from diceshell.shell.core.arguments import Arguments, read_timeout
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Quit
@@ -86,6 +99,36 @@ def _say_what_was_found(context: Context, download: Download) -> None:
         context.out.warn(f"part of the download was left out: {warning}")
 
 
+def _class_work(
+    folder: Path, download: Download, assignment: Assignment, decisions: Path
+) -> ClassWork:
+    """Describe the class in `folder`, as the file of `decisions` refers to it."""
+    real, beside = folder.resolve(), decisions.parent.resolve()
+    name = shown_path(real.relative_to(beside) if real.is_relative_to(beside) else real)
+    files = {label: checksum(each.contents()) for label, each in download.submissions.items()}
+    text = assignment.as_text().encode()
+    return ClassWork(printable(name), files, checksum([text]), assignment.worth)
+
+
+def _prepare_decisions(context: Context, work: ClassWork, path: Path) -> None:
+    """Refuse any mistake in the decisions, and tie those written by hand to this class."""
+    decisions = read_decisions(path)
+    try:
+        refuse_unclear(work, decisions)
+    except DiceError as error:
+        raise unusable(path, error) from None
+    named = with_classes_named(work, decisions)
+    if students := [each.student for each in named.students if each not in decisions.students]:
+        context.out.note(
+            f"What you wrote on {printable(', '.join(students))} in {shown_path(path)} is taken to "
+            f"be for this class, {work.class_name}."
+        )
+        try:
+            save_change(path, decisions, named)
+        except FileError as error:
+            context.out.warn(f"{error}; so it will count in any other class too")
+
+
 def _grade_all(context: Context, jobs: dict[str, Job], is_strict: bool) -> list[Report]:
     """Run all the jobs with a progress bar, and return the reports in the students' order.
 
@@ -109,17 +152,27 @@ def _grade_all(context: Context, jobs: dict[str, Job], is_strict: bool) -> list[
 
 
 def _print_marks(context: Context, arguments: Arguments, marks: Sequence[Mark]) -> None:
-    """Print each student's mark and the commonest mistakes, and warn of lapsed decisions.
-
-    A saved decision lapses when it stops applying, for example because the student's files changed.
-    """
+    """Print each student's mark, and the commonest mistakes."""
     width = context.out.screen.width
     if not arguments.prints_csv:
         context.out.write(overview.class_text(marks, width))
         context.out.write(overview.commonest_mistakes([mark.report for mark in marks], width))
+
+
+def _warn_about_decisions(
+    context: Context, work: ClassWork, decisions: Decisions, marks: Sequence[Mark]
+) -> None:
+    """Name each decision that is not used, and each that is out of another total."""
+    for warning in for_nobody(work, decisions):
+        context.out.warn(warning)
     for mark in marks:
-        if mark.lapsed:
-            context.out.warn(f"your decision on {mark.student} has lapsed, since {mark.lapsed}")
+        if mark.ruling.lapsed:
+            context.out.warn(mark.ruling.lapsed)
+        if mark.out_of != work.out_of:
+            context.out.warn(
+                f"{mark.student} keeps your mark of {' of '.join(mark.points_text)}, though the "
+                f"assignment is now out of {work.out_of:g}"
+            )
 
 
 def _waiting(marks: Sequence[Mark]) -> str:
@@ -209,7 +262,6 @@ def grade(context: Context, arguments: Arguments) -> None:
         arguments.choice("--layout", "layout", LAYOUTS, "") if arguments.has("--layout") else ""
     )
     decisions = decisions_file(context.files.locate(arguments.value("--assignment") or folder))
-    read_decisions(decisions)  # Report any mistake in this file before the slow work.
     with open_download(folder, layout) as download:
         _say_what_was_found(context, download)
         upload = _prepare_upload(context, arguments, download)
@@ -225,18 +277,18 @@ def grade(context: Context, arguments: Arguments) -> None:
                 "Using equal points: every requirement is worth 1. "
                 "An assignment's [points] can weight them."
             )
-        checksums = {name: checksum(each.contents()) for name, each in submissions.items()}
+        work = _class_work(folder, download, assignment, decisions)
+        _prepare_decisions(context, work, decisions)
         reports = _grade_all(context, jobs, arguments.has("--strict"))
         with _undisturbed():
-            decider = Decider(
-                context, Marker(reports, checksums, assignment.worth), submissions, decisions
-            )
+            decider = Decider(context, reports, work, submissions, decisions)
             marks = decider.marks()
             if arguments.has("--accept"):
                 marks = list(map(accepted, marks))
             # The files come before any printing or question, so that a closed window loses nothing.
             notes = files.write(marks)
             _print_marks(context, arguments, marks)
+            _warn_about_decisions(context, work, decider.decisions, marks)
             for note in notes:
                 context.out.note(note)
         if len(reports) == len(jobs) and _wants_to_decide(context, arguments, marks):

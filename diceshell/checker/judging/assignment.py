@@ -4,6 +4,7 @@ It names a game that the checker knows, or transcripts, or both, and may set the
 requirement.
 """
 
+import json
 import math
 import shlex
 import sys
@@ -103,6 +104,22 @@ class Assignment(NamedTuple):
     def worth(self) -> float:
         """The total points available."""
         return sum(self.given.points.get(id, 1) for id in self.marked_ids())
+
+    def as_text(self) -> str:
+        """Return all that a mark depends on, without comments, paths or the teacher's phrases.
+
+        Saved decisions hold a checksum of this text, so they lapse if its form is ever changed.
+        """
+        given = self.given
+        transcripts = {
+            id: [[[step.faces, step.expected, step.answer] for step in each.steps], each.must_exit]
+            for id, each in self.transcripts.items()
+        }
+        hands = {name: hand.name for name, hand in given.hand_names.items()}
+        points = {id: float(worth) for id, worth in given.points.items()}
+        settings = [given.risks, given.goal, given.stop_at_goal, hands, given.answers, points]
+        parts = [self.game, self.match, self.arguments, transcripts, settings]
+        return json.dumps(parts, sort_keys=True)
 
     def log_as_submission(self, report: Report) -> Report:
         """Extend a log's report so that it is marked out of the same total as a program's.

@@ -15,7 +15,8 @@ from window import CTRL_C, on_terminal
 
 from diceshell import DiceError
 from diceshell.checker.classroom.decisions import Decision, decisions_file, read_decisions
-from diceshell.checker.classroom.marks import Marker, accepted
+from diceshell.checker.classroom.marks import accepted, marks_of
+from diceshell.checker.classroom.rulings import ClassWork
 from diceshell.checker.commands.deciding import Decider
 from diceshell.checker.reporting.review import review_text
 from diceshell.render.layout import display_width
@@ -43,21 +44,22 @@ def climb(tmp_path_factory):
 
 @pytest.fixture
 def decide(climb, folder):
-    def decided(*answers, students=CLASS, files=None):
+    def decided(*answers, students=CLASS, files=None, class_name="in", assignment="a", out_of=6):
         """Answer the looks, and return the marks by student. `decide.shown` has the screens."""
         words = read_decisions(FILE).words
         reports = [
             climb.marked(*changes, words=words)._replace(path=name)
             for name, changes in students.items()
         ]
-        marker = Marker(reports, dict.fromkeys(students, "1") | (files or {}), 6)
+        checksums = dict.fromkeys(students, "1") | (files or {})
+        work = ClassWork(class_name, checksums, assignment, out_of)
         shell = Shell()
         shell.answers = list(answers)
-        decider = Decider(shell.context, marker, {}, FILE)
+        decider = Decider(shell.context, reports, work, {}, FILE)
         decider.run()
         decided.shown = shell.out.results.getvalue().split("\n--- ")[1:]
         decided.messages = shell.messages
-        return {mark.student: mark for mark in marker.marks(read_decisions(FILE))}
+        return {mark.student: mark for mark in marks_of(reports, work, read_decisions(FILE))}
 
     return decided
 
@@ -117,8 +119,8 @@ def test_all_lets_only_the_remaining_full_proposals_stand(decide):
     students = {**CLASS, "gus": [("You win", "Well done.")]}
     marks = decide("skip", "all", "all", students=students)
     assert [name for name, mark in marks.items() if mark.decided] == ["eve", "gus"]
-    assert set(read_decisions(FILE).students) == {"eve", "gus"}
-    assert "error: all is for full proposals" in decide.messages
+    assert [each.student for each in read_decisions(FILE).decided] == ["eve", "gus"]
+    assert "error: all is for plain proposals" in decide.messages
 
 
 def test_a_look_shows_a_run_the_other_endings_and_what_was_right(decide):
@@ -174,7 +176,7 @@ def test_undo_takes_a_decision_out_of_the_file(decide):
     marks = decide("all", "right", "undo", "undo", "undo")
     assert "nothing to undo" in decide.messages
     assert marks["ben"].review and marks["dan"].review
-    assert read_decisions(FILE) == ({}, {})
+    assert read_decisions(FILE) == ({}, (), ())
 
 
 @pytest.mark.parametrize("answer", ["strike 1", "right now", "7", "-1", "say", ""])
@@ -184,11 +186,50 @@ def test_a_doubtful_answer_decides_nothing(decide, answer):
     assert not FILE.exists()
 
 
-def test_a_decision_lapses_and_says_so(decide):
-    decide("all", "right")
-    mark = decide(files={"ben": "2"})["ben"]
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"files": {"ben": "2"}}, "the files have"), ({"assignment": "b"}, "the assignment has")],
+)
+def test_a_decision_lapses_and_is_shown_again(decide, change, cause):
+    students = {"ben": [OFF_BY_ONE]}
+    decide("say Mind the goal.", "4", students=students)
+    mark = decide(students=students, **change)["ben"]
     assert (mark.decided, mark.points) == ("", 5)
-    assert mark.review.startswith("your decision has lapsed, since the files have changed")
+    assert mark.review.startswith(f"your decision on ben has lapsed, since {cause} changed")
+    assert "It was: 4 points." in " ".join(decide.shown[0].split())
+    assert "Mind the goal." in decide.shown[0]
+
+
+def test_a_decision_keeps_its_points_whatever_the_next_run_shows(decide):
+    decide("y", students={"ben": [OFF_BY_ONE]})
+    for changes in ([NO_HEIGHT], [("randint(1, 6)", "4")], []):
+        mark = decide(students={"ben": changes})["ben"]
+        assert (mark.points, mark.result, mark.review) == (5, "fail", "")
+        assert "Your teacher gave this mark." in mark.feedback()
+
+
+@pytest.mark.parametrize("second_name", ["friday", "monday"])
+def test_two_classes_each_keep_their_alex(decide, second_name):
+    students = {"alex": [OFF_BY_ONE]}
+    monday = {"students": students, "class_name": "monday"}
+    friday = {"students": students, "class_name": second_name, "files": {"alex": "2"}}
+    decide("say Good.", "4", **monday)
+    decide("1", **friday)
+    first, second = decide(**monday)["alex"], decide(**friday)["alex"]
+    assert (first.points, first.review, "Good." in first.feedback()) == (4, "", True)
+    assert (second.points, second.review, "Good." in second.feedback()) == (1, "", False)
+
+
+def test_a_decision_follows_its_files_into_a_new_download(decide):
+    decide("all", "4")
+    assert summary(decide(class_name="in (1).zip"))["ben"] == (4, "points", False)
+
+
+def test_a_decision_by_hand_overrules_a_saved_one_in_any_letter_case(decide):
+    decide("all", "say Good.", "4")
+    FILE.write_text(FILE.read_text() + "[students.BEN]\nmark = 2\n")
+    mark = decide()["ben"]
+    assert (mark.points, mark.ruling.decision.say) == (2, "Good.")
 
 
 def test_a_teachers_own_edits_count_and_are_kept(decide):
@@ -207,17 +248,19 @@ def test_a_teachers_table_of_words_settles_marks_without_a_look(decide):
 def test_any_text_is_stored_as_text(decide):
     students = {'a."b]\\': [OFF_BY_ONE, ("You lose", "[x] = 'é' # \\\\ no")]}
     (mark,) = decide('say "a" = \\n', "1", students=students).values()
-    assert (mark.points, mark.review, mark.decision.say) == (1, "", '"a" = \\n')
+    assert (mark.points, mark.review, mark.ruling.decision.say) == (1, "", '"a" = \\n')
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format = 2", "newer diceshell"),
+        ("format = 3", "newer diceshell"),
         ("[students.amy]\nmark = '3'", "without quotes"),
         ("[students.amy]\nmark = nan", "a number from 0"),
         ("[students.amy]\nmarks = 3", "did you mean"),
         ("[words.Win]\nYay = 'right'\n'yay!' = 'wrong'", "both right and wrong"),
+        ("[students.amy]\npoints = 3", "write mark = 3"),
+        ("[[decided]]\nstudent = 'amy'\nmark = 3", "needs its student and files"),
         ("words = 3", "must be a table"),
     ],
 )
@@ -230,12 +273,31 @@ def test_a_mistake_in_the_file_is_refused(folder, text, message):
 def test_the_first_format_still_opens():
     decisions = read_decisions(DATA / "decisions" / "format-1.toml")
     assert decisions.words == {("You win", "The top!"): True, ("You win", "A fall."): False}
-    assert decisions.students["fay"][:3] == Decision(4.5, 6, "Show the height.")[:3]
+    assert decisions.students[-1] == Decision("fay", 4.5, None, 6, "Show the height.", files="1")
 
 
-def test_the_checksums_of_the_first_format_still_fit(decide):
+def test_the_first_format_holds_except_where_it_has_no_points(decide):
+    old = (DATA / "decisions" / "format-1.toml").read_text()
+    FILE.write_text(old.replace("[students.ben]\n", "[students.ben]\nsay = 'Nearly.'\n"))
+    marks = decide("y", "y", "y")
+    assert headings(decide.shown) == ["ben", "cat", "eve"]
+    assert "It was: stands." in " ".join(decide.shown[0].split())
+    assert "You say: Nearly." in decide.shown[0]
+    assert "Your teacher says: Nearly." in marks["ben"].feedback()
+    points = {name: mark.points for name, mark in marks.items() if not mark.review}
+    assert points == {"amy": 6, "ben": 5, "cat": 5, "dan": 6, "eve": 4, "fay": 4.5}
+    assert tomllib.loads(FILE.read_text())["format"] == 2
+    assert old[old.index("[students.cat]") :] in FILE.read_text()
+
+
+def test_points_of_the_first_format_keep_their_own_total(decide):
     FILE.write_bytes((DATA / "decisions" / "format-1.toml").read_bytes())
-    assert [name for name, mark in decide().items() if mark.review] == ["eve"]
+    assert decide(out_of=7)["fay"].points_text == ("4.5", "6")
+
+
+def test_a_stands_of_the_first_format_is_asked_again_even_if_the_mark_is_now_certain(decide):
+    FILE.write_bytes((DATA / "decisions" / "format-1.toml").read_bytes())
+    assert "lapsed" in decide(students={"ben": []})["ben"].review
 
 
 def test_the_file_lies_beside_the_assignment_or_else_the_class(folder):
@@ -305,6 +367,63 @@ def test_an_upload_has_only_what_is_certain_or_decided(folder, handins):
     assert uploaded() == {"Amy": 10}
 
 
+def test_the_second_format_still_holds(folder, handins):
+    FILE.write_bytes((DATA / "decisions" / "format-2.toml").read_bytes())
+    run_tool(*GRADE)
+    book = grade_book(folder / "m.csv")
+    assert {name: (row["points"], row["decided"]) for name, row in book.items()} == {
+        "amy": ("0.5", "points"),
+        "ben": ("1", "right"),
+        "cat": ("0", "stands"),
+    }
+
+
+def test_only_what_a_mark_depends_on_makes_a_decision_lapse(folder, handins):
+    run_cli(*GRADE, "--decide", stdin=b"right\n")
+    write_files({"hw.toml": '# Week 3\ntranscripts = ["die.txt"]'})
+    write_files({"die.txt": b"# A die\r\n\r\nrig> 4\r\nDie 4\r\nexit>\r\n"})
+    assert "lapsed" not in run_tool(*GRADE).stderr
+    write_files({"die.txt": "rig> 5\nDie 5\nexit>"})
+    assert "ben has lapsed, since the assignment has changed" in run_tool(*GRADE).stderr
+
+
+def test_a_decision_by_hand_that_fits_nobody_is_named(folder, handins):
+    FILE.write_text("[students.Amy]\nmark = 0.5\n[students.benn]\nmark = 1\n")
+    done = run_tool(*GRADE, *UPLOAD)
+    assert uploaded() == {"Amy": 5}
+    assert "decision on 'benn' is not used" in done.stderr.partition("Wrote")[0]
+
+
+def test_a_decision_by_hand_counts_in_one_class(folder, handins):
+    write_files({"other/amy.py": DIE + "# Another Amy"})
+    FILE.write_text("[students.amy]\nmark = 0.5\n")
+    assert "taken to be for this class, in." in run_tool(*GRADE).stderr
+    done = run_tool("grade", "other", "--assignment", "hw.toml", "--csv", "o.csv")
+    assert "your decision on amy is for the class in," in done.stderr
+    assert grade_book(folder / "o.csv")["amy"]["review"]
+    write_files({"in/amy_11_91_a.py": DIE + "# Handed in again"})
+    run_tool(*GRADE)
+    assert grade_book(folder / "m.csv")["amy"]["points"] == "0.5"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[students.Ben]\nmark = 1\n[students.ben]\nmark = 0", "two decisions on 'Ben'"),
+        ("[students.ben]\nmark = 2", "more than the 1 possible"),
+        (
+            "[students.ben]\nmark = 1\n[[decided]]\nstudent = 'ben'\nclass = 'x'\nfiles = '1'",
+            "two classes have 'ben'; add class = 'in' or class = 'x'",
+        ),
+    ],
+)
+def test_an_unclear_decision_stops_the_run_before_it_starts(folder, handins, text, message):
+    FILE.write_text(text)
+    done = run_tool(*GRADE, *UPLOAD)
+    assert (done.returncode, message in done.stderr) == (2, True)
+    assert not Path("up/marks.csv").exists()
+
+
 def test_a_comment_on_the_failed_builds_is_shown_in_a_later_run(folder, handins):
     run_cli(*GRADE, "--decide", stdin=b"skip\nsay Compile it first.\nskip\n")
     shown = run_cli(*GRADE, "--decide", stdin=b"skip\nskip\n").stdout
@@ -344,5 +463,5 @@ def test_at_a_terminal_deciding_is_offered_and_tab_completes(folder, handins, mo
         child.expect("(?s)Failed builds.*decide>")
         child.send(CTRL_C)
         child.expect(pexpect.EOF)
-    assert tomllib.loads(FILE.read_text())["students"]["ben"]["mark"] == "right"
+    assert read_decisions(FILE).decided[0][:2] == ("ben", "right")
     assert grade_book(folder / "m.csv")["ben"]["decided"] == "right"
