@@ -49,7 +49,7 @@ def _proposal(mark: Mark) -> str:
         return f"No mark is proposed. The assignment is out of {mark.out_of:g}."
     lost = [row.id for row in mark.report.checklist if row.state != MET]
     without = f", without {', '.join(lost)}" if lost else ""
-    proviso = ", if its own words are right" if mark.report.evidence.own_words else ""
+    proviso = ", if you accept its wording" if mark.report.evidence.own_words else ""
     return f"Proposed: {' of '.join(mark.points_text)}{without}{proviso}"
 
 
@@ -115,15 +115,22 @@ def _ending_rows(endings: Sequence[Ending], most: int) -> list[str]:
 
 
 def _summary_lines(seen: RunsSeen) -> list[str]:
-    """Return the lines on what all the runs have in common."""
+    """Return the lines on all the runs together. What the first run does not show comes first."""
+    first_run = "\n".join(seen.runs[0].rows)
     lines = []
     if seen.closing:
         lines.append(f"Every run then closes with {quote(' / '.join(seen.closing))}")
-    for label, examples in (
-        ("Always right: lines such as", seen.same_words),
-        ("Always right, in other words: the numbers of", seen.same_numbers),
-    ):
-        lines += _wrapped(f"{label} {', '.join(map(quote, examples))}", 2) if examples else []
+    if seen.same_words:
+        examples = ", ".join(map(quote, seen.same_words))
+        lines += _wrapped(f"Always right: lines such as {examples}", 2)
+    if seen.same_numbers:
+        ordered = sorted(seen.same_numbers.items(), key=lambda pair: pair[0] in first_run)
+        pairs = ", ".join(f"{quote(own)} for {quote(by_model)}" for own, by_model in ordered)
+        lines += _wrapped(f"Always the same numbers, in other words: {pairs}", 4)
+    endings = [line for ending in seen.endings for line in ending.printed[-1:]]
+    shown = "\n".join([first_run, *endings, *seen.closing])
+    if others := [quote(text) for text in seen.other_sentences if text not in shown]:
+        lines += _wrapped(f"It also prints {', '.join(others)}", 2)
     return lines
 
 

@@ -3,7 +3,7 @@
 A report is plain data. `report_text.py` and `gradescope.py` format it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -60,14 +60,17 @@ class RunsSeen(NamedTuple):
         endings: How each ended.
         closing: The lines with which every run of the program closes. `endings` leave them out.
         same_words: An example of each kind of the model's lines that was always printed alike.
-        same_numbers: The same for those whose numbers were always printed, in other words.
+        same_numbers: The same for those whose numbers were always printed in other words, each
+            under the program's own text.
+        other_sentences: The sentences without numbers that only the program prints.
     """
 
     runs: Sequence[ShownRun]
     endings: Sequence[Ending]
     closing: Sequence[str]
     same_words: Sequence[str]
-    same_numbers: Sequence[str]
+    same_numbers: Mapping[str, str]
+    other_sentences: Sequence[str]
 
 
 class TranscriptEvidence(NamedTuple):

@@ -57,10 +57,10 @@ def _not_checked(report: Report) -> list[str]:
 def doubts(report: Report) -> list[str]:
     """Return the reasons for review that are neither a loss nor an unchecked requirement."""
     evidence = report.evidence
-    own_words = (
-        [f"it passes in words of its own: {evidence.own_words}"] if evidence.own_words else []
-    )
-    return [*evidence.doubts, *report.remarks, *own_words]
+    reasons = [*evidence.doubts, *report.remarks]
+    if evidence.own_words:
+        reasons.append(f"it passes, but not in the model's words: {evidence.own_words}")
+    return reasons
 
 
 def review_reasons(report: Report) -> list[str]:

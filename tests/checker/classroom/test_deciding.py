@@ -136,6 +136,15 @@ def test_a_look_shows_a_run_the_other_endings_and_what_was_right(decide):
     assert "Rolled" in right and "Height" not in right
 
 
+def test_a_look_shows_own_wording_that_its_run_does_not(decide):
+    remark = ("    if input(", "    height == 11 and print('So near.')\n    if input(")
+    decide(students={"amy": [("Rolled", "Die:"), ("Height", "Depth"), remark]})
+    screen = " ".join(decide.shown[0].split())
+    assert "The model, in fall" in screen
+    assert "'Depth 6' for 'Height 6'" in screen
+    assert "It also prints 'So near.'" in screen
+
+
 def test_a_look_shows_an_early_end_behind_a_missing_figure(decide):
     decide(students={"amy": [NO_HEIGHT, ('!= "y"', '!= "Y"')]})
     (row,) = [line for line in decide.shown[0].splitlines() if line.startswith("short ")]

@@ -166,7 +166,7 @@ def test_a_turn_is_named_by_its_game_and_number(monkeypatch, events_a_piece):
         (
             ("+= die", "+= die + 100"),
             "facts",
-            "the model has 6 where it has 106, at 'Height 6'",
+            "the model has 6 where it has 106, at 'Height 6' against 'Height 106'",
         ),
         (
             ("    die =", "    height and input('Sides? ')\n    die ="),

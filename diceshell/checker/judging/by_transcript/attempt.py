@@ -148,6 +148,11 @@ def trouble_in(run: Run) -> str:
 
 
 def trouble_at(attempt: Attempt, difference: Difference | None) -> str:
-    """Return a message if the program crashed or hung in the step of a difference, or else ""."""
+    """Return a message if the program crashed or hung in the step of a difference, or else "".
+
+    A crash on the Enter that we tried at an unexpected question does not count. The question does.
+    """
+    if attempt.last_question and has_crashed(attempt.run):
+        return ""
     is_last_step = difference is not None and difference.step >= len(attempt.answered)
     return trouble_in(attempt.run) if is_last_step else ""

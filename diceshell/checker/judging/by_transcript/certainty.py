@@ -60,6 +60,14 @@ def in_other_words(attempts: Mapping[str, Attempt], fits: Comparison) -> dict[st
     return {id: attempt for id, attempt in judged.items() if attempt.difference}
 
 
+def first_difference(attempts: Mapping[str, Attempt]) -> str:
+    """Say where and how the first of some attempts differs, or return "" if none does."""
+    for attempt in attempts.values():
+        if attempt.difference:
+            return f"in {attempt.transcript.path.stem}, {attempt.difference.fault.message}"
+    return ""
+
+
 def _model_shows_such_dice(attempt: Attempt, low: int, high: int) -> bool:
     """Whether the model prints every value that a program drew from a range, and one is no face.
 
@@ -106,8 +114,7 @@ def uneven_die(
     feeds = [attempt.feed._replace(is_off_centre=True) for attempt in attempts.values()]
     again = dict(zip(attempts, runner.attempts(feeds), strict=True))
     if differing := in_other_words(again, fits):
-        name = next(iter(differing.values())).transcript.path.stem
         yield (
-            f"in {name}, it prints something else for other random numbers that give a six-sided "
-            "die the same faces"
+            "on other random numbers that give a fair die the same faces, "
+            + first_difference(differing)
         )

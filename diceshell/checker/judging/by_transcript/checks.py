@@ -11,6 +11,7 @@ from diceshell.checker.judging.by_transcript.attempt import Attempt
 from diceshell.checker.judging.by_transcript.by_facts import FactsJudge
 from diceshell.checker.judging.by_transcript.by_lines import judge_by_lines
 from diceshell.checker.judging.by_transcript.certainty import (
+    first_difference,
     in_other_words,
     other_ranges,
     uneven_die,
@@ -117,10 +118,7 @@ def _evidence(
     if not (has_failed or reworded or doubts):
         uses_words = bool(words) and bool(in_other_words(attempts, has_same_words))
         return TranscriptEvidence(tuple(attempts), uses_words=uses_words)
-    own_words = ""
-    first = next(iter(reworded.values()), None)
-    if first and first.difference and not has_failed:
-        own_words = f"in {first.transcript.path.stem}, {first.difference.fault.message}"
+    own_words = "" if has_failed else first_difference(reworded)
     seen = runs_seen(judge, attempts, reworded)
     return TranscriptEvidence(tuple(attempts), tuple(doubts), own_words, seen=seen)
 

@@ -49,7 +49,7 @@ def _inputs_so_far(attempt: Attempt, step: int) -> Iterator[str]:
     due = sum(len(each.faces) for each in transcript.steps[: step + 1])
     surplus = attempt.surplus_by(step)
     says_when = transcript.says_when_dice_fall
-    faces = transcript.faces[: due if says_when or surplus > 0 else max(0, due + surplus)]
+    faces = transcript.faces[: max(0, due + min(0, surplus))]
     answers = [answer or "(empty)" for answer in transcript.answers[:step]]
     yield f"Dice so far: {last_listed(faces, ' ')}"
     yield f"Answers so far: {last_listed(answers, ', ')}"
@@ -74,7 +74,7 @@ def programs_next_action(attempt: Attempt, place: int) -> str:
     if attempt.was_stopped:
         return "[is stopped]"
     if has_crashed(run):
-        return "[crashes]"
+        return "[crashes, once it gets Enter]" if attempt.last_question else "[crashes]"
     if run.ending != "ended":
         return "[waits for an answer]"
     return "[ends, once it gets Enter]" if attempt.last_question else ENDS

@@ -8,7 +8,7 @@ a *fact*, which is a number that depends on the dice or the answers, is changed 
     the program   Face 1: 41   Face 2: 1         1 41 2 1       the model has 1 where it has 41
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from difflib import SequenceMatcher
@@ -107,6 +107,16 @@ class StepComparison:
         return list(_changes(by_model, printed))
 
     @cached_property
+    def partners(self) -> dict[int, int]:
+        """Maps the index of each of the model's unchanged numbers to that of the program's."""
+        by_model = set(range(len(self.models_numbers)))
+        printed = set(range(len(self.numbers)))
+        for change in self.changes:
+            by_model -= set(change.by_model)
+            printed -= set(change.printed)
+        return dict(zip(sorted(by_model), sorted(printed), strict=False))
+
+    @cached_property
     def missing(self) -> list[int]:
         """The indexes, among the model's numbers, of the facts that are changed or missing.
 
@@ -154,20 +164,63 @@ def _with_equal_neighbours(step: StepComparison, change: Change) -> Change:
     return Change(by_model, printed)
 
 
+def _as_whole_sentences(step: StepComparison, change: Change) -> Change:
+    """Widen a change to all the numbers of the model's sentences that it touches.
+
+    For `5 5 6` and `4 4 5`, a diff pairs two fives and finds nothing for the rest. This gives all.
+    """
+    numbers = step.models_numbers
+    touched = {numbers[at].sentence for at in change.by_model}
+    inside = [at for at, number in enumerate(numbers) if number.sentence in touched]
+    before = [own for at, own in step.partners.items() if at < inside[0]]
+    after = [own for at, own in step.partners.items() if at > inside[-1]]
+    printed = range(max(before, default=-1) + 1, min(after, default=len(step.numbers)))
+    return Change(range(inside[0], inside[-1] + 1), printed)
+
+
+def _without_equal_ends(step: StepComparison, change: Change) -> Change:
+    """Narrow a change with as many numbers on each side to the stretch in which they differ."""
+    by_model, printed = change
+    if len(by_model) != len(printed):
+        return change
+    differing = [
+        place
+        for place, (at, own) in enumerate(zip(by_model, printed, strict=True))
+        if not agree(step.models_numbers[at].value, step.numbers[own].value)
+    ]
+    stretch = slice(differing[0], differing[-1] + 1) if differing else slice(None)
+    return Change(by_model[stretch], printed[stretch])
+
+
+def sentences_with(
+    sentences: Sequence[Sentence], numbers: Sequence[Number], places: Iterable[int]
+) -> list[Sentence]:
+    """Return the sentences in which some of a step's `numbers` stand."""
+    return [sentences[at] for at in sorted({numbers[place].sentence for place in places})]
+
+
+def joined(sentences: Sequence[Sentence]) -> str:
+    """Return the text of some sentences on one line."""
+    return " / ".join(sentence.text for sentence in sentences)
+
+
 def wrong_figure(step: StepComparison) -> Difference | None:
     """Return the difference for the first fact that a step changes or lacks, if there is one."""
     if not step.missing:
         return None
-    first = next(change for change in step.changes if step.missing[0] in change.by_model)
-    change = _with_equal_neighbours(step, first)
-    start = step.missing[0] if change == first else change.by_model.start
-    sentence = step.expected.sentences[step.models_numbers[start].sentence]
+    change = next(change for change in step.changes if step.missing[0] in change.by_model)
+    change = _as_whole_sentences(step, _with_equal_neighbours(step, change))
+    change = _without_equal_ends(step, change)
+    by_model = sentences_with(step.expected.sentences, step.models_numbers, change.by_model)
+    printed = sentences_with(step.sentences, step.numbers, change.printed)
     message = (
         f"the model has {_listed(step.models_numbers, change.by_model)} where it has "
-        f"{_listed(step.numbers, change.printed)}, at {quote(sentence.text)}"
+        f"{_listed(step.numbers, change.printed)}, at {quote(joined(by_model))}"
     )
+    if printed:
+        message += f" against {quote(joined(printed))}"
     # With no number in its place, point at the program's next number, or else at its last line.
     following = step.numbers[change.printed.start :]
-    printed = step.sentences[following[0].sentence :] if following else step.sentences[-1:]
-    at = printed[0].line if printed else 0
-    return Difference(step.place, sentence.line, at, mismatch(message, sentence.kind))
+    place = step.sentences[following[0].sentence :] if following else step.sentences[-1:]
+    at = place[0].line if place else 0
+    return Difference(step.place, by_model[0].line, at, mismatch(message, by_model[0].kind))

@@ -16,7 +16,7 @@ from diceshell.checker.judging.by_transcript.explaining import (
     models_next_action,
     programs_next_action,
 )
-from diceshell.checker.judging.by_transcript.figures import StepComparison
+from diceshell.checker.judging.by_transcript.figures import StepComparison, joined, sentences_with
 from diceshell.checker.judging.by_transcript.sentences import Number, Sentence, with_numbers_marked
 from diceshell.checker.reporting.report import Ending, RunsSeen, ShownRun
 from diceshell.checker.running.crashes import last_listed
@@ -116,34 +116,58 @@ def _sentences_changed(step: StepComparison) -> set[int]:
 
 def _always_right(
     judge: FactsJudge, comparisons: Iterable[Sequence[StepComparison]]
-) -> tuple[list[str], list[str]]:
-    """Return an example of each kind of the model's sentences that the program always got right.
+) -> tuple[list[str], dict[str, str]]:
+    """Return an example of each kind of the model's sentences that the program always matched.
 
-    The first list has those that it printed as the model does. The second has those of which it
-    printed the numbers, in words of its own. Only facts and outcomes are looked at.
+    The list has those that it printed as the model does. The dictionary has those of which it
+    printed the numbers in other words, under its own text. Only facts and outcomes are looked at.
     """
     examples: dict[str, str] = {}
-    with_wrong_numbers: set[str] = set()
-    with_other_words: set[str] = set()
+    reworded: dict[str, tuple[str, str]] = {}
+    unmatched: set[str] = set()
     for steps in comparisons:
-        for place, expected in enumerate(judge.expected_steps(steps[0].attempt.transcript)):
-            step = steps[place] if place < len(steps) else None
+        attempt = steps[0].attempt
+        for place, expected in enumerate(judge.expected_steps(attempt.transcript)):
             with_facts = {fact.sentence for fact in expected.facts}
+            step = steps[place] if place < len(steps) else None
             changed = _sentences_changed(step) if step else set()
             for at, sentence in enumerate(expected.sentences):
                 if at not in with_facts and sentence.phrase not in judge.outcomes:
                     continue
                 examples.setdefault(sentence.kind, sentence.text)
-                is_printed = step is not None and _prints(step, sentence)
-                if not is_printed:
-                    with_other_words.add(sentence.kind)
-                if step is None or at in changed or not (is_printed or at in with_facts):
-                    with_wrong_numbers.add(sentence.kind)
-    right = {kind: text for kind, text in examples.items() if kind not in with_wrong_numbers}
+                if step is None or at in changed:
+                    unmatched.add(sentence.kind)
+                elif _prints(step, sentence):
+                    continue
+                elif at in with_facts and place <= attempt.progress[0]:
+                    reworded.setdefault(sentence.kind, (sentence.text, _own_text(step, at)))
+                else:
+                    # After a difference it may be another game, in which numbers match by chance.
+                    unmatched.add(sentence.kind)
+    by_own_text = defaultdict(list)
+    for kind, (by_model, own) in reworded.items():
+        if kind not in unmatched:
+            by_own_text[own].append(by_model)
     return (
-        [text for kind, text in right.items() if kind not in with_other_words],
-        [text for kind, text in right.items() if kind in with_other_words],
+        [text for kind, text in examples.items() if kind not in {*unmatched, *reworded}],
+        {own: " / ".join(by_model) for own, by_model in by_own_text.items()},
     )
+
+
+def _own_text(step: StepComparison, sentence: int) -> str:
+    """Return the program's text for the numbers of the model's sentence with this index."""
+    partners = step.partners.items()
+    places = [own for at, own in partners if step.models_numbers[at].sentence == sentence]
+    return joined(sentences_with(step.sentences, step.numbers, places))
+
+
+def _other_sentences(comparisons: Iterable[Sequence[StepComparison]]) -> list[str]:
+    """Return each sentence without numbers that the program prints and the model never does."""
+    steps = [step for of_run in comparisons for step in of_run]
+    by_model = {sentence.kind for step in steps for sentence in step.expected.sentences}
+    own = (sentence for step in steps if not step.has_same_words for sentence in step.sentences)
+    texts = (each.text for each in own if not each.has_numbers and each.kind not in by_model)
+    return list(dict.fromkeys(texts))[:_MOST_EXTRA_LINES]
 
 
 def _prints(step: StepComparison, sentence: Sentence) -> bool:
@@ -178,4 +202,5 @@ def runs_seen(
     runs.sort(key=order)
     endings, closing = _endings(attempts)
     same_words, same_numbers = _always_right(judge, comparisons.values())
-    return RunsSeen(runs, endings, closing, same_words, same_numbers)
+    others = _other_sentences(comparisons.values())
+    return RunsSeen(runs, endings, closing, same_words, same_numbers, others)

@@ -127,6 +127,25 @@ def test_a_fraction_may_be_rounded_but_not_to_a_whole_number(fact, shown, is_sam
     assert agree(Decimal(fact), Decimal(shown)) == is_same
 
 
+@pytest.mark.parametrize(("low", "shown"), [(0, "4 4 5"), (2, "6 6 7")])
+def test_a_shifted_row_is_reported_whole(tmp_path, low, shown):
+    model = "print('Dice', *(randint(0, 5) + 1 for _ in range(3))); print('Bye')"
+    exercise = Exercise(tmp_path, model, a="556")
+    assert messages(exercise.marked(("+ 1", f"+ {low}"))) == {
+        f"the model has 5 5 6 where it has {shown}, at 'Dice 5 5 6' against 'Dice {shown}'"
+    }
+
+
+def test_a_crash_on_our_own_enter_is_not_the_students(climb):
+    report = climb.marked(("\npass", "\nint(input('Stake? '))"))
+    assert messages(report) == {"the program asks 'Stake?' where the model ends"}
+
+
+def test_the_dice_so_far_are_only_those_that_it_drew(craps):
+    (fault, *_) = craps.marked(("    while (total := roll())", "    while (total := 7)")).faults
+    assert fault.details[0] in ("Dice so far: 1 3", "Dice so far: 5 4")
+
+
 def test_what_is_printed_before_anything_happens_is_no_fact(tmp_path):
     start = 'print("Height", height); input("Ready? ")'
     model = CLIMB.replace("height = 0", f"height = 0; {start}")

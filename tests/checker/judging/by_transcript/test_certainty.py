@@ -63,8 +63,8 @@ def test_labels_from_zero_are_never_certain(tmp_path):
     assert verdict(tally.marked(("{face}", "{face - 1}"))) != "certain"
     too_many = tally.marked(("count(face)", "count(face) + 40 * (face == 1)"))
     assert messages(too_many) == {
-        "the model has 2 where it has 42, at 'Face 1: 2'",
-        "the model has 0 where it has 40, at 'Face 1: 0'",
+        "the model has 2 where it has 42, at 'Face 1: 2' against 'Face 1: 42'",
+        "the model has 0 where it has 40, at 'Face 1: 0' against 'Face 1: 40'",
     }
 
 

@@ -18,7 +18,7 @@ from diceshell.common.errors import DiceError
 pytestmark = runs_programs
 
 BANNER = ("height = 0", "height = 0; print('Week 3. You win at 12. You lose on a 1.')")
-OWN_WORDS = "it passes in words of its own: "
+OWN_WORDS = "it passes, but not in the model's words: "
 OWN_ENDINGS = [("You win", "The top!"), ("You lose", "A fall."), ("You rest", "Farewell.")]
 
 
