@@ -83,7 +83,7 @@ def _submissions(layout: Layout) -> Iterator[Submission]:
     named: set[FileOrFolder] = set()
     if site := SITES.get(layout.name):
         students = by_student(site_files(site, layout.entries))
-        names = site.student_names([files[0].student for files in students])
+        names = site.student_names(students)
         for files, name in zip(students, names, strict=True):
             named.update(file.entry for file in files)
             yield _from_site(site, files, name)

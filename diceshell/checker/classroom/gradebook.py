@@ -15,7 +15,6 @@ from typing import NamedTuple
 from diceshell.common.errors import DiceError, quoted
 from diceshell.common.limits import MEBIBYTE
 from diceshell.common.reading import (
-    USUAL_ENCODINGS,
     encoding_of,
     plain_spaces,
     printable,
@@ -27,8 +26,10 @@ Rows = list[list[str]]
 
 _LARGEST = 64 * MEBIBYTE
 # On Windows, a spreadsheet saves CSV in the code page for the system's language.
-_ENCODINGS = (*USUAL_ENCODINGS, *(f"cp{page}" for page in range(1250, 1258)))
+_CODE_PAGES = [f"cp{page}" for page in range(1250, 1258)]
 _SEPARATORS = ",;\t"
+# Another language may share a heading or two with English, such as "Status".
+_FEWEST_HEADINGS = 3
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,. '](?=\d{3}(?!\d))")
 _THOUSANDS_OR_DECIMALS = re.compile(r"\d{1,3}[.,]\d{3}")
 _NUMBER = re.compile(r"-?\d{1,20}(?:[.,]\d+)?")
@@ -51,6 +52,7 @@ class Gradebook(NamedTuple):
         mark_column: The column in which to write the marks.
         possible: The points that the site has the assignment out of, or None if it gives none.
         closed: For each row that cannot take a mark, the reason, such as "they are excused".
+        absent_note: What to say above the students who have nothing in the download.
         zero_warning: A warning to show above the students who get 0, or "" if none is needed.
     """
 
@@ -62,6 +64,7 @@ class Gradebook(NamedTuple):
     mark_column: int
     possible: Decimal | None
     closed: Mapping[int, str]
+    absent_note: str = "Left out, since they sent nothing"
     zero_warning: str = ""
 
     @property
@@ -125,36 +128,66 @@ def points_in(cell: str) -> Decimal | None:
     return number_in(cell)
 
 
-def _separator(text: str) -> str:
-    """Detect whether cells are separated by commas, semicolons or tabs.
+def _heading_and_separator(text: str) -> tuple[str, str]:
+    """Return the line of headings, and whether commas, semicolons or tabs separate its cells.
 
-    Only the heading row is used, because later rows may hold a student's code, full of `;`.
+    No later row is used, because those may hold a student's code, full of `;`.
     """
     for line in io.StringIO(text, newline=None):
         cells = {each: len(next(csv.reader([line], delimiter=each), [])) for each in _SEPARATORS}
         # A title may stand above the heading, which has at least three cells.
         if max(cells.values()) >= 3:
-            return max(cells, key=cells.__getitem__)
-    return _SEPARATORS[0]
+            return line, max(cells, key=cells.__getitem__)
+    return "", _SEPARATORS[0]
+
+
+def _text_of(data: bytes) -> str:
+    """Decode an export. Only headings in another language say anything of its code page.
+
+    A few accents in the names cannot. Such a name may come out wrong, so rows are matched by id.
+    """
+    encoding = encoding_of(data)
+    if encoding == "cp1252":
+        heading, _ = _heading_and_separator(data.decode("latin-1"))
+        if not heading.isascii():
+            encoding = encoding_of(heading.encode("latin-1"), _CODE_PAGES)
+    return data.decode(encoding)
 
 
 def read_rows(path: Path) -> Rows:
     """Read a CSV file's cells unchanged, dropping blank rows and padding the rest to one length."""
     data = read_bytes(path, _LARGEST)
-    if data.startswith(b"PK"):
-        raise DiceError("it is a workbook; save it as CSV")
     csv.field_size_limit(_LARGEST)  # One cell may have all of a student's program.
-    # Leave out long runs of ASCII when guessing the encoding. Pages of students' code would
-    # outweigh the few accented names that reveal it.
-    sample = re.sub(rb"[\t\n\r -~]{300,}", b" ", data)
+    if data.startswith(b"PK"):
+        raise DiceError("it is a workbook; save it as CSV UTF-8")
     try:
-        text = data.decode(encoding_of(sample, _ENCODINGS))
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=_separator(text)))
-    except (csv.Error, UnicodeError) as error:
-        raise DiceError(f"it is not CSV: {error}") from None
+        text = _text_of(data)
+        _, separator = _heading_and_separator(text)
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+    except (csv.Error, UnicodeError):
+        raise DiceError("it cannot be read; save it as CSV UTF-8") from None
     rows = [row for row in rows if any(cell.strip() for cell in row)]
     width = max(map(len, rows), default=0)
     return [row + [""] * (width - len(row)) for row in rows]
+
+
+def in_sites_order(rows: Rows, headings: Sequence[str]) -> Rows:
+    """Undo a teacher's sorting of the columns, and any change to the case of their headings.
+
+    An importer depends on both. The columns that have the site's own `headings` come first, in that
+    order and spelling, and the others follow. An export in another language is left as it is.
+    """
+    for place, row in enumerate(tidied(rows)):
+        cells = [cell.casefold() for cell in row]
+        known = {
+            cells.index(each.casefold()): each for each in headings if each.casefold() in cells
+        }
+        if len(known) >= _FEWEST_HEADINGS:
+            order = [*known, *(at for at in range(len(row)) if at not in known)]
+            respelt = [known.get(at, cell) for at, cell in enumerate(row)]
+            changed = [*rows[:place], respelt, *rows[place + 1 :]]
+            return [[each[at] for at in order] for each in changed]
+    return rows
 
 
 def _spaced_words(text: str) -> str:

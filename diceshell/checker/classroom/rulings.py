@@ -36,7 +36,13 @@ class ClassWork(NamedTuple):
         """Return the rows that a decision names. Letter case counts only between two of them."""
         if decision.student in self.files:
             return [decision.student]
-        return [label for label in self.files if name_key(label) == name_key(decision.student)]
+        return [label for label in self.files if self._is_named(label, decision)]
+
+    def _is_named(self, label: str, decision: Decision) -> bool:
+        # Format 1 may have only the end of a Blackboard username, such as `lee` for `amy_lee`.
+        if label.endswith(f"_{decision.student}") and decision.files == self.files[label]:
+            return True
+        return name_key(label) == name_key(decision.student)
 
     def may_have(self, decision: Decision) -> bool:
         """Whether a decision names this class, or none."""

@@ -8,7 +8,13 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from diceshell.checker.classroom.download import Download
-from diceshell.checker.classroom.gradebook import Gradebook, number_in, read_rows, tidied
+from diceshell.checker.classroom.gradebook import (
+    Gradebook,
+    in_sites_order,
+    number_in,
+    read_rows,
+    tidied,
+)
 from diceshell.checker.classroom.marks import Mark
 from diceshell.checker.classroom.sites import SITES
 from diceshell.common.errors import DiceError, FileError
@@ -71,7 +77,7 @@ class Upload:
         self.gradebook: Gradebook | None = None
         if export is not None:
             try:
-                self._original = read_rows(export)
+                self._original = in_sites_order(read_rows(export), site.headings)
                 names = {each.id: each.name for each in self._submissions.values() if each.id}
                 self.gradebook = site.read_gradebook(tidied(self._original), column, names)
                 _check_belongs_to(download, self.gradebook)
@@ -128,7 +134,7 @@ class Upload:
             if place in book.closed:
                 lists[f"Left out, since {book.closed[place]}"].append(name)
             elif id not in handed_in:
-                lists["Left out, since they sent nothing"].append(name)
+                lists[book.absent_note].append(name)
             elif place in by_place and not by_place[place].out_of:
                 lists["Left out, since there are no points to earn"].append(name)
             elif place in cells and earlier and number_in(earlier) != Decimal(cells[place]):

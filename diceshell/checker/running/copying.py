@@ -75,10 +75,9 @@ def files_of(source: Path) -> Files:
     return {path.relative_to(source): path for path in ordinary}
 
 
-def _open_archive(path: Path, limits: Limits) -> None:
-    """Unpack an archive into a folder next to it. Raise FileError if any entry is bad."""
-    folder = path.with_name(f"{stem_of(path.name)}{UNPACKED}")
-    if bad_members := unpack(path, folder, limits, is_students_work):
+def _open_archive(path: Path, folder: Path) -> None:
+    """Unpack an archive into a folder. Raise FileError if any entry is bad."""
+    if bad_members := unpack(path, folder, _LIMITS, is_students_work):
         raise FileError(f"cannot unpack {path.name}: {bad_members[0].message}")
 
 
@@ -87,17 +86,22 @@ def _open_archives(folder: Path) -> None:
     for _ in range(_MOST_NESTED_ARCHIVES):
         paths = list(files_of(folder).values())
         has_only_documents = all(map(is_document, paths))
-        archives = list(filter(is_archive, paths))
-        for path in archives:
-            # Divide the limits among the archives, so that many small ones cannot fill the disk.
-            share = Limits(_LIMITS.files // len(archives), _LIMITS.mebibytes // len(archives))
+        sizes: list[int] = []
+        for path in filter(is_archive, paths):
+            unpacked = path.with_name(f"{stem_of(path.name)}{UNPACKED}")
             try:
-                _open_archive(path, share)
+                _open_archive(path, unpacked)
             except FileError:
                 # If there is code outside the archive, the archive may be only data or a backup.
                 if has_only_documents:
                     raise
             path.unlink()
+            # The limits hold for all the archives together, so that many cannot fill the disk.
+            sizes += (each.stat().st_size for each in unpacked.rglob("*") if each.is_file())
+            if len(sizes) > _LIMITS.files or sum(sizes) > _LIMITS.mebibytes * MEBIBYTE:
+                raise FileError(
+                    f"its archives hold over {_LIMITS.files:,} files or {_LIMITS.mebibytes} MiB"
+                )
 
 
 def copy_submission(files: Files, folder: Path) -> list[Path]:

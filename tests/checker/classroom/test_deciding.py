@@ -299,6 +299,12 @@ def test_the_first_format_holds_except_where_it_has_no_points(decide):
     assert old[old.index("[students.cat]") :] in FILE.read_text()
 
 
+def test_the_first_format_may_have_only_the_end_of_a_username(decide):
+    FILE.write_bytes((DATA / "decisions" / "format-1.toml").read_bytes())
+    marks = decide(students={"s_fay": [NO_HEIGHT], "t_fay": [NO_HEIGHT]}, files={"t_fay": "2"})
+    assert (marks["s_fay"].decided, marks["t_fay"].decided) == ("points", "")
+
+
 def test_points_of_the_first_format_keep_their_own_total(decide):
     FILE.write_bytes((DATA / "decisions" / "format-1.toml").read_bytes())
     assert decide(out_of=7)["fay"].points_text == ("4.5", "6")

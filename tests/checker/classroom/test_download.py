@@ -158,6 +158,32 @@ def test_blackboard_groups_by_username_and_takes_the_last_attempt():
     assert ignored == sorted([earlier, *receipts])
 
 
+@pytest.mark.parametrize("usernames", [["amy_lee"], ["s_amy", "s_ben"]])
+@pytest.mark.parametrize("title", ["Pig", "HW_1"])
+def test_a_blackboard_username_keeps_its_underscore(title, usernames):
+    _, rows, _ = sorted_out([f"{title}_{name}_{WHEN}_a.py" for name in usernames])
+    assert list(rows) == usernames
+
+
+def test_a_blackboard_receipt_says_where_the_username_starts():
+    start = f"pig_game_2027_amy_{WHEN}"
+    _, rows, _ = sorted_out({f"{start}_a.py": GAME, f"{start}.txt": "Name: Amy Lee (2027_amy)\n"})
+    assert list(rows) == ["2027_amy"]
+
+
+def test_any_number_of_small_archives_is_opened(folder):
+    paths = [write_zip(f"{number}.zip", [f"{number}.py"]) for number in range(70)]
+    write_files({"main.py": GAME})
+    files = {path: path for path in [*paths, Path("main.py")]}
+    assert len(copy_submission(files, folder / "copy")) == 71
+
+
+def test_the_limits_hold_for_all_the_archives_together(folder):
+    paths = [write_zip(f"{name}.zip", map(str, range(1001))) for name in "ab"]
+    with pytest.raises(DiceError, match="its archives hold over 2,000 files"):
+        copy_submission({path: path for path in paths}, folder / "copy")
+
+
 def test_a_layout_that_fits_no_file_is_refused():
     with pytest.raises(DiceError, match="no file is named as Moodle"):
         sorted_out(["amy.py"], "moodle")

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -17,7 +16,8 @@ from programs import write_files
 from diceshell import DiceError
 from diceshell.checker.classroom.decisions import Decisions
 from diceshell.checker.classroom.download import open_download
-from diceshell.checker.classroom.marks import Marker
+from diceshell.checker.classroom.marks import marks_of
+from diceshell.checker.classroom.rulings import ClassWork
 from diceshell.checker.classroom.upload import Upload
 from diceshell.checker.reporting.report import ChecklistRow, Report
 
@@ -103,6 +103,11 @@ def report(label):
     return Report(label, checklist=rows)
 
 
+def marks_for(download):
+    work = ClassWork("in", dict.fromkeys(download.submissions, "1"), "", 3)
+    return marks_of(list(map(report, download.submissions)), work, Decisions())
+
+
 @pytest.fixture
 def prepare(folder):
     def prepared(files, export=None, column=""):
@@ -110,8 +115,7 @@ def prepare(folder):
         write_files({"export.csv": export or ""})
         with open_download(folder / "in") as download:
             upload = Upload(download, export and folder / "export.csv", column)
-        marker = Marker(list(map(report, download.submissions)), defaultdict(str), 3)
-        return upload, marker.marks(Decisions())
+        return upload, marks_for(download)
 
     return prepared
 
@@ -124,11 +128,19 @@ def saved_again(text, separator=",", encoding="utf-8", change=str):
     return rows.getvalue().encode(encoding)
 
 
+def rearranged(text, change):
+    rows = io.StringIO()
+    csv.writer(rows).writerows(map(change, csv.reader(io.StringIO(text))))
+    return rows.getvalue()
+
+
 SAVINGS = {
     "as it came": str.encode,
     "byte-order mark": lambda text: saved_again(text, encoding="utf-8-sig"),
     "semicolons": lambda text: saved_again(text, ";", "cp1252"),
     "Unicode text": lambda text: saved_again(text, "\t", "utf-16"),
+    "columns in another order": lambda text: rearranged(text, lambda row: row[::-1]),
+    "headings in capitals": lambda text: re.sub(r"^.*?(?=HW|\n)", lambda at: at[0].upper(), text),
     "title and empty rows": lambda text: f"Marks for week 1\n\n{text},,,\n".encode(),
 }
 
@@ -143,6 +155,23 @@ def test_the_teachers_own_file_is_filled_in(prepare, saving):
 def test_moodles_worksheet_keeps_what_the_importer_needs(prepare, saving):
     upload, reports = prepare(MOODLE_FILES, SAVINGS[saving](MOODLE))
     assert upload.marks_csv(reports).decode() == FILLED_MOODLE
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        *((name, name.encode("cp1252")) for name in ("João Lee", "Siân Lee", "Anaïs Lee")),
+        ("Ayşe Yıldız", "Ayşe Yıldız".encode("cp1254")),
+        ("Ayşe Yıldız", b"Ay?e Yildiz"),
+        ("Paweł Wąs", "Paweł Wąs".encode("cp1250")),
+    ],
+)
+def test_nothing_depends_on_the_code_page_of_one_name(prepare, name, saved):
+    others = [f"Student {letter}" for letter in "abcdefghijklmnopqrst"]
+    export = worksheet("utf-8", [name, *others]).replace(name.encode(), saved)
+    rows = rows_of(*prepare(folders(name, *others), export))
+    assert rows[1][:3] == ["Participant 17", saved.decode("cp1252"), "50.00"]
+    assert len(rows) == 22
 
 
 def test_a_worksheet_in_another_language(prepare):
@@ -178,6 +207,7 @@ def test_a_worksheet_in_another_language(prepare):
         (folders("Team A", "Team B"), worksheet("cp1251", ["Аня", "Ben"]), "", "by groups"),
         (folders("Team A"), worksheet("cp1250", ["Amy"], is_blind=True), "", "by groups"),
         (folders("Amy", "Cat"), worksheet("utf-8", ["Amy", "Ben"]), "", "row is 'Ben'"),
+        (MOODLE_FILES, MOODLE.encode("cp1252") + b"\x9d", "", "save it as CSV UTF-8"),
         (CANVAS_FILES, MOODLE, "", "not Canvas's grade book"),
         (MOODLE_FILES, CANVAS, "", "not Moodle's grading worksheet"),
         (MOODLE_FILES, MOODLE.replace("50.00", "Pass or fail"), "", "only points"),
@@ -272,7 +302,7 @@ def test_an_upload_has_only_the_rows_that_are_filled_and_no_other_column(folder,
         write_files({"export.csv": "\n".join(",".join(map(str, row)) for row in rows)})
         with open_download(Path(scratch), "canvas") as download:
             upload = Upload(download, folder / "export.csv", "HW 1")
-    marks = Marker(list(map(report, download.submissions)), defaultdict(str), 3).marks(Decisions())
+    marks = marks_for(download)
     assert rows_of(upload, marks) == [
         ["Student", "ID", "Section", "HW 1 (71)"],
         ["Points Possible", "", "", "6"],
@@ -303,8 +333,8 @@ def test_canvas_attaches_the_report_to_the_latest_source(prepare):
 
 def test_moodle_finds_the_student_by_the_folder(prepare):
     files = feedback_names(*prepare(MOODLE_FILES))
-    assert "2 of 3" in files["Ben Kim_18_assignsubmission_file/feedback.txt"]
-    assert "3 of 3" in files["Zoë Lee_17_assignsubmission_file/feedback.txt"]
+    assert "2 of 3" in files["Ben Kim_18_assignsubmission_file_/feedback.txt"]
+    assert "3 of 3" in files["Zoë Lee_17_assignsubmission_file_/feedback.txt"]
 
 
 @pytest.mark.slow
@@ -318,7 +348,7 @@ def test_one_command_goes_from_the_download_to_the_upload(folder):
     done = run_tool(*command, "--column", "HW 1", "--accept")
     assert "Layout canvas: 4 students with 4 files.\nIgnored: README.md\n" in done.stderr
     for listed in [
-        "sent nothing:\n  Tan, Dan\n",
+        "any who are in a group get its mark from Canvas:\n  Tan, Dan\n",
         r"replaced:\n  Kim, Ben \(3.00 becomes [\d.]+\)\n",
         "No row in the grade book:\n  fox\n",
         "Left out, since they wait for you:\n(  .*\n)*  oakcat\n",

@@ -3,7 +3,8 @@
 import pytest
 
 from diceshell.checker.classroom.decisions import Decisions
-from diceshell.checker.classroom.marks import Marker
+from diceshell.checker.classroom.marks import marks_of
+from diceshell.checker.classroom.rulings import ClassWork
 from diceshell.checker.judging import programs
 from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.judging.exercise import Given
@@ -30,7 +31,7 @@ def entry(line, requirement):
 
 
 def feedback(report):
-    (mark,) = Marker([report], {report.path: ""}, report.worth).marks(Decisions())
+    (mark,) = marks_of([report], ClassWork("in", {report.path: ""}, "", report.worth), Decisions())
     return mark.feedback()
 
 

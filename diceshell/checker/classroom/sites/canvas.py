@@ -132,7 +132,7 @@ def _read_gradebook(rows: Rows, wanted: str, names: Mapping[str, str]) -> Gradeb
     alone.
     """
     starts = [at for at, row in enumerate(rows) if "ID" in row and "Section" in row]
-    points_rows = [at for at, row in enumerate(rows) if row[0] == "Points Possible"]
+    points_rows = [at for at, row in enumerate(rows) if row[0].title() == "Points Possible"]
     if not starts or not points_rows:
         raise DiceError(
             "it is not Canvas's grade book, which has the columns ID and Section, and a row "
@@ -144,7 +144,7 @@ def _read_gradebook(rows: Rows, wanted: str, names: Mapping[str, str]) -> Gradeb
     assignments = [
         at
         for at in range(section + 1, len(heading))
-        if _ASSIGNMENT_HEADING.fullmatch(heading[at]) and "read only" not in points[at]
+        if _ASSIGNMENT_HEADING.fullmatch(heading[at]) and "read only" not in points[at].lower()
     ]
     if not assignments:
         raise DiceError("it has no assignment's column, such as 'Homework 1 (1234)'")
@@ -163,6 +163,8 @@ def _read_gradebook(rows: Rows, wanted: str, names: Mapping[str, str]) -> Gradeb
         mark_column=column,
         possible=points_in(points[column]),
         closed={at: _CLOSED[mark.upper()] for at, mark in marks.items() if mark.upper() in _CLOSED},
+        # Nothing says who is in which group, or even whether there are groups.
+        absent_note="Not in the download; any who are in a group get its mark from Canvas",
     )
 
 
@@ -173,4 +175,5 @@ CANVAS = Site(
     own_files=_own_files,
     feedback_name=_feedback_name,
     read_gradebook=_read_gradebook,
+    headings=_STUDENT_HEADINGS,
 )

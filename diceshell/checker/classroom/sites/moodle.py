@@ -13,7 +13,7 @@ their order, which is always the same:
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from diceshell.checker.classroom.gradebook import Gradebook, Rows, number_in, pick_column, points_in
 from diceshell.checker.classroom.sites.site import Site, SiteFile
@@ -26,6 +26,11 @@ _NAME = re.compile(
 # As in "Participant 17", but the word is in the site's language.
 _PARTICIPANT = re.compile(r"[^\W\d]\D*(\d+)")
 _DATE = re.compile(r"-|.{0,60}\d[:.]\d\d.{0,10}")
+_HEADINGS = (
+    *("Identifier", "Full name", "Email address", "Status", "Group", "Grade", "Maximum grade"),
+    *("Marking workflow state", "Grade can be changed"),
+    *("Last modified (submission)", "Last modified (grade)"),
+)
 # "No" in many languages. The column "Grade can be changed" says this for a locked mark.
 _NO = {
     *("no", "nein", "non", "não", "nee", "nej", "nei", "ne", "nie", "nem", "nu", "ei", "hayır"),
@@ -34,8 +39,8 @@ _NO = {
 
 
 def _feedback_name(file: SiteFile) -> str:
-    # Moodle looks for the id after the first underscore.
-    return f"{file.student.replace('_', ' ')}_{file.id}_assignsubmission_file/feedback.txt"
+    # Moodle looks for the id after the first underscore. Before 4.1, it needs the last one too.
+    return f"{file.student.replace('_', ' ')}_{file.id}_assignsubmission_file_/feedback.txt"
 
 
 def _may_be_grades(students: Rows, column: int) -> bool:
@@ -109,13 +114,29 @@ def _locked_rows(
 
 
 def _words(name: str) -> set[str]:
-    """Return the words of a name in lower case, for comparing a folder's name with a row's.
+    """Return the words of a name in lower case, with ? for each character that is not ASCII.
 
-    Punctuation is dropped, since Moodle leaves some of it out of a folder's name. "Amy O'Neil-Lee"
-    gives {"amy", "oneil", "lee"}.
+    Those cannot be trusted in a worksheet that a spreadsheet has saved. Punctuation is dropped,
+    since Moodle leaves some of it out of a folder's name. "Zoë O'Neil-Lee" gives {"zo?", "oneil",
+    "lee"}.
     """
-    parts = re.split(r"[\s_-]", unicodedata.normalize("NFKC", name).casefold())
-    return {"".join(filter(str.isalpha, part)) or part for part in parts} - {""}
+    plain = unicodedata.normalize("NFC", name).encode("ascii", "replace").decode().lower()
+    return {re.sub("[^a-z?]", "", part) or part for part in re.split(r"[\s_-]", plain)} - {""}
+
+
+def _may_be_same(word: str, other: str) -> bool:
+    """Whether two results of `_words` are the same, as far as can be known."""
+    pairs = zip(word, other, strict=False)
+    return len(word) == len(other) and all(a == b or "?" in (a, b) for a, b in pairs)
+
+
+def _is_in(name: str, folder: Set[str]) -> bool:
+    """Whether a folder's words have all of a row's name.
+
+    Older versions put the group's name, and some sites the username, before the student's.
+    """
+    words = _words(name)
+    return bool(words) and all(any(_may_be_same(word, own) for own in folder) for word in words)
 
 
 def _has_names(
@@ -137,11 +158,8 @@ def _has_names(
     """
     is_name = heading[1] not in ("Status", "Group")
     folders = {id: _words(name) for id, name in names.items() if id in students}
-    # Older versions put the group's name, and some sites the username, before the student's.
     wrong = [
-        id
-        for id, words in folders.items()
-        if not (is_name and set() < _words(students[id][1]) <= words)
+        id for id, words in folders.items() if not (is_name and _is_in(students[id][1], words))
     ]
     if not wrong:
         return is_name
@@ -167,7 +185,7 @@ def _read_worksheet(rows: Rows, wanted: str, names: Mapping[str, str]) -> Gradeb
     if not ids or min(ids) == 0:
         raise DiceError(
             "it is not Moodle's grading worksheet, whose rows start as in 'Participant 17'; "
-            "download that from the assignment's own page"
+            "download that from the assignment's own page, and keep its columns in order"
         )
     start = max((at for at in range(min(ids)) if rows[at][0] and any(rows[at][1:])), default=0)
     heading = rows[start]
@@ -188,4 +206,10 @@ def _read_worksheet(rows: Rows, wanted: str, names: Mapping[str, str]) -> Gradeb
     )
 
 
-MOODLE = Site("moodle", [_NAME], feedback_name=_feedback_name, read_gradebook=_read_worksheet)
+MOODLE = Site(
+    "moodle",
+    [_NAME],
+    feedback_name=_feedback_name,
+    read_gradebook=_read_worksheet,
+    headings=_HEADINGS,
+)

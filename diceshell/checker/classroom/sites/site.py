@@ -50,8 +50,8 @@ def as_named(files: Sequence[SiteFile]) -> OwnFiles:
     return OwnFiles({file.own_name or file.entry.name: file.entry for file in files})
 
 
-def _students_as_named(students: Sequence[str]) -> list[str]:
-    return list(students)
+def _students_as_named(students: Sequence[Sequence[SiteFile]]) -> list[str]:
+    return [files[0].student for files in students]
 
 
 def _is_unmistakable(files: Sequence[SiteFile], entry_count: int) -> bool:
@@ -67,22 +67,24 @@ class Site(NamedTuple):
             fields of `SiteFile`.
         is_likely: Given the entries that match a pattern and the number of all entries, returns
             whether the download really comes from this site. It raises UnclearLayout if in doubt.
-        student_names: Given every `SiteFile.student` in a download, returns the names to show.
+        student_names: Given each student's files, returns the names to show.
         own_files: Given one student's files, returns which of them count, and under which names.
         feedback_name: Given one of a student's files, returns the name that their report needs in
             an upload, or "" if that file cannot have one. None if the site takes no reports.
         read_gradebook: Finds the students and the marks in an export, or raises DiceError. It is
             given the rows, the value of `--column`, and the download's name for each student's id.
             None if the site takes no marks.
+        headings: The export's own headings in English, in the order in which the site has them.
     """
 
     name: str
     patterns: Sequence[re.Pattern[str]]
     is_likely: Callable[[Sequence[SiteFile], int], bool] = _is_unmistakable
-    student_names: Callable[[Sequence[str]], list[str]] = _students_as_named
+    student_names: Callable[[Sequence[Sequence[SiteFile]]], list[str]] = _students_as_named
     own_files: Callable[[Sequence[SiteFile]], OwnFiles] = as_named
     feedback_name: Callable[[SiteFile], str] | None = None
     read_gradebook: Callable[[Rows, str, Mapping[str, str]], Gradebook] | None = None
+    headings: Sequence[str] = ()
 
     def read_name(self, entry: FileOrFolder) -> SiteFile | None:
         """Parse an entry's name. Return None if it matches none of this site's patterns."""
