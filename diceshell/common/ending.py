@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+from diceshell.common.interrupts import uninterrupted
+
 # If tidying up takes longer than this, the system ends the program.
 _GRACE_SECONDS = 30
 _status: int | None = None
@@ -54,3 +56,13 @@ def ending_put_off(on_ending: Callable[[], None]) -> Iterator[None]:
         _on_ending = None
         if is_ending():
             sys.exit(_status)
+
+
+@contextmanager
+def undisturbed() -> Iterator[None]:
+    """Let the block finish in spite of Ctrl-C, a closed window or SIGTERM.
+
+    Each of them takes effect as soon as the block is done.
+    """
+    with uninterrupted(), ending_put_off(lambda: None):
+        yield

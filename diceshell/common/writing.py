@@ -59,7 +59,10 @@ class Destination(NamedTuple):
     def check(self) -> None:
         """Refuse now, before any slow work, what could not be written later."""
         with as_file_error("write", self.path):
-            if not self.path.exists() or self.is_open_output:
+            if self.is_open_output:
+                return
+            if not self.path.exists():
+                Draft(self).discard()
                 return
             if not self.path.is_file():
                 raise FileError(f"cannot write {self}: it is not an ordinary file")
@@ -72,6 +75,7 @@ class Destination(NamedTuple):
                 raise FileError(
                     f"cannot write {self}: {_IN_USE}; close it, or choose another name"
                 ) from error
+            Draft(self).discard()
 
 
 def beside_finished(destination: Destination) -> Destination:

@@ -16,6 +16,7 @@ marks.py        combines the checker's reports with those decisions to give mark
 looks.py        puts the waiting marks in order as "looks", each needing one decision
 look_text.py    formats each look to fit one screen
 overview.py     formats the class's marks for the teacher
+own_results.py  remembers which files a rerun may replace
 gradebook.py    reads and fills in the grade book that a site exports
 upload.py       prepares the files to upload to the site
 """

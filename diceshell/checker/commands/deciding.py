@@ -4,7 +4,7 @@ The dialogue shows one look at a time. A look is one screen that needs one decis
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from diceshell.checker.classroom.marks import Mark, marks_of
 from diceshell.checker.classroom.rulings import ClassWork
 from diceshell.checker.classroom.submission import Submission
 from diceshell.checker.reporting.report import Report
+from diceshell.common.ending import undisturbed
 from diceshell.common.errors import DiceError, join_words, quoted
 from diceshell.shell.core.context import Context, Question
 from diceshell.shell.core.exceptions import Quit
@@ -60,6 +61,7 @@ class Decider:
         work: ClassWork,
         submissions: Mapping[str, Submission],
         path: Path,
+        write_marks: Callable[[Sequence[Mark]], None],
     ) -> None:
         """Load any earlier decisions, ready to continue from them.
 
@@ -69,12 +71,14 @@ class Decider:
             work: What is being marked, which each decision records.
             submissions: Each student's files, by student, for the answer `source`.
             path: The file in which the decisions are kept. It need not exist yet.
+            write_marks: Brings the output files up to date, so that no ending leaves them stale.
         """
         self._context = context
         self._reports = reports
         self._work = work
         self._submissions = submissions
         self.path = path
+        self._write_marks = write_marks
         self._snapshots = [_Snapshot(read_decisions(path))]
 
     @property
@@ -90,9 +94,15 @@ class Decider:
     def _aside(self) -> PutAside:
         return self._snapshots[-1].aside
 
+    def _store(self, decisions: Decisions) -> None:
+        """Write other decisions to their file, and the marks that they give to theirs."""
+        with undisturbed():
+            save_change(self.path, self.decisions, decisions)
+            self._write_marks(marks_of(self._reports, self._work, decisions))
+
     def _save(self, decisions: Decisions) -> None:
-        """Write these decisions to the file, and make them the current ones."""
-        save_change(self.path, self.decisions, decisions)
+        """Save these decisions, and make them the current ones."""
+        self._store(decisions)
         self._snapshots.append(_Snapshot(decisions, self._aside))
 
     def _put_aside(self, aside: PutAside) -> None:
@@ -105,7 +115,7 @@ class Decider:
             raise DiceError(f"there is nothing to undo; earlier decisions are in {self.path}")
         earlier = self._snapshots[-2].decisions
         if earlier != self.decisions:
-            save_change(self.path, self.decisions, earlier)
+            self._store(earlier)
         self._snapshots.pop()
 
     def _points(self, text: str) -> float:

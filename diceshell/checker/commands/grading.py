@@ -4,8 +4,8 @@ A mark "waits" if the checker is not certain of it, so that the teacher must dec
 """
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from diceshell.checker import TIMEOUT
@@ -35,11 +35,11 @@ from diceshell.checker.commands.deciding import Decider
 from diceshell.checker.commands.grade_files import GradeFiles
 from diceshell.checker.judging.assignment import Assignment
 from diceshell.checker.reporting.report import Report
-from diceshell.common.ending import ending_put_off, is_ending
+from diceshell.common.ending import is_ending, undisturbed
 from diceshell.common.errors import DiceError, FileError
-from diceshell.common.interrupts import uninterrupted
 from diceshell.common.numbers import pluralize
 from diceshell.common.reading import printable, shown_path
+from diceshell.common.writing import Destination
 from diceshell.shell.core.arguments import Arguments, read_timeout
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import Quit
@@ -197,39 +197,22 @@ def _wants_to_decide(context: Context, arguments: Arguments, marks: Sequence[Mar
     return False
 
 
-@contextmanager
-def _undisturbed() -> Iterator[None]:
-    """Let the block finish in spite of Ctrl-C, a closed window or SIGTERM.
-
-    Each of them takes effect as soon as the block is done.
-    """
-    with uninterrupted(), ending_put_off(lambda: None):
-        yield
+def _say_what_was_written(context: Context, files: GradeFiles) -> None:
+    """Print which files were written, and why any others were not."""
+    for note in files.notes:
+        context.out.note(note)
+    for error in files.errors:
+        context.out.warn(error)
 
 
-def _decide(
-    context: Context, decider: Decider, files: GradeFiles, earlier: list[Mark]
-) -> list[Mark]:
-    """Run the teacher's dialogue, and return the new marks.
-
-    If any mark changed, the files are written again, even if the dialogue ended with an error.
-
-    Args:
-        context: The shell.
-        decider: Runs the dialogue, and holds the decisions.
-        files: The output files of this run.
-        earlier: The marks that those files hold at present.
-    """
-    try:
-        decider.run()
-    finally:
-        marks = decider.marks()
-        if marks != earlier:
-            with _undisturbed():
-                notes = files.write(marks)
-                for note in [*notes, f"Your decisions are in {shown_path(decider.path)}."]:
-                    context.out.note(note)
-    return marks
+def _decide(context: Context, decider: Decider, files: GradeFiles) -> list[Mark]:
+    """Run the teacher's dialogue, which keeps the files up to date, and return the new marks."""
+    earlier = decider.decisions
+    decider.run()
+    if decider.decisions != earlier:
+        _say_what_was_written(context, files)
+        context.out.note(f"Your decisions are in {shown_path(decider.path)}.")
+    return decider.marks()
 
 
 def _say_what_is_left(
@@ -279,20 +262,23 @@ def grade(context: Context, arguments: Arguments) -> None:
             )
         work = _class_work(folder, download, assignment, decisions)
         _prepare_decisions(context, work, decisions)
+        if arguments.has("--decide"):
+            Destination(decisions).check()
         reports = _grade_all(context, jobs, arguments.has("--strict"))
-        with _undisturbed():
-            decider = Decider(context, reports, work, submissions, decisions)
+        with undisturbed():
+            decider = Decider(context, reports, work, submissions, decisions, files.write)
             marks = decider.marks()
             if arguments.has("--accept"):
                 marks = list(map(accepted, marks))
             # The files come before any printing or question, so that a closed window loses nothing.
-            notes = files.write(marks)
+            files.write(marks)
             _print_marks(context, arguments, marks)
             _warn_about_decisions(context, work, decider.decisions, marks)
-            for note in notes:
-                context.out.note(note)
+            _say_what_was_written(context, files)
         if len(reports) == len(jobs) and _wants_to_decide(context, arguments, marks):
-            marks = _decide(context, decider, files, marks)
+            marks = _decide(context, decider, files)
     _say_what_is_left(context, arguments, upload, marks)
     if len(reports) < len(jobs):
         raise KeyboardInterrupt(f"Stopped after {len(reports)} of {len(jobs)} submissions.")
+    if files.errors:
+        raise FileError(f"{pluralize(len(files.errors), 'file')} could not be written")

@@ -128,7 +128,9 @@ class Assignment(NamedTuple):
         error is returned unchanged.
         """
         own = {row.id: row for row in report.checklist}
-        rows = self.unchecked_rows("only a program can show it, and this is a log")
+        # Without `--game`, the log itself shows which game it is.
+        of_game = self._replace(game=self.game or report.game)
+        rows = of_game.unchecked_rows("only a program can show it, and this is a log")
         checklist = tuple(own.get(row.id, row) for row in rows)
         return report if report.error else report._replace(checklist=checklist)
 

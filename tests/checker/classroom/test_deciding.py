@@ -55,7 +55,7 @@ def decide(climb, folder):
         work = ClassWork(class_name, checksums, assignment, out_of)
         shell = Shell()
         shell.answers = list(answers)
-        decider = Decider(shell.context, reports, work, {}, FILE)
+        decider = Decider(shell.context, reports, work, {}, FILE, lambda marks: None)
         decider.run()
         decided.shown = shell.out.results.getvalue().split("\n--- ")[1:]
         decided.messages = shell.messages
@@ -439,6 +439,13 @@ def test_an_unclear_decision_stops_the_run_before_it_starts(folder, handins, tex
     assert not Path("up/marks.csv").exists()
 
 
+def test_grade_may_be_run_again_to_decide(folder, handins):
+    command = [*GRADE[:-1], *UPLOAD, "--feedback", "out"]
+    run_tool(*command)
+    assert run_cli(*command, "--decide", stdin=b"right\n").returncode == 0
+    assert uploaded() == {"Amy": 10, "Ben": 10}
+
+
 def test_a_comment_on_the_failed_builds_is_shown_in_a_later_run(folder, handins):
     run_cli(*GRADE, "--decide", stdin=b"skip\nsay Compile it first.\nskip\n")
     shown = run_cli(*GRADE, "--decide", stdin=b"skip\nskip\n").stdout
@@ -480,3 +487,15 @@ def test_at_a_terminal_deciding_is_offered_and_tab_completes(folder, handins, mo
         child.expect(pexpect.EOF)
     assert read_decisions(FILE).decided[0][:2] == ("ben", "right")
     assert grade_book(folder / "m.csv")["ben"]["decided"] == "right"
+
+
+@pytest.mark.slow
+@needs_terminal
+@pytest.mark.parametrize("terminal", ["dumb", "xterm"])
+def test_the_marks_are_up_to_date_at_every_look(folder, handins, monkeypatch, terminal):
+    monkeypatch.setenv("TERM", terminal)
+    with on_terminal([*DICESHELL, *GRADE, "--decide"]) as child:
+        child.expect("decide>")
+        child.send("right\r")
+        child.expect("(?s)Failed builds.*decide>")
+        assert grade_book(folder / "m.csv")["ben"]["decided"] == "right"

@@ -11,6 +11,7 @@ from helpers import DATA, DICESHELL, run_cli, run_tool, windows_only
 from programs import PROGRAMS, edited, grade_book, runs_programs, write_files
 
 from diceshell import DiceError
+from diceshell.checker.classroom import workers
 from diceshell.checker.running.archives import Limits, unpack
 
 RIGHT = edited(PROGRAMS / "exercise.py", ('(*sys.argv[1:], "")[:2]', '"gutsy", ""'))
@@ -108,6 +109,53 @@ def test_strict_fails_a_hand_in_that_has_only_notes(folder):
 
 def test_results_may_not_go_into_the_folder(handins):
     assert "never changes" in run_tool("grade", "in", "--game=gutsy", "--csv", "in/m.csv").stderr
+
+
+RERUN = ["grade", "in", "--game=gutsy", "--csv", "marks/m.csv", "--feedback", "out"]
+
+
+@pytest.mark.parametrize(
+    ("change", "may_replace"),
+    [
+        (lambda: write_files({"in/amy.log": WRONG_LOG, "in/late.log": RIGHT_LOG}), True),
+        (lambda: write_files({"marks/m.csv": "Edited"}), False),
+        (lambda: write_files({"out/amy.txt": "Points: 1 of 2\nEdited"}), False),
+        (lambda: os.rename("in/amy.log", "in/ben.log"), False),
+    ],
+    ids=["late work", "edited marks", "an edited report", "another class in its place"],
+)
+def test_a_rerun_replaces_only_its_own_results(folder, change, may_replace):
+    write_files({"in/amy.log": RIGHT_LOG})
+    assert run_tool(*RERUN).returncode == 0
+    change()
+    before = (folder / "marks" / "m.csv").read_text()
+    done = run_tool(*RERUN)
+    assert ("--force" not in done.stderr) == may_replace
+    assert ((folder / "marks" / "m.csv").read_text() != before) == may_replace
+
+
+def test_another_class_does_not_replace_these_results(folder):
+    write_files({"in/amy.log": RIGHT_LOG, "other/amy.log": WRONG_LOG})
+    run_tool(*RERUN)
+    assert "m.csv exists" in run_tool("grade", "other", *RERUN[2:]).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a folder that even root cannot write")
+@pytest.mark.parametrize("option", ["--csv=/proc/m.csv", "--feedback=/proc"])
+def test_every_destination_is_tried_before_the_work(folder, monkeypatch, option):
+    write_files({"in/amy.log": RIGHT_LOG})
+    monkeypatch.setattr(workers, "grade", lambda *_: pytest.fail("the work has started"))
+    assert "cannot write /proc/" in run_tool("grade", "in", "--game=gutsy", option).stderr
+
+
+def test_a_file_that_fails_later_costs_no_other(folder, monkeypatch):
+    write_files({"in/amy.log": RIGHT_LOG})
+    grade = workers.grade
+    monkeypatch.setattr(workers, "grade", lambda *given: (grade(*given), os.rmdir("marks")))
+    done = run_tool(*RERUN)
+    assert (done.returncode, "cannot write marks/m.csv" in done.stderr) == (2, True)
+    assert done.stdout.splitlines()[1].split()[:2] == ["amy", "pass"]
+    assert os.listdir("out") == ["amy.txt"]
 
 
 def zipped(files):

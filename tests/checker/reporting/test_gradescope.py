@@ -29,6 +29,12 @@ def test_each_requirement_is_a_test(results):
     assert "visibility" not in found
 
 
+def test_a_log_shows_its_own_game(folder):
+    run_tool("check", LOG, "--gradescope", "results.json")
+    found = json.loads((folder / "results.json").read_text())
+    assert (found["score"], len(found["tests"])) == (18, 24)
+
+
 def test_the_visibility_is_passed_on(results):
     found = results(LOG, assignment='game = "gutsy"\nvisibility = "after_due_date"')
     assert found["visibility"] == "after_due_date"
