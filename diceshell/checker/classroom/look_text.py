@@ -128,9 +128,10 @@ def _summary_lines(seen: RunsSeen) -> list[str]:
         pairs = ", ".join(f"{quote(own)} for {quote(by_model)}" for own, by_model in ordered)
         lines += _wrapped(f"Always the same numbers, in other words: {pairs}", 4)
     endings = [line for ending in seen.endings for line in ending.printed[-1:]]
-    shown = "\n".join([first_run, *endings, *seen.closing])
-    if others := [quote(text) for text in seen.other_sentences if text not in shown]:
-        lines += _wrapped(f"It also prints {', '.join(others)}", 2)
+    others = [text for text in seen.other_sentences if text not in [*endings, *seen.closing]]
+    if others:
+        others.sort(key=lambda text: text in first_run)
+        lines += _wrapped(f"It also prints {', '.join(map(quote, others))}", 2)
     return lines
 
 

@@ -36,12 +36,13 @@ def _losses(report: Report) -> list[str]:
     causes: dict[str, list[Finding]] = {}
     for loss in unproved_losses(report):
         causes.setdefault(loss.topic if loss.details else loss.message, []).append(loss)
-    return _first_few(
-        [
-            f"lost {', '.join(loss.requirement for loss in alike)}: {alike[0].message}"
-            for alike in causes.values()
-        ]
-    )
+    reasons = []
+    for first, *others in causes.values():
+        ids = ", ".join(loss.requirement for loss in (first, *others))
+        is_an_example = any(loss.message != first.message for loss in others)
+        where = f"in {first.requirement}, " if is_an_example else ""
+        reasons.append(f"lost {ids}: {where}{first.message}")
+    return _first_few(reasons)
 
 
 def _not_checked(report: Report) -> list[str]:

@@ -115,6 +115,6 @@ def uneven_die(
     again = dict(zip(attempts, runner.attempts(feeds), strict=True))
     if differing := in_other_words(again, fits):
         yield (
-            "on other random numbers that give a fair die the same faces, "
+            "its die may be unfair: on other random numbers that give a fair die the same faces, "
             + first_difference(differing)
         )

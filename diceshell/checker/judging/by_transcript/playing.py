@@ -175,8 +175,10 @@ def _is_better(runner: CachedRunner, retry: Attempt, best: Attempt) -> bool:
 
     The retry must get further through the transcript. If it still fails, its output must not depend
     on a spare face, or the report would show dice that are not in the transcript.
+    Skipping pauses need only get as far, since a pause is never the fault to report.
     """
-    if retry.progress <= best.progress:
+    starts_skipping = retry.feed.skips_pauses and not best.feed.skips_pauses
+    if retry.progress < best.progress or (retry.progress == best.progress and not starts_skipping):
         return False
     return retry.difference is None or not runner.shows_other_dice(retry)
 

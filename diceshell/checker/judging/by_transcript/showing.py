@@ -3,7 +3,7 @@
 Everything here is what was seen. It draws no conclusion.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from diceshell.checker.judging.by_transcript.attempt import Attempt
@@ -27,27 +27,36 @@ _MOST_LAST_LINES = 5
 
 
 def _places_by_line(
-    changed: Iterable[int], numbers: Sequence[Number], sentences: Sequence[Sentence]
+    changed: Iterable[int],
+    numbers: Sequence[Number],
+    sentences: Sequence[Sentence],
+    other_side: Sequence[Sentence],
 ) -> defaultdict[int, set[int]]:
-    """Return, for each line, which of its own numbers are among the `changed` ones of a step."""
+    """Return, for each line, which of its own numbers are among the `changed` ones of a step.
+
+    Among equal numbers, a diff may pick the wrong one. So a sentence that `other_side` has too
+    gets none.
+    """
+    alike = {sentence.tokens for sentence in other_side}
     lines = [sentences[number.sentence].line for number in numbers]
     first_on_line = {line: at for at, line in reversed(list(enumerate(lines)))}
     places = defaultdict(set)
     for at in changed:
-        places[lines[at]].add(at - first_on_line[lines[at]])
+        if sentences[numbers[at].sentence].tokens not in alike:
+            places[lines[at]].add(at - first_on_line[lines[at]])
     return places
 
 
 def _marked_sides(step: StepComparison) -> tuple[list[str], list[str]]:
     """Return the model's lines and the program's, with «» round the numbers that differ."""
     changed = (at for change in step.changes for at in change.by_model)
-    places = _places_by_line(changed, step.models_numbers, step.expected.sentences)
+    places = _places_by_line(changed, step.models_numbers, step.expected.sentences, step.sentences)
     by_model = [
         with_numbers_marked(without_wildcards(line) if places[at] else line, places[at])
         for at, line in enumerate(step.attempt.transcript.steps[step.place].expected)
     ]
     changed = (at for change in step.changes for at in change.printed)
-    places = _places_by_line(changed, step.numbers, step.sentences)
+    places = _places_by_line(changed, step.numbers, step.sentences, step.expected.sentences)
     printed = [
         with_numbers_marked(line, places[at], also_spelled=True)
         for at, line in enumerate(step.attempt.outputs[step.place])
@@ -114,6 +123,14 @@ def _sentences_changed(step: StepComparison) -> set[int]:
     return {step.models_numbers[at].sentence for change in step.changes for at in change.by_model}
 
 
+def _kinds_out_of_place(step: StepComparison) -> set[str]:
+    """Return the kinds of sentence that a step has more often than the model's step has."""
+    if step.has_same_words or step.expected.is_cut_short:
+        return set()
+    by_model = Counter(sentence.kind for sentence in step.expected.sentences)
+    return set(Counter(sentence.kind for sentence in step.sentences) - by_model)
+
+
 def _always_right(
     judge: FactsJudge, comparisons: Iterable[Sequence[StepComparison]]
 ) -> tuple[list[str], dict[str, str]]:
@@ -131,6 +148,7 @@ def _always_right(
             with_facts = {fact.sentence for fact in expected.facts}
             step = steps[place] if place < len(steps) else None
             changed = _sentences_changed(step) if step else set()
+            unmatched |= _kinds_out_of_place(step) if step else set()
             for at, sentence in enumerate(expected.sentences):
                 if at not in with_facts and sentence.phrase not in judge.outcomes:
                     continue

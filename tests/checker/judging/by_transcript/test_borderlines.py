@@ -136,6 +136,28 @@ def test_a_shifted_row_is_reported_whole(tmp_path, low, shown):
     }
 
 
+def test_a_pause_is_not_blamed_for_another_fault(climb):
+    pauses = ("height = 0", "height = 0; input('Press Enter')")
+    report = climb.marked(pauses, ('"Rolled", die', '"Rolled", die + 20'))
+    assert all(message.startswith("the model has") for message in messages(report))
+
+
+def test_a_review_says_which_run_its_figures_come_from(climb):
+    review = review_text(climb.marked(('"Height", height', '"Height", height + 20')))
+    assert ": in exact, the model has 6 where it has 26," in review
+
+
+def test_a_line_that_is_also_printed_out_of_place_is_not_always_right(climb):
+    seen = climb.marked(("You rest", "You lose")).evidence.seen
+    assert {"You win", "You lose"} & set(seen.same_words) == {"You win"}
+
+
+def test_no_number_is_marked_in_a_line_that_both_print(climb):
+    extra = ('    print("Rolled"', '    print("Die", die, "is", die)\n    print("Rolled"')
+    rows = [row for run in climb.marked(extra).evidence.seen.runs for row in run.rows]
+    assert not any("Rolled «" in row or "Height «" in row for row in rows)
+
+
 def test_a_crash_on_our_own_enter_is_not_the_students(climb):
     report = climb.marked(("\npass", "\nint(input('Stake? '))"))
     assert messages(report) == {"the program asks 'Stake?' where the model ends"}
