@@ -75,8 +75,9 @@ def confinement_for_class(
     if has_programs and os.name == "posix":
         if not sandbox_works():
             raise DiceError(
-                f"{_NO_SANDBOX_HERE}; use Linux 5.13 or newer with Landlock, or add --no-sandbox "
-                "in a spare account or a container"
+                f"{_NO_SANDBOX_HERE}; use Linux 5.13 or newer with Landlock and libseccomp, with "
+                "diceshell and its Python on a Linux disk, or add --no-sandbox in a spare account "
+                "or a container"
             )
         if gaps := not_stopped():
             context.out.note(f"This system's sandbox does not stop {join_words(gaps)}.")

@@ -21,7 +21,7 @@ from diceshell.checker.reporting.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.building import Candidate, candidates
 from diceshell.checker.running.checks import the_program_builds
 from diceshell.checker.running.languages.language import Built
-from diceshell.checker.running.lines import cleaned
+from diceshell.checker.running.lines import cleaned, quote
 from diceshell.checker.running.scratch import full_disk_error, scratch_folder
 from diceshell.checker.running.screen import FULL_SCREEN, is_full_screen
 from diceshell.common.errors import DiceError, cause_of
@@ -177,6 +177,9 @@ def _judge_surely(
     is_flawless = not report.error and all(row.state == MET for row in report.checklist)
     if running.lacked_room and not is_flawless:
         raise full_disk_error()
+    if running.refusal and not is_flawless:
+        cause = f"the sandbox refused it something, so it was not judged: {quote(running.refusal)}"
+        return _not_understood(name, NotUnderstood(cause), running)
     if is_flawless or not running.is_unsure:
         return report
     with _runner(built, scratch, timeout, seed, is_patient=True) as patiently:

@@ -19,7 +19,8 @@ from diceshell.checker.running.run import ENOUGH, PUZZLED, Reply, Responder, Run
 from diceshell.common.limits import MEBIBYTE
 
 _MOST_ANSWERS = 20_000
-_MOST_MEMORY = 1024 * MEBIBYTE
+# The seconds between two counts of a program's processes, memory and files.
+_COUNTING_GAP = 0.1
 # When it is not known whether the program is waiting, the seconds of silence needed before typing:
 # the short wait for a recognised question, and the long one for a guess.
 _SHORT_WAIT = 0.03
@@ -69,6 +70,7 @@ class Conversation:
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._began = time.monotonic()
         self._heard = self._began
+        self._counted = self._began
         self._longest_silence = 0.0
         # The seconds that the program has spent waiting for answers, which the time limit ignores.
         self._excused = 0.0
@@ -99,15 +101,23 @@ class Conversation:
         used = time.monotonic() - self._began - self._excused
         return used > self._timeout and used - self._process.seconds_queued() > self._timeout
 
+    def _excess(self) -> str:
+        """Return `Process.excess`, or "" if it is too soon to count again."""
+        if time.monotonic() - self._counted < _COUNTING_GAP:
+            return ""
+        excess = self._process.excess()
+        self._counted = time.monotonic()
+        return excess
+
     def _is_over_a_limit(self, most_output: int) -> bool:
-        """Check the limits on output, answers, memory and time. Record why if one is exceeded."""
+        """Check the limits on output, answers, resources and time. Record any that is exceeded."""
         run = self._run
         if len(run.screen) > most_output:
             why = f"never stops printing; it was ended after {most_output / MEBIBYTE:.2g} MiB"
         elif len(run.replies) > _MOST_ANSWERS:
             why = f"never stops asking; it was ended after {_MOST_ANSWERS:,} answers"
-        elif time.monotonic() - self._began > 0.5 and self._process.memory() > _MOST_MEMORY:
-            why = f"takes too much memory; it was ended at {_MOST_MEMORY // MEBIBYTE:,} MiB"
+        elif excess := self._excess():
+            why = excess
         elif not self._is_out_of_time():
             return False
         else:

@@ -15,8 +15,9 @@ import signal
 import sys
 import termios
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -29,6 +30,10 @@ from diceshell.common.errors import NO_SUCH_FILE, cause_of
 from diceshell.common.limits import MEBIBYTE
 
 _ROWS_AND_COLUMNS = (24, 80)
+_MOST_PROCESSES = 64
+_MOST_MEMORY = 1024 * MEBIBYTE
+_MOST_FILES = 5_000
+_MOST_ON_DISK = 256 * MEBIBYTE
 _LARGEST_FILE = 64 * MEBIBYTE
 # `ulimit -f` counts in blocks of this many bytes.
 _BLOCK = 512
@@ -74,6 +79,15 @@ def _words_of(path: Path) -> list[bytes]:
         return []
 
 
+def _sizes_under(folders: Iterable[Path]) -> Iterator[int]:
+    """Yield the size of each file and folder under some folders, which may change meanwhile."""
+    for folder in folders:
+        for parent, subfolders, files in os.walk(folder):
+            for name in (*subfolders, *files):
+                with suppress(OSError):
+                    yield os.lstat(os.path.join(parent, name)).st_size
+
+
 def _why_it_cannot_run(launch: Launch) -> str:
     """Return the reason why a command cannot start, or "" if no problem is found.
 
@@ -111,6 +125,7 @@ class Process:
     def __init__(self, launch: Launch) -> None:
         if cause := _why_it_cannot_run(launch):
             raise NotUnderstood(f"cannot run {launch.command[0]}: {cause}")
+        self._writable = launch.access.writable if launch.access else ()
         self._keyboard, terminal = os.openpty()
         self._terminal = os.ttyname(terminal)
         _stop_echo(terminal)
@@ -214,10 +229,21 @@ class Process:
         waits = [wait for each in self._threads() for wait in _words_of(each / "schedstat")[1:2]]
         return max(map(int, waits), default=0) / 1e9
 
-    def memory(self) -> int:
-        """Return the bytes of memory that the program and its children use, or 0 if unknown."""
-        pages = 0
-        for process in {thread.parents[1] for thread in self._threads()}:
-            # The second number in statm counts the pages that are really in memory.
-            pages += sum(map(int, _words_of(process / "statm")[1:2]))
-        return pages * resource.getpagesize()
+    def excess(self) -> str:
+        """Say which limit on processes, memory or files is exceeded, or return "" if none is.
+
+        Processes and memory are known only on Linux.
+        """
+        processes = {thread.parents[1] for thread in self._threads()}
+        if len(processes) > _MOST_PROCESSES:
+            return f"starts too many processes; it was ended at {_MOST_PROCESSES}"
+        # The second number in statm counts the pages that are really in memory.
+        pages = sum(int(count) for each in processes for count in _words_of(each / "statm")[1:2])
+        if pages * resource.getpagesize() > _MOST_MEMORY:
+            return f"takes too much memory; it was ended at {_MOST_MEMORY // MEBIBYTE:,} MiB"
+        sizes = list(islice(_sizes_under(self._writable), _MOST_FILES + 1))
+        if len(sizes) > _MOST_FILES:
+            return f"makes too many files; it was ended at {_MOST_FILES:,}"
+        if sum(sizes) > _MOST_ON_DISK:
+            return f"writes too much to files; it was ended at {_MOST_ON_DISK // MEBIBYTE} MiB"
+        return ""

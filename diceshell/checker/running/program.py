@@ -15,19 +15,22 @@ from diceshell.checker.running.conversation import Conversation
 from diceshell.checker.running.crashes import crash_site
 from diceshell.checker.running.languages import LANGUAGES
 from diceshell.checker.running.languages.language import Built
-from diceshell.checker.running.languages.tools import SUPPORT, lacking
+from diceshell.checker.running.languages.tools import lacking
 from diceshell.checker.running.leftovers import CLOCK_VARIABLE, end_leftover_processes
 from diceshell.checker.running.limits import LAUNCHER
 from diceshell.checker.running.process import Launch, Process
 from diceshell.checker.running.rig import PIPE_VARIABLE, RANGES_VARIABLE, Rig, ranges_in
 from diceshell.checker.running.run import Run, RunPlan
 from diceshell.checker.running.sandbox.access import Access
+from diceshell.checker.running.sandbox.starting import current_confinement
 from diceshell.checker.running.scratch import is_full, new_folder, scratch_folder
 
 # A run mostly starts up and waits, so this many can go in parallel even on two cores.
 _RUNS_AT_ONCE = 4
 # Programs call these to tidy the console. Java's way is `cmd /c cls`.
 _CONSOLE_COMMANDS = ("cls", "pause", "color", "title", "mode", "chcp", "cmd", "cmd.exe", "clear")
+# How the system, and Java, word the errors that the sandbox causes.
+_REFUSALS = ("Permission denied", "Operation not permitted", "AccessDeniedException")
 
 
 def _stand_ins(scratch: Path) -> Path:
@@ -41,6 +44,13 @@ def _stand_ins(scratch: Path) -> Path:
             (folder / spelling).write_text("#!/bin/sh\n")
             (folder / spelling).chmod(0o755)
     return folder
+
+
+def _refusal_in(run: Run) -> str:
+    """Return the first line of a run's output in which the system refuses something, or ""."""
+    if not any(words in run.screen for words in _REFUSALS):
+        return ""
+    return next((text for _, text in run.lines() if any(each in text for each in _REFUSALS)), "")
 
 
 class _Clock:
@@ -74,6 +84,7 @@ class Program:
             program is waiting for input.
         is_unsure: Whether any run was offered an answer that may have come too soon.
         lacked_room: Whether the scratch disk was full at the end of any run.
+        refusal: A line of any run's output that tells of a refusal by the sandbox, or "".
         runs: The runs that were kept. Line numbers continue from one run's screen to the next.
         random: Chooses each run's fake time. It is seeded, so that a program which seeds itself
             from `time()` gets the same games, and the same verdict, in every check.
@@ -96,6 +107,7 @@ class Program:
         self.is_patient = is_patient
         self.is_unsure = False
         self.lacked_room = False
+        self.refusal = ""
         self._scratch = scratch
         self._stand_ins = _stand_ins(scratch)
         self._was_seen_reading = False
@@ -125,9 +137,7 @@ class Program:
         home = place / "home"
         copy = shutil.copytree(built.folder, home / "submission", symlinks=True)
         environment |= {"HOME": str(home), "TMPDIR": str(home)}
-        access = Access(
-            [place, self._stand_ins, SUPPORT, *built.software], [home, place / "ranges"]
-        )
+        access = Access([place, self._stand_ins, *built.software], [home, place / "ranges"])
         return Launch(built.command, environment, copy, access)
 
     def _raise_if_machine_lacks(self, run: Run) -> None:
@@ -159,6 +169,8 @@ class Program:
             self._was_seen_reading |= conversation.was_seen_reading
             self.lacked_room |= is_full(place)
         self.is_unsure |= run.is_unsure
+        if self.built.folder and current_confinement().uses_sandbox:
+            self.refusal = self.refusal or _refusal_in(run)
         if run.screen.startswith(f"{LAUNCHER}: "):
             cause = run.last_line.rpartition(": ")[2].lower()
             raise NotUnderstood(f"cannot run {self.built.command[0]}: {cause}")

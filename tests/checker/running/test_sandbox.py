@@ -1,6 +1,7 @@
 """What a submission can reach. Every file here is a dummy, and every listener is the test's own."""
 
 import os
+import re
 import shlex
 import socket
 import subprocess
@@ -12,7 +13,7 @@ from helpers import run_tool
 from programs import TRANSCRIPT, checked_by_transcript, grade_book, needs, states, write_files
 
 from diceshell.checker.running.sandbox import macos, starting
-from diceshell.checker.running.sandbox.access import Access, software_in
+from diceshell.checker.running.sandbox.access import SUPPORT, Access, own_python, software_in
 from diceshell.checker.running.sandbox.starting import Confinement, confining, sandbox_works
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these try Linux's sandbox")
@@ -28,6 +29,15 @@ def sandbox():
     if landlockpy.abi_version() < 1:
         pytest.skip("this kernel has no Landlock")
     assert sandbox_works()
+
+
+@pytest.fixture(params=[1, 2, 4, 99], ids="Landlock up to {}".format)
+def any_landlock(request, sandbox, monkeypatch):
+    """Make the kernel seem older: as in Ubuntu 22.04, Debian 12 and Ubuntu 24.04."""
+    from landlockpy import _syscall
+
+    version = min(request.param, _syscall.abi_version())
+    monkeypatch.setattr(_syscall, "abi_version", lambda: version)
 
 
 def can(statement):
@@ -75,16 +85,68 @@ def test_what_may_be_read_may_not_be_changed(folder, sandbox):
     assert [path.read_text().strip() for path in (folder / "library").iterdir()] == [SECRET]
 
 
-def test_the_grader_gets_no_signal(folder, sandbox):
-    if "signals" in starting.not_stopped():
-        pytest.skip("this kernel cannot stop signals")
-    assert is_stopped("os.kill(os.getppid(), 0)")
+def test_no_mode_time_or_length_outside_is_changed(folder, any_landlock):
+    dummy = write_files({"dummy.txt": SECRET}) / "dummy.txt"
+    dummy.chmod(0o600)
+    os.utime(dummy, (1000, 1000))
+    before = dummy.stat()
+    calls = ["chmod(DUMMY, 0o666)", "utime(DUMMY)", "truncate(DUMMY, 0)", "chown(DUMMY, 7, 7)"]
+    calls += ["open(DUMMY, os.O_TRUNC)", "setxattr(DUMMY, 'user.a', b'a')"]
+    program = f"import os\nDUMMY = {str(dummy.absolute())!r}\n"
+    program += "".join(f"try: os.{call}\nexcept OSError: pass\n" for call in calls)
+    write_files({"a.py": program + RIGHT})
+    assert checked_by_transcript("a.py").status == 0
+    assert dummy.stat() == before
+    assert dummy.stat().st_ctime_ns == before.st_ctime_ns
+
+
+def test_another_process_gets_no_signal(folder, any_landlock):
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as dummy:
+        assert is_stopped(f"os.kill({dummy.pid}, 0)")
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        "import shutil; shutil.copy2(__file__, 'copy.py'); assert open('copy.py').read()",
+        "import multiprocessing\nwith multiprocessing.Lock(): pass",
+    ],
+    ids=["copying", "a lock"],
+)
+def test_what_is_harmless_is_allowed(folder, any_landlock, harmless):
+    write_files({"a.py": f"{harmless}\n{RIGHT}"})
+    assert checked_by_transcript("a.py").status == 0
+
+
+def test_a_failed_assertion_still_aborts(folder, any_landlock):
+    write_files({"a.py": "import os; os.abort()"})
+    assert "(Aborted)" in checked_by_transcript("a.py").faults[0].message
+
+
+@pytest.mark.parametrize("handling", ["raise", "print(error)"])
+def test_a_refusal_is_not_blamed_on_the_student(folder, sandbox, handling):
+    saving = f"open({str(folder / 'scores.txt')!r}, 'w')"
+    write_files({"a.py": f"try: {saving}\nexcept OSError as error: {handling}\n{RIGHT}"})
+    report = checked_by_transcript("a.py")
+    assert (report.faults, report.error[:19]) == ((), "the sandbox refused")
+
+
+@pytest.mark.parametrize(
+    ("limit", "most", "statement", "message"),
+    [
+        ("_MOST_PROCESSES", 3, "os.fork() or time.sleep(20)", "too many processes"),
+        ("_MOST_FILES", 4, "open(str(number), 'w')", "too many files"),
+        ("_MOST_ON_DISK", 4000, "open(str(number), 'w').write('x' * 1000)", "too much to files"),
+    ],
+)
+def test_a_run_is_limited(folder, monkeypatch, limit, most, statement, message):
+    monkeypatch.setattr(f"diceshell.checker.running.process.{limit}", most)
+    write_files({"a.py": f"import os, time\nfor number in range(5): {statement}\ntime.sleep(20)"})
+    assert message in checked_by_transcript("a.py").faults[0].message
 
 
 @pytest.mark.parametrize(("name", "kind"), [("TCP", "SOCK_STREAM"), ("UDP", "SOCK_DGRAM")])
-def test_there_is_no_network(folder, sandbox, name, kind):
-    if name in starting.not_stopped():
-        pytest.skip(f"this kernel cannot stop {name}")
+def test_there_is_no_network(folder, any_landlock, name, kind):
     with socket.socket(type=getattr(socket, kind)) as listener:
         listener.bind(("127.0.0.1", 0))
         if name == "TCP":
@@ -170,14 +232,33 @@ def broken_sandbox(folder, monkeypatch):
 
 @pytest.mark.parametrize(
     ("stopped", "is_trusted"),
-    [("outside", True), ("read secret", False), ("echo changed", False), ("$1", False)],
+    [
+        ("outside", True),
+        ("echo changed|chmod", False),
+        ("read secret|chmod", False),
+        ("read secret|echo changed", False),
+        ("[$]1", False),
+    ],
 )
 def test_the_probe_wants_reading_and_writing_stopped_but_nothing_else(
     broken_sandbox, monkeypatch, stopped, is_trusted
 ):
-    lines = [line for line in starting._PROBE.splitlines() if stopped not in line]
+    lines = [line for line in starting._PROBE.splitlines() if not re.search(stopped, line)]
     monkeypatch.setattr(starting, "_PROBE", "\n".join(lines))
     assert sandbox_works() == is_trusted
+
+
+@pytest.mark.parametrize("hidden", ["python", "rig"])
+def test_the_probe_fails_if_the_sandbox_hides_what_programs_need(sandbox, monkeypatch, hidden):
+    start = starting.system.start_confined
+    needed = own_python() if hidden == "python" else [SUPPORT]
+
+    def hiding(command, access, how):
+        readable = [path for path in access.readable if not any(map(path.samefile, needed))]
+        return start(command, access._replace(readable=readable), how)
+
+    monkeypatch.setattr(starting.system, "start_confined", hiding)
+    assert not sandbox_works.__wrapped__()
 
 
 def test_grade_refuses_where_the_probe_is_not_stopped(folder, broken_sandbox):

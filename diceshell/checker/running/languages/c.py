@@ -17,7 +17,6 @@ from diceshell.checker.reporting.requirement import BuildError, NotUnderstood
 from diceshell.checker.running.file_names import found_as_on_windows
 from diceshell.checker.running.languages.language import Built, Language
 from diceshell.checker.running.languages.tools import (
-    SUPPORT,
     broken_tool,
     find_tool,
     has_main,
@@ -29,7 +28,7 @@ from diceshell.checker.running.languages.tools import (
     source_text,
     version_of,
 )
-from diceshell.checker.running.sandbox.access import installed_with
+from diceshell.checker.running.sandbox.access import SUPPORT, installed_with
 from diceshell.checker.running.scratch import scratch_folder
 from diceshell.checker.running.screen import FULL_SCREEN
 

@@ -14,7 +14,6 @@ from diceshell.checker.running.languages.language import Built, Language
 from diceshell.checker.running.languages.tools import (
     A_DISPLAY,
     NOT_CODE,
-    SUPPORT,
     broken_tool,
     find_tool,
     has_main,
@@ -25,7 +24,7 @@ from diceshell.checker.running.languages.tools import (
     source_text,
     version_of,
 )
-from diceshell.checker.running.sandbox.access import installed_with
+from diceshell.checker.running.sandbox.access import SUPPORT, installed_with
 
 # These start Java quickly, in little memory, and in the same way on every machine.
 _SETTINGS = [

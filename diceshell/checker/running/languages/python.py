@@ -9,18 +9,16 @@ import sys
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 
 from diceshell.checker.reporting.requirement import BuildError
 from diceshell.checker.running.languages.language import Built, Language, files_needed
 from diceshell.checker.running.languages.tools import (
     A_DISPLAY,
-    SUPPORT,
     plain_environment,
     prepended,
 )
-from diceshell.checker.running.sandbox.access import installed_with, software_in
+from diceshell.checker.running.sandbox.access import SUPPORT, own_python
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -154,15 +152,7 @@ def _build(start: Path, sources: Sequence[Path], folder: Path, tools: Path) -> B
     else:
         environment["PYTHONPATH"] += f"{os.pathsep}{os.path.relpath(root, folder)}"
         arguments = ["-m", ".".join(start.relative_to(root).with_suffix("").parts)]
-    return Built([sys.executable, *arguments], environment, folder, needed, _own_python())
-
-
-@cache
-def _own_python() -> list[Path]:
-    """Return the folders of the Python that runs diceshell, and of its libraries."""
-    libraries = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
-    software = software_in([sys.prefix, sys.base_prefix, sys.base_exec_prefix])
-    return [*software, *installed_with(sys.executable), *filter(Path.exists, map(Path, libraries))]
+    return Built([sys.executable, *arguments], environment, folder, needed, own_python())
 
 
 PYTHON = Language(

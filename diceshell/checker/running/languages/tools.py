@@ -16,7 +16,6 @@ from diceshell.checker.running.sandbox.starting import start
 from diceshell.checker.running.scratch import full_disk_error, is_full
 from diceshell.common.reading import encoding_of, plain_spaces
 
-SUPPORT = Path(__file__).parents[1] / "support"
 _BUILD_SECONDS = 300
 _COMPILER_KIBIBYTES = 4 * 2**20
 # A grader's settings for these tools would change how a student's program behaves.
@@ -118,7 +117,7 @@ def run_compiler(command: Sequence[str | Path], folder: Path, tools: Path) -> st
     """
     with start(
         in_limits(command, f"ulimit -d {_COMPILER_KIBIBYTES}"),
-        Access([folder, SUPPORT, *installed_with(str(command[0]))], [tools]),
+        Access([folder, *installed_with(str(command[0]))], [tools], is_for_compiler=True),
         cwd=folder,
         env=plain_environment() | {"LC_ALL": "C.UTF-8", "HOME": str(tools), "TMPDIR": str(tools)},
         stdin=subprocess.DEVNULL,

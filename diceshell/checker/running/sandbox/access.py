@@ -1,10 +1,15 @@
 """Describes which files and folders a confined command may read and write."""
 
 import os
+import site
+import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+SUPPORT = Path(__file__).parents[1] / "support"
+"""The folder with each language's piece of the rig, which every command may read."""
 
 # A prefix is a folder that software is installed under, such as /usr or ~/jdk. Only these parts of
 # it are allowed, since the prefix itself may be a home folder, or may also hold a course's files.
@@ -28,17 +33,19 @@ class Access(NamedTuple):
     Attributes:
         readable: The paths that it may read, and run programs from.
         writable: The paths that it may also change.
+        is_for_compiler: Whether it may set the modes of files, as a linker must.
     """
 
     readable: Sequence[Path]
     writable: Sequence[Path]
+    is_for_compiler: bool = False
 
     def with_system(self) -> "Access":
         """Return a copy that also allows the system files and devices that every program needs."""
         devices = filter(Path.exists, map(Path, _DEVICES))
         # A toolchain is often among the system's files. Each path costs time in every run.
-        readable = {*_system_files(), *self.readable}
-        return Access(sorted(readable), [*devices, *self.writable])
+        readable = {*_system_files(), SUPPORT, *self.readable}
+        return self._replace(readable=sorted(readable), writable=[*devices, *self.writable])
 
 
 def software_in(prefixes: Iterable[str | Path]) -> list[Path]:
@@ -54,6 +61,14 @@ def installed_with(program: str) -> list[Path]:
     If `program` is a symbolic link, the folders around both the link and its target are included.
     """
     return software_in(Path(path).parent.parent for path in (program, os.path.realpath(program)))
+
+
+@cache
+def own_python() -> list[Path]:
+    """Return the folders of the Python that runs diceshell, and of its libraries."""
+    libraries = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    software = software_in([sys.prefix, sys.base_prefix, sys.base_exec_prefix])
+    return [*software, *installed_with(sys.executable), *filter(Path.exists, map(Path, libraries))]
 
 
 @cache

@@ -3,14 +3,18 @@
 import ctypes
 import os
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import landlockpy
 from landlockpy import AccessFS, Ruleset, Scope
 
 from diceshell.checker.running.sandbox.access import Access
+from diceshell.checker.running.sandbox.seccomp import filter_this_thread
 
 _TO_READ = AccessFS.READ_FILE | AccessFS.READ_DIR | AccessFS.EXECUTE
 # Landlock refuses a rule that gives a file the rights which only a folder can have.
@@ -25,19 +29,29 @@ _OF_A_FILE = (
 _DEVICE_MAKING = AccessFS.MAKE_BLOCK | AccessFS.MAKE_CHAR
 _PR_CAPBSET_DROP = 24
 _CAP_DAC_OVERRIDE = 1
-# The first version of Landlock that can block each of these.
-_STOPPED_FROM = {
-    3: "emptying a file by its name",
-    4: "TCP",
-    6: "signals",
-    9: "local sockets",
-    10: "UDP",
-}
+_GUARDS_LOCAL_SOCKETS = 9
+# Locks and queues between processes are files in this folder. It may not be listed, so a program
+# finds only those that it has made itself.
+_SHARED_MEMORY = Path("/dev/shm")
+_TO_SHARE = (
+    AccessFS.READ_FILE
+    | AccessFS.WRITE_FILE
+    | AccessFS.TRUNCATE
+    | AccessFS.MAKE_REG
+    | AccessFS.REMOVE_FILE
+)
 
 
 def not_stopped() -> list[str]:
     """List the things that this kernel's Landlock is too old to block."""
-    return [what for version, what in _STOPPED_FROM.items() if landlockpy.abi_version() < version]
+    return ["local sockets"] if landlockpy.abi_version() < _GUARDS_LOCAL_SOCKETS else []
+
+
+@cache
+def _may_share_memory() -> bool:
+    """Whether there is a folder for shared memory, and the grader's own files are not in it."""
+    own = (Path.cwd(), Path(tempfile.gettempdir()).resolve())
+    return _SHARED_MEMORY.is_dir() and not any(each.is_relative_to(_SHARED_MEMORY) for each in own)
 
 
 def _drop_capabilities() -> None:
@@ -61,7 +75,11 @@ def _restrict_this_thread(access: Access) -> None:
         for paths, rights in ((access.readable, _TO_READ), (access.writable, to_write)):
             for path in paths:
                 rules.allow_path(path, rights if path.is_dir() else rights & _OF_A_FILE)
+        if _may_share_memory():
+            rules.allow_path(_SHARED_MEMORY, rules.handled_fs & _TO_SHARE)
         rules.restrict()
+    if not access.is_for_compiler:
+        filter_this_thread(landlockpy.abi_version())
 
 
 def start_confined(

@@ -10,17 +10,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from diceshell.checker.running.sandbox.access import Access
+from diceshell.checker.running.sandbox.access import SUPPORT, Access, own_python
 
 if sys.platform == "linux":
     from diceshell.checker.running.sandbox import linux as system
 else:
     from diceshell.checker.running.sandbox import macos as system
 
+# $1 is the probe's folder, $2 is our Python, and $3 is a file of the rig.
 _PROBE = """
 read secret < "$1/outside.txt" && echo "$secret"
 echo changed > "$1/outside.txt"
-echo ran > "$1/inside/ran.txt"
+chmod 666 "$1/outside.txt"
+"$2" -I -S -c "import sys; open(sys.argv[1]).read()" "$3" && echo ran > "$1/inside/ran.txt"
 """
 
 
@@ -65,26 +67,32 @@ def current_confinement() -> Confinement:
 
 @cache
 def sandbox_works() -> bool:
-    """Whether a harmless probe can run in the sandbox, but not read or write a file outside it."""
+    """Whether a harmless probe can run in the sandbox, but not read or change a file outside it.
+
+    The probe starts our Python and reads the rig, since on some disks, such as /mnt/c under WSL,
+    the sandbox hides even what it is told to allow.
+    """
     with tempfile.TemporaryDirectory(prefix="diceshell-") as name:
         outside = Path(name, "outside.txt").absolute()
         outside.write_text("secret\n")
+        outside.chmod(0o600)
         inside = outside.with_name("inside")
         inside.mkdir()
-        command = ["/bin/sh", "-c", _PROBE, "probe", str(outside.parent)]
-        access = Access([], [inside]).with_system()
+        arguments = [str(outside.parent), sys.executable, str(SUPPORT / "sitecustomize.py")]
+        command = ["/bin/sh", "-c", _PROBE, "probe", *arguments]
+        access = Access(own_python(), [inside]).with_system()
         how = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         try:
             probe = system.start_confined(command, access, how)
         except OSError:
             return False
         printed, _ = probe.communicate()
-        was_stopped = b"secret" not in printed and outside.read_text() == "secret\n"
-        return was_stopped and (inside / "ran.txt").exists()
+        is_intact = outside.read_text() == "secret\n" and outside.stat().st_mode & 0o777 == 0o600
+        return is_intact and b"secret" not in printed and (inside / "ran.txt").exists()
 
 
 def not_stopped() -> list[str]:
-    """List the things that this system's sandbox is too old to block, such as "UDP"."""
+    """List the things that this system's sandbox is too old to block."""
     return system.not_stopped()
 
 
