@@ -2,7 +2,6 @@ import compileall
 import gc
 import os
 import signal
-import sys
 import tempfile
 from contextlib import ExitStack
 
@@ -13,7 +12,6 @@ from hypothesis import strategies as st
 from window import Window
 
 from diceshell import yahtzee
-from diceshell.transcript import driver
 
 pytest_plugins = ["pytester"]
 
@@ -71,14 +69,6 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def shell(folder):
     return Shell()
-
-
-@pytest.fixture
-def warm_replays(monkeypatch):
-    if sys.platform == "linux":
-        from warm import WarmTerminal
-
-        monkeypatch.setattr(driver, "CONNECTION", WarmTerminal)
 
 
 @pytest.fixture

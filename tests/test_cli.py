@@ -60,7 +60,7 @@ def printed_until(shell, ending):
 
 @pytest.mark.parametrize(("arguments", "script"), [([], ["addplayer"]), (["-c", "addplayer"], [])])
 def test_a_piped_shell_shows_a_question_before_it_reads_the_answer(arguments, script):
-    with closing(Pipes([*DICESHELL, *arguments], dict(os.environ), Path.cwd())) as shell:
+    with closing(Pipes(arguments, dict(os.environ), Path.cwd())) as shell:
         for line in script:
             shell.send_line(line)
         assert printed_until(shell, b"Name: ") == b"Name: "

@@ -39,9 +39,9 @@ class Window:
         if fresh or sys.platform != "linux":
             self.child = on_terminal(command, environment, size)
         else:
-            from warm import WarmShell
+            from diceshell.transcript.warm_process import WarmProcess
 
-            self.child = WarmShell(command, environment, os.getcwd(), size)
+            self.child = WarmProcess(["--seed", "7"], environment, Path.cwd(), size)
         self.screen = pyte.Screen(columns, rows)
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""

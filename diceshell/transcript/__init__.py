@@ -15,6 +15,7 @@ separate format, in `diceshell.checker.judging.by_transcript`.
     protocol.py         the marks that the shell prints for a replay to find
     connections.py      reaches the shell through a pseudo-terminal or pipes
     terminal_process.py starts a program on a pseudo-terminal
+    warm_process.py     starts a shell there quickly, as a copy of fork_server.py
     driver.py           types a line and collects its output
     steps.py            replays one command, with its answers
     pictures.py         keeps the pictures that a transcript draws

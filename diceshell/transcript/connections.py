@@ -1,9 +1,11 @@
 """Sends input to a replayed shell and reads its output, using pexpect.
 
-On POSIX the shell runs on a pseudo-terminal (`Terminal`). Windows has none that pexpect can use, so
-there it runs behind `Pipes`. pexpect is imported inside the methods to keep start-up fast.
+On POSIX the shell runs on a pseudo-terminal (`Terminal`), and on Linux it also starts warm. Windows
+has no terminal that pexpect can use, so there it runs behind `Pipes`. pexpect is imported inside
+the methods to keep start-up fast.
 """
 
+import sys
 import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -13,11 +15,16 @@ from typing import Any, cast
 from diceshell.common.errors import DiceError, cause_of
 from diceshell.transcript.protocol import TYPING_STARTS
 
-_ROWS = 24
-_COLUMNS = 80
+# -P keeps Python from importing a transcript's own files.
+_SHELL = (sys.executable, "-P", "-m", "diceshell")
+_SIZE = (24, 80)
 _MOST_BYTES_A_READ = 2**16
 _PASTE = "\x1b[200~{}\x1b[201~"
 _POLL_SECONDS = 0.002
+
+
+def _cannot_start(error: OSError) -> DiceError:
+    return DiceError(f"cannot start a shell: {cause_of(error)}")
 
 
 class Connection(ABC):
@@ -54,13 +61,18 @@ class Terminal(Connection):
     # The prompt turns bracketed paste on once it is listening. Keys sent earlier may be lost.
     listening_mark = "\x1b[?2004h"
 
-    def __init__(self, command: list[str], environment: dict[str, str], folder: Path) -> None:
+    def __init__(self, arguments: list[str], environment: dict[str, str], folder: Path) -> None:
+        """Start a shell with these arguments, environment variables and working folder."""
+        try:
+            self._child = self._start(arguments, environment, folder)
+        except OSError as error:
+            raise _cannot_start(error) from error
+
+    def _start(self, arguments: list[str], environment: dict[str, str], folder: Path) -> Any:
+        """Start the shell as a new process, and return pexpect's handle on it."""
         from diceshell.transcript.terminal_process import TerminalProcess
 
-        try:
-            self._child = TerminalProcess(command, environment, folder, (_ROWS, _COLUMNS))
-        except OSError as error:
-            raise DiceError(f"cannot run {command[0]}: {cause_of(error)}") from error
+        return TerminalProcess([*_SHELL, *arguments], environment, folder, _SIZE)
 
     def read(self, seconds: float) -> bytes:
         """Return new output as soon as there is any, or b"" after `seconds`."""
@@ -89,18 +101,27 @@ class Terminal(Connection):
         self._child.close()
 
 
+class WarmTerminal(Terminal):
+    """The same, but the shell is a copy of a process that has already done the imports."""
+
+    def _start(self, arguments: list[str], environment: dict[str, str], folder: Path) -> Any:
+        from diceshell.transcript.warm_process import WarmProcess
+
+        return WarmProcess(arguments, environment, folder, _SIZE)
+
+
 class Pipes(Connection):
     """A shell that reads plain lines from one pipe, and writes stdout and stderr to another."""
 
     listening_mark = TYPING_STARTS
 
-    def __init__(self, command: list[str], environment: dict[str, str], folder: Path) -> None:
+    def __init__(self, arguments: list[str], environment: dict[str, str], folder: Path) -> None:
         from pexpect.popen_spawn import PopenSpawn
 
         try:
-            child = PopenSpawn(command, cwd=str(folder), env=environment)
+            child = PopenSpawn([*_SHELL, *arguments], cwd=str(folder), env=environment)
         except OSError as error:
-            raise DiceError(f"cannot run {command[0]}: {cause_of(error)}") from error
+            raise _cannot_start(error) from error
         # Typed loosely, because the stubs cannot tell that the process has both its pipes.
         self._child = cast(Any, child)
 

@@ -9,13 +9,14 @@ import sys
 import time
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
+from threading import Event
 from typing import NamedTuple
 
 from diceshell.common.errors import DiceError
 from diceshell.common.folders import cache_folder
 from diceshell.common.limits import MAX_TRANSCRIPT, MEBIBYTE
 from diceshell.common.reading import printable
-from diceshell.transcript.connections import Connection, Pipes, Terminal
+from diceshell.transcript.connections import Connection, Pipes, Terminal, WarmTerminal
 from diceshell.transcript.format import NO_LINE_END, TAB, ends_in_tab
 from diceshell.transcript.protocol import (
     DRAWINGS_VARIABLE,
@@ -27,10 +28,13 @@ from diceshell.transcript.protocol import (
     SHELL_ENDS,
 )
 
-CONNECTION = Terminal if os.name == "posix" else Pipes
+_CONNECTIONS: dict[str, type[Terminal | Pipes]] = {"linux": WarmTerminal, "win32": Pipes}
+CONNECTION = _CONNECTIONS.get(sys.platform, Terminal)
 """The kind of connection that replays use on this operating system."""
 
 _START_SECONDS = 60
+# In seconds. A replay that is abandoned stops within this time.
+_LONGEST_READ = 0.1
 _TRACEBACK = "Traceback (most recent call last):"
 _MOST_LAST_WORDS = 10_000
 _LAST_LINES = 5
@@ -59,9 +63,7 @@ def start_shell(folder: Path, drawings: Path) -> AbstractContextManager[Connecti
         "DICESHELL_CACHE": str(cache_folder()),
         DRAWINGS_VARIABLE: str(drawings),
     }
-    # -P keeps Python from importing a transcript's own files.
-    command = [sys.executable, "-P", "-m", "diceshell", "--seed", "0", REPLAY_FLAG]
-    return closing(CONNECTION(command, environment, folder))
+    return closing(CONNECTION(["--seed", "0", REPLAY_FLAG], environment, folder))
 
 
 class ShellOutput(NamedTuple):
@@ -96,8 +98,10 @@ class Driver:
     It never sleeps for a guessed time. It waits for the marks described in `protocol.py`.
     """
 
-    def __init__(self, connection: Connection, timeout: float) -> None:
+    def __init__(self, connection: Connection, timeout: float, abandoned: Event) -> None:
+        """Allow each command `timeout` seconds. Another thread sets `abandoned` to stop it."""
         self._connection = connection
+        self._abandoned = abandoned
         self._timeout = timeout
         self._unread = bytearray()
         self._has_quit = False
@@ -111,13 +115,15 @@ class Driver:
         wanted = mark.encode()
         at = self._unread.find(wanted)
         while at < 0 and not self._connection.ended:
+            if self._abandoned.is_set():
+                raise DiceError("the replay was stopped")
             if time.monotonic() > deadline:
                 raise DiceError(f"timed out after {self._timeout:g} seconds; see --timeout")
             if len(self._unread) > MAX_TRANSCRIPT:
                 raise DiceError(f"printed more than {MAX_TRANSCRIPT // MEBIBYTE} MiB")
             # Only the new bytes need searching, and the few before them where a mark may start.
             searched = max(0, len(self._unread) - len(wanted))
-            self._unread += self._connection.read(deadline - time.monotonic())
+            self._unread += self._connection.read(min(_LONGEST_READ, deadline - time.monotonic()))
             at = self._unread.find(wanted, searched)
         if at < 0:
             raise _ended_early(self._unread.decode(errors="replace"))

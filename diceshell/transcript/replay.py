@@ -2,15 +2,22 @@
 
 Both start the same way: the replay works out what each step's body would have to be to match the
 real output. Any body that differs from the file's is then shown as a diff, or written back.
+
+Several files are replayed at once, each in a thread. Only the main thread writes a file, and in the
+files' order, so that stopping at any moment leaves no update half done.
 """
 
 import os
 import shutil
 import tempfile
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from threading import Event
+from typing import NamedTuple, Self
 
 from diceshell.common.errors import DiceError, join_words
+from diceshell.common.interrupts import uninterrupted
 from diceshell.common.reading import as_file_error, printable, shown_path
 from diceshell.transcript.diffs import LEGEND, dropped_prose, hunks, needs_legend
 from diceshell.transcript.driver import Driver, start_shell
@@ -61,7 +68,9 @@ def _has_only_spare_blanks(old: list[str], new: list[str]) -> bool:
     return old[: len(new)] == [line.rstrip() for line in new] and not any(old[len(new) :])
 
 
-def _replay_steps(path: Path, file: TranscriptFile, timeout: float, drawings: Path) -> _Replayed:
+def _replay_steps(
+    path: Path, file: TranscriptFile, timeout: float, drawings: Path, abandoned: Event
+) -> _Replayed:
     """Replay a file's steps in a fresh shell, which works in a scratch folder.
 
     Args:
@@ -69,6 +78,7 @@ def _replay_steps(path: Path, file: TranscriptFile, timeout: float, drawings: Pa
         file: Its parsed contents.
         timeout: The time limit for each command, in seconds.
         drawings: The folder that receives a copy of each picture drawn.
+        abandoned: Stops the replay when it is set.
     """
     steps: list[CommandStep] = []
     missing: list[MissingLine] = []
@@ -79,7 +89,7 @@ def _replay_steps(path: Path, file: TranscriptFile, timeout: float, drawings: Pa
                 _copy_files(files_folder(path), Path(scratch))
                 remove_kept_pictures(files_folder(path), Path(scratch))
         with start_shell(Path(scratch), drawings) as connection:
-            driver = Driver(connection, timeout)
+            driver = Driver(connection, timeout, abandoned)
             for step in file.steps:
                 try:
                     replayed = replay_step(driver, step, file.is_fixed)
@@ -159,23 +169,18 @@ def _update(path: Path, file: TranscriptFile, replayed: _Replayed, drawings: Pat
     return result._replace(warnings=tuple(map(printable, remarks)))
 
 
-def _replay(
-    path: Path, file: TranscriptFile, timeout: float, update: bool, drawings: Path
+def _conclude(
+    path: Path, file: TranscriptFile, replayed: _Replayed, update: bool, drawings: Path
 ) -> ReplayResult:
-    """Replay a transcript that has already been read, and update its file if asked to.
+    """Turn what a replay found into its result, and update the file if asked to.
 
     Args:
         path: The transcript's path.
         file: Its parsed contents.
-        timeout: The time limit for each command, in seconds.
+        replayed: What its replay found.
         update: Whether to rewrite the expected output and keep the pictures.
-        drawings: An empty folder that receives a copy of each picture drawn.
+        drawings: The folder with a copy of each picture drawn.
     """
-    if not any(step.command and not step.command.startswith("#") for step in file.steps):
-        if any(line.startswith(("rig>", "type>")) for line in file.plain):
-            return result_of("failed", path, "it is another program's transcript; add --program")
-        return result_of("failed", path, f"no command: no line has one after '{PROMPT}'")
-    replayed = _replay_steps(path, file, timeout, drawings)
     diff = _diff(path, file.steps, replayed.steps)
     differs = bool(diff or replayed.missing)
     if replayed.obstacle or (differs and not update):
@@ -188,22 +193,96 @@ def _replay(
         advice = f"Correct or delete line {join_words(lost, 'and')} yourself."
         refusal = "An update never checks less, so the file was left alone."
         return _failure(path, diff, replayed, f"{refusal} {advice}")
-    return _update(path, file, replayed, drawings)
+    with uninterrupted():
+        return _update(path, file, replayed, drawings)
+
+
+def _why_nothing_runs(file: TranscriptFile) -> str:
+    """Return why a file has nothing to replay, or "" if it has a command."""
+    if any(step.command and not step.command.startswith("#") for step in file.steps):
+        return ""
+    if any(line.startswith(("rig>", "type>")) for line in file.plain):
+        return "it is another program's transcript; add --program"
+    return f"no command: no line has one after '{PROMPT}'"
+
+
+def _with_warnings(result: ReplayResult, file: TranscriptFile) -> ReplayResult:
+    """Add a warning to a result for each part of its file that looks like a command."""
+    warnings = file.unrun_warnings()
+    report = result.report + "".join(f"{warning}\n" for warning in warnings)
+    return result._replace(report=report, warnings=result.warnings + warnings)
+
+
+class _Replay:
+    """The replay of one file. `run` may be called in any thread, and then `result` in the main."""
+
+    def __init__(self, path: Path, timeout: float, drawings: Path) -> None:
+        """`drawings` names a new folder, which receives a copy of each picture drawn."""
+        self.path = path
+        self._timeout = timeout
+        self._drawings = drawings
+        self._file: TranscriptFile | None = None
+        self._replayed: _Replayed | None = None
+        self._error = ""
+
+    def run(self, abandoned: Event) -> Self:
+        """Read the file and replay it, unless `abandoned` is set meanwhile. Change nothing."""
+        try:
+            if self.path.is_dir():
+                raise DiceError("no transcript is under this folder")
+            self._file = TranscriptFile(self.path)
+            if reason := _why_nothing_runs(self._file):
+                raise DiceError(reason)
+            self._drawings.mkdir()
+            self._replayed = _replay_steps(
+                self.path, self._file, self._timeout, self._drawings, abandoned
+            )
+        except DiceError as error:
+            self._error = str(error)
+        return self
+
+    def result(self, update: bool) -> ReplayResult:
+        """Return the result. With `update`, rewrite the file and keep its pictures."""
+        path, file = self.path, self._file
+        if file is None or self._replayed is None:
+            failure = result_of("failed", path, self._error)
+            return _with_warnings(failure, file) if file else failure
+        try:
+            result = _conclude(path, file, self._replayed, update, self._drawings)
+            # An update may have changed the warnings' line numbers.
+            is_updated = result.outcome == "updated"
+            return _with_warnings(result, TranscriptFile(path) if is_updated else file)
+        except DiceError as error:
+            return result_of("failed", path, str(error))
 
 
 def replay_file(path: Path, timeout: float = TIMEOUT, update: bool = False) -> ReplayResult:
     """Replay one transcript in a fresh shell. With `update`, rewrite it and keep its pictures."""
-    if path.is_dir():
-        return result_of("failed", path, "no transcript is under this folder")
-    try:
-        file = TranscriptFile(path)
-        with _temporary_folder() as drawings:
-            result = _replay(path, file, timeout, update, Path(drawings))
-        if result.outcome == "updated":
-            # Read the file again, because the update may have changed the warnings' line numbers.
-            file = TranscriptFile(path)
-    except DiceError as error:
-        return result_of("failed", path, str(error))
-    warnings = file.unrun_warnings()
-    report = result.report + "".join(f"{warning}\n" for warning in warnings)
-    return result._replace(report=report, warnings=result.warnings + warnings)
+    with _temporary_folder() as folder:
+        return _Replay(path, timeout, Path(folder, "drawings")).run(Event()).result(update)
+
+
+def replay_files(
+    paths: Sequence[Path], timeout: float, update: bool, jobs: int
+) -> Generator[ReplayResult, None, None]:
+    """Do as `replay_file` does for each path, `jobs` at a time, and yield the results in order.
+
+    Closing the generator stops the replays that are under way.
+    """
+    abandoned = Event()
+    updated = set()
+    with _temporary_folder() as folder, ThreadPoolExecutor(jobs) as pool:
+        replays = (_Replay(path, timeout, Path(folder, str(at))) for at, path in enumerate(paths))
+        try:
+            for replay in pool.map(lambda each: each.run(abandoned), replays):
+                # A file that is named twice may have been rewritten since this replay read it.
+                if replay.path.resolve() in updated:
+                    result = replay_file(replay.path, timeout, update)
+                else:
+                    result = replay.result(update)
+                if result.outcome == "updated":
+                    updated.add(replay.path.resolve())
+                yield result
+        finally:
+            abandoned.set()
+            pool.shutdown(cancel_futures=True)

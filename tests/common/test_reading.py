@@ -13,8 +13,6 @@ from diceshell.checker.classroom.gradebook import read_rows
 from diceshell.checker.judging.assignment import read_assignment
 from diceshell.common.reading import stream_lines
 
-pytestmark = pytest.mark.usefixtures("warm_replays")
-
 SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

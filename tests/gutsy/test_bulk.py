@@ -1,6 +1,7 @@
 """The bulk simulator must play exactly the games of the plain engine."""
 
 import math
+from dataclasses import replace
 from functools import reduce
 from unittest.mock import patch
 
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from diceshell.dice import DIVISOR, game_keys, seeded_game
 from diceshell.gutsy import play_game, pool
 from diceshell.gutsy.bulk import blocks, packed, simulation
-from diceshell.gutsy.bulk.every_turn import traced_games
+from diceshell.gutsy.bulk.every_turn import trace_games
 from diceshell.gutsy.bulk.long_games import play_long_game
 from diceshell.gutsy.rules import throw_turn
 from diceshell.gutsy.statistics import summarise
@@ -35,7 +36,11 @@ def assert_same_games(table, seed, games, lanes):
         played = list(blocks.play_blocks(table, seed, games, lambda rows: rows.T.tobytes()))
     block_counts, block_rows = zip(*played, strict=True)
     assert reduce(pool, block_counts) == reduce(pool, (game.statistics for game in plain))
-    assert list(traced_games(table, seed, games, lanes)) == turns
+    traced, results = trace_games(table, seed, games)
+    assert list(zip(traced.seats, traced.throws, traced.points, traced.totals, strict=True)) == [
+        (seat, len(faces), points, total) for game in turns for seat, faces, points, total in game
+    ]
+    assert results.faces.T.tolist() == [list(game.statistics.faces) for game in plain]
     assert b"".join(block_rows) == np.array(rows, np.int64).tobytes()
 
 
@@ -151,3 +156,55 @@ def test_a_table_of_long_games_reports_each_game_at_once():
     shown = shell("addplayer A 180; run 3 --show games")
     with patch.object(simulation, "games_are_long", lambda table: False):
         assert plain("addplayer A 180; run 3 --show games") == shown
+
+
+@pytest.mark.parametrize("show", ["rounds", "turns", "games"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "addplayer Amy 20; addplayer Ben 25",
+        'set style classic; addplayer Zoë 20; addplayer 李小龍 pace; addplayer "A {b}%s" hold30',
+        "new gutsy --goal 30; addplayer Solo 60",
+        "new gutsy --goal 1; addplayer A 9; addplayer B 9; addplayer Christopher 2",
+    ],
+    ids=["usual", "classic", "long turns", "missed turns"],
+)
+def test_a_printed_run_is_the_same_to_the_byte(folder, table, show):
+    commands = f"{table}; run 3; run 40 --show {show} --csv g.csv --force; stats --json"
+    plain = Shell(5)(commands), (folder / "g.csv").read_bytes()
+    with (
+        patch.object(simulation, "games_to_trace_at_once", lambda table, games: 13 * (games > 3)),
+        patch("diceshell.shell.games.gutsy.bulk_text._TURNS_A_BATCH", 30),
+    ):
+        assert (Shell(5)(commands), (folder / "g.csv").read_bytes()) == plain
+
+
+def test_the_column_of_wins_widens_in_the_middle_of_a_run():
+    texts = []
+    for at_once in (0, 10):
+        shell = Shell(5)
+        shell("addplayer Amy 20; addplayer Ben 25")
+        session = shell.state.session
+        many = session.statistics._replace(games=10**9, wins=(10**9 - 2, 2), faces=(1,) * 6)
+        shell.context.state = shell.state._replace(session=replace(session, statistics=many))
+        with patch.object(simulation, "games_to_trace_at_once", return_value=at_once):
+            texts.append(shell("run 10 --show games"))
+    assert texts[0] == texts[1]
+    assert "Factor  Times Won" in texts[0] and "Factor   Times Won" in texts[0]
+
+
+def test_ctrl_c_keeps_every_game_that_was_printed(monkeypatch):
+    shell = Shell(5)
+    shell("addplayer Amy 20")
+    write = shell.out.write
+
+    def interrupted(text):
+        write(text)
+        if "Game 700 " in text:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(shell.out, "write", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        shell("run 9000 --show turns")
+    printed = shell.out.results.getvalue().count("Winner")
+    assert 700 <= printed == shell.state.session.statistics.games < 9000

@@ -5,9 +5,10 @@ import re
 import shutil
 import time
 from contextlib import closing
+from threading import Event
 
 import pytest
-from helpers import DICESHELL, ROOT, needs_terminal
+from helpers import ROOT, needs_terminal
 
 from diceshell import DiceError
 from diceshell.transcript import connections, driver
@@ -63,23 +64,22 @@ class BothShells:
 
 @pytest.mark.slow
 @needs_terminal
-@pytest.mark.usefixtures("warm_replays")
 @pytest.mark.parametrize("path", TRANSCRIPTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_transcript_typed_in_a_tall_window_prints_the_same(folder, monkeypatch, path):
     for name in ("replay", "person"):
         (folder / name).mkdir()
         if files_folder(path).is_dir():
             shutil.copytree(files_folder(path), folder / name, dirs_exist_ok=True)
-    monkeypatch.setattr(connections, "_ROWS", 500)
+    monkeypatch.setattr(connections, "_SIZE", (500, 80))
     environment = os.environ | {
         "TERM": "xterm",
         "NO_COLOR": "1",
         "PYTHONUTF8": "1",
         "DICESHELL_STATE": str(folder / "state"),
     }
-    person = driver.CONNECTION([*DICESHELL, "--seed", "0"], environment, folder / "person")
+    person = driver.CONNECTION(["--seed", "0"], environment, folder / "person")
     with closing(person), driver.start_shell(folder / "replay", folder / "drawings") as replayed:
-        both = BothShells(driver.Driver(replayed, 60), Person(person, 60))
+        both = BothShells(driver.Driver(replayed, 60, Event()), Person(person, 60, Event()))
         for step in TranscriptFile(path).steps:
             replayed_step = replay_step(both, step)
             assert (replayed_step.body, replayed_step.missing) == (step.body, [])

@@ -10,8 +10,6 @@ from window import on_terminal
 
 from diceshell.transcript.replay import replay_file
 
-pytestmark = pytest.mark.usefixtures("warm_replays")
-
 GOOD, BAD = "dice> seed\n0\n", "dice> seed\n1\n"
 
 

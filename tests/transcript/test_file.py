@@ -9,8 +9,6 @@ from diceshell.transcript.format import as_expected
 from diceshell.transcript.matching import matches
 from diceshell.transcript.replay import replay_file
 
-pytestmark = pytest.mark.usefixtures("warm_replays")
-
 LESSON = """\
 # Seeds\xa0and dice\x20\x20
 

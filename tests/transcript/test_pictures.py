@@ -8,8 +8,6 @@ from helpers import make_link
 
 from diceshell.transcript.replay import replay_file
 
-pytestmark = pytest.mark.usefixtures("warm_replays")
-
 
 def drawing(name, risk=20):
     return f"dice> odds turn {risk} --plot {name}\n...\nDrew {name.split()[0]}.\n"

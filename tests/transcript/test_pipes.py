@@ -43,8 +43,8 @@ def test_a_transcript_passes_through_pipes(monkeypatch, path):
 def test_a_failure_is_reported_alike(folder, monkeypatch, text, timeout, reported):
     (folder / "t.txt").write_text(text, "utf-8")
     results = []
-    for connection in (Terminal, Pipes):
+    for connection in dict.fromkeys([driver.CONNECTION, Terminal, Pipes]):
         monkeypatch.setattr(driver, "CONNECTION", connection)
         results.append(replay_file(folder / "t.txt", timeout))
-    assert results[0] == results[1]
+    assert len(set(results)) == 1
     assert reported in results[0].report

@@ -2,6 +2,8 @@ import sys
 from contextlib import closing
 from fnmatch import fnmatchcase
 from pathlib import Path
+from threading import Event
+from unittest.mock import patch
 
 import pytest
 from helpers import ROOT, needs_terminal, run_cli
@@ -12,8 +14,6 @@ from diceshell.transcript.connections import Terminal
 from diceshell.transcript.driver import Driver
 from diceshell.transcript.matching import line_matches, matches
 from diceshell.transcript.replay import replay_file
-
-pytestmark = pytest.mark.usefixtures("warm_replays")
 
 GOOD = (ROOT / "transcripts" / "examples" / "yahtzee-2.txt").read_text("utf-8")
 
@@ -95,8 +95,11 @@ def test_keys_wait_until_the_prompt_is_listening(folder):
         "    termios.tcflush(0, termios.TCIFLUSH); print('\\x1b[?2004h', end='', flush=True)\n"
         "    print(f'\\x1b]133;C\\x07{input()[6:-6]}\\n\\x1b]133;D;0\\x07', end='')\n"
     )
-    with closing(Terminal([sys.executable, "-c", deaf_at_first], {}, folder)) as terminal:
-        driver = Driver(terminal, 20)
+    with (
+        patch("diceshell.transcript.connections._SHELL", [sys.executable, "-c", deaf_at_first]),
+        closing(Terminal([], {}, folder)) as terminal,
+    ):
+        driver = Driver(terminal, 20, Event())
         assert [driver.enter(word).lines for word in ("one", "two")] == [["one"], ["two"]]
 
 

@@ -5,6 +5,7 @@ the shell's own commands do, and they should not wait for it.
 """
 
 from diceshell.checker import GAMES, MATCHES, TIMEOUT
+from diceshell.common.errors import DiceError
 from diceshell.shell.commands.replaying import report_replay
 from diceshell.shell.core.arguments import FORCE, JSON, Arguments, CommandOption, file_names, one_of
 from diceshell.shell.core.command import command, form
@@ -144,6 +145,8 @@ def replay_program(context: Context, arguments: Arguments) -> None:
     """Replay another program's transcripts."""
     from diceshell.checker.commands.replaying import replay_in_program
 
+    if arguments.has("--jobs"):
+        raise DiceError("--jobs does not go with --program; leave it out")
     report_replay(context, arguments, replay_in_program(context, arguments))
 
 

@@ -75,6 +75,11 @@ def safe_turns(highest_target: int) -> int:
     return min(room_for_ones, room_for_twos // most_twos)
 
 
+def face_counts(packed: Packed) -> Integers:
+    """Return a table: table[face - 1, index] is how often the face fell in `packed[index]`."""
+    return np.array([(packed >> field.shift) & field.largest for field in _FIELDS.values()])
+
+
 def throw_counts(packed: Packed) -> Integers:
     """Return how many throws each element counts."""
     counts = ((packed >> field.shift) & field.largest for field in _FIELDS.values())

@@ -1,16 +1,16 @@
 """Plays many seeded games by whichever engine is quickest. All engines give the same games.
 
 The less a caller needs to know of each game, the quicker the engines that can serve it:
-`turns_of_games` tells everything, `summaries_of_games` each result, `counts_of_games` only sums.
+`every_turn.py` tells everything, `summaries_of_games` each result, `counts_of_games` only sums.
 The fast engines are imported only once they are chosen, since NumPy would slow the start.
 """
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from diceshell.dice import game_numbers, seeded_game
-from diceshell.gutsy.rules import Turn, play_turns
+from diceshell.gutsy.rules import play_turns
 from diceshell.gutsy.statistics import Statistics, Summary, add_counts, no_statistics, summarise
 from diceshell.gutsy.table import Table, check_automatic
 from diceshell.gutsy.turn_chances import (
@@ -28,7 +28,7 @@ _FEWEST_BULK_THROWS = 150_000
 _FEWEST_BULK_GAMES = 100
 _MOST_BULK_STEPS = 8_000
 _MOST_PASSES = 20
-_TRACED_TURNS = 2**15
+_TRACED_TURNS = 2**17
 
 
 class Block(NamedTuple):
@@ -62,15 +62,11 @@ def bulk_is_faster(table: Table, games: int) -> bool:
     return is_many and not _blocks_are_slow(table)
 
 
-def turns_of_games(table: Table, seed: int, games: range) -> Iterator[Iterable[Turn]]:
-    """Return each game's turns: a list if it was played in bulk, and otherwise an iterator."""
+def games_to_trace_at_once(table: Table, games: int) -> int:
+    """Return how many games `every_turn.py` should play at once, or 0 if it would not pay."""
     # This many games can be kept turn by turn in little memory.
     at_once = int(_TRACED_TURNS / len(table.players) / expected_rounds(table))
-    if bulk_is_faster(table, len(games)) and at_once >= _FEWEST_BULK_GAMES:
-        from diceshell.gutsy.bulk.every_turn import traced_games
-
-        return traced_games(table, seed, games, at_once)
-    return (play_turns(table, seeded_game(seed, number)) for number in games)
+    return at_once if bulk_is_faster(table, games) and at_once >= _FEWEST_BULK_GAMES else 0
 
 
 def summaries_of_games(table: Table, seed: int, games: range) -> Iterator[Summary]:
@@ -79,7 +75,7 @@ def summaries_of_games(table: Table, seed: int, games: range) -> Iterator[Summar
         from diceshell.gutsy.bulk.long_games import play_long_game
 
         return (play_long_game(table, seed, number) for number in games)
-    return (summarise(table, turns) for turns in turns_of_games(table, seed, games))
+    return (summarise(table, play_turns(table, seeded_game(seed, number))) for number in games)
 
 
 def counts_of_games(

@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from diceshell.common.errors import DiceError
-from diceshell.common.numbers import pluralize
+from diceshell.common.numbers import parse_count, pluralize
 from diceshell.common.reading import as_file_error, printable, shown_path
 from diceshell.shell.core.arguments import Arguments, CommandOption, file_names, read_timeout
 from diceshell.shell.core.command import command
@@ -17,6 +17,8 @@ from diceshell.shell.core.context import Context
 from diceshell.shell.core.exceptions import CommandFailed
 from diceshell.transcript.format import files_folder
 from diceshell.transcript.results import Outcome, ReplayResult
+
+_MOST_JOBS = 256
 
 Results = Generator[ReplayResult, None, None]
 
@@ -38,16 +40,20 @@ def _find_transcripts(context: Context, path: Path) -> list[Path]:
 
 def _replay_in_shells(context: Context, arguments: Arguments) -> Results:
     """Replay the shell's own transcripts."""
-    from diceshell.transcript.replay import TIMEOUT, replay_file
+    from diceshell.common.slow_work import core_count
+    from diceshell.transcript.replay import TIMEOUT, replay_files
 
     timeout = read_timeout(arguments, TIMEOUT)
+    jobs = core_count()
+    if arguments.has("--jobs"):
+        jobs = parse_count(arguments.value("--jobs"), "the number of jobs", 1, _MOST_JOBS)
     if context.recorder:
         context.recorder.cannot_replay("it replays other transcripts")
     named = [context.files.locate(name) for name in arguments.words]
     found = [path for place in named for path in _find_transcripts(context, place)]
     for path in found:
         context.files.locate(files_folder(path))
-        yield replay_file(path, timeout, arguments.has("--update"))
+    yield from replay_files(found, timeout, arguments.has("--update"), jobs)
 
 
 def _print_results(context: Context, arguments: Arguments, results: Results) -> list[ReplayResult]:
@@ -108,6 +114,7 @@ def report_replay(context: Context, arguments: Arguments, results: Results) -> N
         ),
         CommandOption("--quiet", "print only the failures and the totals", short="-q"),
         CommandOption("--fail-fast", "stop at the first failure", short="-x"),
+        CommandOption("--jobs", "how many at once (default: one for each core)", "N", short="-j"),
         CommandOption("--timeout", "the most for one command (default 60)", "SECONDS"),
     ],
     completer=file_names,

@@ -8,8 +8,6 @@ from hypothesis import strategies as st
 from diceshell.shell.core import recorder
 from diceshell.transcript.replay import replay_file
 
-pytestmark = pytest.mark.usefixtures("warm_replays")
-
 
 def replayed_text(folder):
     result = replay_file(folder / "t.txt")

@@ -7,9 +7,11 @@ they are played, and are not kept.
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from diceshell.common.slow_work import in_parallel, split_range
 from diceshell.dice import GameDice, seeded_game
 from diceshell.gutsy.bulk import simulation
 from diceshell.gutsy.game import GameInProgress, game_of_turns
@@ -62,8 +64,11 @@ class AutomaticGutsy(AutomaticGames):
         table = self._table
         keeps_last_game = self._keeps_last_game
         not_kept = games[:-1] if keeps_last_game else games
-        if self._narrator.shows_turns:
-            yield from map(self._report_turns, simulation.turns_of_games(table, seed, not_kept))
+        at_once = simulation.games_to_trace_at_once(table, len(not_kept))
+        if self._narrator.shows_games and at_once:
+            yield from self._print_in_bulk(seed, split_range(not_kept, at_once))
+        elif self._narrator.shows_turns:
+            yield from (self.play_one(seeded_game(seed, each), is_last=False) for each in not_kept)
         elif self._narrator.shows_games:
             yield from map(
                 self._report_result, simulation.summaries_of_games(table, seed, not_kept)
@@ -72,6 +77,22 @@ class AutomaticGutsy(AutomaticGames):
             yield from self._count_silently(seed, not_kept)
         if keeps_last_game:
             yield self.play_one(seeded_game(seed, games[-1]), is_last=True)
+
+    def _print_in_bulk(
+        self, seed: int, blocks: Iterable[range]
+    ) -> Generator[FinishedGames, None, None]:
+        """Play blocks of games on several threads, and print them a batch at a time."""
+        # Imported here so that a short run need not load NumPy.
+        from diceshell.shell.games.gutsy.bulk_text import batches_of, play_block
+
+        narrator = self._narrator
+        with closing(in_parallel(partial(play_block, narrator, seed), blocks)) as played:
+            for block in played:
+                for batch in batches_of(narrator, block, self._pooled, self._output.with_rows):
+                    self._pooled = batch.pooled
+                    # The games are kept first, so that Ctrl-C loses none that has been printed.
+                    yield FinishedGames(batch.pooled, batch.rows)
+                    self._output.write(batch.text)
 
     def _count_silently(self, seed: int, games: range) -> Generator[FinishedGames, None, None]:
         """Play games without printing them, and yield the statistics and any CSV rows."""
@@ -107,10 +128,7 @@ class AutomaticGutsy(AutomaticGames):
         """Print a game from its turns, in as much detail as `--show` asks for, and count it."""
         narrator = self._narrator
         self._output.write(narrator.report_heading(self._pooled.games + 1))
-        # The bulk engine gives all of a game's turns as a list, and one write is quicker than many.
-        if isinstance(turns, list) and narrator.shows_turns and not narrator.shows_rounds:
-            self._output.write("".join(map(narrator.turn_line, turns)))
-        elif narrator.shows_turns:
+        if narrator.shows_turns:
             turns = self._writing_each(turns)
         return self._count(summarise(self._table, turns))
 
