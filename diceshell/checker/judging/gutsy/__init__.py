@@ -8,7 +8,8 @@ A log goes through four steps. Each one streams into the next, so a log can be o
     checks.py     turns the evidence into findings, with a function for each requirement
 
 The *evidence* (evidence.py) pairs each printed value with the right one. The right values come from
-scorekeeper.py for turns, and from results.py for statistics, using the ranges in counts.py.
+scorekeeper.py for turns, and from results.py for statistics, using the ranges in counts.py. In a
+long log, flawless.py spares most games those steps.
 
 To check a program, the checker first has to play it:
 

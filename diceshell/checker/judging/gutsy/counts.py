@@ -6,9 +6,12 @@ mistake from being reported again and again.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
+
+from diceshell.gutsy.statistics import Statistics
 
 
 class Span(NamedTuple):
@@ -67,3 +70,13 @@ class Counts:
                 pooled[name] = pooled[name].plus(count)
         self.winner_throws = self.winner_throws.plus(game.winner_throws)
         self.incomplete |= game.incomplete
+
+    def add_exact(self, game: Statistics, seats: Sequence[str]) -> None:
+        """Add the counts of a game that leaves no doubt. `seats` has its players in order."""
+        self.games += game.games
+        self.faces = [a + b for a, b in zip(self.faces, game.faces, strict=True)]
+        pairs = ((self.throws, game.throws), (self.banked, game.reached), (self.wins, game.wins))
+        for pooled, counts in pairs:
+            for name, count in zip(seats, counts, strict=True):
+                pooled[name] = pooled[name].plus(spanning(count))
+        self.winner_throws = self.winner_throws.plus(spanning(game.winner_throws))

@@ -7,19 +7,27 @@ but checks.py decides what is a fault.
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
 
 from diceshell.checker.judging.exercise import Given, Log
 from diceshell.checker.judging.gutsy import events
 from diceshell.checker.judging.gutsy.evidence import Evidence, Label, Missing, RunEnd, Section
+from diceshell.checker.judging.gutsy.flawless import FlawlessGames, Lines
 from diceshell.checker.judging.gutsy.parse import Parser
 from diceshell.checker.judging.gutsy.results import Results, Rounding
 from diceshell.checker.judging.gutsy.scorekeeper import Scorekeeper
 from diceshell.checker.judging.gutsy.setup import Setup, find_setups
 from diceshell.checker.reporting.requirement import OtherGame
+from diceshell.common.errors import DiceError
 from diceshell.common.names import name_key
 
 _GAME_PARTS = ("heading", "winner", "statistics", "table of wins")
 _EVENTS_A_PIECE = 500
+# So many games always take the usual way, which puts every requirement to the test.
+_GAMES_IN_FULL = 100
+# After a game that is not flawless, so many are not tried, since they are unlikely to be.
+_GAMES_NOT_TRIED = 10
 
 
 class _RunLayout:
@@ -47,6 +55,8 @@ class _RunLayout:
         self._table: events.TableHeading | None = None
         self._rows: list[events.TableRow] = []
         self._mentions: dict[str, int] = {}
+        self._rounding = rounding
+        self._next_try = _GAMES_IN_FULL
 
     def add(self, event: events.Event) -> None:
         """Add the next event. Results that come before the first game are ignored as examples."""
@@ -81,6 +91,40 @@ class _RunLayout:
         self._line = event.line
         if not isinstance(event, events.TableRow) and not event.exact:
             self.evidence.unusual.append(event)
+
+    @cached_property
+    def _flawless_games(self) -> FlawlessGames | None:
+        with suppress(DiceError):
+            return FlawlessGames(self._setup)
+        return None
+
+    def _has_no_doubts(self) -> bool:
+        """Whether a flawless game would show nothing new, whatever went wrong earlier."""
+        pooled = self.results.pooled
+        return (
+            not (pooled.incomplete or self._setup.stop_at_goal)
+            and tuple(self._seats) == self._setup.seats
+            and all(wins.low == wins.high for wins in pooled.wins.values())
+            and self._earlier.issuperset(_GAME_PARTS)
+            and self._rounding.rounds_decimals
+        )
+
+    def skip_flawless_games(self, lines: Lines) -> None:
+        """Count any flawless games that come next, after a heading has just been added."""
+        pooled = self.results.pooled
+        if pooled.games < self._next_try or lines.has_any_put_back or not self._has_no_doubts():
+            return
+        while self._flawless_games:
+            wins = [pooled.wins[player].low for player in self._seats]
+            game = self._flawless_games.read(lines, self._number, wins)
+            if game is None:
+                break
+            pooled.add_exact(game, self._seats)
+            # The game that has been started, and has no turns yet, is now the next one.
+            self._line = lines.drop_ahead()
+            self._number += 1
+            self._add_section(self._line)
+        self._next_try = pooled.games + _GAMES_NOT_TRIED
 
     @property
     def _under_final_heading(self) -> bool:
@@ -282,7 +326,8 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
         OtherGame: If the log has no recognisable Gutsy turn.
     """
     rounding = Rounding()
-    stream = Parser().events(log())
+    lines = Lines(log())
+    stream = Parser().events(lines)
     sections: list[Section] = []
     faces = [0] * 6
     line = 1
@@ -299,6 +344,8 @@ def read_evidence(log: Log, given: Given) -> Iterator[Evidence]:
             if not found.introduction:
                 run.add(event)
                 has_turn = has_turn or _shows_gutsy(event)
+                if isinstance(event, events.GameHeading):
+                    run.skip_flawless_games(lines)
             if count % _EVENTS_A_PIECE == 0:
                 yield run.evidence
                 run.evidence = run.evidence.next_piece()

@@ -75,6 +75,11 @@ class Rounding:
         self._waiting: defaultdict[str, list[tuple[FigureKind, Ratio]]] = defaultdict(list)
         self._ruled_out: set[str] = set()
 
+    @property
+    def rounds_decimals(self) -> bool:
+        """Whether the log is already known to round its decimals, and not to cut or pad them."""
+        return self._ruled_out >= {"cut", "padded"}
+
     def compare(self, kind: FigureKind, ratio: Ratio, low: float, high: float) -> Ratio:
         """Return `ratio` with `fits` set to whether its printed value is acceptable so far.
 

@@ -28,7 +28,7 @@ _POWERS_OF_SIX = 6 ** np.arange(_AT_ONCE + 1)
 _STARTS = _POWERS_OF_SIX.cumsum() - _POWERS_OF_SIX
 _POWERS_OF_TEN = 10 ** np.arange(18)
 # About so many turns are printed at a time, which is soon done even in a slow window.
-_TURNS_A_BATCH = 2_000
+_TURNS_A_BATCH = 5_000
 
 
 @cache

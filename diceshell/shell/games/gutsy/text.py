@@ -105,7 +105,7 @@ class GutsyNarrator(Narrator):
 
     def _cell(self, value: object, width: int) -> str:
         """Format a cell that follows `_row_starts`, to go under a heading so many letters long."""
-        return f" {value}" if self._classic else f"  {value:>{width}}"
+        return f" {value}" if self._classic else "  " + str(value).rjust(width)
 
     def _player_line(self, seat: int, throws: int, reached: int) -> str:
         """Return a line such as `AMY - A(20) = 17.0000`."""

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from unittest.mock import patch
 
 import pytest
 from helpers import DATA, Shell, line_of, report, run_cli
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 from programs import states
 
 from diceshell.checker.judging.exercise import Given
+from diceshell.checker.judging.gutsy import layout
+from diceshell.checker.judging.gutsy.scorekeeper import Scorekeeper
 from diceshell.checker.judging.logs import check_log
 
 NAMES = ["zoe", "Amy", "Émile", "Mary Ann", "O'Brien", "山田", "Player 1", "Game", "R2-D2", "=A(1)"]
@@ -451,3 +454,32 @@ def test_a_turn_may_be_a_sentence():
     sentence = r" rolled \1 and scored \2. Total: \3. Throws: \4"
     result = report(re.sub(usual, sentence, own_output({"Amy": 20, "Ben": 25})))
     assert {row.id for row in result.checklist if row.state != "met"} == {"wording"}
+
+
+LONG = own_output({"zoe": 20, "Amy": 25}, runs="run 16 --show turns; run 3 --show turns")
+
+
+def report_with_skipping_after(games, text):
+    with patch.object(layout, "_GAMES_IN_FULL", games), patch.object(layout, "_GAMES_NOT_TRIED", 1):
+        return report(text)
+
+
+def test_flawless_games_are_skipped():
+    add_turn = Scorekeeper.add_turn
+    with patch.object(Scorekeeper, "add_turn", autospec=True, side_effect=add_turn) as added:
+        assert report_with_skipping_after(3, LONG).faults == ()
+    assert 0 < added.call_count < LONG.count("'s turn") / 2
+
+
+@pytest.mark.slow
+@settings(max_examples=120)
+@given(
+    st.integers(0, LONG.count("\n") - 1), st.sampled_from(["drop", "twice", *"01256 x"]), st.data()
+)
+def test_skipping_flawless_games_never_changes_a_report(place, change, data):
+    lines = LONG.splitlines()
+    line = lines[place]
+    at = data.draw(st.integers(0, len(line)))
+    changed = {"drop": [], "twice": [line, line]}.get(change, [line[:at] + change + line[at + 1 :]])
+    text = "\n".join([*lines[:place], *changed, *lines[place + 1 :]])
+    assert report_with_skipping_after(3, text) == report_with_skipping_after(999, text)
