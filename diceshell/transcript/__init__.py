@@ -9,6 +9,7 @@ separate format, in `diceshell.checker.judging.by_transcript`.
     file.py             reads and rewrites the file, keeping its encoding
     finding.py          finds the transcripts under a folder
     matching.py         compares expected lines with output
+    line_index.py       finds the lines of a long output that may be like an expected one
     diffs.py            shows how they differ
     answers.py          finds the line that answers a question
     updating.py         rewrites expected lines to match new output

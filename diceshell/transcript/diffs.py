@@ -7,6 +7,7 @@ from itertools import islice
 
 from diceshell.common.errors import quoted
 from diceshell.transcript.format import LITERAL
+from diceshell.transcript.line_index import LineIndex
 from diceshell.transcript.matching import (
     MOST_ALIGNED,
     likeness,
@@ -68,7 +69,8 @@ def first_missing(expected: Sequence[str], printed: Sequence[str]) -> tuple[int,
     if any(line_matches(pattern, line) for line in printed):
         return at, f"{shown(pattern)} is in the output, but not in this place"
     rest = printed[lines_used(matches_with_blanks, patterns[:at], printed) :] or printed
-    closest = max(dict.fromkeys(rest), key=lambda line: likeness(pattern, line))
+    likely = LineIndex(rest).worth_comparing(pattern, range(len(rest)))
+    closest = max((rest[place] for place in likely), key=lambda line: likeness(pattern, line))
     return at, f"{shown(pattern)} is not found; the closest real line is {shown(closest)}"
 
 
@@ -92,7 +94,8 @@ def _unified_diff(old: list[str], new: list[str], old_line: int, new_line: int) 
         new_line: The line number that `new[0]` would have in the updated file.
     """
     diff = []
-    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    # From 200 lines on, difflib anchors on no common line such as `...`, which would be very slow.
+    matcher = SequenceMatcher(None, old, new, autojunk=True)
     for group in matcher.get_grouped_opcodes(_CONTEXT_LINES):
         _, old_start, _, new_start, _ = group[0]
         _, _, old_end, _, new_end = group[-1]
@@ -140,5 +143,6 @@ def dropped_prose(old: Sequence[str], new: Sequence[str]) -> Iterator[int]:
     for at, line in islice(gone, _MOST_DIFF_LINES):
         is_comment = line.lstrip().startswith(("#", "//"))
         # A sentence that is much like an added line is only output that has been reworded.
-        if is_comment or (_TWO_WORDS.search(line) and not get_close_matches(line, added, n=1)):
+        rewordings = (each for each in added if get_close_matches(line, [each]))
+        if is_comment or (_TWO_WORDS.search(line) and not any(rewordings)):
             yield at

@@ -16,6 +16,7 @@ from itertools import product
 
 from diceshell.common.errors import DiceError, quoted
 from diceshell.transcript.format import ANY_LINES, as_expected
+from diceshell.transcript.line_index import LineIndex
 from diceshell.transcript.matching import (
     ALIKE,
     MOST_ALIGNED,
@@ -56,36 +57,43 @@ def _length_in_output(piece: Sequence[str], lines: Sequence[str]) -> int:
     return min(len(lines), max(covered, len(piece)))
 
 
-def _start_in_output(piece: Sequence[str], lines: Sequence[str]) -> int:
-    """Return the index in `lines` at which a piece with a `...` on each side starts.
+def _start_in_output(piece: Sequence[str], output: LineIndex, room: range) -> int:
+    """Return the index at which a piece with a `...` on each side starts, within `room`.
 
     An exact match is preferred, and otherwise the most similar lines are used. Raise WouldCheckLess
     if no lines are similar enough.
     """
-    starts = range(max(1, len(lines) - len(piece) + 1))
-    for start in starts:
-        if fits(piece, lines, start):
+    starts = range(room.start, max(room.start + 1, room.stop - len(piece) + 1))
+    for start in starts if output.may_have(piece) and len(piece) <= len(room) else ():
+        if fits(piece, output.lines, start):
             return start
 
     def likenesses(start: int) -> list[float]:
+        lines = output.lines[start : min(room.stop, start + _LINES_COMPARED)]
         # Blank lines are everywhere, so they say nothing of where a piece is.
-        pairs = zip(piece, lines[start : start + _LINES_COMPARED], strict=False)
+        pairs = zip(piece, lines, strict=False)
         return [likeness(pattern, line) for pattern, line in pairs if pattern]
 
-    best = max(starts, key=lambda start: sum(likenesses(start)))
+    likely = {
+        at - offset
+        for offset, pattern in enumerate(piece[:_LINES_COMPARED])
+        for at in output.worth_comparing(pattern, range(starts[0] + offset, starts.stop + offset))
+    }
+    best = max(sorted(likely), key=lambda start: sum(likenesses(start)))
     if max(likenesses(best), default=0) < ALIKE:
         raise _would_lose(piece)
     return best
 
 
-def _latest_ends(pieces: Sequence[Sequence[str]], lines: Sequence[str]) -> list[int]:
-    """Return the index by which each piece must end, to leave room for the pieces after it."""
-    ends = [len(lines)]
+def _latest_ends(pieces: Sequence[Sequence[str]], output: LineIndex, end: int) -> list[int]:
+    """Return the index by which each piece must end, so that those after it fit before `end`."""
+    ends = [end]
     for piece in reversed(pieces[1:]):
-        latest = ends[0] - len(piece)
-        still_fitting = (at for at in range(latest, -1, -1) if fits(piece, lines, at))
-        ends.insert(0, next(still_fitting, max(0, latest)))
-    return ends
+        latest = ends[-1] - len(piece)
+        starts = range(latest, -1, -1) if output.may_have(piece) else ()
+        still_fitting = (at for at in starts if fits(piece, output.lines, at))
+        ends.append(next(still_fitting, max(0, latest)))
+    return ends[::-1]
 
 
 def _parts_of_output(pieces: Sequence[Sequence[str]], lines: list[str]) -> list[list[str]]:
@@ -95,13 +103,15 @@ def _parts_of_output(pieces: Sequence[Sequence[str]], lines: list[str]) -> list[
     belong to no piece are left for the `...` wildcards.
     """
     *others, last = pieces
+    output = LineIndex(lines)
     end = len(lines) - _length_in_output(last[::-1], lines[::-1])
     parts: list[list[str]] = []
     at = 0
-    for piece, latest_end in zip(others, _latest_ends(others, lines[:end]), strict=True):
+    for piece, latest_end in zip(others, _latest_ends(others, output, end), strict=True):
         if parts:
-            at += _start_in_output(piece, lines[at:latest_end])
-        length = _length_in_output(piece, lines[at:latest_end])
+            at = _start_in_output(piece, output, range(at, latest_end))
+        farthest = at + len(piece) * (1 + _MOST_NEW_LINES)
+        length = _length_in_output(piece, lines[at : min(farthest, latest_end)])
         parts.append(lines[at : at + length])
         at += length
     return [*parts, lines[end:]]

@@ -77,3 +77,10 @@ def test_a_blank_line_does_not_draw_a_piece_away_from_a_line_that_still_matches(
     expected = ["...", "", "Some prose.", "Final Statistics for 3 Games", "..."]
     output = ["a", "", "Winner", "Game 2 Statistics", "b", "", "Final Statistics for 3 Games", "c"]
     assert "Final Statistics for 3 Games" in updated(expected, output)
+
+
+def test_stale_lines_are_found_in_their_own_places_in_a_long_output():
+    output = [f"Amy's turn {number}: total {number * 7 % 100}" for number in range(3000)]
+    expected = ["...", *(part for line in output[5::300] for part in (line, "..."))]
+    stale = [line.replace("turn", "go") for line in expected]
+    assert updated(stale, output) == expected

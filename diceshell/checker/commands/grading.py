@@ -251,8 +251,10 @@ def grade(context: Context, arguments: Arguments) -> None:
         submissions = download.submissions
         has_programs = not all(each.has_only_logs for each in submissions.values())
         confinement = confinement_for_class(context, arguments, has_programs)
+        writes_reports = arguments.has("--feedback") or arguments.has("--upload")
         jobs = {
-            name: Job(each, assignment, timeout, confinement) for name, each in submissions.items()
+            name: Job(each, assignment, timeout, confinement, writes_reports)
+            for name, each in submissions.items()
         }
         files = GradeFiles(context, arguments, download, assignment, upload)
         if not any(assignment.given.points.values()):

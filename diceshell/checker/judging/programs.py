@@ -207,7 +207,11 @@ def _best_of(reports: Sequence[Report], candidates: Sequence[Candidate]) -> Repo
 
 
 def check_program(
-    program: str | Path, assignment: Assignment, timeout: float = TIMEOUT, seed: int = 0
+    program: str | Path,
+    assignment: Assignment,
+    timeout: float = TIMEOUT,
+    seed: int = 0,
+    wants_warnings: bool = True,
 ) -> Report:
     """Build, run and check a program, and return its report.
 
@@ -219,6 +223,9 @@ def check_program(
         assignment: What to check it against.
         timeout: The time limit for one run, in seconds.
         seed: Seeds the checker's own random choices, so that a check can be repeated.
+        wants_warnings: Whether a faulty program's report gets the compiler's warnings. The best of
+            those need an optimising build, which would change what a faulty program does, so they
+            take a second one.
     """
     name = printable(str(program))
     marked = assignment.marked_ids()
@@ -229,7 +236,7 @@ def check_program(
                 try:
                     built = candidate.build()
                     report = _judge_surely(name, built, assignment, scratch, timeout, seed)
-                    if report.faults:
+                    if report.faults and wants_warnings:
                         report = report._replace(warnings=tuple(built.warnings()))
                 except BuildError as error:
                     report = _unbuilt(name, assignment, error)

@@ -57,10 +57,10 @@ def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
 @runs_programs
 def test_a_worker_that_dies_stops_no_other(folder):
     killer = "import os, signal; os.kill(os.getppid(), signal.SIGKILL)"
-    write_files({"in/amy.log": RIGHT_LOG, "in/eve.py": killer})
+    write_files({"in/amy.py": killer, "in/ben.py": killer, "in/eve.log": RIGHT_LOG})
     run_tool("grade", "in", "--game", "gutsy", "--csv", "m.csv", "--no-sandbox")
     results = {name: row["result"] for name, row in grade_book(folder / "m.csv").items()}
-    assert results == {"amy": "pass", "eve": "not understood"}
+    assert results == {"amy": "not understood", "ben": "not understood", "eve": "pass"}
 
 
 def two_cores():
