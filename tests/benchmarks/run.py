@@ -7,6 +7,7 @@ The exit status is 1 if a target is missed. docs/performance.md has the figures.
 
 import json
 import os
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -29,7 +30,7 @@ SHELL = [sys.executable, "-m", "diceshell"]
 ROOT = Path(__file__).parents[2]
 PROGRAMS = ROOT / "tests" / "data" / "programs"
 # The guard against slowing down. Move it on after each release.
-LAST_RELEASE = "e3fea0a"
+LAST_RELEASE = "6b9e65a"
 # Timing noise alone can make one of two equal programs seem this much slower.
 NO_SLOWER = 1.25
 REPEATS = 3
@@ -250,9 +251,15 @@ def memory():
 
 def output():
     ours, theirs = in_turn(
-        gutsy([20, 25], "run 1e5 --show turns"), baseline("turns", 10**5, [20, 25])
+        gutsy([20, 25], "run 3e5 --show turns"), baseline("turns", 300_000, [20, 25])
     )
-    show_time("100,000 games with every turn / C", ours, theirs, high=12)
+    show_speed("300,000 games with every turn / C", ours, theirs, low=1)
+    longer = measure(gutsy([20, 25], "run 3e6 --show turns"))
+    detail = f"{longer.megabytes:.0f} MB"
+    show("memory for ten times as many", longer.megabytes / ours.megabytes, "x", 0, 1.25, detail)
+    for level in ("games", "rounds"):
+        ours, old = beside_release(gutsy([20, 25], f"run 30000 --show {level}"))
+        show_speed(f"30,000 games with --show {level} / release", ours, old, low=1.5)
     (rows,) = in_turn(gutsy([20, 25], "run 5e6 --csv games.csv --force"))
     show("5M games with --csv", rows.seconds, "s", detail=f"{rows.megabytes:.0f} MB")
 
@@ -349,6 +356,49 @@ def transcripts():
         show_time("the same / release", ours, old)
 
 
+def write_stale(games):
+    """Write a transcript with a reworded line, between two `...`, for every tenth of the output."""
+    table = "addplayer Amy 20; addplayer Ben 25"
+    run = f"run {games} --show turns"
+    write_log("printed.log", [*SHELL, "--seed", "0", "-c", f"{table}; {run}"])
+    turns = [line for line in Path("printed.log").read_text().splitlines()[::10] if "turn" in line]
+    stale = "".join(f"{line.replace('turn', 'go')}\n...\n" for line in turns)
+    Path("stale.txt").write_text(f"dice> {table}\n...\ndice> {run}\n...\n{stale}")
+
+
+def replay():
+    Path("ours").mkdir()
+    Path("theirs").mkdir()
+    for number in range(200):
+        lines = [f"seed {number}", "addplayer Amy 20", "addplayer Ben 25", "run 3"]
+        Path(f"ours/{number}.txt").write_text("".join(f"dice> {line}\n" for line in lines))
+        command = shlex.join([*SHELL, "-c", "; ".join(lines)])
+        Path(f"theirs/{number}.t").write_text(f"  $ {command}\n")
+    measure([*SHELL, "replay", "ours", "--update"])
+    prysk = [sys.executable, "-m", "prysk", "--quiet", "theirs"]
+    measure([*prysk, "--interactive", "--yes"], status_wanted=1)
+    ours, theirs = in_turn([*SHELL, "replay", "ours"], prysk)
+    show_speed("replay 200 short transcripts / prysk", ours, theirs, low=2)
+    show_time("replay one / release", *beside_release([*SHELL, "replay", "ours/0.txt"]), high=1.5)
+    updates = []
+    for games in (100, 1000):
+        write_stale(games)
+        updates.append(measure([*SHELL, "replay", "stale.txt", "--update"]))
+    show_time("update ten times as much of a stale transcript", updates[1], updates[0], high=12)
+
+
+def suite():
+    costs = []
+    for version in ("HEAD", LAST_RELEASE):
+        folder = Path(f"clone-{version}")
+        subprocess.run(["git", "clone", "--quiet", ROOT, folder], check=True)
+        subprocess.run(["git", "-C", folder, "checkout", "--quiet", version], check=True)
+        lines = (folder / "README.md").read_text().splitlines()
+        command = next(line for line in lines if line.endswith(".venv/bin/pytest"))
+        costs.append(measure(["sh", "-c", f"cd {folder} && {command}"]))
+    show_speed("the README's test command / release", *costs, low=1.5)
+
+
 def classes():
     pig = ROOT / "docs" / "assignments" / "pig"
 
@@ -393,7 +443,10 @@ def checker():
     Path("hands.dice").write_text("play yahtzee\nab\nce\n" * 10_000)
     write_log("hands.log", [*SHELL, "--seed", "1", "-f", "hands.dice"])
     small, old = beside_release([*SHELL, "check", "small.log"])
-    show_time("check a Gutsy log of 10 MB / release", small, old)
+    show_speed("check a Gutsy log of 10 MB / release", small, old, low=2.5)
+    write_log("rounds.log", gutsy([20, 25], "run 3600 --show rounds"))
+    other_form = beside_release([*SHELL, "check", "rounds.log"])
+    show_time("the same with the scores of each round / release", *other_form)
     show_time("check 10,000 hands / release", *beside_release([*SHELL, "check", "hands.log"]))
     large = measure([*SHELL, "check", "large.log"])
     show_time("time for ten times the log", large, small, high=12)
@@ -419,8 +472,10 @@ GROUPS = (
     checker,
     programs,
     transcripts,
+    replay,
     classes,
     deciding,
+    suite,
 )
 
 

@@ -34,8 +34,9 @@ _TURNS_A_BATCH = 5_000
 @cache
 def _face_texts() -> NDArray[np.object_]:
     """Return the text of every run of up to six faces: "", " 1" to " 6", " 1 1", and so on."""
-    runs = (faces for length in range(_AT_ONCE + 1) for faces in product(FACES, repeat=length))
-    return np.array(list(map(spaced, runs)), object)
+    single = [spaced((face,)) for face in FACES]
+    runs = (run for length in range(_AT_ONCE + 1) for run in product(single, repeat=length))
+    return np.array(list(map("".join, runs)), object)
 
 
 def _face_column(dice: Integers, thrown: Integers) -> Column:
