@@ -375,7 +375,10 @@ def replay():
         command = shlex.join([*SHELL, "-c", "; ".join(lines)])
         Path(f"theirs/{number}.t").write_text(f"  $ {command}\n")
     measure([*SHELL, "replay", "ours", "--update"])
-    prysk = [sys.executable, "-m", "prysk", "--quiet", "theirs"]
+    # It needs an older rich than import-linter does, so it gets an environment of its own.
+    venv.create("rival", with_pip=True)
+    subprocess.run(["rival/bin/pip", "install", "--quiet", "prysk==0.20.0"], check=True)
+    prysk = ["rival/bin/prysk", "--quiet", "theirs"]
     measure([*prysk, "--interactive", "--yes"], status_wanted=1)
     ours, theirs = in_turn([*SHELL, "replay", "ours"], prysk)
     show_speed("replay 200 short transcripts / prysk", ours, theirs, low=2)
