@@ -43,7 +43,7 @@ def seed(context: Context, arguments: Arguments) -> None:
     session = state.session
     if session is not None:
         session = session.with_players(session.players, state.strategies)
-    context.state = state._replace(dice=dice, session=session, side_game=None, side_results=())
+    context.state = state._replace(dice=dice, session=session, side_games={}, side_results={})
     confirmation = f"Seed {dice.seed}."
     if state.dice.games or state.dice.side_games:
         confirmation += " Games and statistics start again."

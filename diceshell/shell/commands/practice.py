@@ -139,7 +139,7 @@ def _pose(context: Context, problem: _Problem, heading: str) -> bool:
             raise DiceError("no move was typed")
         return session.read_move(line)
 
-    with context.temporary_state(context.state._replace(session=session, side_game=None)):
+    with context.temporary_state(context.state._replace(session=session, side_games={})):
         context.out.write(f"{heading}, for {name}. {lesson.place}.\n")
         words = context.catalog.moves(context.state)
         choices = {word: meaning for word, meaning in words.items() if word not in _NO_MOVES}

@@ -54,8 +54,8 @@ def _confirm_losing_games(context: Context) -> None:
         losses.append("the game in progress")
     if state.session and state.session.statistics.games:
         losses.append(f"this table's {pluralize(state.session.statistics.games, 'game')}")
-    if any(state.side_results):
-        losses.append(pluralize(sum(state.side_results), "finished hand"))
+    if finished := sum(map(sum, state.side_results.values())):
+        losses.append(pluralize(finished, "finished hand"))
     if losses:
         confirm(context, f"Discard {join_words(losses, 'and')}? (y/n) ", "save FILE keeps them")
 

@@ -21,7 +21,6 @@ from diceshell.shell.core.questions import ask
 from diceshell.shell.core.session import Session
 from diceshell.shell.games import GAMES
 from diceshell.shell.games.gutsy import commands as gutsy
-from diceshell.shell.games.one_hand import commands as one_hand
 from diceshell.shell.games.one_hand import statistics as one_hand_statistics
 from diceshell.shell.games.scorecard import commands as scorecard
 from diceshell.shell.tables import runs, seating, stepwise
@@ -39,7 +38,7 @@ _MOST_GAMES_SHOWN = 100
     details="It replaces the current table. new yahtzee is the same as yahtzee.",
     example="new gutsy",
     max_words=1,
-    forms=[gutsy.new, one_hand.new, scorecard.new],
+    forms=[game.new for game in GAMES],
 )
 def new(context: Context, arguments: Arguments) -> None:
     """Raise an error, because no game was named."""

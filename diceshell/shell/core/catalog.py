@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from diceshell.common.errors import unknown_word_error
+from diceshell.common.errors import DiceError, unknown_word_error
 from diceshell.render.layout import Screen
-from diceshell.shell.core.command import Command, Handler
+from diceshell.shell.core.arguments import Arguments
+from diceshell.shell.core.command import Command, Form, Handler
 from diceshell.shell.core.context import Context
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.session import Session
@@ -34,6 +35,23 @@ class Status(NamedTuple):
     reminder: str = ""
 
 
+def _plain_status(state: State) -> Status:
+    name = state.games_in_play[0]
+    return Status(name, f"help {name}", f"A game of {name} is in play.", [f"help {name}"], [])
+
+
+def _no_board(state: State, screen: Screen) -> list[str]:
+    return []
+
+
+def _no_moves(state: State) -> dict[str, str]:
+    return {}
+
+
+def _no_roll(context: Context, arguments: Arguments) -> None:
+    raise DiceError(f"this game has no roll; see help {context.state.games_in_play[0]}")
+
+
 def _no_shortcut(context: Context, line: str) -> str:
     return ""
 
@@ -47,13 +65,14 @@ def _unchanged(saved: Field, state: State) -> State:
 
 
 class Game(NamedTuple):
-    """Everything that the shell needs to know about one game.
+    """Everything that the shell needs to know about one game. From `status` on, all is optional.
 
     Attributes:
         name: The game's name, as typed after `new` or `help`.
         summary: A short description, for the Tab menu.
         rules: The text that `rules NAME` prints.
         guide: Things to type, each with what it does, for `help NAME`.
+        new: Its form of the command `new`.
         commands: The names of the commands that it uses. `help NAME` lists them, and a move that is
             not among them is rejected during this game.
         status: Describes its game in progress.
@@ -73,11 +92,12 @@ class Game(NamedTuple):
     summary: str
     rules: str
     guide: Mapping[str, str]
+    new: Form
     commands: Sequence[str]
-    status: Callable[[State], Status]
-    board: Callable[[State, Screen], list[str]]
-    moves: Callable[[State], Mapping[str, str]]
-    roll: Handler
+    status: Callable[[State], Status] = _plain_status
+    board: Callable[[State, Screen], list[str]] = _no_board
+    moves: Callable[[State], Mapping[str, str]] = _no_moves
+    roll: Handler = _no_roll
     empty_table: Session | None = None
     shortcut: Callable[[Context, str], str] = _no_shortcut
     encode: Callable[[State], dict[str, object]] = _no_keys

@@ -67,22 +67,39 @@ class State(NamedTuple):
 
     Attributes:
         session: The current table, if any.
-        side_game: The latest side game, if any. A move at the table clears it.
-        side_results: How many side games have ended with each possible result.
+        side_games: The latest play of each side game, by its name. The one played last comes last.
+            A move at the table ends them all.
+        side_results: For each side game, how often it has ended with each possible result.
         strategies: The rules of the user's own strategies, by name.
     """
 
     dice: DicePosition
     settings: Settings = Settings()
     session: "Session | None" = None
-    side_game: SideGame | None = None
-    side_results: tuple[int, ...] = ()
+    side_games: Mapping[str, SideGame] = {}
+    side_results: Mapping[str, tuple[int, ...]] = {}
     strategies: Mapping[str, str] = {}
+
+    @property
+    def side_game(self) -> SideGame | None:
+        """The side game that was played last, if any."""
+        return next(reversed(list(self.side_games.values())), None)
+
+    def with_side_game(self, game: SideGame) -> "State":
+        """Return the state after a move in a side game. The other side games stay as they are."""
+        others = {name: each for name, each in self.side_games.items() if name != game.name}
+        return self._replace(side_games={**others, game.name: game})
+
+    def with_side_results(self, name: str, counts: tuple[int, ...]) -> "State":
+        """Return the state with other results for one side game. All zeros are left out."""
+        results = {**self.side_results, name: counts}
+        kept = {game: each for game, each in results.items() if any(each)}
+        return self._replace(side_results=kept)
 
     @property
     def games_in_play(self) -> list[str]:
         """The names of the unfinished games. The first is the one that receives moves."""
-        names = [self.side_game.name] if self.side_game and not self.side_game.over else []
+        names = [name for name, game in self.side_games.items() if not game.over][::-1]
         if self.session and self.session.game is not None:
             names.append(self.session.name)
         return names

@@ -49,7 +49,7 @@ def undo_move(context: Context) -> None:
     context.state = state._replace(
         session=session,
         dice=state.dice._replace(games=undo.number, rigged=rigged + state.dice.rigged),
-        side_game=None,
+        side_games={},
     )
     # Help used earlier in this game still counts, even if that move is undone. But if the undo
     # goes back into the previous game, help used in the later game does not carry over.

@@ -25,7 +25,7 @@ def prepare(context: Context) -> None:
 def start_run(context: Context, games: int, show: str) -> None:
     """Start a run of `games` games, and play until a human must choose. Call `prepare` first."""
     session = replace(context.session, pending=games, show=show, undo=None, typed=None, run_id="")
-    context.state = _with_next_game(context.state._replace(side_game=None), session)
+    context.state = _with_next_game(context.state._replace(side_games={}), session)
     narrator = context.narrator(show)
     if narrator.shows_games:
         context.out.write(f"{OPENING}\n{narrator.report_heading(session.statistics.games + 1)}")
@@ -110,7 +110,7 @@ def apply_move(context: Context, move: Move, throw: Throw) -> None:
         was_rigged=context.session.was_rigged or bool(throw.rigged),
     )
     dice = state.dice._replace(rigged=state.dice.rigged[len(throw.rigged) :])
-    state = state._replace(session=session, dice=dice, side_game=None)
+    state = state._replace(session=session, dice=dice, side_games={})
     turn = ""
     if len(game.turns) > len(before.turns):
         turn = session.narrator(state.settings.style, session.show).report_turn()

@@ -8,6 +8,7 @@ GAME = Game(
     summary=text.SUMMARY,
     rules=text.RULES,
     guide=text.GUIDE,
+    new=commands.new,
     commands=[
         *("gutsy", "pig", "throw", "hold", "best", "strategy", "compare"),
         *("new", "roll", "play", "stats", "odds", "hint", "review"),

@@ -28,6 +28,7 @@ GAME = Game(
     summary=SUMMARY,
     rules=RULES,
     guide=GUIDE,
+    new=commands.new,
     commands=[
         *("yahtzee", "new", "reroll", "roll", "keep", "fix", "undo"),
         *("play", "stats", "odds", "hint"),

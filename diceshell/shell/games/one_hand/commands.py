@@ -60,8 +60,7 @@ def _read_throw(rolls: Rolls, move: Move, rigged: bytes, line: str) -> Throw:
 
 def _show_roll(context: Context, hand: OneHand) -> None:
     """Make `hand` the current one, count it if it is finished, and print its dice."""
-    results = recounted(context.state, hand, +1)
-    context.state = context.state._replace(side_game=hand, side_results=results)
+    context.state = recounted(context.state, hand, +1).with_side_game(hand)
     context.checkpoint()
     dice = hand.rolls.dice
     ending = f"{GAME_OVER}\n" if hand.over else ""
@@ -172,7 +171,7 @@ def fix(context: Context, arguments: Arguments) -> None:
     before = Rolls(hand.rolls.made[:-1])
     latest = hand.rolls.made[-1]
     throw = _read_throw(before, _move(latest.letters), b"", " ".join(arguments.words))
-    context.state = context.state._replace(side_results=recounted(context.state, hand, -1))
+    context.state = recounted(context.state, hand, -1)
     context.out.note("Corrected the faces.")
     rolls = before.roll(latest.letters, iter(throw.faces))
     _show_roll(context, hand._replace(rolls=rolls))
@@ -186,10 +185,8 @@ def undo(context: Context, arguments: Arguments) -> None:
     hand = latest_hand(state)
     if not hand.rigged:
         raise DiceError("there is no reroll to undo in this hand; yahtzee deals afresh")
-    context.state = state._replace(
-        dice=state.dice._replace(rigged=hand.rigged[-1] + state.dice.rigged),
-        side_results=recounted(state, hand, -1),
-    )
+    dice = state.dice._replace(rigged=hand.rigged[-1] + state.dice.rigged)
+    context.state = recounted(state, hand, -1)._replace(dice=dice)
     context.out.note("Took back the last move.")
     _show_roll(context, OneHand(Rolls(hand.rolls.made[:-1]), hand.rigged[:-1]))
     _invite_reroll(context)

@@ -1,6 +1,6 @@
 """The state of a game of one-hand Yahtzee.
 
-The shell keeps the latest hand in `State.side_game`, and the counts of final hands in
+The shell keeps the latest hand in `State.side_games`, and the counts of final hands in
 `State.side_results`. A hand is *open* until its third roll has been made.
 """
 
@@ -39,13 +39,14 @@ class OneHand(NamedTuple):
 
 def was_dealt(state: State) -> bool:
     """Whether there is a hand, open or finished."""
-    return isinstance(state.side_game, OneHand)
+    return NAME in state.side_games
 
 
 def latest_hand(state: State) -> OneHand:
     """Return the latest hand, open or finished. Call this only if `was_dealt` is true."""
-    assert isinstance(state.side_game, OneHand)
-    return state.side_game
+    hand = state.side_games[NAME]
+    assert isinstance(hand, OneHand)
+    return hand
 
 
 def is_open(state: State) -> bool:
@@ -55,16 +56,15 @@ def is_open(state: State) -> bool:
 
 def final_hands(state: State) -> tuple[int, ...]:
     """Return how many games have ended with each hand, by rank."""
-    return state.side_results or (0,) * len(Hand)
+    return state.side_results.get(NAME, (0,) * len(Hand))
 
 
-def recounted(state: State, hand: OneHand, change: int) -> tuple[int, ...]:
-    """Return the counts of final hands with `hand` added (`change` is +1) or removed (-1).
+def recounted(state: State, hand: OneHand, change: int) -> State:
+    """Return the state with `hand` added to the final hands (`change` is +1) or removed (-1).
 
-    An unfinished hand changes nothing. If every count is zero, the result is an empty tuple, as in
-    a fresh `State`.
+    An unfinished hand changes nothing.
     """
     counts = list(final_hands(state))
     if hand.over:
         counts[best_hand(hand.rolls.dice)] += change
-    return tuple(counts) if any(counts) else ()
+    return state.with_side_results(NAME, tuple(counts))

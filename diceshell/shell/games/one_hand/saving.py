@@ -5,7 +5,7 @@ from functools import reduce
 from diceshell.render.layout import digits
 from diceshell.shell.core.json_fields import Field
 from diceshell.shell.core.state import State
-from diceshell.shell.games.one_hand.hand import OneHand, final_hands, latest_hand, was_dealt
+from diceshell.shell.games.one_hand.hand import NAME, OneHand, final_hands, latest_hand, was_dealt
 from diceshell.yahtzee.hands import Hand, best_hand
 from diceshell.yahtzee.rolls import Rolls
 
@@ -24,7 +24,7 @@ def decode(saved: Field, state: State) -> State:
     counts = saved.at("hands").numbers(len(Hand))
     dealt = state.dice.side_games
     saved.at("hands").require(sum(counts) <= dealt, "counts more hands than were dealt")
-    state = state._replace(side_results=counts if any(counts) else ())
+    state = state.with_side_results(NAME, counts)
     hand = saved.at("hand")
     if hand.value is None:
         return state
@@ -32,4 +32,4 @@ def decode(saved: Field, state: State) -> State:
     hand.require(rolls.made and (sum(counts) < dealt or not rolls.left), "was never dealt")
     hand.require(rolls.left or counts[best_hand(rolls.dice)], "is finished but not counted")
     rigged = tuple(faces.faces() for faces in hand.at("rigged").items(len(rolls.made) - 1))
-    return state._replace(side_game=OneHand(rolls, rigged))
+    return state.with_side_game(OneHand(rolls, rigged))

@@ -8,6 +8,7 @@ GAME = Game(
     summary=text.SUMMARY,
     rules=text.RULES,
     guide=text.GUIDE,
+    new=commands.new,
     commands=[
         *("score", "card", "new", "yahtzee", "reroll", "roll", "keep"),
         *("stats", "hint", "review", "odds"),
