@@ -84,3 +84,8 @@ def test_stale_lines_are_found_in_their_own_places_in_a_long_output():
     expected = ["...", *(part for line in output[5::300] for part in (line, "..."))]
     stale = [line.replace("turn", "go") for line in expected]
     assert updated(stale, output) == expected
+
+
+def test_a_line_is_not_deleted_while_other_output_goes_unchecked():
+    with pytest.raises(WouldCheckLess):
+        updated(["AMY 20 6", "Final Table", "...", "Game 1", "..."], ["AMY 20 6", "Game 1", "Bye"])

@@ -186,3 +186,9 @@ def test_a_failed_build_costs_nothing_that_is_not_on_the_list(folder):
     text = report_text(checked_by_transcript("a.py"))
     assert text.startswith("a.py:1: it does not compile")
     assert "builds" not in text
+
+
+def test_a_librarys_file_of_the_same_name_is_not_the_students(folder):
+    write_files({"decoder.py": "import json, random\nrandom.random()\njson.loads('')\n"})
+    (fault,) = checked_by_transcript("decoder.py").faults
+    assert fault.source == "decoder.py:3"

@@ -125,3 +125,13 @@ def test_resume_keeps_own_rules_and_asks_before_it_replaces_games(folder):
     assert shell.state.strategies == {"mine": "turn > 7", "both": "turn > 9", "both-2": "turn > 8"}
     assert "yours is now both-2" in shell.messages
     close(shell)
+
+
+def test_a_game_of_real_dice_is_played_as_soon_as_dice_are_typed(folder):
+    for _ in range(2):
+        shell = shell_in(folder)
+        shell.attempt("set dice manual; yahtzee full", "12346")
+        shell.context.save_progress()
+        close(shell)
+    close(shell_in(folder, "rig 2; gutsy easy"))
+    assert len(list(folder.glob("*.json"))) == 3

@@ -192,3 +192,10 @@ def test_the_statistics_count_only_the_win_of_a_game_without_faces():
 def test_a_fix_that_opens_the_turn_again_says_so():
     shell = typed("set dice manual; yahtzee full Cy", "yahtzee", "44444 fours", "fix 55555")
     assert "the turn is open again" in shell.said
+
+
+@pytest.mark.parametrize("call", ["1 twos", "5 fives", "4 fours"])
+def test_a_number_that_may_count_dice_is_not_taken_for_points(shell, call):
+    shell.attempt(SCORECARD, call)
+    assert "could be the points or the dice" in shell.messages
+    assert shell.state.session.game.totals[0] == 0

@@ -380,3 +380,9 @@ def test_a_program_that_never_ends_is_run_once_for_each_transcript(climb, ending
     report = _judge("amy", program, Assignment(transcripts=climb.transcripts))
     assert [plan.timeout for plan in plans] == [None] * 4 + [5] * 2
     assert "timeout" not in review_text(report)
+
+
+def test_a_throw_after_a_last_question_is_a_game_that_goes_on(climb):
+    asks = "\ninput('Once more? ')"
+    assert failed(climb.marked(("\npass", asks))) == ""
+    assert failed(climb.marked(("\npass", f"{asks}; rand()"))) == "exact fall rest short slip"
