@@ -25,6 +25,7 @@ REGEX = " (re)"
 NO_LINE_END = " (no-eol)"
 """What a replay adds to a line of output that the shell left without a line end."""
 TAB = "<Tab>"
+# For example, `  dice>` or `Dice >`.
 NEARLY_A_PROMPT = re.compile(r"\s*dice\s*>", re.IGNORECASE)
 # In Markdown, a prompt may follow quotation or list markers, or HTML tags such as <pre>.
 _PROMPT_IN_MARKDOWN = re.compile(r"(?:[\s>*+-]|\d+[.)]|<[^<>]*>)*+dice\s*(?:>|&gt;)", re.IGNORECASE)

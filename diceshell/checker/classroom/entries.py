@@ -15,6 +15,7 @@ from diceshell.checker.running.archives import BadMember, is_archive, stem_of
 from diceshell.checker.running.copying import is_document, is_log
 from diceshell.common.reading import as_file_error
 
+# For example, `.DS_Store`, `__MACOSX` or `README.md`.
 _CLUTTER = re.compile(
     r"\..*|__MACOSX|__pycache__|desktop\.ini|thumbs\.db"
     r"|readme(?:[-_ ].*)?\.(?:txt|md)|readme(?:\.pdf)?",
@@ -29,6 +30,7 @@ _USED_NAME = re.compile(
     r"""^\s*(?:import|from)\s+\.?(\w+)|#\s*include\s*"([\w-]+)|\b([A-Z]\w*)(?=\s*\(|\.\w)""",
     re.MULTILINE,
 )
+# For example, `class Die`.
 _OWN_CLASS = re.compile(r"\b(?:class|enum|record)\s+(\w+)")
 _LONGEST_READ = 2**18
 
@@ -104,21 +106,32 @@ def _may_be_whole_work(entry: FileOrFolder) -> bool:
     return not is_document(entry.path) or is_log(entry.path) or is_archive(entry.path)
 
 
-def parts_and_wholes(entries: Mapping[str, FileOrFolder]) -> tuple[list[str], list[str]]:
-    """Split entries into the parts of a larger program and those that could be complete work.
+class Grouped(NamedTuple):
+    """The names of some entries, split by whether each could be a submission by itself.
 
-    An entry is a part if it has a name such as main.py or Makefile, if it uses another entry, or if
-    another entry uses it. Documents, such as a PDF, are in neither list. Given main.py, the cup.py
-    that it imports, and ben.py, the result is (["main.py", "cup.py"], ["ben.py"]).
+    Attributes:
+        dependent: Those that belong to a larger program. They have a name such as main.py or
+            Makefile, or use another entry, or are used by one.
+        standalone: Those that could be all of one student's work.
+    """
+
+    dependent: list[str]
+    standalone: list[str]
+
+
+def group_by_dependence(entries: Mapping[str, FileOrFolder]) -> Grouped:
+    """Split entries into dependent and standalone ones. Documents, such as a PDF, are neither.
+
+    A main.py and the cup.py that it imports are dependent, and a ben.py beside them is standalone.
     """
     uses = names_used(entries)
     stems = set(map(stem_of, entries))
     all_used = set().union(*uses.values())
-    parts = []
-    wholes = []
+    dependent = []
+    standalone = []
     for name, entry in entries.items():
         if _PART_OF_A_PROGRAM.fullmatch(name) or uses[name] & stems or stem_of(name) in all_used:
-            parts.append(name)
+            dependent.append(name)
         elif _may_be_whole_work(entry):
-            wholes.append(name)
-    return parts, wholes
+            standalone.append(name)
+    return Grouped(dependent, standalone)

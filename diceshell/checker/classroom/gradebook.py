@@ -30,8 +30,11 @@ _CODE_PAGES = [f"cp{page}" for page in range(1250, 1258)]
 _SEPARATORS = ",;\t"
 # Another language may share a heading or two with English, such as "Status".
 _FEWEST_HEADINGS = 3
+# The comma in `1,000.00`.
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,. '](?=\d{3}(?!\d))")
+# For example, `1,000` or `1.000`.
 _THOUSANDS_OR_DECIMALS = re.compile(r"\d{1,3}[.,]\d{3}")
+# For example, `10`, `7.5` or `7,5`.
 _NUMBER = re.compile(r"-?\d{1,20}(?:[.,]\d+)?")
 # Matches a cell that a spreadsheet would run as a formula. A lone "-" must not match, since that is
 # how Moodle writes an empty date.

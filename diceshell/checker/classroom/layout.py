@@ -10,7 +10,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from diceshell.checker.classroom.entries import FileOrFolder, entries_in, parts_and_wholes
+from diceshell.checker.classroom.entries import (
+    FileOrFolder,
+    Grouped,
+    entries_in,
+    group_by_dependence,
+)
 from diceshell.checker.classroom.sites import SITES
 from diceshell.checker.classroom.sites.site import Site, SiteFile, UnclearLayout
 from diceshell.checker.running.archives import BadMember
@@ -57,8 +62,8 @@ def _has_site_names(entries: Sequence[FileOrFolder]) -> bool:
     return any(site_files(site, entries) for site in SITES.values())
 
 
-def _parts_and_wholes(entries: Sequence[FileOrFolder]) -> tuple[list[str], list[str]]:
-    return parts_and_wholes({entry.name: entry for entry in entries})
+def _grouped(entries: Sequence[FileOrFolder]) -> Grouped:
+    return group_by_dependence({entry.name: entry for entry in entries})
 
 
 def _contains_the_class(
@@ -79,8 +84,8 @@ def _contains_the_class(
         return False
     if wanted == FILES or _has_site_names(inside):
         return True
-    parts, wholes = _parts_and_wholes(inside)
-    is_one_program = bool(parts) and len(parts) >= len(wholes)
+    dependent, standalone = _grouped(inside)
+    is_one_program = bool(dependent) and len(dependent) >= len(standalone)
     if wanted == FOLDERS:
         return any(entry.is_folder for entry in inside) and not is_one_program
     # Zipping the class's folder puts that folder inside the zip, so an archive usually has a
@@ -88,8 +93,8 @@ def _contains_the_class(
     # student.
     if is_zipped and is_one_program:
         raise UnclearLayout(
-            f"{folder.name} may be one student's program, since it holds {parts[0]}, or else the "
-            "class; add --layout folders for one student, or --layout files for the class"
+            f"{folder.name} may be one student's program, since it holds {dependent[0]}, or else "
+            "the class; add --layout folders for one student, or --layout files for the class"
         )
     return is_zipped
 
@@ -115,13 +120,13 @@ def _is_wrapper(
     """
     if not beside:
         return _contains_the_class(folder, inside, wanted, is_zipped)
-    parts, wholes = _parts_and_wholes(beside)
-    has_work_beside = bool(parts) or not all(is_log(Path(name)) for name in wholes)
+    dependent, standalone = _grouped(beside)
+    has_work_beside = bool(dependent) or not all(is_log(Path(name)) for name in standalone)
     if has_work_beside or wanted == FOLDERS or _has_site_names([folder]):
         return False
     if wanted == FILES or _has_site_names(inside):
         return True
-    if is_zipped and len(_parts_and_wholes(inside)[1]) > 1:
+    if is_zipped and len(_grouped(inside).standalone) > 1:
         raise UnclearLayout(
             f"{folder.name} may be one student's, like {beside[0].name}, or else hold the class; "
             "add --layout folders for one student, or --layout files for the class"
@@ -142,9 +147,9 @@ def _are_sections(entries: Sequence[FileOrFolder]) -> bool:
     names = []
     for entry in entries:
         inside = entries_in(entry.path, []) if entry.is_folder and not entry.damage else []
-        parts, wholes = _parts_and_wholes([each for each in inside if not each.is_clutter])
-        programs = [name for name in wholes if not is_log(Path(name))]
-        if parts or len(programs) < 2:
+        dependent, standalone = _grouped([each for each in inside if not each.is_clutter])
+        programs = [name for name in standalone if not is_log(Path(name))]
+        if dependent or len(programs) < 2:
             return False
         names += programs
     return len(entries) > 1 and len(set(names)) == len(names)
@@ -156,11 +161,11 @@ def _plain_layout(entries: Sequence[FileOrFolder]) -> str:
     Raises:
         UnclearLayout: If the entries seem to be parts of one program, or sections of a class.
     """
-    parts, wholes = _parts_and_wholes(entries)
-    if len(parts) > 1 and not wholes:
+    dependent, standalone = _grouped(entries)
+    if len(dependent) > 1 and not standalone:
         raise UnclearLayout(
-            f"{parts[0]} and {parts[1]} seem to be parts of one student's program; name the folder "
-            "of the whole class, or add --layout files for a student each"
+            f"{dependent[0]} and {dependent[1]} seem to be parts of one student's program; name "
+            "the folder of the whole class, or add --layout files for a student each"
         )
     if _are_sections(entries):
         raise UnclearLayout(

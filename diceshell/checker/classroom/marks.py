@@ -18,6 +18,7 @@ from diceshell.checker.reporting.review import review_reasons
 from diceshell.common.reading import printable
 
 _NO_MARK = "This is not a fault. A person will have to look at it."
+# The start of a report of ours, such as `Points: 2 of 4`.
 _FIRST_LINE = re.compile(rf"(?:Points: \S+ of \S+|{re.escape(_NO_MARK)})\r?\n".encode())
 
 

@@ -36,6 +36,7 @@ _HELP = """\
 y: as proposed   all: so do all full proposals   right: full marks   or points
 skip   more: whole runs   source: the code   say TEXT   each   undo   quit
 """
+# For example, `3`, `3.5` or `3,5`.
 _POINTS = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,2})?")
 
 

@@ -24,6 +24,7 @@ from diceshell.common.writing import Destination, beside_finished, spare_path, w
 from diceshell.shell.core.arguments import Arguments, read_destination
 from diceshell.shell.core.context import Context
 
+# For example, `marks.csv` or `feedback-unfinished-2.zip`.
 _UPLOAD_FILE = re.compile(r"marks(-unfinished[-\d]*)?\.csv|feedback(-unfinished[-\d]*)?\.zip")
 
 

@@ -17,6 +17,7 @@ from diceshell.common.errors import FileError, cause_of
 from diceshell.common.limits import MEBIBYTE
 from diceshell.common.reading import printable
 
+# For example, `.zip` or `.tar.gz`.
 _SUFFIX = re.compile(r"\.(?:zip|tgz|tar(?:\.(?:gz|bz2|xz))?)$", re.IGNORECASE)
 # `zipfile` raises RuntimeError for an encrypted entry or an unsupported compression method.
 _UNREADABLE = (

@@ -37,6 +37,7 @@ from diceshell.common.reading import printable
 
 # Names only decide which program is tried first. No file is left out for its name.
 _TEST_NAME = re.compile(r"(?i:test.*|.*[-_]tests?|conftest)|.*Tests?")
+# For example, `starter.py` or `pig-old.c`.
 _SKELETON = re.compile(r"skel|starter|template|stub|provided|\bold\b|backup", re.IGNORECASE)
 
 

@@ -13,10 +13,13 @@ from diceshell.checker.reporting.requirement import (
 from diceshell.checker.running.crashes import with_crash
 from diceshell.checker.running.run import Run
 
+# For example, `error: expected ';'` or `undefined reference to roll`.
 _NAMES_CAUSE = re.compile(
     r"[Ee]rror: |undefined reference|multiple definition|Undefined symbols|duplicate symbol"
 )
+# For example, `./pig.c:38:5: `.
 _PLACE = re.compile(r"\./(?P<source>.+?:\d+)(?::\d+)?: ")
+# For example, `File "pig.py", line 38`.
 _PLACE_IN_PYTHON = re.compile(r'File "(.+)", line (\d+)')
 _ABOUT_OUR_FLAGS = re.compile(r"unrecognized command.line option")
 _LINES_AROUND = 4

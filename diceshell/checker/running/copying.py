@@ -16,9 +16,11 @@ UNPACKED = " (unpacked)"
 _LIMITS = Limits(files=2_000, mebibytes=64)
 _LARGEST_FILE = 16 * MEBIBYTE
 _MOST_NESTED_ARCHIVES = 2
+# For example, `.git`, `Debug` or `cmake-build-debug`.
 _LEFT_OUT_FOLDER = re.compile(
     r"\..*|__MACOSX|__pycache__|Debug|Release|x64|ipch|venv|cmake-build.*|CMakeFiles"
 )
+# For example, `.gitignore`, `README.md` or `report.pdf`.
 _LEFT_OUT_FILE = re.compile(
     r"\..*|readme(?:[-_ ].*)?(?:\.(?:txt|md))|readme|.*\.pdf", re.IGNORECASE
 )

@@ -6,9 +6,12 @@ from collections.abc import Mapping, Sequence
 from diceshell.checker.running.lines import cleaned, contains_words
 from diceshell.checker.running.run import ENOUGH, Reply, Run
 
+# The end of `Name: ` or `Again?)`.
 QUESTION_END = re.compile(r"[:?>]\W{0,3}$")
+# For example, `Press any key` or `Hit Enter`.
 _ANY_KEY = re.compile(r"(?:press|hit)\b.{0,20}\b(?:key|enter|return)", re.IGNORECASE)
 _PLAY_AGAIN = re.compile(r"play again|another (?:game|round)|new game", re.IGNORECASE)
+# For example, `(y/n)` or `yes or no`.
 _YES_OR_NO = re.compile(r"\by(es)?\W{0,2} ?(?:/|or) ?\W?no?\b", re.IGNORECASE)
 _OFFERS_RULES = re.compile(r"\b(?:rules|instructions|help|how to play)\b", re.IGNORECASE)
 _OFFERS_GAME = re.compile(r"\b(?:ready|play|start|begin)\b", re.IGNORECASE)

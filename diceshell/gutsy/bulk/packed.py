@@ -68,7 +68,8 @@ _ADDED_AT_ONCE = 512
 
 def safe_turns(highest_target: int) -> int:
     """Return how many turns surely fit into counts that are under half full; it may be 0."""
-    # A turn has at most one 1, and of the other faces it can hold most twos.
+    # A turn has at most one 1. Of the other faces, 2 can come most often, because a turn of only
+    # twos needs the most throws to reach its target.
     most_twos = (highest_target + 1) // 2
     room_for_ones = _FIELDS[1].largest // 2
     room_for_twos = _FIELDS[2].largest // 2

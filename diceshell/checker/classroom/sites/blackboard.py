@@ -14,6 +14,7 @@ from diceshell.common.errors import FileError
 from diceshell.common.limits import MEBIBYTE
 from diceshell.common.reading import read_text
 
+# For example, `Pig_alee_attempt_2026-03-01-09-30-00_pig.py`.
 _NAME = re.compile(
     r"(?P<student>.+_.+)_attempt_(?P<attempt>\d{4}(?:-\d\d){5})(?:_(?P<own_name>.+)|\.txt)"
 )

@@ -6,7 +6,7 @@ Each file is called `lastfirst_[LATE_]USERID_FILEID_name.ext`, as in `leeamy_123
 import re
 from collections.abc import Mapping, Sequence
 
-from diceshell.checker.classroom.entries import FileOrFolder, names_used, parts_and_wholes
+from diceshell.checker.classroom.entries import FileOrFolder, group_by_dependence, names_used
 from diceshell.checker.classroom.gradebook import Gradebook, Rows, number_in, pick_column, points_in
 from diceshell.checker.classroom.sites.site import (
     OwnFiles,
@@ -40,6 +40,7 @@ _STUDENT_HEADINGS = (
     *("Integration ID", "Root Account", "Section"),
 )
 _CLOSED = {"EX": "they are excused", "N/A": "the assignment is not theirs"}
+# For example, `Lab 1 (4021)`.
 _ASSIGNMENT_HEADING = re.compile(r".+ \(\d+\)")
 
 
@@ -92,8 +93,7 @@ def _is_likely(files: Sequence[SiteFile], entry_count: int) -> bool:
     if not has_one_name and 2 * len(convincing) >= entry_count:
         return True
     for student in students:
-        _, wholes = parts_and_wholes(_own_files(student).current)
-        if len(wholes) > 1:
+        if len(group_by_dependence(_own_files(student).current).standalone) > 1:
             raise UnclearLayout(
                 f"{student[0].entry.name} and {student[1].entry.name} may be one student's files "
                 "from Canvas, or two students'; add --layout canvas, or --layout files"

@@ -25,6 +25,7 @@ _NAME = re.compile(
 )
 # As in "Participant 17", but the word is in the site's language.
 _PARTICIPANT = re.compile(r"[^\W\d]\D*(\d+)")
+# For example, `Monday, 2 March 2026, 9:30 AM` or `-`.
 _DATE = re.compile(r"-|.{0,60}\d[:.]\d\d.{0,10}")
 _HEADINGS = (
     *("Identifier", "Full name", "Email address", "Status", "Group", "Grade", "Maximum grade"),

@@ -23,7 +23,9 @@ from diceshell.transcript.matching import Comparison, line_matches, matches
 NUMBER = r"(?:(?<![\w-])-)?(?:\d+(?:\.\d+)?|(?<!\S)\.\d+)"
 # The die symbols count as letters, because some programs show a throw in no other way.
 _NUMBER_OR_LETTERS = re.compile(rf"({NUMBER})|([^\W\d_]+|[⚀-⚅])")
+# The comma in `1,000`.
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+# A wildcard and the rest of its number, as in `0.1[..]`.
 _AROUND_WILDCARD = re.compile(rf"[-\d.]*{re.escape(ANY_TEXT)}[\d.]*")
 _TAB_COLUMNS = 8
 

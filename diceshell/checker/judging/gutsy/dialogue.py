@@ -30,6 +30,7 @@ _TOPICS = {
     "players": r"\bplayers\b|how many people",
 }
 _NAME_AND_RISK = "name and risk"
+# For example, `Enter name and risk factor:`.
 _ASKS_BOTH = re.compile(rf"\bname\b.{{0,20}}\band\b.{{0,20}}(?:{_TOPICS['risk']})", re.IGNORECASE)
 
 

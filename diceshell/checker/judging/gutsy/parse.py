@@ -48,9 +48,12 @@ _WINNER = re.compile(
     r"(?: with .*)?\W*+",
     re.IGNORECASE,
 )
+# For example, `***** Winner: AMY *****`.
 _EXACT_WINNER = re.compile(r"\*{5} Winner: (.+) \*{5}")
+# For example, `wins` or `won`.
 _SPEAKS_OF_WINNING = re.compile("w[io]+n", re.IGNORECASE)
 _EXACT_HEADING = re.compile(r"Game \d+")
+# For example, `Final Table` or `-- Results --`.
 _TABLE_TITLE = re.compile(r"\W*+(?:\w++ )?(?:ta\w{1,3}e|tabel|results|standings)\W*+", re.I)
 _EXACT_COLUMNS = ("Player Risk Factor Times Won", "Player Risk Factor Turn Points Total")
 

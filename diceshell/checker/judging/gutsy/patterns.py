@@ -24,12 +24,15 @@ from diceshell.render.games import OPENING
 
 _LARGEST = 10**30
 _MOST_DECIMALS = 15  # A float keeps no more.
+# For example, `AMY's turn: 6 5 =11. Accumulated total=40. Throws=2`.
 _EXACT_TURN = re.compile(
     r"(.{1,100}?)['’]s turn: ((?:\d )++)=(\d{1,9})\. Accumulated total=(\d{1,9})\. Throws=(\d{1,9})"
 )
 # The 's after a name. The apostrophe may have been garbled by a wrong text encoding.
 _OWNS = r"(?: ?(?:['’‘`´?Æ\ufffd]|â€™|ΓÇÖ|\ufffd{3}) ?s?)"
 _TURN_WORD = r"(?:t[ur]{2,3}n|tun|rolls?|throws|go|move)"
+# In order: `Amy's turn:`, `Turn for Amy:`, `Amy rolls 6 5 for a total of 11`, `Amy rolled:` and
+# `Amy: 6 5 =11`.
 _TURN_STARTS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -40,41 +43,57 @@ _TURN_STARTS = [
         r"(.{1,100}?)(?::| rolls| rolled| throws| threw) (?=[\d ,+]++=)",
     )
 ]
+# The start of `Round 3: Amy`.
 _NAME_PREFIX = re.compile(r"(?:round|turn) ?\d+ ?[:.)-] ?(?=.)", re.IGNORECASE)
+# A turn's faces, as in `6 5 2` or `dice: [6, 5, 2]`.
 _DICE = re.compile(
     r"(?:(?:dice|rolls|rolled):? ?)?[\[(]? ?(-?\d++(?:(?:[ ,+|]++-?| ?- ?)\d++)*+)",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"(?<!\d)-?\d+")
+# Part of a label such as `throws` or `rolls`.
 _THROWS_LABEL = re.compile(r"th?r|roll|toss|count")
+# Part of a label such as `accumulated` or `total`.
 _TOTAL_LABEL = re.compile(r"ac+um|cumul|to+t|overall|bank")
+# The second line of a turn, such as `6 5 =11` or `Total: 40`.
 CONTINUES_TURN = re.compile(
     r"[\d ,+]++(?:=.*)?|(?:=|(?:sum|points|turn|dice|ac+um|total|thr|rolls)\D{0,24}+)\s?\d.*",
     re.IGNORECASE,
 )
 
+# A figure, such as `0.17` or `17 %`, or what stands for a missing one, such as `nan` or `--`.
 _VALUE = r"(-?(?:\d++(?:[.,]\d++)?|\.\d++)(?: ?%)?|n/?a|-?nan|-?inf\w*|undefined|none|-++(?!\d))"
+# For example, `P(3) = 0.17` or `Probability of rolling a 3: 17%`.
 _SHARE = re.compile(
     r"\b(?:p|pr|prob\w*+)(?: of)?(?: \w{3,6}ing)?(?: a)?"
     rf" ?[(\[]? ?(\d++) ?[)\]]?(?: ?[:=]++| is)? ?(?<=\D){_VALUE}",
     re.I,
 )
+# For example, `P(3): 0.1667`.
 _EXACT_SHARE = re.compile(r"P\(([1-6])\): (\d\.\d{1,9})")
+# For example, `Amy: avg(20) is 9.98` or `Average(20) for Amy: 9.98 throws`.
 _AVERAGE = re.compile(
     rf"(?:(.{{1,110}}?)\s?)??\b(?:a|avg|average) ?[(\[] ?(\w++) ?[)\]]"
     rf"(?: (?:for|of) (.{{1,100}}?))?(?: ?[:=]++| is)? ?{_VALUE}[a-z. ]*+",
     re.IGNORECASE,
 )
+# A quick test for a label such as `A(20)` or `avg [20]`.
 _AVERAGE_LABEL = re.compile(r"[age] ?[(\[]", re.IGNORECASE)
+# For example, `AMY - A(20) = 9.9804` or `A(101) = 44.3443`.
 _EXACT_AVERAGE = re.compile(r"(?:(.{1,100}) [-–] )?A\((\w+)\) = (\S+)")
+# What follows the name in `Amy's:` or `Amy -`.
 _NAME_END = re.compile(rf"(?:{_OWNS}|[ :=–—?û\ufffd-]|â€“|ΓÇô){{0,9}}$")
+# For example, `Game 3` or `--- Starting game 3 of 10 ---`.
 _GAME = re.compile(
     r"\W*+(?:now |start\w*+ |begin\w*+ |playing |of |new ){0,3}game\W*+(?:no|number)?\W*+(\d++)"
     r"(?: of \d++|/\d++)?(?:\W*+(?:is |has |now )?(?:start|begin|beg[au]n)\w*+(?: now)?)?\W*+",
     re.I,
 )
+# For example, `Stats`, `Statistics` or `Statstics`.
 _STATISTICS = re.compile(r"\b(?:stats?\b|s\w{0,3}t\w{0,2}ti[ck]s?\b|stati\w*)", re.IGNORECASE)
+# For example, `Final`, `Overall` or `10 games`.
 _FINAL = re.compile(r"\bfi\w{1,3}l\b|overall|total|all games|\d games?\b", re.IGNORECASE)
+# For example, `Game 3 - Statistics` or `Final Statistics for 10 Games`.
 _EXACT_STATISTICS = re.compile(r"Game \d+ [-–] Statistics|Final Statistics for \d+ Games")
 
 

@@ -12,17 +12,22 @@ from diceshell.common.errors import closest_match
 from diceshell.yahtzee.hands import LETTERS, Hand
 
 STRAIGHT = "straight"
+# For example, `*** Welcome`.
 WELCOME = re.compile(r"\W*+wel+com", re.IGNORECASE)
+# For example, `GAME OVER` or `Game over!`.
 GAME_OVER = re.compile(r"\W*+game ?ov\w*+\W*+", re.IGNORECASE)
 
+# For example, `(a) 4` or `Die B: 4`.
 _DIE = re.compile(
     r"(?<![a-z])(?:die )?[(\[]?([a-e])(?: ?[)\]:=.-]{1,2}| (?=\d)) ?[:=]? ?(-?\d{1,9})\b", re.I
 )
+# For example, `Your dice: 4 2 2 6 1` or `[4, 2, 2, 6, 1]`.
 _ROW_OF_DICE = re.compile(
     r"(?:[^\d]{0,30}?(?:dice|roll\w*|hand)(?: ?\([^)\d]*+\))?\W*+|\W*+)"
     r"((?:\d{1,9}\W{1,5}){4}\d{1,9})\W*+",
     re.IGNORECASE,
 )
+# For example, `Which dice do you want to roll again?` or `Reroll:`.
 _QUESTION = re.compile(
     r"[^?:]{0,50}?(?:again|re-?roll|ro+l+ ag\w+)[^?:]{0,40}+(?:\? ?(?:\([^)]*+\) ?:?)?|:) ?", re.I
 )
@@ -40,15 +45,19 @@ _HAND_NAMES: dict[str, Hand | str] = {
     )
     for name in names.split(", ")
 }
+# The words that do not name the hand in `you have a pair`.
 _FILLERS = re.compile(r"\b(?:an?|your?|have|got|rolled|best|current|final|is|result)\b")
 # "Chance" and "none" are everyday words, so they name a hand only when they stand alone.
 _HAND_WITHIN = re.compile(
     rf"\b(?:{'|'.join(sorted(set(_HAND_NAMES) - {'chance', 'none'}, key=len, reverse=True))})\b"
 )
+# A sign that a hand is only mentioned, as in `Almost a full house` or `Try for a pair`.
 _NOT_A_RESULT = re.compile(
     r"\b(?:no|not|for|need\w*|try|almost|nearly|away|play\w*|welcome)\b", re.I
 )
+# The place where a line end is missing in `One pair.Which dice?`.
 _NEXT_TEXT = re.compile(r"(?<=[.!]) ?(?=[A-Z])|(?<=[a-z]) ?(?=Which|GAME OVER)")
+# For example, `How many dice?`, `Roll again (y/n)?` or `Which dice to keep?`.
 _OTHER_QUESTION = re.compile(
     r"how many|number|\b[01] ?(?:-|to) ?[45]\b|\by(?:es)? ?(?:/|or) ?no?\b|play again|another"
     r"|(?:which|dice|what)[^?:(]{0,30}\b(?:keep|hold|category|box)\b",

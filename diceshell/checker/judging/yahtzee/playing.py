@@ -37,6 +37,7 @@ _BEFORE_THE_GAME = {
     r"\b(?:how many|number of) (?:games|times|rounds|hands|players)\b": "1",
     r"\bname\b": "Amy",
 }
+# For example, `Reroll?` or `Throw again?`.
 _OFFERS_REROLL = re.compile(r"\b(?:re-?)?(?:roll|throw)", re.IGNORECASE)
 # Where draws lie within each face's sixth of the range. Games take these in turn, since a wrongly
 # scaled die may be right in the middle of each sixth but wrong at its edges.

@@ -34,6 +34,7 @@ from diceshell.checker.running.screen import FULL_SCREEN
 
 _SUFFIXES = (".c", ".cpp", ".cc", ".cxx")
 _HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")
+# For example, `conio.h`, `scanf_s` or `system("pause")`.
 _VISUAL_STUDIO = re.compile(
     r"\b(?:stdafx|pch|tchar|conio|windows)\.h|\b(?:f?printf|scanf|gets|strcpy|_strupr)_s\b"
     r'|\bsystem\s*\(\s*"(?:pause|cls)',
@@ -41,7 +42,9 @@ _VISUAL_STUDIO = re.compile(
 )
 _VISUAL_STUDIO_HEADERS = "stdafx StdAfx pch tchar conio windows Windows targetver SDKDDKVer"
 _BOUNDS = ["-fsanitize=bounds", "-fno-sanitize-recover=bounds"]
+# For example, `#include "dice.h"`.
 _INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*"([^"]+)"')
+# For example, `#include <ncurses.h>`.
 _CURSES = re.compile(r"(?m)^\s*#\s*include\s*<\w*/?n?curses\.h>")
 # The first wording is GCC's, and the second clang's.
 _MISSING_HEADERS = (
@@ -57,6 +60,7 @@ _WARN = [
     "-Wno-unused-parameter",
     "-Wno-unused-result",
 ]
+# For example, `./pig.c:38:5: warning: unused variable [-Wunused-variable]`.
 _WARNING = re.compile(r"(?m)^\./(.+?):(\d+):\d+: (?:warning|error): (.+?)(?: \[-.*\])?$")
 _RIG = (SUPPORT / "rig.c", SUPPORT / "clock.c")
 

@@ -64,6 +64,7 @@ _FOR_THE_RIG = {
 }
 """Patterns for code that draws random numbers or sleeps, and replacements that call the rig."""
 
+# For example, `import games.dice.Die;`.
 _IMPORTED_PACKAGE = re.compile(r"\bimport\s+([\w.]+)\.[\w*]+\s*;")
 # The typos `system.out` and `java.utils` get the same message, but must not match: they are the
 # student's own mistakes.
@@ -73,9 +74,13 @@ _NEWER_METHOD = (
     r"symbol: +method ((?:get|add|remove)(?:First|Last)|reversed|clamp)\(.*\n"
     r" +location: .*\b(?:\w*(?:List|Set|Deque)<|Math\b)"
 )
+# For example, `Pig.java:38: error: ';' expected`.
 _FILE_WITH_ERROR = re.compile(r"(?m)^(.+\.java):\d+: error: ")
+# For example, `hw.java:1: error: class Pig is public, should be declared in a file named Pig.java`.
 _MISNAMED = re.compile(r"(?m)^(.+\.java):\d+: error: .* should be declared in a file named (.+)$")
+# One class as javap lists it: `Compiled from "Pig.java" public class Pig { ...}`.
 _CLASS = re.compile(r'Compiled from "(.+)"\n.*?\b(?:class|enum|interface) ([^\s<]+).*\{\n([^}]*)\}')
+# For example, `void main(java.lang.String[])` or `void main()`.
 _MAIN_METHOD = re.compile(r"\bvoid main\((?:java\.lang\.String(?:\[\]|\.\.\.))?\)")
 
 

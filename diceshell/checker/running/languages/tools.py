@@ -48,6 +48,7 @@ _BLAMES_THE_SOURCE = re.compile(
     r"(?m)^\S.*:\d+: (?:fatal )?error: |undefined reference|multiple definition"
     r"|[Uu]ndefined symbol|duplicate symbol"
 )
+# For example, `int main(` or `void _tmain(`.
 _MAIN = re.compile(r"(?m)(?:^|\b(?:int|void|auto)\s+)(?:_t)?main\s*\(")
 
 

@@ -26,6 +26,7 @@ from diceshell.yahtzee.boxes import FIXED_POINTS, UPPER, box_named, parse_box
 from diceshell.yahtzee.game import GameInProgress, turn_without_faces
 from diceshell.yahtzee.hands import LETTERS
 
+# For example, `fours 12`, `score full house: 25` or `ls`.
 _NAME_AND_NUMBER = re.compile(r"(?:score\s+)?(.*[a-z]\.?)[\s,:=]*([0-9][0-9\s,]*)?")
 _POINTS = re.compile("[0-9]{1,2}")
 
