@@ -89,3 +89,17 @@ def test_stale_lines_are_found_in_their_own_places_in_a_long_output():
 def test_a_line_is_not_deleted_while_other_output_goes_unchecked():
     with pytest.raises(WouldCheckLess):
         updated(["AMY 20 6", "Final Table", "...", "Game 1", "..."], ["AMY 20 6", "Game 1", "Bye"])
+
+
+@pytest.mark.parametrize("lines_after", range(4))
+def test_a_stale_line_stays_before_one_that_matches_however_much_follows(lines_after):
+    output = ["Total 5", "Middle", "Total 66", *["Bye"] * lines_after]
+    expected = ["...", "Total 67", "...", "Middle", "..."]
+    assert updated(expected, output) == ["...", "Total 5", "...", "Middle", "..."]
+
+
+def test_a_piece_is_found_in_a_long_output_by_a_line_that_is_not_its_first():
+    filler = [f"throw {number}" for number in range(3000)]
+    output = [*filler, "Results", "Heading", "Winner was Amy with 105 points", *filler]
+    expected = ["...", "xxx", "yyy", "Winner was Amy with 103 points", "..."]
+    assert updated(expected, output) == ["...", *output[3000:3003], "..."]

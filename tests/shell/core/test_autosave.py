@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 import pytest
 from helpers import Shell, person
@@ -135,3 +136,21 @@ def test_a_game_of_real_dice_is_played_as_soon_as_dice_are_typed(folder):
         close(shell)
     close(shell_in(folder, "rig 2; gutsy easy"))
     assert len(list(folder.glob("*.json"))) == 3
+
+
+def test_the_folder_is_made_with_its_parents(folder):
+    games = folder / "state" / "games"
+    close(shell_in(games, "yahtzee full Amy; chance"))
+    resumed = shell_in(games, "resume")
+    close(resumed)
+    assert resumed.state.session.table.names == ("Amy",)
+
+
+def test_only_drafts_over_an_hour_old_are_deleted(folder):
+    for minutes in (0, 59, 61):
+        draft = folder / f".{minutes}.part"
+        draft.touch()
+        written = time.time() - 60 * minutes
+        os.utime(draft, (written, written))
+    close(shell_in(folder, "yahtzee full"))
+    assert {path.name for path in folder.glob(".*.part")} == {".0.part", ".59.part"}

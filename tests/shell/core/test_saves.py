@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from diceshell import DiceError
+from diceshell.common import limits
 from diceshell.shell.core import saves
 from diceshell.shell.games import GAMES
 
@@ -55,6 +56,14 @@ def changed(path, place, value):
         (0, ["format"], 4, "newer format 4"),
         (0, ["dice", "seed"], -1, "dice.seed"),
         (0, ["dice", "games"], 0, "number|games"),
+        (0, ["dice", "games"], -1, "dice.games"),
+        (0, ["dice", "hands"], -1, "dice.hands"),
+        (0, ["format"], 0, "format"),
+        (0, ["table", "pending"], -1, "table.pending"),
+        (0, ["table", "assisted"], [-1], "table.assisted"),
+        (0, ["table", "assisted"], [2], "table.assisted"),
+        (0, ["table", "typed_at"], -1, "table.typed_at"),
+        (0, ["table", "undo", "number"], 0, "undo.number"),
         (0, ["dice", "rigged"], "617", "dice.rigged"),
         (0, ["settings", "style"], "bold", "standard or classic"),
         (0, ["table", "players", 1, "name"], "AMY", "already"),
@@ -132,3 +141,44 @@ def test_save_alone_never_replaces_what_another_shell_has_saved(shell):
     shell("save --force; save")
     other("load club.json")
     assert other.json("stats")["games"] == 10
+
+
+@pytest.mark.parametrize(
+    ("play", "games"), [("addplayer Amy 20; run 3", 3), ("rig 4; gutsy 20", 1)]
+)
+def test_the_dice_must_have_started_every_game(shell, folder, play, games):
+    shell(f"{play}; save s.json")
+    path = folder / "s.json"
+    assert decode(changed(path, ["dice", "games"], games)) == shell.state
+    with pytest.raises(DiceError, match="more games than the dice"):
+        decode(changed(path, ["dice", "games"], games - 1))
+
+
+def test_a_line_of_real_dice_starts_at_one_of_the_moves(shell, folder):
+    shell("rig 45; gutsy 20; throw; save s.json")
+    path = folder / "s.json"
+    for start in (0, 1):
+        assert decode(changed(path, ["table", "typed_at"], start)).session.typed.start == start
+    with pytest.raises(DiceError, match="typed_at"):
+        decode(changed(path, ["table", "typed_at"], 2))
+
+
+def test_a_save_may_be_just_as_large_as_the_limit(shell, monkeypatch):
+    size = len(encode(shell.state))
+    monkeypatch.setattr(limits, "MAX_SAVE", size)
+    assert decode(encode(shell.state).decode()) == shell.state
+    monkeypatch.setattr(limits, "MAX_SAVE", size - 1)
+    with pytest.raises(DiceError, match="over the limit of 0 MiB"):
+        encode(shell.state)
+
+
+def test_a_game_may_have_just_as_many_moves_as_the_limit(shell, monkeypatch):
+    shell("rig 45; gutsy 20; throw")
+    monkeypatch.setattr(limits, "MAX_SAVED_MOVES", 2)
+    text = encode(shell.state).decode()
+    assert decode(text) == shell.state
+    monkeypatch.setattr(limits, "MAX_SAVED_MOVES", 1)
+    with pytest.raises(DiceError, match="at most 1 moves"):
+        encode(shell.state)
+    with pytest.raises(DiceError, match="more than 1 moves"):
+        decode(text)

@@ -81,6 +81,9 @@ def test_what_people_call_out(lines, made):
         ("4441 fours", "you typed 4 faces, and this throw has 5"),
         ("3 3 3 2 6 3", "you typed 6 faces"),
         ("44412 fours 16", "44412 scores 12 in fours, and not 16"),
+        ("44412 fours 11", "44412 scores 12 in fours, and not 11"),
+        ("333 3", "you typed 4 faces"),
+        ("333261 3", "you typed 7 faces"),
         ("66612 de|55123", "you kept 666"),
         ("66612 de|fours 12", "needs its 2 faces first"),
     ],
@@ -199,3 +202,29 @@ def test_a_number_that_may_count_dice_is_not_taken_for_points(shell, call):
     shell.attempt(SCORECARD, call)
     assert "could be the points or the dice" in shell.messages
     assert shell.state.session.game.totals[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("4 hold", "Computer throws on at 4"), ("6 6 2", "Computer holds at 12")],
+)
+def test_a_computers_turn_must_follow_its_strategy(line, message):
+    shell = typed("set dice manual; gutsy easy", "1", line)
+    assert message in shell.said
+    assert moves(shell) == "1"
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("27 hold", "for a total, type bank 27"),
+        ("23 hold", "Read as the faces 2 and 3. For a total of 23, type fix bank 23"),
+    ],
+)
+def test_digits_that_may_be_a_total_get_the_line_for_it(line, advice):
+    assert advice + "\n" in typed(GUTSY, line).said
+
+
+@pytest.mark.parametrize(("opening", "line"), [(GUTSY, "bank 23"), (SCORECARD, "fours 12")])
+def test_a_turn_without_faces_counts_as_real_dice(opening, line):
+    assert typed(opening, line).state.session.real_dice

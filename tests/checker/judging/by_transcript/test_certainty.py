@@ -141,3 +141,18 @@ def test_a_wrong_number_cannot_hide_in_a_right_phrase(tmp_path):
 def test_the_empty_phrase_allows_silence(climb):
     silent = ('print("You rest")', "pass")
     assert verdict(climb.marked(silent, words={("You rest", ""): True})) == "certain"
+
+
+def test_two_runs_show_what_is_a_banner(low_throws):
+    assert verdict(low_throws.marked(('print("Climb', 'print("By Amy\\nClimb'))) == "certain"
+
+
+@pytest.mark.parametrize(("values", "is_named"), [(299, True), (300, False)])
+def test_only_a_wide_range_may_be_reduced_to_a_die(low_throws, values, is_named):
+    report = low_throws.marked(("randint(1, 6)", f"randint(0, {values - 1}) % 6 + 1"))
+    assert (f"which is {values} values and not 6" in review_text(report)) == is_named
+
+
+def test_an_unfair_die_made_from_a_wide_range_waits(low_throws):
+    report = low_throws.marked(("randint(1, 6)", "randint(0, 299) // 60 + 1"))
+    assert review_text(report).startswith("its die may be unfair")
