@@ -154,3 +154,21 @@ def test_only_drafts_over_an_hour_old_are_deleted(folder):
         os.utime(draft, (written, written))
     close(shell_in(folder, "yahtzee full"))
     assert {path.name for path in folder.glob(".*.part")} == {".0.part", ".59.part"}
+
+
+@pytest.mark.parametrize("settings", [["on"], ["on", "off"]])
+def test_the_coach_is_resumed_as_it_was_last_set(folder, settings):
+    first = shell_in(folder, "yahtzee full; chance")
+    for setting in settings:
+        first(f"coach {setting}")
+        first.context.save_progress()
+    close(first)
+    resumed = shell_in(folder, "resume")
+    close(resumed)
+    assert resumed.context.coaching == (settings[-1] == "on")
+
+
+def test_a_save_without_its_description_is_named(folder):
+    close(shell_in(folder, "yahtzee full; chance"))
+    next(folder.glob("*.txt")).unlink()
+    shell_in(folder).refuses("resume", r"cannot resume .*json: .*; try load")

@@ -45,6 +45,7 @@ def moves(shell):
         ("fours 12|chance 22|3k 17", "fours:12 chance:22 three-of-a-kind:17"),
         ("SS|full house|yahtzee", "small-straight:30 full-house:25 yahtzee:50"),
         ("ls 0|yahtzee 0|score Sixes: 18", "large-straight:0 yahtzee:0 sixes:18"),
+        ("0 sixes|6 twos", "sixes:0 twos:6"),
         ("18 sixes|4 of a kind 26", "sixes:18 four-of-a-kind:26"),
         ("33326 3 of a kind|33326 3", "abcde=33326 three-of-a-kind abcde=33326 threes"),
         ("3 3 3 2 6 3 of a kind 17", "abcde=33326 three-of-a-kind"),

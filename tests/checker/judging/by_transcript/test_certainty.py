@@ -156,3 +156,10 @@ def test_only_a_wide_range_may_be_reduced_to_a_die(low_throws, values, is_named)
 def test_an_unfair_die_made_from_a_wide_range_waits(low_throws):
     report = low_throws.marked(("randint(1, 6)", "randint(0, 299) // 60 + 1"))
     assert review_text(report).startswith("its die may be unfair")
+
+
+def test_a_range_is_named_although_another_draw_has_none(low_throws):
+    report = low_throws.marked(
+        ("randint(1, 6)", "randint(1, 5) if height else int(fraction() * 6) + 1")
+    )
+    assert review_text(report).startswith("it draws from 1 to 5, ")
