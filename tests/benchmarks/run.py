@@ -378,9 +378,9 @@ def replay():
     # It needs an older rich than import-linter does, so it gets an environment of its own.
     venv.create("rival", with_pip=True)
     subprocess.run(["rival/bin/pip", "install", "--quiet", "prysk==0.20.0"], check=True)
-    prysk = ["rival/bin/prysk", "--quiet", "theirs"]
+    prysk = ["rival/bin/prysk", "theirs"]
     measure([*prysk, "--interactive", "--yes"], status_wanted=1)
-    ours, theirs = in_turn([*SHELL, "replay", "ours"], prysk)
+    ours, theirs = in_turn([*SHELL, "replay", "ours"], [*prysk, "--quiet"])
     show_speed("replay 200 short transcripts / prysk", ours, theirs, low=2)
     show_time("replay one / release", *beside_release([*SHELL, "replay", "ours/0.txt"]), high=1.5)
     updates = []
