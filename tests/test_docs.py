@@ -14,14 +14,15 @@ from diceshell.shell.core.arguments import no_completions
 from diceshell.transcript.replay import replay_file
 
 PAGES = {
-    page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    page: page.read_text("utf-8")
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 }
 
 
 def pages_with(text):
     assert any(text in page for page in PAGES.values())
     return pytest.mark.parametrize(
-        "page", [p for p in PAGES if text in PAGES[p]], ids=lambda p: p.name
+        "page", [p for p in PAGES if text in PAGES[p]], ids=lambda p: p.relative_to(ROOT).as_posix()
     )
 
 
@@ -78,4 +79,4 @@ def test_every_public_name_is_documented(module):
 def test_every_requirement_is_documented():
     for game in EXERCISES:
         for requirement in Assignment(game).requirements():
-            assert f"| `{requirement.id}`" in PAGES[ROOT / "docs" / "checking.md"]
+            assert f"| `{requirement.id}`" in PAGES[ROOT / "docs" / "checking" / "README.md"]

@@ -8,7 +8,7 @@ from diceshell.common.intervals import fairness
 
 _UNFAIR = 1e-6
 BEYOND_DOUBT = 1e-9
-"""The p-value below which an exact test fails. docs/checking.md totals the risk over all tests."""
+"""The p-value below which an exact test fails. docs/checking/README.md totals the risk of all."""
 FEWEST_DICE = 19
 """With fewer dice than this, `stays_too_often` is false even if no die ever changes."""
 FEWEST_THROWS = 114
