@@ -7,4 +7,4 @@ The public API is `DiceError` and what `diceshell.dice`, `diceshell.gutsy` and
 from diceshell.common.errors import DiceError
 
 __all__ = ["DiceError", "__version__"]
-__version__ = "2.0.0"
+__version__ = "3.0.0"
