@@ -146,17 +146,19 @@ def _dropped_prose_warnings(path: Path, old: list[CommandStep], new: _Replayed) 
     ]
 
 
-def _update(path: Path, file: TranscriptFile, replayed: _Replayed, drawings: Path) -> ReplayResult:
+def _update(
+    path: Path, file: TranscriptFile, replayed: _Replayed, diff: list[str], drawings: Path
+) -> ReplayResult:
     """Rewrite a transcript if any step has changed, and keep the pictures that it drew.
 
     Args:
         path: The transcript's path.
         file: Its contents before the update.
         replayed: What its replay found.
+        diff: How that differs from the file.
         drawings: The folder with a copy of each picture drawn.
     """
     name = shown_path(path)
-    diff = _diff(path, file.steps, replayed.steps)
     remarks: list[str] = []
     if diff:
         remarks += _dropped_prose_warnings(path, file.steps, replayed)
@@ -194,7 +196,7 @@ def _conclude(
         refusal = "An update never checks less, so the file was left alone."
         return _failure(path, diff, replayed, f"{refusal} {advice}")
     with uninterrupted():
-        return _update(path, file, replayed, drawings)
+        return _update(path, file, replayed, diff, drawings)
 
 
 def _why_nothing_runs(file: TranscriptFile) -> str:

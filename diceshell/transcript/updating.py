@@ -124,9 +124,8 @@ def _as_patterns(lines: list[str], patterns: list[str]) -> list[str]:
     the line is unchanged.
     """
     known = set(patterns)
-    wild = [pattern for pattern in dict.fromkeys(patterns) if not is_plain(pattern)][
-        :_MOST_WILD_PATTERNS
-    ]
+    with_wildcards = [pattern for pattern in dict.fromkeys(patterns) if not is_plain(pattern)]
+    wild = with_wildcards[:_MOST_WILD_PATTERNS]
 
     def disguise(line: str) -> str:
         if line in known:

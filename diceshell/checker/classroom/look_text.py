@@ -189,11 +189,11 @@ def _look_lines(look: Look) -> list[str]:
     for doubt in (*report.evidence.doubts, *report.remarks):
         lines += _wrapped(f"Note: {doubt}", 2)
     seen = report.evidence.seen
+    if seen is None:
+        return lines + _report_lines(report)
     other_losses = [
         loss for loss in unproved_losses(report) if loss.requirement not in report.evidence.ids
     ]
-    if seen is None:
-        return lines + _report_lines(report)
     lines += [f"Lost {loss.requirement}: {loss.message}" for loss in other_losses[:2]]
     return lines + _run_lines(report, seen, _ROWS - len(lines))
 

@@ -17,7 +17,6 @@ from diceshell.checker.judging.programs import check_program
 from diceshell.checker.reporting import report_text
 from diceshell.checker.reporting.gradescope import gradescope_json
 from diceshell.checker.reporting.report import Report
-from diceshell.checker.reporting.report_text import summary_csv
 from diceshell.checker.reporting.review import doubts_text
 from diceshell.checker.running.building import is_submission
 from diceshell.common.errors import DiceError, quoted
@@ -158,7 +157,6 @@ def _write_reports(context: Context, arguments: Arguments, assignment: Assignmen
 
 
 def _write_gradescope(file: Destination, report: Report, visibility: str | None) -> None:
-
     write_file(file, json.dumps(gradescope_json(report, visibility), indent=2).encode())
 
 
@@ -181,7 +179,7 @@ def check(context: Context, arguments: Arguments) -> None:
             _write_gradescope(gradescope_file, Report("", error=cause), visibility=None)
         raise
     if csv_file:
-        write_file(csv_file, summary_csv(reports))
+        write_file(csv_file, report_text.summary_csv(reports))
     if csv_file and not arguments.prints_csv:
         context.out.note(f"Wrote {csv_file}.")
     if gradescope_file:

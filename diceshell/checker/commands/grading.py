@@ -20,7 +20,6 @@ from diceshell.checker.classroom.decisions import (
 from diceshell.checker.classroom.download import Download, open_download
 from diceshell.checker.classroom.layout import LAYOUTS
 from diceshell.checker.classroom.marks import Mark, accepted, checksum
-from diceshell.checker.classroom.overview import download_lines
 from diceshell.checker.classroom.rulings import (
     ClassWork,
     for_nobody,
@@ -93,7 +92,7 @@ def _prepare_upload(context: Context, arguments: Arguments, download: Download) 
 
 def _say_what_was_found(context: Context, download: Download) -> None:
     """Print the layout of the download, and warn about any parts that were left out."""
-    for line in download_lines(download):
+    for line in overview.download_lines(download):
         context.out.note(line)
     for warning in download.warnings:
         context.out.warn(f"part of the download was left out: {warning}")
