@@ -74,6 +74,9 @@ def check_count(value: object, what: str, low: int, high: int) -> int:
         low: The lowest number allowed.
         high: The highest number allowed.
     """
+    # Every die that a user's code supplies comes through here, so the usual case goes first.
+    if type(value) is int and low <= value <= high:
+        return value
     refuse_quoted_number(value, what)
     try:
         number = operator.index(cast(SupportsIndex, value))

@@ -1,10 +1,11 @@
 """The thirteen boxes: what they are called, and what five dice score in each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 
 from diceshell.common.errors import DiceError, check_type, join_words, quoted, unknown_word_error
-from diceshell.yahtzee.hands import check_dice, tally
+from diceshell.yahtzee.hands import Dice, check_dice, tally
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
 LOWER = (
@@ -79,6 +80,27 @@ def _longest_run(counts: Sequence[int]) -> int:
     return longest
 
 
+@cache
+def points_of_roll(roll: Dice) -> Mapping[str, int]:
+    """Return what five faces score in each box, jokers aside.
+
+    The faces must be in rising order, so that there are only 252 answers to remember.
+    """
+    counts = tally(roll)
+    upper = {box: face * counts[face - 1] for face, box in enumerate(UPPER, 1)}
+    fits = {
+        "three-of-a-kind": max(counts) >= 3,
+        "four-of-a-kind": max(counts) >= 4,
+        "full-house": 3 in counts and 2 in counts,
+        "small-straight": _longest_run(counts) >= 4,
+        "large-straight": _longest_run(counts) == 5,
+        "yahtzee": 5 in counts,
+        "chance": True,
+    }
+    lower = {box: FIXED_POINTS.get(box, sum(roll)) if fits[box] else 0 for box in LOWER}
+    return upper | lower
+
+
 def box_points(box: str, dice: Sequence[int]) -> int:
     """Score five dice in a box, jokers aside.
 
@@ -94,18 +116,4 @@ def box_points(box: str, dice: Sequence[int]) -> int:
     """
     if check_type(box, str, "a box") not in BOXES:
         box = parse_box(box)
-    dice = check_dice(dice)
-    counts = tally(dice)
-    if box in UPPER:
-        face = UPPER.index(box) + 1
-        return face * counts[face - 1]
-    fits = {
-        "three-of-a-kind": max(counts) >= 3,
-        "four-of-a-kind": max(counts) >= 4,
-        "full-house": 3 in counts and 2 in counts,
-        "small-straight": _longest_run(counts) >= 4,
-        "large-straight": _longest_run(counts) == 5,
-        "yahtzee": 5 in counts,
-        "chance": True,
-    }
-    return FIXED_POINTS.get(box, sum(dice)) if fits[box] else 0
+    return points_of_roll(tuple(sorted(check_dice(dice))))[box]

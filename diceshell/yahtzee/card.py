@@ -8,7 +8,7 @@ from typing import NamedTuple
 from diceshell.common.errors import DiceError, check_iterable, join_words
 from diceshell.common.numbers import check_count
 from diceshell.dice import FACES
-from diceshell.yahtzee.boxes import BOXES, FIXED_POINTS, LOWER, UPPER, box_points, parse_box
+from diceshell.yahtzee.boxes import BOXES, FIXED_POINTS, LOWER, UPPER, parse_box, points_of_roll
 from diceshell.yahtzee.hands import LETTERS, Dice
 
 JOKER_RULES = {
@@ -26,7 +26,7 @@ YAHTZEE_BONUS = 100
 def _points_of_every_roll(box: str) -> dict[Dice, int]:
     """Return what each of the 252 different rolls scores in a box, jokers aside."""
     rolls = combinations_with_replacement(FACES, len(LETTERS))
-    return {dice: box_points(box, dice) for dice in rolls}
+    return {dice: points_of_roll(dice)[box] for dice in rolls}
 
 
 class Score(NamedTuple):
@@ -76,11 +76,11 @@ class Position(NamedTuple):
 
     def score(self, box: str, dice: Dice) -> Score:
         """Return what a legal box brings."""
-        points = box_points(box, dice)
-        if self.is_joker(dice) and UPPER[dice[0] - 1] not in self.open:
+        points = points_of_roll(tuple(sorted(dice)))[box]
+        is_joker = self.is_joker(dice)
+        if is_joker and UPPER[dice[0] - 1] not in self.open:
             points = FIXED_POINTS.get(box, points)
-        extra_yahtzee = self.bonus and self.is_joker(dice)
-        yahtzee_bonus = YAHTZEE_BONUS if extra_yahtzee else 0
+        yahtzee_bonus = YAHTZEE_BONUS if is_joker and self.bonus else 0
         return Score(box, points, self._upper_bonus(box, points), yahtzee_bonus)
 
     def _upper_bonus(self, box: str, points: int) -> int:

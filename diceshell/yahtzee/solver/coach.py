@@ -49,8 +49,10 @@ def _valued_moves(
     """Return the legal moves with their values. `keep_values` is None if no reroll is left."""
     moves = [(Choice(score.box), value) for score, value in scores]
     if keep_values is not None:
+        # Python's own numbers are much quicker to compare than NumPy's.
+        by_row = keep_values[:, 0].tolist()
         keep_all, *others = (
-            (Choice(letters=letters), keep_values[row, 0])
+            (Choice(letters=letters), by_row[row])
             for row, letters in keeps.reroll_letters(dice).items()
         )
         # Keeping all five only uses up a roll, so it is never the sole best move.
@@ -77,7 +79,7 @@ def rank_moves(
     """
     future = future_values(strategy, joker)
     legal = position.scores(dice, joker)
-    scores = ((score, score.gain + future[state_of(position.after(score))]) for score in legal)
+    scores = ((score, score.gain + future.item(state_of(position.after(score)))) for score in legal)
     values = _keep_values(strategy, joker, position)[rerolls - 1] if rerolls else None
     return keeps.ranked(_valued_moves(scores, dice, values))
 

@@ -5,7 +5,7 @@ each keep or roll, and a column for each of many problems solved side by side. B
 die at a time, which takes far fewer operations than pairing every keep with every roll.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import combinations, combinations_with_replacement
 from typing import TypeVar
@@ -121,7 +121,8 @@ def opening_value(final_values: Values) -> Values:
     return mean
 
 
-def reroll_letters(dice: Dice) -> dict[int, str]:
+@cache
+def reroll_letters(dice: Dice) -> Mapping[int, str]:
     """Map the row of each keep that these dice allow to the letters to roll again.
 
     The rows are in rising order, so the first keeps all five dice.

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diceshell.dice import FACES
-from diceshell.yahtzee.boxes import BOXES, FIXED_POINTS, UPPER, box_points
+from diceshell.yahtzee.boxes import BOXES, FIXED_POINTS, UPPER, box_points, points_of_roll
 from diceshell.yahtzee.card import UPPER_BONUS, UPPER_GOAL, YAHTZEE_BONUS, Position
 from diceshell.yahtzee.solver.keeps import ALL_ROLLS, ROW, Indices, Values
 
@@ -34,7 +34,7 @@ FIVE_ALIKE = np.array([ROW[(face,) * 5] for face in FACES])
 ALIKE_FACE = np.array([roll[0] - 1 if len(set(roll)) == 1 else -1 for roll in ALL_ROLLS])
 """ALIKE_FACE[roll] is the face, counted from 0, that all five dice show; or -1 if they differ."""
 
-_POINTS = np.array([[box_points(box, roll) for roll in ALL_ROLLS] for box in BOXES])
+_POINTS = np.array([[points_of_roll(roll)[box] for roll in ALL_ROLLS] for box in BOXES])
 """_POINTS[box, roll] is what the roll scores there."""
 _JOKER_POINTS = np.array(
     [[FIXED_POINTS.get(box, box_points(box, (face,) * 5)) for face in FACES] for box in BOXES]
@@ -79,11 +79,12 @@ def _lower_changes() -> tuple[Indices, Indices]:
 
 
 _LOWER_CHANGES, _LOWER_CHANGE_OF = _lower_changes()
+_BIT_OF = dict(zip(BOXES, BOX_BITS.tolist(), strict=True))
 
 
 def state_of(position: Position) -> int:
     """Return a position's state."""
-    boxes = sum(int(BOX_BITS[BOXES.index(box)]) for box in position.open)
+    boxes = sum(_BIT_OF[box] for box in position.open)
     return boxes + (BONUS_BIT if position.bonus else 0) + position.upper
 
 
