@@ -6,7 +6,7 @@ position share one valuation of the turn, and those that also have the same roll
 
 import math
 from collections import Counter
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from fractions import Fraction
 from functools import cache, partial
 from itertools import product
@@ -20,7 +20,7 @@ from diceshell.common.slow_work import in_parallel, split_range, thread_count
 from diceshell.dice import DIVISOR, FACES, MASK, STEP, WORD_STEP, game_keys, mix_many
 from diceshell.yahtzee.boxes import BOXES
 from diceshell.yahtzee.bulk.policy import Policy
-from diceshell.yahtzee.card import UPPER_GOAL, Position
+from diceshell.yahtzee.card import UPPER_BONUS, UPPER_GOAL, Card, Position, Score
 from diceshell.yahtzee.solver import turn_values
 from diceshell.yahtzee.solver.for_mean import BATCH
 from diceshell.yahtzee.solver.keeps import (
@@ -138,6 +138,16 @@ class Lanes(NamedTuple):
             self.yahtzee_bonuses[lanes],
         )
 
+    def cards(self) -> Iterator[Card]:
+        """Yield each lane's card. Its turns are not kept, so the bonuses go with the last box."""
+        upper_bonuses = self.upper_bonuses * UPPER_BONUS
+        yahtzee_bonuses = self.totals - self.boxes.sum(axis=0, dtype=np.int64) - upper_bonuses
+        for points, upper_bonus, yahtzee_bonus in zip(
+            self.boxes.T.tolist(), upper_bonuses.tolist(), yahtzee_bonuses.tolist(), strict=True
+        ):
+            *scores, last = (Score(box, points[at], 0, 0) for at, box in enumerate(BOXES))
+            yield Card((*scores, Score(last.box, last.points, upper_bonus, yahtzee_bonus)))
+
 
 def play_lanes(
     states: Indices, keys: Keys, stride: int, strategy: str, joker: str, abandoned: Event
@@ -220,10 +230,23 @@ def _record(lanes: Lanes, winners: Indices) -> Record:
     )
 
 
-def _play_block(
-    table: Table, seed: int, abandoned: Event, games: range
-) -> tuple[Statistics, Indices]:
-    """Play some games; return their statistics, and the final scores indexed by [game, seat].
+class Block(NamedTuple):
+    """Some finished games: their statistics, and each seat's cards with a lane for each game."""
+
+    statistics: Statistics
+    seats: list[Lanes]
+
+    def totals_by_game(self) -> Iterator[tuple[int, ...]]:
+        """Return each game's final scores, in the order of the seats."""
+        return zip(*(lanes.totals.tolist() for lanes in self.seats), strict=True)
+
+    def cards_by_game(self) -> Iterator[tuple[Card, ...]]:
+        """Return each game's cards, in the order of the seats."""
+        return zip(*(lanes.cards() for lanes in self.seats), strict=True)
+
+
+def _play_block(table: Table, seed: int, abandoned: Event, games: range) -> Block:
+    """Play some games, and count them.
 
     Args:
         table: The players, who must all be automatic, and the joker rule.
@@ -236,7 +259,7 @@ def _play_block(
     won_by_seat = totals == totals.max(axis=0)
     winners = won_by_seat.sum(axis=0)
     records = (_record(lanes, winners[won]) for lanes, won in zip(seats, won_by_seat, strict=True))
-    return Statistics(len(games), tuple(records)), totals.T
+    return Block(Statistics(len(games), tuple(records)), seats)
 
 
 def _block_size(games: int, seats: int) -> int:
@@ -248,10 +271,8 @@ def _block_size(games: int, seats: int) -> int:
     return math.ceil(games / blocks)
 
 
-def play_blocks(
-    table: Table, seed: int, games: range
-) -> Generator[tuple[Statistics, Indices], None, None]:
-    """Yield the counts of `games` block by block, with the totals by game and seat."""
+def play_blocks(table: Table, seed: int, games: range) -> Generator[Block, None, None]:
+    """Play `games` on several threads, and yield them block by block."""
     abandoned = Event()
     blocks = split_range(games, _block_size(len(games), len(table.names)))
     return in_parallel(partial(_play_block, table, seed, abandoned), blocks, abandoned)

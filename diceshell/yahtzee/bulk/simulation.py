@@ -36,5 +36,5 @@ def simulate(table: Table, games: int, *, seed: int, first: int = 1) -> Statisti
     check_automatic(table)
     seed, numbers = game_numbers(seed, first, games)
     prepare(table)
-    counts = (statistics for statistics, _ in play_blocks(table, seed, numbers))
+    counts = (block.statistics for block in play_blocks(table, seed, numbers))
     return reduce(pool, counts, no_statistics(table))
