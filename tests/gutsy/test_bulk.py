@@ -12,7 +12,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from diceshell.dice import DIVISOR, game_keys, seeded_game
-from diceshell.gutsy import play_game, pool
+from diceshell.gutsy import play_game, pool, simulate
 from diceshell.gutsy.bulk import blocks, packed, simulation
 from diceshell.gutsy.bulk.every_turn import trace_games
 from diceshell.gutsy.bulk.long_games import play_long_game
@@ -208,3 +208,23 @@ def test_ctrl_c_keeps_every_game_that_was_printed(monkeypatch):
         shell("run 9000 --show turns")
     printed = shell.out.results.getvalue().count("Winner")
     assert 700 <= printed == shell.state.session.statistics.games < 9000
+
+
+@pytest.mark.parametrize(
+    ("strategies", "goal", "games", "is_bulk"),
+    [
+        (range(10, 110), 101, 20_000, True),
+        (range(10, 110), 101, 200, False),
+        (["pace"] * 100, 1000, 200, True),
+        ([170], 101, 10**6, False),
+    ],
+    ids=["a crowd", "a crowd, briefly", "a crowd that watches", "very long games"],
+)
+def test_slow_blocks_are_played_if_the_other_engines_are_slower(strategies, goal, games, is_bulk):
+    assert simulation.bulk_is_faster(table_of(*strategies, goal=goal), games) == is_bulk
+
+
+def test_the_api_counts_alike_on_both_sides_of_its_change_of_engine():
+    table = table_of(20, "pace")
+    one_by_one = pool(simulate(table, 99, seed=4), simulate(table, 1, seed=4, first=100))
+    assert simulate(table, 100, seed=4) == one_by_one

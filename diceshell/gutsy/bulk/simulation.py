@@ -7,6 +7,7 @@ The fast engines are imported only once they are chosen, since NumPy would slow 
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from diceshell.dice import game_numbers, seeded_game
@@ -26,7 +27,11 @@ if TYPE_CHECKING:
 # Below these, importing NumPy or stepping nearly empty arrays costs more than it saves.
 _FEWEST_BULK_THROWS = 150_000
 _FEWEST_BULK_GAMES = 100
-_MOST_BULK_STEPS = 8_000
+# With more steps than this, even a small block takes seconds.
+_MOST_BULK_STEPS = 80_000
+# `long_games` pays from this many steps on. One game then costs it as much as a few steps do.
+_MANY_STEPS = 8_000
+_STEPS_A_LONG_GAME = 10
 _MOST_PASSES = 20
 _TRACED_TURNS = 2**17
 
@@ -38,28 +43,33 @@ class Block(NamedTuple):
     rows: bytes
 
 
-def _blocks_are_slow(table: Table) -> bool:
-    """Whether the bulk simulator would take seconds for even a small block of games."""
+def _steps_a_block(table: Table) -> float:
+    """Estimate the steps of the bulk simulator for a block of games, however few it has."""
     # A block lasts as long as its longest game, and games with few banked turns vary most.
     rounds = expected_rounds(table) * (1 + 7 / expected_banks(table))
-    steps_a_round = sum(1 + each.target(0, 0, table.goal) / 30 for each in table.strategies)
-    return rounds * steps_a_round > _MOST_BULK_STEPS
+    return rounds * sum(1 + each.target(0, 0, table.goal) / 30 for each in table.strategies)
 
 
 def games_are_long(table: Table) -> bool:
     """Whether the `long_games` engine suits this table.
 
-    It suits games that are too long for `blocks` and have few banked turns. Whenever a player
-    reacts to a rival's banked turn, that engine has to replay the stretch of rounds.
+    It suits games that take many steps and have few banked turns. Whenever a player reacts to a
+    rival's banked turn, that engine has to replay the stretch of rounds.
     """
     watchers = sum(not strategy.ignores_rivals for strategy in table.strategies)
-    return _blocks_are_slow(table) and watchers * expected_banks(table) <= _MOST_PASSES
+    return _steps_a_block(table) > _MANY_STEPS and watchers * expected_banks(table) <= _MOST_PASSES
+
+
+def _suits_bulk(table: Table, games: int) -> bool:
+    """Whether the bulk simulator, once it is loaded, beats playing one game at a time."""
+    if games < _FEWEST_BULK_GAMES or _steps_a_block(table) > _MOST_BULK_STEPS:
+        return False
+    return not games_are_long(table) or _steps_a_block(table) <= games * _STEPS_A_LONG_GAME
 
 
 def bulk_is_faster(table: Table, games: int) -> bool:
-    """Whether the bulk simulator would finish sooner than the plain engine."""
-    is_many = games >= _FEWEST_BULK_GAMES and games * expected_throws(table) >= _FEWEST_BULK_THROWS
-    return is_many and not _blocks_are_slow(table)
+    """Whether the bulk simulator finishes sooner, even if NumPy has yet to be imported."""
+    return _suits_bulk(table, games) and games * expected_throws(table) >= _FEWEST_BULK_THROWS
 
 
 def games_to_trace_at_once(table: Table, games: int) -> int:
@@ -123,7 +133,11 @@ def simulate(table: Table, games: int, *, seed: int, first: int = 1) -> Statisti
     check_automatic(table)
     check_finishes(table)
     seed, numbers = game_numbers(seed, first, games)
-    pooled = no_statistics(table)
-    for played in counts_of_games(table, seed, numbers):
-        pooled = add_counts(pooled, played.statistics)
-    return pooled.of(table)
+    # A program that simulates once usually does so many times, so NumPy's import is not counted.
+    if _suits_bulk(table, len(numbers)):
+        from diceshell.gutsy.bulk.blocks import play_blocks
+
+        counts = (statistics for statistics, _ in play_blocks(table, seed, numbers))
+    else:
+        counts = (game.statistics for game in summaries_of_games(table, seed, numbers))
+    return reduce(add_counts, counts, no_statistics(table)).of(table)
