@@ -48,7 +48,8 @@ def encoding_of(data: bytes, encodings: Sequence[str] = USUAL_ENCODINGS) -> str:
 
 def plain_spaces(text: str) -> str:
     """Turn no-break spaces into spaces, and drop byte-order marks."""
-    return text if text.isascii() else text.translate(_INVISIBLE)
+    # Neither is printable, and translating is slow.
+    return text if text.isascii() or text.isprintable() else text.translate(_INVISIBLE)
 
 
 def printable(text: str) -> str:

@@ -26,7 +26,7 @@ def cleaned(lines: Iterable[str], first: int = 1) -> Iterator[tuple[int, str]]:
     Blank lines still count in the numbering: ["  a", "", "b"] gives (1, "a") and (3, "b").
     """
     for number, line in enumerate(lines, first):
-        if line.isascii() and line.isprintable():
+        if line.isprintable():
             text = line.strip()[:_LONGEST_READ].rstrip()
         else:
             shown = as_shown(line).strip()[:_LONGEST_READ]

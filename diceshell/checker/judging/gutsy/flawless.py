@@ -48,6 +48,10 @@ class Lines:
         self._ahead.append(line)
         return line[1]
 
+    def continue_with(self, text: str) -> bool:
+        """Read ahead, and return whether the next lines are those of `text` that are not blank."""
+        return all(self.read_ahead() == line for line in text.split("\n") if line)
+
     def drop_ahead(self) -> int:
         """Forget the lines that were read ahead, and return the number of the last."""
         number, _ = self._ahead[-1]
@@ -80,7 +84,7 @@ class FlawlessGames:
         self._narrator = GutsyNarrator(start, no_statistics(self._table), "standard", "turns")
         self._starts = [f"{self._narrator.turn_start(seat)} " for seat in range(len(self._risks))]
 
-    def _turns(self, lines: Lines) -> list[Turn] | None:
+    def _turns(self, lines: Lines, has_rounds: bool) -> list[Turn] | None:
         """Read a game's turns ahead. Return None at the first line that is not as it should be."""
         totals = [0] * len(self._risks)
         turns = []
@@ -97,26 +101,30 @@ class FlawlessGames:
             if f"{line}\n" != start + text + self._narrator.turn_end(points, total, len(faces)):
                 return None
             turns.append(Turn(seat, faces, points, total))
+            if has_rounds:
+                scores = self._narrator.round_table(turns[-len(totals) :])
+                if scores and not lines.continue_with(scores):
+                    return None
             if total >= self._table.goal:
                 return turns
         return None
 
-    def read(self, lines: Lines, number: int, wins: Sequence[int]) -> Statistics | None:
+    def read(
+        self, lines: Lines, number: int, wins: Sequence[int], has_rounds: bool
+    ) -> Statistics | None:
         """Read a game ahead, and return its counts if it is flawless and another follows it.
 
         Args:
             lines: The log, just after the game's heading. The next game's heading is read too.
             number: The game's number.
             wins: Each seat's wins before the game.
+            has_rounds: Whether to expect the scores after each round.
         """
-        turns = self._turns(lines)
+        turns = self._turns(lines, has_rounds)
         if turns is None:
             return None
         game = summarise(self._table, turns).statistics
         wins_after = tuple(map(sum, zip(wins, game.wins, strict=True)))
         pooled = game._replace(games=number, wins=wins_after)
         text = self._narrator.result(game, pooled) + self._narrator.report_heading(number + 1)
-        for line in text.split("\n"):
-            if line and lines.read_ahead() != line:
-                return None
-        return game
+        return game if lines.continue_with(text) else None

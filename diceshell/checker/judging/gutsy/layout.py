@@ -57,6 +57,7 @@ class _RunLayout:
         self._mentions: dict[str, int] = {}
         self._rounding = rounding
         self._next_try = _GAMES_IN_FULL
+        self._has_rounds = False
 
     def add(self, event: events.Event) -> None:
         """Add the next event. Results that come before the first game are ignored as examples."""
@@ -116,7 +117,7 @@ class _RunLayout:
             return
         while self._flawless_games:
             wins = [pooled.wins[player].low for player in self._seats]
-            game = self._flawless_games.read(lines, self._number, wins)
+            game = self._flawless_games.read(lines, self._number, wins, self._has_rounds)
             if game is None:
                 break
             pooled.add_exact(game, self._seats)
@@ -254,6 +255,7 @@ class _RunLayout:
             self.results.add_risk(self.evidence, row.line, row.name, row.risk)
         if self._table and not self._table.of_wins:
             if self._game and self._game_is_open:
+                self._has_rounds = True
                 self.evidence.round_rows.append(self._game.round_row(row))
         elif len(self._rows) < events.MOST_KEPT:
             self._end_game()

@@ -456,7 +456,11 @@ def test_a_turn_may_be_a_sentence():
     assert {row.id for row in result.checklist if row.state != "met"} == {"wording"}
 
 
-LONG = own_output({"zoe": 20, "Amy": 25}, runs="run 16 --show turns; run 3 --show turns")
+LONG_LOGS = {
+    show: own_output({"zoe": 20, "Amy": 25}, runs=f"run 16 --show {show}; run 3 --show {show}")
+    for show in ("turns", "rounds")
+}
+long_logs = pytest.mark.parametrize("log", LONG_LOGS.values(), ids=LONG_LOGS)
 
 
 def report_with_skipping_after(games, text):
@@ -464,20 +468,28 @@ def report_with_skipping_after(games, text):
         return report(text)
 
 
-def test_flawless_games_are_skipped():
+@long_logs
+def test_flawless_games_are_skipped(log):
     add_turn = Scorekeeper.add_turn
     with patch.object(Scorekeeper, "add_turn", autospec=True, side_effect=add_turn) as added:
-        assert report_with_skipping_after(3, LONG).faults == ()
-    assert 0 < added.call_count < LONG.count("'s turn") / 2
+        assert report_with_skipping_after(3, log).faults == ()
+    assert 0 < added.call_count < log.count("'s turn") / 2
+
+
+def test_a_wrong_score_after_a_round_is_not_skipped():
+    start, game, rest = LONG_LOGS["rounds"].partition("Game 6\n")
+    wrong = start + game + re.sub(r"(?m)^(AMY +25 +\d+ +)\d+$", r"\g<1>99", rest, count=1)
+    (fault,) = report_with_skipping_after(3, wrong).faults
+    assert fault.message.startswith("printed 99 for AMY")
 
 
 @pytest.mark.slow
+@long_logs
 @settings(max_examples=120)
-@given(
-    st.integers(0, LONG.count("\n") - 1), st.sampled_from(["drop", "twice", *"01256 x"]), st.data()
-)
-def test_skipping_flawless_games_never_changes_a_report(place, change, data):
-    lines = LONG.splitlines()
+@given(st.sampled_from(["drop", "twice", *"01256 x"]), st.data())
+def test_skipping_flawless_games_never_changes_a_report(log, change, data):
+    lines = log.splitlines()
+    place = data.draw(st.integers(0, len(lines) - 1))
     line = lines[place]
     at = data.draw(st.integers(0, len(line)))
     changed = {"drop": [], "twice": [line, line]}.get(change, [line[:at] + change + line[at + 1 :]])
