@@ -37,6 +37,7 @@ _MOST_ON_DISK = 256 * MEBIBYTE
 _LARGEST_FILE = 64 * MEBIBYTE
 # `ulimit -f` counts in blocks of this many bytes.
 _BLOCK = 512
+_LARGEST_PIECE = 2**16
 _POLL_SECONDS = 0.0002
 # Indexes into the list that `termios.tcgetattr` returns.
 _OUTPUT_MODES = 1
@@ -70,11 +71,16 @@ def _stop_echo(terminal: int) -> None:
     termios.tcsetattr(terminal, termios.TCSANOW, modes)
 
 
-def _words_of(path: Path) -> list[bytes]:
-    """Return the words of a file under /proc, or an empty list if it cannot be read."""
+def _words_of(path: str) -> list[bytes]:
+    """Return the words of a file under /proc, or an empty list if it cannot be read.
+
+    A Java program has a dozen threads, whose files are read again and again while it runs. Making a
+    Path and a buffer for each would take longer than the reading does.
+    """
     try:
-        # In `stat`, the thread's name is in brackets and may contain spaces, so skip past it.
-        return path.read_bytes().rpartition(b")")[2].split()
+        with open(path, "rb", buffering=0) as file:
+            # In `stat`, the thread's name is in brackets and may contain spaces, so skip past it.
+            return file.read().rpartition(b")")[2].split()
     except OSError:
         return []
 
@@ -169,10 +175,18 @@ class Process:
 
     def read(self, seconds: float) -> bytes:
         """Wait up to `seconds` for output, and return it as soon as any arrives, or else b""."""
+        output = b""
         with suppress(OSError):
-            if select.select([self._keyboard], [], [], seconds)[0]:
-                return os.read(self._keyboard, 2**16)
-        return b""
+            # A terminal hands over only 4 KiB at a time, and a flood is cheaper in larger pieces.
+            while len(output) < _LARGEST_PIECE and self._has_output(0 if output else seconds):
+                if not (piece := os.read(self._keyboard, _LARGEST_PIECE)):
+                    break
+                output += piece
+        return output
+
+    def _has_output(self, seconds: float) -> bool:
+        """Whether there is output to read within `seconds`."""
+        return bool(select.select([self._keyboard], [], [], seconds)[0])
 
     def offer(self, line: str, seconds: float) -> bool:
         """Type a line, and return whether the program read it within `seconds`.
@@ -204,41 +218,44 @@ class Process:
 
     def waits_for_terminal(self) -> bool | None:
         """Whether the program is waiting for input by any call, such as `poll`; None if unknown."""
-        return waits_for(self._terminal, self._threads())
+        return waits_for(self._terminal, map(Path, self._threads()))
 
     def exit_status(self) -> int | None:
         """Return the exit status, or -N if signal N ended the program, or None if it is running."""
         return self._child.poll()
 
-    def _threads(self) -> Iterator[Path]:
+    def _threads(self) -> Iterator[str]:
         """Yield the folder in /proc of each thread of the program and of its children."""
         pending = [self._child.pid]
         while pending:
+            tasks = f"/proc/{pending.pop()}/task"
             with suppress(OSError):
-                for thread in Path(f"/proc/{pending.pop()}/task").iterdir():
-                    yield thread
-                    pending += map(int, _words_of(thread / "children"))
+                for number in os.listdir(tasks):
+                    yield f"{tasks}/{number}"
+                    pending += map(int, _words_of(f"{tasks}/{number}/children"))
 
     def is_busy(self) -> bool:
         """Whether the program is known to be running (R), or waiting for the disk (D)."""
-        return any(_words_of(thread / "stat")[:1] in ([b"R"], [b"D"]) for thread in self._threads())
+        states = (_words_of(f"{thread}/stat")[:1] for thread in self._threads())
+        return any(state in ([b"R"], [b"D"]) for state in states)
 
     def seconds_queued(self) -> float:
         """Return how long the program is known to have waited for a free processor."""
         # The second number in schedstat is that time, in nanoseconds.
-        waits = [wait for each in self._threads() for wait in _words_of(each / "schedstat")[1:2]]
-        return max(map(int, waits), default=0) / 1e9
+        schedules = (_words_of(f"{thread}/schedstat") for thread in self._threads())
+        return max((int(words[1]) for words in schedules if words), default=0) / 1e9
 
     def excess(self) -> str:
         """Say which limit on processes, memory or files is exceeded, or return "" if none is.
 
         Processes and memory are known only on Linux.
         """
-        processes = {thread.parents[1] for thread in self._threads()}
+        processes = {thread.partition("/task/")[0] for thread in self._threads()}
         if len(processes) > _MOST_PROCESSES:
             return f"starts too many processes; it was ended at {_MOST_PROCESSES}"
         # The second number in statm counts the pages that are really in memory.
-        pages = sum(int(count) for each in processes for count in _words_of(each / "statm")[1:2])
+        memories = (_words_of(f"{process}/statm") for process in processes)
+        pages = sum(int(words[1]) for words in memories if words)
         if pages * resource.getpagesize() > _MOST_MEMORY:
             return f"takes too much memory; it was ended at {_MOST_MEMORY // MEBIBYTE:,} MiB"
         sizes = list(islice(_sizes_under(self._writable), _MOST_FILES + 1))

@@ -88,7 +88,7 @@ def _stuck(dice: Sequence[NamedDie], is_rigged: bool) -> list[NamedDie]:
     With the rig, a die is stuck if it kept a face that was not fed. Without it, a fair die keeps
     its face one time in six, so unchanged dice count only if there are far too many of them.
     """
-    unchanged = [(reroll, letter) for reroll, letter in dice if letter not in reroll.changed]
+    unchanged = [(reroll, letter) for reroll, letter in dice if reroll.kept_face(letter)]
     if is_rigged:
         return [
             (each, letter)
@@ -125,7 +125,7 @@ def _worst_group(trial: Trial) -> tuple[str, list[NamedDie]] | None:
         return None
 
     def fit(kind: str) -> tuple[float, int]:
-        stayed = sum(letter not in reroll.changed for reroll, letter in groups[kind])
+        stayed = sum(reroll.kept_face(letter) for reroll, letter in groups[kind])
         return stayed / len(groups[kind]), stayed
 
     worst = max((kind for kind in groups if stuck[kind]), key=fit)

@@ -39,11 +39,14 @@ class Reroll(NamedTuple):
         """The answer that led to the second roll."""
         return self.replies[-1].text
 
+    def kept_face(self, letter: str) -> bool:
+        """Whether a die shows the same face in both rolls."""
+        return self.before.faces[letter] == self.after.faces[letter]
+
     @property
     def changed(self) -> list[str]:
         """The letters of the dice whose faces differ between the two rolls."""
-        before, after = self.before.faces, self.after.faces
-        return [letter for letter in LETTERS if before[letter] != after[letter]]
+        return [letter for letter in LETTERS if not self.kept_face(letter)]
 
     @property
     def new_faces(self) -> Counter[int]:

@@ -41,7 +41,14 @@ _SETTINGS = [
     "-Dstdout.encoding=UTF-8",
     "-Djava.awt.headless=true",
 ]
-_TOOL_SETTINGS = [f"-J{setting}" for setting in _SETTINGS]
+# javac and javap are Java's own, so their code need not be verified as it loads, which takes a
+# tenth of their time. A Java that lacks this setting ignores it.
+_UNVERIFIED = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+]
+_TOOL_SETTINGS = [f"-J{setting}" for setting in (*_SETTINGS, *_UNVERIFIED)]
 # A short game ends before just-in-time compilation pays off, so put that off. A long simulation
 # still reaches the threshold.
 _GAME_SETTINGS = [*_SETTINGS, "-XX:CompileThresholdScaling=50"]

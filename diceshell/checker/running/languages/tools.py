@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from diceshell.checker.reporting.requirement import BuildError, NotUnderstood
@@ -89,6 +90,7 @@ def lacking(what: str, version: str) -> NotUnderstood:
     )
 
 
+@cache
 def version_of(tool: str) -> str:
     """Return the first line that a compiler prints for `--version`."""
     done = subprocess.run([tool, "--version"], capture_output=True, env=plain_environment())

@@ -42,10 +42,9 @@ class Access(NamedTuple):
 
     def with_system(self) -> "Access":
         """Return a copy that also allows the system files and devices that every program needs."""
-        devices = filter(Path.exists, map(Path, _DEVICES))
         # A toolchain is often among the system's files. Each path costs time in every run.
-        readable = {*_system_files(), SUPPORT, *self.readable}
-        return self._replace(readable=sorted(readable), writable=[*devices, *self.writable])
+        readable = dict.fromkeys([*_system_files(), SUPPORT, *self.readable])
+        return self._replace(readable=list(readable), writable=[*_devices(), *self.writable])
 
 
 def software_in(prefixes: Iterable[str | Path]) -> list[Path]:
@@ -74,3 +73,8 @@ def own_python() -> list[Path]:
 @cache
 def _system_files() -> list[Path]:
     return [*software_in(_SYSTEM_PREFIXES), *filter(Path.exists, map(Path, _SYSTEM_FOLDERS))]
+
+
+@cache
+def _devices() -> list[Path]:
+    return list(filter(Path.exists, map(Path, _DEVICES)))
