@@ -4,6 +4,7 @@ Its imports wait until they are needed: the shell's for the reason in `main`, an
 that the first prompt appears sooner.
 """
 
+import gc
 import signal
 from typing import TYPE_CHECKING
 
@@ -34,4 +35,7 @@ def main() -> int:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     from diceshell.shell.command_line import Product, run_program
 
-    return run_program(Product(load_catalog, TOOLS))
+    status = run_program(Product(load_catalog, TOOLS))
+    # As it exits, Python searches all its objects for garbage. That is an eighth of a short run.
+    gc.freeze()
+    return status

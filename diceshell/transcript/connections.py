@@ -38,6 +38,10 @@ class Connection(ABC):
     listening_mark: str
     ended = False
 
+    @staticmethod  # noqa: B027
+    def warm_up(environment: dict[str, str]) -> None:
+        """Get ready to start shells with these environment variables, if that needs anything."""
+
     @abstractmethod
     def read(self, seconds: float) -> bytes:
         """Return any new output, or b"" if there is none. Wait for at most about `seconds`."""
@@ -103,6 +107,14 @@ class Terminal(Connection):
 
 class WarmTerminal(Terminal):
     """The same, but the shell is a copy of a process that has already done the imports."""
+
+    @staticmethod
+    def warm_up(environment: dict[str, str]) -> None:
+        """Start that process. If it cannot start, the first shell will say why."""
+        from diceshell.transcript.warm_process import server_for
+
+        with suppress(OSError):
+            server_for(environment)
 
     def _start(self, arguments: list[str], environment: dict[str, str], folder: Path) -> Any:
         from diceshell.transcript.warm_process import WarmProcess

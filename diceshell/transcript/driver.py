@@ -40,6 +40,28 @@ _MOST_LAST_WORDS = 10_000
 _LAST_LINES = 5
 
 
+def _environment() -> dict[str, str]:
+    """Return the environment of a replayed shell, in which its output is repeatable."""
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith("PROMPT_TOOLKIT_")
+    }
+    return inherited | {
+        "TERM": "xterm",
+        "NO_COLOR": "1",
+        "PYTHON_COLORS": "0",
+        "PROMPT_TOOLKIT_NO_CPR": "1",
+        "PYTHONUTF8": "1",
+        "PYTHONIOENCODING": "utf-8",
+        "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
+        "DICESHELL_CACHE": str(cache_folder()),
+    }
+
+
+def warm_up() -> None:
+    """Begin any work that lets `start_shell` finish sooner, and return without waiting for it."""
+    CONNECTION.warm_up(_environment())
+
+
 def start_shell(folder: Path, drawings: Path) -> AbstractContextManager[Connection]:
     """Start a shell for a replay, with a fixed seed and settings so that its output is repeatable.
 
@@ -49,20 +71,7 @@ def start_shell(folder: Path, drawings: Path) -> AbstractContextManager[Connecti
         folder: The shell's working folder. Its commands cannot use files outside this folder.
         drawings: The folder in which the shell puts a copy of each picture that it draws.
     """
-    inherited = {
-        name: value for name, value in os.environ.items() if not name.startswith("PROMPT_TOOLKIT_")
-    }
-    environment = inherited | {
-        "TERM": "xterm",
-        "NO_COLOR": "1",
-        "PYTHON_COLORS": "0",
-        "PROMPT_TOOLKIT_NO_CPR": "1",
-        "PYTHONUTF8": "1",
-        "PYTHONIOENCODING": "utf-8",
-        "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
-        "DICESHELL_CACHE": str(cache_folder()),
-        DRAWINGS_VARIABLE: str(drawings),
-    }
+    environment = _environment() | {DRAWINGS_VARIABLE: str(drawings)}
     return closing(CONNECTION(["--seed", "0", REPLAY_FLAG], environment, folder))
 
 

@@ -20,7 +20,7 @@ from diceshell.common.errors import DiceError, join_words
 from diceshell.common.interrupts import uninterrupted
 from diceshell.common.reading import as_file_error, printable, shown_path
 from diceshell.transcript.diffs import LEGEND, dropped_prose, hunks, needs_legend
-from diceshell.transcript.driver import Driver, start_shell
+from diceshell.transcript.driver import Driver, start_shell, warm_up
 from diceshell.transcript.file import TranscriptFile
 from diceshell.transcript.format import CommandStep, files_folder, is_markdown
 from diceshell.transcript.pictures import keep_pictures, remove_kept_pictures
@@ -232,6 +232,8 @@ class _Replay:
         try:
             if self.path.is_dir():
                 raise DiceError("no transcript is under this folder")
+            # The first file takes a tenth of a second to read, and the shell can load meanwhile.
+            warm_up()
             self._file = TranscriptFile(self.path)
             if reason := _why_nothing_runs(self._file):
                 raise DiceError(reason)

@@ -55,7 +55,7 @@ _servers: dict[tuple[tuple[str, str], ...], _Server] = {}
 _starting = Lock()
 
 
-def _server_for(environment: Mapping[str, str]) -> _Server:
+def server_for(environment: Mapping[str, str]) -> _Server:
     """Return a server that was started with the same settings for Python, such as PYTHONPATH."""
     key = tuple(sorted(item for item in environment.items() if item[0].startswith("PYTHON")))
     with _starting:
@@ -82,7 +82,7 @@ class WarmProcess(fdspawn):  # type: ignore[type-arg]
             folder: Its working folder.
             size: The terminal's rows and columns.
         """
-        self._server = _server_for(environment)
+        self._server = server_for(environment)
         ours, theirs = os.openpty()
         try:
             termios.tcsetwinsize(theirs, size)
