@@ -6,7 +6,7 @@ import tempfile
 from contextlib import ExitStack
 
 import pytest
-from helpers import ON_WINDOWS, ROOT, Shell
+from helpers import DATA, ON_WINDOWS, ROOT, Shell
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from window import Window
@@ -43,6 +43,7 @@ def pytest_configure(config):
     if not is_worker:
         # Hundreds of shells would each compile the source, if Python is told to keep no cache.
         compileall.compile_dir(ROOT / "diceshell", quiet=2)
+        compileall.compile_file(DATA / "programs" / "exercise.py", quiet=2)
     if not is_worker and config.args_source == pytest.Config.ArgsSource.TESTPATHS:
         for joker in ("forced", "free"):
             yahtzee.optimal_mean(joker=joker)
@@ -58,6 +59,8 @@ def pytest_collection_finish():
     given(st.none())(lambda _: None)()
     # Otherwise every garbage collection would go through all the tests and modules again.
     gc.freeze()
+    # Few of the tests' objects are in cycles, so collecting every 700 new ones is wasted work.
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from hypothesis import strategies as st
@@ -23,6 +24,7 @@ from diceshell.shell.core.files import Files
 from diceshell.shell.core.interpreter import run_line
 from diceshell.shell.core.output import Output
 from diceshell.shell.core.state import fresh_state
+from diceshell.shell.frontends import script
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -133,11 +135,12 @@ def run_cli(*arguments, stdin=b"", **environment):
     )
 
 
-def run_tool(*arguments):
+def run_tool(*arguments, answers=()):
     """Run `check`, `replay` or `grade` as `run_cli` would, but without a new process."""
     out = Output(io.StringIO(), io.StringIO())
     product = command_line.Product(load_catalog, TOOLS)
-    status = command_line.run(product, list(map(str, arguments)), out)
+    with patch.object(script, "_input_lines", return_value=iter(answers)):
+        status = command_line.run(product, list(map(str, arguments)), out)
     return subprocess.CompletedProcess(
         arguments, status, out.results.getvalue(), out.messages.getvalue()
     )

@@ -1,13 +1,10 @@
 """Ways to check a student's program from a test."""
 
 import csv
-import multiprocessing
-import os
 import shlex
 import shutil
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 
 import pytest
@@ -30,20 +27,14 @@ def needs(tool):
 def command(game, flaw="", is_rigged=True):
     """The command that runs exercise.py. With -S, Python starts sooner, and without the rig."""
     dice = "rigged" if is_rigged else "own"
-    return shlex.join([sys.executable, "-S", str(PROGRAMS / "exercise.py"), game, flaw, dice])
-
-
-@cache
-def _small_process():
-    """A check starts a hundred runs, and each start copies the process. pytest's is large."""
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    # conftest.py makes this. Compiling the source would take a quarter of each run.
+    compiled = cache_from_source(PROGRAMS / "exercise.py")
+    return shlex.join([sys.executable, "-S", compiled, game, flaw, dice])
 
 
 def checked(program, game, timeout=10, **given):
     """Check a program in the current folder."""
-    _small_process().submit(os.chdir, Path.cwd()).result()
-    assignment = Assignment(game, Given(**given))
-    return _small_process().submit(check_program, program, assignment, timeout).result()
+    return check_program(program, Assignment(game, Given(**given)), timeout, wants_warnings=False)
 
 
 def states(report):
@@ -87,7 +78,8 @@ def grade_book(path):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
-def checked_by_transcript(program, transcript=TRANSCRIPT, match="words"):
+def checked_by_transcript(program, transcript=TRANSCRIPT, match="words", wants_warnings=False):
     """Check a program that should print the one die that it is fed."""
     transcripts = {"die": read_transcript(write_files({"die.txt": transcript}) / "die.txt")}
-    return check_program(program, Assignment(transcripts=transcripts, match=match))
+    assignment = Assignment(transcripts=transcripts, match=match)
+    return check_program(program, assignment, wants_warnings=wants_warnings)

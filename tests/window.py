@@ -49,7 +49,10 @@ class Window:
 
     @property
     def text(self):
-        return "\n".join(line.rstrip() for line in self.screen.display)
+        """The screen's rows. pyte's own `display` is slow, since it measures every blank cell."""
+        rows = (self.screen.buffer[number] for number in range(self.screen.lines))
+        widths = ((row, min(max(row, default=-1) + 1, self.screen.columns)) for row in rows)
+        return "\n".join("".join(row[x].data for x in range(end)).rstrip() for row, end in widths)
 
     def press(self, keys, expected):
         """Send keys, and wait until the screen shows `expected`."""

@@ -1,22 +1,22 @@
-"""A person sees what the transcripts test."""
+"""Every transcript passes, and a person sees what it tests."""
 
 import os
 import re
 import shutil
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 from threading import Event
+from unittest.mock import patch
 
 import pytest
-from helpers import ROOT, needs_terminal
+from helpers import ON_WINDOWS, ROOT
 
 from diceshell import DiceError
-from diceshell.transcript import connections, driver
-from diceshell.transcript.file import TranscriptFile
+from diceshell.transcript import connections, driver, replay
 from diceshell.transcript.finding import transcripts_under
 from diceshell.transcript.format import ends_in_tab, files_folder
 from diceshell.transcript.protocol import OUTPUT_STARTS
-from diceshell.transcript.steps import replay_step
 
 TRANSCRIPTS = transcripts_under(ROOT / "transcripts")
 # What may differ: a progress bar, a person's own files, and what a replay may not reach or run.
@@ -45,15 +45,15 @@ class Person(driver.Driver):
         return ABOUT_OWN_FILES.sub("", words).split()
 
 
-class BothShells:
+class BothShells(driver.Driver):
     """Types each line into a replayed shell and at a person's prompt, and compares the two."""
 
-    def __init__(self, replayed, person):
-        self.replayed = replayed
+    def __init__(self, person, *arguments):
+        super().__init__(*arguments)
         self.person = person
 
     def enter(self, line):
-        reply = self.replayed.enter(line)
+        reply = super().enter(line)
         text = " ".join(reply.lines)
         differs = ONLY_IN_A_REPLAY.search(text) or line.startswith(READS_OWN_FILES)
         if not differs and not ends_in_tab(line):
@@ -62,24 +62,29 @@ class BothShells:
         return reply
 
 
-@pytest.mark.slow
-@needs_terminal
-@pytest.mark.parametrize("path", TRANSCRIPTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_a_transcript_typed_in_a_tall_window_prints_the_same(folder, monkeypatch, path):
-    for name in ("replay", "person"):
-        (folder / name).mkdir()
-        if files_folder(path).is_dir():
-            shutil.copytree(files_folder(path), folder / name, dirs_exist_ok=True)
-    monkeypatch.setattr(connections, "_SIZE", (500, 80))
+@contextmanager
+def typing_in_a_tall_window_too(path, folder):
+    """Make the replay of `path` type each of its lines at a person's prompt as well."""
+    work = folder / "person"
+    work.mkdir()
+    if files_folder(path).is_dir():
+        shutil.copytree(files_folder(path), work, dirs_exist_ok=True)
     environment = os.environ | {
         "TERM": "xterm",
         "NO_COLOR": "1",
         "PYTHONUTF8": "1",
         "DICESHELL_STATE": str(folder / "state"),
     }
-    person = driver.CONNECTION(["--seed", "0"], environment, folder / "person")
-    with closing(person), driver.start_shell(folder / "replay", folder / "drawings") as replayed:
-        both = BothShells(driver.Driver(replayed, 60, Event()), Person(person, 60, Event()))
-        for step in TranscriptFile(path).steps:
-            replayed_step = replay_step(both, step)
-            assert (replayed_step.body, replayed_step.missing) == (step.body, [])
+    with patch.object(connections, "_SIZE", (500, 80)):
+        window = driver.CONNECTION(["--seed", "0"], environment, work)
+    both = partial(BothShells, Person(window, 60, Event()))
+    with closing(window), patch.object(replay, "Driver", both):
+        yield
+
+
+@pytest.mark.parametrize("path", TRANSCRIPTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_transcript_passes_and_prints_the_same_for_a_person(folder, path):
+    # pexpect has no pseudo-terminal on Windows.
+    with nullcontext() if ON_WINDOWS else typing_in_a_tall_window_too(path, folder):
+        result = replay.replay_file(path)
+    assert (result.outcome, result.warnings) == ("passed", ()), result.report

@@ -18,8 +18,18 @@ def contents(folder):
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
 
 
+@pytest.fixture(scope="module")
+def preloading(tmp_path_factory):
+    """Return a folder that, on Python's path, makes it import matplotlib as it starts."""
+    folder = tmp_path_factory.mktemp("preloading")
+    (folder / "sitecustomize.py").write_text("import matplotlib.figure")
+    return folder
+
+
 @pytest.fixture
-def files(folder):
+def files(folder, preloading, monkeypatch):
+    # The shells are copies of one process, so they share that slow import.
+    monkeypatch.syspath_prepend(preloading)
     (folder / "t.files").mkdir()
     return folder / "t.files"
 

@@ -394,7 +394,7 @@ def test_the_second_format_still_holds(folder, handins):
 
 
 def test_only_what_a_mark_depends_on_makes_a_decision_lapse(folder, handins):
-    run_cli(*GRADE, "--decide", stdin=b"right\n")
+    run_tool(*GRADE, "--decide", answers=["right"])
     write_files({"hw.toml": '# Week 3\ntranscripts = ["die.txt"]'})
     write_files({"die.txt": b"# A die\r\n\r\nrig> 4\r\nDie 4\r\nexit>\r\n"})
     assert "lapsed" not in run_tool(*GRADE).stderr
@@ -442,13 +442,13 @@ def test_an_unclear_decision_stops_the_run_before_it_starts(folder, handins, tex
 def test_grade_may_be_run_again_to_decide(folder, handins):
     command = [*GRADE[:-1], *UPLOAD, "--feedback", "out"]
     run_tool(*command)
-    assert run_cli(*command, "--decide", stdin=b"right\n").returncode == 0
+    assert run_tool(*command, "--decide", answers=["right"]).returncode == 0
     assert uploaded() == {"Amy": 10, "Ben": 10}
 
 
 def test_a_comment_on_the_failed_builds_is_shown_in_a_later_run(folder, handins):
-    run_cli(*GRADE, "--decide", stdin=b"skip\nsay Compile it first.\nskip\n")
-    shown = run_cli(*GRADE, "--decide", stdin=b"skip\nskip\n").stdout
+    run_tool(*GRADE, "--decide", answers=["skip", "say Compile it first.", "skip"])
+    shown = run_tool(*GRADE, "--decide", answers=["skip", "skip"]).stdout
     assert "You say: Compile it first." in shown.partition("Failed builds")[2]
 
 

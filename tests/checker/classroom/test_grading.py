@@ -31,6 +31,7 @@ def handins(folder):
 
 @pytest.mark.slow
 @runs_programs
+@pytest.mark.real_workers
 def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
     (handins / "=cat.py").write_text("def broken(:")
     (handins / "dan.docx").write_text("essay")
@@ -55,6 +56,7 @@ def test_a_class_is_marked_and_its_folder_is_left_alone(folder, handins):
 
 @pytest.mark.slow
 @runs_programs
+@pytest.mark.real_workers
 def test_a_worker_that_dies_stops_no_other(folder):
     killer = "import os, signal; os.kill(os.getppid(), signal.SIGKILL)"
     write_files({"in/amy.py": killer, "in/ben.py": killer, "in/eve.log": RIGHT_LOG})
@@ -177,6 +179,7 @@ def graded(folder, name, *columns):
 
 @pytest.mark.slow
 @runs_programs
+@pytest.mark.real_workers
 def test_a_download_from_canvas(folder):
     files = {
         "leeamy_101_9001_main.py": "import game",
@@ -223,6 +226,7 @@ def test_a_download_from_moodle(folder):
 
 
 @pytest.mark.slow
+@pytest.mark.real_workers
 def test_no_submission_is_dropped(folder):
     names = ["dup.log", "dup.txt", "dup.log.txt", "x" * 240 + ".log"]
     if sys.platform == "linux":
@@ -277,6 +281,7 @@ def test_the_table_keeps_its_marks_and_ends_with_the_commonest_mistakes(folder):
 
 
 @windows_only("other systems run programs")
+@pytest.mark.real_workers
 def test_on_windows_a_program_points_to_wsl_and_gets_no_mark(folder):
     write_files({"in/amy.py": RIGHT, "in/ben.log": RIGHT_LOG, "a.txt": "Hello\nexit>"})
     book = graded(folder, "in", "result", "points", "review")

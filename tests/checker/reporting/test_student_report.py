@@ -90,7 +90,7 @@ JAVA_CRASH = """public class Game {
 )
 def test_a_crash_shows_the_students_own_line(folder, name, source, function):
     write_files({name: source})
-    found = checked_by_transcript(folder / name)
+    found = checked_by_transcript(folder / name, wants_warnings=True)
     if name != "upload.java" and "AddressSanitizer" not in found.output:
         pytest.skip("the address sanitizer does not work on this machine")
     (fault,) = found.faults
@@ -104,7 +104,7 @@ def test_a_crash_shows_the_students_own_line(folder, name, source, function):
 @needs("cc")
 def test_warnings_cost_nothing_and_come_only_with_a_fault(folder):
     write_files({"a.c": C_CRASH.replace(" read_risk(0);", "")})
-    found = checked_by_transcript("a.c")
+    found = checked_by_transcript("a.c", wants_warnings=True)
     assert (found.status, found.warnings) == (0, ())
 
 
