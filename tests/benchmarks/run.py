@@ -87,16 +87,16 @@ def show_time(label, ours, theirs, high=NO_SLOWER):
 
 @cache
 def last_release():
-    """Install the last release beside the same libraries, and return the command for it."""
+    """Install the last release beside the same libraries, and return the settings that use it."""
     folder = Path("release").absolute()
     source = f"git+{ROOT.as_uri()}@{LAST_RELEASE}"
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder]
     subprocess.run([*pip, source], check=True)
-    return ["env", f"PYTHONPATH={folder}", f"DICESHELL_CACHE={folder}/cache", *SHELL]
+    return [f"PYTHONPATH={folder}", f"DICESHELL_CACHE={folder}/cache"]
 
 
 def in_release(command):
-    return [*last_release(), *command[len(SHELL) :]]
+    return ["env", *last_release(), *command]
 
 
 def beside_release(command, **how):
@@ -240,6 +240,8 @@ def bulk():
         label = f"{games // 10**6}M games of {' '.join(map(str, strategies))}"
         show_speed(f"C / shell, {label}", ours, theirs, low)
         show_time("the same games / release", ours, old)
+    crowd = gutsy(range(10, 110), "run 20000")
+    show_speed("20,000 games of 100 players / release", *beside_release(crowd), low=5)
 
 
 def memory():
@@ -260,6 +262,8 @@ def output():
     for level in ("games", "rounds"):
         ours, old = beside_release(gutsy([20, 25], f"run 30000 --show {level}"))
         show_speed(f"30,000 games with --show {level} / release", ours, old, low=1.5)
+    cards = shell("new scorecard; addplayer A optimal; addplayer B greedy; run 1000 --show games")
+    show_speed("1,000 scorecard games with their cards / release", *beside_release(cards), low=10)
     (rows,) = in_turn(gutsy([20, 25], "run 5e6 --csv games.csv --force"))
     show("5M games with --csv", rows.seconds, "s", detail=f"{rows.megabytes:.0f} MB")
 
@@ -321,6 +325,32 @@ def chances():
     show_time("odds before the game, estimated / release", *beside_release(early))
 
 
+def api():
+    """Time the calls that a student's program makes in a loop."""
+    imports = "from itertools import product; from diceshell import dice, gutsy, yahtzee"
+    for label, loop, low in [
+        (
+            "1,000 games at each of 50 risks",
+            "for risk in range(1, 51): "
+            "gutsy.simulate(gutsy.Table({'A': risk, 'B': 20}), 1000, seed=0)",
+            2,
+        ),
+        (
+            "1,296 one-hand hints",
+            "for roll in product(range(1, 7), repeat=4): yahtzee.hand_hint((*roll, 6))",
+            10,
+        ),
+        (
+            "200 scorecard games, one by one",
+            "for seed in range(200): "
+            "yahtzee.play_game(yahtzee.Table({'A': 'greedy'}), dice.seeded_game(seed))",
+            1,
+        ),
+    ]:
+        command = [sys.executable, "-c", f"{imports}\n{loop}"]
+        show_speed(f"{label} / release", *beside_release(command), low=low)
+
+
 def programs():
     # A student's Python has none of our packages, some of which slow each start.
     venv.create("plain")
@@ -345,15 +375,17 @@ def transcripts():
     Path("ten").mkdir()
     for number, path in zip(range(10), cycle(sorted(pig.glob("transcripts/*.txt")))):
         shutil.copy(path, f"ten/{number}.txt")
-    for language, program, high in [
-        ("C", PROGRAMS / "pig.c", 2),
-        ("Python", pig / "model.py", 2),
-        ("Java", PROGRAMS / "Pig.java", 8),
+    for language, program, beside_c, beside_old in [
+        ("C", PROGRAMS / "pig.c", 2, NO_SLOWER),
+        ("Python", pig / "model.py", 2, NO_SLOWER),
+        # A die that is made from a fraction is tested by a second run of each transcript. The last
+        # release makes no such runs, and in Java they are a quarter of the time.
+        ("Java", PROGRAMS / "Pig.java", 8, 1.5),
     ]:
         replay = [*SHELL, "replay", "ten", "--program", str(program)]
-        ours, second, old = in_turn(replay, yardstick(), in_release(replay))
-        show_time(f"ten transcripts in {language}, with the build / C", ours, second, high=high)
-        show_time("the same / release", ours, old)
+        ours, second, old = in_turn(replay, yardstick(), in_release(replay), repeats=7)
+        show_time(f"ten transcripts in {language}, with the build / C", ours, second, high=beside_c)
+        show_time("the same / release", ours, old, high=beside_old)
 
 
 def write_stale(games):
@@ -382,7 +414,9 @@ def replay():
     measure([*prysk, "--interactive", "--yes"], status_wanted=1)
     ours, theirs = in_turn([*SHELL, "replay", "ours"], [*prysk, "--quiet"])
     show_speed("replay 200 short transcripts / prysk", ours, theirs, low=2)
-    show_time("replay one / release", *beside_release([*SHELL, "replay", "ours/0.txt"]), high=1.5)
+    show_time("replay one / release", *beside_release([*SHELL, "replay", "ours/0.txt"], repeats=11))
+    plug_in = [sys.executable, "-m", "pytest", "--quiet", "--dice-transcripts", "ours"]
+    show_speed("the 200 through pytest / release", *beside_release(plug_in, repeats=1), low=2)
     updates = []
     for games in (100, 1000):
         write_stale(games)
@@ -449,7 +483,7 @@ def checker():
     show_speed("check a Gutsy log of 10 MB / release", small, old, low=2.5)
     write_log("rounds.log", gutsy([20, 25], "run 3600 --show rounds"))
     other_form = beside_release([*SHELL, "check", "rounds.log"])
-    show_time("the same with the scores of each round / release", *other_form)
+    show_speed("the same with the scores of each round / release", *other_form, low=2)
     show_time("check 10,000 hands / release", *beside_release([*SHELL, "check", "hands.log"]))
     large = measure([*SHELL, "check", "large.log"])
     show_time("time for ten times the log", large, small, high=12)
@@ -472,6 +506,7 @@ GROUPS = (
     exact,
     scorecard,
     chances,
+    api,
     checker,
     programs,
     transcripts,
