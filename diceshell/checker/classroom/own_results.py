@@ -15,6 +15,11 @@ from diceshell.common.folders import cache_folder
 from diceshell.common.writing import Destination, write_file
 
 
+def _place_of(path: Path) -> str:
+    """Return where a file is. Only its folder is resolved, since Wine fails on a very long path."""
+    return os.path.join(os.path.realpath(path.parent), path.name)
+
+
 class OwnResults:
     """The files that were written for one class and one assignment, with their checksums."""
 
@@ -36,14 +41,14 @@ class OwnResults:
 
     def has(self, path: Path) -> bool:
         """Whether a file is one of these, and nobody has changed it."""
-        written = self._checksums.get(os.path.realpath(path))
+        written = self._checksums.get(_place_of(path))
         with suppress(OSError):
             return written is not None and written == checksum([path.read_bytes()])
         return False
 
     def add(self, path: Path, data: bytes) -> None:
         """Note that a file has been written."""
-        self._checksums[os.path.realpath(path)] = checksum([data])
+        self._checksums[_place_of(path)] = checksum([data])
 
     def save(self) -> None:
         """Keep the list for the next run, if the cache can be written."""
