@@ -104,6 +104,17 @@ class Shell:
         except DiceError as error:
             return f"error: {error}"
 
+    def interrupt_after(self, words):
+        """Press Ctrl-C as soon as these words have been printed."""
+        write = self.out.write
+
+        def interrupted(text):
+            write(text)
+            if words in text:
+                raise KeyboardInterrupt
+
+        self.out.write = interrupted
+
     def json(self, line):
         return json.loads(self(f"{line} --json"))
 

@@ -9,8 +9,8 @@ import signal
 import subprocess
 import sys
 import termios
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pexpect.fdpexpect import fdspawn
@@ -18,6 +18,23 @@ from pexpect.fdpexpect import fdspawn
 # This runs first in the new process. It makes the terminal the process's own, so that Ctrl-C and a
 # hang-up reach it, and then turns into the program.
 _LAUNCHER = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
+
+
+@contextmanager
+def new_terminal(size: tuple[int, int]) -> Iterator[tuple[int, int]]:
+    """Open a pseudo-terminal of so many rows and columns, and yield our end and the program's.
+
+    Start the program in the `with` block. Afterwards our end stays open, unless the block failed.
+    """
+    ours, theirs = os.openpty()
+    try:
+        termios.tcsetwinsize(theirs, size)
+        yield ours, theirs
+    except BaseException:
+        os.close(ours)
+        raise
+    finally:
+        os.close(theirs)
 
 
 class TerminalProcess(fdspawn):  # type: ignore[type-arg]
@@ -42,9 +59,7 @@ class TerminalProcess(fdspawn):  # type: ignore[type-arg]
             folder: Its working folder.
             size: The terminal's rows and columns.
         """
-        ours, theirs = os.openpty()
-        try:
-            termios.tcsetwinsize(theirs, size)
+        with new_terminal(size) as (ours, theirs):
             self.process = subprocess.Popen(
                 [sys.executable, "-I", "-S", "-c", _LAUNCHER, *command],
                 stdin=theirs,
@@ -54,11 +69,6 @@ class TerminalProcess(fdspawn):  # type: ignore[type-arg]
                 env=environment,
                 start_new_session=True,
             )
-        except OSError:
-            os.close(ours)
-            raise
-        finally:
-            os.close(theirs)
         super().__init__(ours, use_poll=True)
 
     def hang_up(self) -> None:

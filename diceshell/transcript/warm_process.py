@@ -8,13 +8,14 @@ import json
 import os
 import subprocess
 import sys
-import termios
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
 from pexpect.fdpexpect import fdspawn
+
+from diceshell.transcript.terminal_process import new_terminal
 
 
 class _Server:
@@ -83,9 +84,7 @@ class WarmProcess(fdspawn):  # type: ignore[type-arg]
             size: The terminal's rows and columns.
         """
         self._server = server_for(environment)
-        ours, theirs = os.openpty()
-        try:
-            termios.tcsetwinsize(theirs, size)
+        with new_terminal(size) as (ours, theirs):
             start = {
                 "terminal": os.ttyname(theirs),
                 "arguments": arguments,
@@ -93,11 +92,6 @@ class WarmProcess(fdspawn):  # type: ignore[type-arg]
                 "folder": str(folder.absolute()),
             }
             self._pid = int(self._server.ask({"start": start}))
-        except BaseException:
-            os.close(ours)
-            raise
-        finally:
-            os.close(theirs)
         super().__init__(ours, use_poll=True)
 
     def close(self) -> None:

@@ -193,17 +193,10 @@ def test_the_column_of_wins_widens_in_the_middle_of_a_run():
     assert "Factor  Times Won" in texts[0] and "Factor   Times Won" in texts[0]
 
 
-def test_ctrl_c_keeps_every_game_that_was_printed(monkeypatch):
+def test_ctrl_c_keeps_every_game_that_was_printed():
     shell = Shell(5)
     shell("addplayer Amy 20")
-    write = shell.out.write
-
-    def interrupted(text):
-        write(text)
-        if "Game 700 " in text:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(shell.out, "write", interrupted)
+    shell.interrupt_after("Game 700 ")
     with pytest.raises(KeyboardInterrupt):
         shell("run 9000 --show turns")
     printed = shell.out.results.getvalue().count("Winner")

@@ -62,9 +62,12 @@ def games_are_long(table: Table) -> bool:
 
 def _suits_bulk(table: Table, games: int) -> bool:
     """Whether the bulk simulator, once it is loaded, beats playing one game at a time."""
-    if games < _FEWEST_BULK_GAMES or _steps_a_block(table) > _MOST_BULK_STEPS:
+    if games < _FEWEST_BULK_GAMES:
         return False
-    return not games_are_long(table) or _steps_a_block(table) <= games * _STEPS_A_LONG_GAME
+    steps = _steps_a_block(table)
+    if steps > _MOST_BULK_STEPS:
+        return False
+    return steps <= games * _STEPS_A_LONG_GAME or not games_are_long(table)
 
 
 def bulk_is_faster(table: Table, games: int) -> bool:

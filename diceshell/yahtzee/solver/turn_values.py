@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diceshell.dice import FACES
-from diceshell.yahtzee.boxes import BOXES, FIXED_POINTS, UPPER, box_points, points_of_roll
+from diceshell.yahtzee.boxes import BOXES, FIXED_POINTS, UPPER, points_of_roll
 from diceshell.yahtzee.card import UPPER_BONUS, UPPER_GOAL, YAHTZEE_BONUS, Position
 from diceshell.yahtzee.solver.keeps import ALL_ROLLS, ROW, Indices, Values
 
@@ -37,7 +37,7 @@ ALIKE_FACE = np.array([roll[0] - 1 if len(set(roll)) == 1 else -1 for roll in AL
 _POINTS = np.array([[points_of_roll(roll)[box] for roll in ALL_ROLLS] for box in BOXES])
 """_POINTS[box, roll] is what the roll scores there."""
 _JOKER_POINTS = np.array(
-    [[FIXED_POINTS.get(box, box_points(box, (face,) * 5)) for face in FACES] for box in BOXES]
+    [[FIXED_POINTS.get(box, points_of_roll((face,) * 5)[box]) for face in FACES] for box in BOXES]
 )
 """_JOKER_POINTS[box, face - 1] is for five alike, when full house and straights score in full."""
 

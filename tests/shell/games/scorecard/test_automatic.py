@@ -33,15 +33,8 @@ def test_every_turn_of_a_long_run_is_printed(show):
 def test_ctrl_c_keeps_every_game_that_was_printed(monkeypatch):
     shell = Shell(5)
     shell("new scorecard; addplayer Amy greedy")
-    write = shell.out.write
-
-    def interrupted(text):
-        write(text)
-        if "Game 30\n" in text:
-            raise KeyboardInterrupt
-
+    shell.interrupt_after("Game 30\n")
     monkeypatch.setattr(automatic, "_CARDS_PRINTED_AT_ONCE", 20)
-    monkeypatch.setattr(shell.out, "write", interrupted)
     with pytest.raises(KeyboardInterrupt):
         shell("run 90 --show games")
     printed = shell.out.results.getvalue().count("Final score")
